@@ -8,6 +8,7 @@ from . import host
 
 host.pin_to_one_thread()
 
+import multiprocessing
 import sys
 import time
 from collections.abc import Callable
@@ -26,6 +27,7 @@ from .timing import race
 
 TARGET = tvm.target.Target({"kind": "llvm", "mcpu": tvm.target.codegen.llvm_get_system_cpu()})
 SECONDS = 1.0
+BUILDS = 5
 TOKENS, WIDTH, HEADS = 128, 512, 8
 ROWS, WIDE, MAP = (TOKENS, WIDTH), (TOKENS, 4 * WIDTH), (1, 64, 56, 56)
 
@@ -119,15 +121,25 @@ def _block_in_numpy(x, gain1, bias1, wq, wk, wv, wo, gain2, bias2, w1, b1, w2, b
     return x + (0.5 * h * (1 + np.tanh(0.7978845608 * (h + 0.044715 * h * h * h))) @ w2 + b2)
 
 
+def _seconds_to_build() -> float:
+    kernels = run.to_kernels(networks.transformer(TOKENS, WIDTH, HEADS)[0])
+    start = time.perf_counter()
+    run.Model(kernels)
+    return time.perf_counter() - start
+
+
 def transformer() -> None:
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as new_processes:
+        seconds = [new_processes.apply(_seconds_to_build) for _ in range(BUILDS)]
     network, arrays = networks.transformer(TOKENS, WIDTH, HEADS)
-    kernels, start = run.to_kernels(network), time.perf_counter()
-    model = run.Model(kernels)
-    seconds = time.perf_counter() - start
+    model = run.Model(run.to_kernels(network))
     np.testing.assert_allclose(model(*arrays), _block_in_numpy(*arrays), rtol=1e-3, atol=1e-4)
     times = race({"ours": partial(model, *arrays), "numpy": partial(_block_in_numpy, *arrays)}, 3)
-    report.header("Transformer block (µs)", "NumPy (µs)", "NumPy / ours", "Import and build (s)")
-    report.row(times["ours"], times["numpy"], times["numpy"] / times["ours"], seconds)
+    report.header("Transformer block (µs)", "NumPy (µs)", "NumPy / ours")
+    report.row(times["ours"], times["numpy"], times["numpy"] / times["ours"])
+    print()
+    report.header(f"Its import and build in {BUILDS} new processes: fastest (s)", "Slowest (s)")
+    report.row(min(seconds), max(seconds))
 
 
 def main() -> None:

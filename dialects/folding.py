@@ -94,7 +94,7 @@ def simplify_value(op: ValueOp) -> Outcome:
             return None
 
 
-def _never_runs(loop: tir.ForOp | tir.ReduceOp) -> bool:
+def never_runs(loop: tir.ForOp | tir.ReduceOp) -> bool:
     bounds = [(constant_int(begin), constant_int(end)) for _, begin, end in loop.ranges()]
     return any(begin is not None and end is not None and end <= begin for begin, end in bounds)
 
@@ -112,9 +112,9 @@ class SimplifyTirOp(RewritePattern):
                 outcome = end.operands[0]
                 rewriter.erase(end)
                 rewriter.inline_block(arm, InsertPoint.before(op))
-            case tir.ReduceOp() if _never_runs(op):
+            case tir.ReduceOp() if never_runs(op):
                 outcome = reduction_identity(op.kind.data, scalar_of(op.result.type))
-            case tir.ForOp() if _never_runs(op):
+            case tir.ForOp() if never_runs(op):
                 rewriter.erase(op)
             case tir.AssertOp() if constant_int(op.cond):
                 rewriter.erase(op)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from xdsl.dialects import llvm
@@ -48,8 +48,29 @@ def _call_properties(name: str, arity: int) -> dict[str, Attribute]:
     return llvm.CallIntrinsicOp(StringAttr(name), operands, []).properties
 
 
+@lru_cache(maxsize=256)
+def _load_properties(alignment: int | None) -> dict[str, Attribute]:
+    return llvm.LoadOp(Block(arg_types=[ptr]).args[0], i64, alignment).properties
+
+
+@lru_cache(maxsize=256)
+def _store_properties(alignment: int | None) -> dict[str, Attribute]:
+    value, address = Block(arg_types=[i64, ptr]).args
+    return llvm.StoreOp(value, address, alignment).properties
+
+
+@cache
+def _branch_properties() -> dict[str, Attribute]:
+    return llvm.CondBrOp(Block(arg_types=[i1]).args[0], Block(), [], Block(), []).properties
+
+
+@lru_cache(maxsize=1024)
+def _int_attribute(value: int, type: Attribute) -> Attribute:
+    return attribute_of(scalar_of(type).wrap(value), type)
+
+
 def _intrinsic_call(name: str, type: Attribute | None, operands: Sequence[SSAValue]) -> Operation:
-    properties, types = dict(_call_properties(name, len(operands))), [type] if type else []
+    properties, types = _call_properties(name, len(operands)), [type] if type else []
     return llvm.CallIntrinsicOp.create(operands=operands, result_types=types, properties=properties)
 
 
@@ -96,9 +117,10 @@ class Code:
         return self.add(op.create(operands=operands, result_types=[type], properties=properties))
 
     def constant(self, value: Value, type: Attribute = i64) -> SSAValue:
-        if not isinstance(value, tuple) and not scalar_of(type).is_float:
-            value = scalar_of(type).wrap(int(value))
-        attribute = attribute_of(value, type)
+        if isinstance(value, tuple) or scalar_of(type).is_float:
+            attribute = attribute_of(value, type)
+        else:
+            attribute = _int_attribute(int(value), type)
         if (known := self._constants.get(attribute)) is None:
             op = llvm.ConstantOp.create(result_types=[type], properties={"value": attribute})
             known = self._constants[attribute] = self._add_to_prologue(op)
@@ -220,10 +242,11 @@ class Code:
         return self.make(llvm.GEPOp, base.type, base, count, **_offset_properties(unit, inbounds))
 
     def load(self, type: Attribute, address: SSAValue, alignment: int | None = None) -> SSAValue:
-        return self.add(llvm.LoadOp(address, type, alignment))
+        return self.make(llvm.LoadOp, type, address, **_load_properties(alignment))
 
     def store(self, value: SSAValue, address: SSAValue, alignment: int | None = None) -> None:
-        self.add(llvm.StoreOp(value, address, alignment))
+        properties = _store_properties(alignment)
+        self.add(llvm.StoreOp.create(operands=[value, address], properties=properties))
 
     def zero(self, data: SSAValue, size: SSAValue) -> None:
         self.intrinsic("llvm.memset", None, data, self.constant(0, i8), size, self.constant(0, i1))
@@ -254,10 +277,11 @@ class Code:
         return block.args
 
     def jump(self, block: Block, *values: SSAValue) -> None:
-        self.add(llvm.BrOp(block, *values))
+        self.add(llvm.BrOp.create(operands=values, successors=[block]))
 
     def branch(self, cond: SSAValue, then: Block, otherwise: Block) -> None:
-        self.add(llvm.CondBrOp(cond, then, [], otherwise, []))
+        arms, properties = [then, otherwise], _branch_properties()
+        self.add(llvm.CondBrOp.create(operands=[cond], successors=arms, properties=properties))
 
     @contextmanager
     def when(self, cond: SSAValue) -> Iterator[None]:

@@ -15,6 +15,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from ..dialects import tir
 from ..dialects.expr import Expr, apply, build, const, emit, inserting, isnan, select
 from ..dialects.ffi import Field, Tag
+from ..dialects.tir.constant import constant_int
 from ..dialects.tir.logic import PredicateOp
 from ..dialects.types import element_type, index, number, ui16, ui32, with_element
 from ..passes.expansion import Call, ExpandByRules, Rule, rewrite_once
@@ -28,13 +29,22 @@ def _overshoots(remainder: Expr, b: Expr) -> Expr:
     return (remainder != 0) & ((remainder ^ b) < 0)
 
 
+def _log2(divisor: Expr) -> int | None:
+    known = constant_int(divisor.value) or 0
+    return known.bit_length() - 1 if known > 0 and known.bit_count() == 1 else None
+
+
 def floordiv(call: Call) -> Expr:
     a, b = call.args
+    if (power := _log2(b)) is not None:
+        return a >> power
     return a / b - _overshoots(apply(tir.ModOp, a, b), b).cast(a.type)
 
 
 def floormod(call: Call) -> Expr:
     a, b = call.args
+    if (power := _log2(b)) is not None:
+        return a & ((1 << power) - 1)
     remainder = apply(tir.ModOp, a, b)
     return select(_overshoots(remainder, b), remainder + b, remainder)
 

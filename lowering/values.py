@@ -13,6 +13,7 @@ from ..dialects.literals import is_splat, value_of
 from ..dialects.llvm import ExtractElementOp, UIToFPOp
 from ..dialects.scalars import Scalar
 from ..dialects.tir.base import ValueOp
+from ..dialects.tir.constant import constant_int
 from ..dialects.types import lanes_of, scalar_of, with_element, with_lanes
 from ..passes.marks import LENT
 from .code import Code
@@ -114,6 +115,16 @@ _TABLE: dict[type[Operation], tuple[Instruction | None, ...]] = {
 }
 
 
+_UNGUARDED: dict[type[Operation], tuple[type[Operation], ...]] = {
+    tir.DivOp: (llvm.SDivOp, llvm.UDivOp),
+    tir.ModOp: (llvm.SRemOp, llvm.URemOp),
+}
+
+
+def _cannot_trap(divisor: SSAValue) -> bool:
+    return (constant_int(divisor) or 0) > 0
+
+
 def instruction_for(op: type[Operation], scalar: Scalar) -> Instruction:
     instruction = _TABLE[op][2 if scalar.is_float else 0 if scalar.is_signed else 1]
     assert instruction is not None
@@ -166,7 +177,10 @@ def _from_table(cx: FunctionContext, op: ValueOp) -> SSAValue:
             extreme = partial(_extreme_by_range, cx.code, is_max)
             return cx.code.in_pieces(extreme, width, cx[op.a], cx[op.b])
         return (_maximum_by_bits if is_max else _minimum_by_bits)(cx.code, cx[op.a], cx[op.b])
-    instruction = instruction_for(type(op), scalar_of(op.operands[0].type))
+    scalar = scalar_of(op.operands[0].type)
+    if isinstance(op, tir.DivOp | tir.ModOp) and not scalar.is_float and _cannot_trap(op.b):
+        return cx.code.binary(_UNGUARDED[type(op)][not scalar.is_signed], cx[op.a], cx[op.b])
+    instruction = instruction_for(type(op), scalar)
     return instruction(cx.code, *cx.flat(op.operands))
 
 

@@ -22,7 +22,7 @@ from xdsl.traits import AlwaysSpeculatable
 from ..dialects import tir
 from ..dialects.accesses import LOADS, Access, access_of
 from ..dialects.expr import Expr, select
-from ..dialects.folding import simplify_value
+from ..dialects.folding import never_runs, simplify_value
 from ..dialects.limits import room_to_nest
 from ..dialects.tir.base import ValueOp
 from ..dialects.tir.constant import constant_int
@@ -100,6 +100,8 @@ class _Hoister:
                 _remember(access, memory)
             elif isinstance(op, BRANCHES) and _has_known_arm(op):
                 following = _take_known_arm(op)
+            elif isinstance(op, tir.ForOp) and never_runs(op):
+                Rewriter.erase_op(op)
             elif isinstance(op, LOOPS + BRANCHES):
                 following = self._enter(op, memory) or following
             elif isinstance(op, tir.AssertOp) and constant_int(op.cond):

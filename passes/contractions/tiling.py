@@ -13,6 +13,7 @@ to widen. The rows, the columns and k are each numbered straight through their l
 buffers have a bounded size, whatever that of the problem.
 """
 
+import math
 import operator
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -120,13 +121,17 @@ def _counting(begin: Index, end: Index, kind: str | None = None) -> Iterator[Exp
 
 
 @contextmanager
-def _blocks(count: Expr, most: int, unit: int, kind: str | None = None) -> Iterator[Span]:
+def _blocks(axes: Sequence[Axis], most: int, unit: int, kind: str | None = None) -> Iterator[Span]:
     """The begin and end of each block. They are about equal, and whole units but for the last."""
+    count = _count(axes)
     blocks = (count - 1) // most + 1
+    is_single = math.prod(axis.trips or math.inf for axis in axes) <= most
     size = ((count - 1) // blocks // unit + 1) * unit
     with _counting(0, (count - 1) // size + 1, kind) as number:
         mark(owner_of(number), TRIPS)
-        yield Span(number * size, minimum(number * size + size, count))
+        # Constant bounds spare the loops inside their ragged ends, and so are quicker to compile.
+        begin = const(0, index) if is_single else number * size
+        yield Span(begin, minimum(begin + size, count))
 
 
 class _Run(NamedTuple):
@@ -176,9 +181,9 @@ class _Tiling:
         found = self._found
         shared = any(kind_of(axis.loop) == "parallel" for axis in found.rows + found.columns)
         most, kind = (_SHARED_ROWS, "parallel") if shared else (_BLOCK_ROWS, None)
-        with _blocks(_count(found.rows), most, ROWS, kind) as rows:
+        with _blocks(found.rows, most, ROWS, kind) as rows:
             buffers = self._allocate(_units(rows, ROWS) * ROWS)
-            with _blocks(_count(found.columns), _BLOCK_COLUMNS, self._kernel.lanes) as columns:
+            with _blocks(found.columns, _BLOCK_COLUMNS, self._kernel.lanes) as columns:
                 self._block(buffers, rows, columns)
 
     def _allocate(self, height: Expr) -> _Buffers:
@@ -195,7 +200,7 @@ class _Tiling:
         if self._start() is None:
             with self._elements(rows, columns) as (point, position):
                 store(self._initial(self._at(point)), buffers.sums, position)
-        with _blocks(_count(found.depth), self._depth, self._kernel.group) as depth:
+        with _blocks(found.depth, self._depth, self._kernel.group) as depth:
             # If one block holds all of k, the copy serves the later columns too.
             with when((columns.begin == 0) | (_count(found.depth) > self._depth)):
                 self._pack_left(buffers.left, rows, depth)

@@ -47,6 +47,7 @@ _WORTHWHILE = 1.5
 """The least speed-up, by `costs`, for which a loop is taken out of LLVM's hands."""
 
 _FEW_OPS = 12
+_MANY_TRIPS = 8
 
 _FOLDING_LANES = 8
 """The cost of combining the lanes when a reduction ends."""
@@ -84,6 +85,7 @@ class VectorizeLoops(LoopPass):
             merge_stores(op)
         plans = [plan for block in blocks_of(function) for plan in self._choose(block.ops)[1]]
         for plan in reversed(plans):  # A plan's bounds may be the results of an earlier loop.
+            _keep_rolled(plan.axis.loop.parent_op())
             (_vectorize_for if isinstance(plan.axis.loop, tir.ForOp) else _vectorize_reduce)(plan)
         return bool(plans)
 
@@ -136,6 +138,14 @@ class VectorizeLoops(LoopPass):
             lanes,
             lanes if waits and isinstance(axis.loop, tir.ForOp) else native,
         )
+
+
+def _keep_rolled(op: Operation | None) -> None:
+    """LLVM would unroll the loops around a short vector loop, at a cost in time and for no gain."""
+    while op is not None and is_open(op):
+        if axes_of(op) and kind_of(op) is None and costs.trips(op) >= _MANY_TRIPS:
+            mark(op, UNROLL)
+        op = op.parent_op()
 
 
 def _has_wider_form(op: Operation) -> bool:

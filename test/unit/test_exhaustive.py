@@ -10,6 +10,7 @@ from fuzz.engines import TARGETS
 from fuzz.generator.signatures import VALUE_OPS, operand_types
 from xdsl.dialects.builtin import bf16, f16, f64, i1, i8
 
+from xdsl_tir.dialects import tir
 from xdsl_tir.dialects.literals import numpy_dtype
 from xdsl_tir.dialects.meanings import meaning
 from xdsl_tir.dialects.scalars import BY_TYPE, Scalar, ui8
@@ -99,3 +100,30 @@ def test_every_input(op, operands, result):
             f"{target}: {[x[i] for x in numbers]} gives {wide[i]} and {narrow[i]}, not {wanted[i]}"
             for i in wrong[:5]
         ]
+
+
+@pytest.mark.parametrize("type", [i8, ui8], ids=str)
+@pytest.mark.parametrize("op", [tir.DivOp, tir.ModOp, tir.FloorDivOp, tir.FloorModOp])
+def test_constant_divisors(op, type):
+    """They take shorter code than variables do."""
+    scalar, ((array,), (numbers,)) = BY_TYPE[type], all_inputs(BY_TYPE[type], 1)
+    divisors = [scalar.wrap(n) for n in (0, 1, 2, 3, 64, 127, 128, -2, -1)]
+    rows = f"memref<{len(divisors)}x256x{type}>"
+    statements = "".join(
+        f"""%k{k} = tir.constant {k} : index
+            %b{k} = tir.constant {divisor} : {type}
+            %r{k} = {op.name} %a, %b{k} : {type}
+            memref.store %r{k}, %out[%k{k}, %i] : {rows}
+        """
+        for k, divisor in enumerate(divisors)
+    )
+    out = np.zeros((len(divisors), 256), array.dtype)
+    build(f"""
+        func.func @f(%x: memref<256x{type}>, %out: {rows}, %begin: index, %end: index) {{
+          tir.for %i = %begin to %end {{
+            %a = memref.load %x[%i] : memref<256x{type}>
+            {statements}
+          }}
+          func.return
+        }}""")["f"](array, out, 0, 256)
+    assert out.tolist() == [[meaning(op, type, type)(a, b) for a in numbers] for b in divisors]

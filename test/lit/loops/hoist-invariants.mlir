@@ -63,3 +63,11 @@ func.func @zeros() -> (f32, f32) {
   func.return %a, %b : f32, f32
 }
 // EXPECT: @zeros() == 0.0, -0.0
+
+// CHECK-LABEL: @never_runs(
+// CHECK-NEXT: func.return
+func.func @never_runs(%y: memref<1xindex>) {
+  %c4 = tir.constant 4 : index
+  tir.for %i = %c4 to %c4 { memref.store %i, %y[%i] : memref<1xindex> }
+  func.return
+}
