@@ -15,7 +15,7 @@ from ..lowering import support
 from .abi import ByteArray, Tagged
 from .jit import Library
 from .support import load, read_part
-from .views import MEMORY, Copies, lent_view
+from .views import MEMORY, Copies, Place, view_or_place
 
 _SLOT = struct.Struct("iq")
 
@@ -55,16 +55,16 @@ def _to_python(slot: Tagged) -> Any:
 def _call_with_objects(function: Callable[..., Any], numbers: Sequence[Any], slots: int) -> Any:
     """Calls `function` once the arguments that native code left as None are filled in."""
     arguments = list(numbers)
-    scratch: dict[int, int] = {}
+    scratch: dict[int, Place] = {}
     for i, argument in enumerate(numbers):
         if argument is None:
             tag, payload = _SLOT.unpack_from(MEMORY, slots + i * _SLOT.size)
             if (header := _TENSOR_HEADERS.get(tag)) is None:
                 arguments[i] = _to_python(Tagged.from_address(slots + i * _SLOT.size))
-            elif (view := lent_view(payload + header)) is not None:
-                arguments[i] = view
+            elif isinstance(found := view_or_place(payload + header), Place):
+                scratch[i] = found
             else:
-                scratch[i] = payload + header
+                arguments[i] = found
     if not scratch:
         return function(*arguments)
     copies = Copies(list(scratch.values()))

@@ -65,7 +65,7 @@ def on_the_gpu(
 ) -> Iterator[list[DeviceArray]]:
     """Copies that overlap just as the arrays do, and are written back."""
     distances: dict[int, int] = {}
-    for start, end in merged_spans(x for x in arrays if x.size):
+    for start, end in merged_spans(byte_bounds(x) for x in arrays if x.size):
         # Each copy starts as well aligned as it can, given that its elements must be.
         widest = max(x.itemsize for x in arrays if start <= byte_bounds(x)[0] < end)
         there = stream.allocate(end - start + start % widest) + start % widest

@@ -274,6 +274,20 @@ func.func @f(%v: i32) -> i32 {{
     assert [view.tolist() for view in kept] == [[3, 8], [10, 22]]
 
 
+def test_scratch_buffers_of_changing_sizes_keep_their_shapes(bind):
+    text = """
+func.func @f(%n: index) {
+  %m = memref.alloc(%n) : memref<?x2xi32>
+  tir.tvm_call_packed "callee"(%m) : (memref<?x2xi32>) -> ()
+  func.return
+}"""
+    seen, sizes = [], [3, 0, 2, 3, 0, *range(40)]
+    f = bind(text, seen.append)
+    for n in sizes:
+        f(n)
+    assert [view.tolist() for view in seen] == [[[0, 0]] * n for n in sizes]
+
+
 MAKE_ARRAY = """
 func.func @f(%m: memref<12xi16>, %rank: i32, %compact: i1) {
   %c0 = tir.constant 0 : index
