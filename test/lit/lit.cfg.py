@@ -16,7 +16,9 @@ config.test_source_root = str(here)
 config.test_exec_root = str(here.parents[1] / "build" / "lit")
 config.environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 config.environment["PYTHONPATH"] = os.environ.get("PYTHONPATH", "")
-config.environment["TIR_CACHE_DIR"] = ""
+# The tests share the compiled support functions, but take nothing from an earlier run.
+config.environment["TIR_CACHE_DIR"] = cache = os.path.join(config.test_exec_root, "cache")
+shutil.rmtree(cache, ignore_errors=True)
 config.substitutions.append(("%python", sys.executable))
 config.substitutions.append(("%fails", f"{sys.executable} -S {here / 'Inputs' / 'fails.py'}"))
 config.substitutions.append(("%kernels", str(here.parents[1] / "benchmarks" / "kernels")))

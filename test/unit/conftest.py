@@ -1,4 +1,5 @@
 import gc
+import itertools
 import os
 import subprocess
 import sys
@@ -12,6 +13,9 @@ from xdsl_tir.runtime import build, interpret
 os.environ["TIR_CACHE_DIR"] = ""
 
 _KERNELS_BUILD = "xdsl_tir.frontend.kernels.kernel.build"
+
+_SWEEP_STRIDE = 5
+"""It shares no factor with the number of engines, so that each gets its turn."""
 
 
 @pytest.fixture(params=[build, interpret], ids=["compiled", "interpreted"])
@@ -68,6 +72,15 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("launcher", engines, indirect=True)
 
 
+def _thin_sweeps(items):
+    sweeps = (item for item in items if item.get_closest_marker("sweep"))
+    for _, cases in itertools.groupby(sweeps, lambda item: item.function):
+        for number, case in enumerate(cases):
+            if number % _SWEEP_STRIDE:
+                case.add_marker("slow")
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` reads the markers.
 def pytest_collection_modifyitems(config, items):
     """With `--gpu` just the tests that can use a GPU run, and without it those that need none."""
 
@@ -78,6 +91,7 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=[item for item in items if not is_chosen(item)])
     items[:] = filter(is_chosen, items)
+    _thin_sweeps(items)
 
 
 def pytest_collection_finish():

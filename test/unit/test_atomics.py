@@ -45,6 +45,7 @@ def test_every_kind_is_tested():
 
 @pytest.mark.parametrize("loop", ["", '"threadIdx.x"'], ids=["serial", "launch"])
 @pytest.mark.parametrize("scalar", [x for x in SCALARS if not x.is_bool], ids=str)
+@pytest.mark.sweep
 def test_every_kind_updates_the_element_and_gives_its_old_value(
     launcher, scalar: Scalar, loop: str
 ):

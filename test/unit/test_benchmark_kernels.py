@@ -57,6 +57,7 @@ def test_static_kernel(name):
 
 @pytest.mark.parametrize("check_bounds", [True, False], ids=["checked", "unchecked"])
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.sweep
 def test_dynamic_kernel(name, check_bounds):
     check(name, dynamic=True, check_bounds=check_bounds)
 

@@ -41,6 +41,7 @@ def in_memory(tile: np.ndarray, dtype: str, layout: str, stride: int) -> np.ndar
 @pytest.mark.parametrize(
     ("shape", "types", "layouts"), CASES, ids=lambda items: "-".join(map(str, items))
 )
+@pytest.mark.sweep
 def test_a_product(
     launcher, shape: tuple[int, ...], types: tuple[str, ...], layouts: tuple[str, ...]
 ):

@@ -28,6 +28,7 @@ from xdsl_tir.passes.rules import registry
 from xdsl_tir.tools import tir_opt, tir_run
 
 
+@pytest.mark.slow
 def test_engines_agree():
     reports = [report(program, failure) for program, failure in search(range(100)) if failure]
     assert not reports, "\n".join(reports)

@@ -15,6 +15,7 @@ from xdsl_tir.passes.loops.nests import LoopPass
 from xdsl_tir.passes.widening import Widener
 
 
+@pytest.mark.slow
 def test_engines_agree_on_nests():
     found = search(range(len(FAMILIES)), generate=generate_nest)
     reports = [report(program, failure) for program, failure in found if failure]

@@ -169,6 +169,7 @@ def test_two_barriers_are_not_one(launcher):
         ((1, 40, 3), "y"),
     ],
 )
+@pytest.mark.sweep
 def test_allreduce_over_any_axes(launcher, extents: tuple[int, int, int], axes: str):
     """It sums the odd values, and finds the greatest of all."""
     (nz, ny, nx), tags = extents, tuple(f"threadIdx.{axis}" for axis in axes)

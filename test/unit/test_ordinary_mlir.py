@@ -103,6 +103,7 @@ def test_it_reads_each_form_that_mlir_opt_prints(path, capfd):
 
 
 @each_program
+@pytest.mark.sweep
 def test_what_we_print_reads_back(path, capfd):
     text, module = to_text(parse(path.read_text())), interpret(path)
     copy, expected = pickle.loads(pickle.dumps(module)), printed(module, capfd)
@@ -202,6 +203,7 @@ def applying(op, operands):
 
 
 @pytest.mark.parametrize(("op", "operands"), NAMED_OPS, ids=lambda x: x.split()[0])
+@pytest.mark.sweep
 def test_a_named_linalg_op_computes_what_mlir_does(op, operands, tmp_path, capfd):
     (path := tmp_path / "named.mlir").write_text(text := applying(op, operands.split()))
     generic = output_of(mlir_tool("mlir-opt"), "--mlir-print-op-generic", path)

@@ -50,6 +50,7 @@ def ir_of(name: str) -> ModuleOp:
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 @pytest.mark.parametrize("name", KERNELS)
+@pytest.mark.sweep
 def test_a_kernel_stays_in_registers_and_uses_its_instruction(name, architecture):
     ptx = build(ir_of(name), f"cuda -arch={architecture}").source("ptx")
     assembled = assemble(ptx, architecture)
@@ -65,6 +66,7 @@ def test_the_other_architectures(architecture):
 
 @pytest.mark.skipif(not shutil.which("mlir-translate-22"), reason="mlir-22-tools is missing")
 @pytest.mark.parametrize("name", ["softmax", "int8", "binary", "tiled"])
+@pytest.mark.sweep
 def test_mlir_reads_our_nvvm_dialect_and_picks_the_same_intrinsics(name):
     module = build(ir_of(name), "cuda")
     text = to_text(device_module(parse(module.source("mlir"))))

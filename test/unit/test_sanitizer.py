@@ -308,6 +308,7 @@ def test_inputs_may_be_read_only_and_a_pickle_keeps_the_option():
 
 
 @pytest.mark.parametrize("script", EXAMPLES, ids=lambda path: path.stem)
+@pytest.mark.sweep
 def test_the_examples_are_clean(script: Path, monkeypatch):
     sanitized = lambda ir, **_: build(ir, sanitize=True)  # noqa: E731
     monkeypatch.setattr("xdsl_tir.frontend.kernels.kernel.build", sanitized)

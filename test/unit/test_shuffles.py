@@ -63,6 +63,7 @@ def random_values(scalar: Scalar, lanes: int) -> np.ndarray:
 
 @pytest.mark.parametrize("lanes", [None, 3], ids=["scalar", "vector"])
 @pytest.mark.parametrize("scalar", SCALARS, ids=str)
+@pytest.mark.sweep
 def test_every_shuffle_width_and_type(launcher, scalar: Scalar, lanes: int | None):
     """Each thread has an n of its own, which may be negative or have high bits."""
     cases = [(kind, width) for kind in KINDS for width in WIDTHS]
