@@ -1,6 +1,5 @@
 """What both tools do with their input, their output and a user's mistakes."""
 
-import gc
 import os
 import runpy
 import signal
@@ -57,7 +56,6 @@ def run_tool(tool: Callable[[], bool]) -> NoReturn:
     # Compiled code never looks at Python's signals, and a closed pipe is no error of ours.
     for name in (signal.SIGINT, signal.SIGPIPE):
         signal.signal(name, signal.SIG_DFL)
-    gc.freeze()  # What has been imported is never garbage, and searching it takes a tenth of a run.
     try:
         succeeded = tool()
     except CompileError as error:
