@@ -10,7 +10,6 @@ host.pin_to_one_thread()
 
 import multiprocessing
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -23,7 +22,7 @@ from xdsl_tir import frontend as T
 from xdsl_tir.runtime import build
 
 from . import report
-from .timing import race
+from .timing import race, seconds_per_call
 
 TARGET = tvm.target.Target({"kind": "llvm", "mcpu": tvm.target.codegen.llvm_get_system_cpu()})
 SECONDS = 1.0
@@ -123,9 +122,7 @@ def _block_in_numpy(x, gain1, bias1, wq, wk, wv, wo, gain2, bias2, w1, b1, w2, b
 
 def _seconds_to_build() -> float:
     kernels = run.to_kernels(networks.transformer(TOKENS, WIDTH, HEADS)[0])
-    start = time.perf_counter()
-    run.Model(kernels)
-    return time.perf_counter() - start
+    return seconds_per_call(partial(run.Model, kernels))
 
 
 def transformer() -> None:

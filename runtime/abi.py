@@ -71,12 +71,6 @@ class DLTensor(ctypes.Structure):
     def scalar(self) -> Scalar | None:
         return BY_TYPE_CODE.get((self.code, self.bits))
 
-    def layout(self) -> object:
-        """Equal for two tensors only if they are the same view of memory."""
-        rank, strides = self.ndim, self.strides
-        fixed = self.data, self.byte_offset, self.code, self.bits, self.lanes
-        return (*fixed, *self.shape[:rank], None, *(strides[:rank] if strides else ()))
-
     def view(self, owner: object, read_only: bool = False) -> Array:
         """Its bits, in an array that keeps `owner` alive. Lanes make a last axis."""
         size, shape = self.bits // 8, tuple(self.shape[: self.ndim] if self.ndim else ())

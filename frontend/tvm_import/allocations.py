@@ -100,12 +100,8 @@ def declare(e: Expressions, node: Node) -> None:
         e.scope.buffers[var] = Buffer(whole, strides, offset)
         return
     else:
-        count = extents(whole)[0] * _bytes(whole.type) // _bytes(element)
+        count = extents(whole)[0] * scalar_of(whole.type).size // scalar_of(element).size
     type = MemRefType(element, [DYNAMIC_INDEX])
     memory = build(tir.DeclBufferOp, type, e.value(data), as_expr(count)).value
     name_value(memory, var.name)
     e.scope.buffers[var] = Buffer(memory, strides, offset)
-
-
-def _bytes(type: Attribute) -> int:
-    return max(1, scalar_of(type).bits // 8)
