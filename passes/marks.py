@@ -32,6 +32,9 @@ TRIPS = "tir.trips"
 TILED = "tir.tiled"
 """On a loop: it and those inside it are already in their best order."""
 
+REQUESTED = "tir.requested"
+"""On an ordinary loop: `"parallel"` or `"vectorized"`, if that would not change its result."""
+
 LENT = "tir.lent"
 """On an op that gives or takes a handle: nothing keeps the address for longer than its buffer."""
 

@@ -30,6 +30,7 @@ ERROR_KINDS = (
     "AssertionError",
     "IndexError",
     "MemoryError",
+    "OverflowError",
     "RuntimeError",
     "TypeError",
     "ValueError",

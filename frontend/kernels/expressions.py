@@ -23,12 +23,13 @@ from . import flow, library
 from .callees import Inline, checked, stand_in_for
 from .eagerness import is_harmless, is_plain_range, is_simple
 from .operations import FrozenList, as_condition, either, is_constant, negation, operate
-from .source import FunctionSource, Unsupported, unsupported
+from .outside import Outside
+from .source import FunctionSource, Unsupported, is_kernel, unsupported
 
 
 class Evaluator:
-    def __init__(self, source: FunctionSource, call_kernel: Callable[..., Any]):
-        self.source, self._call_kernel = source, call_kernel
+    def __init__(self, source: FunctionSource, outside: Outside, call_kernel: Callable[..., Any]):
+        self.source, self.outside, self._call_kernel = source, outside, call_kernel
         self.variables = ChainMap[str, Any]()
         self._enclosed: dict[str, Any] = {}
         """The variables of the lambdas and generators around the expression at hand."""
@@ -96,7 +97,7 @@ class Evaluator:
         if name in self._enclosed:
             return self._enclosed[name]
         if name not in self.variables and name not in self.source.locals:
-            outer = self.source.outer_value(name)
+            outer = self.outside.name(self.source, name)
             if isinstance(outer, Term):
                 raise TypeError(
                     f"{name} is an index expression, which only create_func can compile"
@@ -156,14 +157,16 @@ class Evaluator:
             return owner.dtype if name == "dtype" else Inline(lambda t: intrinsics.cast(owner, t))
         if not is_constant(owner):
             raise Unsupported(f"the attribute {name} of {describe(owner)}")
-        return getattr(owner, name)
+        return self.outside.attribute(owner, name)
 
     def item(self, container: Any, index: Any) -> Any:
         if isinstance(container, Array):
             return views.load(container, _basic(index))
         if isinstance(container, Expr):
             raise TypeError(f"{describe(container)} cannot be indexed")
-        return container[index] if is_constant(index) else pick(container, index)
+        if is_constant(index):
+            return self.outside.item(container, index)
+        return pick(self.outside.whole(container), index)
 
     def store(self, container: Any, index: Any, value: Any) -> None:
         if not isinstance(container, Array):
@@ -229,7 +232,7 @@ class Evaluator:
         return self._callee(function, constant, ast.unparse(node.func))(*arguments, **keywords)
 
     def _callee(self, function: Any, on_constants: bool, name: str) -> Callable[..., Any]:
-        if isinstance(getattr(function, "source", None), FunctionSource):
+        if is_kernel(function):
             return partial(self._other_kernel, function)
         return stand_in_for(function, on_constants, name)
 

@@ -15,6 +15,7 @@ from ...dialects.expr import emit
 from ..building import into
 from ..joins import Fixed, Form, Several, flatten, form_of, join_named, rebuild, types_of
 from .expressions import Evaluator
+from .outside import Outside
 from .source import FunctionSource, Unsupported, unsupported
 from .statements import RESULT, Translator
 
@@ -49,6 +50,7 @@ class Program:
     def __init__(self, source: FunctionSource, forms: Several):
         self._instances: dict[tuple[FunctionSource, Several], _Instance] = {}
         self._functions: list[func.FuncOp] = []
+        self.outside = Outside()
         self.result = self._instance(source, forms).result
         self.module = ModuleOp(list(reversed(self._functions)))
 
@@ -88,7 +90,8 @@ class Program:
         declared = source.tree.args
         if declared.vararg or declared.kwarg:
             raise Unsupported("*args or **kwargs")
-        block, evaluator = Block(arg_types=types_of(forms)), Evaluator(source, self._call)
+        block = Block(arg_types=types_of(forms))
+        evaluator = Evaluator(source, self.outside, self._call)
         with into(block):
             parameters = [*declared.posonlyargs, *declared.args, *declared.kwonlyargs]
             for parameter, value in zip(parameters, rebuild(forms, iter(block.args)), strict=True):

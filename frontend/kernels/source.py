@@ -90,6 +90,11 @@ class FunctionSource:
             raise CompileError(Diagnostic(where, str(error))) from None
 
 
+def is_kernel(x: object) -> bool:
+    """Whether `x` is a `Kernel`, for the modules that `kernel.py` imports."""
+    return isinstance(getattr(x, "source", None), FunctionSource)
+
+
 _WORDS = {
     ast.AsyncFunctionDef: "`async def`",
     ast.ClassDef: "`class`",
