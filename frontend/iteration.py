@@ -23,6 +23,11 @@ class Iteration:
     kind: str | None = None
     thread: str | None = None
 
+    @property
+    def is_a_request(self) -> bool:
+        """Whether its kind is granted only where that leaves the loop's result as it is."""
+        return self.kind in ("parallel", "vectorized")
+
     def from_zero(self) -> "Iteration":
         zero, count = to_index(0), self.end - self.begin
         return replace(self, begin=zero, end=count, item=lambda i: self.item(i + self.begin))
@@ -88,12 +93,12 @@ def over_indices(*shape: Any) -> Iteration:
 
 
 def parallel(*bounds: Any) -> Iteration:
-    """A range whose iterations are independent, and run on the thread pool."""
+    """A range whose iterations run on the thread pool, as far as that changes no result."""
     return replace(over_range(*bounds), kind="parallel")
 
 
 def vectorized(*bounds: Any) -> Iteration:
-    """A range whose iterations are independent, and may run as the lanes of a vector."""
+    """A range whose iterations run as the lanes of a vector, as far as that changes no result."""
     return replace(over_range(*bounds), kind="vectorized")
 
 

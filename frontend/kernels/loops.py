@@ -9,7 +9,9 @@ from xdsl.ir import Block, Region, SSAValue
 
 from ...dialects import tir
 from ...dialects.expr import Expr, const, emit
+from ...dialects.tir.launch import thread_tag
 from ...dialects.types import index
+from ...passes.marks import REQUESTED
 from ..building import into
 from ..iteration import Iteration
 from ..joins import Form, Several, flatten, form_of, join_named, rebuild, types_of
@@ -54,9 +56,15 @@ class Loop:
         if following:
             loop = scf.ForOp(*bounds, const(1, index).value, self._flatten(self._initial), body)
         else:
-            given = {"kind": over.kind, "thread": over.thread}
+            given = {"kind": None if over.is_a_request else over.kind, "thread": over.thread}
             properties = {key: StringAttr(value) for key, value in given.items() if value}
             loop = tir.ForOp.create(operands=bounds, properties=properties, regions=[Region(body)])
+        if over.thread:
+            for inner in filter(thread_tag, body.walk()):
+                inner.attributes.pop(REQUESTED, None)
+            loop.attributes[REQUESTED] = StringAttr("race-free")
+        elif over.kind and over.is_a_request:
+            loop.attributes[REQUESTED] = StringAttr(over.kind)
         return self._rebuild(emit(loop))
 
     def general(self, over: Iteration | None, goes_on: Step) -> Sequence[Any]:

@@ -188,10 +188,10 @@ class Translator:
         live = live | self._live.at_head[node] | self._live.after[node]
         changed = flow.assigned(*node.body, *([node.target] if isinstance(node, ast.For) else []))
         names, ends_early = self._names(changed, live), flow.jumps_out(node.body)
-        if over and (over.thread or over.kind in ("parallel", "vectorized")):
+        if over and over.thread:
             # Nothing is carried for a lambda's sake, so it sees only its own iteration's values.
             names = self._names(changed, self._live_by_name.at_head[node])
-            _require_independent(names[:-4], ends_early, over.kind or "thread_binding")
+            _require_independent(names[:-4], ends_early)
 
         def step(values: Sequence[Any], i: Expr | None) -> tuple[Any, ...]:
             with self.evaluator.inner_scope():
@@ -230,11 +230,11 @@ class Translator:
             self._if(negation(broke), node.orelse, [], live)
 
 
-def _require_independent(carried: Sequence[str], ends_early: bool, kind: str) -> None:
+def _require_independent(carried: Sequence[str], ends_early: bool) -> None:
     if ends_early:
-        raise Unsupported(f"`break` or `return` in a {kind} loop, whose iterations are independent")
+        raise Unsupported("`break` or `return` in a thread_binding loop; use `continue`")
     if carried:
         raise TypeError(
-            f"{carried[0]} passes from one iteration of this {kind} loop to the next, "
-            "or out of it; store it in an array, or use T.sum"
+            f"{carried[0]} passes from one iteration of this thread_binding loop to the next, "
+            "or out of it; store it in an array, or use T.tvm_thread_allreduce"
         )

@@ -362,7 +362,7 @@ def test_kinds_of_loop(loop):
 
     f(out := np.zeros(7, np.int8))
     assert out.tolist() == [0, 1, 2, 0, 4, 5, 0]
-    assert f"tir.for {loop.__name__}" in str(f.ir(out))
+    assert loop.__name__ in str(f.ir(out))
 
 
 def test_a_launch_can_be_written():
@@ -477,9 +477,9 @@ def guards_with_an_int(x):
     return T.if_then_else(x[0], 1, 2)
 
 
-def carries_in_parallel(x):
+def carries_between_threads(x):
     total = 0
-    for i in T.parallel(len(x)):
+    for i in T.thread_binding(len(x), "blockIdx.x"):
         total += x[i]
     return total
 
@@ -516,7 +516,7 @@ def calls_nothing(x):
         (indexes_with_a_float, "x[len", "an index or a size must be an int"),
         (overflows, "x[0]", "2147483648 is out of range for i32"),
         (guards_with_an_int, "T.if", "the condition of if_then_else must be a bool"),
-        (carries_in_parallel, "for i", "total passes from one iteration of this parallel loop"),
+        (carries_between_threads, "for i", "total passes from one iteration of this thread_"),
         (changes_its_mind, "if x", "y is an int on one path and memref<?xi32> on another"),
         (counts_float_bits, "T.pop", "tir.popcount: operand 'x' must be an int"),
         (calls_nothing, "T.call", "tir.call_extern: there is no C function 'no_such_function'"),
