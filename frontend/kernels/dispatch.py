@@ -74,16 +74,31 @@ class Compiled(NamedTuple):
     result: Form
 
 
+Bind = Callable[[Sequence[Any], dict[str, Any]], Sequence[Any]]
+"""Takes the positional and keyword arguments of a call, and gives a value for each parameter."""
+
+
 class Specializations:
     """The compiled versions of one kernel. Each is made when a call first needs it."""
 
-    def __init__(self, title: str, names: Sequence[str], compile: Callable[[Several], Compiled]):
-        self._title, self._names, self._compile = title, names, compile
+    def __init__(
+        self,
+        title: str,
+        names: Sequence[str],
+        compile: Callable[[Several], Compiled],
+        bind: Bind | None = None,
+    ):
+        self._title, self._names, self._compile, self._bind = title, names, compile, bind
         self._known: dict[tuple[object, ...], Callable[..., Any]] = {}
         self.call: Callable[..., Any] = self._dispatch
-        """Takes one positional argument for each of the `names`."""
+        """Takes one positional argument for each of the `names`. Other calls go through `bind`."""
 
-    def _dispatch(self, *arguments: Any) -> Any:
+    def _dispatch(self, *given: Any, **keywords: Any) -> Any:
+        arguments: Sequence[Any] = given
+        if keywords or len(given) != len(self._names):
+            if self._bind is None:
+                raise TypeError(f"{self._title} takes {len(self._names)} arguments, by position")
+            arguments = self._bind(given, keywords)
         if (function := self._find(arguments)) is None:
             function = self._specialize(forms_of(self._title, self._names, arguments))
             self._known[tuple(map(_key, arguments))] = function
