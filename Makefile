@@ -4,7 +4,7 @@ FUZZ_PROGRAMS ?= 20000
 FUZZ_NESTS ?= 2000
 FUZZ_LAUNCHES ?= 500
 
-.PHONY: demo test test-slow test-cuda test-gpu test-install lint bench accuracy fuzz reference clean
+.PHONY: demo test test-slow test-cuda test-gpu test-install lint bench accuracy fuzz reference support clean
 
 demo: .venv-demo/installed
 	.venv-demo/bin/python examples/demo.py
@@ -51,6 +51,9 @@ fuzz: .venv/installed
 reference: .venv/installed
 	.venv/bin/python docs/generate_reference.py > docs/ops.md
 	.venv/bin/python docs/generate_pass_reference.py > docs/passes.md
+
+support: .venv/installed
+	.venv/bin/python -m xdsl_tir.lowering.support.generate
 
 clean:
 	rm -rf .venv .venv-demo .venv-bench build *.egg-info

@@ -1,11 +1,8 @@
-"""The functions that compiled code calls, written in LLVM IR so that no C compiler is needed.
+"""The functions that compiled code calls, as LLVM IR, so that users need no C compiler.
 
 A process compiles each part once and shares it between modules; an object file carries its own
-copy. `$NAME` in a part stands for a constant of this file or of `dialects.ffi`, and
-`string "text"` for a constant C string.
-
-Every error leaves through `__xdsl_tir_raise(kind, message, started)`, which the JIT binds to Python
-and an object file to tvm-ffi. `started` is 0 if the arguments were refused, and so nothing has run.
+copy. A part with a C file beside it is made from that by `generate`. The others are written by
+hand, and in those `$NAME` stands for one of `CONSTANTS` and `string "text"` for a C string.
 """
 
 import re
@@ -21,20 +18,19 @@ PREFIX = "__xdsl_tir_"
 
 PARTS = ("arguments", "calls", "export", "packed", "pool")
 
+GENERATED = "; Generated"
+"""How the IR of a C file starts."""
+
 STACK_BUDGET = 2 << 20
 """What recursion may use of the stack, on a thread that has enough."""
 
 
 class State(IntEnum):
-    """Offsets into the state of a call."""
+    """Offsets into the state of a call, which support.h describes and checks."""
 
-    ALLOCATIONS = 0
     KIND = 8
-    """The name of the exception's class. It is null for an error of tvm-ffi's, or for none."""
     MESSAGE = 16
-    """The text of the error, or the tvm-ffi error itself."""
     DROP_ERROR = 24
-    """What releases a tvm-ffi error. Code that makes no packed call must not refer to it."""
     CALLEES = 32
     DROP_CALLEE = 40
     DEPTH = 48
@@ -71,10 +67,12 @@ ANY_STRIDE = -(2**63)
 """In the row of a strided tensor, a stride that is dynamic."""
 
 
-_CONSTANTS = {
+CONSTANTS: dict[str, int] = {
     **{f"{e.__name__}_{x.name}": x.value for e in (State, Record, Kind, ffi.Tag) for x in e},
+    "ANY_SIZE": ffi.ANY_SIZE,
     "ANY_STRIDE": ANY_STRIDE,
     "CPU": ffi.CPU,
+    "DLTENSOR_SIZE": ffi.DLTENSOR_SIZE,
     "MAX_EXTENT": MAX_EXTENT,
     "OBJECT_HEADER_SIZE": ffi.OBJECT_HEADER_SIZE,
     "STACK_ASSUMED": 16 << 10,
@@ -82,12 +80,16 @@ _CONSTANTS = {
     "STACK_RESERVE": 512 << 10,
     "WORKER_STACK": 4 * STACK_BUDGET,
 }
+"""The numbers that Python shares with support code. In C, each is a macro."""
 
 
 def read(package: str, name: str, **constants: object) -> str:
-    """A file of LLVM IR, after the types that all of them share."""
-    files = (resources.files(__name__) / "types.ll", resources.files(package) / f"{name}.ll")
-    text = Template("".join(file.read_text() for file in files)).substitute(_CONSTANTS | constants)
+    """A file of LLVM IR. One that is written by hand also gets the shared types and constants."""
+    text = (resources.files(package) / f"{name}.ll").read_text()
+    if text.startswith(GENERATED):
+        return text
+    types = (resources.files(__name__) / "types.ll").read_text()
+    text = Template(types + text).substitute(CONSTANTS | constants)
     return re.sub(
         r'= string "(.*)"',
         lambda m: f'= private constant [{len(m[1]) + 1} x i8] c"{m[1]}\\00"',

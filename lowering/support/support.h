@@ -1,0 +1,90 @@
+// What all support code shares: the state of a call, tvm-ffi's values and DLPack's tensors.
+//
+// `make support` compiles each C file to the LLVM IR beside it; generate.py says what that asks of
+// the code. Constants such as `Tag_INT` and `State_KIND` come from `CONSTANTS` in __init__.py.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The symbol of a support function. The prefix is `PREFIX` in __init__.py.
+#define TIR(name) __xdsl_tir_##name
+
+// tvm-ffi's tagged value.
+typedef struct {
+  int32_t tag;
+  int32_t padding;
+  union {
+    int64_t integer;
+    double real;
+    void *pointer;
+  };
+} TVMFFIAny;
+
+typedef struct {
+  const char *data;
+  size_t size;
+} TVMFFIByteArray;
+
+typedef struct {
+  void *data;
+  int32_t device_type;
+  int32_t device_id;
+  int32_t ndim;
+  uint32_t dtype; // The four bytes of a `DLDataType`, as `ffi.data_type` packs them.
+  int64_t *shape;
+  int64_t *strides;
+  uint64_t byte_offset;
+} DLTensor;
+
+static_assert(sizeof(TVMFFIAny) == ANY_SIZE && sizeof(DLTensor) == DLTENSOR_SIZE);
+
+// Gives up a reference to an object that is not ours.
+typedef int32_t (*Drop)(void *object);
+
+// Why a call has failed. All fields are null until it does.
+typedef struct {
+  const char *kind; // The name of the exception's class, or null for an error of tvm-ffi's.
+  void *message;    // Text from `malloc`, or the tvm-ffi error itself.
+  Drop drop;        // Releases a tvm-ffi error. Code that makes no packed call must not name it.
+} Error;
+
+// A packed function that a call has looked up.
+typedef struct Callee {
+  struct Callee *next;
+  const char *name;
+  void *function; // A counted reference.
+} Callee;
+
+// The state of one call, or of one worker's share of a parallel loop. It lies on the stack.
+typedef struct {
+  struct Allocation *allocations;
+  Error error;
+  Callee *callees;
+  Drop drop_callee;
+  int64_t depth;         // The number of guarded calls in progress.
+  uintptr_t stack_limit; // The address that they must stay above.
+  int32_t worker;
+  int32_t in_parallel;
+} State;
+
+// Compiled code reaches these fields by their offsets.
+static_assert(offsetof(State, error.kind) == State_KIND);
+static_assert(offsetof(State, error.message) == State_MESSAGE);
+static_assert(offsetof(State, error.drop) == State_DROP_ERROR);
+static_assert(offsetof(State, callees) == State_CALLEES);
+static_assert(offsetof(State, drop_callee) == State_DROP_CALLEE);
+static_assert(offsetof(State, depth) == State_DEPTH);
+static_assert(offsetof(State, stack_limit) == State_STACK_LIMIT);
+static_assert(offsetof(State, worker) == State_WORKER);
+static_assert(offsetof(State, in_parallel) == State_IN_PARALLEL);
+static_assert(sizeof(State) == State_SIZE);
+
+// Every error leaves through this function, which the JIT binds to Python and an object file to
+// tvm-ffi. `started` is 0 if the arguments were refused, and so nothing has run.
+void TIR(raise)(const char *kind, void *message, int32_t started);
+
+void TIR(begin)(State *state);
+int32_t TIR(finish)(State *state);
+void TIR(release_all)(State *state);
+void TIR(discard_error)(State *state);
