@@ -32,7 +32,10 @@ def returns_directly(results: Sequence[Attribute]) -> bool:
 
 
 def tensor_for(value_type: Attribute) -> MemRefType:
-    """The tensor in which an entry point takes a vector, or gives a result."""
+    """The tensor in which an entry point takes a vector, or gives a result.
+
+    That of a memref holds its owner, its first element's address, its extents and its strides.
+    """
     if is_buffer(value_type):
-        return MemRefType(i64, [2 + len(shape_of(value_type))])
+        return MemRefType(i64, [2 + 2 * len(shape_of(value_type))])
     return MemRefType(element_type(value_type), [n or 1 for n in shape_of(value_type)])

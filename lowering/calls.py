@@ -3,17 +3,18 @@
 from collections.abc import Callable, Sequence
 
 from xdsl.dialects import func, llvm
-from xdsl.dialects.builtin import bf16, i32
+from xdsl.dialects.builtin import bf16, i32, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ..dialects import tir
 from ..dialects.tir.calls import ExternCallOp, LLVMCallOp
 from ..dialects.types import element_type, is_scalar, is_value, lanes_of, scalar_of
+from ..passes.entry_points import ENTRY, HAND_OVER
 from ..passes.runnable import VARIADIC_C_FUNCTIONS
 from ..passes.signatures import callee_of
 from .context import FunctionContext, converts
 from .symbols import Attributes
-from .types import register_type
+from .types import ptr, register_type
 
 # Without `nobuiltin` LLVM folds a call such as sinf(1.0), to other bits than libm gives.
 _EXTERN: Attributes = ["nobuiltin"]
@@ -28,6 +29,10 @@ def _call(cx: FunctionContext, op: func.CallOp) -> Sequence[SSAValue] | SSAValue
 
 @converts(tir.CallExternOp, tir.CallPureExternOp)
 def _call_extern(cx: FunctionContext, op: ExternCallOp) -> SSAValue | None:
+    function = op.parent_op()
+    if op.callee.data == HAND_OVER and function is not None and ENTRY in function.attributes:
+        owner = cx.call_c(HAND_OVER, ptr, cx.state(), cx[op.args[0]])
+        return cx.code.make(llvm.PtrToIntOp, i64, owner)
     return _call_c(cx, op.callee.data, op)
 
 

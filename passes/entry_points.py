@@ -7,8 +7,10 @@ converts them to the function's own types. If no written buffer overlaps another
 that `specialize-disjoint` made, and otherwise the function itself.
 
 A single scalar is returned. Other results are written to tensors that the caller passes after the
-arguments. A memref is returned as a compact copy, and its tensor receives i64s: what to give to
-`free`, the address of the elements, and the extents.
+arguments. A memref is returned where it lies, and its tensor receives i64s: its owner, the address
+of its first element, its extents, and its strides in elements. If the call allocated the memory,
+the caller now holds a reference to the owner, which `__xdsl_tir_drop` gives up. Otherwise the owner
+is 0. A call that fails hands nothing over.
 """
 
 import itertools
@@ -19,7 +21,6 @@ from enum import IntEnum
 from xdsl.context import Context
 from xdsl.dialects import func, memref, scf
 from xdsl.dialects.builtin import (
-    MemRefType,
     ModuleOp,
     SymbolRefAttr,
     f64,
@@ -30,30 +31,29 @@ from xdsl.ir import Attribute, Block, Region, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint
 
-from ..dialects import ffi, tir
+from ..dialects import ffi
 from ..dialects.diagnostics import CompileError
 from ..dialects.expr import Expr, build, call_extern, const, emit, inserting
 from ..dialects.signature import Signature, returns_directly, tensor_for
 from ..dialects.types import (
-    handle,
     index,
     is_buffer,
     is_scalar,
     is_vector,
     scalar_of,
-    shape_of,
 )
 from .aliasing import in_place_positions
 from .building import as_expr, store
 from .disjoint import specialization_of
-from .normalize.memref import copy_elements, extents
+from .normalize.memref import extents
 from .signatures import functions, signatures
+from .warps.buffers import address_as_number, borrow, layout
 
 ENTRY = "tir.entry"
 """Marks an entry point, with the name of its function."""
 
-DETACH = "__xdsl_tir_detach"
-"""The support function that lets an allocation outlive its call."""
+HAND_OVER = "__xdsl_tir_hand_over"
+"""The support function that lets a result's memory outlive its call, and returns its owner."""
 
 
 class Sharing(IntEnum):
@@ -142,14 +142,9 @@ def _convert(value: SSAValue, type: Attribute) -> SSAValue:
 
 
 def _hand_over(buffer: SSAValue, destination: SSAValue) -> None:
-    type, sizes = buffer.type, list(map(as_expr, extents(buffer)))
-    assert isinstance(type, MemRefType)
-    dynamic = [size.value for size, n in zip(sizes, shape_of(type), strict=True) if n is None]
-    (copy,) = emit(memref.AllocOp(dynamic, [], MemRefType(type.element_type, type.shape)))
-    copy_elements(buffer, copy)
-    data = build(tir.AddressOfOp, handle, Expr(copy), *[const(0, index)] * len(sizes))
-    addresses = (call_extern(handle, DETACH, data), data)
-    words = [*(build(tir.ReinterpretOp, i64, x) for x in addresses), *sizes]
+    owner = call_extern(index, HAND_OVER, Expr(buffer))
+    _, strides = layout(buffer)
+    words = [owner, address_as_number(borrow(buffer)), *map(as_expr, extents(buffer)), *strides]
     for position, word in enumerate(words):
         store(word.cast(i64), destination, [position])
 

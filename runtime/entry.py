@@ -11,11 +11,10 @@ from xdsl.ir import Attribute
 from ..dialects.ffi import Tag, tag_of
 from ..dialects.signature import Signature, returns_directly, tensor_for
 from ..dialects.types import is_buffer, is_strided, is_vector, scalar_of, string
-from .abi import Array, DLTensor, Tagged, address_of, borrow, strides_of
+from .abi import Array, DLTensor, Tagged, address_of, strides_of
 from .arguments import bind, from_array, to_bits, to_python
-from .support import invoke
-
-_free = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(None)))
+from .results import result_array
+from .support import find_support, invoke
 
 
 class _Arguments:
@@ -45,14 +44,17 @@ class _Arguments:
 class _Allocation:
     """Memory that compiled code has handed over."""
 
-    def __init__(self, start: int):
-        weakref.finalize(self, _free, start).atexit = False  # At exit, it may still be in use.
+    def __init__(self, owner: int):
+        drop = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(find_support("__xdsl_tir_drop") or 0)
+        weakref.finalize(self, drop, owner).atexit = False  # At exit, it may still be in use.
 
 
-def _written_result(array: Array, type: Attribute) -> Any:
+def _written_result(array: Array, type: Attribute, arguments: Sequence[Any]) -> Any:
     if is_buffer(type):
-        start, data, *shape = array.tolist()
-        return borrow(data, tuple(shape), scalar_of(type).size, _Allocation(start))
+        owner, address, *layout = array.view(np.int64).tolist()
+        shape, strides = layout[: len(layout) // 2], layout[len(layout) // 2 :]
+        allocation = _Allocation(owner) if owner else None
+        return result_array(allocation, address, shape, strides, scalar_of(type).size, arguments)
     lanes = from_array(array, scalar_of(type))
     return lanes if is_vector(type) else lanes[0]
 
@@ -76,12 +78,6 @@ class Entry:
         for output, type in zip(outputs, tensors, strict=True):
             arguments.add_tensor(output, type)
         slots = (Tagged * len(arguments.slots))(*arguments.slots)
-        try:
-            invoke(self._address, slots, result)
-        except BaseException:
-            for output, type in zip(outputs, types, strict=False):
-                if is_buffer(type):  # Copying a later result may be what failed.
-                    _free(int(output[0]))
-            raise
-        results = [result.number()] if direct else map(_written_result, outputs, types)
-        return to_python(types, list(results))
+        invoke(self._address, slots, result)
+        written = [_written_result(x, t, values) for x, t in zip(outputs, types, strict=False)]
+        return to_python(types, [result.number()] if direct else written)

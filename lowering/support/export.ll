@@ -14,6 +14,7 @@
 
 declare %Any @__xdsl_tir_import_uint64(ptr)
 declare void @__xdsl_tir_export_uint64(ptr)
+declare void @__xdsl_tir_drop(ptr)
 declare void @TVMFFIErrorSetRaised(ptr)
 declare void @TVMFFIErrorSetRaisedFromCStr(ptr, ptr)
 declare i32 @TVMFFIFunctionCreate(ptr, ptr, ptr, ptr)
@@ -40,6 +41,12 @@ define %Any @__xdsl_tir_from_caller(ptr %slot) {
 
 define void @__xdsl_tir_to_caller(ptr %slot) {
   call void @__xdsl_tir_export_uint64(ptr %slot)
+  ret void
+}
+
+; How a caller gives up a memref result. It is weak, so that object files can be linked together.
+define weak void @xdsl_tir_drop(ptr %owner) {
+  call void @__xdsl_tir_drop(ptr %owner)
   ret void
 }
 

@@ -84,6 +84,10 @@ static_assert(sizeof(State) == State_SIZE);
 // tvm-ffi. `started` is 0 if the arguments were refused, and so nothing has run.
 void TIR(raise)(const char *kind, void *message, int32_t started);
 
+// Gives up the reference that came with a memref result. Any thread may call this once the call
+// has returned, and a null owner is ignored.
+void TIR(drop)(void *owner);
+
 void TIR(begin)(State *state);
 int32_t TIR(finish)(State *state);
 void TIR(release_all)(State *state);

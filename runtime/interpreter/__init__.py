@@ -6,7 +6,7 @@ checks bounds. Memory is real, so handles can go to C.
 """
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -25,6 +25,7 @@ from ..abi import address_of, strides_of
 from ..arguments import bind, to_python
 from ..ir import Printed, own_copy
 from ..module import Function, Module, Program, opened
+from ..results import result_array
 from ..symbols import Libraries, library_names
 
 # Importing each of these registers how its ops run.
@@ -50,14 +51,17 @@ def interpret(source: Program, *, libraries: Libraries = ()) -> "InterpretedModu
 
 def _argument(value: Any, type: Attribute) -> Any:
     if is_strided(type):
-        return Buffer.strided(address_of(value), value.shape, value, type, 0, strides_of(value))
+        return Buffer.strided(address_of(value), value.shape, None, type, 0, strides_of(value))
     if is_buffer(type):
-        return Buffer(address_of(value), value.shape, value)
+        return Buffer(address_of(value), value.shape)
     return ctypes.cast(value, ctypes.c_void_p).value if type == string else value
 
 
-def _result(value: Any, type: Attribute) -> Any:
-    return value.to_array(scalar_of(type).size) if is_buffer(type) else value
+def _result(value: Any, type: Attribute, arguments: Sequence[Any]) -> Any:
+    if not is_buffer(type):
+        return value
+    layout = value.address, value.shape, value.all_strides(), scalar_of(type).size
+    return result_array(value.owner, *layout, arguments)
 
 
 class InterpretedModule(Module):
@@ -78,4 +82,5 @@ class InterpretedModule(Module):
             kept: dict[int, object] = {}
             name = version_to_run(signature, values, self._defined)
             results = self._machine.call(name, arguments, kept)
-            return to_python(signature.results, list(map(_result, results, signature.results)))
+            typed = zip(results, signature.results, strict=True)
+            return to_python(signature.results, [_result(x, type, values) for x, type in typed])

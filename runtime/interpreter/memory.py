@@ -29,7 +29,7 @@ from ...dialects.types import (
 )
 from ...passes.globals import global_name
 from ...passes.lifetimes import alignment_of
-from ..abi import Array, address_of, borrow, compact_strides
+from ..abi import address_of, compact_strides
 from .machine import Action, Frame, Machine, Running, error_at, runs
 
 _WORDS = {1: ctypes.c_uint8, 2: ctypes.c_uint16, 4: ctypes.c_uint32, 8: ctypes.c_uint64}
@@ -39,6 +39,7 @@ class Buffer(NamedTuple):
     address: int
     shape: Sequence[int]
     owner: object = None
+    """What keeps the memory alive, if the call has allocated it."""
     offset: int = 0
     strides: Sequence[int] | None = None
     """In elements, for a strided layout."""
@@ -61,14 +62,6 @@ class Buffer(NamedTuple):
 
     def all_strides(self) -> Sequence[int]:
         return compact_strides(self.shape) if self.strides is None else self.strides
-
-    def to_array(self, size: int) -> Array:
-        """A compact copy of its bits, for elements of `size` bytes."""
-        shape, strides = tuple(self.shape), self.all_strides()
-        if math.prod(shape) * size > MAX_EXTENT:
-            raise MemoryError(f"cannot allocate more than {MAX_EXTENT} bytes")
-        steps = [size * stride * (n > 1) for n, stride in zip(shape, strides, strict=True)]
-        return borrow(self.address, shape, size, self.owner, tuple(steps)).copy()
 
     def handle(self, frame: Frame, offset: int = 0) -> int:
         frame.kept[id(self.owner)] = self.owner
@@ -187,7 +180,7 @@ def _get_global(op: memref.GetGlobalOp, machine: Machine) -> Action:
         data = defined.initial_bytes()
         machine.storage[name] = _zeroed(_shape(defined.type, ()), len(data), defined.placement)
         ctypes.memmove(machine.storage[name].address, data, len(data))
-    buffer = machine.storage[name]
+    buffer = machine.storage[name]._replace(owner=None)
     return lambda frame: buffer
 
 

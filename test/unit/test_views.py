@@ -156,7 +156,7 @@ func.func @f(%n: index, %m: memref<i1>) -> (memref<2xf32>, index, memref<?x3xi8>
 """
 
 
-def test_results_are_copies_that_outlive_their_module(engine):
+def test_results_outlive_their_module(engine):
     f, flag = engine(RESULTS)["f"], np.array(True)
     first, second = f(2, flag), f(0, flag)
     assert engine(RESULTS)["f"](0, flag)[0].tolist() == [2, 2]  # Each module has its own globals.
@@ -165,7 +165,7 @@ def test_results_are_copies_that_outlive_their_module(engine):
     assert [np.asarray(x).tolist() for x in first] == [[2, 2], 2, [[0] * 3] * 2, True]
     assert [x.dtype.name for x in (first[0], *first[2:])] == ["float32", "int8", "bool"]
     assert second[0].tolist() == [4, 2] and second[2].shape == (0, 3)
-    assert first[3].flags.writeable and not np.shares_memory(first[3], flag)
+    assert first[3].flags.writeable and np.shares_memory(first[3], flag)
 
 
 def test_a_result_too_large_to_copy_raises(engine):
