@@ -103,7 +103,8 @@ def apply(op: type[Operation], *operands: "Operand") -> "Expr":
     return build(op, values[0].type, *values)
 
 
-def _compare(op: type[Operation], *operands: "Operand") -> "Expr":
+def predicate(op: type[Operation], *operands: "Operand") -> "Expr":
+    """An op whose operands share one type, and which gives a bool for each lane."""
     values = _unify(op, operands)
     return build(op, with_element(values[0].type, i1), *values)
 
@@ -175,16 +176,16 @@ class Expr:
     __xor__, __rxor__ = _both_ways(tir.BitwiseXorOp)
     __lshift__, __rlshift__ = _both_ways(tir.ShiftLeftOp)
     __rshift__, __rrshift__ = _both_ways(tir.ShiftRightOp)
-    __lt__ = _operator(tir.LtOp, _compare)
-    __le__ = _operator(tir.LeOp, _compare)
-    __gt__ = _operator(tir.GtOp, _compare)
-    __ge__ = _operator(tir.GeOp, _compare)
+    __lt__ = _operator(tir.LtOp, predicate)
+    __le__ = _operator(tir.LeOp, predicate)
+    __gt__ = _operator(tir.GtOp, predicate)
+    __ge__ = _operator(tir.GeOp, predicate)
 
     def __eq__(self, other: Any) -> "Expr":  # pyright: ignore[reportIncompatibleMethodOverride]
-        return _compare(tir.EqOp, self, other)
+        return predicate(tir.EqOp, self, other)
 
     def __ne__(self, other: Any) -> "Expr":  # pyright: ignore[reportIncompatibleMethodOverride]
-        return _compare(tir.NeOp, self, other)
+        return predicate(tir.NeOp, self, other)
 
     __hash__ = object.__hash__
 
@@ -249,7 +250,7 @@ def fma(a: Operand, b: Operand, c: Operand) -> Expr:
 
 
 def isnan(x: Expr) -> Expr:
-    return _compare(tir.IsNanOp, x)
+    return predicate(tir.IsNanOp, x)
 
 
 def require(cond: Expr, kind: str, message: str, *values: Expr) -> None:

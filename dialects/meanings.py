@@ -155,6 +155,13 @@ _ON_FLOATS: Meanings = _ON_ANY | {
 }
 
 
+_MUST_FIT: Meanings = {
+    tir.AddFitsOp: operator.add,
+    tir.SubFitsOp: operator.sub,
+    tir.MulFitsOp: operator.mul,
+}
+
+
 def cast(x: Number, target: Scalar) -> Number:
     if target.is_bool:
         return x != 0
@@ -171,6 +178,8 @@ def lane_function(op: type[Operation], operand: Scalar, result: Scalar) -> Calla
         return lambda x: cast(x, result)
     if op is tir.PopcountOp:
         return lambda x: operand.to_bits(x).bit_count()
+    if op in _MUST_FIT:
+        return lambda a, b: operand.lowest <= _MUST_FIT[op](a, b) <= operand.highest
     exact = (_ON_FLOATS if operand.is_float else _ON_INTS)[op]
     fit = result.round if result.is_float else result.wrap
     return lambda *operands: fit(exact(*operands))

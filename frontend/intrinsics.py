@@ -43,6 +43,14 @@ def _rounding(op: type[Operation]) -> Function:
     )
 
 
+def _fits(op: type[Operation]) -> Function:
+    def function(a: Any, b: Any) -> Expr:
+        type = number_type(a, b)
+        return expr.predicate(op, convert(a, type.type), convert(b, type.type))
+
+    return _for_op(op, function)
+
+
 def _operator(op: type[Operation], python: Function) -> Function:
     return _for_op(op, OPERATORS[python][1])
 
@@ -74,6 +82,7 @@ floordiv, floormod = (
 eq, ne = _operator(tir.EqOp, operator.eq), _operator(tir.NeOp, operator.ne)
 lt, le = _operator(tir.LtOp, operator.lt), _operator(tir.LeOp, operator.le)
 gt, ge = _operator(tir.GtOp, operator.gt), _operator(tir.GeOp, operator.ge)
+add_fits, sub_fits, mul_fits = map(_fits, (tir.AddFitsOp, tir.SubFitsOp, tir.MulFitsOp))
 power = _named("power", "x to the power y.", OPERATORS[operator.pow][1])
 
 

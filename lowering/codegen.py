@@ -30,7 +30,7 @@ _PORTABLE = re.compile(
     r"llvm\.(abs|[su](min|max)|ctpop|ctlz|cttz|bswap|bitreverse|fsh[lr]|[su](add|sub)\.sat"
     r"|fabs|copysign|sqrt|fma|floor|ceil|trunc|roundeven|minimum|maximum|fpto[su]i\.sat"
     r"|expect|lifetime\.(start|end)|memset|prefetch|stacksave|umul\.fix\.sat"
-    r"|vector\.reduce\.(and|add|[su](min|max)))"
+    r"|[su](add|sub|mul)\.with\.overflow|vector\.reduce\.(and|add|[su](min|max)))"
 )
 
 

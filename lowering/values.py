@@ -18,7 +18,7 @@ from ..dialects.types import lanes_of, scalar_of, with_element, with_lanes
 from ..passes.marks import LENT
 from .code import Code
 from .context import FunctionContext, converts
-from .types import ptr, register_type
+from .types import ptr, register_type, struct_of
 
 Instruction = Callable[..., SSAValue]
 """Takes the code to write to, and the operands."""
@@ -84,6 +84,15 @@ def _arithmetic_shift(code: Code, a: SSAValue, n: SSAValue) -> SSAValue:
     return code.binary(llvm.AShrOp, a, code.intrinsic("llvm.umin", a.type, n, most))
 
 
+def _fits(operation: str) -> Instruction:
+    def fits(code: Code, a: SSAValue, b: SSAValue) -> SSAValue:
+        pair = struct_of([a.type, with_element(a.type, i1)])
+        outcome = code.intrinsic(f"llvm.{operation}.with.overflow", pair, a, b)
+        return code.negate(code.member(outcome, 1))
+
+    return fits
+
+
 def _ints(instruction: Instruction) -> tuple[Instruction, Instruction]:
     return instruction, instruction
 
@@ -106,6 +115,9 @@ _TABLE: dict[type[Operation], tuple[Instruction | None, ...]] = {
     tir.GtOp: (_icmp("sgt"), _icmp("ugt"), _fcmp("ogt")),
     tir.GeOp: (_icmp("sge"), _icmp("uge"), _fcmp("oge")),
     tir.IsNanOp: (None, None, lambda code, x: code.fcmp("uno", x, x)),
+    tir.AddFitsOp: (_fits("sadd"), _fits("uadd")),
+    tir.SubFitsOp: (_fits("ssub"), _fits("usub")),
+    tir.MulFitsOp: (_fits("smul"), _fits("umul")),
     tir.BitwiseAndOp: _ints(_binary(llvm.AndOp)),
     tir.BitwiseOrOp: _ints(_binary(llvm.OrOp)),
     tir.BitwiseXorOp: _ints(_binary(llvm.XOrOp)),

@@ -65,7 +65,20 @@ from .conversions import (
     VectorLowOp,
 )
 from .lanes import DotAddOp, MaskedLoadOp, MaskedStoreOp, PermuteOp
-from .logic import EqOp, GeOp, GtOp, IsNanOp, LeOp, LikelyOp, LtOp, NeOp, SelectOp
+from .logic import (
+    AddFitsOp,
+    EqOp,
+    GeOp,
+    GtOp,
+    IsNanOp,
+    LeOp,
+    LikelyOp,
+    LtOp,
+    MulFitsOp,
+    NeOp,
+    SelectOp,
+    SubFitsOp,
+)
 from .math import (
     CeilOp,
     CosOp,
@@ -131,6 +144,7 @@ from .threads import (
 __all__ = [
     "AbsOp",
     "AccessPtrOp",
+    "AddFitsOp",
     "AddOp",
     "AddressOfOp",
     "AllocFragmentOp",
@@ -192,6 +206,7 @@ __all__ = [
     "MinOp",
     "MmaSyncOp",
     "ModOp",
+    "MulFitsOp",
     "MulOp",
     "NeOp",
     "NegOp",
@@ -221,6 +236,7 @@ __all__ = [
     "StringType",
     "StructGetOp",
     "StructSetOp",
+    "SubFitsOp",
     "SubOp",
     "TanhOp",
     "ThreadAllreduceOp",

@@ -21,7 +21,7 @@ from xdsl.traits import Commutative
 from xdsl.utils.exceptions import VerifyException
 
 from ..traits import Annotation, Arity, Pure, Vectorizable
-from ..types import BoolLike, FloatLike, ValueLike, ValueOrHandle, with_element
+from ..types import BoolLike, FloatLike, IntLike, ValueLike, ValueOrHandle, with_element
 from .base import OPERANDS, SameTypeOp, ValueOp
 
 
@@ -123,6 +123,39 @@ class IsNanOp(PredicateOp):
     x = operand_def(T)
     traits = traits_def(Arity(1))
     assembly_format = f"{OPERANDS} `:` type($x)"
+
+
+class FitsOp(PredicateOp, ABC):
+    """Tells whether an operation on two ints gives its mathematical result, without wrapping."""
+
+    T: ClassVar = VarConstraint("T", IntLike)
+    a = operand_def(T)
+    b = operand_def(T)
+    traits = traits_def(Arity(2))
+    assembly_format = f"{OPERANDS} `:` type($a)"
+
+
+@irdl_op_definition
+class AddFitsOp(FitsOp):
+    """Whether a + b lies in the range of the type, so that `add` does not wrap."""
+
+    name = "tir.add_fits"
+    traits = traits_def(Commutative())
+
+
+@irdl_op_definition
+class SubFitsOp(FitsOp):
+    """Whether a − b lies in the range of the type, so that `sub` does not wrap."""
+
+    name = "tir.sub_fits"
+
+
+@irdl_op_definition
+class MulFitsOp(FitsOp):
+    """Whether a · b lies in the range of the type, so that `mul` does not wrap."""
+
+    name = "tir.mul_fits"
+    traits = traits_def(Commutative())
 
 
 @irdl_op_definition

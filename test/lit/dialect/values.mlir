@@ -41,6 +41,9 @@ builtin.module {
     %gt = tir.gt %v, %v : vector<4xf64>
     %ge = tir.ge %a, %b : i64
     %nan = tir.isnan %v : vector<4xf64>
+    %add_fits = tir.add_fits %a, %b : i64
+    %sub_fits = tir.sub_fits %a, %b : i64
+    %mul_fits = tir.mul_fits %a, %b : i64
     %likely = tir.likely %lt : i1
     %lanes = tir.select %nan, %v, %v : vector<4xf64>
     %pointer = tir.select %p, %h, %h : !tir.handle

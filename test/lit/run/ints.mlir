@@ -189,3 +189,16 @@ func.func @scale_lanes(%x: vector<12xi32>, %y: vector<12xi32>, %q: vector<12xi32
   func.return %0 : vector<12xi32>
 }
 // EXPECT: @scale_lanes([5, -5, 2147483647, 100, -2147483648, -2147483648, -7, 7, 7, -7, -7, 7], [1073741824, 1073741824, 1073741824, 1073741824, -2147483648, -2147483648, 3, 3, 3, 3, 3, 3], [31, 31, 31, 30, 31, 63, 4, 0, 0, 64, 2147483647, -2147483648], [0, 0, 0, 0, 0, 0, 4, 4, 64, 0, -2147483648, 2147483647]) == [3, -2, 1073741824, 100, -2147483648, 1, -21, 336, 0, 0, 0, 0]
+
+func.func @fits(%a: i64, %b: i64) -> (i1, i1, i1) {
+  %sum = tir.add_fits %a, %b : i64
+  %difference = tir.sub_fits %a, %b : i64
+  %product = tir.mul_fits %a, %b : i64
+  func.return %sum, %difference, %product : i1, i1, i1
+}
+// EXPECT: @fits(9223372036854775806, 1) == (true, true, true)
+// EXPECT: @fits(9223372036854775807, 1) == (false, true, true)
+// EXPECT: @fits(-9223372036854775808, 1) == (true, false, true)
+// EXPECT: @fits(-9223372036854775808, -1) == (false, true, false)
+// EXPECT: @fits(4294967296, -2147483648) == (true, true, true)
+// EXPECT: @fits(4294967296, 2147483648) == (true, true, false)
