@@ -3,53 +3,92 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, overload
+from operator import attrgetter
+from types import FunctionType, MethodType
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from xdsl.dialects.builtin import ModuleOp
 
 from ... import runtime
-from ...dialects.limits import room_to_nest
 from ...runtime import build
-from ..joins import Fixed, Several
-from .dispatch import Compiled, Specializations, forms_of
-from .program import Program, bind_arguments
-from .source import FunctionSource, python_lines_quoted
+from .binding import Binder
+from .compilation import Compilation
+from .definitions import find_definition
+from .source import FunctionSource, KernelBase, KernelTypeError, is_kernel
+from .versions import Versions
 
 
-class Kernel:
-    """Call it as the function. Each combination of dtypes and ranks is compiled once."""
+class Kernel(KernelBase):
+    """Call it as the function. It is compiled for the types of its arguments, as needed."""
 
-    def __init__(self, function: Callable[..., Any], options: dict[str, Any]):
-        self.source, self._options = FunctionSource(function), options
-        self._names = list(inspect.signature(function, follow_wrapped=False).parameters)
-        self._versions = Specializations(function.__name__, self._names, self._compile)
-        functools.update_wrapper(self, function)
+    __slots__ = ("__dict__", "__weakref__", "_call")
 
-    def _program(self, forms: Several) -> Program:
-        with python_lines_quoted(), room_to_nest():
-            return Program(self.source, forms)
+    def __init__(self, source: FunctionSource, options: dict[str, Any]):
+        functools.update_wrapper(self, source.function)
+        self.source, self.options = source, options
+        self._call: Callable[..., Any] = self._first_call
 
-    def ir(self, *arguments: Any, **keywords: Any) -> ModuleOp:
+    def _first_call(self, /, *arguments: Any, **keywords: Any) -> Any:
+        """Merely defining a kernel loads no native code."""
+        if self._call == self._first_call:
+            made = Versions(self, lambda module, options: build(module, **options))
+            if self._call == self._first_call:  # Another thread may have been quicker.
+                self._call = made.call
+        return self._call(*arguments, **keywords)
+
+    if TYPE_CHECKING:
+
+        def __call__(self, /, *arguments: Any, **keywords: Any) -> Any: ...
+
+    else:
+        __call__ = property(attrgetter("_call"))  # A method would add a Python frame to each call.
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        return self if instance is None else MethodType(self, instance)
+
+    def ir(self, /, *arguments: Any, **keywords: Any) -> ModuleOp:
         """The IR for arguments like these. Its public function has the kernel's name."""
-        values = bind_arguments(self.source, arguments, keywords)
-        return self._program(forms_of(self.source.function.__name__, self._names, values)).module
-
-    def _compile(self, forms: Several) -> Compiled:
-        program = self._program(forms)
-        with python_lines_quoted():
-            function = build(program.module, **self._options)[self.source.function.__name__]
-        return Compiled(function, program.result or Fixed(None))
-
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        if keywords or len(arguments) != len(self._names) or self.source.tree.args.kwonlyargs:
-            arguments = bind_arguments(self.source, arguments, keywords)
-        return self._versions.call(*arguments)
+        values = Binder(self.source.function).in_python(*arguments, **keywords)
+        return Compilation(self, values).with_constants()
 
     def __reduce__(self) -> str:
         return self.source.function.__qualname__
 
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
     def __repr__(self) -> str:
         return f"<kernel {self.source.function.__qualname__}>"
+
+
+def _make(function: Any, options: dict[str, Any]) -> Any:
+    if type(function) in (staticmethod, classmethod):
+        return type(function)(_make(function.__func__, options))
+    if why := _why_not_a_kernel(function):
+        raise KernelTypeError(f"cannot make a kernel of {function!r}: {why}")
+    return Kernel(FunctionSource(function, find_definition(function)), options)
+
+
+def _why_not_a_kernel(function: Any) -> str | None:
+    if is_kernel(function):
+        return "it is one already"
+    if isinstance(function, MethodType):
+        return "it is a bound method; put @kernel on the method in its class"
+    if isinstance(function, functools.partial):
+        return "make a kernel of the function, and then apply partial to that"
+    if type(function) is not FunctionType or function.__code__.co_name == "<lambda>":
+        return "a kernel must be a function that is written with def"
+    flags = function.__code__.co_flags
+    if flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
+        return "a kernel cannot use `async def`"
+    if flags & inspect.CO_GENERATOR:
+        return "a kernel cannot use `yield`; return an array"
+    if flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS) and hasattr(function, "__wrapped__"):
+        return "it is a wrapper that takes any arguments; put @kernel below the other decorator"
+    return None
 
 
 @overload
@@ -62,5 +101,5 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     if unknown := [name for name in options if name not in known]:
         raise TypeError(f"a kernel has no option {unknown[0]}; it has {', '.join(known)}")
     if function is None:
-        return lambda function: Kernel(function, options)
-    return Kernel(function, options)
+        return lambda function: _make(function, options)
+    return _make(function, options)

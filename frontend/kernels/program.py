@@ -1,11 +1,11 @@
 """A kernel and those that it calls, as one module with a function for each use of each."""
 
 import ast
-import inspect
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from types import MethodType
+from typing import Any
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
@@ -14,32 +14,21 @@ from xdsl.ir import Block, Region
 from ...dialects.expr import emit
 from ..building import into
 from ..joins import Fixed, Form, Several, flatten, form_of, join_named, rebuild, types_of
+from .binding import Binder
 from .expressions import Evaluator
+from .operations import is_constant
 from .outside import Outside
-from .source import FunctionSource, Unsupported, unsupported
+from .source import FunctionSource, KernelBase, Unsupported
 from .statements import RESULT, Translator
-
-
-class HasSource(Protocol):
-    source: FunctionSource
-
-
-def bind_arguments(
-    source: FunctionSource, arguments: Sequence[Any], keywords: dict[str, Any]
-) -> tuple[Any, ...]:
-    try:
-        bound = inspect.signature(source.function, follow_wrapped=False).bind(
-            *arguments, **keywords
-        )
-    except TypeError as error:
-        raise TypeError(f"{source.function.__name__}: {error}") from None
-    bound.apply_defaults()
-    return tuple(bound.arguments.values())
 
 
 @dataclass
 class _Instance:
+    """One function of the module."""
+
     name: str
+    fuse_fma: bool | None
+    """The option of the function's own kernel, or None if that was not given."""
     result: Form | None = None
     """While it is being compiled, what its `return`s have given so far."""
     assumed: Form | None = None
@@ -47,29 +36,44 @@ class _Instance:
 
 
 class Program:
-    def __init__(self, source: FunctionSource, forms: Several):
-        self._instances: dict[tuple[FunctionSource, Several], _Instance] = {}
+    """Each function takes its kernel's arguments, and then all the hidden ones of `outside`."""
+
+    def __init__(self, kernel: KernelBase, forms: Several, outside: Outside):
+        self._instances: dict[tuple[KernelBase, Several], _Instance] = {}
         self._functions: list[func.FuncOp] = []
-        self.outside = Outside()
-        self.result = self._instance(source, forms).result
+        self._hidden = Several(tuple(outside.hidden.values()))
+        self.outside = outside
+        self.result = self._instance(kernel, forms).result or Fixed(None)
         self.module = ModuleOp(list(reversed(self._functions)))
+        self.kernels = list(dict.fromkeys(kernel for kernel, _ in self._instances))
+        """The kernel, and then those that it calls."""
+        outside.finish(self.result)
 
-    def _call(self, kernel: HasSource, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
-        values = bind_arguments(kernel.source, arguments, keywords)
-        forms = Several(tuple(form_of(x, variable=True) for x in values))
-        callee = self._instance(kernel.source, forms)
+    def _call(self, kernel: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        """Calls anything that `is_kernel`."""
+        if is_bound := type(kernel) is MethodType:
+            arguments = self.outside.attribute(kernel, "__self__"), *arguments
+            kernel = self.outside.attribute(kernel, "__func__")
+        values = Binder(kernel.source.function).in_kernel(self.outside, arguments, keywords)
+        each = [form_of(x, variable=True) for x in values]
+        if is_bound and isinstance(values[0], tuple) and is_constant(values[0]):
+            each[0] = Fixed(values[0])  # A named tuple keeps its attributes.
+        forms = Several(tuple(each))
+        callee = self._instance(kernel, forms)
         result = callee.assumed = callee.result or Fixed(None)
-        return rebuild(
-            result, iter(emit(func.CallOp(callee.name, flatten(values, forms), types_of(result))))
-        )
+        operands = [*flatten(values, forms), *flatten(self.outside.passed(), self._hidden)]
+        return rebuild(result, iter(emit(func.CallOp(callee.name, operands, types_of(result)))))
 
-    def _instance(self, source: FunctionSource, forms: Several) -> _Instance:
-        if (source, forms) not in self._instances:
+    def _instance(self, kernel: KernelBase, forms: Several) -> _Instance:
+        source = kernel.source
+        if (kernel, forms) not in self._instances:
             stem, taken = source.function.__name__, {x.name for x in self._instances.values()}
             names = (f"{stem}.{i}" if i else stem for i in itertools.count())
-            instance = _Instance(next(name for name in names if name not in taken))
+            instance = _Instance(
+                next(name for name in names if name not in taken), kernel.options.get("fuse_fma")
+            )
             visibility = "private" if self._instances else None
-            self._instances[source, forms] = instance
+            self._instances[kernel, forms] = instance
             with source.visiting(source.tree):
                 block = self._body(source, forms, instance)
                 while instance.assumed not in (None, instance.result):
@@ -78,23 +82,23 @@ class Program:
             type = (block.arg_types, types_of(instance.result or Fixed(None)))
             self._functions.append(func.FuncOp(instance.name, type, Region(block), visibility))
             self._functions[-1].location = source.position(source.tree).to_attribute()
-        return self._instances[source, forms]
+        return self._instances[kernel, forms]
 
     def _body(self, source: FunctionSource, forms: Several, instance: _Instance) -> Block:
         def on_return(value: Any) -> None:
             form = form_of(value, variable=True)
             instance.result = join_named(RESULT, instance.result or form, form)
 
-        if not isinstance(source.tree, ast.FunctionDef):
-            raise unsupported(source.tree)
         declared = source.tree.args
         if declared.vararg or declared.kwarg:
             raise Unsupported("*args or **kwargs")
-        block = Block(arg_types=types_of(forms))
+        block = Block(arg_types=[*types_of(forms), *types_of(self._hidden)])
         evaluator = Evaluator(source, self.outside, self._call)
-        with into(block):
+        values = iter(block.args)
+        given, hidden = rebuild(forms, values), rebuild(self._hidden, values)
+        with into(block), self.outside.passing(hidden):
             parameters = [*declared.posonlyargs, *declared.args, *declared.kwonlyargs]
-            for parameter, value in zip(parameters, rebuild(forms, iter(block.args)), strict=True):
+            for parameter, value in zip(parameters, given, strict=True):
                 evaluator.bind(ast.copy_location(ast.Name(parameter.arg), parameter), value)
             on_return(result := Translator(evaluator, on_return).function())
             emit(func.ReturnOp(*flatten(result, instance.result or Fixed(None))))

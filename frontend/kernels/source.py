@@ -1,18 +1,17 @@
-"""A function's syntax tree, the names around it, and errors that point into it."""
+"""A function's syntax tree, and errors that point into it."""
 
 import ast
-import builtins
-import inspect
-import linecache
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from types import FunctionType, MethodType
 from typing import Any
 
 from xdsl.utils.exceptions import VerifyException
 
 from ...dialects.diagnostics import CompileError, Diagnostic, Position
 from ..building import at
+from .definitions import Definition
 
 
 class KernelTypeError(CompileError, TypeError):
@@ -23,48 +22,30 @@ class Unsupported(Exception):
     """Python that a kernel cannot hold. The message names it."""
 
 
-@contextmanager
-def python_lines_quoted() -> Iterator[None]:
-    """Gives each diagnostic that is raised inside its line of Python."""
-    try:
-        yield
-    except CompileError as error:
-        for i, diagnostic in enumerate(error.diagnostics):
-            if isinstance(where := diagnostic.where, Position) and diagnostic.source_line is None:
-                line = linecache.getline(where.file, where.line).rstrip("\n")
-                error.diagnostics[i] = replace(diagnostic, source_line=line or None)
-        raise
+_MISTAKES = (ArithmeticError, AttributeError, LookupError, NameError, ValueError, VerifyException)
+"""What else evaluating a kernel raises when the user has made a mistake."""
 
 
 class FunctionSource:
-    def __init__(self, function: Callable[..., Any]):
-        if not inspect.isfunction(function) or function.__name__ == "<lambda>":
-            raise TypeError(f"a kernel must be a function that is written with def, got {function}")
-        self.function, self._file = function, function.__code__.co_filename
-        try:
-            self._lines, self._first_line = inspect.getsourcelines(function.__code__)
-        except OSError:
-            where = "define it in a file or a notebook"
-            raise CompileError(f"cannot find the source of {function.__name__}; {where}") from None
-        # Under an `if`, an indented function parses with its own columns.
-        indented = self._lines[0][0].isspace()
-        tree: Any = ast.parse(("if 1:\n" if indented else "\n") + "".join(self._lines)).body[0]
-        self.tree: ast.FunctionDef = tree.body[0] if indented else tree
+    """A function, with the text that it was compiled from."""
+
+    def __init__(self, function: FunctionType, definition: Definition):
+        self.function, self.definition = function, definition
+        self.tree = definition.tree
         self.locals = {*function.__code__.co_varnames, *function.__code__.co_cellvars}
+        self._file = function.__code__.co_filename
 
     def position(self, node: Any) -> Position:
-        before = self._lines[node.lineno - 2].encode()[: node.col_offset].decode()
-        return Position(self._file, self._first_line + node.lineno - 2, len(before) + 1)
+        before = self.definition.lines[node.lineno].encode()[: node.col_offset].decode()
+        return Position(self._file, node.lineno, len(before) + 1)
 
-    def outer_value(self, name: str) -> Any:
-        function = self.function
-        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-        if name in cells:
-            return cells[name].cell_contents
-        for names in (function.__globals__, vars(builtins)):
-            if name in names:
-                return names[name]
-        raise NameError(f"name {name!r} is not defined")
+    def quote_lines(self, error: CompileError) -> None:
+        """Adds the line of Python to each diagnostic that points into this function."""
+        for i, diagnostic in enumerate(error.diagnostics):
+            where = diagnostic.where
+            if isinstance(where, Position) and where.file == self._file:
+                line = diagnostic.source_line or self.definition.lines.get(where.line)
+                error.diagnostics[i] = replace(diagnostic, source_line=line)
 
     @contextmanager
     def visiting(self, node: ast.AST) -> Iterator[None]:
@@ -73,26 +54,32 @@ class FunctionSource:
         try:
             with at(where):
                 yield
-        except CompileError:
+        except CompileError as error:
+            self.quote_lines(error)
             raise
-        except Unsupported as what:
-            raise CompileError(Diagnostic(where, f"a kernel cannot use {what}")) from None
-        except TypeError as error:
-            raise KernelTypeError(Diagnostic(where, str(error))) from None
-        except (
-            ArithmeticError,
-            AttributeError,
-            LookupError,
-            NameError,
-            ValueError,
-            VerifyException,
-        ) as error:
-            raise CompileError(Diagnostic(where, str(error))) from None
+        except (Unsupported, TypeError, *_MISTAKES) as error:
+            kind = KernelTypeError if isinstance(error, TypeError) else CompileError
+            message = f"a kernel cannot use {error}" if isinstance(error, Unsupported) else error
+            line = self.definition.lines[where.line]
+            raise kind(Diagnostic(where, str(message), line)) from None
+
+
+class KernelBase:
+    """What the modules that `kernel.py` imports need to know of a `Kernel`.
+
+    These are slots, so that `functools.wraps` does not copy them to a wrapper.
+    """
+
+    __slots__ = ("options", "source")
+
+    source: FunctionSource
+    options: dict[str, Any]
+    """The options of `build` that the user has given."""
 
 
 def is_kernel(x: object) -> bool:
-    """Whether `x` is a `Kernel`, for the modules that `kernel.py` imports."""
-    return isinstance(getattr(x, "source", None), FunctionSource)
+    """Whether `x` is a kernel, or a kernel that is bound to an object as a method."""
+    return issubclass(type(x.__func__ if type(x) is MethodType else x), KernelBase)
 
 
 _WORDS = {

@@ -1,0 +1,76 @@
+"""Matches the arguments of a call with a function's parameters, by letting Python do it."""
+
+import ast
+import inspect
+from collections.abc import Sequence
+from functools import lru_cache
+from types import CodeType, FunctionType
+from typing import Any
+
+from .outside import Outside
+
+
+def parameter_names(code: CodeType) -> tuple[str, ...]:
+    """Those of the positional and the keyword-only parameters."""
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+
+
+@lru_cache(maxsize=256)
+def _echo(code: CodeType) -> CodeType:
+    """The code of a function with the same parameters, which returns them as a tuple."""
+    names = parameter_names(code)
+    declared = [ast.arg(name) for name in names]
+    parameters = ast.arguments(
+        posonlyargs=declared[: code.co_posonlyargcount],
+        args=declared[code.co_posonlyargcount : code.co_argcount],
+        # These two are refused later, at their line.
+        vararg=ast.arg("*") if code.co_flags & inspect.CO_VARARGS else None,
+        kwarg=ast.arg("**") if code.co_flags & inspect.CO_VARKEYWORDS else None,
+        kwonlyargs=declared[code.co_argcount :],
+        kw_defaults=[None] * code.co_kwonlyargcount,
+        defaults=[],
+    )
+    body = ast.Tuple([ast.Name(name, ast.Load()) for name in names], ast.Load())
+    tree = ast.fix_missing_locations(ast.Expression(ast.Lambda(parameters, body)))
+    return next(x for x in compile(tree, "<echo>", "eval").co_consts if isinstance(x, CodeType))
+
+
+class Binder:
+    """Gives a value for each parameter, with the defaults that the function has at that time."""
+
+    def __init__(self, function: FunctionType):
+        self._function = function
+        self._echo = FunctionType(_echo(function.__code__), {})
+
+    def in_python(self, /, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
+        echo, function = self._echo, self._function
+        echo.__defaults__, echo.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
+        try:
+            return echo(*arguments, **keywords)
+        except TypeError as error:
+            raise self._mismatch(error, arguments, keywords) from None
+
+    def in_kernel(
+        self, outside: Outside, arguments: Sequence[Any], keywords: dict[str, Any]
+    ) -> tuple[Any, ...]:
+        """For a call by another kernel, whose code then depends on the defaults."""
+        echo, code = self._echo, self._function.__code__
+        echo.__defaults__ = echo.__kwdefaults__ = None
+        if len(arguments) + len(keywords) < len(parameter_names(code)):
+            echo.__defaults__ = outside.attribute(self._function, "__defaults__")
+            named = outside.attribute(self._function, "__kwdefaults__") or {}
+            echo.__kwdefaults__ = {x: outside.item(named, x) for x in named if x not in keywords}
+        try:
+            return echo(*arguments, **keywords)
+        except TypeError as error:
+            raise self._mismatch(error, arguments, keywords) from None
+
+    def _mismatch(
+        self, error: TypeError, arguments: Sequence[Any], keywords: dict[str, Any]
+    ) -> TypeError:
+        """Python's own message would name the echo, so `inspect` is asked for one."""
+        try:
+            inspect.signature(self._echo).bind(*arguments, **keywords)
+        except TypeError as clearer:
+            error = clearer
+        return TypeError(f"{self._function.__name__}: {error}")

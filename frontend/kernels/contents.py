@@ -1,0 +1,121 @@
+"""What must stay the same about an outside object for code that used it to remain valid.
+
+An object is one of three kinds:
+
+- A *value*, such as a number or a tuple of strings, cannot change. An equal one is as good.
+- A *singleton*, such as a module, a class or a function, matters by its identity.
+- Any other, such as a list, an array or an instance, matters by what is read from it.
+"""
+
+from array import array
+from collections import OrderedDict, defaultdict, deque
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from types import (
+    BuiltinMethodType,
+    MappingProxyType,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+    SimpleNamespace,
+    WrapperDescriptorType,
+)
+from typing import Any
+
+import numpy as np
+from xdsl.ir import Attribute
+
+from ...runtime.guards import SHOWN_BY_REPR
+from ..promotion import describe
+from .source import Unsupported
+
+_PACKAGE = __name__.rpartition(".frontend")[0] + "."
+
+_VALUES = (int, float, complex, str, bytes, np.generic, np.dtype, *SHOWN_BY_REPR)
+_SINGLETONS = (type(None), type(...), type, ModuleType, Enum, np.finfo, np.iinfo, Attribute)
+_SEQUENCES = (tuple, list, set, frozenset, deque, bytearray, array)
+_MAPPINGS = (dict, OrderedDict, defaultdict, MappingProxyType)
+_UNDERSTOOD = (object, SimpleNamespace, np.ndarray, np.memmap, *_SEQUENCES, *_MAPPINGS)
+
+_OPERATORS = (
+    "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor "
+    "eq ne lt le gt ge neg pos abs invert bool int float complex index round trunc floor ceil "
+    "len iter reversed contains getitem array format"
+)
+_SPECIAL_METHODS = frozenset(
+    f"__{side}{name}__" for name in _OPERATORS.split() for side in ("", "r")
+)
+"""The methods through which an operator, a loop or a pure function can look into an object."""
+
+
+def is_bound_method(x: object) -> bool:
+    if isinstance(x, BuiltinMethodType | MethodWrapperType):
+        return not isinstance(x.__self__, ModuleType | None)
+    return type(x) is MethodType
+
+
+def is_singleton(x: object) -> bool:
+    if isinstance(x, _SINGLETONS):
+        return True
+    if str(type(x).__module__).startswith(_PACKAGE):
+        return not isinstance(x, tuple)
+    is_function = callable(x) and isinstance(type(x).__call__, WrapperDescriptorType)
+    return is_function and not is_bound_method(x)
+
+
+def is_value(x: object) -> bool:
+    """Whether `x` is a value, which may hold singletons, or a singleton itself."""
+    if type(x) is tuple:
+        return all(map(is_value, x))
+    if type(x) is slice:
+        return is_value((x.start, x.stop, x.step))
+    return (isinstance(x, _VALUES) and not isinstance(x, np.void)) or is_singleton(x)
+
+
+def is_container(x: object) -> bool:
+    return isinstance(x, (np.ndarray, *_SEQUENCES, *_MAPPINGS))
+
+
+def is_plain(x: object) -> bool:
+    """Whether `x` is made of lists, tuples and values, which native code compares directly."""
+    return all(map(is_plain, x)) if type(x) is list or type(x) is tuple else is_value(x)
+
+
+def copy_of_plain(x: Any) -> Any:
+    if is_value(x):
+        return x
+    return type(x)(map(copy_of_plain, x))
+
+
+def require_checkable(x: object) -> None:
+    """Refuses an object whose operators run code that may depend on anything."""
+    for kind in type(x).__mro__:
+        if kind in _UNDERSTOOD:
+            continue
+        for name in sorted(_SPECIAL_METHODS.intersection(vars(kind))):
+            code = getattr(vars(kind)[name], "__code__", None)
+            is_generated = is_dataclass(kind) and code and code.co_filename == "<string>"
+            if not is_generated:
+                raise Unsupported(
+                    f"{describe(x)} as a whole, since it cannot tell when the result of its "
+                    f"{name} changes; read its attributes or items, or pass it a number or an array"
+                )
+
+
+def content(x: Any) -> Any:
+    """A value that changes whenever anything does that an operator could find in `x`."""
+    if is_value(x):
+        return x
+    require_checkable(x)
+    if isinstance(x, np.ndarray):
+        items = content(x.tolist()) if x.dtype.hasobject else x.tobytes()
+        return type(x), x.dtype, x.shape, items
+    if isinstance(x, _SEQUENCES):
+        return type(x), *map(content, x)
+    if isinstance(x, _MAPPINGS):
+        return type(x), *map(content, x.items())
+    if isinstance(x, SimpleNamespace):
+        return type(x), content(vars(x))
+    if is_dataclass(x):
+        return type(x), *(content(getattr(x, field.name)) for field in fields(x))
+    return x, str(x), repr(x)  # It equals only itself, but a message may show it.

@@ -1,0 +1,134 @@
+"""Chooses which outside values a kernel takes as hidden arguments, in place of compiling them in.
+
+- A NumPy array is hidden from the start. Comparing it at each call would cost more than passing it.
+- A number, or a short tuple or list of numbers, is hidden once it has its third value.
+
+Where the program needs one of them while compiling, as the step of a slice say, it stays constant.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from xdsl.dialects.builtin import MemRefType
+
+from ...dialects.limits import MAX_LANES
+from ...dialects.types import element_type, is_strided
+from ...runtime.guards import Place, Read, value_key
+from ..arrays import buffer_type
+from ..promotion import Type, is_number
+from .dispatch import forms_of
+from .outside import Hidden, Outside
+
+_VALUES_COMPILED_IN = 2
+"""How many values of one number get code of their own."""
+
+_MAX_HIDDEN_ITEMS = 64
+"""In a tuple or a list, each of whose numbers becomes an argument."""
+
+
+@dataclass
+class History:
+    """What compiling has shown about the places that a kernel reads."""
+
+    seen: dict[Place, set[Hashable]] = field(default_factory=lambda: defaultdict(set))
+    """The keys of the values that each has had, as many as it takes to tell that it changes."""
+    needed: set[Place] = field(default_factory=set)
+    """Those that cannot be hidden."""
+
+    @classmethod
+    def of_all(cls, histories: Iterable["History"]) -> "History":
+        total = cls()
+        for history in histories:
+            total.needed |= history.needed
+            for place, keys in history.seen.items():
+                if len(total.seen[place]) <= _VALUES_COMPILED_IN:
+                    total.seen[place] |= keys
+        return total
+
+
+class Chooser:
+    """Makes the choices for one compilation. What it finds out is added to `learnt`."""
+
+    def __init__(self, past: History):
+        self._past, self.learnt = past, History()
+
+    def large_tables(self, outside: Outside) -> dict[Place, Hidden]:
+        """The arrays that are too large to take a run-time index as constants."""
+        return {
+            place: hidden
+            for place, x in outside.tables().items()
+            if x.size > MAX_LANES and not outside.must_stay(place)
+            if (hidden := self._table(place, x))
+        }
+
+    def candidates(self, outside: Outside, with_tables: bool) -> dict[Place, Hidden]:
+        """What is worth hiding, of all that a program has compiled in."""
+        found: dict[Place, Hidden | None] = {}
+        if with_tables:
+            found = {place: self._table(place, x) for place, x in outside.tables().items()}
+        for place, value in outside.constants.items():
+            if (hidden := _numbers(place, value)) and self._keeps_changing(place, value):
+                found[place] = hidden
+        self.learnt.needed |= self._past.needed.intersection(found)
+        return {
+            place: hidden
+            for place, hidden in found.items()
+            if hidden and not outside.must_stay(place) and place not in self._past.needed
+        }
+
+    def _keeps_changing(self, place: Place, value: Any) -> bool:
+        keys = self._past.seen.get(place, set()) | {value_key(value)}
+        self.learnt.seen[place] = keys
+        return len(keys) > _VALUES_COMPILED_IN
+
+    def _table(self, place: Place, table: np.ndarray) -> Hidden | None:
+        """A small table has its extents compiled in, unless they keep changing too."""
+        if type(table) not in (np.ndarray, np.memmap) or not table.dtype.isnative:
+            return None
+        if (form := _form(table)) is None:
+            return None
+        varies = self._keeps_changing(place.then(Read.ATTRIBUTE, "shape"), table.shape)
+        assert isinstance(form.type, MemRefType)
+        if not (varies or table.size > MAX_LANES or is_strided(form.type)):
+            form = form._replace(type=buffer_type(table.shape, element_type(form.type)))
+        return Hidden({place: form})
+
+
+def _form(value: Any) -> Type | None:
+    """None if a kernel cannot take the value as an argument."""
+    if type(value) is int and not -(2**63) <= value < 2**63:
+        return None
+    try:
+        (form,) = forms_of("", [""], [value]).items
+    except TypeError:
+        return None
+    return form if isinstance(form, Type) else None
+
+
+def _numbers(place: Place, value: Any) -> Hidden | None:
+    """How to hide a number, or those in a sequence. None if there are none, or too many."""
+    forms: dict[Place, Type] = {}
+    sequences: list[Place] = []
+    for part, x in _parts(place, value):
+        if isinstance(x, tuple | list):
+            sequences.append(part)
+        elif _is_ordinary_number(x) and (form := _form(x)):
+            forms[part] = form
+        if len(forms) > _MAX_HIDDEN_ITEMS:
+            return None
+    return Hidden(forms, sequences) if forms else None
+
+
+def _is_ordinary_number(x: object) -> bool:
+    """A subclass, such as an `IntEnum`, has attributes that a run-time value lacks."""
+    return type(x) in (bool, int, float) or (isinstance(x, np.generic) and is_number(x))
+
+
+def _parts(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
+    yield place, value
+    if isinstance(value, tuple | list):
+        for position, item in enumerate(value):
+            yield from _parts(place.then(Read.ITEM, position), item)

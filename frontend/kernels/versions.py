@@ -1,0 +1,94 @@
+"""The code that a kernel has for each state of what it reads from outside.
+
+A call takes the first *version* whose guards hold, and then that version's specialization for the
+types of the arguments. If there is none, the kernel is compiled for the call at hand.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from ...runtime.guards import GuardedCall, GuardedFunction, Unspecialized
+from ..joins import Several
+from .binding import Binder, parameter_names
+from .compilation import Build, Compilation, Outcome
+from .dispatch import Compiled, Specializations, forms_of
+from .hiding import History
+from .source import KernelBase
+
+MAX_VERSIONS = 32
+"""Past this, the oldest is dropped."""
+
+
+class _Version:
+    def __init__(self, title: str, argument_count: int, outcome: Outcome, base: "_Version | None"):
+        """The version serves the calls of `base` too, and shares its code."""
+        self.passed = list(outcome.passed)
+        self.guards = list(dict.fromkeys([*(base.guards if base else ()), *outcome.guards]))
+        self.history = History.of_all([outcome.history, *([base.history] if base else ())])
+        self._compiled: dict[Several, Compiled] = base._compiled if base else {}
+        self._compiled[forms_of(title, outcome.names, list(outcome.passed.values()))] = (
+            outcome.compiled
+        )
+        self.specializations: Specializations = (
+            base.specializations
+            if base
+            else Specializations(title, outcome.names, partial(_look_up, self._compiled))
+        )
+        self.guarded = GuardedFunction(
+            self.specializations.call, argument_count, self.guards, self.passed
+        )
+
+
+def _look_up(compiled: dict[Several, Compiled], forms: Several) -> Compiled:
+    """Compiling needs the arguments themselves, so it is left to `Versions`."""
+    if forms not in compiled:
+        raise Unspecialized
+    return compiled[forms]
+
+
+class Versions:
+    """`call` is a built-in function that takes the kernel's arguments."""
+
+    def __init__(self, kernel: KernelBase, build: Build):
+        self._kernel, self._build = kernel, build
+        function = kernel.source.function
+        code = function.__code__
+        self._title, self._count = function.__name__, len(parameter_names(code))
+        positional = -1 if code.co_kwonlyargcount else self._count
+        self._guarded = GuardedCall(Binder(function).in_python, positional, self._count)
+        self.call: Callable[..., Any] = self._guarded.call
+        self._locks: dict[int, threading.RLock] = {}
+        """By process, since a fork may leave its parent's lock held for good."""
+        self._publish([])
+
+    def _publish(self, versions: Sequence[_Version]) -> None:
+        self._versions = versions
+        self._guarded.set_versions([x.guarded for x in versions], partial(self._miss, versions))
+
+    def _miss(self, tried: Sequence[_Version], lacking: int, arguments: tuple[Any, ...]) -> Any:
+        """Makes a call that none of the versions that were tried could make."""
+        with self._locks.setdefault(os.getpid(), threading.RLock()):
+            if self._versions is tried:
+                call = self._compile(arguments, tried[lacking] if lacking >= 0 else None)
+            else:  # Another thread may just have compiled what is needed.
+                call = self._same_call(arguments)
+        return call()
+
+    def _same_call(self, arguments: tuple[Any, ...]) -> Callable[[], Any]:
+        code = self._kernel.source.function.__code__
+        count, names = code.co_argcount, parameter_names(code)
+        keywords = dict(zip(names[count:], arguments[count:], strict=True))
+        return partial(self.call, *arguments[:count], **keywords)
+
+    def _compile(self, arguments: tuple[Any, ...], valid: _Version | None) -> Callable[[], Any]:
+        """Adds a version, or extends one whose guards hold. Gives the call, ready to be made."""
+        past = History.of_all(version.history for version in self._versions)
+        outcome = Compilation(self._kernel, arguments).run(past, self._build)
+        base = valid if valid and valid.passed == list(outcome.passed) else None
+        version = _Version(self._title, self._count, outcome, base)
+        self._publish([version, *(x for x in self._versions if x is not base)][:MAX_VERSIONS])
+        # The values that were compiled for are used, even if they have changed again since.
+        return partial(version.specializations.call, *outcome.passed.values())
