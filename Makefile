@@ -3,6 +3,7 @@ PYTHON ?= python3
 FUZZ_PROGRAMS ?= 20000
 FUZZ_NESTS ?= 2000
 FUZZ_LAUNCHES ?= 500
+FUZZ_KERNELS ?= 20000
 
 .PHONY: demo test test-slow test-cuda test-gpu test-install lint bench accuracy fuzz reference support clean
 
@@ -47,6 +48,7 @@ fuzz: .venv/installed
 	cd test && ../.venv/bin/python -m fuzz --programs $(FUZZ_PROGRAMS)
 	cd test && ../.venv/bin/python -m fuzz --nests --programs $(FUZZ_NESTS)
 	cd test && ../.venv/bin/python -m fuzz --launches --programs $(FUZZ_LAUNCHES)
+	cd test && ../.venv/bin/python -m fuzz --kernels --programs $(FUZZ_KERNELS)
 
 reference: .venv/installed
 	.venv/bin/python docs/generate_reference.py > docs/ops.md

@@ -1,4 +1,4 @@
-"""The command line. Lit tests go to standard output, and progress to standard error."""
+"""The command line. Failing programs go to standard output, and progress to standard error."""
 
 import argparse
 import os
@@ -8,6 +8,7 @@ import time
 from .campaign import report, search
 from .generator import generate, generate_launch
 from .generator.nests import generate_nest
+from .kernels import command
 
 
 def main() -> int:
@@ -21,18 +22,25 @@ def main() -> int:
     add("--failures", type=int, default=10, help="stop after this many (default: 10)")
     add("--launches", action="store_true", help="make kernel launches")
     add("--nests", action="store_true", help="make nests of loops, for the loop passes")
+    add(
+        "--kernels",
+        action="store_true",
+        help="compare Python kernels with CPython; failures of one kind then count as one",
+    )
     options = parser.parse_args()
     if min(options.programs, options.jobs, options.failures) < 1:
         parser.error("--programs, --jobs and --failures must be at least 1")
 
     os.environ["TIR_CACHE_DIR"] = ""
+    seeds = range(options.seed, options.seed + options.programs)
+    if options.kernels:
+        return command.run(seeds, options.jobs, options.failures)
     start, checked, failed = time.monotonic(), 0, 0
 
     def show_progress() -> None:
         rate = checked / (time.monotonic() - start)
         print(f"{checked} programs, {failed} failed, {rate:.1f} a second", file=sys.stderr)
 
-    seeds = range(options.seed, options.seed + options.programs)
     make = generate_nest if options.nests else generate_launch if options.launches else generate
     for program, failure in search(seeds, options.jobs, make):
         checked += 1
