@@ -19,6 +19,7 @@ from ..passes.loops.divisions import ResolveDivisions
 from ..passes.loops.fusion import FuseLoops
 from ..passes.loops.interchange import InterchangeLoops
 from ..passes.loops.jam import UnrollAndJam
+from ..passes.loops.long_sums import SplitLongSums
 from ..passes.loops.ordered_sums import TransposeSums
 from ..passes.loops.partition import PartitionLoops
 from ..passes.loops.producers import InlineProducers
@@ -98,6 +99,7 @@ class TirPipeline(ModulePass):
             CollapseLoops(),  # After the passes that need to see rows and columns.
             UnrollAndJam(),  # After partitioning, so that only interiors are jammed.
             VectorizeLoops(bits, registers // 4),  # Last of these, since it reads their marks.
+            SplitLongSums(),  # After the passes that need whole sums, and split those themselves.
             *self.warps(),  # After this, no launch is left.
             *[ShortenMath(bits, cpu.has_fma)] * (not has_users_rules_for_ops()),
             *self.to_llvm(),
@@ -118,6 +120,7 @@ class TirPipeline(ModulePass):
             PrepareLaunches(),  # Before a launch is copied, so that it owns its shared buffers.
             *[InsertBoundsChecks(copy_launches=True)] * self.check_bounds,
             GuardKernels(self.check_bounds),
+            SplitLongSums(fast_f64=False),  # After the checks, which need whole sums.
             LowerAllreduce(),  # After the guards, which its own shuffles and buffers do not need.
             TuneKernels(),
             PlaceBuffers(),  # While it shows which buffers the launches use.

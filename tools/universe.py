@@ -72,6 +72,10 @@ PASSES = {
         "passes.loops.vectorize:VectorizeLoops",
         "widen loops and reductions (vector-bits=256 interleave=4)",
     ),
+    "split-long-sums": (
+        "passes.loops.long_sums:SplitLongSums",
+        "add up long float sums in blocks, for accuracy (fast-f64=true)",
+    ),
     "lower-allreduce": (
         "passes.warps.allreduce:LowerAllreduce",
         "rewrite allreduce as shuffles, shared memory and barriers",

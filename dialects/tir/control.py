@@ -167,7 +167,8 @@ class ReduceOp(TirOp):
 
     `bounds` holds the begin and end of each range in turn. Over an empty range the result is 0,
     or the type's lowest or highest value, which for floats is an infinity. A sum of f16 or bf16
-    accumulates in f32.
+    accumulates in f32. A long float sum is added up in blocks or in a wider type, so its error
+    grows no faster than that of pairwise summation.
     """
 
     name = "tir.reduce"

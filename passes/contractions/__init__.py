@@ -4,7 +4,8 @@
 
 Each of i, j and k may be several loops, in any order, and g, h and f any pure expressions. So this
 covers transposed and batched products, convolutions, and epilogues. Blocks of g and h are copied to
-buffers, and multiplied in registers. The terms of each element are added in their original order.
+buffers, and multiplied in registers. The terms of each element are added in their original order,
+but for those of a float `tir.reduce sum`, which are added in blocks for accuracy.
 """
 
 from dataclasses import dataclass

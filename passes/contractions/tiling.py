@@ -11,6 +11,9 @@
 The copies and the epilogue are plain loops over the program's own expressions, for the vectoriser
 to widen. The rows, the columns and k are each numbered straight through their loops. The scratch
 buffers have a bounded size, whatever that of the problem.
+
+A float `tir.reduce sum` must stay accurate however long k is. So its microkernel starts each block
+of k from zero, and after every few blocks the sums move to a buffer of compensated totals.
 """
 
 import math
@@ -32,7 +35,8 @@ from ..building import Index, before, branch, for_each, load, owner_of, place, s
 from ..loops.copying import Copier, needs, slice_of
 from ..loops.indices import Indices
 from ..loops.nests import Axis, kind_of, writes
-from ..marks import TILED, TRIPS, UNROLL, mark
+from ..loops.summation import Range, is_float_sum, may_be_long, settle
+from ..marks import TILED, TRIPS, UNROLL, finish, mark
 from ..reducing import identity
 from ..vectors import GROUP_BYTES, load_columns, load_lanes, store_lanes
 from .matching import MIN_EXTENT, MIN_WORK, Contraction, Level, prologue_of
@@ -49,6 +53,11 @@ _LIKELY_RUN = 32
 _STRETCH = 64
 """How many k of a transposed factor are turned over at a time."""
 
+_FLOAT_DEPTH = 256
+"""The most terms of a float sum that the microkernel adds up at once."""
+_BLOCKS_PER_TOTAL = 32
+"""How many blocks of k such a sum takes between two additions to its totals."""
+
 Point = dict[SSAValue, Expr]
 
 
@@ -59,6 +68,7 @@ class Span(NamedTuple):
 
 class _Buffers(NamedTuple):
     sums: SSAValue
+    """Below the sums of a long float sum lie as many rows again, for their totals."""
     left: SSAValue
     panel: SSAValue
 
@@ -173,6 +183,11 @@ class _Tiling:
     def __init__(self, found: Contraction, kernel: Microkernel, batch: Point):
         self._found, self._kernel, self._batch = found, kernel, batch
         self._depth = max(256, _PANEL_BYTES // (kernel.lanes * scalar_of(kernel.right).size))
+        self._in_blocks = is_float_sum(found.sum.op)
+        if self._in_blocks:
+            self._depth = _FLOAT_DEPTH
+        ranges = list(map(Range.of, found.depth))
+        self._has_totals = self._in_blocks and may_be_long(ranges, _BLOCKS_PER_TOTAL * self._depth)
 
     def _at(self, *points: Point) -> Copier:
         return Copier(self._found.nest, reduce(operator.or_, points, self._batch))
@@ -187,12 +202,14 @@ class _Tiling:
                 self._block(buffers, rows, columns)
 
     def _allocate(self, height: Expr) -> _Buffers:
-        def rows_of(type: Attribute, length: int) -> SSAValue:
+        def rows_of(type: Attribute, count: Expr, length: int) -> SSAValue:
             # A line of padding keeps the rows from competing for one set of the cache.
-            return scratch(type, [height, length + _LINE // scalar_of(type).size])
+            return scratch(type, [count, length + _LINE // scalar_of(type).size])
 
         kernel = self._kernel
-        sums, left = rows_of(kernel.total, _BLOCK_COLUMNS), rows_of(kernel.left, self._depth)
+        sum_rows = select(self._needs_totals(), 2 * height, height) if self._has_totals else height
+        sums = rows_of(kernel.total, sum_rows, _BLOCK_COLUMNS)
+        left = rows_of(kernel.left, height, self._depth)
         return _Buffers(sums, left, scratch(kernel.right, [self._depth * kernel.lanes]))
 
     def _block(self, buffers: _Buffers, rows: Span, columns: Span) -> None:
@@ -209,8 +226,29 @@ class _Tiling:
                 own = Span(first, minimum(first + lanes, columns.end))
                 self._pack_right(buffers.panel, own, depth)
                 self._multiply(buffers, rows, number * lanes, depth)
+            if self._has_totals:
+                with when(self._needs_totals()):
+                    self._add_to_totals(buffers.sums, rows, columns, depth)
         with self._elements(rows, columns) as (point, position):
             self._finish(point, load(buffers.sums, position))
+
+    def _needs_totals(self) -> Expr:
+        return _count(self._found.depth) > _BLOCKS_PER_TOTAL * self._depth
+
+    def _add_to_totals(self, sums: SSAValue, rows: Span, columns: Span, depth: Span) -> None:
+        """Does so if the block `depth` ends a period. After the last block the sums are whole."""
+        lanes, period = self._kernel.lanes, _BLOCKS_PER_TOTAL * self._depth
+        is_first, is_last = depth.begin < period, depth.end == _count(self._found.depth)
+        with (
+            when(is_last | (depth.begin // period != depth.end // period)),
+            _counting(0, rows.end - rows.begin) as i,
+            _counting(0, _units(columns, lanes)) as number,
+        ):
+            finish(owner_of(i))
+            places = [[row, number * lanes] for row in (_units(rows, ROWS) * ROWS + i, i)]
+            old = [load_lanes(sums, position, lanes) for position in places]
+            for x, position in zip(settle(is_first, is_last, *old), places, strict=True):
+                store_lanes(x, sums, position)
 
     def _multiply(self, buffers: _Buffers, rows: Span, column: Expr, depth: Span) -> None:
         kernel, steps = self._kernel, _units(depth, self._kernel.group)
@@ -218,8 +256,14 @@ class _Tiling:
 
         def multiply(first: Expr, count: int) -> None:
             places = [[first + r, column] for r in range(count)]
-            totals = self._resume(buffers.sums, places, depth.begin == 0)
-            totals = kernel.multiply(buffers.left, first, buffers.panel, steps, totals)
+            operands = buffers.left, first, buffers.panel, steps
+            if self._in_blocks:
+                zeros = [const(0, with_lanes(kernel.total, kernel.lanes))] * count
+                partials = kernel.multiply(*operands, zeros)
+                totals = self._add_earlier(partials, buffers.sums, places, depth.begin == 0)
+            else:
+                earlier = self._resume(buffers.sums, places, depth.begin == 0)
+                totals = kernel.multiply(*operands, earlier)
             for total, position in zip(totals, places, strict=True):
                 store_lanes(total if excess is None else total - excess, buffers.sums, position)
 
@@ -262,6 +306,15 @@ class _Tiling:
         if (start := self._start()) is None:
             return so_far()
         return branch(is_first, [start.type] * len(places), lambda: [start] * len(places), so_far)
+
+    def _add_earlier(
+        self, partials: list[Expr], sums: SSAValue, places: list[list[Expr]], is_first: Expr
+    ) -> list[Expr]:
+        def with_earlier() -> list[Expr]:
+            pairs = zip(partials, places, strict=True)
+            return [x + load_lanes(sums, position, self._kernel.lanes) for x, position in pairs]
+
+        return branch(is_first, [x.type for x in partials], lambda: partials, with_earlier)
 
     def _finish(self, point: Point, total: Expr) -> None:
         sum = self._found.sum

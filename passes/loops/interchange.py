@@ -5,21 +5,22 @@
                                                  for j in strip: y[j] = s[j]
 
 The iterations of the loop that moves must be independent. Each element sees its operations in the
-order that it did before, so this serves `+=` on floats as well as `tir.reduce`.
+order that it did before, so this serves `+=` on floats as well as `tir.reduce`. A long
+`tir.reduce sum` of floats is added up in blocks, as by `split-long-sums`.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.expr import Expr
 from ...dialects.tir.control import yielded
-from ...dialects.types import is_scalar
-from ..building import before, for_each, owner_of, replace
+from ...dialects.types import element_type, is_scalar
+from ..building import before, for_each, load, replace, scratch, store, when
 from ..marks import TILED, TRIPS
-from ..reducing import COMBINERS, accumulator_type, carry_through, identity
+from ..reducing import COMBINERS, carry_through
 from .copying import Copier
 from .dependence import is_independent
 from .indices import Indices
@@ -34,13 +35,17 @@ from .nests import (
     statements_of,
     until_settled,
 )
-from .sinking import Sinking, strips
+from .sinking import Each, Sinking, strips
+from .summation import Block, Bounds, Range, for_each_block, is_float_sum, may_be_long, settle
 
 _STRIP = 1024
 """Iterations that move together. What they carry stays in the first level of the cache."""
 
 _FEW = 16
 """Rows that a loop can walk down side by side, as well as the CPU follows one."""
+
+_BLOCK = 256
+"""The terms of a float sum between two additions to its total, which are a pass over the strip."""
 
 _MAX_ROUNDS = 4
 
@@ -62,14 +67,16 @@ def _interchange(loop: Operation) -> bool:
     target = next((op for op in inner if _walks_down_columns(op, axis)), None)
     if target is None or axis.likely_trips < 4 or not is_independent(axis):
         return False
-    if isinstance(target, tir.ReduceOp):
-        target = _put_in_order(target)
     if not (sinking := Sinking(loop, axes_of(target)[0])).is_possible:
         return False
     # Shorter strips leave work for more threads.
     length = _STRIP // 8 if loop.is_parallel else _STRIP
     with before(loop), strips(loop, length) as (first, count):
-        sinking.emit(first, length, lambda: for_each(0, count))
+        if isinstance(target, tir.ReduceOp):
+            with sinking.around(first, length, lambda: for_each(0, count)) as (each, (state,)):
+                _reduce_strip(target, loop, each, state, length)
+        else:
+            sinking.emit(first, length, lambda: for_each(0, count))
     replace(loop)
     return True
 
@@ -92,18 +99,34 @@ def _walks_down_columns(inner: Operation, outer: Axis) -> bool:
     return any(axis.likely_trips > _FEW for axis in own) and jumps(outer) < min(map(jumps, own))
 
 
-def _put_in_order(op: tir.ReduceOp) -> Operation:
-    """A reduction as loops that carry its running result."""
-    kind, type, block = op.kind.data, accumulator_type(op.result.type), op.body.block
+def _reduce_strip(
+    op: tir.ReduceOp, loop: Operation, each: Each, state: SSAValue, length: int
+) -> None:
+    """Combines the terms of `op` into `state`, for a strip of `length` iterations of `loop`."""
+    block, type = op.body.block, element_type(state.type)
+    ranges = list(map(Range.of, axes_of(op)))
 
-    def add(counters: Sequence[Expr], total: Expr) -> list[Expr]:
-        copier = Copier(op, dict(zip(block.args, counters, strict=True)))
-        copier.run(statements_of(op))
-        return [COMBINERS[kind](total, copier[yielded(block)[0]].cast(type))]
+    def combine(bounds: list[Bounds]) -> None:
+        with for_each(*bounds[0]) as i, each() as (given, at):
 
-    with before(op):
-        ranges = [(Expr(begin), Expr(end)) for _, begin, end in op.ranges()]
-        (total,) = carry_through(ranges, [identity(kind, type)], add)
-        result = total.cast(op.result.type)
-    replace(op, [result])
-    return owner_of(total)
+            def add(counters: Sequence[Expr], total: Expr) -> list[Expr]:
+                copier = Copier(loop, given | dict(zip(block.args, [i, *counters], strict=True)))
+                copier.run(statements_of(op))
+                return [COMBINERS[op.kind.data](total, copier[yielded(block)[0]].cast(type))]
+
+            (total,) = carry_through(bounds[1:], [load(state, [at])], add)
+            store(total, state, [at])
+
+    if not (is_float_sum(op) and may_be_long(ranges, _BLOCK)):
+        return combine([(axis.begin, axis.end) for axis in ranges])
+    totals = scratch(type, [length], on_stack=True)
+
+    def add_block(part: Block) -> None:
+        combine(part.bounds)
+        with when(~(part.is_first & part.is_last)), each() as (_, at):
+            before_block = load(totals, [at]), load(state, [at])
+            total, partial = settle(part.is_first, part.is_last, *before_block)
+            store(total, totals, [at])
+            store(partial, state, [at])
+
+    for_each_block(ranges, _BLOCK, add_block)

@@ -21,6 +21,7 @@ from ...dialects.types import index, is_scalar, scalar_of, ui64
 from ..building import for_each, load, owner_of, scratch, store
 from ..hoisting import is_arithmetic
 from ..marks import TRIPS, mark
+from ..reducing import accumulator_type, identity
 from .copying import Copier, free_values, slice_of
 from .nests import Axis, body_of, kind_of, must_be_pure, statements_of
 
@@ -75,7 +76,8 @@ class Sinking:
         """Emits what comes before and after the inner loop, and gives the arrays of its state."""
         inner = self._inner.loop
         kept = {x: scratch(x.type, [length], on_stack=True) for x in self.kept}
-        states = [scratch(x.type, [length], on_stack=True) for x in inner.results]
+        initial = self._initial_values()
+        states = [scratch(x.type, [length], on_stack=True) for x in initial]
 
         @contextmanager
         def each() -> Iterator[tuple[dict[SSAValue, Expr], Expr]]:
@@ -86,12 +88,20 @@ class Sinking:
         with strip() as at:
             copier = Copier(self._loop, {self._loop.variable: begin + at})
             copier.run(self._first)
-            for x, array in (*kept.items(), *zip(inner.operands[3:], states, strict=True)):
+            for x, array in (*kept.items(), *zip(initial, states, strict=True)):
                 store(copier[x], array, [at])
         yield each, states
         with each() as (given, at):
-            results = dict(zip(inner.results, (load(x, [at]) for x in states), strict=True))
+            pairs = zip(inner.results, states, strict=True)
+            results = {x: load(array, [at]).cast(x.type) for x, array in pairs}
             Copier(self._loop, given | results).run(self._last)
+
+    def _initial_values(self) -> Sequence[SSAValue]:
+        """What the inner loop's state starts from."""
+        inner = self._inner.loop
+        if isinstance(inner, tir.ReduceOp):
+            return [identity(inner.kind.data, accumulator_type(inner.result.type)).value]
+        return inner.operands[3:]
 
 
 def _is_free(op: Operation) -> bool:

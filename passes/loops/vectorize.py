@@ -12,9 +12,8 @@ import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from xdsl.dialects import scf
 from xdsl.dialects.builtin import i32
-from xdsl.ir import Operation, Region, SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.accesses import access_of
@@ -29,6 +28,7 @@ from ..widening import Strides, Widener
 from . import costs
 from .accumulators import Accumulator
 from .dependence import is_independent, is_written
+from .long_sums import split_sums_inside
 from .nests import (
     Axis,
     LoopPass,
@@ -41,6 +41,7 @@ from .nests import (
     open_loops,
 )
 from .stores import merge_stores
+from .summation import BLOCK, Bounds, Range, is_float_sum, may_be_long, sum_in_blocks
 from .unrolling import unroll
 
 _WORTHWHILE = 1.5
@@ -85,8 +86,7 @@ class VectorizeLoops(LoopPass):
             merge_stores(op)
         plans = [plan for block in blocks_of(function) for plan in self._choose(block.ops)[1]]
         for plan in reversed(plans):  # A plan's bounds may be the results of an earlier loop.
-            _keep_rolled(plan.axis.loop.parent_op())
-            (_vectorize_for if isinstance(plan.axis.loop, tir.ForOp) else _vectorize_reduce)(plan)
+            _vectorize(plan)
         return bool(plans)
 
     def _choose(self, ops: Iterable[Operation]) -> tuple[float, list[_Plan]]:
@@ -160,16 +160,10 @@ def _can_widen(loop: Operation, strides: Strides) -> bool:
         access = access_of(op)
         if access is not None and not is_scalar(access.value.type):
             return False
-        if isinstance(op, scf.WhileOp) and _has_while(op.before_region):
-            return False  # A test is emitted twice, so each such level would double the code.
         arguments = (x for block in blocks_of(op) for x in block.args)
         if not all(map(fits, (*op.results, *arguments))):
             return False
     return True
-
-
-def _has_while(region: Region) -> bool:
-    return any(isinstance(op, scf.WhileOp) for op in region.walk())
 
 
 def _cost(plan: _Plan) -> float:
@@ -212,6 +206,11 @@ def _may_repeat(op: Operation) -> bool:
     return not op.results and not is_written(reads, accesses)
 
 
+def _is_cheap(loop: Operation) -> bool:
+    """Whether its body has so few ops that the cost of starting and ending the loop shows."""
+    return sum(1 for _ in loop.walk()) <= _FEW_OPS
+
+
 def _last_steps(
     plan: _Plan, begin: Expr, end: Expr, initial: Sequence[Expr], step: Step
 ) -> list[Expr]:
@@ -233,7 +232,7 @@ def _last_steps(
         return list(initial)
     if trips is not None and trips % lanes == 0:
         return _whole_steps(single, begin, end, initial, step)
-    if not initial or sum(1 for _ in plan.axis.loop.walk()) > _FEW_OPS:
+    if not initial or not _is_cheap(plan.axis.loop):
         return loop(begin, end, lanes, initial, in_a_loop)
     # A short sum over short rows would spend most of its time on masks, so it makes just one.
     last = _split(single, begin, end)
@@ -241,6 +240,17 @@ def _last_steps(
     return branch(
         last < end, [x.type for x in totals], lambda: masked(last, *totals), lambda: totals
     )
+
+
+def _vectorize(plan: _Plan) -> None:
+    op = plan.axis.loop
+    _keep_rolled(op.parent_op())
+    if split_sums_inside(op):  # Once they are widened, they no longer show that they are sums.
+        plan = dataclasses.replace(plan, strides=Strides(body_of(op), {plan.axis.variable: 1}))
+    if isinstance(op, tir.ForOp):
+        _vectorize_for(plan)
+    else:
+        _vectorize_reduce(plan)
 
 
 def _vectorize_for(plan: _Plan) -> None:
@@ -268,31 +278,56 @@ def _vectorize_reduce(plan: _Plan) -> None:
     op, begin, end = plan.axis.loop, Expr(plan.axis.begin), Expr(plan.axis.end)
     assert isinstance(op, tir.ReduceOp)
     accumulator, position = Accumulator.of(op), axes_of(op).index(plan.axis)
-    others = [(Expr(x.begin), Expr(x.end)) for x in axes_of(op) if x != plan.axis]
+    others = [Range.of(x) for x in axes_of(op) if x != plan.axis]
+    all_rows = [(axis.begin, axis.end) for axis in others]
 
-    def over(steps: Callable[..., list[Expr]], *bounds: Expr) -> Callable[..., Sequence[Expr]]:
+    def run(
+        steps: Callable[..., list[Expr]], rows: list[Bounds], part: Bounds, start: Sequence[Expr]
+    ) -> Sequence[Expr]:
+        """Adds a part of each of some rows to `start`."""
+
         def row(counters: Sequence[Expr], *initial: Expr) -> Sequence[Expr]:
             def step(widener: Widener, i: Expr, totals: Sequence[Expr]) -> Sequence[Expr]:
                 widener.run(op.body.block, [*counters[:position], i, *counters[position:]])
                 return accumulator.add(totals, widener.vector(accumulator.term), widener.mask)
 
-            return steps(plan, *bounds, initial, step)
+            return steps(plan, *part, initial, step)
 
-        return row
+        return carry_through(rows, start, row)
 
-    def whole_steps() -> list[Expr]:
-        wide = accumulator.start(plan.lanes)
-        wide = carry_through(others, wide, over(_whole_steps, begin, middle))
+    def whole_steps_in(bounds: list[Bounds]) -> list[Expr]:
+        wide = run(_whole_steps, bounds[:-1], bounds[-1], accumulator.start(plan.lanes))
         return accumulator.narrow(wide, plan.native)
 
+    def whole_steps() -> list[Expr]:
+        if not is_float_sum(op):
+            return whole_steps_in([*all_rows, (begin, middle)])
+        trips = None if plan.axis.trips is None else plan.axis.trips // plan.lanes
+        ranges = [*others, Range(begin, middle, plan.lanes, trips)]
+        total = sum_in_blocks(
+            ranges,
+            none[0].type,
+            lambda bounds: whole_steps_in(bounds)[0],
+            has_short_version=_is_cheap(op),
+        )
+        return [total]
+
+    def last_steps(totals: Sequence[Expr]) -> Sequence[Expr]:
+        most_rows = BLOCK * plan.native // plan.lanes  # Each row may take several such steps.
+        if not (is_float_sum(op) and may_be_long(others, most_rows)):
+            return run(_last_steps, all_rows, (middle, end), totals)
+
+        def partial_sum(rows: list[Bounds]) -> Expr:
+            return run(_last_steps, rows, (middle, end), none)[0]
+
+        return [totals[0] + sum_in_blocks(others, none[0].type, partial_sum, most_rows)]
+
     with before(op):
-        middle = _split(plan, begin, end)
+        middle, none = _split(plan, begin, end), accumulator.start(plan.native)
         if plan.axis.trips is None and plan.lanes > plan.native:
             # A short row would spend its time on starting and folding vectors that it never uses.
-            none = accumulator.start(plan.native)
             totals = branch(begin < middle, [x.type for x in none], whole_steps, lambda: none)
         else:
             totals = whole_steps()
-        totals = carry_through(others, totals, over(_last_steps, middle, end))
-        result = accumulator.finish(totals)
+        result = accumulator.finish(last_steps(totals))
     replace(op, [result])

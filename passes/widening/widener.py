@@ -21,7 +21,7 @@ from ...dialects.tir.base import ValueOp
 from ...dialects.tir.control import yielded
 from ...dialects.traits import Vectorizable
 from ...dialects.types import handle, index, is_scalar, layout_of, ui64, with_lanes
-from ..building import branch, exprs, loop, loop_while, owner_of, values_of
+from ..building import branch, exprs, loop, loop_in_halves, loop_while, owner_of, values_of
 from ..hoisting import BRANCHES, blocks_of
 from ..marks import unrolling_of
 from ..reducing import COMBINERS, accumulator_type, identity
@@ -346,23 +346,33 @@ class Widener:
 
     def _while(self, op: scf.WhileOp) -> list[Expr]:
         head, rest = op.before_region.block, op.after_region.block
-        diverges, count = self.strides.diverges(op), len(op.results)
+        initial, types = self.shaped_as(op.operands, head.args), [*map(self._type_of, op.results)]
 
-        def test(*values: Expr) -> list[Expr]:
+        def run_head(*values: Expr) -> list[Expr]:
             cond, *passed = self.run(head, values)
-            more = self.among_active(self.vector(cond)) if diverges else self[cond]
+            more = self.vector(cond) if self.strides.diverges(op) else self[cond]
             return [more, *self.shaped_as(passed, op.results)]
 
-        def trip(running: Expr, *values: Expr) -> list[Expr]:
-            with self.masked(running if diverges else self.mask):
-                more, *following = test(*self.shaped_as(self.run(rest, values), head.args))
-            pairs = zip(following, values, strict=True)
-            kept = (self.blend(running, new, old) if diverges else new for new, old in pairs)
-            return [more, *kept]
+        def run_rest(*values: Expr) -> list[Expr]:
+            return self.shaped_as(self.run(rest, values), head.args)
 
-        start = test(*self.shaped_as(op.operands, head.args))
-        goes_on = any_lane if diverges else lambda more: more
-        return loop_while(start, lambda running, *_: goes_on(running), trip)[1 : 1 + count]
+        if not self.strides.diverges(op):
+            return loop_in_halves(initial, types, run_head, run_rest)
+
+        # A lane that has left the loop keeps the results that it left with.
+        def masked_head(running: Expr, *values: Expr) -> list[Expr]:
+            with self.masked(running):
+                more, *passed = run_head(*values[: len(initial)])
+            pairs = zip(passed, values[len(initial) :], strict=True)
+            results = [self.blend(running, new, old) for new, old in pairs]
+            return [any_lane(running & more), running & more, *results]
+
+        def masked_rest(running: Expr, *results: Expr) -> list[Expr]:
+            with self.masked(running):
+                return [running, *run_rest(*results), *results]
+
+        start = [self.active(), *initial, *(const(0, type) for type in types)]
+        return loop_in_halves(start, [start[0].type, *types], masked_head, masked_rest)[1:]
 
 
 def _as_number(x: Expr) -> Expr:

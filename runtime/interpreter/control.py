@@ -17,6 +17,9 @@ from ...dialects.types import lanes_of, scalar_of, with_element
 from .launches import prepare_launch
 from .machine import Action, Frame, Machine, Running, error_at, runs
 
+_BLOCK = 128
+"""The terms of a reduction that are combined in order."""
+
 
 @runs(*(op for op in tir.Tir.operations if issubclass(op, ValueOp)))
 def _value(op: ValueOp, machine: Machine) -> Action:
@@ -73,9 +76,19 @@ def _reduce(op: tir.ReduceOp, machine: Machine) -> Action:
     identity = reduction_identity(op.kind.data, scalar)
 
     def run(frame: Frame, *bounds: int) -> Running:
-        total = identity if lanes is None else (identity,) * lanes
-        for point in _points(bounds):
+        """Combines each block of terms in order, and the blocks pairwise."""
+        total = start = identity if lanes is None else (identity,) * lanes
+        pending: list[Any] = []  # The results of 2^k blocks, for each bit k of their count.
+        for count, point in enumerate(_points(bounds), 1):
             total = combine(total, *(yield from body.run(frame, point)))
+            if count % _BLOCK == 0:
+                blocks = count // _BLOCK
+                while blocks % 2 == 0:
+                    total, blocks = combine(pending.pop(), total), blocks // 2
+                pending.append(total)
+                total = start
+        while pending:
+            total = combine(pending.pop(), total)
         return [narrow(total)]
 
     return run

@@ -1,0 +1,89 @@
+"""Keeps the error of each float `tir.reduce sum` from growing with its length.
+
+    reduce sum (i = 0 to n) t(i)   =>   while blocks remain:
+                                          total += reduce sum (i = start to stop) t(i)
+
+A block has at most 128 terms, and the rounding error of each addition to the total is carried into
+the next. Scalar code on a CPU adds f64 as fast as f32, so there a narrower sum just accumulates in
+f64. The passes that turn a sum into loops split it as they go, and this one takes what they left.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp, f32, f64
+from xdsl.ir import Attribute, Operation
+from xdsl.passes import ModulePass
+
+from ...dialects import tir
+from ...dialects.expr import Expr
+from ...dialects.limits import room_to_nest
+from ..building import before, inline, owner_of, reduce, replace
+from ..reducing import accumulator_type
+from ..vectors import reduced_vector
+from ..warps.launches import launches_in
+from .nests import axes_of
+from .summation import Bounds, Range, is_float_sum, may_be_long, sum_in_blocks
+
+
+@dataclass(frozen=True)
+class SplitLongSums(ModulePass):
+    """Adds long float sums up in blocks, so that their error does not grow with their length."""
+
+    name = "split-long-sums"
+
+    fast_f64: bool = True
+    """Whether scalar code outside launches may accumulate in f64."""
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        with room_to_nest():
+            in_launches = {x for launch in launches_in(op) for x in _long_sums_inside(launch.root)}
+            for sum in _long_sums_inside(op):
+                is_narrow_scalar = accumulator_type(sum.result.type) == f32
+                if self.fast_f64 and is_narrow_scalar and sum not in in_launches:
+                    _accumulate_in_f64(sum)
+                else:
+                    _split(sum)
+
+
+def split_sums_inside(parent: Operation) -> bool:
+    """Splits the long sums in the regions of `parent`, and returns whether there were any."""
+    for op in (sums := _long_sums_inside(parent)):
+        _split(op)
+    return bool(sums)
+
+
+def _long_sums_inside(parent: Operation) -> list[tir.ReduceOp]:
+    reductions = (op for op in parent.walk() if isinstance(op, tir.ReduceOp) and op is not parent)
+    return list(filter(_may_be_long, reductions))
+
+
+def _may_be_long(op: tir.ReduceOp) -> bool:
+    if not is_float_sum(op) or reduced_vector(op) is not None:  # Lanes are added pairwise.
+        return False
+    return may_be_long(_ranges_of(op))
+
+
+def _ranges_of(op: tir.ReduceOp) -> list[Range]:
+    return list(map(Range.of, axes_of(op)))
+
+
+def _sum_over(op: tir.ReduceOp, type: Attribute, bounds: list[Bounds]) -> Expr:
+    """Moves the body of `op` to a new sum, with other bounds and another type."""
+    total = reduce("sum", bounds, type, lambda *i: [inline(op.body.block, i)[0].cast(type)])
+    owner_of(total).attributes.update(op.attributes)
+    return total
+
+
+def _accumulate_in_f64(op: tir.ReduceOp) -> None:
+    with before(op):
+        total = _sum_over(op, f64, [(axis.begin, axis.end) for axis in _ranges_of(op)])
+        replace(op, [total.cast(op.result.type)])
+
+
+def _split(op: tir.ReduceOp) -> None:
+    type = accumulator_type(op.result.type)
+    with before(op):
+        total = sum_in_blocks(_ranges_of(op), type, partial(_sum_over, op, type))
+        replace(op, [total.cast(op.result.type)])
