@@ -1,8 +1,7 @@
 """The state of converting one function, and the table of how each op converts."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -17,8 +16,10 @@ from ..dialects.tir.base import TirOp
 from ..dialects.tir.calls import UserCallOp
 from ..dialects.tir.launch import InsideLaunch, thread_tag
 from ..dialects.tir.packed import PackedCallOp
-from ..passes.lifetimes import may_free_early
+from ..passes.buffer_flow import Variable
+from ..passes.ownership import Ownership
 from .code import Code
+from .owners import Owners
 from .support import PREFIX
 from .symbols import Attributes, SymbolClash, Symbols
 from .types import flat_types
@@ -66,7 +67,8 @@ class ModuleContext:
     functions: dict[str, FuncOp]
     convention: "Convention"
     conversions: Mapping[str, Conversion]
-    escaping: set[SSAValue]
+    escaping: set[Variable]
+    ownership: Ownership
     features: frozenset[str]
     """Those of the CPU that the code may use."""
     globals: dict[str, str] = field(default_factory=dict)
@@ -90,7 +92,9 @@ class FunctionContext:
     free_shared_memory: SSAValue | None = None
     """In a kernel, where the next shared buffer starts."""
     _values: dict[SSAValue, Sequence[SSAValue]] = field(default_factory=dict)
-    _cleanups: list[dict[SSAValue, Callable[[], None]]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.owners = Owners(self)
 
     def __getitem__(self, value: SSAValue) -> SSAValue:
         """What a value has become. For a memref, that is its data pointer."""
@@ -131,20 +135,11 @@ class FunctionContext:
         self.code.branch(failed, self.failure, after)
         self.code.start(after)
 
-    def at_block_end(self, buffer: SSAValue, cleanup: Callable[[], None]) -> None:
-        self._cleanups[-1][buffer] = cleanup
-
-    def clean_up_early(self, buffer: SSAValue) -> bool:
-        """Runs the cleanup of `buffer` if this block owes it, and says whether any block did."""
-        owed = any(buffer in cleanups for cleanups in self._cleanups)
-        if buffer in self._cleanups[-1] and may_free_early(buffer):
-            self._cleanups[-1].pop(buffer)()
-        return owed
-
     def convert_block(self, block: Block, arguments: Sequence[SSAValue] = ()) -> list[SSAValue]:
         """Writes a block in line, and gives the operands of its terminator."""
-        with self._scope():
-            return self.flat(self._convert_ops(block, arguments).operands)
+        terminator = self._convert_ops(block, arguments)
+        self.owners.hand_over(terminator)
+        return self.flat(terminator.operands)
 
     def convert_region(
         self, region: Region, arguments: Sequence[SSAValue], result_types: Sequence[Attribute]
@@ -155,48 +150,46 @@ class FunctionContext:
             return self.convert_block(entry, arguments)
         starts = {block: Block(arg_types=flatten(block.arg_types)) for block in others}
         after = Block(arg_types=flatten(result_types))
-        with self._scope():
-            self._leave(self._convert_ops(entry, arguments), starts, after)
-            for block in others:
-                with self._scope():
-                    terminator = self._convert_ops(block, self.code.start(starts[block]))
-                self._leave(terminator, starts, after)
-            return self.code.start(after)
-
-    @contextmanager
-    def _scope(self) -> Iterator[None]:
-        around = self.code.location
-        self._cleanups.append({})
-        yield
-        self.code.location = around
-        for cleanup in self._cleanups.pop().values():
-            cleanup()
+        self._leave(self._convert_ops(entry, arguments), starts, after)
+        for block in others:
+            self._leave(self._convert_ops(block, self.code.start(starts[block])), starts, after)
+        return self.code.start(after)
 
     def _convert_ops(self, block: Block, arguments: Sequence[SSAValue]) -> Operation:
         """Writes all but the terminator, and gives that."""
+        around = self.code.location
         self.bind(block.args, arguments)
+        self.owners.release_dead(block)
         *ops, terminator = block.ops
         for op in ops:
             self.convert(op)
+        self.code.location = around
         return terminator
 
     def _leave(self, terminator: Any, starts: dict[Block, Block], after: Block) -> None:
-        code, targets = self.code, [starts[block] for block in terminator.successors] or [after]
+        targets = [starts[block] for block in terminator.successors] or [after]
+
+        def take(edge: int, operands: Sequence[SSAValue]) -> None:
+            self.owners.hand_over(terminator, edge)
+            self.code.jump(targets[edge], *self.flat(operands))
+
         if len(targets) == 1:
-            code.jump(targets[0], *self.flat(terminator.operands))
+            take(0, terminator.operands)
             return
         # Each edge gets a block, since both may lead to one target with different arguments.
-        with code.when(self[terminator.cond]):
-            code.jump(targets[0], *self.flat(terminator.then_arguments))
-        code.jump(targets[1], *self.flat(terminator.else_arguments))
+        with self.code.when(self[terminator.cond]):
+            take(0, terminator.then_arguments)
+        take(1, terminator.else_arguments)
 
     def convert(self, op: Operation) -> None:
         self.code.location = op.location
+        self.owners.hand_over(op)
         try:
             results = self.module.conversions[op.name](self, op)
+            self.bind(op.results, [results] if isinstance(results, SSAValue) else results or ())
+            self.owners.release_dead(op)
         except SymbolClash as clash:
             raise CompileError.at(op, str(clash)) from None
-        self.bind(op.results, [results] if isinstance(results, SSAValue) else results or ())
 
 
 def is_convertible(op: Operation, conversions: Mapping[str, Conversion]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xdsl.dialects import llvm
-from xdsl.dialects.builtin import f64, i32, i64
+from xdsl.dialects.builtin import ModuleOp, f64, i32, i64
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Attribute, Operation, SSAValue
 
@@ -60,6 +60,10 @@ class Convention(ABC):
     def fail(self, cx: FunctionContext, kind: str, message: Message) -> None:
         """Ends the current block by leaving the function with an error."""
 
+    def freed_allocations(self, module: ModuleOp) -> list[SSAValue]:
+        """The buffers to free as soon as nothing can reach them."""
+        return []
+
     def in_its_space(self, cx: FunctionContext, pointer: SSAValue) -> SSAValue:
         """What a memref or a handle has become, in the address space that it is seen to have."""
         return cx[pointer]
@@ -67,9 +71,6 @@ class Convention(ABC):
 
 class HostConvention(Convention):
     """One for code that has a heap and the support functions."""
-
-    callees_may_free: bool
-    """Whether a `memref.dealloc` in a callee frees a buffer that its caller allocated."""
 
     @abstractmethod
     def attempt(self, cx: FunctionContext, name: str, *operands: SSAValue) -> None:
@@ -79,14 +80,15 @@ class HostConvention(Convention):
     def allocate(
         self, cx: FunctionContext, size: SSAValue, alignment: int, zeroed: bool
     ) -> SSAValue:
-        """The memory, or null."""
+        """The memory, which is also its own owner, or null."""
 
     @abstractmethod
-    def release(self, cx: FunctionContext, data: SSAValue) -> None: ...
+    def release(self, cx: FunctionContext, owner: SSAValue) -> None:
+        """Gives up a reference to one of the `freed_allocations`."""
 
     @abstractmethod
-    def release_unconfined(self, cx: FunctionContext, data: SSAValue) -> None:
-        """A `memref.dealloc` of a buffer that other values may still refer to."""
+    def deallocate(self, cx: FunctionContext, data: SSAValue) -> None:
+        """A `memref.dealloc` of any other buffer."""
 
 
 def flat_signature(function: FuncOp) -> tuple[Sequence[Attribute], Sequence[Attribute]]:

@@ -21,6 +21,7 @@ from ..passes.entry_points import ENTRY
 from ..passes.globals import globals_of
 from ..passes.lifetimes import escaping_pointers
 from ..passes.normalize import Normalize
+from ..passes.ownership import plan_ownership
 from ..passes.raise_to_tir import RaiseToTir
 from ..passes.rules.registry import has_users_rules
 from ..passes.runnable import CheckRunnable
@@ -87,7 +88,10 @@ def convert_functions(
         raise CompileError(*dict.fromkeys(diagnose(op, why_unconverted(op)) for op in left))
     defined, escaping = functions(module), escaping_pointers(module)
     symbols = Symbols(convention.reserved_names(defined))
-    context = ModuleContext(symbols, defined, convention, conversions, escaping, features)
+    ownership = plan_ownership(module, convention.freed_allocations(module))
+    context = ModuleContext(
+        symbols, defined, convention, conversions, escaping, ownership, features
+    )
     for buffer in globals_of(module).values():
         context.globals[buffer.name] = symbols.buffer(buffer)
     for function in defined.values():

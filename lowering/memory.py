@@ -22,7 +22,7 @@ from ..dialects.types import (
     shape_of,
 )
 from ..passes.globals import global_name
-from ..passes.lifetimes import alignment_of, is_confined, users
+from ..passes.lifetimes import alignment_of, is_confined
 from ..passes.marks import UNINITIALIZED
 from .code import NO_SIGNED_WRAP
 from .context import FunctionContext, converts
@@ -134,30 +134,30 @@ def _allocate(cx: FunctionContext, op: Operation) -> Sequence[SSAValue]:
             data = code.stack_slot(size, alignment)
             if zeroed:
                 code.zero(data, code.constant(size))
+            cx.owners.define(buffer, None)
             return [data]
     size = _byte_size(cx, op, buffer.type)
     data = convention.allocate(cx, size, alignment, zeroed)
     failed = ("cannot allocate ", Shown(size), " bytes")
     require(cx, op, code.negate(code.is_null(data)), "MemoryError", *failed)
-    if confined and not (convention.callees_may_free and _is_lent(buffer)):
-        cx.at_block_end(buffer, lambda: convention.release(cx, data))
+    cx.owners.define(buffer, data)
     return [data, *cx.flat(op.operands)]
-
-
-def _is_lent(buffer: SSAValue) -> bool:
-    return any(user.name == "func.call" for user in users(buffer))
 
 
 @converts(memref.DeallocOp)
 def _deallocate(cx: FunctionContext, op: memref.DeallocOp) -> None:
     buffer = op.operands[0]
-    if not cx.clean_up_early(buffer) and not isinstance(buffer.owner, memref.AllocaOp):
-        cx.module.host.release_unconfined(cx, cx[buffer])
+    if buffer not in cx.module.ownership.counted and not isinstance(buffer.owner, memref.AllocaOp):
+        cx.module.host.deallocate(cx, cx[buffer])
 
 
 @converts(tir.DeclBufferOp)
 def _view(cx: FunctionContext, op: tir.DeclBufferOp) -> Sequence[SSAValue]:
     code, most = cx.code, cx.code.constant(MAX_EXTENT)
+    if op.result in cx.module.ownership.counted:
+        owner = cx.support("adopt", ptr, cx.state(), cx[op.handle])
+        require(cx, op, code.negate(code.is_null(owner)), "MemoryError", "cannot allocate a buffer")
+        cx.owners.define(op.result, owner)
     natural = (code.intrinsic("llvm.smax", i64, n, code.constant(0)) for n in cx.flat(op.sizes))
     return [cx[op.handle], *(code.intrinsic("llvm.smin", i64, n, most) for n in natural)]
 

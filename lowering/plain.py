@@ -1,17 +1,20 @@
 """The convention of `convert-tir-to-llvm` by itself.
 
 A function keeps its name and its signature, so that other LLVM code can call it. A failure prints
-its message and aborts. A parallel loop runs on the caller's thread.
+its message and aborts. A parallel loop runs on the caller's thread. Buffers have no owners: one
+that stays in its function is freed after its last use, and any other by `memref.dealloc`.
 """
 
 from collections.abc import Sequence
 
 from xdsl.dialects import llvm
-from xdsl.dialects.builtin import i1, i32
+from xdsl.dialects.builtin import ModuleOp, i1, i32
 from xdsl.dialects.func import CallOp, FuncOp
+from xdsl.dialects.memref import AllocaOp, AllocOp
 from xdsl.ir import SSAValue
 
 from ..dialects.diagnostics import CompileError
+from ..passes.lifetimes import escaping_pointers, is_confined, users
 from ..passes.signatures import callee_of, is_public
 from .code import Code
 from .context import FunctionContext, ModuleContext, flatten
@@ -21,7 +24,17 @@ from .types import ptr, struct_of
 
 
 class Plain(HostConvention):
-    callees_may_free = True
+    def freed_allocations(self, module: ModuleOp) -> list[SSAValue]:
+        escaping = escaping_pointers(module)
+        allocations = (op for op in module.walk() if isinstance(op, AllocOp | AllocaOp))
+        buffers = (op.results[0] for op in allocations)
+        # A callee may deallocate its argument.
+        return [
+            buffer
+            for buffer in buffers
+            if is_confined(buffer, escaping)
+            and not any(isinstance(user, CallOp) for user in users(buffer))
+        ]
 
     def reserved_names(self, functions: dict[str, FuncOp]) -> list[str]:
         return [name for name, function in functions.items() if function.body.blocks]
@@ -74,7 +87,8 @@ class Plain(HostConvention):
             code.zero(data, code.select(code.is_null(data), 0, size))
         return data
 
-    def release(self, cx: FunctionContext, data: SSAValue) -> None:
-        cx.call_c("free", None, data)
+    def release(self, cx: FunctionContext, owner: SSAValue) -> None:
+        cx.call_c("free", None, owner)
 
-    release_unconfined = release
+    def deallocate(self, cx: FunctionContext, data: SSAValue) -> None:
+        cx.call_c("free", None, data)

@@ -1,14 +1,18 @@
-"""How long each allocated buffer must live.
+"""What may refer to a buffer besides the memref values that a program passes around.
 
 A buffer is *confined* if it and its views are only loaded, stored, or lent for the length of a
-call, so that no other value can refer to it. It can then be freed where the program says, or else
-at the end of its block; the entry block of a region lasts as long as the region. Any other buffer
-lives until the outermost call returns, whatever `memref.dealloc` says, so that no program can reach
-freed memory.
+call, so that no other value can refer to it. It may then lie on the stack.
+
+A buffer is *lent* if native code or a handle is given its address for a while. It then lasts until
+the end of its block, or until the program deallocates it there.
+
+A buffer is *exposed* if its address goes where we cannot follow it. It then lasts until the
+outermost call returns, whatever `memref.dealloc` says, so that no program can reach freed memory.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import TypeVar
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import CallOp
@@ -16,8 +20,11 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from ..dialects.diagnostics import CompileError
 from ..dialects.types import handle, is_buffer, number, string
-from .marks import LENT
+from .buffer_flow import Variable, edges_of, returned_buffers
+from .marks import FREED_BY, LENT
 from .signatures import callee_of, functions
+
+T = TypeVar("T", bound=Hashable)
 
 ALIGNMENT = 64
 """Of what we allocate: a cache line, and the widest vector."""
@@ -32,6 +39,7 @@ _DIRECT_USES = (
     "memref.extract_strided_metadata",
     "memref.load",
     "memref.store",
+    "tir.compare_exchange",
     "tir.isnullptr",
     "tir.masked_load",
     "tir.masked_store",
@@ -59,32 +67,104 @@ def _only_borrows(user: Operation) -> bool:
     return user.name in _DIRECT_USES or LENT in user.attributes
 
 
-def escaping_pointers(module: ModuleOp) -> set[SSAValue]:
+def is_allocation(op: Operation) -> bool:
+    owns_foreign_memory = op.name == "tir.decl_buffer" and FREED_BY in op.attributes
+    return owns_foreign_memory or op.name in ("memref.alloc", "memref.alloca")
+
+
+def reachable(starts: Iterable[T], links: Mapping[T, Iterable[T]]) -> set[T]:
+    found, pending = set[T](), list(starts)
+    while pending:
+        if (node := pending.pop()) not in found:
+            found.add(node)
+            pending += links.get(node, ())
+    return found
+
+
+def _is_followed_address(op: Operation, freed: set[SSAValue]) -> bool:
+    """C may keep an address that it is given, unless the program deallocates the buffer."""
+    if op.name not in _ADDRESSES:
+        return False
+    uses = op.results[0].uses
+    return op.operands[0] in freed or all(use.operation.name in _DIRECT_USES for use in uses)
+
+
+def _unfollowed(module: ModuleOp, follows_control: bool) -> set[Variable]:
     """The memrefs and handles that something we do not follow may come to refer to.
 
-    A view, an address and a parameter are linked to what they come from, and escaping spreads along
-    the links. C may keep an address, unless the program goes on to deallocate the buffer.
+    A view, an address and a parameter are linked to what they come from, and so is each buffer that
+    control passes on if `follows_control`. An op that may keep a pointer taints all its sources.
     """
     defined = functions(module)
-    sources: dict[SSAValue, list[SSAValue]] = defaultdict(list)
+    sources: dict[Variable, list[Variable]] = defaultdict(list)
     freed = {op.operands[0] for op in module.walk() if op.name == "memref.dealloc"}
-    pending: list[SSAValue] = []
+    kept: list[Variable] = []
     for op in module.walk():
         if isinstance(op, CallOp) and (body := defined[callee_of(op)].body).blocks:
             for parameter, argument in zip(body.blocks[0].args, op.operands, strict=True):
                 sources[parameter].append(argument)
+            for result, value in returned_buffers(op, defined):
+                sources[value].append(result)
         elif _only_borrows(op):
             pass
-        elif op.name == _VIEW or (op.name in _ADDRESSES and op.operands[0] in freed):
+        elif op.name == _VIEW or _is_followed_address(op, freed):
             sources[op.results[0]].append(op.operands[0])
+        elif follows_control and (edges := edges_of(op, defined)):
+            for source, targets in (flow for edge in edges for flow in edge.flows):
+                for target in targets:
+                    sources[target].append(source)
+            kept += (x for x in op.operands if x.type in (handle, string))
         else:
-            pending += filter(_is_pointer, op.operands)
-    escaping: set[SSAValue] = set()
-    while pending:
-        if (value := pending.pop()) not in escaping:
-            escaping.add(value)
-            pending += sources[value]
-    return escaping
+            kept += filter(_is_pointer, op.operands)
+    return reachable(kept, sources)
+
+
+def escaping_pointers(module: ModuleOp) -> set[Variable]:
+    """The memrefs and handles that are exposed, or that control passes on to another value."""
+    return _unfollowed(module, follows_control=False)
+
+
+def exposed_pointers(module: ModuleOp) -> set[Variable]:
+    return _unfollowed(module, follows_control=True)
+
+
+def lent_buffers(module: ModuleOp) -> set[SSAValue]:
+    """Those whose address is taken or given to native code, through a view or in a callee too."""
+    defined = functions(module)
+    sources: dict[SSAValue, list[SSAValue]] = defaultdict(list)
+    lent: list[SSAValue] = []
+    for op in module.walk():
+        if isinstance(op, CallOp) and (body := defined[callee_of(op)].body).blocks:
+            for parameter, argument in zip(body.blocks[0].args, op.operands, strict=True):
+                sources[parameter].append(argument)
+        elif op.name == _VIEW:
+            sources[op.results[0]].append(op.operands[0])
+        elif op.name in _FOREIGN_CALLS or op.name in _ADDRESSES:
+            lent += (x for x in op.operands if is_buffer(x.type))
+    return reachable(lent, sources)
+
+
+def ends_of_loan(buffer: SSAValue) -> list[Operation]:
+    """The ops up to which the address of a lent buffer must stay valid."""
+    home, using = home_of(buffer), set(users(buffer))
+    if all(map(home.is_ancestor, using)):
+        last = next((op for op in reversed(home.ops) if not using.isdisjoint(op.walk())), None)
+        if last is not None and last.name == "memref.dealloc" and not _has_handles(buffer):
+            return [last]
+    return [block.last_op for block in _dominated_by(home) if block.last_op]
+
+
+def _has_handles(buffer: SSAValue) -> bool:
+    return any(op.name in _ADDRESSES and LENT not in op.attributes for op in users(buffer))
+
+
+def _dominated_by(home: Block) -> list[Block]:
+    """`home`, and the blocks of its region that control reaches only through it."""
+    assert home.parent is not None
+    blocks = list(home.parent.blocks)
+    successors = {x: x.last_op.successors for x in blocks if x is not home and x.last_op}
+    bypassing = reachable(blocks[:1], successors) - {home}
+    return [block for block in blocks if block not in bypassing]
 
 
 def users(buffer: SSAValue) -> Iterator[Operation]:
@@ -97,25 +177,19 @@ def users(buffer: SSAValue) -> Iterator[Operation]:
                 pending += use.operation.results
 
 
-def _home(buffer: SSAValue) -> Block:
+def home_of(buffer: SSAValue) -> Block:
     block = buffer.owner if isinstance(buffer.owner, Block) else buffer.owner.parent
     assert block is not None
     return block
 
 
 def _stays_in_its_block(buffer: SSAValue) -> bool:
-    return all(map(_home(buffer).is_ancestor, users(buffer)))
+    return all(map(home_of(buffer).is_ancestor, users(buffer)))
 
 
-def is_confined(buffer: SSAValue, escaping: set[SSAValue]) -> bool:
-    in_scope = _home(buffer).prev_block is None or _stays_in_its_block(buffer)
+def is_confined(buffer: SSAValue, escaping: set[Variable]) -> bool:
+    in_scope = home_of(buffer).prev_block is None or _stays_in_its_block(buffer)
     return in_scope and buffer not in escaping
-
-
-def may_free_early(buffer: SSAValue) -> bool:
-    """Whether `misuses_after_free` would find any use after a `memref.dealloc` in its block."""
-    derived = (op for op in users(buffer) if op.name in (_VIEW, *_ADDRESSES))
-    return all(LENT in op.attributes for op in derived) and _stays_in_its_block(buffer)
 
 
 def alignment_of(op: Operation) -> int:

@@ -38,6 +38,9 @@ REQUESTED = "tir.requested"
 LENT = "tir.lent"
 """On an op that gives or takes a handle: nothing keeps the address for longer than its buffer."""
 
+FREED_BY = "tir.freed_by"
+"""On a `decl_buffer` that owns its memory: the packed function that frees it, by its address."""
+
 UNINITIALIZED = "tir.uninitialized"
 """On an allocation whose elements are written before they matter."""
 

@@ -9,6 +9,7 @@ typedef struct Allocation {
   struct Allocation **link; // The pointer to this one in its call's list.
   struct Allocation *next;
   size_t size;
+  void *foreign;      // The memory on a device that this allocation stands for, if any.
   int32_t references; // Those of the call, which only the thread that allocated it counts.
   int32_t results;    // The results that lie in it and that the caller has not dropped.
 } Allocation;
@@ -79,9 +80,21 @@ void TIR(retain)(void *owner) {
     allocation_of(owner)->references++;
 }
 
-void TIR(release)(void *owner) {
-  if (owner && --allocation_of(owner)->references == 0)
-    dispose(allocation_of(owner));
+// Returns the foreign memory that must now be freed, if there is any.
+void *TIR(release)(void *owner) {
+  if (!owner || --allocation_of(owner)->references > 0)
+    return nullptr;
+  void *foreign = allocation_of(owner)->foreign;
+  dispose(allocation_of(owner));
+  return foreign;
+}
+
+// Returns an owner that counts the references to foreign memory, or null.
+void *TIR(adopt)(State *state, void *foreign) {
+  void *owner = TIR(allocate)(state, 0, alignof(Allocation), false);
+  if (owner)
+    allocation_of(owner)->foreign = foreign;
+  return owner;
 }
 
 // Gives the caller a reference to the allocation that a result starts in, and returns its owner.

@@ -68,7 +68,7 @@ declare void @llvm.lifetime.end.p0(ptr captures(none)) #3
 
 define ptr @__xdsl_tir_allocate(ptr %state, i64 %size, i64 %alignment, i1 %zeroed) local_unnamed_addr #4 {
 entry:
-  %add = add i64 %alignment, 40
+  %add = add i64 %alignment, 48
   %cmp = icmp ult i64 %size, 4096
   %loadedv.not = xor i1 %zeroed, true
   %or.cond = select i1 %loadedv.not, i1 true, i1 %cmp
@@ -93,17 +93,19 @@ if.end:
   %add.ptr6 = getelementptr inbounds i8, ptr %add.ptr, i64 -1
   %inverted_mask = sub i64 0, %alignment
   %aligned_result = tail call ptr @llvm.ptrmask.p0.i64(ptr nonnull %add.ptr6, i64 %inverted_mask)
-  %add.ptr.i = getelementptr inbounds i8, ptr %aligned_result, i64 -40
+  %add.ptr.i = getelementptr inbounds i8, ptr %aligned_result, i64 -48
   store ptr %cond, ptr %add.ptr.i, align 8
-  %.compoundliteral.sroa.2.0..sroa_idx = getelementptr inbounds i8, ptr %aligned_result, i64 -32
-  %.compoundliteral.sroa.3.0..sroa_idx = getelementptr inbounds i8, ptr %aligned_result, i64 -24
-  %.compoundliteral.sroa.4.0..sroa_idx = getelementptr inbounds i8, ptr %aligned_result, i64 -16
+  %.compoundliteral.sroa.2.0..sroa_idx = getelementptr inbounds i8, ptr %aligned_result, i64 -40
+  %.compoundliteral.sroa.3.0..sroa_idx = getelementptr inbounds i8, ptr %aligned_result, i64 -32
+  %.compoundliteral.sroa.4.0..sroa_idx = getelementptr inbounds i8, ptr %aligned_result, i64 -24
   tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(16) %.compoundliteral.sroa.2.0..sroa_idx, i8 0, i64 16, i1 false)
   store i64 %size, ptr %.compoundliteral.sroa.4.0..sroa_idx, align 8
-  %.compoundliteral.sroa.5.0..sroa_idx = getelementptr inbounds i8, ptr %aligned_result, i64 -8
-  store i32 1, ptr %.compoundliteral.sroa.5.0..sroa_idx, align 8
-  %.compoundliteral.sroa.6.0..sroa_idx = getelementptr inbounds i8, ptr %aligned_result, i64 -4
-  store i32 0, ptr %.compoundliteral.sroa.6.0..sroa_idx, align 4
+  %.compoundliteral.sroa.5.0..sroa_idx = getelementptr inbounds i8, ptr %aligned_result, i64 -16
+  store ptr null, ptr %.compoundliteral.sroa.5.0..sroa_idx, align 8
+  %.compoundliteral.sroa.6.0..sroa_idx = getelementptr inbounds i8, ptr %aligned_result, i64 -8
+  store i32 1, ptr %.compoundliteral.sroa.6.0..sroa_idx, align 8
+  %.compoundliteral.sroa.7.0..sroa_idx = getelementptr inbounds i8, ptr %aligned_result, i64 -4
+  store i32 0, ptr %.compoundliteral.sroa.7.0..sroa_idx, align 4
   %0 = load ptr, ptr %state, align 8
   store ptr %0, ptr %.compoundliteral.sroa.3.0..sroa_idx, align 8
   %tobool.not.i = icmp eq ptr %0, null
@@ -151,47 +153,97 @@ if.end:
   ret void
 }
 
-define void @__xdsl_tir_release(ptr captures(address_is_null) %owner) local_unnamed_addr #9 {
+define ptr @__xdsl_tir_release(ptr captures(address_is_null) %owner) local_unnamed_addr #9 {
 entry:
   %tobool.not = icmp eq ptr %owner, null
-  br i1 %tobool.not, label %if.end, label %land.lhs.true
+  br i1 %tobool.not, label %return, label %lor.lhs.false
 
-land.lhs.true:
-  %add.ptr.i = getelementptr inbounds i8, ptr %owner, i64 -40
+lor.lhs.false:
+  %add.ptr.i = getelementptr inbounds i8, ptr %owner, i64 -48
   %references = getelementptr inbounds i8, ptr %owner, i64 -8
   %0 = load i32, ptr %references, align 8
   %dec = add nsw i32 %0, -1
   store i32 %dec, ptr %references, align 8
-  %cmp = icmp eq i32 %dec, 0
-  br i1 %cmp, label %if.then, label %if.end
+  %cmp = icmp sgt i32 %0, 1
+  br i1 %cmp, label %return, label %if.end
 
-if.then:
-  %link.i = getelementptr inbounds i8, ptr %owner, i64 -32
-  %1 = load ptr, ptr %link.i, align 8
-  %next.i = getelementptr inbounds i8, ptr %owner, i64 -24
-  %2 = load ptr, ptr %next.i, align 8
-  store ptr %2, ptr %1, align 8
-  %tobool.not.i.i = icmp eq ptr %2, null
+if.end:
+  %foreign2 = getelementptr inbounds i8, ptr %owner, i64 -16
+  %1 = load ptr, ptr %foreign2, align 8
+  %link.i = getelementptr inbounds i8, ptr %owner, i64 -40
+  %2 = load ptr, ptr %link.i, align 8
+  %next.i = getelementptr inbounds i8, ptr %owner, i64 -32
+  %3 = load ptr, ptr %next.i, align 8
+  store ptr %3, ptr %2, align 8
+  %tobool.not.i.i = icmp eq ptr %3, null
   br i1 %tobool.not.i.i, label %set_link.exit.i, label %if.then.i.i
 
 if.then.i.i:
-  %link1.i.i = getelementptr inbounds nuw i8, ptr %2, i64 8
-  store ptr %1, ptr %link1.i.i, align 8
+  %link1.i.i = getelementptr inbounds nuw i8, ptr %3, i64 8
+  store ptr %2, ptr %link1.i.i, align 8
   br label %set_link.exit.i
 
 set_link.exit.i:
   %results.i = getelementptr inbounds i8, ptr %owner, i64 -4
-  %3 = load i32, ptr %results.i, align 4
-  %cmp.i = icmp eq i32 %3, 0
-  br i1 %cmp.i, label %if.then.i, label %if.end
+  %4 = load i32, ptr %results.i, align 4
+  %cmp.i = icmp eq i32 %4, 0
+  br i1 %cmp.i, label %if.then.i, label %return
 
 if.then.i:
-  %4 = load ptr, ptr %add.ptr.i, align 8
-  tail call void @free(ptr %4)
+  %5 = load ptr, ptr %add.ptr.i, align 8
+  tail call void @free(ptr %5)
+  br label %return
+
+return:
+  %retval.0 = phi ptr [ null, %entry ], [ null, %lor.lhs.false ], [ %1, %set_link.exit.i ], [ %1, %if.then.i ]
+  ret ptr %retval.0
+}
+
+define ptr @__xdsl_tir_adopt(ptr %state, ptr %foreign) local_unnamed_addr #4 {
+entry:
+  %call5.i = tail call dereferenceable_or_null(56) ptr @malloc(i64 56) #16
+  %tobool.not.i = icmp eq ptr %call5.i, null
+  br i1 %tobool.not.i, label %__xdsl_tir_allocate.exit, label %if.end.i
+
+if.end.i:
+  %add.ptr6.i = getelementptr inbounds nuw i8, ptr %call5.i, i64 55
+  %aligned_result.i = tail call align 8 ptr @llvm.ptrmask.p0.i64(ptr nonnull %add.ptr6.i, i64 -8)
+  %add.ptr.i.i = getelementptr inbounds i8, ptr %aligned_result.i, i64 -48
+  store ptr %call5.i, ptr %add.ptr.i.i, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx.i = getelementptr inbounds i8, ptr %aligned_result.i, i64 -40
+  %.compoundliteral.sroa.3.0..sroa_idx.i = getelementptr inbounds i8, ptr %aligned_result.i, i64 -32
+  %.compoundliteral.sroa.6.0..sroa_idx.i = getelementptr inbounds i8, ptr %aligned_result.i, i64 -8
+  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(32) %.compoundliteral.sroa.2.0..sroa_idx.i, i8 0, i64 32, i1 false)
+  store i32 1, ptr %.compoundliteral.sroa.6.0..sroa_idx.i, align 8
+  %.compoundliteral.sroa.7.0..sroa_idx.i = getelementptr inbounds i8, ptr %aligned_result.i, i64 -4
+  store i32 0, ptr %.compoundliteral.sroa.7.0..sroa_idx.i, align 4
+  %0 = load ptr, ptr %state, align 8
+  store ptr %0, ptr %.compoundliteral.sroa.3.0..sroa_idx.i, align 8
+  %tobool.not.i.i = icmp eq ptr %0, null
+  br i1 %tobool.not.i.i, label %set_link.exit.i, label %if.then.i.i
+
+if.then.i.i:
+  %link1.i.i = getelementptr inbounds nuw i8, ptr %0, i64 8
+  store ptr %.compoundliteral.sroa.3.0..sroa_idx.i, ptr %link1.i.i, align 8
+  br label %set_link.exit.i
+
+set_link.exit.i:
+  store ptr %add.ptr.i.i, ptr %state, align 8
+  store ptr %state, ptr %.compoundliteral.sroa.2.0..sroa_idx.i, align 8
+  br label %__xdsl_tir_allocate.exit
+
+__xdsl_tir_allocate.exit:
+  %retval.0.i = phi ptr [ null, %entry ], [ %aligned_result.i, %set_link.exit.i ]
+  %tobool.not = icmp eq ptr %retval.0.i, null
+  br i1 %tobool.not, label %if.end, label %if.then
+
+if.then:
+  %foreign2 = getelementptr inbounds i8, ptr %retval.0.i, i64 -16
+  store ptr %foreign, ptr %foreign2, align 8
   br label %if.end
 
 if.end:
-  ret void
+  ret ptr %retval.0.i
 }
 
 define ptr @__xdsl_tir_hand_over(ptr readonly captures(none) %state, ptr %address) local_unnamed_addr #10 {
@@ -213,7 +265,7 @@ for.cond:
 for.body:
   %allocation.015 = phi ptr [ %allocation.012, %for.body.lr.ph ], [ %allocation.0, %for.cond ]
   %retval.014 = phi ptr [ undef, %for.body.lr.ph ], [ %retval.1, %for.cond ]
-  %add.ptr = getelementptr inbounds nuw i8, ptr %allocation.015, i64 40
+  %add.ptr = getelementptr inbounds nuw i8, ptr %allocation.015, i64 48
   %cmp = icmp eq ptr %address, %add.ptr
   br i1 %cmp, label %if.then, label %lor.lhs.false
 
@@ -226,7 +278,7 @@ lor.lhs.false:
   br i1 %cmp1, label %if.then, label %cleanup
 
 if.then:
-  %results = getelementptr inbounds nuw i8, ptr %allocation.015, i64 36
+  %results = getelementptr inbounds nuw i8, ptr %allocation.015, i64 44
   %3 = load i32, ptr %results, align 4
   %inc = add nsw i32 %3, 1
   store i32 %inc, ptr %results, align 4
@@ -254,7 +306,7 @@ land.lhs.true:
   br i1 %cmp, label %if.then, label %if.end
 
 if.then:
-  %add.ptr.i = getelementptr inbounds i8, ptr %owner, i64 -40
+  %add.ptr.i = getelementptr inbounds i8, ptr %owner, i64 -48
   %1 = load ptr, ptr %add.ptr.i, align 8
   tail call void @free(ptr %1)
   br label %if.end
@@ -307,7 +359,7 @@ if.then.i.i:
   br label %set_link.exit.i
 
 set_link.exit.i:
-  %results.i = getelementptr inbounds nuw i8, ptr %3, i64 36
+  %results.i = getelementptr inbounds nuw i8, ptr %3, i64 44
   %6 = load i32, ptr %results.i, align 4
   %cmp.i = icmp eq i32 %6, 0
   br i1 %cmp.i, label %if.then.i, label %dispose.exit
@@ -389,7 +441,7 @@ if.then.i.i.i:
   br label %set_link.exit.i.i
 
 set_link.exit.i.i:
-  %results.i.i = getelementptr inbounds nuw i8, ptr %3, i64 36
+  %results.i.i = getelementptr inbounds nuw i8, ptr %3, i64 44
   %6 = load i32, ptr %results.i.i, align 4
   %cmp.i.i = icmp eq i32 %6, 0
   br i1 %cmp.i.i, label %if.then.i.i, label %dispose.exit.i

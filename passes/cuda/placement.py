@@ -13,11 +13,10 @@ from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects import memref
-from xdsl.dialects.builtin import BoolAttr, DictionaryAttr, ModuleOp
+from xdsl.dialects.builtin import BoolAttr, DictionaryAttr, ModuleOp, StringAttr
 from xdsl.dialects.func import CallOp, FuncOp, ReturnOp
-from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.passes import ModulePass
-from xdsl.rewriter import Rewriter
 
 from ...dialects import tir
 from ...dialects.accesses import access_of
@@ -28,8 +27,19 @@ from ...dialects.tir.calls import ExternCallOp, LLVMCallOp
 from ...dialects.tir.launch import thread_tag
 from ...dialects.tir.packed import PackedCallOp
 from ...dialects.types import element_type, handle, is_buffer, is_strided, lanes_of, scalar_of
-from ..building import Index, after, before, exprs, replace, scratch, terminator_of, values_of
-from ..lifetimes import escaping_pointers, is_confined, may_free_early
+from ..buffer_flow import Variable
+from ..building import (
+    Index,
+    after,
+    before,
+    exprs,
+    owner_of,
+    replace,
+    scratch,
+    values_of,
+)
+from ..lifetimes import exposed_pointers
+from ..marks import FREED_BY
 from ..normalize.memref import extents
 from ..signatures import callee_of, callers_of, functions, is_public
 from ..warps.buffers import address_as_number, borrow, shape_allocated_by
@@ -62,7 +72,7 @@ class PlaceBuffers(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         with room_to_nest():
-            gpu, escaping = Residence(op), escaping_pointers(op)
+            gpu, exposed = Residence(op), exposed_pointers(op)
             if mistakes := [diagnose(*mistake) for mistake in _mistakes(op, gpu)]:
                 raise CompileError(*mistakes)
             names = {function.sym_name.data for function in gpu.users}
@@ -71,7 +81,7 @@ class PlaceBuffers(ModulePass):
                 if is_public(function):
                     arrays = any(x in gpu for x in function.args if is_buffer(x.type))
                     public[function.sym_name.data] = BoolAttr.from_bool(arrays)
-                _place(function, gpu, escaping, names)
+                _place(function, gpu, exposed, names)
         op.attributes[ON_GPU] = DictionaryAttr(public)
 
 
@@ -99,12 +109,10 @@ def _mistakes(module: ModuleOp, gpu: Residence) -> Iterator[tuple[Operation, str
                     yield op, f"a buffer cannot be returned from the GPU if it {why}"
 
 
-def _place(function: FuncOp, gpu: Residence, escaping: set[SSAValue], users: set[str]) -> None:
+def _place(function: FuncOp, gpu: Residence, exposed: set[Variable], users: set[str]) -> None:
     ops = list(outside_launches(function))
     allocations = [x for x in ops if isinstance(x, memref.AllocOp | memref.AllocaOp)]
     allocations = [op for op in allocations if op.memref in gpu]
-    lasts = {op: _last_user(op.memref, escaping) for op in allocations}
-    frees = [op for op in ops if isinstance(op, memref.DeallocOp) and op.memref in gpu]
 
     def needs_the_gpu(op: Operation) -> bool:
         calls = isinstance(op, CallOp) and callee_of(op) in users
@@ -125,31 +133,18 @@ def _place(function: FuncOp, gpu: Residence, escaping: set[SSAValue], users: set
                     _fetch(x) if is_buffer(x.type) and x in gpu else x for x in op.operands
                 ]
     for op in allocations:
-        _allocate(op, lasts[op])
-    for op in frees:
-        Rewriter.erase_op(op)
+        _allocate(op, op.memref in exposed)
 
 
-def _last_user(buffer: SSAValue, escaping: set[SSAValue]) -> Operation | None:
-    """The op before which it can be freed. The runtime frees any other when the call ends."""
-    block = buffer.owner.parent
-    if not isinstance(block, Block) or not is_confined(buffer, escaping):
-        return None
-    frees = (use.operation for use in buffer.uses if isinstance(use.operation, memref.DeallocOp))
-    if may_free_early(buffer) and (free := next((x for x in frees if x.parent is block), None)):
-        return free
-    return None if terminator_of(block).successors else terminator_of(block)
-
-
-def _allocate(op: Operation, last: Operation | None) -> None:
+def _allocate(op: Operation, is_exposed: bool) -> None:
+    """The buffer is freed when nothing can reach it, or when the call ends if it is exposed."""
     buffer = op.results[0]
     with before(op):
         size, shape = scalar_of(buffer.type).size, shape_allocated_by(op)
         (data,) = ask(Service.ALLOCATE, runtime_prefix(op), size, *shape, gives=handle)
         view = build(tir.DeclBufferOp, buffer.type, data, *exprs(op.operands))
-    if last is not None:
-        with before(last):
-            ask(Service.FREE, address_as_number(data))
+    if not is_exposed:
+        owner_of(view).attributes[FREED_BY] = StringAttr(Service.FREE.value)
     view.value.name_hint = buffer.name_hint
     replace(op, [view])
 

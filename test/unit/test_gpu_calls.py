@@ -332,6 +332,22 @@ def test_memory_is_freed_in_loops_after_errors_and_with_the_module(simulated, gp
     assert live() == before
 
 
+def test_a_buffer_that_a_loop_carries_is_freed_on_the_next_trip(simulated, gpu):
+    def f(x, steps):
+        u = T.zeros(len(x), "int64")
+        for _ in range(steps):
+            v = T.zeros(len(x), "int64")
+            for t in T.thread_binding(2, "threadIdx.x"):
+                v[t] = u[1 - t] + x[t]
+            u = v
+        return u
+
+    function = gpu(T.kernel(f).ir(np.zeros(2, int), 1))["f"]
+    assert function(np.array([1, 10]), 21).tolist() == [111, 120]
+    changes = [{"cuMemAllocAsync": 1, "cuMemFreeAsync": -1}.get(x, 0) for x in names(simulated)]
+    assert np.cumsum(changes).max() <= 4  # The argument, the first buffer, and two more.
+
+
 def test_a_parallel_loop_around_launches_and_calls_from_many_threads(gpu):
     @T.kernel
     def f(out, k):

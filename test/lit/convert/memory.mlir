@@ -43,12 +43,12 @@ func.func @on_the_stack(%m: index, %n: index) {
   func.return
 }
 
-// What is not freed by the program is freed at the end of its block, and nothing twice.
+// A buffer is freed after its last use, whether or not the program frees it, and nothing twice.
 // CHECK-LABEL: @on_the_heap(
 // CHECK: %[[A:.*]] = llvm.call @aligned_alloc
-// CHECK: %[[B:.*]] = llvm.call @aligned_alloc
 // CHECK: llvm.call @free(%[[A]])
-// CHECK-NEXT: llvm.call @free(%[[B]])
+// CHECK: %[[B:.*]] = llvm.call @aligned_alloc
+// CHECK: llvm.call @free(%[[B]])
 // CHECK-NEXT: llvm.return
 // IR-LABEL: @on_the_heap(
 // IR: @aligned_alloc(i64 256,

@@ -30,12 +30,12 @@ func.func private @twice(%x: f32) -> f32 {
 // A buffer that a launch uses is allocated on the GPU, and the host reads a copy of its element.
 // CHECK-LABEL: func.func @scratch
 // CHECK: tir.tvm_call_packed "xdsl_tir.cuda.allocate"
+// CHECK-NEXT: tir.decl_buffer {{.*}}tir.freed_by = "xdsl_tir.cuda.free"
 // CHECK: %host = memref.alloc()
 // CHECK: tir.tvm_call_packed "xdsl_tir.cuda.launch"
 // CHECK: tir.tvm_call_packed "xdsl_tir.cuda.read"
 // CHECK: memref.load
 // CHECK-NEXT: memref.store %{{.*}}, %host
-// CHECK: tir.tvm_call_packed "xdsl_tir.cuda.free"
 func.func @scratch() {
   %c0 = tir.constant 0 : index
   %c4 = tir.constant 4 : index
