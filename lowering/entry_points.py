@@ -2,7 +2,7 @@
 
     i32 __tvm_ffi_saxpy(void* self, TVMFFIAny* args, i32 count, TVMFFIAny* result)
 
-`support/arguments.ll` checks the count of the arguments and each one's type, shape and layout,
+`support/arguments.c` checks the count of the arguments and each one's type, shape and layout,
 against a table that is written here. That keeps each module small, and so quick to compile.
 """
 
@@ -80,7 +80,7 @@ def write_entry_point(cx: FunctionContext, entry: FuncOp, signature: Signature) 
     _, args, given, result = code.parameters
     disjoint = specialization_of(cx.module.functions[signature.name], cx.module.functions)
     table, messages = _describe(signature, in_place_positions(disjoint) if disjoint else [])
-    words = code.stack_slot(8 * (len(types) + 1))
+    words = code.stack_slot(8 * max(len(types), 1))
     constants = code.address_of(cx.module.symbols.table(table)), cx.string(messages)
     status = cx.support("unpack", i32, args, given, *constants, words)
     with code.when(code.icmp("slt", status, 0)):

@@ -119,3 +119,6 @@ def strides_of(array: Array) -> list[int]:
 def python_api(name: str, result: Any, *parameters: Any) -> Any:
     """A function of CPython's C API. Setting types on `ctypes.pythonapi` would affect everyone."""
     return ctypes.PYFUNCTYPE(result, *parameters)((name, ctypes.pythonapi))
+
+
+capsule_pointer = python_api("PyCapsule_GetPointer", c_void_p, ctypes.py_object, ctypes.c_char_p)

@@ -1,17 +1,15 @@
 """Checks the Python arguments of a call, in the same words for every engine.
 
 A scalar becomes a number of its type, a vector a tuple, a handle an address and a string `bytes`.
-A buffer becomes an aligned array of its layout: the caller's own if it is one, or else a copy that
-is written back.
+A buffer becomes an aligned array of its layout: the caller's own if it is one, or else a copy.
 """
 
 import ctypes
-import itertools
 import math
 import numbers
 from collections.abc import Container, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, NamedTuple
 
 import numpy as np
 from xdsl.ir import Attribute
@@ -23,11 +21,10 @@ from ..dialects.signature import Parameter, Signature
 from ..dialects.traits import count
 from ..dialects.types import handle, is_buffer, is_vector, lanes_of, scalar_of, shape_of, string
 from . import dlpack
-from .abi import Array, address_of
-from .layouts import copy_to_fit, fits
+from .abi import Array
+from .copies import copied
+from .subclasses import require_plain_array
 from .views import Lender
-
-_OVERLAP_EFFORT = 100_000
 
 
 def require_count(signature: Signature, given: Sequence[Any]) -> None:
@@ -46,27 +43,48 @@ def naming(signature: Signature, parameter: Parameter) -> Iterator[None]:
         raise kind(f"{signature.name}: {parameter}: {error}") from None
 
 
+class Placed(NamedTuple):
+    """A buffer argument during a call."""
+
+    type: Attribute
+    given: object
+    """What the caller passed."""
+    view: Array
+    """Its elements."""
+    used: Array
+    """What the function works on: `view`, or a copy of it."""
+
+
+def convert(signature: Signature, given: Sequence[Any], kept: Container[int] = ()) -> list[Any]:
+    """Checks all but the layouts. The arguments at the positions `kept` are left as they are."""
+    require_count(signature, given)
+    values = list(given)
+    for parameter in signature.parameters:
+        if parameter.position not in kept:
+            with naming(signature, parameter):
+                values[parameter.position] = _convert(given[parameter.position], parameter)
+    return values
+
+
 @contextmanager
+def laid_out(
+    signature: Signature, values: Sequence[Any], kept: Container[int] = ()
+) -> Iterator[list[Any]]:
+    """What `convert` gave, with a copy in place of each array that lacks its memref's layout."""
+    buffers = (p for p in signature.parameters if is_buffer(p.type) and p.position not in kept)
+    views, used = {p: values[p.position] for p in buffers}, list(values)
+    with copied(signature.name, views) as copies:
+        for parameter, copy in copies.items():
+            used[parameter.position] = copy
+        with Lender([used[p.position] for p in views]):
+            yield used
+
+
 def bind(
     signature: Signature, given: Sequence[Any], kept: Container[int] = ()
-) -> Iterator[list[Any]]:
-    """The arguments at the positions `kept` are left as they are."""
-    require_count(signature, given)
-    parameters, values = [p for p in signature.parameters if p.position not in kept], list(given)
-    for parameter in parameters:
-        with naming(signature, parameter):
-            values[parameter.position] = _convert(given[parameter.position], parameter)
-    views = {p: values[p.position] for p in parameters if is_buffer(p.type)}
-    copies = _copies(signature.name, views)
-    for parameter, copy in copies.items():
-        values[parameter.position] = copy
-    try:
-        with Lender([values[p.position] for p in views]):
-            yield values
-    finally:
-        for parameter, copy in copies.items():
-            if parameter.written:
-                views[parameter][...] = copy
+) -> AbstractContextManager[list[Any]]:
+    """`convert`, and then `laid_out`."""
+    return laid_out(signature, convert(signature, given, kept), kept)
 
 
 def _convert(argument: Any, parameter: Parameter) -> Any:
@@ -88,6 +106,8 @@ def _describe(argument: object) -> str:
 
 def to_scalar(argument: Any, scalar: Scalar) -> Number:
     value = argument.value if isinstance(argument, literals.Literal) else argument
+    if isinstance(value, np.ndarray):
+        require_plain_array(value)
     if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
         value = float(value) if value.dtype == np.longdouble else value.item()
     if not isinstance(value, (numbers.Integral, float) if scalar.is_float else numbers.Integral):
@@ -126,6 +146,7 @@ def _handle(argument: Any) -> int:
 
 def _buffer(argument: Any, type: Attribute, written: bool) -> Array:
     if isinstance(argument, np.ndarray):
+        require_plain_array(argument)
         array, dtype = np.asarray(argument), argument.dtype.name
     elif hasattr(argument, "__dlpack__"):
         array, dtype = dlpack.borrow(argument)
@@ -146,53 +167,6 @@ def check_array(array: Array, dtype: str, type: Attribute, written: bool) -> Non
         raise ValueError(f"the shape {array.shape} does not fit {type}")
     if written and not array.flags.writeable:
         raise ValueError("the function writes this array, but it is read-only")
-    repeats = (n > 1 and not stride for n, stride in zip(array.shape, array.strides, strict=True))
-    if written and array.size and any(repeats):
-        raise ValueError("the function writes this array, but its elements share memory")
-
-
-def identity(array: Array) -> tuple[object, ...]:
-    return address_of(array), array.shape, array.strides, array.itemsize, array.dtype.isnative
-
-
-def overlap(a: Array, b: Array) -> bool:
-    try:
-        return np.shares_memory(a, b, _OVERLAP_EFFORT)  # pyright: ignore[reportArgumentType]
-    except np.exceptions.TooHardError:
-        return True
-
-
-def _copies(function: str, views: dict[Parameter, Array]) -> dict[Parameter, Array]:
-    """A copy of each view that does not fit its layout. The very same views share theirs."""
-    shared: dict[tuple[object, ...], Array] = {}
-    for parameter, view in views.items():
-        if not fits(view, parameter.type) and identity(view) not in shared:
-            shared[identity(view)] = _copy_for(function, parameter, view)
-    if not shared:
-        return {}
-    copies: dict[Parameter, Array] = {}
-    for parameter, view in views.items():
-        if (copy := shared.get(identity(view))) is not None:
-            own = copy if fits(copy, parameter.type) else _copy_for(function, parameter, view)
-            copies[parameter] = own
-    for (p, a), (q, b) in itertools.combinations(views.items(), 2):
-        if (p.written or q.written) and copies.get(p) is not copies.get(q) and overlap(a, b):
-            raise ValueError(hidden_overlap(function, p, q))
-    return {p: copy.view(views[p].dtype.newbyteorder("=")) for p, copy in copies.items()}
-
-
-def hidden_overlap(function: str, p: Parameter, q: Parameter) -> str:
-    return (
-        f"{function}: {p} overlaps {q}; one of them is written, and one is not contiguous "
-        "and aligned, so a copy would hide the overlap"
-    )
-
-
-def _copy_for(function: str, parameter: Parameter, view: Array) -> Array:
-    try:
-        return copy_to_fit(view, parameter.type)
-    except ValueError as error:
-        raise ValueError(f"{function}: {parameter}: {error}") from None
 
 
 def from_array(array: Array, scalar: Scalar) -> tuple[Number, ...]:
@@ -202,19 +176,3 @@ def from_array(array: Array, scalar: Scalar) -> tuple[Number, ...]:
 
 def to_bits(lanes: Sequence[Number], scalar: Scalar) -> Array:
     return np.array([scalar.to_bits(lane) for lane in lanes], f"u{scalar.size}")
-
-
-def to_python(types: Sequence[Attribute], values: Sequence[Any]) -> Any:
-    """The results of a call: nothing, a number or an array, or a tuple of those."""
-
-    def convert(type: Attribute, value: Any) -> Any:
-        if is_vector(type):
-            return to_bits(value, scalar_of(type)).view(literals.numpy_dtype(scalar_of(type)))
-        if is_buffer(type):
-            return value.view(literals.numpy_dtype(scalar_of(type)))
-        if type == string:
-            return ctypes.string_at(value).decode(errors="replace") if value else None
-        return value
-
-    results = tuple(map(convert, types, values))
-    return results if len(results) > 1 else next(iter(results), None)

@@ -53,11 +53,11 @@ def artifact_of(program: Source | ModuleOp, options: dict[str, Any]) -> Artifact
 
         return compile_program(program, options)
 
-    if _has_users_rules():
+    if has_users_rules():
         return compile()  # It looks in the cache once the rules have run.
     # Another thread may register a rule in the meantime.
     return cached(
-        lambda: (_spelling(program), key_of(options)), compile, lambda: not _has_users_rules()
+        lambda: (_spelling(program), key_of(options)), compile, lambda: not has_users_rules()
     )
 
 
@@ -66,12 +66,13 @@ def key_of(options: dict[str, Any]) -> object:
     return options, is_cuda(options["target"]) and libdevice.version()
 
 
-def _has_users_rules() -> bool:
+def has_users_rules() -> bool:
+    """Asks the registry of rules, but does not import it."""
     if f"{passes.__name__}.rules" not in sys.modules:
         return False
-    from ..passes.rules.registry import has_users_rules
+    from ..passes.rules import registry
 
-    return has_users_rules()
+    return registry.has_users_rules()
 
 
 def _spelling(program: Source | ModuleOp) -> object:

@@ -6,20 +6,25 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from xdsl.dialects.builtin import ModuleOp
+
 from ..dialects import ffi
 from ..dialects.diagnostics import CompileError
 from ..dialects.files import replacing
 from ..dialects.progress import showing_progress
 from ..dialects.signature import Signature
+from ..dialects.types import is_strided
 from ..lowering.cpu import LLVMGaveUp
 from .artifact import Artifact, artifact_of
 from .entry import Entry
 from .export import write_library
 from .jit import Library
+from .layouts import Order
 from .module import Function, Module, Program, opened
 from .support import find_support
 from .symbols import Libraries, library_names, registered_externs, resolve_externs
-from .trampoline import native_function
+from .trampoline import Passed, Trampoline, fallback_of
+from .variants import Blueprint, Variants
 from .views import Lender
 
 if TYPE_CHECKING:
@@ -49,7 +54,8 @@ def build(
     switches = {"fuse_fma": fuse_fma, "check_bounds": check_bounds, "sanitize": sanitize}
     options = {"target": target} | {name: bool(on) for name, on in switches.items()}
     with showing_progress("compiling"), opened(source) as program:
-        return CompiledModule(artifact_of(program, options), options, library_names(libraries))
+        artifact = artifact_of(program, options)
+        return CompiledModule(artifact, Blueprint(program), options, library_names(libraries))
 
 
 class CompiledModule(Module):
@@ -57,17 +63,26 @@ class CompiledModule(Module):
 
     _engine = "build"
 
-    def __init__(self, artifact: Artifact, options: dict[str, Any], libraries: tuple[str, ...]):
+    def __init__(
+        self,
+        artifact: Artifact,
+        blueprint: Blueprint,
+        options: dict[str, Any],
+        libraries: tuple[str, ...],
+    ):
         super().__init__(artifact.signatures, artifact.ir, options | {"libraries": libraries})
-        self._artifact, self._pipeline_options, self._library = artifact, options, None
+        self._artifact, self._blueprint, self._pipeline_options = artifact, blueprint, options
         self._why_not_here = artifact.code.cpu.why_host_cannot_run()
-        externs = resolve_externs(artifact.externs, libraries) if not self._why_not_here else {}
-        self._in_process_only = sorted(externs.keys() & registered_externs.keys())
-        if self.signatures and not self._why_not_here:
-            entries = [ffi.SYMBOL_PREFIX + name for name in self.signatures]
-            self._library = Library(
-                artifact.image, entries, lambda x: externs.get(x) or find_support(x)
-            )
+        self._externs = {} if self._why_not_here else resolve_externs(artifact.externs, libraries)
+        self._in_process_only = sorted(self._externs.keys() & registered_externs.keys())
+        self._entries = self._load(artifact) if self.signatures and not self._why_not_here else {}
+
+    def _load(self, artifact: Artifact) -> dict[str, Entry]:
+        symbols = {ffi.SYMBOL_PREFIX + name: x for name, x in artifact.signatures.items()}
+        library = Library(
+            artifact.image, list(symbols), lambda x: self._externs.get(x) or find_support(x)
+        )
+        return {x.name: Entry(library[symbol], x, library) for symbol, x in symbols.items()}
 
     @cached_property
     def _kernels(self) -> "Loader":
@@ -77,16 +92,14 @@ class CompiledModule(Module):
         return Loader(self._artifact.device)
 
     def _function(self, signature: Signature) -> Callable[..., Any]:
-        if self._library is None:
+        if self._why_not_here:
             raise RuntimeError(f"{signature.name} cannot run here: {self._why_not_here}")
-        address = self._library[ffi.SYMBOL_PREFIX + signature.name]
-        entry = Entry(address, signature)
+        entry = self._entries[signature.name]
         if (arrays_on_gpu := self._artifact.on_gpu.get(signature.name)) is not None:
             from .cuda.entry import CudaEntry
 
             return Function(self, signature.name, CudaEntry(entry, self._kernels, arrays_on_gpu))
-        general = Function(self, signature.name, entry)
-        native = native_function(address, signature, general)
+        native = self._native_function(entry)
         if not self._artifact.calls_back:
             return native
 
@@ -95,6 +108,31 @@ class CompiledModule(Module):
                 return native(*arguments)
 
         return Function(self, signature.name, lending)
+
+    def _native_function(self, entry: Entry) -> Callable[..., Any]:
+        name, positions = entry.signature.name, range(len(entry.signature.parameters))
+
+        def build_variant(module: ModuleOp, orders: dict[int, Order]) -> Entry:
+            with showing_progress("compiling"):
+                variant = self._load(artifact_of(module, self._pipeline_options))[name]
+            if all(is_strided(variant.signature.parameters[i].type) for i in orders):
+                trampoline.add(variant, [Passed(order=orders.get(i)) for i in positions])
+            return variant
+
+        general = Function(self, name, Variants(entry, self._blueprint, build_variant))
+        trampoline = Trampoline.falling_back_on(general)
+        trampoline.add(entry, [Passed() for _ in positions])
+        return trampoline.function()
+
+    def native_entry(self, name: str) -> Entry | None:
+        """The entry point of a function, unless Python code must stand around its calls."""
+        needs_python = name in self._artifact.on_gpu or self._artifact.calls_back
+        return None if needs_python else self._entries[name]
+
+    def heeds_strides(self, name: str) -> bool:
+        """Whether a function can use any array that its strided parameters allow, in place."""
+        on_cpu = name not in self._artifact.on_gpu
+        return on_cpu and self._blueprint.heeds_strides(self.signatures[name])
 
     def source(self, form: str = "llvm") -> str:
         """The code as `"mlir"` in the llvm dialect, as optimised `"llvm"` IR, or as `"asm"`.
@@ -136,3 +174,11 @@ class CompiledModule(Module):
         else:
             with replacing(file) as new:
                 new.write_bytes(image)
+
+
+def origin_of(function: Callable[..., Any]) -> tuple[CompiledModule, str] | None:
+    """The module and the name of a function that `build` has made."""
+    general = fallback_of(function)
+    if isinstance(general, Function) and isinstance(general.module, CompiledModule):
+        return general.module, general.name
+    return None

@@ -7,15 +7,15 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..dialects import ffi
-from .abi import Array, DLTensor, python_api
+from .abi import Array, DLTensor, capsule_pointer, python_api
 
 A = TypeVar("A", bound=Array)
 
+_VERSION = (1, 0)
 _READ_ONLY, _IS_COPY = 1, 2
 _NO_STREAM = -1
 
 _capsule_name = python_api("PyCapsule_GetName", c_char_p, py_object)
-_capsule_pointer = python_api("PyCapsule_GetPointer", c_void_p, py_object, c_char_p)
 
 
 class _Versioned(ctypes.Structure):
@@ -56,11 +56,8 @@ def borrow(source: Any) -> tuple[Array, str]:
     return describe(source, np.ndarray)
 
 
-def type_of(source: Any) -> tuple[str, int]:
-    """The name of the element type of a tensor on any device, and its rank."""
-    if (gpu := gpu_of(source)) is None:
-        view, dtype = borrow(source)
-        return dtype, view.ndim
+def type_on_gpu(source: Any, gpu: int) -> tuple[str, int]:
+    """The name of the element type of a tensor that is on a GPU, and its rank."""
     from .cuda.driver import device
 
     with device(gpu).current():  # PyTorch exports only the current GPU's tensors.
@@ -71,16 +68,21 @@ def type_of(source: Any) -> tuple[str, int]:
 def describe(source: Any, kind: type[A], **options: Any) -> tuple[A, str]:
     """What `borrow` gives, for a tensor on any device, as an array of some `kind`."""
     try:
-        capsule = source.__dlpack__(max_version=(1, 0), **options)
+        capsule = source.__dlpack__(max_version=_VERSION, **options)
     except TypeError:  # The standard's way to find a producer from before version 1.
         capsule = source.__dlpack__(**options)
     name = _capsule_name(capsule)
-    address = _capsule_pointer(capsule, name)
+    address = capsule_pointer(capsule, name)
     if name == b"dltensor_versioned":
         managed = _Versioned.from_address(address)
+        major, minor = managed.version
+        if major != _VERSION[0]:  # Another major version may lay the other fields out differently.
+            raise TypeError(f"it uses DLPack {major}.{minor}, and only version 1 can be read")
         tensor, flags = managed.tensor, managed.flags
-    else:
+    elif name == b"dltensor":
         tensor, flags = DLTensor.from_address(address), 0
+    else:
+        raise TypeError(f"its __dlpack__ gave a capsule named {name!r}, which holds no tensor")
     if tensor.scalar is None or tensor.lanes != 1:
         raise TypeError(f"tir has no type for its DLPack code {tensor.code} of {tensor.bits} bits")
     # The capsule is left unconsumed, so it frees the tensor when the view lets go of it.

@@ -1,8 +1,9 @@
-"""Calls an entry point with any arguments that `arguments.bind` accepts."""
+"""Calls an entry point through ctypes, with arguments that Python code has converted."""
 
 import ctypes
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,10 @@ from xdsl.ir import Attribute
 from ..dialects.ffi import Tag, tag_of
 from ..dialects.signature import Signature, returns_directly, tensor_for
 from ..dialects.types import is_buffer, is_strided, is_vector, scalar_of, string
+from ..lowering.support import PREFIX
 from .abi import Array, DLTensor, Tagged, address_of, strides_of
-from .arguments import bind, from_array, to_bits, to_python
-from .results import result_array
+from .arguments import Placed, from_array, to_bits
+from .results import Returned, to_python
 from .support import find_support, invoke
 
 
@@ -41,43 +43,48 @@ class _Arguments:
             self.slots.append(Tagged(tag_of(type), **{field: value}))
 
 
-class _Allocation:
-    """Memory that compiled code has handed over."""
-
-    def __init__(self, owner: int):
-        drop = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(find_support("__xdsl_tir_drop") or 0)
-        weakref.finalize(self, drop, owner).atexit = False  # At exit, it may still be in use.
+@cache
+def _drop() -> Callable[[int], None]:
+    return ctypes.CFUNCTYPE(None, ctypes.c_void_p)(find_support(PREFIX + "drop") or 0)
 
 
-def _written_result(array: Array, type: Attribute, arguments: Sequence[Any]) -> Any:
-    if is_buffer(type):
-        owner, address, *layout = array.view(np.int64).tolist()
-        shape, strides = layout[: len(layout) // 2], layout[len(layout) // 2 :]
-        allocation = _Allocation(owner) if owner else None
-        return result_array(allocation, address, shape, strides, scalar_of(type).size, arguments)
-    lanes = from_array(array, scalar_of(type))
-    return lanes if is_vector(type) else lanes[0]
+class _Output:
+    """The tensor that a result is written to.
+
+    For a memref, this holds the reference to its owner from the moment that it is written. So the
+    memory is freed whatever exception may come before an array is made of it.
+    """
+
+    def __init__(self, type: Attribute):
+        self._type, self.tensor = type, tensor_for(type)
+        self.words = np.zeros(self.tensor.get_shape(), f"u{scalar_of(self.tensor).size}")
+        if is_buffer(type):
+            # At exit, the memory may still be in use.
+            weakref.finalize(self, lambda words: _drop()(int(words[0])), self.words).atexit = False
+
+    def value(self) -> Any:
+        if is_buffer(self._type):
+            owner, address, *axes = self.words.view(np.int64).tolist()
+            rank = len(axes) // 2
+            return Returned(self if owner else None, address, axes[:rank], axes[rank:])
+        lanes = from_array(self.words, scalar_of(self._type))
+        return lanes if is_vector(self._type) else lanes[0]
 
 
 class Entry:
-    def __init__(self, address: int, signature: Signature):
-        self._address, self.signature = address, signature
+    def __init__(self, address: int, signature: Signature, library: object):
+        self.address, self.signature = address, signature
+        self._library = library  # It keeps the code mapped.
 
-    def __call__(self, *given: Any) -> Any:
-        with bind(self.signature, given) as values:
-            return self.run(values)
-
-    def run(self, values: Sequence[Any]) -> Any:
-        """Takes what `bind` gives."""
+    def run(self, values: Sequence[Any], buffers: Sequence[Placed] = ()) -> Any:
+        """Takes what `laid_out` gives. A result may be a view of one of the `buffers`."""
         types, direct = self.signature.results, returns_directly(self.signature.results)
         arguments, result = _Arguments(), Tagged()
         for value, parameter in zip(values, self.signature.parameters, strict=True):
             arguments.add(value, parameter.type)
-        tensors = [] if direct else list(map(tensor_for, types))
-        outputs = [np.zeros(t.get_shape(), f"u{scalar_of(t).size}") for t in tensors]
-        for output, type in zip(outputs, tensors, strict=True):
-            arguments.add_tensor(output, type)
-        slots = (Tagged * len(arguments.slots))(*arguments.slots)
-        invoke(self._address, slots, result)
-        written = [_written_result(x, t, values) for x, t in zip(outputs, types, strict=False)]
-        return to_python(types, [result.number()] if direct else written)
+        outputs = [] if direct else list(map(_Output, types))
+        for output in outputs:
+            arguments.add_tensor(output.words, output.tensor)
+        invoke(self.address, (Tagged * len(arguments.slots))(*arguments.slots), result)
+        results = [result.number()] if direct else [output.value() for output in outputs]
+        return to_python(types, results, buffers)

@@ -9,8 +9,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..dialects import ffi
-from ..dialects.scalars import BY_DTYPE
 from ..lowering import native, support
 from ..lowering.cpu import host_cpu
 from .abi import Tagged, python_api
@@ -19,9 +17,6 @@ from .errors import Refused, raise_in_python
 from .jit import Library
 
 T = TypeVar("T")
-
-# Calls past these go through Python.
-MAX_ARGUMENTS, _MAX_RANK = 32, 8
 
 
 def immortal(thing: T) -> T:
@@ -44,23 +39,13 @@ def load(texts: list[str], **objects: object) -> Library:
 
 
 def read_part(name: str) -> str:
-    dtypes = {d.num: BY_DTYPE.get(d.name) for d in map(np.dtype, np.typecodes["All"])}
-    scalars = list(map(dtypes.get, range(max(dtypes) + 1)))
-    return support.read(
-        __name__.rpartition(".")[0],
-        name,
-        type_offset=object.__basicsize__ - 8,
-        dtype_count=len(scalars),
-        dtypes=", ".join(f"i32 {ffi.data_type(scalar) if scalar else 0}" for scalar in scalars),
-        max_arguments=MAX_ARGUMENTS,
-        max_rank=_MAX_RANK,
-    )
+    return support.read(__name__.rpartition(".")[0], name, type_offset=object.__basicsize__ - 8)
 
 
 @cache
 def core_library() -> Library:
     return load(
-        [read_part("trampoline"), support.part("arguments"), support.part("calls")],
+        [*map(read_part, ("crossing", "trampoline")), *map(support.part, ("arguments", "calls"))],
         ndarray=np.ndarray,
         numpy_bool=np.bool_,
         numpy_floating=np.floating,

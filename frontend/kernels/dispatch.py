@@ -1,70 +1,26 @@
-"""Finds the code that a kernel has for the types of some arguments, and calls it."""
+"""Finds the code that a kernel has for the types of some arguments, and calls it.
 
-from collections.abc import Callable, Sequence
+The first call with each combination of types comes here, which compiles a version if need be and
+tells the trampoline about it. Native code makes the later calls, wherever it can.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...dialects.literals import find_scalar
-from ...dialects.types import is_buffer, string
-from ...runtime import dlpack
-from ...runtime.trampoline import falling_back_on
-from ..arrays import buffer_type
+from ...dialects.diagnostics import CompileError
+from ...dialects.types import is_buffer, is_strided
+from ...runtime.compiled import origin_of
+from ...runtime.layouts import Order, order_of
+from ...runtime.trampoline import Constant, Group, Passed, Template, Trampoline
 from ..joins import Fixed, Form, Several, types_of
-from ..promotion import Type, describe, is_number, type_of
-from .source import is_kernel
+from ..promotion import Type
+from .arguments import compact, key_of
+from .arguments import forms_of as forms_of
 
-
-def _form(x: Any) -> Form:
-    """What a kernel is compiled for, of one argument."""
-    if isinstance(x, np.ndarray):
-        return Type(buffer_type([None] * x.ndim, find_scalar(x.dtype.name).type))
-    if hasattr(x, "__dlpack__"):
-        dtype, rank = dlpack.type_of(x)
-        return Type(buffer_type([None] * rank, find_scalar(dtype).type))
-    if isinstance(x, tuple):
-        return Several(tuple(map(_form, x)))
-    if isinstance(x, str):
-        return Type(string)
-    if x is None or isinstance(x, type | np.dtype) or is_kernel(x):
-        return Fixed(x)
-    if not is_number(x):
-        raise TypeError(f"expected an array, a number, a str or a tuple, got {describe(x)}")
-    return type_of(x)
-
-
-def _key(x: Any) -> object:
-    """Equal for arguments of equal forms, and quicker to find."""
-    if type(x) is np.ndarray:
-        return x.dtype, x.ndim
-    if is_number(x):
-        return type(x)
-    is_tensor = all(hasattr(x, name) for name in ("__dlpack__", "dtype", "ndim"))
-    return (type(x), str(x.dtype), x.ndim) if is_tensor else _form(x)
-
-
-def _passed(form: Form, x: Any) -> list[Any]:
-    """The parts of an argument that are not compiled in."""
-    if isinstance(form, Several):
-        return [part for pair in zip(form.items, x, strict=True) for part in _passed(*pair)]
-    return [] if isinstance(form, Fixed) else [x]
-
-
-def _regroup(form: Form, results: list[Any]) -> Any:
-    if isinstance(form, Several):
-        return tuple(_regroup(item, results) for item in form.items)
-    return form.thing if isinstance(form, Fixed) else results.pop(0)
-
-
-def forms_of(title: str, names: Sequence[str], arguments: Sequence[Any]) -> Several:
-    """The forms of the arguments of the kernel `title`, whose parameters have these `names`."""
-    forms: list[Form] = []
-    for position, (name, argument) in enumerate(zip(names, arguments, strict=True), 1):
-        try:
-            forms.append(_form(argument))
-        except TypeError as error:
-            raise TypeError(f"{title}: argument {position} ({name}): {error}") from None
-    return Several(tuple(forms))
+_INT64 = range(-(2**63), 2**63)
 
 
 class Compiled(NamedTuple):
@@ -78,6 +34,12 @@ Bind = Callable[[Sequence[Any], dict[str, Any]], Sequence[Any]]
 """Takes the positional and keyword arguments of a call, and gives a value for each parameter."""
 
 
+class _Version(NamedTuple):
+    forms: Several
+    """What it was compiled for."""
+    compiled: Compiled
+
+
 class Specializations:
     """The compiled versions of one kernel. Each is made when a call first needs it."""
 
@@ -89,8 +51,10 @@ class Specializations:
         bind: Bind | None = None,
     ):
         self._title, self._names, self._compile, self._bind = title, names, compile, bind
-        self._known: dict[tuple[object, ...], Callable[..., Any]] = {}
-        self.call: Callable[..., Any] = self._dispatch
+        self._by_forms: dict[Several, _Version] = {}
+        self._by_keys: dict[tuple[Hashable, ...], _Version] = {}
+        self._trampoline = Trampoline.falling_back_on(self._dispatch)
+        self.call = self._trampoline.function()
         """Takes one positional argument for each of the `names`. Other calls go through `bind`."""
 
     def _dispatch(self, *given: Any, **keywords: Any) -> Any:
@@ -99,28 +63,106 @@ class Specializations:
             if self._bind is None:
                 raise TypeError(f"{self._title} takes {len(self._names)} arguments, by position")
             arguments = self._bind(given, keywords)
-        if (function := self._find(arguments)) is None:
-            function = self._specialize(forms_of(self._title, self._names, arguments))
-            self._known[tuple(map(_key, arguments))] = function
-        return function(*arguments)
+        forms, (function, result) = self._find(arguments) or self._learn(arguments)
+        returned = function(*self._flattened(forms, arguments))
+        return _regroup(result, list(returned) if isinstance(returned, tuple) else [returned])
 
-    def _find(self, arguments: Sequence[Any]) -> Callable[..., Any] | None:
+    def _find(self, arguments: Sequence[Any]) -> _Version | None:
         try:
-            return self._known.get(tuple(map(_key, arguments)))
-        except TypeError:  # Compiling will say which argument is wrong.
+            return self._by_keys.get(tuple(map(key_of, arguments)))
+        except (TypeError, BufferError):  # `forms_of` will say which argument is wrong.
             return None
 
-    def _specialize(self, forms: Several) -> Callable[..., Any]:
-        function, result = self._compile(forms)
-        is_flat = all(isinstance(form, Type) for form in forms.items)
-        if is_flat and (isinstance(result, Type) or result == Fixed(None)):
-            if all(map(is_buffer, types_of(forms))):
-                # Compiled code checks dtypes and ranks itself, far faster than we can look them up.
-                self.call = falling_back_on(function, self._dispatch)
-            return function
+    def _learn(self, arguments: Sequence[Any]) -> _Version:
+        forms, (function, result) = version = self._version(
+            forms_of(self._title, self._names, arguments)
+        )
+        self._require_classes_kept(forms, arguments, result)
+        self._by_keys[tuple(map(key_of, arguments))] = version
+        entry = origin[0].native_entry(origin[1]) if (origin := origin_of(function)) else None
+        taken, value = _argument_template(forms, tuple(arguments)), _value_template(result)
+        if entry and isinstance(taken, Group) and value:
+            self._trampoline.add(entry, taken.items, value)
+        return version
 
-        def adapted(*given: Any) -> Any:
-            returned = function(*_passed(forms, given))
-            return _regroup(result, list(returned) if isinstance(returned, tuple) else [returned])
+    def _version(self, forms: Several) -> _Version:
+        if forms not in self._by_forms:
+            if not any(map(is_strided, types_of(forms))):
+                self._by_forms[forms] = _Version(forms, self._compile(forms))
+            else:
+                self._by_forms[forms] = self._strided(forms) or self._version(compact(forms))
+        return self._by_forms[forms]
 
-        return adapted
+    def _strided(self, forms: Several) -> _Version | None:
+        """None if something in the kernel needs compact memory, or it has a mistake anyway."""
+        with suppress(CompileError):
+            compiled = self._compile(forms)
+            if (origin := origin_of(compiled.function)) and origin[0].heeds_strides(origin[1]):
+                return _Version(forms, compiled)
+        return None
+
+    def _flattened(self, forms: Several, arguments: Sequence[Any]) -> Iterator[Any]:
+        """The parts of the arguments that are not compiled in."""
+        for position, form, x in _parts(forms, arguments):
+            if type(x) is int and x not in _INT64:
+                advice = "pass a float, or an np.uint64 if it fits one"
+                raise OverflowError(f"{self._name(position)}: this int is outside int64; {advice}")
+            if isinstance(form, Type):
+                yield x
+
+    def _require_classes_kept(self, forms: Several, arguments: Sequence[Any], result: Form) -> None:
+        """A kernel sees a named tuple as a plain one, and so could not give it back."""
+        for position, form, x in _parts(forms, arguments):
+            if isinstance(form, Several) and type(x) is not tuple and _contains(result, form):
+                why = f"the kernel may return this {type(x).__name__}, but only as a plain tuple"
+                raise TypeError(f"{self._name(position)}: {why}; pass tuple(x)")
+
+    def _name(self, position: int) -> str:
+        return f"{self._title}: argument {position + 1} ({self._names[position]})"
+
+
+def _parts(forms: Several, arguments: Sequence[Any]) -> Iterator[tuple[int, Form, Any]]:
+    """Each argument and all that lies in it, with the argument's position and its own form."""
+    for position, (form, x) in enumerate(zip(forms.items, arguments, strict=True)):
+        yield position, form, x
+        if isinstance(form, Several):
+            yield from ((position, inner, item) for _, inner, item in _parts(form, x))
+
+
+def _contains(whole: Form, part: Several) -> bool:
+    return isinstance(whole, Several) and (
+        whole == part or any(_contains(item, part) for item in whole.items)
+    )
+
+
+def _regroup(form: Form, results: list[Any]) -> Any:
+    if isinstance(form, Several):
+        return tuple(_regroup(item, results) for item in form.items)
+    return form.thing if isinstance(form, Fixed) else results.pop(0)
+
+
+def _group(items: Sequence[Template | None], kind: type = tuple) -> Group | None:
+    known = [item for item in items if item is not None]
+    return Group(known, kind) if len(known) == len(items) else None
+
+
+def _argument_template(form: Form, x: Any) -> Template | None:
+    """What matches the arguments that are like `x`, or None if Python code must convert them."""
+    if isinstance(form, Several):
+        return _group(list(map(_argument_template, form.items, x)), type(x))
+    if not isinstance(form, Type):
+        return Constant(x)
+    if not is_buffer(form.type):
+        return Passed(type(x))
+    if isinstance(x, np.ndarray) and (is_strided(form.type) or order_of(x) == Order.COMPACT):
+        return Passed(type(x), order_of(x))
+    return None
+
+
+def _value_template(form: Form) -> Template | None:
+    """How native code builds a value of this form, or None if `_regroup` must."""
+    if isinstance(form, Several):
+        return _group(list(map(_value_template, form.items)))
+    if isinstance(form, Fixed):
+        return Constant(form.thing)
+    return Passed() if isinstance(form, Type) else None

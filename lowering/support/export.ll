@@ -34,9 +34,10 @@ text:
   ret void
 }
 
-define %Any @__xdsl_tir_from_caller(ptr %slot) {
+define void @__xdsl_tir_from_caller(ptr %slot, ptr %value) {
   %any = call %Any @__xdsl_tir_import_uint64(ptr %slot)
-  ret %Any %any
+  store %Any %any, ptr %value
+  ret void
 }
 
 define void @__xdsl_tir_to_caller(ptr %slot) {

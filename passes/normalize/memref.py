@@ -155,13 +155,22 @@ def _span(view: View) -> tuple[Index, Index]:
     return sum(_at_most(x, 0) for x in reaches), sum(_at_least(x, 0) for x in reaches)
 
 
+def kept_axes(op: memref.SubviewOp) -> list[int]:
+    """The axes of the source that the result has. It may drop those of the static size 1."""
+    shape, kept = shape_of(op.result.type), list[int]()
+    for axis, size in enumerate(op.static_sizes.get_values()):
+        if size != 1 or shape[len(kept) : len(kept) + 1] == (1,):
+            kept.append(axis)
+    return kept
+
+
 @lowers("memref.subview")
 def _subview(op: memref.SubviewOp) -> Expr:
     source, (firsts, sizes, steps), type = _describe(op.source), _given(op), op.result.type
-    rank, shape = len(source.sizes), shape_of(type)
+    rank = len(source.sizes)
     message = "it needs an offset, a size and a stride for each of {} axes"
     require_valid(len(firsts) == len(sizes) == len(steps) == rank, message, rank)
-    offset, kept = source.offset, list[int]()
+    offset, kept = source.offset, kept_axes(op)
     for axis, (first, size, step, n) in enumerate(
         zip(firsts, sizes, steps, source.sizes, strict=True)
     ):
@@ -176,9 +185,6 @@ def _subview(op: memref.SubviewOp) -> Expr:
             *(size, first, step, n),
         )
         offset += first * source.strides[axis]
-        static = size if isinstance(size, int) else None
-        if static != 1 or shape[len(kept) : len(kept) + 1] == (1,):
-            kept.append(axis)
     strides = [steps[axis] * source.strides[axis] for axis in kept]
     return _view(op.source, type, View(offset, [sizes[axis] for axis in kept], strides))
 

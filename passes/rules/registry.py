@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar, overload
 
@@ -19,9 +19,12 @@ Formula = TypeVar("Formula", bound=Callable[..., Any])
 
 DEFAULT = "default"
 
-_rules: dict[str, dict[str, Rule]] = {}
-_built_in: dict[str, dict[str, Rule]] = {}
-_ignoring_users = ContextVar("ignoring_users", default=False)
+Rules = dict[str, dict[str, Rule]]
+"""By target, and then by name."""
+
+_rules: Rules = {}
+_built_in: Rules = {}
+_chosen: ContextVar[Rules | None] = ContextVar("chosen", default=None)
 
 
 @overload
@@ -77,17 +80,26 @@ def mark_built_in() -> None:
     _built_in.update({target: dict(rules) for target, rules in _rules.items()})
 
 
+def rules_in_force() -> Rules:
+    """A snapshot, which later registrations do not change."""
+    return {target: dict(rules) for target, rules in _in_force().items()}
+
+
 @contextmanager
-def only_built_in_rules() -> Iterator[None]:
-    token = _ignoring_users.set(True)
+def only_rules(rules: Rules) -> Iterator[None]:
+    token = _chosen.set(rules)
     try:
         yield
     finally:
-        _ignoring_users.reset(token)
+        _chosen.reset(token)
 
 
-def _in_force() -> dict[str, dict[str, Rule]]:
-    return _built_in if _ignoring_users.get() else _rules
+def only_built_in_rules() -> AbstractContextManager[None]:
+    return only_rules(_built_in)
+
+
+def _in_force() -> Rules:
+    return _rules if (chosen := _chosen.get()) is None else chosen
 
 
 def has_rule(target: str, name: str) -> bool:

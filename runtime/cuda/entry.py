@@ -15,10 +15,11 @@ from ...dialects.signature import Parameter
 from ...dialects.types import is_buffer, scalar_of
 from ...lowering.cuda.program import DeviceProgram
 from .. import dlpack
-from ..arguments import bind, check_array, hidden_overlap, identity, naming, overlap, require_count
+from ..arguments import bind, check_array, naming, require_count
+from ..copies import hidden_overlap
 from ..dlpack import DeviceArray
 from ..entry import Entry
-from ..layouts import fits
+from ..layouts import fits, identity, overlap
 from . import driver
 from .arrays import on_the_gpu, on_the_host, stream_of
 from .kernels import Kernels

@@ -7,26 +7,30 @@ checks bounds. Memory is real, so handles can go to C.
 
 import ctypes
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute
 
+from ...dialects.limits import room_to_nest
 from ...dialects.parsing import make_context
 from ...dialects.signature import Signature
-from ...dialects.types import is_buffer, is_strided, scalar_of, string
+from ...dialects.source import Source
+from ...dialects.types import is_buffer, is_strided, string
 from ...passes.normalize import Normalize
 from ...passes.raise_to_tir import RaiseToTir
 from ...passes.runnable import CheckRunnable
 from ...passes.signatures import functions, signatures
 from ...passes.users_rules import ApplyUsersRules
 from ..abi import address_of, strides_of
-from ..arguments import bind, to_python
+from ..arguments import Placed
 from ..ir import Printed, own_copy
 from ..module import Function, Module, Program, opened
-from ..results import result_array
+from ..results import Returned, to_python
 from ..symbols import Libraries, library_names
+from ..variants import Blueprint, Variants
 
 # Importing each of these registers how its ops run.
 from . import atomics as atomics
@@ -42,11 +46,18 @@ from .memory import Buffer
 
 def interpret(source: Program, *, libraries: Libraries = ()) -> "InterpretedModule":
     """Takes what `build` takes, and gives functions that are called in the same way."""
+    with opened(source) as program:
+        ir = _prepared(program)
+        with room_to_nest():
+            return InterpretedModule(ir, library_names(libraries), Blueprint(program))
+
+
+def _prepared(program: Source | ModuleOp) -> ModuleOp:
     context = make_context()
-    with opened(source) as program, own_copy(program) as module:
+    with own_copy(program) as module:
         for step in (Normalize(), RaiseToTir(), ApplyUsersRules(only_calls=True), CheckRunnable()):
             step.apply(context, module)
-        return InterpretedModule(module, library_names(libraries))
+        return module
 
 
 def _argument(value: Any, type: Attribute) -> Any:
@@ -57,11 +68,24 @@ def _argument(value: Any, type: Attribute) -> Any:
     return ctypes.cast(value, ctypes.c_void_p).value if type == string else value
 
 
-def _result(value: Any, type: Attribute, arguments: Sequence[Any]) -> Any:
+def _result(value: Any, type: Attribute) -> Any:
     if not is_buffer(type):
         return value
-    layout = value.address, value.shape, value.all_strides(), scalar_of(type).size
-    return result_array(value.owner, *layout, arguments)
+    return Returned(value.owner, value.address, value.shape, value.all_strides())
+
+
+@dataclass
+class _Runner:
+    signature: Signature
+    machine: Machine
+    defined: dict[str, FuncOp]
+
+    def run(self, values: Sequence[Any], buffers: Sequence[Placed] = ()) -> Any:
+        arguments = list(map(_argument, values, (p.type for p in self.signature.parameters)))
+        kept: dict[int, object] = {}
+        name, types = version_to_run(self.signature, values, self.defined), self.signature.results
+        results = self.machine.call(name, arguments, kept)
+        return to_python(types, list(map(_result, results, types)), buffers)
 
 
 class InterpretedModule(Module):
@@ -69,18 +93,19 @@ class InterpretedModule(Module):
 
     _engine = "interpret"
 
-    def __init__(self, ir: ModuleOp, libraries: tuple[str, ...]):
+    def __init__(
+        self, ir: ModuleOp, libraries: tuple[str, ...], blueprint: Blueprint | None = None
+    ):
         super().__init__(signatures(ir), Printed(ir, locations=True), {"libraries": libraries})
         self._machine, self._defined = Machine(ir, libraries), functions(ir)
+        self._blueprint = blueprint or Blueprint(ir)
 
     def _function(self, signature: Signature) -> Callable[..., Any]:
-        return Function(self, signature.name, partial(self._call, signature))
+        def variant(module: ModuleOp, orders: object) -> _Runner:
+            ir = _prepared(module)
+            with room_to_nest():
+                machine = Machine(ir, self._options["libraries"])
+                return _Runner(signatures(ir)[signature.name], machine, functions(ir))
 
-    def _call(self, signature: Signature, *given: Any) -> Any:
-        with bind(signature, given) as values:
-            arguments = list(map(_argument, values, (p.type for p in signature.parameters)))
-            kept: dict[int, object] = {}
-            name = version_to_run(signature, values, self._defined)
-            results = self._machine.call(name, arguments, kept)
-            typed = zip(results, signature.results, strict=True)
-            return to_python(signature.results, [_result(x, type, values) for x, type in typed])
+        plain = _Runner(signature, self._machine, self._defined)
+        return Function(self, signature.name, Variants(plain, self._blueprint, variant))

@@ -4,25 +4,26 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from xdsl.dialects.func import FuncOp
 
 from ...dialects.signature import Signature
 from ...dialects.types import is_buffer
 from ...passes.aliasing import in_place_positions
 from ...passes.disjoint import specialization_of
-from ..abi import address_of
+from ..layouts import identity, may_overlap_itself, overlap
 
 
 def version_to_run(signature: Signature, values: Sequence[Any], defined: dict[str, FuncOp]) -> str:
     if (copy := specialization_of(defined[signature.name], defined)) is None:
         return signature.name
     in_place = set(in_place_positions(copy))
-    buffers = (p for p in signature.parameters if is_buffer(p.type))
+    buffers = [p for p in signature.parameters if is_buffer(p.type)]
+    if any(p.written and may_overlap_itself(values[p.position]) for p in buffers):
+        return signature.name
     for p, q in itertools.combinations(buffers, 2):
         a, b = values[p.position], values[q.position]
-        if (p.written or q.written) and np.may_share_memory(a, b):
-            same = address_of(a) == address_of(b) and a.shape == b.shape
+        if (p.written or q.written) and overlap(a, b):
+            same = identity(a) == identity(b)
             if not (same and {p.position, q.position} <= in_place):
                 return signature.name
     return copy.sym_name.data

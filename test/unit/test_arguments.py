@@ -178,7 +178,7 @@ def test_overlapping_arguments_run_in_order(engine):
 def test_an_overlap_that_a_copy_would_hide_is_refused(engine):
     axpy, a = engine(AXPY)["axpy"], floats(8)
     with pytest.raises(ValueError, match=r"\(x\) overlaps argument 3 \(out\)"):
-        axpy(1, a[::-1], a)
+        axpy(1, a.view(">f4"), a)
     axpy(1, a[::2], a[1::2])
     assert a.tolist() == [1, 3, 3, 7, 5, 11, 7, 15]
 

@@ -123,7 +123,7 @@ def test_a_layout_that_repeats_elements_takes_no_copy(engine):
     f(np.broadcast_to(np.int32(7), 3), out)
     assert out.tolist() == [7, 7, 7]
     with pytest.raises(ValueError, match=r"argument 1 \(a\): the strides .* no copy would"):
-        f(np.arange(3, dtype="i4"), out)
+        f(np.arange(3, dtype=">i4"), out)
 
 
 def test_a_write_through_a_view_or_a_branch_needs_a_writable_array(engine):
@@ -168,11 +168,11 @@ def test_results_outlive_their_module(engine):
     assert first[3].flags.writeable and np.shares_memory(first[3], flag)
 
 
-def test_a_result_too_large_to_copy_raises(engine):
+def test_a_result_too_large_for_numpy_raises(engine):
     view = "memref.reinterpret_cast %m to offset: [0], sizes: [%n, %n], strides: [0, 0]"
     type = "memref<?x?xi32, strided<[0, 0]>>"
     f = function(engine, "%m: memref<i32>, %n: index", type, f"%r = {view} : memref<i32> to {type}")
-    with pytest.raises(MemoryError):
+    with pytest.raises(ValueError, match="too big"):
         f(np.array(1, "i4"), 2**40)
 
 

@@ -1,0 +1,101 @@
+// The parts of CPython's and NumPy's C APIs that the trampoline uses. Their own headers would tie
+// the generated IR to one version of each.
+#pragma once
+
+#include <stdint.h>
+
+// All of these are in CPython's stable ABI, but for `PyObject_Vectorcall`, which joined it in 3.12,
+// and `PyFloat_Unpack2`.
+
+typedef struct PyObject PyObject;
+
+typedef struct {
+  int slot;
+  void *function;
+} PyType_Slot;
+
+typedef struct {
+  const char *name;
+  int basicsize;
+  int itemsize;
+  unsigned flags;
+  PyType_Slot *slots;
+} PyType_Spec;
+
+enum { Py_bf_getbuffer = 1, Py_tp_dealloc = 52 };
+enum { Py_TPFLAGS_DISALLOW_INSTANTIATION = 1 << 7 };
+
+extern PyObject PyBool_Type, PyFloat_Type, PyLong_Type, _Py_NoneStruct;
+
+void Py_DecRef(PyObject *object);
+void Py_IncRef(PyObject *object);
+PyObject *PyBool_FromLong(long value);
+int PyBuffer_FillInfo(void *view, PyObject *exporter, void *data, intptr_t size, int read_only,
+                      int flags);
+char *PyByteArray_AsString(PyObject *bytes);
+void PyErr_Clear(void);
+int PyErr_ExceptionMatches(PyObject *kind);
+PyObject *PyErr_Occurred(void);
+void PyEval_RestoreThread(void *thread);
+void *PyEval_SaveThread(void);
+double PyFloat_AsDouble(PyObject *number);
+PyObject *PyFloat_FromDouble(double value);
+double PyFloat_Unpack2(const void *half, int little_endian);
+int PyGILState_Ensure(void);
+void PyGILState_Release(int state);
+long long PyLong_AsLongLongAndOverflow(PyObject *number, int *overflow);
+unsigned long long PyLong_AsUnsignedLongLong(PyObject *number);
+PyObject *PyLong_FromLongLong(long long value);
+PyObject *PyLong_FromUnsignedLongLong(unsigned long long value);
+PyObject *PyNumber_Index(PyObject *number);
+PyObject *PyObject_CallFunction(PyObject *function, const char *format, ...);
+void PyObject_Free(void *memory);
+int PyObject_IsTrue(PyObject *object);
+PyObject *PyObject_Type(PyObject *object);
+PyObject *PyObject_Vectorcall(PyObject *function, PyObject *const *arguments, uintptr_t count,
+                              PyObject *keywords);
+PyObject *PyTuple_GetItem(PyObject *tuple, intptr_t index);
+PyObject *PyTuple_New(intptr_t size);
+int PyTuple_SetItem(PyObject *tuple, intptr_t index, PyObject *item);
+intptr_t PyTuple_Size(PyObject *tuple);
+PyObject *PyType_FromSpec(PyType_Spec *spec);
+PyObject *PyType_GenericAlloc(PyObject *type, intptr_t items);
+int PyType_IsSubtype(PyObject *type, PyObject *base);
+const char *PyUnicode_AsUTF8AndSize(PyObject *text, intptr_t *size);
+
+// What follows the object header in NumPy 2's `PyArrayObject_fields`.
+typedef struct {
+  char *data;
+  int rank;
+  int64_t *shape;
+  int64_t *strides; // In bytes.
+  PyObject *base;
+  PyObject *dtype;
+  int flags;
+} ArrayFields;
+
+// What follows the object header in NumPy 2's `PyArray_Descr`.
+typedef struct {
+  PyObject *scalar_type;
+  char kind, character, byte_order, unused;
+  int number;
+  uint64_t flags;
+  int64_t size;
+} DtypeFields;
+
+enum { NPY_ARRAY_C_CONTIGUOUS = 0x1, NPY_ARRAY_ALIGNED = 0x100, NPY_ARRAY_WRITEABLE = 0x400 };
+enum { NPY_LONG = 7, NPY_ULONG, NPY_LONGLONG, NPY_ULONGLONG, NPY_FLOAT };
+enum { NPY_CORDER = 0 };
+
+// NumPy's table of functions. Each place in it is fixed for one version of the ABI.
+typedef struct {
+  void *before_85[85];
+  PyObject *(*NewCopy)(PyObject *array, int order);
+  void *before_94[94 - 86];
+  // Takes over the reference to `dtype`.
+  PyObject *(*NewFromDescr)(PyObject *type, PyObject *dtype, int rank, const int64_t *shape,
+                            const int64_t *strides, void *data, int flags, PyObject *prototype);
+  void *before_282[282 - 95];
+  // Takes over the reference to `base`, even if it fails.
+  int (*SetBaseObject)(PyObject *array, PyObject *base);
+} NumPyApi;
