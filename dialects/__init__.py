@@ -2,3 +2,5 @@
 
 Importing this package loads neither LLVM nor NumPy, and changes nothing in xDSL.
 """
+
+from . import forks as forks  # First, so that a fork waits for the imports that follow.

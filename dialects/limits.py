@@ -1,9 +1,10 @@
 """The limits on a program. Input past one is refused, with a message that names it."""
 
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from .forks import fork_safe_lock
 
 MAX_SOURCE_BYTES = 64 << 20
 
@@ -29,7 +30,7 @@ MAX_CALL_DEPTH = 10_000
 """Recursive calls in progress at once."""
 
 _FRAMES_PER_LEVEL = 30
-_lock = threading.Lock()
+_lock = fork_safe_lock()
 _borrowers = 0
 
 

@@ -14,10 +14,15 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TextIO, TypeVar
 
+from .forks import fork_safe_lock
+
 T = TypeVar("T")
 
 _QUIET_SECONDS, _TICK_SECONDS = 1.0, 0.25
 _ERASE = "\r\x1b[K"
+
+_writing = fork_safe_lock()
+"""A stream has a lock too, which a fork must not catch this thread holding."""
 
 
 class _Line(threading.Thread):
@@ -36,10 +41,14 @@ class _Line(threading.Thread):
             while True:
                 text = f"xdsl-tir: {self._job}, {time.monotonic() - start:.0f} s{self.step}"
                 width = os.get_terminal_size(self._terminal.fileno()).columns or 80
-                print(_ERASE + text[: width - 1], end="", file=self._terminal, flush=True)
+                self._show(text[: width - 1])
                 if self.finished.wait(_TICK_SECONDS):
                     break
-            print(_ERASE, end="", file=self._terminal, flush=True)
+            self._show("")
+
+    def _show(self, text: str) -> None:
+        with _writing:
+            print(_ERASE + text, end="", file=self._terminal, flush=True)
 
 
 _line = ContextVar[_Line | None]("line", default=None)
@@ -59,8 +68,9 @@ def showing_progress(job: str) -> Iterator[None]:
         yield
     finally:
         _line.reset(token)
-        line.finished.set()
-        line.join()
+        if line.is_alive():  # It is not in the child of a fork that the job has made.
+            line.finished.set()
+            line.join()
 
 
 def announce(step: str) -> None:

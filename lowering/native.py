@@ -1,10 +1,9 @@
 """Everything that calls LLVM's optimiser and code generator.
 
 LLVM ends the process when it meets a CPU or an intrinsic that it cannot handle. So this file also
-runs as a script, to do the same work in a process that may die. It imports only llvmlite.
+runs as a script, to do the same work in a process that may die. It then imports only llvmlite.
 """
 
-import os
 import pickle
 import sys
 import threading
@@ -16,7 +15,12 @@ import llvmlite.binding as llvm
 LOCK = threading.RLock()
 """Held around every use of llvmlite's objects, and so that a fork never catches LLVM at work."""
 
-os.register_at_fork(before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release)
+if __name__ != "__main__":
+    from ..dialects.forks import hold_during_forks
+
+    hold_during_forks(LOCK)
+    # llvmlite's own lock is also taken by finalizers, and by its other users, such as Numba.
+    hold_during_forks(llvm.ffi.lib._lock._lock)
 
 
 @cache

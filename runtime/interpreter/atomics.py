@@ -1,13 +1,13 @@
 """How `memref.atomic_rmw` runs. `normalize-to-core` has checked its indices."""
 
 import math
-import threading
 from collections.abc import Callable
 from typing import Any
 
 from xdsl.ir import Operation
 
 from ...dialects import tir
+from ...dialects.forks import fork_safe_lock
 from ...dialects.meanings import lane_function
 from ...dialects.scalars import Scalar
 from ...dialects.types import scalar_of
@@ -15,7 +15,7 @@ from ...dialects.upstream.memref import atomic_kind
 from .machine import Action, Frame, Machine, runs
 from .memory import Buffer, reader, writer
 
-_LOCK = threading.Lock()
+_LOCK = fork_safe_lock()
 """Python's threads may call interpreted functions on one array."""
 
 _OPS = {
