@@ -236,6 +236,7 @@ call_spirv_pure_glsl450 = _from_signature(tir.CallSpirvPureGlsl450Op)
 isnullptr = _from_signature(tir.IsNullPtrOp)
 prefetch = _from_signature(tir.PrefetchOp)
 string_ = _from_signature(tir.StringOp)
+string_.__qualname__ = "string_"  # Pickling finds a function by this name.
 tvm_access_ptr = _from_signature(tir.AccessPtrOp)
 tvm_bmma_sync = _from_signature(tir.BmmaSyncOp)
 tvm_call_packed_lowered = _from_signature(tir.CallPackedLoweredOp)

@@ -37,6 +37,8 @@ class Read(IntEnum):
     ITEM = 4
     APPLY = 5
     """The key is a function of the owner."""
+    SUBJECT = 6
+    """It is an object that is chosen when the guards are put to use, as a constant."""
 
 
 class Test(IntEnum):
@@ -103,6 +105,9 @@ def argument(position: int) -> Place:
     return Place(Read.ARGUMENT, Keyed(position))
 
 
+SUBJECT = Place(Read.SUBJECT, Keyed(None))
+
+
 @dataclass(frozen=True)
 class Guard:
     place: Place
@@ -141,8 +146,9 @@ class GuardedFunction:
         argument_count: int,
         guards: Sequence[Guard],
         passed: Sequence[Place],
+        subject: object,
     ):
-        self._argument_count = argument_count
+        self._argument_count, self._subject = argument_count, subject
         self._registers = {argument(i): i for i in range(argument_count)}
         self._steps: list[bytes] = []
         self._kept: list[object] = [function, tuple(guards)]
@@ -168,6 +174,8 @@ class GuardedFunction:
         self._kept.append(place)
         if place in self._registers:
             reading = Read.ARGUMENT, self._registers[place], 0, 0, 0
+        elif place.read == Read.SUBJECT:
+            reading = Read.CONSTANT, 0, id(self._subject), 0, 0
         elif place.read == Read.GLOBAL:
             function, name = place.key.value
             reading = place.read, 0, id(name), id(function.__globals__), id(function.__builtins__)

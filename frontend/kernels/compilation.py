@@ -11,7 +11,7 @@ from ...dialects.diagnostics import CompileError, Diagnostic
 from ...dialects.limits import room_to_nest
 from ...lowering.cuda.gpu import is_cuda
 from ...passes.signatures import signatures
-from ...runtime.guards import Guard, Keyed, Place, Test, argument, overlap
+from ...runtime.guards import SUBJECT, Guard, Keyed, Place, Test, argument, overlap
 from ..joins import Fixed, Several, types_of
 from .binding import parameter_names
 from .dispatch import Compiled, forms_of
@@ -50,9 +50,9 @@ class Compilation:
         )
 
     def _is_object(self, position: int, given: Any) -> bool:
-        """Whether an argument is `self` or a bound kernel, and so is read as a global would be."""
-        if type(given) is MethodType:
-            return is_kernel(given)
+        """Whether an argument is read as a global would be, so that like objects share code."""
+        if is_kernel(given):
+            return type(given) is MethodType or given.origin is not None
         owner = self._kernel.source.function.__qualname__.rpartition(".")[0]
         return position == 0 and any(
             kind.__qualname__ == owner or any(x is self._kernel for x in vars(kind).values())
@@ -100,8 +100,10 @@ class Compilation:
 
     def _outside(self, hiding: Mapping[Place, Hidden]) -> Outside:
         outside = Outside(hiding.values(), self._values)
+        if self._kernel.origin is not None:
+            outside.given(SUBJECT, self._kernel)
         for position, thing in self._objects.items():
-            outside.argument(position, thing)
+            outside.given(argument(position), thing)
         return outside
 
     def _trace(self, outside: Outside) -> Program:

@@ -7,6 +7,7 @@ An object is one of three kinds:
 - Any other, such as a list, an array or an instance, matters by what is read from it.
 """
 
+import sys
 from array import array
 from collections import OrderedDict, defaultdict, deque
 from dataclasses import fields, is_dataclass
@@ -27,12 +28,12 @@ from xdsl.ir import Attribute
 
 from ...runtime.guards import SHOWN_BY_REPR
 from ..promotion import describe
-from .source import Unsupported
+from .source import KernelBase, Unsupported
 
 _PACKAGE = __name__.rpartition(".frontend")[0] + "."
 
 _VALUES = (int, float, complex, str, bytes, np.generic, np.dtype, *SHOWN_BY_REPR)
-_SINGLETONS = (type(None), type(...), type, ModuleType, Enum, np.finfo, np.iinfo, Attribute)
+_SINGLETONS = (type(None), type(...), type, Enum, np.finfo, np.iinfo, Attribute)
 _SEQUENCES = (tuple, list, set, frozenset, deque, bytearray, array)
 _MAPPINGS = (dict, OrderedDict, defaultdict, MappingProxyType)
 _UNDERSTOOD = (object, SimpleNamespace, np.ndarray, np.memmap, *_SEQUENCES, *_MAPPINGS)
@@ -57,6 +58,11 @@ def is_bound_method(x: object) -> bool:
 def is_singleton(x: object) -> bool:
     if isinstance(x, _SINGLETONS):
         return True
+    # A module or a kernel that was unpickled by value is a new object for each task of a worker.
+    if isinstance(x, ModuleType):
+        return sys.modules.get(getattr(x, "__name__", "")) is x
+    if isinstance(x, KernelBase):
+        return x.origin is None
     if str(type(x).__module__).startswith(_PACKAGE):
         return not isinstance(x, tuple)
     is_function = callable(x) and isinstance(type(x).__call__, WrapperDescriptorType)

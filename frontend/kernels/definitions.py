@@ -22,6 +22,7 @@ from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from ...dialects.diagnostics import CompileError, Diagnostic, Position
+from ...dialects.forks import fork_safe_lock
 
 _FUTURE_FLAGS = reduce(
     or_, (getattr(__future__, name).compiler_flag for name in __future__.all_feature_names)
@@ -30,11 +31,15 @@ _FUTURE_FLAGS = reduce(
 _PYTEST_MODULE = "@pytest_ar"
 """The global that the asserts which pytest has rewritten refer to."""
 
+_lock = fork_safe_lock()
+"""Only one thread at a time may silence warnings, or they could stay silenced."""
+
 
 class Definition(NamedTuple):
     """A function's syntax tree, with the private names and the asserts that its bytecode has."""
 
     tree: ast.FunctionDef
+    file: str
     lines: dict[int, str]
     """The text, by the number of each line in its file."""
 
@@ -44,8 +49,9 @@ def find_definition(function: FunctionType) -> Definition:
     code, has_text = function.__code__, False
     for text in filter(None, _candidate_texts(function)):
         has_text = True
-        if definition := _match(code, text, _pytest_config(function)):
-            return definition
+        with _lock:
+            if definition := _match(code, code.co_filename, text, _pytest_config(function)):
+                return definition
     if not has_text:
         raise CompileError(
             f"cannot find the source of {function.__name__}; define it in a file or a notebook"
@@ -88,7 +94,7 @@ class _Compilation(NamedTuple):
 
 
 @lru_cache(maxsize=256)  # A factory makes many functions from one code object.
-def _match(code: CodeType, text: str, pytest_config: Any) -> Definition | None:
+def _match(code: CodeType, file: str, text: str, pytest_config: Any) -> Definition | None:
     if (module := _parse(text)) is None:
         return None
     by_pytest = _PYTEST_MODULE in code.co_names
@@ -103,12 +109,10 @@ def _match(code: CodeType, text: str, pytest_config: Any) -> Definition | None:
     for optimize in dict.fromkeys([sys.flags.optimize, 0, 1, 2]):
         for position, node, owner in candidates:
             for statement in (None, position):
-                how = _Compilation(
-                    code.co_filename, flags, optimize, statement, by_pytest, pytest_config
-                )
+                how = _Compilation(file, flags, optimize, statement, by_pytest, pytest_config)
                 compiled = _compile(text, how).get((node.name, _first_line(node)))
                 if compiled and _behaviour(compiled) == wanted:
-                    return _definition(node, text, owner, by_pytest or not optimize)
+                    return _definition(node, file, text, owner, by_pytest or not optimize)
     return None
 
 
@@ -173,7 +177,9 @@ def _first_line(node: ast.FunctionDef) -> int:
     return (node.decorator_list[0] if node.decorator_list else node).lineno
 
 
-def _definition(node: ast.FunctionDef, text: str, owner: str | None, asserts: bool) -> Definition:
+def _definition(
+    node: ast.FunctionDef, file: str, text: str, owner: str | None, asserts: bool
+) -> Definition:
     if owner or not asserts:
         node = copy.deepcopy(node)  # The module's tree is shared.
     if owner:
@@ -182,7 +188,7 @@ def _definition(node: ast.FunctionDef, text: str, owner: str | None, asserts: bo
         _AssertRemover().visit(node)
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     numbers = range(_first_line(node), (node.end_lineno or node.lineno) + 1)
-    return Definition(node, {number: lines[number - 1] for number in numbers})
+    return Definition(node, file, {number: lines[number - 1] for number in numbers})
 
 
 def _mangle_private_names(tree: ast.FunctionDef, owner: str) -> None:

@@ -14,6 +14,7 @@ from ...runtime import build
 from .binding import Binder
 from .compilation import Compilation
 from .definitions import find_definition
+from .pickling import reduce_kernel
 from .source import FunctionSource, KernelBase, KernelTypeError, is_kernel
 from .versions import Versions
 
@@ -23,9 +24,11 @@ class Kernel(KernelBase):
 
     __slots__ = ("__dict__", "__weakref__", "_call")
 
-    def __init__(self, source: FunctionSource, options: dict[str, Any]):
+    def __init__(
+        self, source: FunctionSource, options: dict[str, Any], origin: bytes | None = None
+    ):
         functools.update_wrapper(self, source.function)
-        self.source, self.options = source, options
+        self.source, self.options, self.origin = source, options, origin
         self._call: Callable[..., Any] = self._first_call
 
     def _first_call(self, /, *arguments: Any, **keywords: Any) -> Any:
@@ -51,8 +54,9 @@ class Kernel(KernelBase):
         values = Binder(self.source.function).in_python(*arguments, **keywords)
         return Compilation(self, values).with_constants()
 
-    def __reduce__(self) -> str:
-        return self.source.function.__qualname__
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        here = inspect.currentframe()
+        return reduce_kernel(self, here and here.f_back)
 
     def __copy__(self) -> Self:
         return self

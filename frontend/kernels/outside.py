@@ -9,20 +9,21 @@ program takes it as an extra argument, and reading it gives a run-time value.
 
 import operator
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from types import MethodType
+from functools import cache
+from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...dialects.types import shape_of
-from ...runtime.guards import Guard, Keyed, Place, Read, Test, argument
+from ...runtime.guards import Guard, Keyed, Place, Read, Test
 from ..joins import Fixed, Form, Several
 from ..promotion import Type, describe, is_number
 from . import contents
 from .operations import FrozenList
-from .source import FunctionSource, Unsupported
+from .source import FunctionSource, KernelBase, Unsupported, is_kernel
 
 
 class Hidden(NamedTuple):
@@ -55,6 +56,8 @@ class Outside:
         self._stand_ins: dict[Place, Any] = {}
         self._followed: dict[Place, Any] = {}
         """The objects that matter by what is read from them."""
+        self._copied_functions: dict[object, Place] = {}
+        """Where the function of each unpickled kernel is."""
         # The rest go by the id of a followed object.
         self._first_place: dict[int, Place] = {}
         self._looked_into: set[int] = set()
@@ -65,14 +68,29 @@ class Outside:
     def name(self, source: FunctionSource, name: str) -> Any:
         """The value of a name that is not one of the function's own variables."""
         function, free = source.function, source.function.__code__.co_freevars
+        of_copy = self._copied_functions.get(function)
         if name not in free:
+            if of_copy:
+                return self._global_of_copy(of_copy, name)
             return self._read(Place(Read.GLOBAL, Keyed((function, name))))
         assert function.__closure__ is not None
-        cell = self._constant(function.__closure__[free.index(name)])
+        if of_copy:
+            cell = of_copy.then(Read.ATTRIBUTE, "__closure__").then(Read.ITEM, free.index(name))
+        else:
+            cell = self._constant(function.__closure__[free.index(name)])
         try:
             return self._read(cell.then(Read.ATTRIBUTE, "cell_contents"))
         except ValueError:
             raise NameError(f"{name} has no value in the enclosing function") from None
+
+    def _global_of_copy(self, function: Place, name: str) -> Any:
+        """Reads through the copy, so that the guards serve any other copy of the kernel too."""
+        for scope in ("__globals__", "__builtins__"):
+            names = function.then(Read.ATTRIBUTE, scope)
+            if name in self.value_at(names):
+                return self._read(names.then(Read.ITEM, name))
+            self._guard(names.then(Read.APPLY, _has_key(name)), Test.IS, False)
+        raise NameError(f"name {name!r} is not defined")
 
     def attribute(self, owner: Any, name: str) -> Any:
         """`owner.name`, where the owner is known while compiling."""
@@ -103,14 +121,14 @@ class Outside:
                 self.whole(item)
         elif isinstance(thing, slice):
             self.whole((thing.start, thing.stop, thing.step))
-        elif (place := self._first_place.get(id(thing))) and id(thing) not in self._used_whole:
-            self._guard_content(place, thing)
+        elif id(thing) in self._first_place and not is_kernel(thing):
+            self._guard_content(self._first_place[id(thing)], thing)
         return thing
 
-    def argument(self, position: int, thing: Any) -> None:
-        """Makes an argument of the call, such as `self`, an outside object."""
-        self.values[argument(position)] = thing
-        self._follow(argument(position), thing)
+    def given(self, place: Place, thing: Any) -> None:
+        """Makes something that comes with the call, such as `self`, an outside object."""
+        self.values[place] = thing
+        self._follow(place, thing)
         self._parts_of_arguments.update(guard.place for guard in self._guards)
 
     @contextmanager
@@ -193,6 +211,8 @@ class Outside:
         if place := self._first_place.get(id(owner)):
             self._looked_into.add(id(owner))
             return place
+        if type(owner) is FunctionType and owner in self._copied_functions:
+            return self._copied_functions[owner]
         if isinstance(owner, np.finfo | np.iinfo) or contents.is_container(owner):
             return None
         if contents.is_value(owner) and not contents.is_singleton(owner):
@@ -231,6 +251,10 @@ class Outside:
         self._guard(place, Test.TYPE, type(thing))
         if isinstance(thing, tuple):  # The evaluator takes tuples apart by itself.
             self._items(place, thing)
+        elif isinstance(thing, KernelBase):
+            self.attribute(thing, "origin")
+            source = place.then(Read.ATTRIBUTE, "source")
+            self._copied_functions[thing.source.function] = source.then(Read.ATTRIBUTE, "function")
         elif type(thing) is MethodType:
             self.attribute(thing, "__func__")
             self.attribute(thing, "__self__")
@@ -250,6 +274,8 @@ class Outside:
         return tuple.__new__(kind, self._items(place, sequence))
 
     def _guard_content(self, place: Place, thing: Any) -> None:
+        if id(thing) in self._used_whole:
+            return
         try:
             if contents.is_plain(thing):
                 self.constants[place] = contents.copy_of_plain(thing)
@@ -278,9 +304,14 @@ class Outside:
 
     def _outermost_array(self, place: Place) -> Any:
         """The array that the one at this place is a row or another view of, or else that one."""
-        while place.owner and isinstance(self.values[place.owner], np.ndarray):
+        while place.owner and isinstance(self.value_at(place.owner), np.ndarray):
             place = place.owner
         return self.values[place]
+
+
+@cache
+def _has_key(name: str) -> Callable[[Any], bool]:
+    return operator.methodcaller("__contains__", name)
 
 
 def _global(function: Any, name: str) -> Any:

@@ -33,17 +33,16 @@ class FunctionSource:
         self.function, self.definition = function, definition
         self.tree = definition.tree
         self.locals = {*function.__code__.co_varnames, *function.__code__.co_cellvars}
-        self._file = function.__code__.co_filename
 
     def position(self, node: Any) -> Position:
         before = self.definition.lines[node.lineno].encode()[: node.col_offset].decode()
-        return Position(self._file, node.lineno, len(before) + 1)
+        return Position(self.definition.file, node.lineno, len(before) + 1)
 
     def quote_lines(self, error: CompileError) -> None:
         """Adds the line of Python to each diagnostic that points into this function."""
         for i, diagnostic in enumerate(error.diagnostics):
             where = diagnostic.where
-            if isinstance(where, Position) and where.file == self._file:
+            if isinstance(where, Position) and where.file == self.definition.file:
                 line = diagnostic.source_line or self.definition.lines.get(where.line)
                 error.diagnostics[i] = replace(diagnostic, source_line=line)
 
@@ -70,11 +69,13 @@ class KernelBase:
     These are slots, so that `functools.wraps` does not copy them to a wrapper.
     """
 
-    __slots__ = ("options", "source")
+    __slots__ = ("options", "origin", "source")
 
     source: FunctionSource
     options: dict[str, Any]
     """The options of `build` that the user has given."""
+    origin: bytes | None
+    """For a copy that was unpickled, a digest of its text and its options."""
 
 
 def is_kernel(x: object) -> bool:

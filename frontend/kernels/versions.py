@@ -7,7 +7,8 @@ types of the arguments. If there is none, the kernel is compiled for the call at
 import os
 import threading
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Any
 
 from ...runtime.guards import GuardedCall, GuardedFunction, Unspecialized
@@ -23,7 +24,7 @@ MAX_VERSIONS = 32
 
 
 class _Version:
-    def __init__(self, title: str, argument_count: int, outcome: Outcome, base: "_Version | None"):
+    def __init__(self, title: str, outcome: Outcome, base: "_Version | None"):
         """The version serves the calls of `base` too, and shares its code."""
         self.passed = list(outcome.passed)
         self.guards = list(dict.fromkeys([*(base.guards if base else ()), *outcome.guards]))
@@ -37,9 +38,6 @@ class _Version:
             if base
             else Specializations(title, outcome.names, partial(_look_up, self._compiled))
         )
-        self.guarded = GuardedFunction(
-            self.specializations.call, argument_count, self.guards, self.passed
-        )
 
 
 def _look_up(compiled: dict[Several, Compiled], forms: Several) -> Compiled:
@@ -47,6 +45,21 @@ def _look_up(compiled: dict[Several, Compiled], forms: Several) -> Compiled:
     if forms not in compiled:
         raise Unspecialized
     return compiled[forms]
+
+
+@dataclass
+class _Store:
+    """The versions of a kernel, or those that all copies of one share."""
+
+    versions: Sequence[_Version] = ()
+    """The newest is first. The sequence is replaced, and never changed."""
+    locks: dict[int, Any] = field(default_factory=dict)
+    """By process, since a fork may leave its parent's lock held for good."""
+
+
+@lru_cache(maxsize=256)
+def _store_of_copies(origin: bytes) -> _Store:
+    return _Store()
 
 
 class Versions:
@@ -60,21 +73,26 @@ class Versions:
         positional = -1 if code.co_kwonlyargcount else self._count
         self._guarded = GuardedCall(Binder(function).in_python, positional, self._count)
         self.call: Callable[..., Any] = self._guarded.call
-        self._locks: dict[int, threading.RLock] = {}
-        """By process, since a fork may leave its parent's lock held for good."""
-        self._publish([])
+        self._store = _Store() if kernel.origin is None else _store_of_copies(kernel.origin)
+        self._install()
 
-    def _publish(self, versions: Sequence[_Version]) -> None:
-        self._versions = versions
-        self._guarded.set_versions([x.guarded for x in versions], partial(self._miss, versions))
+    def _install(self) -> None:
+        """Makes `call` try the versions that the store has now."""
+        versions = self._store.versions
+        guarded = [
+            GuardedFunction(x.specializations.call, self._count, x.guards, x.passed, self._kernel)
+            for x in versions
+        ]
+        self._guarded.set_versions(guarded, partial(self._miss, versions))
 
     def _miss(self, tried: Sequence[_Version], lacking: int, arguments: tuple[Any, ...]) -> Any:
         """Makes a call that none of the versions that were tried could make."""
-        with self._locks.setdefault(os.getpid(), threading.RLock()):
-            if self._versions is tried:
+        with self._store.locks.setdefault(os.getpid(), threading.RLock()):
+            if self._store.versions is tried:
                 call = self._compile(arguments, tried[lacking] if lacking >= 0 else None)
-            else:  # Another thread may just have compiled what is needed.
+            else:  # Another thread or another copy may just have compiled what is needed.
                 call = self._same_call(arguments)
+            self._install()
         return call()
 
     def _same_call(self, arguments: tuple[Any, ...]) -> Callable[[], Any]:
@@ -85,10 +103,11 @@ class Versions:
 
     def _compile(self, arguments: tuple[Any, ...], valid: _Version | None) -> Callable[[], Any]:
         """Adds a version, or extends one whose guards hold. Gives the call, ready to be made."""
-        past = History.of_all(version.history for version in self._versions)
+        past = History.of_all(version.history for version in self._store.versions)
         outcome = Compilation(self._kernel, arguments).run(past, self._build)
         base = valid if valid and valid.passed == list(outcome.passed) else None
-        version = _Version(self._title, self._count, outcome, base)
-        self._publish([version, *(x for x in self._versions if x is not base)][:MAX_VERSIONS])
+        version = _Version(self._title, outcome, base)
+        others = [x for x in self._store.versions if x is not base]
+        self._store.versions = [version, *others][:MAX_VERSIONS]
         # The values that were compiled for are used, even if they have changed again since.
         return partial(version.specializations.call, *outcome.passed.values())
