@@ -70,8 +70,8 @@ def pipelines():
             break_on_hyphens=False,
         )
     yield (
-        "The steps with no link have no flag. `insert-bounds-checks` and `sanitize-launches` run\n"
-        "only if the options ask for them, and `shorten-math` only if no user's rule replaces a\n"
+        "The steps with no link have no flag. `sanitize-launches` runs\n"
+        "only if the options ask for it, and `shorten-math` only if no user's rule replaces a\n"
         "built-in op. The pipeline takes options such as `vector-bits` from the target's CPU; a\n"
         "pass that runs alone has the defaults below."
     )

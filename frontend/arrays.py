@@ -23,6 +23,7 @@ from ..dialects.types import (
     with_lanes,
 )
 from ..passes.ranges import emit_extent
+from .conversions import as_element
 from .operators import OPERATORS
 from .promotion import Weak, convert, is_number, to_index
 
@@ -102,7 +103,7 @@ class Array:
         return Expr(emit(memref.LoadOp.get(self.buffer, indices))[0])
 
     def store(self, given: Any, value: Any) -> None:
-        indices, stored = self.indices(given), convert(value, element_type(self.buffer.type))
+        indices, stored = self.indices(given), as_element(value, scalar_of(self.buffer.type))
         emit(memref.StoreOp.get(stored.value, self.buffer, indices))
 
     def load_lanes(self, given: Any, lanes: int) -> Expr:

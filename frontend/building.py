@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import LocationAttr, UnknownLoc
 from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.rewriter import Rewriter
 from xdsl.utils.exceptions import VerifyException
 
 from ..dialects import tir
@@ -14,6 +16,9 @@ from ..dialects.diagnostics import Position
 from ..dialects.expr import Expr, emit, emitting
 from ..dialects.traits import changes_state
 from ..dialects.verifier import reword
+from ..passes.building import place
+
+T = TypeVar("T")
 
 _location: ContextVar[LocationAttr] = ContextVar("location")
 
@@ -53,15 +58,42 @@ def branch(
     for number, arm in enumerate(arms):
         with into(arm):
             yielded.append(results(number))
-    types = [value.type for value in yielded[0]]
+    differing = [pair for pair in zip(*yielded, strict=True) if pair[0] is not pair[1]]
+    if not differing and all(arm.is_empty for arm in arms):
+        return yielded[0]
+    types = [first.type for first, _ in differing]
     pure = len(types) == 1 and not any(changes_state(op) for arm in arms for op in arm.walk())
     op, end = (tir.IfThenElseOp, tir.YieldOp) if pure else (scf.IfOp, scf.YieldOp)
-    for arm, values in zip(arms, yielded, strict=True):
+    for number, arm in enumerate(arms):
         with into(arm):
-            emit(end.create(operands=values))
-    return emit(
-        op.create(operands=[cond.value], result_types=types, regions=list(map(Region, arms)))
-    )
+            emit(end.create(operands=[pair[number] for pair in differing]))
+    regions = list(map(Region, arms))
+    joined = iter(emit(op.create(operands=[cond.value], result_types=types, regions=regions)))
+    return [a if a is b else next(joined) for a, b in zip(*yielded, strict=True)]
+
+
+def placed(block: Block, result: T) -> T:
+    """Emits the ops that have waited in `block`, and gives the `result` that they compute."""
+    for op in list(block.ops):
+        op.detach()
+        place(op)
+    return result
+
+
+def hoist_common_start(first: Block, second: Block) -> dict[SSAValue, SSAValue]:
+    """Emits the ops that two unplaced blocks both start with, and takes them out of the blocks.
+
+    It gives the value that stands for each result that the second block has lost.
+    """
+    merged: dict[SSAValue, SSAValue] = {}
+    while (kept := first.first_op) and (twin := second.first_op):
+        if kept.result_types != twin.result_types or not kept.is_structurally_equivalent(twin):
+            break
+        merged.update(zip(twin.results, kept.results, strict=True))
+        Rewriter.replace_op(twin, [], kept.results)
+        kept.detach()
+        place(kept)
+    return merged
 
 
 def name_value(value: SSAValue, name: str) -> None:

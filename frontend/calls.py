@@ -14,7 +14,18 @@ from ..dialects.tir.threads import ShuffleOp
 from ..dialects.types import Must, element_type, handle, is_value, scalar_of, string
 from .arrays import Array, allocate, buffer_type
 from .building import into
-from .promotion import Weak, convert, is_number, materialise, to_index, to_type, type_of
+from .promotion import (
+    Choice,
+    Held,
+    Weak,
+    convert,
+    in_own_type,
+    is_number,
+    materialise,
+    to_index,
+    to_type,
+    type_of,
+)
 from .terms import deferrable
 
 Function = Callable[..., Any]
@@ -48,6 +59,8 @@ def _result_type(dtype: Any) -> Attribute | None:
 
 def _c_argument(x: Any, result: Attribute | None) -> SSAValue:
     """A Python float takes a float result's type, or else float32. An int literal is an int32."""
+    if isinstance(x, Held | Choice):
+        x = in_own_type(x)
     if isinstance(x, Weak) or is_number(x):
         own, real = (
             type_of(x),
@@ -95,7 +108,7 @@ def trace(args: Sequence[Any], trace_action: str = "tvm.default_trace_action") -
     traced = _emit(
         tir.CallTracePackedOp, operands, operands[-1].type, callee=StringAttr(trace_action)
     )
-    return Weak(traced.value) if isinstance(args[-1], Weak) else traced
+    return type_of(args[-1]).mark(traced) if isinstance(args[-1], Weak | Held | Choice) else traced
 
 
 def zeros(shape: Any, dtype: Any = "float64", scope: str = "") -> Array:
@@ -139,7 +152,7 @@ def fragment(role: str, m: int, n: int, k: int, dtype: Any, layout: str = "") ->
 def tvm_fill_fragment(fragment: Expr, index: Any, value: Any) -> None:
     """Sets every element of a tile. A Python number takes the type of the elements."""
     tiles = _operand(fragment)
-    adapts = isinstance(value, Weak) or (is_number(value) and type_of(value).weak)
+    adapts = _is_numeric(value) and type_of(value).weak
     element = tiles.type.element if adapts and isinstance(tiles.type, tir.FragmentType) else None
     _emit(tir.FillFragmentOp, [tiles, to_index(index).value, _as(value, element)], None)
 
@@ -180,8 +193,11 @@ def _as(x: Any, type: Attribute | None) -> SSAValue:
     """A number takes the type that the op needs, and for a handle it is an address."""
     if type == handle and is_number(x):
         return build(tir.ReinterpretOp, handle, to_index(x)).value
-    adapts = is_number(x) or (isinstance(x, Expr) and is_value(x.type))
-    return convert(x, type).value if type and is_value(type) and adapts else _operand(x)
+    return convert(x, type).value if type and is_value(type) and _is_numeric(x) else _operand(x)
+
+
+def _is_numeric(x: Any) -> bool:
+    return is_number(x) or isinstance(x, Choice) or (isinstance(x, Expr) and is_value(x.type))
 
 
 def _only(constraint: Any) -> Attribute | None:

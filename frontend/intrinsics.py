@@ -13,9 +13,21 @@ from xdsl.ir import Attribute, Operation
 from ..dialects import expr, tir
 from ..dialects.expr import Expr, apply, build, is_emitting
 from ..dialects.types import element_type, lanes_of, ui32, ui64, with_element, with_lanes
-from .joins import choose
+from .joins import choose, join_promoting
 from .operators import OPERATORS, float_type, in_type, number_type
-from .promotion import Type, Weak, common_type, convert, describe, materialise, to_type, type_of
+from .promotion import (
+    Type,
+    Weak,
+    as_int,
+    common_type,
+    convert,
+    describe,
+    in_own_type,
+    is_number,
+    materialise,
+    to_type,
+    type_of,
+)
 from .terms import Scope, Term, deferrable, map_terms, try_out
 
 Function = Callable[..., Any]
@@ -63,11 +75,11 @@ exp, exp2, log, log2, sin, cos, tanh, sigmoid, erf, sqrt, rsqrt, fma = (
     )
 )
 floor, ceil, trunc, round = map(_rounding, (tir.FloorOp, tir.CeilOp, tir.TruncOp, tir.RoundOp))
-add, sub, mul, div, mod, neg, popcount, shift_left, shift_right = (
+add, sub, mul, div, mod, neg, shift_left, shift_right = (
     _same_type(op, number_type)
     for op in (
         *(tir.AddOp, tir.SubOp, tir.MulOp, tir.DivOp, tir.ModOp, tir.NegOp),
-        *(tir.PopcountOp, tir.ShiftLeftOp, tir.ShiftRightOp),
+        *(tir.ShiftLeftOp, tir.ShiftRightOp),
     )
 )
 bitwise_and, bitwise_or, bitwise_xor, bitwise_not, likely = map(
@@ -84,6 +96,15 @@ lt, le = _operator(tir.LtOp, operator.lt), _operator(tir.LeOp, operator.le)
 gt, ge = _operator(tir.GtOp, operator.gt), _operator(tir.GeOp, operator.ge)
 add_fits, sub_fits, mul_fits = map(_fits, (tir.AddFitsOp, tir.SubFitsOp, tir.MulFitsOp))
 power = _named("power", "x to the power y.", OPERATORS[operator.pow][1])
+
+
+def _popcount(x: Any) -> Expr:
+    """The count depends on the width, so an exact int takes that of its NumPy type."""
+    type = number_type(x)._replace(exact=False)
+    return in_type(type, lambda bits: apply(tir.PopcountOp, bits), x)
+
+
+popcount = _for_op(tir.PopcountOp, _popcount)
 
 
 @deferrable
@@ -103,7 +124,7 @@ def isnan(x: Any) -> Any:
 @deferrable
 def q_multiply_shift(x: Any, y: Any, q: Any, s: Any) -> Any:
     """floor(x · y · 2^(s − q) + ½), on int32."""
-    type = common_type(x, y, q, s)
+    type = common_type(x, y, q, s)._replace(exact=False)
     type = Type(i32) if type.weak and type.scalar.is_int else type
     return in_type(type, lambda *xs: apply(tir.QMultiplyShiftOp, *xs), x, y, q, s)
 
@@ -137,7 +158,9 @@ def _value_and_type(a: Any, b: Any) -> tuple[Any, Attribute]:
 def cast(value: Any, dtype: Any) -> Any:
     """The value in another type. Ints wrap, and a float saturates as it becomes an int."""
     value, type = _value_and_type(value, dtype)
-    x = materialise(value)
+    if isinstance(value, int) and value >= 2**63:
+        value = convert(value, ui64)
+    x = Expr((as_int(value) if isinstance(value, Expr) else materialise(value)).value)
     return convert(x, type if lanes_of(type) else with_element(x.type, type))
 
 
@@ -145,13 +168,13 @@ def cast(value: Any, dtype: Any) -> Any:
 def reinterpret(dtype: Any, value: Any) -> Any:
     """The bits of the value as another type of the same width."""
     value, type = _value_and_type(dtype, value)
-    return build(tir.ReinterpretOp, type, materialise(value))
+    return build(tir.ReinterpretOp, type, in_own_type(value))
 
 
 @deferrable
 def broadcast(value: Any, lanes: int) -> Any:
     """The value in every lane of a vector."""
-    return Expr(materialise(value).broadcast(lanes).value)
+    return Expr(in_own_type(value).broadcast(lanes).value)
 
 
 @deferrable
@@ -193,11 +216,11 @@ def select(cond: Any, a: Any, b: Any) -> Any:
 def guarded(cond: Any, a: Callable[[], Any], b: Callable[[], Any]) -> Any:
     """`if_then_else`, on arms that have not been emitted yet."""
     _require_bool(cond, "if_then_else")
-    if not isinstance(cond, Expr):
+    if is_number(cond):
         return a() if cond else b()
-    if cond.lanes:
+    if lanes_of(type_of(cond).type):
         raise TypeError(f"the condition of if_then_else must be a scalar bool, got {cond.dtype}")
-    return choose(cond, [a, b])
+    return choose(materialise(cond), [a, b], join_promoting)
 
 
 class _Guarded(Term):

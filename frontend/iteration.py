@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..dialects.expr import Expr, maximum, minimum, require, select
+from ..dialects.tir.constant import constant_int
 from ..dialects.tir.launch import THREAD_TAGS
+from . import integers
 from .arrays import Array
 from .promotion import Weak, describe, is_number, to_index
 from .tables import pick
@@ -22,6 +24,8 @@ class Iteration:
     item: Callable[[Expr], Any] = lambda i: Weak(i.value)
     kind: str | None = None
     thread: str | None = None
+    is_an_iterator: bool = False
+    """Whether Python would use it up, so that a second loop would go on where the first stopped."""
 
     @property
     def is_a_request(self) -> bool:
@@ -29,8 +33,12 @@ class Iteration:
         return self.kind in ("parallel", "vectorized")
 
     def from_zero(self) -> "Iteration":
-        zero, count = to_index(0), self.end - self.begin
-        return replace(self, begin=zero, end=count, item=lambda i: self.item(i + self.begin))
+        """The same items, as an iterator whose indices start from 0."""
+        if constant_int(self.begin.value) == 0:
+            return replace(self, is_an_iterator=True)
+        count = integers.subtract(self.end, self.begin)
+        counted = replace(self, begin=to_index(0), end=count, is_an_iterator=True)
+        return replace(counted, item=lambda i: self.item(i + self.begin))
 
 
 def over_range(*bounds: Any) -> Iteration:
@@ -42,8 +50,12 @@ def over_range(*bounds: Any) -> Iteration:
         return Iteration(begin, end)
     stride = to_index(step)
     require(stride != 0, "ValueError", "the step of a range must not be zero")
-    distance = select(stride > 0, end - begin, begin - end)
-    trips = (distance - 1) // abs(stride) + 1
+    if is_number(step):
+        low, high = (begin, end) if step > 0 else (end, begin)
+    else:
+        low, high = select(stride > 0, begin, end), select(stride > 0, end, begin)
+    span = integers.subtract(integers.subtract(high, low), to_index(1))
+    trips = span // integers.absolute(stride) + 1
     return Iteration(to_index(0), trips, lambda trip: Weak((begin + trip * stride).value))
 
 
@@ -52,28 +64,32 @@ def iterate(x: Any) -> Iteration:
         return x
     if isinstance(x, range):
         return over_range(x.start, x.stop, x.step)
-    if isinstance(x, tuple | list | np.ndarray):
+    if isinstance(x, tuple) or type(x) in (list, np.ndarray):
         return replace(over_range(len(x)), item=lambda i: pick(x, i))
     if isinstance(x, Array) and x.ndim:
         return Iteration(to_index(0), to_index(x.shape[0]), x.load)
     raise TypeError(f"a kernel can loop over a range or an array, not over {describe(x)}")
 
 
-def over_enumerate(items: Any, start: Any = 0) -> Iteration:
-    inner, first = iterate(items).from_zero(), to_index(start)
-    return replace(inner, item=lambda i: (Weak((i + first).value), inner.item(i)))
+def over_enumerate(iterable: Any, start: Any = 0) -> Iteration:
+    inner, first = iterate(iterable).from_zero(), to_index(start)
+    return replace(inner, item=lambda i: (Weak(integers.add(i, first).value), inner.item(i)))
 
 
 def over_zip(*each: Any, strict: bool = False) -> Iteration:
     inner = [iterate(items).from_zero() for items in each]
     for other in inner[1:] if strict else ():
-        lengths = inner[0].end, other.end
+        lengths = maximum(inner[0].end, 0), maximum(other.end, 0)
         require(operator.eq(*lengths), "ValueError", "zip() got the lengths {} and {}", *lengths)
     end = reduce(minimum, [x.end for x in inner])
-    return Iteration(to_index(0), end, lambda i: tuple(x.item(i) for x in inner))
+    return Iteration(
+        to_index(0), end, lambda i: tuple(x.item(i) for x in inner), is_an_iterator=True
+    )
 
 
 def over_reversed(items: Any) -> Iteration:
+    if isinstance(items, Iteration) and items.is_an_iterator:
+        raise TypeError("only a range, an array, a tuple or a list can be reversed")
     inner = iterate(items).from_zero()
     return replace(inner, item=lambda i: inner.item(inner.end - 1 - i))
 
@@ -81,7 +97,9 @@ def over_reversed(items: Any) -> Iteration:
 def over_indices(*shape: Any) -> Iteration:
     """`np.ndindex`"""
     given = shape[0] if len(shape) == 1 and isinstance(shape[0], tuple) else shape
-    extents = [maximum(to_index(n), 0) for n in given]
+    extents = list(map(to_index, given))
+    for extent in extents:
+        require(extent >= 0, "ValueError", "a shape cannot have the negative extent {}", extent)
 
     def item(flat: Expr) -> tuple[Expr, ...]:
         position: list[Expr] = []
@@ -89,7 +107,8 @@ def over_indices(*shape: Any) -> Iteration:
             flat, position = flat // extent, [Weak((flat % extent).value), *position]
         return tuple(position)
 
-    return Iteration(to_index(0), reduce(operator.mul, extents, to_index(1)), item)
+    count = reduce(integers.multiply, extents, to_index(1))
+    return Iteration(to_index(0), count, item, is_an_iterator=True)
 
 
 def parallel(*bounds: Any) -> Iteration:

@@ -1,18 +1,22 @@
-"""Python's operators on run-time values, as NumPy 2 defines them."""
+"""Python's operators on run-time values, as NumPy 2 defines them.
+
+Ints wrap here, as NumPy's and tir's do. `integers.py` is for those that do not.
+"""
 
 import operator
 from collections.abc import Callable
 from typing import Any
 
 from xdsl.dialects import scf
-from xdsl.dialects.builtin import f32, f64, i1, i8, i64
+from xdsl.dialects.builtin import f32, f64, i1, i8
 from xdsl.ir import Block
 
 from ..dialects import tir
 from ..dialects.expr import Expr, apply, const, emit, require, select
 from ..dialects.scalars import BY_DTYPE
-from ..dialects.types import index, lanes_of, ui64, with_element
+from ..dialects.types import index, lanes_of
 from .building import into
+from .comparisons import comparison
 from .promotion import (
     BOOL,
     INT,
@@ -21,25 +25,21 @@ from .promotion import (
     convert,
     describe,
     is_number,
-    materialise,
     type_of,
+    with_scalar,
 )
 
 Operator = Callable[..., Any]
 
 
 def in_type(type: Type, formula: Operator, *operands: Any) -> Expr:
-    return type.mark(formula(*(convert(x, type.type) for x in operands)))
-
-
-def _with_element(type: Type, element: Any) -> Type:
-    return Type(with_element(type.type, element), type.weak)
+    return type.mark(formula(*(convert(x, type.storage) for x in operands)))
 
 
 def number_type(*operands: Any) -> Type:
     """The common type, with bools as ints."""
     type = common_type(*operands)
-    return _with_element(type, index if type.weak else i8) if type.scalar.is_bool else type
+    return with_scalar(type, index if type.weak else i8) if type.scalar.is_bool else type
 
 
 def float_type(*operands: Any) -> Type:
@@ -47,9 +47,10 @@ def float_type(*operands: Any) -> Type:
     type = common_type(*operands)
     if type.scalar.is_float:
         return type
-    return _with_element(
-        type, f64 if type.weak else BY_DTYPE[f"float{min(64, 16 * type.scalar.size)}"].type
-    )
+    size = max(own.scalar.size for own in map(type_of, operands) if own.weak == type.weak)
+    if type.weak or (type.scalar.is_int and type.scalar.size == 8):
+        size = 8
+    return with_scalar(type, BY_DTYPE[f"float{min(64, 16 * size)}"].type)
 
 
 def _arithmetic(formula: Operator, on_bools: Operator | None) -> Operator:
@@ -74,9 +75,7 @@ def _on_numbers(formula: Operator) -> Operator:
 
 def true_divide(a: Any, b: Any) -> Expr:
     type = common_type(a, b)
-    return in_type(
-        type if type.scalar.is_float else _with_element(type, f64), operator.truediv, a, b
-    )
+    return in_type(type if type.scalar.is_float else with_scalar(type, f64), operator.truediv, a, b)
 
 
 def _signed_zero(like: Expr) -> Expr:
@@ -123,28 +122,6 @@ def power(a: Any, b: Any) -> Expr:
     return in_type(type, _int_power, a, b)
 
 
-def _comparison(test: Operator) -> Operator:
-    def compare(a: Any, b: Any) -> Expr:
-        types, common = (type_of(a), type_of(b)), common_type(a, b)
-        result = Type(with_element(common.type, i1), common.weak)
-        if any(t.scalar.is_float for t in types) or types[0].type == types[1].type:
-            return result.mark(in_type(common, test, a, b))
-        # Ints compare exactly, whatever their types.
-        for x, other in ((a, types[1]), (b, types[0])):
-            if is_number(x) and other.scalar.lowest <= x <= other.scalar.highest:
-                return result.mark(
-                    in_type(Type(with_element(common.type, other.scalar.type)), test, a, b)
-                )
-        if all(t.scalar.type != ui64 for t in types):
-            return result.mark(in_type(_with_element(common, i64), test, a, b))
-        signed = 0 if types[1].scalar.type == ui64 else 1
-        x, y = (convert(materialise(v), with_element(common.type, ui64)) for v in (a, b))
-        negative = (x, y)[signed].reinterpret(i64) < 0
-        return result.mark(select(negative, bool(test(signed, 1 - signed)), test(x, y)))
-
-    return compare
-
-
 def truth(x: Any) -> Expr:
     if lanes_of(type_of(x).type):
         raise TypeError(f"{describe(x)} has no single truth value; use T.select")
@@ -174,12 +151,12 @@ OPERATORS: dict[Callable[..., Any], tuple[str, Operator]] = {
     operator.and_: ("&", _bitwise(operator.and_)),
     operator.or_: ("|", _bitwise(operator.or_)),
     operator.xor: ("^", _bitwise(operator.xor)),
-    operator.eq: ("==", _comparison(operator.eq)),
-    operator.ne: ("!=", _comparison(operator.ne)),
-    operator.lt: ("<", _comparison(operator.lt)),
-    operator.le: ("<=", _comparison(operator.le)),
-    operator.gt: (">", _comparison(operator.gt)),
-    operator.ge: (">=", _comparison(operator.ge)),
+    operator.eq: ("==", comparison(operator.eq)),
+    operator.ne: ("!=", comparison(operator.ne)),
+    operator.lt: ("<", comparison(operator.lt)),
+    operator.le: ("<=", comparison(operator.le)),
+    operator.gt: (">", comparison(operator.gt)),
+    operator.ge: (">=", comparison(operator.ge)),
     operator.neg: ("-", _arithmetic(operator.neg, None)),
     operator.pos: ("+", _on_numbers(lambda x: x)),
     operator.invert: ("~", invert),

@@ -1,22 +1,38 @@
 """`sum`, `max` and `min`, which may combine their terms in any order."""
 
+import builtins
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from xdsl.dialects.builtin import StringAttr
+from xdsl.dialects.builtin import StringAttr, i64
 from xdsl.ir import Block, Region
 
 from ..dialects import tir
 from ..dialects.expr import Expr, const, emit, is_emitting, maximum, minimum
-from ..dialects.types import index
+from ..dialects.scalars import BY_TYPE, Scalar
+from ..dialects.types import element_type, index, ui64, with_element
+from ..passes.building import inline
+from ..passes.reducing import carry_through, identity
+from . import integers
 from .arrays import Array
 from .building import into
 from .iteration import Iteration, iterate
 from .joins import choose
 from .operators import in_type, number_type, truth
-from .promotion import Weak, common_type, convert, describe, to_index, type_of
+from .promotion import (
+    INT,
+    Weak,
+    as_int,
+    common_type,
+    convert,
+    describe,
+    holders_of,
+    is_number,
+    to_index,
+    type_of,
+)
 from .terms import Applied, IterVar, Scope, Term, try_out
 
 
@@ -30,18 +46,32 @@ class Generator:
 def _as_term(x: Any) -> Expr:
     """Bools are counted. Anything else keeps its type."""
     type = common_type(x, 0)
-    return type.mark(convert(x, type.type))
+    return type.mark(convert(x, type.storage))
+
+
+def _as_summand(x: Any) -> Expr:
+    """NumPy adds ints of any width in 64 bits."""
+    type = common_type(x, 0)
+    if type.weak or not type.scalar.is_int:
+        return _as_term(x)
+    is_unsigned = type.storage == type.type and not type.scalar.is_signed
+    return convert(x, with_element(type.type, ui64 if is_unsigned else i64))
 
 
 def emit_reduction(
-    kind: str, axes: Sequence[Iteration], body: Callable[[Sequence[Any]], Any]
+    kind: str,
+    axes: Sequence[Iteration],
+    body: Callable[[Sequence[Any]], Any],
+    as_in_numpy: bool = True,
 ) -> Expr:
-    block = Block(arg_types=[index] * len(axes))
+    """Unless it is `as_in_numpy`, a sum keeps the type of its terms and wraps, as in TVM."""
+    is_widened, block = kind == "sum" and as_in_numpy, Block(arg_types=[index] * len(axes))
     with into(block):
-        term = _as_term(
-            body([axis.item(Expr(i)) for axis, i in zip(axes, block.args, strict=True)])
-        )
+        value = body([axis.item(Expr(i)) for axis, i in zip(axes, block.args, strict=True)])
+        term = _as_summand(value) if is_widened else _as_term(value)
         emit(tir.YieldOp.create(operands=[term.value]))
+    if is_widened and type_of(value).is_python_int:
+        return INT.mark(_sum_without_wrapping(axes, block))
     op = tir.ReduceOp.create(
         operands=[bound.value for axis in axes for bound in (axis.begin, axis.end)],
         result_types=[term.type],
@@ -51,11 +81,20 @@ def emit_reduction(
     return type_of(term).mark(Expr(emit(op)[0]))
 
 
-def over_elements(kind: str, x: Any, term: Callable[[Expr], Expr] = lambda x: x) -> Expr:
-    """Reduces `term` of each element of an array."""
+def _sum_without_wrapping(axes: Sequence[Iteration], term: Block) -> Expr:
+    def add_term(counters: Sequence[Expr], total: Expr) -> list[Expr]:
+        return [integers.add(total, *inline(term, counters))]
+
+    return carry_through([(x.begin, x.end) for x in axes], [const(0, index)], add_term)[0]
+
+
+def over_elements(kind: str, x: Any) -> Expr:
+    """Reduces all the elements of an array."""
     if not isinstance(x, Array):
-        return term(x)
-    return emit_reduction(kind, [iterate(x)], lambda rows: over_elements(kind, rows[0], term))
+        return x
+    if not x.ndim:
+        return emit_reduction(kind, [iterate(range(1))], lambda _: x.load(()))
+    return emit_reduction(kind, [iterate(x)], lambda rows: over_elements(kind, rows[0]))
 
 
 def filtered(kind: str, cond: Any, term: Callable[[], Any]) -> Expr:
@@ -67,9 +106,7 @@ def filtered(kind: str, cond: Any, term: Callable[[], Any]) -> Expr:
         return terms[0]
 
     def neutral() -> Expr:
-        type = type_of(terms[0])
-        value = {"sum": 0, "max": type.scalar.lowest, "min": type.scalar.highest}[kind]
-        return type.mark(const(value, type.type))
+        return type_of(terms[0]).mark(identity(kind, terms[0].type))
 
     return choose(truth(cond), [kept, neutral])
 
@@ -107,7 +144,10 @@ class Reduction(Term):
             to_index(scope.index(axis.dom.begin)), to_index(scope.index(axis.dom.end))
         )
         return emit_reduction(
-            self.kind, [range], lambda i: self._over(inner, scope.inner({axis: i[0]}))
+            self.kind,
+            [range],
+            lambda i: self._over(inner, scope.inner({axis: i[0]})),
+            as_in_numpy=False,
         )
 
     def __str__(self) -> str:
@@ -120,7 +160,7 @@ def _reduce(kind: str, terms: Any, axis: Any, where: Any) -> Any:
         return Reduction(kind, terms, axis, where)
     if isinstance(terms, Generator):
         return terms.reduce(kind)
-    if isinstance(terms, Array) and terms.ndim:
+    if isinstance(terms, Array):
         return over_elements(kind, terms)
     wanted = "a generator or an array" if is_emitting() else "an expression and a list of IterVars"
     raise TypeError(f"T.{kind} takes {wanted}, got {describe(terms)}")
@@ -129,6 +169,18 @@ def _reduce(kind: str, terms: Any, axis: Any, where: Any) -> Any:
 def sum(terms: Any, axis: Any = None, where: Any = None) -> Any:
     """The sum of a generator or an array in a kernel, or of an expression over some IterVars."""
     return _reduce("sum", terms, axis, where)
+
+
+def _clamped(kind: str, x: Any, scalar: Scalar) -> Any:
+    """A Python int that lies past the range of the other operands on the side that cannot win."""
+    if not (scalar.is_int and type_of(x).is_python_int) or scalar in holders_of(x):
+        return x
+    if is_number(x):
+        return builtins.max(x, scalar.lowest) if kind == "max" else builtins.min(x, scalar.highest)
+    x = as_int(x)
+    if kind == "max":
+        return INT.mark(maximum(x, builtins.max(scalar.lowest, x.scalar.lowest)))
+    return INT.mark(minimum(x, builtins.min(scalar.highest, x.scalar.highest)))
 
 
 def _extreme(
@@ -140,7 +192,9 @@ def _extreme(
         return _reduce(kind, values[0], axis, where)
 
     def of(*operands: Any) -> Expr:
-        return in_type(number_type(*operands), lambda *xs: functools.reduce(pick, xs), *operands)
+        type = number_type(*operands)
+        clamped = [_clamped(kind, x, BY_TYPE[element_type(type.storage)]) for x in operands]
+        return in_type(type, lambda *xs: functools.reduce(pick, xs), *clamped)
 
     return of(*values) if is_emitting() else Applied(kind, of, values, {})
 

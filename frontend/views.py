@@ -12,9 +12,12 @@ from xdsl.ir import Block, Region
 
 from ..dialects import tir
 from ..dialects.expr import Expr, emit, maximum, minimum, require, select
-from ..dialects.types import element_type, index
+from ..dialects.limits import MAX_EXTENT
+from ..dialects.types import element_type, index, scalar_of
 from .arrays import Array, Span, allocate
 from .building import into
+from .conversions import as_element
+from .joins import Row
 from .promotion import convert, is_number, to_index
 
 
@@ -33,7 +36,7 @@ def _resolve(part: slice, extent: Expr) -> Span:
     def bound(given: Any, default: Expr) -> Expr:
         if given is None:
             return default
-        i = to_index(given)
+        i = to_index(max(-MAX_EXTENT - 1, min(MAX_EXTENT, given)) if type(given) is int else given)
         return minimum(maximum(select(i < 0, i + extent, i), low), high)
 
     first = bound(part.start, low if step > 0 else high)
@@ -45,6 +48,8 @@ def _resolve(part: slice, extent: Expr) -> Span:
 
 def sliced(array: Array, given: Any) -> Array:
     items = list(given) if isinstance(given, tuple) else [given]
+    if sum(x is Ellipsis for x in items) > 1:
+        raise TypeError("an index can have only one `...`")
     at = next((i for i, x in enumerate(items) if x is Ellipsis), len(items))
     before, after = items[:at], items[at + 1 :]
     if (missing := array.ndim - len(before) - len(after)) < 0:
@@ -78,19 +83,28 @@ def copy_of(array: Array) -> Array:
 def assign(array: Array, value: Any) -> None:
     """Stores a number in each element, or the items of a tuple or an array of the same shape."""
     if isinstance(value, tuple) and array.ndim:
+        if len(value) and array.ndim > 1 and not isinstance(value[0], tuple | Array):
+            raise TypeError(f"a sequence of numbers cannot fill an array of {array.ndim} axes")
         _require_extent(array.shape[0], len(value))
         for i, item in enumerate(value):
-            store(array, i, item)
+            is_cast = isinstance(value, Row) and not isinstance(item, Row)
+            store(array, i, convert(item, element_type(array.buffer.type)) if is_cast else item)
     elif isinstance(value, Array):
         if value.ndim != array.ndim:
             raise TypeError(f"an array of {value.ndim} axes cannot fill one of {array.ndim}")
         for pair in zip(array.shape, value.shape, strict=True):
             _require_extent(*pair)
         source = copy_of(value)  # The two may overlap.
-        each_index(array.shape, lambda i: array.store(i, source.load(i)))
+        type = element_type(array.buffer.type)
+        each_index(array.shape, lambda i: array.store(i, convert(source.load(i), type)))
     else:
-        element = convert(value, element_type(array.buffer.type))
-        each_index(array.shape, lambda i: array.store(i, element))
+        fill(array, value)
+
+
+def fill(array: Array, value: Any) -> None:
+    """Stores a number in each element."""
+    element = as_element(value, scalar_of(array.buffer.type))
+    each_index(array.shape, lambda i: array.store(i, element))
 
 
 def _require_extent(wanted: Any, given: Any) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from xdsl.dialects import llvm, scf
-from xdsl.dialects.builtin import IntegerAttr, f64, i64
+from xdsl.dialects.builtin import IntegerAttr, i64
 from xdsl.dialects.utils import FastMathFlag
-from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
 from ..dialects import tir
 from ..dialects.scalars import Number, Scalar
@@ -122,22 +122,3 @@ def _while(cx: FunctionContext, op: scf.WhileOp) -> Sequence[SSAValue]:
     with code.when(cond):
         code.jump(header, *cx.convert_block(op.after_region.block, passed))
     return passed
-
-
-def _shown(code: Code, value: SSAValue, type: Attribute) -> Shown:
-    scalar = scalar_of(type)
-    if not scalar.is_float:
-        wide = code.resize(value, i64, scalar.is_signed)
-        return Shown(wide, "%lld" if scalar.is_signed else "%llu")
-    if scalar.bits == 64:
-        return Shown(value, "%.17g")
-    return Shown(code.make(llvm.FPExtOp, f64, value), "%.9g")
-
-
-@converts(tir.AssertOp)
-def _assert(cx: FunctionContext, op: tir.AssertOp) -> None:
-    first, *pieces = op.text_around_values()
-    message: list[str | Shown] = [first]
-    for value, piece in zip(op.values, pieces, strict=True):
-        message += [_shown(cx.code, cx[value], value.type), piece]
-    require(cx, op, cx[op.cond], op.kind.data, *message)

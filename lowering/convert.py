@@ -28,6 +28,7 @@ from ..passes.runnable import CheckRunnable
 from ..passes.signatures import functions
 
 # Importing each of these registers its conversions.
+from . import assertions as assertions
 from . import atomics as atomics
 from . import calls as calls
 from . import control as control

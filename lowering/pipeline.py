@@ -8,8 +8,10 @@ from xdsl.passes import ModulePass
 
 from ..dialects.diagnostics import CompileError
 from ..dialects.progress import announced
+from ..passes.assertions import RemoveProvedChecks
 from ..passes.bounds_checks import InsertBoundsChecks
 from ..passes.contractions import TileContractions
+from ..passes.dead_values import RemoveDeadValues
 from ..passes.disjoint import SpecializeDisjoint
 from ..passes.entry_points import MakeEntryPoints
 from ..passes.hoisting import HoistInvariants
@@ -20,6 +22,7 @@ from ..passes.loops.fusion import FuseLoops
 from ..passes.loops.interchange import InterchangeLoops
 from ..passes.loops.jam import UnrollAndJam
 from ..passes.loops.long_sums import SplitLongSums
+from ..passes.loops.narrowing import NarrowSums
 from ..passes.loops.ordered_sums import TransposeSums
 from ..passes.loops.partition import PartitionLoops
 from ..passes.loops.producers import InlineProducers
@@ -84,12 +87,15 @@ class TirPipeline(ModulePass):
             Simplify(),  # While the intrinsics are still whole.
             InlineCalls(),
             HoistInvariants(),  # The range analysis then sees `select` where it would see a branch.
+            RemoveDeadValues(),
+            RemoveProvedChecks(),  # Early, since an assertion keeps a loop from being fused.
             SpecializeDisjoint(),  # Loops can be reordered only where buffers do not overlap.
             ResolveDivisions(),  # After this, more indices are linear in their counters.
             InlineProducers(),
             FuseLoops(),  # Before the checks, which put each loop in a branch of its own.
-            *[InsertBoundsChecks()] * self.checks_bounds,
+            InsertBoundsChecks(indices=self.checks_bounds),
             # From here on, what the passes write is in bounds by construction.
+            NarrowSums(),  # Once the checks that a result fits have left the loops.
             TileContractions(bits, registers, cpu.narrowest_dot),  # While its sums are whole.
             RaiseReductions(),
             InterchangeLoops(),
@@ -117,8 +123,10 @@ class TirPipeline(ModulePass):
             Simplify(),
             InlineCalls(),
             HoistInvariants(),
+            RemoveDeadValues(),
+            RemoveProvedChecks(),
             PrepareLaunches(),  # Before a launch is copied, so that it owns its shared buffers.
-            *[InsertBoundsChecks(copy_launches=True)] * self.check_bounds,
+            InsertBoundsChecks(copy_launches=True, indices=self.check_bounds),
             GuardKernels(self.check_bounds),
             SplitLongSums(fast_f64=False),  # After the checks, which need whole sums.
             LowerAllreduce(),  # After the guards, which its own shuffles and buffers do not need.

@@ -6,11 +6,14 @@
 A check that the range analysis proves is left out. One that follows from a condition on values from
 outside a loop gives the loop two versions, and the one without the check can be vectorised. The
 condition need not be exact, since the other version raises only what really happens. Any other
-check, such as that of an index loaded from memory, stays where it is.
+check, such as that of an index loaded from memory, stays where it is. The same loop versioning
+takes the checks for overflow and for division by zero out of loops.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from xdsl.context import Context
 from xdsl.dialects import scf
@@ -25,6 +28,7 @@ from ..dialects.expr import Expr, const, inserting, require
 from ..dialects.limits import MAX_NESTING, room_to_nest
 from ..dialects.tir.launch import InsideLaunch, thread_tag
 from ..dialects.types import index, is_buffer, shape_of, ui64
+from .assertions import Finder, assume, is_a_check
 from .building import before, exprs, for_each, when
 from .marks import OVERLAPPING, UNROLL, finish, mark
 from .ranges import Condition, Loop, Ranges, all_of, emit_condition, emit_extent
@@ -80,22 +84,28 @@ class InsertBoundsChecks(ModulePass):
     copy_launches: bool = False
     """Whether a whole launch may have two versions. The host need not wait for one that cannot
     fail."""
+    indices: bool = True
+    """Whether to check indices at all. If not, only the program's own checks are moved."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         with room_to_nest():
             for function in functions(op).values():
-                _check_function(function, self.copy_launches)
+                if self.indices or any(map(is_a_check, function.walk())):
+                    _check_function(function, self.copy_launches, self.indices)
 
 
-def _check_function(function: Operation, copy_launches: bool) -> None:
+def _check_function(function: Operation, copy_launches: bool, indices: bool) -> None:
     checks: list[_Check] = []
-    hoisted: dict[Loop, list[tuple[_Check, Condition]]] = defaultdict(list)
+    hoisted: dict[Loop, list[tuple[Callable[[], None], Condition]]] = defaultdict(list)
     masked: list[tuple[Access, Expr]] = []
     ranges, unique = Ranges(), _cannot_be_copied(function)
     if copy_launches:
         unique -= {launch.root for launch in launches_in(function)}
+    assertions = Finder(ranges)
     for op in ranges.walk(function):
-        if (access := access_of(op)) is None or not is_buffer(access.buffer.type):
+        places = [loop for loop in ranges.loops if loop.op not in unique]
+        assertions.visit(op, places)
+        if not indices or (access := access_of(op)) is None or not is_buffer(access.buffer.type):
             continue
         if access.mask is not None:
             masked.append((access, Expr(access.mask)))
@@ -106,15 +116,18 @@ def _check_function(function: Operation, copy_launches: bool) -> None:
             if ranges.proves(*goals):
                 continue
             checks.append(_Check(op, access, axis))
-            for loop in (loop for loop in ranges.loops if loop.op not in unique):
+            for loop in places:
                 if condition := ranges.condition(goals, before=loop):
-                    hoisted[loop].append((checks[-1], condition))
+                    hoisted[loop].append((checks[-1].remove, condition))
                     break
+    for found, loop, condition in assertions.found():
+        assert loop is not None
+        hoisted[loop] += [(partial(assume, check), condition) for check in found]
     for check in checks:
         check.insert()
     for access, mask in masked:
         _check_each_lane(access, mask)
-    for op in [op for op in function.walk() if isinstance(op, tir.AccessPtrOp)]:
+    for op in [op for op in function.walk() if indices and isinstance(op, tir.AccessPtrOp)]:
         _check_declared_range(op)
     # Every condition comes first, since one may use the results of a loop that is about to move.
     safe: dict[Operation, Expr] = {}
@@ -126,8 +139,8 @@ def _check_function(function: Operation, copy_launches: bool) -> None:
                 safe[loop.op] = emit_condition(all_of(cond for _, cond in hoisted[loop]))
     for loop in versioned:
         _add_checked_version(loop.op, safe[loop.op])
-        for check, _ in hoisted[loop]:
-            check.remove()
+        for remove, _ in hoisted[loop]:
+            remove()
 
 
 def _check_declared_range(op: tir.AccessPtrOp) -> None:

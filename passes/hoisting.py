@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 from xdsl.context import Context
 from xdsl.dialects import memref, scf
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, i1
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -31,7 +31,7 @@ from ..dialects.tir.launch import thread_tag
 from ..dialects.traits import changes_state
 from ..dialects.types import index, is_scalar, is_value, scalar_of
 from .aliasing import Overlap, overlap
-from .building import before, exprs, replace, terminator_of
+from .building import after, exprs, replace, terminator_of
 from .signatures import functions
 
 LOOPS = (tir.ForOp, tir.ReduceOp, scf.ForOp, scf.WhileOp)
@@ -222,18 +222,35 @@ def _take_known_arm(op: Operation) -> Operation | None:
 
 
 def _choose_without_branching(op: Operation) -> Operation | None:
-    """A branch whose arms only yield scalars is a `select`."""
-    arms = list(blocks_of(op))
-    if any(arm.first_op is not arm.last_op for arm in arms):
+    """If-conversion: a branch whose arms compute nothing gives its scalars by `select`.
+
+    It stays for the sake of any assertions in it. The first of the new ops is returned.
+    """
+    arms, inside = list(blocks_of(op)), [x for region in op.regions for x in region.walk()]
+    if not all(x.next_op is None or isinstance(x, (tir.AssertOp, *BRANCHES)) for x in inside):
         return None
-    if not (op.results and all(map(is_scalar, op.result_types))):
+    is_used = any(result.first_use is not None for result in op.results)
+    if not (is_used and all(map(is_scalar, op.result_types))):
         return None
-    with before(op):
-        pairs = zip(*(exprs(yielded(arm)) for arm in arms), strict=True)
-        results = [select(Expr(op.operands[0]), a, b) for a, b in pairs]
-    first = results[0].value.owner
-    replace(op, results)
-    return first if isinstance(first, Operation) else None
+    pairs = list(zip(*map(yielded, arms), strict=True))
+    if any(op.is_ancestor(x.owner) for pair in pairs for x in pair):
+        return None
+    with after(op):
+        for result, (a, b) in zip(op.results, pairs, strict=True):
+            result.replace_all_uses_with(_chosen(op.operands[0], a, b).value)
+    first = op.next_op
+    if len(inside) == len(arms):
+        Rewriter.erase_op(op)
+    return first
+
+
+def _chosen(cond: SSAValue, a: SSAValue, b: SSAValue) -> Expr:
+    """A short-circuit `and` or `or` becomes the plain one, which the range analysis can read."""
+    if a.type == i1 and (b is cond or constant_int(b) == 0):
+        return Expr(cond) & Expr(a)
+    if a.type == i1 and (a is cond or constant_int(a)):
+        return Expr(cond) | Expr(b)
+    return select(Expr(cond), Expr(a), Expr(b))
 
 
 def _erase_unused(block: Block) -> bool:
@@ -241,7 +258,7 @@ def _erase_unused(block: Block) -> bool:
     removable = True
     for op in list(reversed(block.ops))[1:]:
         if isinstance(op, LOOPS + BRANCHES):
-            idle = all(list(map(_erase_unused, blocks_of(op)))) and _always_ends(op)
+            idle = all(list(map(_erase_unused, blocks_of(op)))) and always_ends(op)
         else:
             lane = op.name == "vector.extract" and is_value(op.results[0].type)
             idle = is_arithmetic(op) or op.name in LOADS or lane
@@ -252,7 +269,8 @@ def _erase_unused(block: Block) -> bool:
     return removable
 
 
-def _always_ends(op: Operation) -> bool:
+def always_ends(op: Operation) -> bool:
+    """Whether a loop or a branch is sure to end, if the ops inside it do."""
     if isinstance(op, scf.ForOp):
         return (constant_int(op.step) or 0) > 0
     return not isinstance(op, scf.WhileOp)

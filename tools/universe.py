@@ -23,11 +23,23 @@ PASSES = {
     "tir-simplify": ("passes.simplify:Simplify", "canonicalize, for tir ops alone"),
     "insert-bounds-checks": (
         "passes.bounds_checks:InsertBoundsChecks",
-        "check each index that is not proved to be in bounds (copy-launches=false)",
+        "check each index that is not proved to be in bounds (copy-launches=false indices=true)",
     ),
     "hoist-invariants": (
         "passes.hoisting:HoistInvariants",
         "merge equal values and loads, and move pure ops out of loops",
+    ),
+    "remove-dead-values": (
+        "passes.dead_values:RemoveDeadValues",
+        "remove the results of branches and loops that nothing needs",
+    ),
+    "remove-proved-checks": (
+        "passes.assertions:RemoveProvedChecks",
+        "erase the assertions that the range analysis proves",
+    ),
+    "narrow-sums": (
+        "passes.loops.narrowing:NarrowSums",
+        "add up an int sum in the type that its result is cut to",
     ),
     "inline-calls": ("passes.inlining:InlineCalls", "inline small functions"),
     "specialize-disjoint": (

@@ -1,9 +1,10 @@
 """Loops, reductions, guards and assertions."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
-from xdsl.dialects.builtin import StringAttr
+from xdsl.dialects.builtin import ArrayAttr, StringAttr
 from xdsl.ir import Attribute, Block, IRNode, Operation, Region, SSAValue
 from xdsl.irdl import (
     irdl_op_definition,
@@ -20,7 +21,7 @@ from xdsl.printer import Printer
 from xdsl.traits import IsTerminator, OpTrait, RecursivelySpeculatable
 
 from ..traits import Arity, EffectOfBody, Pure, PureRegions, Raises
-from ..types import AnyScalar, Bool, Index, NumberLike, Text, index, one_of
+from ..types import AnyScalar, Bool, Index, Must, NumberLike, Text, index, one_of, scalar_of
 from .base import STATEMENT, BuiltinOp, TirOp, require, type_list
 from .launch import THREAD_TAGS, verify_bound_loop
 
@@ -36,6 +37,17 @@ ERROR_KINDS = (
     "ValueError",
     "ZeroDivisionError",
 )
+
+
+SHORTEST = "%r"
+"""The format of a float with the fewest digits that read back the same."""
+
+_INT_FORMAT = re.compile(r"|%[+ ]?\d{0,4}d")
+_FLOAT_FORMAT = re.compile(rf"|{SHORTEST}|%[+ ]?\d{{0,4}}(\.\d{{1,2}})?[eEfgG]")
+
+
+def _is_a_list_of_strings(attribute: Attribute) -> bool:
+    return isinstance(attribute, ArrayAttr) and all(isinstance(x, StringAttr) for x in attribute)
 
 
 class EndsInYield(OpTrait):
@@ -238,7 +250,9 @@ class AssertOp(BuiltinOp):
     """Raises the Python exception `kind` unless `cond` holds.
 
     Each `{}` in `message` stands for the next of `values`, and any that are left are listed after
-    it. If several checks fail, any one of them is reported.
+    it. `formats` may give each value a conversion of `printf`, such as `"%.2f"` or `"%5d"`. There
+    `"%r"` shows a float as Python does, and `""` is the default. If several checks fail, any one of
+    them is reported.
     """
 
     name = "tir.assert"
@@ -246,8 +260,19 @@ class AssertOp(BuiltinOp):
     values = var_operand_def(AnyScalar)
     kind = prop_def(one_of(*ERROR_KINDS))
     message = prop_def(Text)
+    formats = opt_prop_def(Must("a list of strings", _is_a_list_of_strings))
     traits = traits_def(Arity(1, or_more=True), Raises())
     assembly_format = STATEMENT
+
+    def verify_(self) -> None:
+        formats = self.value_formats()
+        require(len(formats) == len(self.values), "it needs a format for each value")
+        for format, type in zip(formats, self.values.types, strict=True):
+            pattern = _FLOAT_FORMAT if scalar_of(type).is_float else _INT_FORMAT
+            require(pattern.fullmatch(format), "{!r} is no format for {}", format, type)
+
+    def value_formats(self) -> list[str]:
+        return [""] * len(self.values) if self.formats is None else [x.data for x in self.formats]
 
     def text_around_values(self) -> list[str]:
         """The pieces of the message: one before each value, and one after the last."""

@@ -1,31 +1,43 @@
 """What a kernel runs in place of a function that it calls, other than another kernel."""
 
 import inspect
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .. import intrinsics
+from ...dialects.types import scalar_of
+from .. import intrinsics, reductions
+from ..conversions import constructed
+from ..promotion import is_number, to_type
+from ..spreading import spread, spreading
 from . import library
+from .operations import fold
 from .source import Unsupported
 
+Function = Callable[..., Any]
+
 _PACKAGE = __name__.rpartition(".kernels")[0]
+
+_ON_SCALARS = (intrinsics.__name__, reductions.__name__)
+"""The modules of `T` whose functions only compute, and so can be spread over a `Choice`."""
 
 
 @dataclass(frozen=True, eq=False)
 class Inline:
     """A function that emits its ops where it is called."""
 
-    function: Callable[..., Any]
+    function: Function
     captures: bool = True
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self.function(*arguments, **keywords)
 
 
-def checked(name: str, stand_in: Callable[..., Any]) -> Callable[..., Any]:
+def checked(name: str, stand_in: Function) -> Function:
     """A stand-in may take fewer arguments than the function that it stands for."""
 
     def call(*arguments: Any, **keywords: Any) -> Any:
@@ -38,33 +50,53 @@ def checked(name: str, stand_in: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
+def is_ours(function: Any) -> bool:
+    """Whether it is a function of `T`. A wrapper of one copies its names, but not its globals."""
+    return inspect.isfunction(function) and function.__globals__["__package__"] == _PACKAGE
+
+
 def _is_pure(function: Any) -> bool:
     """Whether calling it once, while compiling, is the same as calling it each time."""
     if isinstance(function, type) and issubclass(
         function, np.generic | np.dtype | np.finfo | np.iinfo
     ):
         return True
-    is_math = getattr(function, "__module__", None) == "math" or isinstance(function, np.ufunc)
-    return is_math or function in library.STAND_INS or function in (sum, tuple)
+    name = getattr(function, "__name__", "")
+    is_ufunc = isinstance(function, np.ufunc) and getattr(np, name, None) is function
+    is_listed = function in library.STAND_INS or function in (sum, tuple)
+    return is_ufunc or is_listed or getattr(math, name, None) is function
 
 
-def stand_in_for(function: Any, on_constants: bool, name: str) -> Callable[..., Any]:
-    """What emits the ops of a call. A pure function of constants stands for itself."""
-    if isinstance(function, Inline) or str(getattr(function, "__module__", "")).startswith(
-        _PACKAGE
-    ):
+def _on_constants(function: Any, name: str, /, *arguments: Any, **keywords: Any) -> Any:
+    if isinstance(function, np.ufunc) and (keywords or len(arguments) != function.nin):
+        raise Unsupported(f"{name} with these arguments")
+    if "out" in keywords or callable(keywords.get("key")):
+        raise Unsupported(f"{name} with `out` or `key`")
+    try:
+        return fold(function, *arguments, **keywords)
+    except (ArithmeticError, ValueError):
+        if function not in library.STAND_INS or not all(map(is_number, arguments)):
+            raise
+        return stand_in_for(function, False, name)(*arguments, **keywords)
+
+
+def stand_in_for(function: Any, on_constants: bool, name: str) -> Function:
+    """What emits the ops of a call. A pure function of constants is called while compiling."""
+    if isinstance(function, Inline):
         return function
+    if is_ours(function):
+        return spreading(function) if function.__module__ in _ON_SCALARS else function
     if function in library.ALWAYS:
         return checked(name, library.ALWAYS[function])
     if on_constants and _is_pure(function):
-        return function
+        return partial(_on_constants, function, name)
     if isinstance(function, type) and issubclass(function, np.generic):
-        return checked(name, lambda x: intrinsics.cast(x, function))
+        return checked(name, lambda x: spread(constructed, x, scalar_of(to_type(function))))
     if function in library.STAND_INS:
         return checked(name, library.STAND_INS[function])
     advice = (
         "use T.sum, or a loop to keep the order"
         if function is sum
-        else "it can call kernels and T's functions"
+        else "it can call kernels and T's functions, so give a helper @T.kernel"
     )
     raise Unsupported(f"the function {name}; {advice}")

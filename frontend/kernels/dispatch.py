@@ -19,6 +19,7 @@ from ..joins import Fixed, Form, Several, types_of
 from ..promotion import Type
 from .arguments import compact, key_of
 from .arguments import forms_of as forms_of
+from .results import regroup
 
 _INT64 = range(-(2**63), 2**63)
 
@@ -65,7 +66,7 @@ class Specializations:
             arguments = self._bind(given, keywords)
         forms, (function, result) = self._find(arguments) or self._learn(arguments)
         returned = function(*self._flattened(forms, arguments))
-        return _regroup(result, list(returned) if isinstance(returned, tuple) else [returned])
+        return regroup(result, iter(returned if isinstance(returned, tuple) else [returned]))
 
     def _find(self, arguments: Sequence[Any]) -> _Version | None:
         try:
@@ -135,12 +136,6 @@ def _contains(whole: Form, part: Several) -> bool:
     )
 
 
-def _regroup(form: Form, results: list[Any]) -> Any:
-    if isinstance(form, Several):
-        return tuple(_regroup(item, results) for item in form.items)
-    return form.thing if isinstance(form, Fixed) else results.pop(0)
-
-
 def _group(items: Sequence[Template | None], kind: type = tuple) -> Group | None:
     known = [item for item in items if item is not None]
     return Group(known, kind) if len(known) == len(items) else None
@@ -160,9 +155,9 @@ def _argument_template(form: Form, x: Any) -> Template | None:
 
 
 def _value_template(form: Form) -> Template | None:
-    """How native code builds a value of this form, or None if `_regroup` must."""
+    """How native code builds a value of this form, or None if `regroup` must."""
     if isinstance(form, Several):
-        return _group(list(map(_value_template, form.items)))
+        return _group(list(map(_value_template, form.items))) if form.kind is tuple else None
     if isinstance(form, Fixed):
         return Constant(form.thing)
     return Passed() if isinstance(form, Type) else None

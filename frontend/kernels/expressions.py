@@ -1,6 +1,7 @@
 """Evaluates a kernel's expressions. What is known while compiling stays a Python object."""
 
 import ast
+import inspect
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,19 +11,30 @@ from typing import Any
 import numpy as np
 
 from ...dialects.expr import Expr, require
+from ...dialects.literals import numpy_dtype
+from ...dialects.types import is_scalar
 from .. import calls, intrinsics, views
 from ..arrays import Array
 from ..building import name_value
 from ..iteration import Iteration, iterate
-from ..joins import UNBOUND, Maybe
-from ..promotion import describe, to_index
+from ..joins import UNBOUND, FrozenList, Maybe
+from ..promotion import Choice, describe, to_index, type_of
 from ..reductions import Generator, emit_reduction, filtered
+from ..spreading import spread
 from ..tables import pick
 from ..terms import Term
 from . import flow, library
 from .callees import Inline, checked, stand_in_for
-from .eagerness import is_harmless, is_plain_range, is_simple
-from .operations import FrozenList, as_condition, either, is_constant, negation, operate
+from .chains import MAX_NESTED_ARMS, first_that_holds
+from .operations import (
+    Condition,
+    as_condition,
+    either,
+    is_constant,
+    negation,
+    operate,
+    short_circuit,
+)
 from .outside import Outside
 from .source import FunctionSource, Unsupported, is_kernel, unsupported
 
@@ -36,18 +48,33 @@ class Evaluator:
 
     def value(self, node: ast.expr) -> Any:
         with self.source.visiting(node):
-            return self._value(node)
+            value = self._value(node)
+            if _is_used_up(value):
+                what = "generator" if isinstance(value, Generator) else "loop's iterator"
+                raise Unsupported(f"a {what} in a variable or a tuple; write it where it is used")
+            return value
+
+    def content(self, node: ast.expr) -> Any:
+        """The value, for a use that reads all that is in it."""
+        return self.outside.whole(self.value(node))
+
+    def _consumed(self, node: ast.expr) -> Any:
+        """As `content`, for a use that may also take a generator or an iterator."""
+        with self.source.visiting(node):
+            return self.outside.whole(self._value(node))
 
     def _value(self, node: ast.expr) -> Any:
         match node:
+            case ast.Constant(value=complex()):
+                raise Unsupported("a complex number")
             case ast.Constant():
                 return node.value
             case ast.Name():
                 return self.read(node.id)
             case ast.Tuple():
-                return tuple(self._values(node.elts))
+                return tuple(self._values(node.elts, self.value))
             case ast.List():
-                return FrozenList(self._values(node.elts))
+                return FrozenList(self._values(node.elts, self.value))
             case ast.Attribute():
                 return self._attribute(self.value(node.value), node.attr)
             case ast.Subscript():
@@ -58,16 +85,15 @@ class Evaluator:
             case ast.UnaryOp(op=ast.Not()):
                 return negation(self.condition(node.operand))
             case ast.UnaryOp():
-                return operate(node.op, self.value(node.operand))
+                return operate(node.op, self.content(node.operand))
             case ast.BinOp():
-                return operate(node.op, self.value(node.left), self.value(node.right))
+                return operate(node.op, self.content(node.left), self.content(node.right))
             case ast.BoolOp():
-                return self._short_circuit(node.op, node.values, self.value)
+                return self._short_circuit(node, self.content)
             case ast.Compare():
                 return self._compare(self.value(node.left), node.ops, node.comparators)
             case ast.IfExp():
-                arms = (lambda x=x: self.value(x) for x in (node.body, node.orelse))
-                return either(self.condition(node.test), *arms)
+                return self._conditional(node)
             case ast.Call():
                 return self.call(node)
             case ast.GeneratorExp():
@@ -77,21 +103,23 @@ class Evaluator:
             case _:
                 raise unsupported(node)
 
-    def _values(self, nodes: Sequence[ast.expr]) -> Iterator[Any]:
+    def _values(
+        self, nodes: Sequence[ast.expr], evaluate: Callable[[ast.expr], Any]
+    ) -> Iterator[Any]:
         for node in nodes:
             if not isinstance(node, ast.Starred):
-                yield self.value(node)
-            elif isinstance(items := self.value(node.value), tuple | list):
+                yield evaluate(node)
+            elif isinstance(items := self.content(node.value), tuple | list):
                 yield from items
             else:
                 raise Unsupported(f"`*` on {describe(items)}")
 
-    def condition(self, node: ast.expr) -> bool | Expr:
+    def condition(self, node: ast.expr) -> Condition:
         """Only the truth of `and` and `or` matters here, so their operands need no common type."""
         with self.source.visiting(node):
             if isinstance(node, ast.BoolOp):
-                return as_condition(self._short_circuit(node.op, node.values, self.condition))
-            return as_condition(self._value(node))
+                return as_condition(self._short_circuit(node, self.condition))
+            return as_condition(self.content(node))
 
     def read(self, name: str) -> Any:
         if name in self._enclosed:
@@ -114,8 +142,6 @@ class Evaluator:
     def bind(self, target: ast.expr, value: Any, enclosed: bool = False) -> None:
         with self.source.visiting(target):
             match target:
-                case ast.Name() if isinstance(value, Generator):
-                    raise Unsupported("a generator in a variable; write it inside its reduction")
                 case ast.Name():
                     (self._enclosed if enclosed else self.variables)[target.id] = value
                     if isinstance(value, Expr | Array):
@@ -125,7 +151,8 @@ class Evaluator:
                 case ast.Subscript():
                     self.store(self.value(target.value), self.value(target.slice), value)
                 case ast.Tuple() | ast.List():
-                    for pair in zip(target.elts, _unpack(value, len(target.elts)), strict=True):
+                    items = _unpack(self.outside.whole(value), len(target.elts))
+                    for pair in zip(target.elts, items, strict=True):
                         self.bind(*pair, enclosed)
                 case ast.Attribute():
                     raise Unsupported("assignment to an attribute")
@@ -153,8 +180,12 @@ class Evaluator:
             return getattr(owner, name)
         if isinstance(owner, Array) and name in library.METHODS:
             return Inline(checked(name, partial(library.METHODS[name], owner)))
-        if isinstance(owner, Expr) and name in ("dtype", "astype"):
-            return owner.dtype if name == "dtype" else Inline(lambda t: intrinsics.cast(owner, t))
+        if isinstance(owner, Expr | Choice) and name == "dtype":
+            return _dtype_of(owner)
+        if isinstance(owner, Expr | Choice) and name == "astype":
+            return Inline(lambda dtype: spread(intrinsics.cast, owner, dtype))
+        if not is_constant(owner) and name in (fields := getattr(owner, "_fields", ())):
+            return owner[fields.index(name)]
         if not is_constant(owner):
             raise Unsupported(f"the attribute {name} of {describe(owner)}")
         return self.outside.attribute(owner, name)
@@ -162,7 +193,7 @@ class Evaluator:
     def item(self, container: Any, index: Any) -> Any:
         if isinstance(container, Array):
             return views.load(container, _basic(index))
-        if isinstance(container, Expr):
+        if isinstance(container, Expr | Choice):
             raise TypeError(f"{describe(container)} cannot be indexed")
         if is_constant(index):
             return self.outside.item(container, index)
@@ -174,39 +205,32 @@ class Evaluator:
                 "a kernel can write only an array that is an argument, or that T.zeros has made; "
                 "lists, tuples and arrays from outside are constants"
             )
-        views.store(container, _basic(index), value)
+        views.store(container, _basic(index), self.outside.whole(value))
 
-    def _short_circuit(
-        self, sign: ast.boolop, nodes: Sequence[ast.expr], evaluate: Callable[[ast.expr], Any]
-    ) -> Any:
-        first = evaluate(nodes[0])
-        if len(nodes) == 1:
-            return first
-        sure = not any(
-            isinstance(self.variables.get(x), Maybe) for n in nodes for x in flow.read(n)
-        )
-        if (
-            sure
-            and all(map(is_harmless, nodes[1:]))
-            and isinstance(first, Expr)
-            and first.scalar.is_bool
-        ):
-            # With no branch, the range analysis and the vectoriser see all of the condition.
-            bitwise = ast.BitAnd() if isinstance(sign, ast.And) else ast.BitOr()
-            return operate(bitwise, first, self._short_circuit(sign, nodes[1:], evaluate))
-        arms = [lambda: self._short_circuit(sign, nodes[1:], evaluate), lambda: first]
-        return either(as_condition(first), *(arms if isinstance(sign, ast.And) else arms[::-1]))
+    def _short_circuit(self, node: ast.BoolOp, evaluate: Callable[[ast.expr], Any]) -> Any:
+        result = evaluate(node.values[0])
+        for operand in node.values[1:]:
+            result = short_circuit(isinstance(node.op, ast.And), result, partial(evaluate, operand))
+        return result
 
     def _compare(self, left: Any, signs: Sequence[ast.cmpop], nodes: Sequence[ast.expr]) -> Any:
-        right = self.value(nodes[0])
-        holds = operate(signs[0], left, right)
+        operands = left, self.value(nodes[0])
+        is_identity = isinstance(signs[0], ast.Is | ast.IsNot)
+        holds = operate(signs[0], *(operands if is_identity else map(self.outside.whole, operands)))
         if len(signs) == 1:
             return holds
-        if all(map(is_simple, nodes[1:])):
-            return operate(ast.BitAnd(), holds, self._compare(right, signs[1:], nodes[1:]))
-        return either(
-            as_condition(holds), lambda: self._compare(right, signs[1:], nodes[1:]), lambda: False
-        )
+        return short_circuit(True, holds, lambda: self._compare(operands[1], signs[1:], nodes[1:]))
+
+    def _conditional(self, node: ast.IfExp) -> Any:
+        chain = [node]
+        while isinstance(following := chain[-1].orelse, ast.IfExp):
+            chain.append(following)
+        if len(chain) <= MAX_NESTED_ARMS:
+            arms = (partial(self.value, x) for x in (node.body, node.orelse))
+            return either(self.condition(node.test), *arms)
+        results = [*(link.body for link in chain), following]
+        tests = [partial(self.condition, link.test) for link in chain]
+        return first_that_holds(tests, [partial(self.value, x) for x in results])
 
     def call(self, node: ast.Call, is_statement: bool = False) -> Any:
         function, first = self.value(node.func), next(iter(node.args), None)
@@ -224,38 +248,65 @@ class Evaluator:
             )
         if function is intrinsics.if_then_else or any(x.arg is None for x in node.keywords):
             raise Unsupported("keywords here")
-        arguments = tuple(self._values(node.args))
-        keywords = {str(x.arg): self.value(x.value) for x in node.keywords}
+        evaluate = (
+            self.value if is_kernel(function) or isinstance(function, Inline) else self._consumed
+        )
+        arguments = tuple(self._values(node.args, evaluate))
+        keywords = {str(x.arg): evaluate(x.value) for x in node.keywords}
+        if is_kernel(function):
+            return self._other_kernel(function, *arguments, **keywords)
         if function is calls.call_packed and is_statement:
             keywords.setdefault("dtype", None)
         constant = is_constant((*arguments, *keywords.values()))
-        return self._callee(function, constant, ast.unparse(node.func))(*arguments, **keywords)
-
-    def _callee(self, function: Any, on_constants: bool, name: str) -> Callable[..., Any]:
-        if is_kernel(function):
-            return partial(self._other_kernel, function)
-        return stand_in_for(function, on_constants, name)
+        return stand_in_for(function, constant, ast.unparse(node.func))(*arguments, **keywords)
 
     def _other_kernel(self, kernel: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        if any(isinstance(x, Inline) and x.captures for x in (*arguments, *keywords.values())):
-            raise Unsupported("a lambda that reads variables as an argument of another kernel")
+        if any(map(_refers_to_variables, (*arguments, *keywords.values()))):
+            raise Unsupported(
+                "a lambda that reads variables, or a range, as an argument of another kernel"
+            )
         return self._call_kernel(kernel, arguments, keywords)
 
-    def _lambda(self, node: ast.Lambda) -> "Inline":
-        names, around = [x.arg for x in node.args.args], dict(self._enclosed)
+    def _lambda(self, node: ast.Lambda) -> Inline:
+        signature, around = self._signature(node.args), dict(self._enclosed)
 
-        def inline(*arguments: Any) -> Any:
-            if len(arguments) != len(names):
-                raise TypeError(f"this lambda takes {len(names)} arguments, got {len(arguments)}")
-            with self._enclosing(around | dict(zip(names, arguments, strict=True))):
+        def inline(*arguments: Any, **keywords: Any) -> Any:
+            try:
+                bound = signature.bind(*arguments, **keywords)
+            except TypeError as error:
+                raise TypeError(f"this lambda cannot take these arguments: {error}") from None
+            bound.apply_defaults()
+            with self._enclosing(around | bound.arguments):
                 return self.value(node.body)
 
-        free = flow.read(node.body).difference(names)
-        return Inline(inline, captures=not free.isdisjoint({*self.source.locals, *around}))
+        free = flow.read(node.body).difference(signature.parameters)
+        defaults = tuple(parameter.default for parameter in signature.parameters.values())
+        reads_variables = not free.isdisjoint({*self.source.locals, *around})
+        return Inline(inline, captures=reads_variables or not is_constant(defaults))
+
+    def _signature(self, declared: ast.arguments) -> inspect.Signature:
+        """That of a lambda. Its defaults are evaluated here, where it is written."""
+        if declared.kwarg:
+            raise Unsupported("**kwargs")
+        kinds, positional = inspect.Parameter, [*declared.posonlyargs, *declared.args]
+        defaults = dict(zip(reversed(positional), reversed(declared.defaults), strict=False))
+        defaults |= zip(declared.kwonlyargs, declared.kw_defaults, strict=True)
+        groups = {
+            kinds.POSITIONAL_ONLY: declared.posonlyargs,
+            kinds.POSITIONAL_OR_KEYWORD: declared.args,
+            kinds.VAR_POSITIONAL: [declared.vararg] if declared.vararg else [],
+            kinds.KEYWORD_ONLY: declared.kwonlyargs,
+        }
+        parameters: list[inspect.Parameter] = []
+        for kind, names in groups.items():
+            for name in names:
+                default = self.value(given) if (given := defaults.get(name)) else kinds.empty
+                parameters.append(inspect.Parameter(name.arg, kind, default=default))
+        return inspect.Signature(parameters)
 
     def iteration(self, node: ast.expr) -> Iteration:
         with self.source.visiting(node):
-            return iterate(self._value(node))
+            return iterate(self._consumed(node))
 
     def _reduce(self, kind: str, clauses: Sequence[ast.comprehension], element: ast.expr) -> Any:
         """Clauses share a reduction until one has a filter, or needs an earlier one's variable."""
@@ -265,7 +316,7 @@ class Evaluator:
         while (
             count < len(clauses)
             and not clauses[count - 1].ifs
-            and is_plain_range(clauses[count].iter)
+            and flow.is_plain_range(clauses[count].iter)
             and flow.read(clauses[count].iter).isdisjoint(
                 flow.assigned(*(x.target for x in clauses[:count]))
             )
@@ -284,6 +335,29 @@ class Evaluator:
                 return kept(clauses[count - 1].ifs)
 
         return emit_reduction(kind, [self.iteration(x.iter) for x in clauses[:count]], body)
+
+
+def _is_used_up(x: Any) -> bool:
+    """Whether Python would remember how much of it has been read, which a kernel cannot."""
+    return isinstance(x, Generator) or (isinstance(x, Iteration) and x.is_an_iterator)
+
+
+def _refers_to_variables(x: Any) -> bool:
+    """Whether it holds run-time values of this function that a call could not pass along."""
+    if isinstance(x, tuple):
+        return any(map(_refers_to_variables, x))
+    return isinstance(x, Iteration) or (isinstance(x, Inline) and x.captures)
+
+
+def _dtype_of(x: Expr | Choice) -> Any:
+    """NumPy's dtype for a scalar, and TVM's name for anything else."""
+    if isinstance(x, Expr) and not is_scalar(x.type):
+        return x.dtype
+    numbers = x.options if isinstance(x, Choice) else (x,)
+    types = [type for type in map(type_of, numbers) if not type.weak] or [type_of(x)]
+    if len(set(types)) > 1:
+        raise TypeError("this number has different dtypes on different paths")
+    return numpy_dtype(types[0].scalar)
 
 
 def _basic(index: Any) -> Any:

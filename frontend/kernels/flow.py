@@ -8,12 +8,13 @@ Names = frozenset[str]
 _LOOPS = (ast.For, ast.While)
 
 
-def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+def _own_nodes(root: ast.AST) -> Iterator[ast.AST]:
     """Leaves out the variables of generators and lambdas, which are not the function's."""
-    yield node
-    if not isinstance(node, ast.GeneratorExp | ast.Lambda):
-        for child in ast.iter_child_nodes(node):
-            yield from _own_nodes(child)
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        if not isinstance(node, ast.GeneratorExp | ast.Lambda):
+            pending += ast.iter_child_nodes(node)
 
 
 def assigned(*nodes: ast.AST) -> Names:
@@ -30,7 +31,8 @@ def read(node: ast.AST) -> Names:
             node.generators[0].iter
         )
     if isinstance(node, ast.Lambda):
-        return names - {x.arg for x in ast.walk(node.args) if isinstance(x, ast.arg)}
+        parameters = {x.arg for x in ast.walk(node.args) if isinstance(x, ast.arg)}
+        return names - parameters | read(node.args)
     return names | assigned(node.target) if isinstance(node, ast.AugAssign) else names
 
 
@@ -52,6 +54,30 @@ def jumps_out(body: Sequence[ast.stmt], inner_loop: bool = False) -> bool:
         )
         for x in body
     )
+
+
+def may_jump(node: ast.stmt) -> bool:
+    """Whether the statements after this one may be skipped."""
+    return any(isinstance(x, ast.Break | ast.Continue | ast.Return) for x in ast.walk(node))
+
+
+def is_plain_range(node: ast.expr) -> bool:
+    """Whether it is a call, such as `range(x.shape[0] - 1)`, that may be evaluated early."""
+    return isinstance(node, ast.Call) and len(node.args) <= 2 and all(map(_is_simple, node.args))
+
+
+def _is_simple(node: ast.expr) -> bool:
+    match node:
+        case ast.Constant() | ast.Name():
+            return True
+        case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult()):
+            return _is_simple(node.left) and _is_simple(node.right)
+        case ast.Subscript(
+            value=ast.Attribute(value=ast.Name(), attr="shape"), slice=ast.Constant()
+        ):
+            return True
+        case _:
+            return False
 
 
 def always_jumps(body: Sequence[ast.stmt]) -> bool:

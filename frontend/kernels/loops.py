@@ -9,13 +9,13 @@ from xdsl.ir import Block, Region, SSAValue
 
 from ...dialects import tir
 from ...dialects.expr import Expr, const, emit
-from ...dialects.tir.launch import thread_tag
 from ...dialects.types import index
 from ...passes.marks import REQUESTED
 from ..building import into
 from ..iteration import Iteration
 from ..joins import Form, Several, flatten, form_of, join_named, rebuild, types_of
 from ..promotion import convert
+from .launches import prepare_launch_loop
 
 Step = Callable[[Sequence[Any], Expr | None], Any]
 """Takes the variables' values, and the index if the loop counts."""
@@ -59,10 +59,8 @@ class Loop:
             given = {"kind": None if over.is_a_request else over.kind, "thread": over.thread}
             properties = {key: StringAttr(value) for key, value in given.items() if value}
             loop = tir.ForOp.create(operands=bounds, properties=properties, regions=[Region(body)])
-        if over.thread:
-            for inner in filter(thread_tag, body.walk()):
-                inner.attributes.pop(REQUESTED, None)
-            loop.attributes[REQUESTED] = StringAttr("race-free")
+        if isinstance(loop, tir.ForOp) and over.thread:
+            prepare_launch_loop(loop)
         elif over.kind and over.is_a_request:
             loop.attributes[REQUESTED] = StringAttr(over.kind)
         return self._rebuild(emit(loop))

@@ -3,15 +3,25 @@
 import ast
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
+from xdsl.dialects.builtin import i1
+from xdsl.ir import Block
+
 from ...dialects.expr import Expr
+from ...dialects.tir.base import ValueOp
+from ...dialects.tir.constant import ConstantOp
 from ..arrays import Array
+from ..building import into, placed
 from ..iteration import Iteration
-from ..joins import choose
-from ..operators import OPERATORS, truth
-from ..promotion import BOOL, describe
+from ..joins import FrozenList, Row, choose
+from ..operators import truth
+from ..promotion import BOOL, Choice, convert, describe, is_number, type_of
 from ..reductions import Generator
+from ..spreading import spread
+from .arithmetic import calculate
 from .source import Unsupported, unsupported
 
 PYTHON_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
@@ -38,9 +48,8 @@ PYTHON_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.GtE: operator.ge,
 }
 
-
-class FrozenList(tuple[Any, ...]):
-    """A list that a kernel spells out. It is refused wherever a tuple would behave otherwise."""
+Condition = bool | Expr
+"""A Python bool, known now or at run time."""
 
 
 def is_constant(x: Any) -> bool:
@@ -48,60 +57,131 @@ def is_constant(x: Any) -> bool:
         return all(map(is_constant, x))
     if isinstance(x, slice):
         return is_constant((x.start, x.stop, x.step))
-    return not isinstance(x, Expr | Array | Iteration | Generator)
+    return not isinstance(x, Expr | Choice | Array | Iteration | Generator)
 
 
-def as_condition(x: Any) -> bool | Expr:
-    return bool(x) if is_constant(x) else truth(x)
+def thawed(x: Any) -> Any:
+    """`x` with real lists in it, so that Python's own operators and functions can take it."""
+    if type(x) is FrozenList:
+        return list(map(thawed, x))
+    return tuple(map(thawed, x)) if type(x) is tuple else x
 
 
-def negation(x: Any) -> bool | Expr:
+def fold(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+    """Calls a pure function of constants while compiling, without NumPy's warnings."""
+    with np.errstate(all="ignore"):
+        result = function(*map(thawed, arguments), **keywords)
+    return FrozenList(result) if type(result) is list else result
+
+
+def as_condition(x: Any) -> Condition:
+    if is_constant(x) or type(x) in (tuple, FrozenList):
+        return bool(x)
+    return spread(truth, x)
+
+
+def negation(x: Any) -> Condition:
     cond = as_condition(x)
     return not cond if isinstance(cond, bool) else BOOL.mark(~cond)
 
 
-def either(cond: bool | Expr, a: Callable[[], Any], b: Callable[[], Any]) -> Any:
+def either(cond: Condition, a: Callable[[], Any], b: Callable[[], Any]) -> Any:
     return (a() if cond else b()) if isinstance(cond, bool) else choose(cond, [a, b])
+
+
+def short_circuit(is_and: bool, first: Any, second: Callable[[], Any]) -> Any:
+    """`first and second()`, or `first or second()`."""
+    cond = as_condition(first)
+    if isinstance(cond, bool):
+        return second() if cond == is_and else first
+    with into(block := Block()):
+        other = second()
+    take_second = partial(placed, block, other)
+    is_harmless = all(isinstance(op, ValueOp | ConstantOp) for op in block.ops)
+    if is_harmless and _are_bools_of_one_type(first, other):
+        # With no branch, the range analysis and the vectoriser see all of the condition.
+        return calculate(operator.and_ if is_and else operator.or_, first, take_second())
+    return choose(cond, [take_second, lambda: first] if is_and else [lambda: first, take_second])
+
+
+def _are_bools_of_one_type(*values: Any) -> bool:
+    are_bools = all(isinstance(x, Expr) and x.type == i1 for x in values)
+    return are_bools and len(set(map(type_of, values))) == 1
 
 
 def operate(sign: ast.AST, *operands: Any) -> Any:
     if isinstance(sign, ast.Is | ast.IsNot):
-        if not any(map(is_constant, operands)):
-            raise Unsupported("`is` between run-time values")
-        return (operands[0] is operands[1]) == isinstance(sign, ast.Is)
+        same = spread(_identical, *operands)
+        return same if isinstance(sign, ast.Is) else negation(same)
     if isinstance(sign, ast.In | ast.NotIn):
-        return (
-            _membership(*operands) if isinstance(sign, ast.In) else negation(_membership(*operands))
-        )
+        found = _membership(*operands)
+        return found if isinstance(sign, ast.In) else negation(found)
     if (function := PYTHON_OPERATORS.get(type(sign))) is None:
         raise unsupported(sign)
-    on_tuples = function in (operator.add, operator.mul) and tuple in map(type, operands)
-    if all(is_constant(x) or (on_tuples and isinstance(x, tuple)) for x in operands):
-        return function(*operands)
-    if function in (operator.eq, operator.ne) and all(isinstance(x, tuple) for x in operands):
-        return (
-            _same_tuples(*operands)
-            if function is operator.eq
-            else negation(_same_tuples(*operands))
-        )
-    if any(isinstance(x, Array) for x in operands):
+    if any(isinstance(x, Array | Row) for x in operands):
         raise Unsupported("an operator on a whole array; loop over its elements")
-    return OPERATORS[function][1](*operands)
+    if all(map(is_constant, operands)):
+        return _on_constants(function, operands)
+    if any(isinstance(x, tuple | list) for x in operands):
+        return _on_sequences(function, operands)
+    return calculate(function, *operands)
 
 
-def _same_tuples(a: Sequence[Any], b: Sequence[Any]) -> Any:
-    same: Any = len(a) == len(b)
+def _on_constants(function: Callable[..., Any], operands: Sequence[Any]) -> Any:
+    try:
+        result = fold(function, *operands)
+    except (ArithmeticError, ValueError):
+        if not all(map(is_number, operands)):
+            raise
+        return calculate(function, *operands)  # It raises only if it is reached.
+    if isinstance(result, complex):
+        raise Unsupported("a complex number")
+    return result
+
+
+def _on_sequences(function: Callable[..., Any], operands: Sequence[Any]) -> Any:
+    """Tuples and lists of run-time values can be joined, repeated and tested for equality."""
+    are_sequences = all(type(x) in (tuple, list, FrozenList) for x in operands)
+    if function in (operator.eq, operator.ne) and are_sequences:
+        same = _equal_sequences(*operands)
+        return same if function is operator.eq else negation(same)
+    repeats = function is operator.mul and any(type(x) in (int, bool) for x in operands)
+    if repeats or (function is operator.add and are_sequences):
+        return fold(function, *operands)
+    raise Unsupported(f"this operator on {' and '.join(map(describe, operands))}")
+
+
+def _identical(a: Any, b: Any) -> Condition:
+    if is_constant(a) and is_constant(b):
+        return a is b
+    known, unknown = (a, b) if is_constant(a) else (b, a)
+    if known is None or known is Ellipsis:
+        return False
+    if not isinstance(known, bool | np.bool_):
+        raise Unsupported("`is` on a run-time value, except with None, True or False; use ==")
+    if not isinstance(unknown, Expr) or type_of(unknown) != type_of(known):
+        return False
+    return BOOL.mark(convert(unknown, i1) == bool(known))
+
+
+def _matches(a: Any, b: Any) -> Condition:
+    """How Python compares the items of sequences: by identity first, which matters for a NaN."""
+    return a is b or as_condition(operate(ast.Eq(), a, b))
+
+
+def _equal_sequences(a: Sequence[Any], b: Sequence[Any]) -> Condition:
+    same: Condition = len(a) == len(b) and (type(a) is tuple) == (type(b) is tuple)
     for pair in zip(a, b, strict=False):
-        same = operate(ast.BitAnd(), same, operate(ast.Eq(), *pair))
+        same = short_circuit(True, same, partial(_matches, *pair))
     return same
 
 
-def _membership(x: Any, items: Any) -> Any:
+def _membership(x: Any, items: Any) -> Condition:
     if is_constant(x) and is_constant(items):
-        return x in items
-    if not isinstance(items, tuple | list):
+        return fold(operator.contains, items, x)
+    if type(items) not in (tuple, list, FrozenList):
         raise Unsupported(f"`in` on {describe(items)}")
-    found: Any = False
+    found: Condition = False
     for item in items:
-        found = operate(ast.BitOr(), found, operate(ast.Eq(), x, item))
+        found = short_circuit(False, found, partial(_matches, x, item))
     return found

@@ -19,10 +19,9 @@ import numpy as np
 
 from ...dialects.types import shape_of
 from ...runtime.guards import Guard, Keyed, Place, Read, Test
-from ..joins import Fixed, Form, Several
+from ..joins import Fixed, Form, FrozenList, Several
 from ..promotion import Type, describe, is_number
 from . import contents
-from .operations import FrozenList
 from .source import FunctionSource, KernelBase, Unsupported, is_kernel
 
 

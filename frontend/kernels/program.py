@@ -14,10 +14,12 @@ from xdsl.ir import Block, Region
 from ...dialects.expr import emit
 from ..building import into
 from ..joins import Fixed, Form, Several, flatten, form_of, join_named, rebuild, types_of
+from ..masks import drop_masked_checks
 from .binding import Binder
 from .expressions import Evaluator
-from .operations import is_constant
+from .fusing import mark_strict_products
 from .outside import Outside
+from .results import for_python
 from .source import FunctionSource, KernelBase, Unsupported
 from .statements import RESULT, Translator
 
@@ -29,6 +31,7 @@ class _Instance:
     name: str
     fuse_fma: bool | None
     """The option of the function's own kernel, or None if that was not given."""
+    is_public: bool
     result: Form | None = None
     """While it is being compiled, what its `return`s have given so far."""
     assumed: Form | None = None
@@ -51,14 +54,11 @@ class Program:
 
     def _call(self, kernel: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
         """Calls anything that `is_kernel`."""
-        if is_bound := type(kernel) is MethodType:
+        if type(kernel) is MethodType:
             arguments = self.outside.attribute(kernel, "__self__"), *arguments
             kernel = self.outside.attribute(kernel, "__func__")
         values = Binder(kernel.source.function).in_kernel(self.outside, arguments, keywords)
-        each = [form_of(x, variable=True) for x in values]
-        if is_bound and isinstance(values[0], tuple) and is_constant(values[0]):
-            each[0] = Fixed(values[0])  # A named tuple keeps its attributes.
-        forms = Several(tuple(each))
+        forms = Several(tuple(form_of(x, variable=True) for x in values))
         callee = self._instance(kernel, forms)
         result = callee.assumed = callee.result or Fixed(None)
         operands = [*flatten(values, forms), *flatten(self.outside.passed(), self._hidden)]
@@ -69,10 +69,9 @@ class Program:
         if (kernel, forms) not in self._instances:
             stem, taken = source.function.__name__, {x.name for x in self._instances.values()}
             names = (f"{stem}.{i}" if i else stem for i in itertools.count())
-            instance = _Instance(
-                next(name for name in names if name not in taken), kernel.options.get("fuse_fma")
-            )
-            visibility = "private" if self._instances else None
+            name = next(name for name in names if name not in taken)
+            instance = _Instance(name, kernel.options.get("fuse_fma"), not self._instances)
+            visibility = None if instance.is_public else "private"
             self._instances[kernel, forms] = instance
             with source.visiting(source.tree):
                 block = self._body(source, forms, instance)
@@ -101,5 +100,11 @@ class Program:
             for parameter, value in zip(parameters, given, strict=True):
                 evaluator.bind(ast.copy_location(ast.Name(parameter.arg), parameter), value)
             on_return(result := Translator(evaluator, on_return).function())
-            emit(func.ReturnOp(*flatten(result, instance.result or Fixed(None))))
+            if instance.is_public and instance.assumed is None:
+                returned, instance.result = for_python(result, instance.result or Fixed(None))
+            else:
+                returned = flatten(result, instance.result or Fixed(None))
+            emit(func.ReturnOp(*returned))
+        drop_masked_checks(block)
+        mark_strict_products(block, instance.fuse_fma)
         return block

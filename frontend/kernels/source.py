@@ -18,6 +18,10 @@ class KernelTypeError(CompileError, TypeError):
     """A value of the wrong type in a kernel."""
 
 
+class KernelOverflowError(CompileError, OverflowError):
+    """A constant in a kernel that does not fit the type beside it."""
+
+
 class Unsupported(Exception):
     """Python that a kernel cannot hold. The message names it."""
 
@@ -57,7 +61,8 @@ class FunctionSource:
             self.quote_lines(error)
             raise
         except (Unsupported, TypeError, *_MISTAKES) as error:
-            kind = KernelTypeError if isinstance(error, TypeError) else CompileError
+            kinds = {TypeError: KernelTypeError, OverflowError: KernelOverflowError}
+            kind = next((kinds[x] for x in kinds if isinstance(error, x)), CompileError)
             message = f"a kernel cannot use {error}" if isinstance(error, Unsupported) else error
             line = self.definition.lines[where.line]
             raise kind(Diagnostic(where, str(message), line)) from None

@@ -6,32 +6,43 @@ shows that a variable needs a wider type, as `total = 0` does once a float is ad
 """
 
 import ast
+import builtins
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from xdsl.dialects.builtin import i1
-
-from ...dialects.expr import Expr, const, require
+from ...dialects.expr import Expr, require
 from ...dialects.tir.control import ERROR_KINDS
 from ..joins import (
     UNBOUND,
+    UNUSED,
+    Absent,
     Form,
+    FrozenList,
     Maybe,
     Several,
     choose,
     form_of,
     join_named,
 )
-from ..promotion import materialise
+from ..promotion import describe
 from . import flow
+from .chains import MAX_NESTED_ARMS, first_that_holds
 from .expressions import Evaluator
 from .loops import Loop
-from .operations import FrozenList, either, negation, operate
+from .messages import Field, raise_error
+from .operations import Condition, either, is_constant, negation, operate
 from .source import Unsupported, unsupported
 
 JUMPED, BROKE, RETURNED, RESULT = "<jumped>", "<broke>", "<returned>", "the result"
+
+_HIDDEN = (JUMPED, BROKE, RETURNED, RESULT)
+_GOING_ON = {JUMPED: False, BROKE: False, RETURNED: False}
+
+_EXCEPTIONS = [getattr(builtins, kind) for kind in ERROR_KINDS]
+
+Body = Sequence[ast.stmt]
 
 
 class Translator:
@@ -41,6 +52,8 @@ class Translator:
         self._live = flow.Liveness(tree, always=flow.captured(tree))
         self._live_by_name = flow.Liveness(tree)
         self._forms: dict[tuple[ast.stmt, str], Form] = {}
+        self._live_after_a_jump: flow.Names = frozenset()
+        """What may be read after a `break` or a `continue` of the loop at hand."""
 
     @property
     def variables(self) -> ChainMap[str, Any]:
@@ -48,31 +61,47 @@ class Translator:
 
     def function(self) -> Any:
         """Emits the body, and gives what it returns."""
-        self.variables.update({JUMPED: False, BROKE: False, RETURNED: False})
+        self.variables.update(_GOING_ON)
         self._run(self._source.tree.body, frozenset())
         result = self.variables.get(RESULT)
         if not isinstance(result, Maybe):
-            return None if result is UNBOUND else result
+            return None if isinstance(result, Absent) else result
         if result.value is not None:
             require(result.bound, "RuntimeError", "the kernel has ended without returning a value")
         return result.value
 
-    def _run(self, body: Sequence[ast.stmt], live: flow.Names) -> None:
+    def _run(self, body: Body, live: flow.Names) -> None:
         """`live` is what may be read after the body, wherever that jumps to."""
+        jumping = [position for position, node in enumerate(body) if flow.may_jump(node)]
+        # What follows a jump lies one level deeper, so a long body is run in parts, side by side.
+        starts = [0, *jumping[MAX_NESTED_ARMS::MAX_NESTED_ARMS]]
+        for start, end in zip(starts, [*starts[1:], len(body)], strict=True):
+            needed = live if end == len(body) else live | self._live.after[body[end - 1]]
+            self._unless_jumped(body[start:end], needed)
+
+    def _unless_jumped(self, body: Body, live: flow.Names) -> None:
+        jumped = self.variables[JUMPED]
+        if jumped is False:
+            self._run_nested(body, live)
+        elif isinstance(jumped, Expr) and body:
+
+            def go_on() -> None:
+                self.variables.update(_GOING_ON)
+                self._run_nested(body, live)
+
+            arms = [lambda: self.variables.update({JUMPED: True}), go_on]
+            self._join(partial(choose, jumped), arms, flow.assigned(*body), live)
+
+    def _run_nested(self, body: Body, live: flow.Names) -> None:
         for position, node in enumerate(body):
             rest = body[position + 1 :]
             with self._source.visiting(node):
                 if isinstance(node, ast.If) and flow.always_jumps(node.body):
                     # The rest is the other arm, where the range analysis knows the condition.
-                    self._if(
-                        self.evaluator.condition(node.test), node.body, [*node.orelse, *rest], live
-                    )
-                    return
+                    return self._if_statement(node, rest, live)
                 self._statement(node, live)
                 if self.variables[JUMPED] is not False:
-                    if rest:
-                        self._if(self.variables[JUMPED], [], rest, live)
-                    return
+                    return self._unless_jumped(rest, live)
 
     def _statement(self, node: ast.stmt, live: flow.Names) -> None:
         evaluator = self.evaluator
@@ -92,15 +121,15 @@ class Translator:
             case ast.AugAssign(target=ast.Subscript() as target):
                 place = evaluator.value(target.value), evaluator.value(target.slice)
                 evaluator.store(
-                    *place, operate(node.op, evaluator.item(*place), evaluator.value(node.value))
+                    *place, operate(node.op, evaluator.item(*place), evaluator.content(node.value))
                 )
             case ast.AugAssign():
-                if isinstance(old := evaluator.value(node.target), FrozenList | list):
-                    raise Unsupported("a list that changes")
-                evaluator.bind(node.target, operate(node.op, old, evaluator.value(node.value)))
+                old = evaluator.content(node.target)
+                if (is_constant(old) and not isinstance(old, Hashable)) or type(old) is FrozenList:
+                    raise Unsupported(f"{describe(old)} that changes")
+                evaluator.bind(node.target, operate(node.op, old, evaluator.content(node.value)))
             case ast.If():
-                after = live | self._live.after[node]
-                self._if(evaluator.condition(node.test), node.body, node.orelse, after)
+                self._if_statement(node, [], live | self._live.after[node])
             case ast.For() | ast.While():
                 self._loop(node, live)
             case ast.Break() | ast.Continue():
@@ -109,79 +138,112 @@ class Translator:
                 self._on_return(result := node.value and evaluator.value(node.value))
                 self.variables.update({JUMPED: True, BROKE: True, RETURNED: True, RESULT: result})
             case ast.Assert():
-                self._require(
-                    evaluator.condition(node.test),
-                    "AssertionError",
-                    node.msg,
-                    f"assert {ast.unparse(node.test)}",
-                )
-            case ast.Raise(exc=ast.expr() as error):
+                self._assert(node)
+            case ast.Raise(exc=ast.expr() as error, cause=None | ast.Constant(value=None)):
                 self._raise(error)
             case _:
                 raise unsupported(node)
 
-    def _require(self, cond: Any, kind: str, message: ast.expr | None, default: str) -> None:
-        """The values in an f-string are shown as they are, whatever their format."""
-        if cond is True:
-            return
-        parts = (
-            message.values if isinstance(message, ast.JoinedStr) else [message] if message else []
-        )
+    def _fields(self, message: ast.expr) -> Iterator[Field]:
+        for part in message.values if isinstance(message, ast.JoinedStr) else [message]:
+            if not isinstance(part, ast.FormattedValue):
+                yield Field(self.evaluator.content(part))
+                continue
+            pieces = list(self._fields(part.format_spec)) if part.format_spec else []
+            if not all(is_constant(piece.value) for piece in pieces):
+                raise Unsupported("a format that depends on a run-time value")
+            conversion = chr(part.conversion) if part.conversion > 0 else None
+            specification = "".join(str(piece.value) for piece in pieces)
+            yield Field(self.evaluator.content(part.value), conversion, specification)
 
-        def fail() -> None:
-            shown = [
-                self.evaluator.value(x.value if isinstance(x, ast.FormattedValue) else x)
-                for x in parts
-            ]
-            text = "".join(
-                "{}" if isinstance(x, Expr) else str(x).replace("{}", "{ }") for x in shown
-            )
-            values = [x for x in shown if isinstance(x, Expr)]
-            require(const(False, i1) if lazy else materialise(cond), kind, text or default, *values)
+    def _assert(self, node: ast.Assert) -> None:
+        cond, message = self.evaluator.condition(node.test), node.msg
+        if message is None:
+            message = ast.copy_location(ast.Constant(f"assert {ast.unparse(node.test)}"), node)
 
-        if lazy := not all(isinstance(x, ast.Constant) for x in parts):
-            either(cond, lambda: None, fail)
+        def fail(unless: Expr | None = None) -> None:
+            raise_error("AssertionError", list(self._fields(message)), unless)
+
+        if isinstance(cond, Expr) and isinstance(message, ast.Constant):
+            fail(unless=cond)
         else:
-            fail()
+            either(cond, lambda: None, fail)
 
     def _raise(self, error: ast.expr) -> None:
-        called = isinstance(error, ast.Call)
-        kind = getattr(self.evaluator.value(error.func if called else error), "__name__", None)
-        if kind not in ERROR_KINDS:
-            raise Unsupported(f"`raise {kind}`; it can raise {', '.join(ERROR_KINDS)}")
-        self._require(False, kind, error.args[0] if called and error.args else None, kind)
+        call = error if isinstance(error, ast.Call) else ast.Call(error, [], [])
+        kind = self.evaluator.value(call.func)
+        if not any(kind is known for known in _EXCEPTIONS):
+            name = ast.unparse(call.func)
+            raise Unsupported(f"`raise {name}`; it can raise {', '.join(ERROR_KINDS)}")
+        if len(call.args) > 1 or call.keywords:
+            raise Unsupported("an exception with several arguments; use one f-string")
+        fields = list(self._fields(call.args[0])) if call.args else [Field(kind.__name__)]
+        raise_error(kind.__name__, fields)
+        self.variables.update(dict.fromkeys(_HIDDEN, UNUSED))
 
     def _names(self, changed: Iterable[str], live: flow.Names) -> list[str]:
-        return [*sorted(live.intersection(changed)), JUMPED, BROKE, RETURNED, RESULT]
+        return [*sorted(live.intersection(changed)), *_HIDDEN]
 
     def _current(self, names: Sequence[str]) -> tuple[Any, ...]:
-        return tuple(self.variables.get(name, UNBOUND) for name in names)
+        """The values of some variables, but for those that a jump has left no use for."""
+        jumped = self.variables[JUMPED]
+        if jumped is False or isinstance(jumped, Expr):
+            needed = names
+        elif jumped is UNUSED or self.variables[RETURNED] is True:
+            needed = _HIDDEN
+        else:
+            needed = {*_HIDDEN, *self._live_after_a_jump}
+        return tuple(self.variables.get(x, UNBOUND) if x in needed else UNUSED for x in names)
 
     def _assign(self, changed: Iterable[str], names: Sequence[str], values: Sequence[Any]) -> None:
         self.variables.update(
             dict.fromkeys(changed, UNBOUND) | dict(zip(names, values, strict=True))
         )
 
-    def _if(
-        self, cond: Any, then: Sequence[ast.stmt], orelse: Sequence[ast.stmt], live: flow.Names
-    ) -> None:
+    def _if_statement(self, node: ast.If, rest: Body, live: flow.Names) -> None:
+        """The `rest` follows the statement, whose first arm always jumps if there is any."""
+        chain = [node]
+        while len(chain[-1].orelse) == 1 and isinstance(following := chain[-1].orelse[0], ast.If):
+            chain.append(following)
+        if len(chain) <= MAX_NESTED_ARMS:
+            cond = self.evaluator.condition(node.test)
+            return self._if(cond, node.body, [*node.orelse, *rest], live)
+        tests = [partial(self.evaluator.condition, link.test) for link in chain]
+        bodies, after = [*(x.body for x in chain), chain[-1].orelse], live | self._live.after[node]
+
+        def select(arms: Sequence[Callable[[], Any]], join: Callable[[Form, Form], Form]) -> Any:
+            return first_that_holds(tests, arms, partial(choose, join=join))
+
+        self._join(
+            select, [partial(self._run, x, after) for x in bodies], flow.assigned(node), after
+        )
+        self._unless_jumped(rest, live)
+
+    def _if(self, cond: Condition, then: Body, orelse: Body, live: flow.Names) -> None:
         if isinstance(cond, bool):
-            self._run(then if cond else orelse, live)
-            return
-        changed = flow.assigned(*then, *orelse)
+            return self._run(then if cond else orelse, live)
+        arms = [partial(self._run, body, live) for body in (then, orelse)]
+        self._join(partial(choose, cond), arms, flow.assigned(*then, *orelse), live)
+
+    def _join(
+        self,
+        select: Callable[..., Any],
+        arms: Sequence[Callable[[], None]],
+        changed: flow.Names,
+        live: flow.Names,
+    ) -> None:
+        """Lets `select` choose among the arms, and joins the variables that they have changed."""
         names = self._names(changed, live)
 
-        def arm(body: Sequence[ast.stmt]) -> tuple[Any, ...]:
+        def state_after(arm: Callable[[], None]) -> tuple[Any, ...]:
             with self.evaluator.inner_scope():
-                self._run(body, live)
+                arm()
                 return self._current(names)
 
         def join_each(a: Any, b: Any) -> Form:
             return Several(tuple(map(join_named, names, a.items, b.items)))
 
-        self._assign(
-            changed, names, choose(cond, [lambda: arm(then), lambda: arm(orelse)], join_each)
-        )
+        self._assign(changed, names, select([partial(state_after, x) for x in arms], join_each))
 
     def _loop(self, node: ast.For | ast.While, live: flow.Names) -> None:
         over = self.evaluator.iteration(node.iter) if isinstance(node, ast.For) else None
@@ -191,17 +253,19 @@ class Translator:
         if over and over.thread:
             # Nothing is carried for a lambda's sake, so it sees only its own iteration's values.
             names = self._names(changed, self._live_by_name.at_head[node])
-            _require_independent(names[:-4], ends_early)
+            _require_independent(names[: -len(_HIDDEN)], ends_early)
 
         def step(values: Sequence[Any], i: Expr | None) -> tuple[Any, ...]:
             with self.evaluator.inner_scope():
                 self._assign(changed, names, values)
-                self.variables.update({JUMPED: False, BROKE: False, RETURNED: False})
+                self.variables.update(_GOING_ON)
                 if isinstance(node, ast.For) and over and i is not None:
                     self.evaluator.bind(node.target, over.item(i))
+                outer, self._live_after_a_jump = self._live_after_a_jump, live
                 self._run(node.body, live)
-                self.variables[JUMPED] = False
-                return self._current(names)
+                state = dict(zip(names, self._current(names), strict=True))
+                self._live_after_a_jump = outer
+                return tuple((state | {JUMPED: False}).values())
 
         def goes_on(values: Sequence[Any], i: Expr | None) -> Any:
             with self.evaluator.inner_scope():

@@ -9,7 +9,7 @@ from ..cpu import in_child_process
 from . import libdevice
 from .gpu import Gpu
 
-_SHOWN = re.compile(r"%(%|lld|llu|\.\d+g)")
+_SHOWN = re.compile(r"%(%|[+ \d.]*(?:lld|llu|[eEfgGr]))")
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Failure:
 
     def message(self, values: bytes) -> str:
         specs = [spec for spec in _SHOWN.findall(self.format) if spec != "%"]
-        codes = "".join({"lld": "q", "llu": "Q"}.get(spec, "d") for spec in specs)
-        format = _SHOWN.sub(lambda spec: "%d" if "ll" in spec[0] else spec[0], self.format)
+        codes = "".join({"d": "q", "u": "Q"}.get(spec[-1], "d") for spec in specs)
+        format = _SHOWN.sub(lambda spec: re.sub("ll[du]", "d", spec[0]), self.format)
         return format % struct.unpack_from(codes, values)
 
 

@@ -25,7 +25,7 @@ _MOVING_A_LANE = 3
 
 
 def _runs_lane_by_lane(op: Operation) -> bool:
-    if not is_elementwise(op) or isinstance(op, tir.CallPureExternOp | tir.FmodOp):
+    if not is_elementwise(op) or isinstance(op, tir.CallPureExternOp | tir.FmodOp | tir.MulFitsOp):
         return True
     scalar = scalar_of(op.results[0].type)
     if op.has_trait(WithinUlp) and not isinstance(op, tir.RsqrtOp):

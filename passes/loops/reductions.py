@@ -36,10 +36,11 @@ class RaiseReductions(LoopPass):
 
     def transform(self, function: Operation) -> bool:
         promoted = any(list(map(promote, reversed(list(open_loops(function))))))
-        return any(list(map(_raise, reversed(list(open_loops(function)))))) or promoted
+        return any(list(map(raise_reduction, reversed(list(open_loops(function)))))) or promoted
 
 
-def _raise(loop: Operation) -> bool:
+def raise_reduction(loop: Operation) -> bool:
+    """Replaces a loop by a `tir.reduce` if it is one, and returns whether it did."""
     if not isinstance(loop, scf.ForOp) or len(loop.results) != 1 or not axes_of(loop):
         return False
     type, accesses = loop.results[0].type, accesses_in(loop)

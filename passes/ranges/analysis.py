@@ -8,6 +8,7 @@ A polynomial is always the exact value. Anything loaded, carried round a loop or
 atom that may hold any value of its type. The prover answers questions about them.
 """
 
+import operator
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -20,11 +21,13 @@ from ...dialects.dominance import reverse_postorder
 from ...dialects.limits import MAX_EXTENT
 from ...dialects.scalars import BY_TYPE
 from ...dialects.tir.constant import constant_int
+from ...dialects.tir.control import yielded
 from ...dialects.tir.logic import ComparisonOp
 from ...dialects.types import index, is_buffer, shape_of
 from .atoms import RANGES, Atoms
-from .polynomial import Atom, Polynomial
+from .polynomial import Atom, Interval, Polynomial
 from .prover import INDEX, NONE, Condition, Prover, Rank, all_of
+from .sums import updates_of
 
 # Past these sizes the analysis forgets, so that its cost stays linear.
 _MAX_TERMS, _MAX_DEGREE, _MAX_FACTS, _MAX_CLAUSES = 12, 4, 4, 32
@@ -130,14 +133,15 @@ class Ranges:
                     if holds == isinstance(op, tir.BitwiseAndOp):
                         pending += [(op.a, holds), (op.b, holds)]
                 case ComparisonOp() if op.a.type in RANGES:
-                    for fact in self._implied(op, holds):
+                    for fact in self.implied(op, holds):
                         if fact.last is not None:
                             self._facts[fact.last].append(fact.tightened())
                             self._assumed.append(fact.last)
                 case _:
                     pass
 
-    def _implied(self, op: ComparisonOp, holds: bool) -> list[Polynomial]:
+    def implied(self, op: ComparisonOp, holds: bool) -> list[Polynomial]:
+        """What is at least 0 where a comparison has this outcome."""
         excess = self[op.a] - self[op.b]
         if isinstance(op, tir.EqOp | tir.NeOp):
             if holds == isinstance(op, tir.EqOp):
@@ -182,6 +186,12 @@ class Ranges:
             return (
                 self.extent(op.source, axis) if axis in range(rank) and axis is not None else None
             )
+        if isinstance(op, tir.ReduceOp | scf.ForOp):
+            return self._sum(op, result)
+        if isinstance(op, tir.IfThenElseOp | scf.IfOp):
+            arms = [self[yielded(x.block)[op.results.index(result)]].interval for x in op.regions]
+            hull = Interval(min(x.low for x in arms), max(x.high for x in arms))
+            return Polynomial.of(self._atoms.unknown(result, hull))
         if op.regions or not op.operands or not all(x.type in RANGES for x in op.operands):
             return None
         atoms, scalar = self._atoms, BY_TYPE[result.type]
@@ -201,12 +211,18 @@ class Ranges:
                 return atoms.wrapped(result, -a)
             case tir.ShiftLeftOp() if count is not None:
                 return atoms.wrapped(result, a * 2**count)
+            case tir.ShiftLeftOp() if natural and b.interval.high < scalar.bits:
+                shifted = Interval(*map(operator.lshift, a.interval, b.interval))
+                fits = shifted.within(RANGES[result.type])
+                return Polynomial.of(atoms.unknown(result, shifted)) if fits else None
+            case tir.PopcountOp():
+                return Polynomial.of(atoms.unknown(result, Interval(0, scalar.bits)))
             case tir.BitwiseAndOp():
                 return atoms.masked(result, a, b)
             case tir.SelectOp():
                 given: list[list[Polynomial]] = [[], []]
                 if isinstance(test := op.cond.owner, ComparisonOp) and test.a.type in RANGES:
-                    given = [self._implied(test, holds) for holds in (True, False)]
+                    given = [self.implied(test, holds) for holds in (True, False)]
                 return atoms.either(result, self[op.a], b, given)
             case _ if not (a.interval.within(INDEX) and b.interval.within(INDEX)):
                 return None  # The atoms below are computed on indices, which a ui64 may not fit.
@@ -219,6 +235,22 @@ class Ranges:
                 floors = natural or isinstance(op, tir.FloorModOp)
                 return atoms.remainder(result, a, b) if floors else None
             case tir.MinOp() | tir.MaxOp():
-                return atoms.extreme(op, a, b)
+                return atoms.extreme(result, type(op), a, b)
             case _:
                 return None
+
+    def _sum(self, loop: tir.ReduceOp | scf.ForOp, result: SSAValue) -> Polynomial | None:
+        """The result of a loop that adds up terms, which is bounded by their number and size."""
+        if isinstance(loop, tir.ReduceOp):
+            if loop.kind.data != "sum":
+                return None
+            start, terms = Polynomial.of(0), [self[yielded(loop.body.block)[0]]]
+            ranges = [(begin, end) for _, begin, end in loop.ranges()]
+        else:
+            position = loop.results.index(result)
+            if loop.lb.type not in RANGES or not (updates := updates_of(loop, position)):
+                return None
+            start, ranges = self[loop.iter_args[position]], [(loop.lb, loop.ub)]
+            terms = [self[update.term] * update.sign for update in updates]
+        lengths = [self[end] - self[begin] for begin, end in ranges]
+        return self._atoms.total(result, start, lengths, [term.interval for term in terms])

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from xdsl.dialects import memref
-from xdsl.ir import Attribute, SSAValue
+from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.expr import Expr, apply, const, emit
@@ -27,6 +27,9 @@ RANGES = {
 
 _MAX_COST = 32
 """Of computing an atom again. Past it, the atom stands for the value that the program computed."""
+
+_MAX_AXES = 4
+"""Of a sum whose bounds are worked out."""
 
 
 def emit_extent(buffer: SSAValue, axis: int) -> Expr:
@@ -125,15 +128,44 @@ class Atoms:
         atom.at_most_one_of = (b - 1, Polynomial.of(0))
         return x
 
-    def extreme(self, op: tir.MinOp | tir.MaxOp, a: Polynomial, b: Polynomial) -> Polynomial:
-        kind, choose, sign = (
-            (tir.MinOp, min, 1) if isinstance(op, tir.MinOp) else (tir.MaxOp, max, -1)
-        )
+    def extreme(
+        self, value: SSAValue | None, kind: type[Operation], a: Polynomial, b: Polynomial
+    ) -> Polynomial:
+        """The `tir.min` or the `tir.max` of a and b."""
+        choose, sign = (min, 1) if kind is tir.MinOp else (max, -1)
         interval = Interval(*map(choose, a.interval, b.interval))
-        atom = self._function_of(op.result, interval, lambda x, y: apply(kind, x, y), kind, a, b)
+        atom = self._function_of(value, interval, lambda x, y: apply(kind, x, y), kind, a, b)
         x = Polynomial.of(atom)
         atom.facts, atom.cases = [(a - x) * sign, (b - x) * sign], (a, b)
         return x
+
+    def total(
+        self,
+        value: SSAValue,
+        start: Polynomial,
+        lengths: Sequence[Polynomial],
+        terms: Sequence[Interval],
+    ) -> Polynomial | None:
+        """`start`, plus any of some terms on each trip of a nest whose loops have these lengths."""
+        is_wide = RANGES[value.type].high >= INDEX.high  # Only then does the atom compute right.
+        if (
+            not is_wide
+            or len(lengths) > _MAX_AXES
+            or not all(x.interval.within(INDEX) for x in lengths)
+        ):
+            return None
+        trips, zero = Polynomial.of(1), Polynomial.of(0)
+        for length in lengths:
+            trips *= (
+                length if length.interval.low >= 0 else self.extreme(None, tir.MaxOp, length, zero)
+            )
+        step = Interval(sum(min(x.low, 0) for x in terms), sum(max(x.high, 0) for x in terms))
+        atom = self._new(
+            step.times(trips.interval), lambda: Expr(value).cast(index) - emit_polynomial(start)
+        )
+        added = Polynomial.of(atom)
+        atom.facts = [added - trips * step.low, trips * step.high - added]
+        return self.wrapped(value, start + added)
 
     def masked(self, value: SSAValue, a: Polynomial, b: Polynomial) -> Polynomial | None:
         """a & b, which lies between 0 and each operand that is not negative."""

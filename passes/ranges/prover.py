@@ -155,7 +155,7 @@ def emit_condition(condition: Condition) -> Expr:
     if not all(atom.interval.within(INDEX) for atom in atoms):
         return const(False, i1)
     # Where the polynomial could overflow, also ask that its atoms are small enough that it cannot.
-    for bits in (64, 48, 30, 20, 10):
+    for bits in (64, 62, 48, 30, 20, 10):
         small = Interval(-(2**bits), 2**bits)
         span = condition.interval_given(lambda atom, small=small: atom.interval.cut_to(small))
         if span.low >= 0 or span.within(INDEX):

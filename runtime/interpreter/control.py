@@ -138,7 +138,9 @@ def _while(op: scf.WhileOp, machine: Machine) -> Action:
     return run
 
 
-def _show(value: Number, scalar: Scalar) -> str:
+def _show(value: Number, scalar: Scalar, format: str) -> str:
+    if format:
+        return format % value
     return f"{value:.{17 if scalar.bits == 64 else 9}g}" if scalar.is_float else str(int(value))
 
 
@@ -146,7 +148,7 @@ def _show(value: Number, scalar: Scalar) -> str:
 def _assert(op: tir.AssertOp, machine: Machine) -> Action:
     def check(frame: Frame, cond: bool, *values: Number) -> None:
         if not cond:
-            shown = [*map(_show, values, map(scalar_of, op.values.types)), ""]
+            shown = [*map(_show, values, map(scalar_of, op.values.types), op.value_formats()), ""]
             message = "".join(map(str.__add__, op.text_around_values(), shown))
             raise error_at(op, getattr(builtins, op.kind.data), message)
 

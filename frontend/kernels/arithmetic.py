@@ -1,0 +1,48 @@
+"""Python's operators on numbers in a kernel, with CPython's meaning or NumPy's as the types say."""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from xdsl.dialects.builtin import f64, i1
+
+from ...dialects import tir
+from ...dialects.expr import Expr, apply, require
+from .. import integers
+from ..operators import OPERATORS, number_type
+from ..promotion import common_type, convert, is_number, type_of
+from ..spreading import spread
+
+Operator = Callable[..., Any]
+
+_KEEP_BOOLS = (operator.and_, operator.or_, operator.xor)
+
+
+def calculate(function: Operator, *operands: Any) -> Any:
+    """Applies a function of the module `operator`."""
+    return spread(partial(_calculate, function), *operands)
+
+
+def _calculate(function: Operator, *operands: Any) -> Expr:
+    type = common_type(*operands) if function in _KEEP_BOOLS else number_type(*operands)
+    is_a_reciprocal = function is operator.pow and is_number(operands[1]) and operands[1] < 0
+    if type.is_python_int and function is operator.truediv:
+        return integers.true_divide(type, *operands)
+    if type.is_python_int and is_a_reciprocal:
+        require(convert(operands[0], i1), "ZeroDivisionError", "0 has no negative power")
+    elif type.never_wraps and function in integers.OPERATORS:
+        return integers.OPERATORS[function](type, *operands)
+    elif type.weak and function is operator.pow:
+        _require_a_real_power(*operands)
+    return OPERATORS[function][1](*operands)
+
+
+def _require_a_real_power(base: Any, exponent: Any) -> None:
+    """Python's own floats give a complex number, where NumPy's give NaN."""
+    is_whole = not type_of(exponent).scalar.is_float or (is_number(exponent) and exponent % 1 == 0)
+    if is_whole or (is_number(base) and base >= 0):
+        return
+    x, y = convert(base, f64), convert(exponent, f64)
+    is_complex = (x < 0) & (x > x.scalar.lowest) & (apply(tir.FloorOp, y) < y)
+    require(~is_complex, "ValueError", "{} ** {} is a complex number", x, y)

@@ -1,0 +1,52 @@
+"""Long chains of `elif` arms, or of `a if c else b`, without one level of nesting for each arm.
+
+if c0: A            arm = the number of conditions that fail before one holds
+elif c1: B    =>    if arm < 2: (A if arm < 1 else B)
+elif c2: C          else:       (C if arm < 3 else D)
+else: D
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from xdsl.dialects.builtin import i32
+from xdsl.ir import Block
+
+from ...dialects.expr import Expr, const
+from ..building import into, placed
+from ..joins import choose
+from .operations import Condition, negation, short_circuit
+
+MAX_NESTED_ARMS = 16
+"""Up to this many, each arm lies inside the last, where the range analysis knows its conditions."""
+
+Arm = Callable[[], Any]
+Branch = Callable[[Expr, Sequence[Arm]], Any]
+
+
+def first_that_holds(
+    tests: Sequence[Callable[[], Condition]], arms: Sequence[Arm], branch: Branch = choose
+) -> Any:
+    """Runs the arm of the first test that holds, or else the last arm, which has no test."""
+    reachable: list[Arm] = []
+    number = const(0, i32)
+    all_failed: Any = True
+    for test, arm in zip([*tests, lambda: True], arms, strict=True):
+        with into(block := Block()):
+            fails = negation(test())
+        all_failed = short_circuit(True, all_failed, partial(placed, block, fails))
+        if fails is True:
+            continue
+        reachable.append(arm)
+        if fails is False:
+            break
+        number += all_failed.cast(i32)
+
+    def among(first: int, last: int) -> Any:
+        if last - first == 1:
+            return reachable[first]()
+        middle = (first + last) // 2
+        return branch(number < middle, [lambda: among(first, middle), lambda: among(middle, last)])
+
+    return among(0, len(reachable))

@@ -1,0 +1,92 @@
+"""Marks the float products of a kernel that must round by themselves, as they do in Python.
+
+Fusing a * b + c changes its last bit, and can turn an exact zero into a small negative number. So
+by default only a product that a loop adds to a running sum may fuse, as it does in BLAS.
+"""
+
+from collections.abc import Iterator
+
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.ir import Block, Operation, SSAValue
+
+from ...dialects import tir
+from ...dialects.accesses import access_of
+from ...dialects.tir.control import yielded
+from ...dialects.types import scalar_of
+from ...passes.hoisting import BRANCHES, LOOPS
+from ...passes.loops.copying import inputs_of
+from ...passes.lower_intrin import STRICT
+
+
+def mark_strict_products(body: Block, fuse_fma: bool | None) -> None:
+    """`fuse_fma` is the kernel's option: True lets every product fuse, and False none."""
+    products = [
+        op for op in body.walk() if isinstance(op, tir.MulOp) and scalar_of(op.result.type).is_float
+    ]
+    if fuse_fma or not products:
+        return
+    terms = set() if fuse_fma is False else {x for op in body.walk() for x in _summed_terms(op)}
+    for product in products:
+        if product.result not in terms:
+            product.attributes[STRICT] = UnitAttr()
+
+
+def _summed_terms(op: Operation) -> Iterator[SSAValue]:
+    """The values that a loop, a reduction or a store adds to a running sum."""
+    if isinstance(op, tir.ReduceOp) and op.kind.data == "sum":
+        yield from yielded(op.body.block)
+    elif isinstance(op, scf.ForOp | scf.WhileOp):
+        block = op.regions[-1].block
+        for running, following in zip(reversed(block.args), reversed(yielded(block)), strict=False):
+            yield from _terms_between(running, following)
+    elif (store := access_of(op)) is not None and store.writes and _is_revisited(op):
+        for load in filter(None, (access_of(use.operation) for use in store.buffer.uses)):
+            is_beside = not load.writes and load.op.parent is op.parent
+            if is_beside and all(map(_is_the_same, load.indices, store.indices)):
+                yield from _terms_between(load.value, store.value)
+
+
+def _terms_between(running: SSAValue, following: SSAValue) -> list[SSAValue]:
+    """What is added to `running` on the way to `following`, by additions and branches alone."""
+    terms: list[SSAValue] = []
+    known: dict[SSAValue, bool] = {running: True}
+
+    def is_a_partial_sum(value: SSAValue) -> bool:
+        if value not in known:
+            sources = list(_sources(value))
+            known[value] = any(list(map(is_a_partial_sum, sources)))
+            if known[value] and isinstance(value.owner, tir.AddOp | tir.SubOp):
+                terms.extend(x for x in sources if not known[x])
+        return known[value]
+
+    is_a_partial_sum(following)
+    return terms
+
+
+def _sources(value: SSAValue) -> Iterator[SSAValue]:
+    op = value.owner
+    if isinstance(op, tir.AddOp | tir.SubOp | tir.CastOp):
+        yield from op.operands
+    elif isinstance(op, BRANCHES):
+        yield from (yielded(region.block)[op.results.index(value)] for region in op.regions)
+
+
+def _is_revisited(store: Operation) -> bool:
+    """Whether some loop around a store may come back to the same element."""
+    loop = store
+    while (loop := loop.parent_op()) is not None:
+        if isinstance(loop, LOOPS):
+            used = {x for operand in store.operands[1:] for x in inputs_of(operand, loop)}
+            if used.isdisjoint(x for region in loop.regions for x in region.block.args):
+                return True
+    return False
+
+
+def _is_the_same(a: SSAValue, b: SSAValue) -> bool:
+    """Whether two indices are one expression. Nothing has merged equal ops yet."""
+    x, y = a.owner, b.owner
+    if a is b or not (isinstance(x, Operation) and isinstance(y, Operation)):
+        return a is b
+    alike = (x.name, x.properties) == (y.name, y.properties) and not x.regions
+    return alike and all(map(_is_the_same, x.operands, y.operands))

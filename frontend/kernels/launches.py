@@ -1,0 +1,45 @@
+"""Finishes the loops of a kernel launch, between which only pure ops may stand.
+
+Python's arithmetic comes with checks. One that is the same for all of a loop moves in front of it,
+and any other moves into the innermost loop, where each thread makes it.
+"""
+
+from itertools import takewhile
+
+from xdsl.dialects.builtin import StringAttr
+from xdsl.ir import Operation
+from xdsl.rewriter import InsertPoint, Rewriter
+
+from ...dialects import tir
+from ...dialects.expr import Expr
+from ...dialects.tir.launch import thread_tag
+from ...passes.building import when
+from ...passes.loops.copying import Copier, free_values, inputs_of
+from ...passes.marks import REQUESTED
+
+
+def prepare_launch_loop(loop: tir.ForOp) -> None:
+    """Takes a bound loop that is about to be emitted. The loops inside it are finished."""
+    loop.attributes[REQUESTED] = StringAttr("race-free")
+    if (inner := _bound_loop_in(loop)) is None:
+        return
+    del inner.attributes[REQUESTED]
+    innermost = inner
+    while (deeper := _bound_loop_in(innermost)) is not None:
+        innermost = deeper
+    start = InsertPoint.at_start(innermost.body.block)
+    for op in list(takewhile(lambda op: op is not inner, loop.body.ops)):
+        if not (checks := [x for x in op.walk() if isinstance(x, tir.AssertOp)]):
+            continue
+        if any(loop.variable in inputs_of(x, loop) for x in free_values(op)):
+            Rewriter.insert_op(op.clone(), start)
+        else:
+            with when(Expr(loop.end) > 0):
+                Copier(loop, {}).run([op])
+        for check in checks:
+            Rewriter.erase_op(check)
+
+
+def _bound_loop_in(loop: Operation) -> tir.ForOp | None:
+    ops = loop.regions[0].ops
+    return next((op for op in ops if isinstance(op, tir.ForOp) and thread_tag(op)), None)

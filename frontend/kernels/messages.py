@@ -1,0 +1,101 @@
+"""The message of an `assert` or a `raise`, whose run-time values are formatted when it fails.
+
+f"x is {x:.2f}"   =>   tir.assert ..., %x {message = "x is {}", formats = ["%.2f"]}
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from xdsl.dialects.builtin import ArrayAttr, StringAttr, f64, i1
+
+from ...dialects import tir
+from ...dialects.expr import Expr, const, emit
+from ...dialects.tir.control import SHORTEST
+from ..joins import choose
+from ..operators import truth
+from ..promotion import Choice, as_int, convert, describe, type_of
+from ..spreading import spread
+from .operations import is_constant, thawed
+from .source import Unsupported
+
+_SPECIFICATION = re.compile(r">?(?P<flags>[+ ]?0?)(?P<size>\d{0,3}(\.\d{1,2})?)(?P<type>[deEfgG]?)")
+"""The part of Python's format specifications that means the same to `printf`."""
+
+_CONVERSIONS = {"r": repr, "s": str, "a": ascii}
+
+
+class Field(NamedTuple):
+    """A part of a message, as it stands in an f-string."""
+
+    value: Any
+    conversion: str | None = None
+    specification: str = ""
+
+
+def raise_error(kind: str, fields: Sequence[Field], cond: Expr | None = None) -> None:
+    """Emits what raises the exception `kind`, unless `cond` holds."""
+    fields = [part for field in fields for part in _parts_of(field)]
+    for position, field in enumerate(fields):
+
+        def showing(value: Any, at: int = position) -> None:
+            changed = [*fields[:at], fields[at]._replace(value=value), *fields[at + 1 :]]
+            raise_error(kind, changed, cond)
+
+        if isinstance(field.value, Choice):
+            return spread(showing, field.value)
+        if _is_shown_as_a_word(field):
+            return choose(truth(field.value), [lambda: showing(True), lambda: showing(False)])
+    text, values, formats = "", list[Expr](), list[str]()
+    for field in fields:
+        if is_constant(field.value):
+            text += _constant_text(field).replace("{}", "{ }")
+        else:
+            value, format = _for_printf(field)
+            text, values, formats = text + "{}", [*values, value], [*formats, format]
+    properties: dict[str, Any] = {"kind": StringAttr(kind), "message": StringAttr(text)}
+    if any(formats):
+        properties["formats"] = ArrayAttr(map(StringAttr, formats))
+    operands = [const(False, i1) if cond is None else cond, *values]
+    emit(tir.AssertOp.create(operands=[x.value for x in operands], properties=properties))
+
+
+def _parts_of(field: Field) -> list[Field]:
+    """A tuple of run-time values, such as a shape, is shown item by item."""
+    if type(field.value) is not tuple or is_constant(field.value) or field.specification:
+        return [field]
+    parts = [Field("(")]
+    for item in field.value:
+        parts += [*_parts_of(Field(item, "r" if is_constant(item) else None)), Field(", ")]
+    return [*parts[:-1], Field(",)" if len(field.value) == 1 else ")")]
+
+
+def _is_shown_as_a_word(field: Field) -> bool:
+    is_a_value = isinstance(field.value, Expr) and not field.value.lanes
+    return is_a_value and type_of(field.value).scalar.is_bool
+
+
+def _constant_text(field: Field) -> str:
+    value = thawed(field.value)
+    converted = _CONVERSIONS[field.conversion](value) if field.conversion else value
+    return format(converted, field.specification)
+
+
+def _for_printf(field: Field) -> tuple[Expr, str]:
+    """A run-time value and its format."""
+    x, match = field.value, _SPECIFICATION.fullmatch(field.specification)
+    if not isinstance(x, Expr):
+        raise Unsupported(f"{describe(x)} in a message")
+    type = type_of(x)
+    if not field.specification:
+        return (convert(x, f64), SHORTEST) if type.scalar.is_float else (as_int(x), "")
+    if match and not field.conversion:
+        flags, size, letter = match["flags"], match["size"], match["type"]
+        if letter not in ("", "d"):
+            return convert(x, f64), f"%{flags}{size}{letter}"
+        if type.scalar.is_int and "." not in size:
+            return as_int(x), f"%{flags}{size}d"
+    raise Unsupported(
+        f"the format {field.specification!r} on {describe(x)}; "
+        "use a sign, a width and a precision with d, e, f or g"
+    )

@@ -1,0 +1,87 @@
+"""Bit-width reduction: adds up a sum in the narrow type to which its result is cut.
+
+    int32(sum over k of int64(a[k]) · int64(b[k]))   =>   sum over k of int32(a[k]) · int32(b[k])
+
+The low bits of a sum or a product depend only on those of its operands. NumPy adds ints in 64 bits,
+and this gives back the lanes and the dot-product instructions that narrow ones have.
+"""
+
+from dataclasses import dataclass
+
+from xdsl.dialects import scf
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.rewriter import Rewriter
+
+from ...dialects import tir
+from ...dialects.expr import Expr, apply, select
+from ...dialects.types import is_scalar, scalar_of
+from ..building import after, before, replace, terminator_of
+from ..dead_values import remove_dead_values
+from .nests import LoopPass, is_open
+from .reductions import raise_reduction
+
+_KEEP_LOW_BITS = (tir.AddOp, tir.SubOp, tir.MulOp)
+
+
+@dataclass(frozen=True)
+class NarrowSums(LoopPass):
+    """Computes an int sum in the type that its result is truncated to."""
+
+    name = "narrow-sums"
+
+    def may_apply(self, function: Operation) -> bool:
+        return any(map(_truncates_a_loop, function.walk()))
+
+    def transform(self, function: Operation) -> bool:
+        remove_dead_values(function)
+        casts = [op for op in function.walk() if _truncates_a_loop(op)]
+        for cast in casts:
+            loop = cast.operands[0].owner
+            assert isinstance(loop, Operation)
+            if cast.parent is None or not is_open(loop) or not cast.operands[0].has_one_use():
+                continue
+            if isinstance(loop, tir.ReduceOp) or raise_reduction(loop):
+                with before(cast):
+                    narrow = _narrowed(cast.operands[0], cast.results[0].type)
+                replace(cast, [narrow])
+        return bool(casts)
+
+
+def _is_an_int(type: Attribute) -> bool:
+    return is_scalar(type) and scalar_of(type).is_int
+
+
+def _truncates_a_loop(op: Operation) -> bool:
+    if not (isinstance(op, tir.CastOp) and isinstance(op.x.owner, tir.ReduceOp | scf.ForOp)):
+        return False
+    source, target = op.x.type, op.result.type
+    are_ints = _is_an_int(source) and _is_an_int(target)
+    return are_ints and scalar_of(target).bits < scalar_of(source).bits
+
+
+def _narrowed(value: SSAValue, type: Attribute) -> Expr:
+    """Emits the low bits of `value`. The wide ops that only it needed are left unused."""
+    op = value.owner
+    if isinstance(op, tir.CastOp) and _is_an_int(op.x.type):
+        is_wide = scalar_of(op.x.type).bits == scalar_of(value.type).bits
+        return _narrowed(op.x, type) if is_wide and value.has_one_use() else Expr(op.x).cast(type)
+    if not value.has_one_use():
+        return Expr(value).cast(type)
+    if isinstance(op, _KEEP_LOW_BITS):
+        return apply(op.__class__, *(_narrowed(x, type) for x in list(op.operands)))
+    if isinstance(op, tir.SelectOp):
+        return select(Expr(op.cond), _narrowed(op.a, type), _narrowed(op.b, type))
+    if isinstance(op, tir.IfThenElseOp) or (isinstance(op, tir.ReduceOp) and op.kind.data == "sum"):
+        return _narrowed_in_place(op, type)
+    return Expr(value).cast(type)
+
+
+def _narrowed_in_place(op: Operation, type: Attribute) -> Expr:
+    for region in op.regions:
+        with before(end := terminator_of(region.block)):
+            end.operands[0] = _narrowed(end.operands[0], type).value
+    wide, (use,) = op.results[0].type, op.results[0].uses
+    narrow = Expr(Rewriter.replace_value_with_new_type(op.results[0], type))
+    with after(op):
+        use.operation.operands[use.index] = narrow.cast(wide).value
+    return narrow
