@@ -13,7 +13,7 @@ from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
-from . import chart, host, latency, report
+from . import chart, host, kernel_calls, latency, report
 from .cases import CASES
 from .contest import FLOOR, OURS, Absences, Contest
 from .further.cases import FURTHER_CASES
@@ -91,7 +91,7 @@ def shapes(args: argparse.Namespace, absences: Absences) -> None:
 
 
 def calls(args: argparse.Namespace, absences: Absences) -> None:
-    """Time a call of saxpy on three NumPy arrays of 16 elements."""
+    """Time a call of saxpy on three NumPy arrays of 16 elements, and calls of Python kernels."""
     contest = Contest("saxpy", absences, sizes=(16,))
     contest.enter_ours(dynamic=True)
     for peer in JIT_PEERS:
@@ -104,6 +104,13 @@ def calls(args: argparse.Namespace, absences: Absences) -> None:
     report.header("Contender", "Call (ns)")
     for label, microseconds in contest.run(args.seconds).items():
         report.row(label, microseconds * 1e3)
+    print()
+    report.header("Call of a Python kernel", "Ours (ns)", "Numba (ns)", "Ours / Numba")
+    for name in kernel_calls.CASES:
+        times = race(kernel_calls.contenders(name, absences), args.seconds)
+        nanoseconds = {label: microseconds * 1e3 for label, microseconds in times.items()}
+        ours, numba = nanoseconds.get(OURS), nanoseconds.get(kernel_calls.NUMBA)
+        report.row(name, ours, numba, report.ratio(ours, numba))
 
 
 def compile_(args: argparse.Namespace, absences: Absences) -> None:
