@@ -27,7 +27,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from ..dialects import tir
 from ..dialects.accesses import access_of
-from ..dialects.types import is_buffer, is_vector, layout_of, shape_of
+from ..dialects.types import is_buffer, is_strided, is_vector, layout_of, shape_of
 from .globals import global_name, globals_of
 from .normalize.memref import kept_axes
 from .signatures import callee_of, functions
@@ -78,6 +78,13 @@ def keeps_state(module: ModuleOp) -> bool:
         or (isinstance(op, memref.GetGlobalOp) and global_name(op) in mutable)
         for op in module.walk()
     )
+
+
+def heeds_strides(module: ModuleOp, name: str) -> bool:
+    """Whether no strided parameter reaches an op that may take its memory to be compact."""
+    types = enumerate(functions(module)[name].function_type.inputs)
+    declared = {position: layout_of(type).strides for position, type in types if is_strided(type)}
+    return StridedParameters(module, name).can_take(declared)
 
 
 class StridedParameters:

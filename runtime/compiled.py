@@ -13,7 +13,6 @@ from ..dialects.diagnostics import CompileError
 from ..dialects.files import replacing
 from ..dialects.progress import showing_progress
 from ..dialects.signature import Signature
-from ..dialects.types import is_strided
 from ..lowering.cpu import LLVMGaveUp
 from .artifact import Artifact, artifact_of
 from .entry import Entry
@@ -115,24 +114,13 @@ class CompiledModule(Module):
         def build_variant(module: ModuleOp, orders: dict[int, Order]) -> Entry:
             with showing_progress("compiling"):
                 variant = self._load(artifact_of(module, self._pipeline_options))[name]
-            if all(is_strided(variant.signature.parameters[i].type) for i in orders):
-                trampoline.add(variant, [Passed(order=orders.get(i)) for i in positions])
+            trampoline.add(variant, [Passed(order=orders.get(i)) for i in positions])
             return variant
 
         general = Function(self, name, Variants(entry, self._blueprint, build_variant))
         trampoline = Trampoline.falling_back_on(general)
         trampoline.add(entry, [Passed() for _ in positions])
         return trampoline.function()
-
-    def native_entry(self, name: str) -> Entry | None:
-        """The entry point of a function, unless Python code must stand around its calls."""
-        needs_python = name in self._artifact.on_gpu or self._artifact.calls_back
-        return None if needs_python else self._entries[name]
-
-    def heeds_strides(self, name: str) -> bool:
-        """Whether a function can use any array that its strided parameters allow, in place."""
-        on_cpu = name not in self._artifact.on_gpu
-        return on_cpu and self._blueprint.heeds_strides(self.signatures[name])
 
     def source(self, form: str = "llvm") -> str:
         """The code as `"mlir"` in the llvm dialect, as optimised `"llvm"` IR, or as `"asm"`.
@@ -176,9 +164,9 @@ class CompiledModule(Module):
                 new.write_bytes(image)
 
 
-def origin_of(function: Callable[..., Any]) -> tuple[CompiledModule, str] | None:
-    """The module and the name of a function that `build` has made."""
+def native_entry_of(function: Callable[..., Any]) -> Entry | None:
+    """The entry point of a function of `build`, unless Python code must stand around its calls."""
     general = fallback_of(function)
-    if isinstance(general, Function) and isinstance(general.module, CompiledModule):
-        return general.module, general.name
+    if isinstance(general, Function) and isinstance(general.run, Variants):
+        return general.run.plain if isinstance(general.run.plain, Entry) else None
     return None

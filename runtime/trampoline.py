@@ -10,6 +10,7 @@ from ctypes import c_bool, c_int, c_int32, c_ssize_t, c_uint32, c_void_p, py_obj
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from itertools import starmap
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -165,9 +166,11 @@ class Trampoline(NamedTuple):
         Without a `value`, such a call gives what `entry` does.
         """
         signature = entry.signature
-        if not _is_native(signature):
+        passed = (x for x in _preorder(arguments) if isinstance(x, Passed))
+        pairs = list(zip(passed, signature.parameters, strict=True))
+        if not _is_native(signature) or any(starmap(_needs_copy, pairs)):
             return
-        taken = (_parameter_pattern(*pair) for pair in _pairs(arguments, signature.parameters))
+        taken = starmap(_parameter_pattern, pairs)
         given = (_result_pattern(type, signature) for type in signature.results)
         try:
             patterns = _flatten(arguments, taken)
@@ -196,6 +199,10 @@ def _is_native(signature: Signature) -> bool:
     return is_small and not any(is_vector(t) or t == string for t in signature.results)
 
 
+def _needs_copy(argument: Passed, parameter: Parameter) -> bool:
+    return argument.order not in (None, Order.COMPACT) and not is_strided(parameter.type)
+
+
 def _plain_value(signature: Signature) -> Template:
     count = len(signature.results)
     return Group([Passed()] * count) if count > 1 else Passed() if count else Constant(None)
@@ -206,13 +213,6 @@ def _preorder(templates: Sequence[Template]) -> Iterator[Template]:
         yield template
         if isinstance(template, Group):
             yield from _preorder(template.items)
-
-
-def _pairs(
-    arguments: Sequence[Template], parameters: Sequence[Parameter]
-) -> Iterator[tuple[Passed, Parameter]]:
-    passed = (x for x in _preorder(arguments) if isinstance(x, Passed))
-    return zip(passed, parameters, strict=True)
 
 
 def _flatten(templates: Sequence[Template], passed: Iterator[_Pattern]) -> "ctypes.Array[_Pattern]":

@@ -13,7 +13,7 @@ from ..dialects.diagnostics import CompileError
 from ..dialects.limits import room_to_nest
 from ..dialects.signature import Signature
 from ..dialects.source import Source
-from ..dialects.types import is_buffer, is_strided, layout_of, shape_of
+from ..dialects.types import is_buffer, shape_of
 from .arguments import Placed, convert, laid_out
 from .artifact import has_users_rules
 from .layouts import Order, fits, is_addressable, order_of
@@ -67,16 +67,6 @@ class Blueprint:
             parameters.give(chosen)
             return module if chosen else None
 
-    def heeds_strides(self, signature: Signature) -> bool:
-        """Whether no strided parameter reaches an op that may take its memory to be compact."""
-        from ..passes.strided_parameters import StridedParameters
-        from .ir import own_copy
-
-        strided = (p for p in signature.parameters if is_strided(p.type))
-        with own_copy(self._program) as module:
-            parameters = StridedParameters(module, signature.name)
-            return parameters.can_take({p.position: layout_of(p.type).strides for p in strided})
-
 
 class Variants:
     """A function that takes any arguments. Each variant is built when a call first needs it."""
@@ -88,11 +78,11 @@ class Variants:
         build: Callable[[ModuleOp, dict[int, Order]], Runner],
     ):
         """`build` takes a variant's IR, and the orders of the arrays that it is wanted for."""
-        self._plain, self._blueprint, self._build = plain, blueprint, build
+        self.plain, self._blueprint, self._build = plain, blueprint, build
         self._known: dict[tuple[tuple[int, Order], ...], Runner] = {(): plain}
 
     def __call__(self, *given: Any) -> Any:
-        values = convert(self._plain.signature, given)
+        values = convert(self.plain.signature, given)
         runner = self._runner_for(values)
         with laid_out(runner.signature, values) as used:
             buffers = [
@@ -105,7 +95,7 @@ class Variants:
     def _runner_for(self, values: Sequence[Any]) -> Runner:
         misfits = tuple(
             (p.position, order_of(value))
-            for p, value in zip(self._plain.signature.parameters, values, strict=True)
+            for p, value in zip(self.plain.signature.parameters, values, strict=True)
             if is_buffer(p.type) and is_addressable(value) and not fits(value, p.type)
         )
         if misfits not in self._known:
@@ -113,10 +103,10 @@ class Variants:
         return self._known[misfits]
 
     def _variant(self, orders: dict[int, Order]) -> Runner:
-        if (module := self._blueprint.variant(self._plain.signature.name, orders)) is None:
-            return self._plain
+        if (module := self._blueprint.variant(self.plain.signature.name, orders)) is None:
+            return self.plain
         try:
             with self._blueprint.rules():
                 return self._build(module, orders)
         except CompileError:  # Some op has refused the layout, so the arrays must be copied.
-            return self._plain
+            return self.plain

@@ -11,8 +11,10 @@ from ...dialects.diagnostics import CompileError, Diagnostic
 from ...dialects.limits import room_to_nest
 from ...lowering.cuda.gpu import is_cuda
 from ...passes.signatures import signatures
+from ...passes.strided_parameters import heeds_strides
 from ...runtime.guards import SUBJECT, Guard, Keyed, Place, Test, argument, overlap
 from ..joins import Fixed, Several, types_of
+from .arguments import compact
 from .binding import parameter_names
 from .dispatch import Compiled, forms_of
 from .hiding import Chooser, History
@@ -108,7 +110,11 @@ class Compilation:
 
     def _trace(self, outside: Outside) -> Program:
         with room_to_nest():
-            return Program(self._kernel, self._forms, outside)
+            program = Program(self._kernel, self._forms, outside)
+            if self._forms != compact(self._forms) and _needs_compact(program, self._name):
+                self._forms = compact(self._forms)  # The runtime copies what it must.
+                program = Program(self._kernel, self._forms, outside)
+            return program
 
     def _build(self, program: Program, build: Build) -> Callable[..., Any]:
         with _lines_quoted(program):
@@ -152,6 +158,11 @@ class Compilation:
     def _refusal(self, why: str) -> CompileError:
         source = self._kernel.source
         return CompileError(Diagnostic(source.position(source.tree), f"{self._name} {why}"))
+
+
+def _needs_compact(program: Program, name: str) -> bool:
+    on_gpu = is_cuda(merged_options(program.kernels).get("target", "llvm"))
+    return on_gpu or not heeds_strides(program.module, name)
 
 
 @contextmanager

@@ -5,20 +5,18 @@ tells the trampoline about it. Native code makes the later calls, wherever it ca
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...dialects.diagnostics import CompileError
-from ...dialects.types import is_buffer, is_strided
-from ...runtime.compiled import origin_of
-from ...runtime.layouts import Order, order_of
+from ...dialects.types import is_buffer
+from ...runtime.compiled import native_entry_of
+from ...runtime.layouts import order_of
 from ...runtime.trampoline import Constant, Group, Passed, Template, Trampoline
-from ..joins import Fixed, Form, Several, types_of
+from ..joins import Fixed, Form, Several
 from ..promotion import Type
-from .arguments import compact, key_of
 from .arguments import forms_of as forms_of
+from .arguments import key_of
 from .results import regroup
 
 _INT64 = range(-(2**63), 2**63)
@@ -31,39 +29,23 @@ class Compiled(NamedTuple):
     result: Form
 
 
-Bind = Callable[[Sequence[Any], dict[str, Any]], Sequence[Any]]
-"""Takes the positional and keyword arguments of a call, and gives a value for each parameter."""
-
-
 class _Version(NamedTuple):
     forms: Several
-    """What it was compiled for."""
     compiled: Compiled
 
 
 class Specializations:
     """The compiled versions of one kernel. Each is made when a call first needs it."""
 
-    def __init__(
-        self,
-        title: str,
-        names: Sequence[str],
-        compile: Callable[[Several], Compiled],
-        bind: Bind | None = None,
-    ):
-        self._title, self._names, self._compile, self._bind = title, names, compile, bind
-        self._by_forms: dict[Several, _Version] = {}
+    def __init__(self, title: str, names: Sequence[str], compile: Callable[[Several], Compiled]):
+        self._title, self._names, self._compile = title, names, compile
+        self._by_forms: dict[Several, Compiled] = {}
         self._by_keys: dict[tuple[Hashable, ...], _Version] = {}
         self._trampoline = Trampoline.falling_back_on(self._dispatch)
         self.call = self._trampoline.function()
-        """Takes one positional argument for each of the `names`. Other calls go through `bind`."""
+        """Takes one positional argument for each of the `names`."""
 
-    def _dispatch(self, *given: Any, **keywords: Any) -> Any:
-        arguments: Sequence[Any] = given
-        if keywords or len(given) != len(self._names):
-            if self._bind is None:
-                raise TypeError(f"{self._title} takes {len(self._names)} arguments, by position")
-            arguments = self._bind(given, keywords)
+    def _dispatch(self, *arguments: Any) -> Any:
         forms, (function, result) = self._find(arguments) or self._learn(arguments)
         returned = function(*self._flattened(forms, arguments))
         return regroup(result, iter(returned if isinstance(returned, tuple) else [returned]))
@@ -75,32 +57,16 @@ class Specializations:
             return None
 
     def _learn(self, arguments: Sequence[Any]) -> _Version:
-        forms, (function, result) = version = self._version(
-            forms_of(self._title, self._names, arguments)
-        )
-        self._require_classes_kept(forms, arguments, result)
-        self._by_keys[tuple(map(key_of, arguments))] = version
-        entry = origin[0].native_entry(origin[1]) if (origin := origin_of(function)) else None
-        taken, value = _argument_template(forms, tuple(arguments)), _value_template(result)
+        forms = forms_of(self._title, self._names, arguments)
+        if (compiled := self._by_forms.get(forms)) is None:
+            compiled = self._by_forms[forms] = self._compile(forms)
+        self._require_classes_kept(forms, arguments, compiled.result)
+        taken = _argument_template(forms, tuple(arguments))
+        entry, value = native_entry_of(compiled.function), _value_template(compiled.result)
         if entry and isinstance(taken, Group) and value:
             self._trampoline.add(entry, taken.items, value)
+        version = self._by_keys[tuple(map(key_of, arguments))] = _Version(forms, compiled)
         return version
-
-    def _version(self, forms: Several) -> _Version:
-        if forms not in self._by_forms:
-            if not any(map(is_strided, types_of(forms))):
-                self._by_forms[forms] = _Version(forms, self._compile(forms))
-            else:
-                self._by_forms[forms] = self._strided(forms) or self._version(compact(forms))
-        return self._by_forms[forms]
-
-    def _strided(self, forms: Several) -> _Version | None:
-        """None if something in the kernel needs compact memory, or it has a mistake anyway."""
-        with suppress(CompileError):
-            compiled = self._compile(forms)
-            if (origin := origin_of(compiled.function)) and origin[0].heeds_strides(origin[1]):
-                return _Version(forms, compiled)
-        return None
 
     def _flattened(self, forms: Several, arguments: Sequence[Any]) -> Iterator[Any]:
         """The parts of the arguments that are not compiled in."""
@@ -149,9 +115,7 @@ def _argument_template(form: Form, x: Any) -> Template | None:
         return Constant(x)
     if not is_buffer(form.type):
         return Passed(type(x))
-    if isinstance(x, np.ndarray) and (is_strided(form.type) or order_of(x) == Order.COMPACT):
-        return Passed(type(x), order_of(x))
-    return None
+    return Passed(type(x), order_of(x)) if isinstance(x, np.ndarray) else None
 
 
 def _value_template(form: Form) -> Template | None:
