@@ -52,10 +52,10 @@ func.func @f(%y: memref<?xf32>, %start: f32, %begin: index, %end: index) {{
 }}"""
 
 
-def test_whiles_in_the_tests_of_others_grow_the_code_only_linearly():
-    def widened_size(depth):
+def test_a_while_in_the_test_of_another_is_widened_only_once():
+    def loops_for_each_level(depth):
         VectorizeLoops().apply(make_context(), module := parse(whiles_in_tests(depth)))
-        return len(list(module.walk()))
+        return sum(op.name == "scf.while" for op in module.walk()) / depth
 
-    assert grows(whiles_in_tests(8))
-    assert widened_size(8) <= 2 * widened_size(4)
+    assert grows(whiles_in_tests(2))
+    assert loops_for_each_level(2) == loops_for_each_level(1)
