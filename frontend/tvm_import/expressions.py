@@ -1,14 +1,17 @@
 """TVM's expressions as values.
 
-What is computed from counters and sizes alone, in int32 or int64, is computed as an `index`. So the
-offsets of a large buffer do not wrap, and the range analysis sees through them. TVM leaves such an
-overflow undefined. A narrowing cast wraps, and so does a counter or a size of any other type.
+A value wraps in its type, as in TVM. An index is computed in 64 bits, so that the offsets of a
+large buffer do not wrap and the range analysis sees through them. That goes only for its sums and
+products: what it divides, compares or casts is a value.
+
+Guards and bindings are values that the range analysis must see through too. So int32 arithmetic on
+counters and sizes is done there on indices and then wrapped, and `wrapping` removes the idle wraps.
 """
 
 from collections.abc import Callable, Sequence
 
 from xdsl.dialects.builtin import StringAttr, i1, i64
-from xdsl.ir import Block
+from xdsl.ir import Block, SSAValue
 
 from ...dialects import tir
 from ...dialects.expr import Expr, apply, build, const, select
@@ -18,11 +21,12 @@ from ...passes.vectors import lane, load_lanes, store_lanes, with_lane
 from ..building import branch
 from .scope import Buffer, Node, Scope, Unsupported, is_one, kind_of, nodes_in, op_name, type_of
 from .script import Script
+from .wrapping import wrap
 
-_ON_INDICES = {
-    "Add": tir.AddOp,
-    "Sub": tir.SubOp,
-    "Mul": tir.MulOp,
+_MODULAR = {"Add": tir.AddOp, "Sub": tir.SubOp, "Mul": tir.MulOp}
+"""The low bits of their results depend only on those of their operands."""
+
+_ON_INDICES = _MODULAR | {
     "Div": tir.DivOp,
     "Mod": tir.ModOp,
     "FloorDiv": tir.FloorDivOp,
@@ -61,6 +65,10 @@ def _needs_guard(node: Node) -> bool:
     return bool(nodes_in(node, acts))
 
 
+def _is_index_arithmetic(node: Node) -> bool:
+    return kind_of(node) in _ON_INDICES and str(node.ty.dtype) in _INDEX_TYPES
+
+
 def _is_unit_ramp(node: Node) -> bool:
     return kind_of(node) == "Ramp" and kind_of(node.stride) == "IntImm" and node.stride.value == 1
 
@@ -72,22 +80,41 @@ def lazily(cond: Expr, *arms: Callable[[], Expr]) -> Expr:
 class Expressions:
     def __init__(self, call: Callable[["Expressions", Node], Expr | None], script: Script):
         self.scope, self.script, self.call = Scope(), script, lambda node: call(self, node)
+        self.wraps: set[SSAValue] = set()
 
     def value(self, node: Node) -> Expr:
         """In the type that TVM gives it."""
+        if _is_index_arithmetic(node):
+            return apply(_ON_INDICES[kind_of(node)], self.value(node.a), self.value(node.b))
+        if kind_of(node) == "Cast" and _is_index_arithmetic(node.value):
+            return self.value(node.value).cast(type_of(node))
         x = self.wide(node)
         return x.cast(type_of(node)) if x.type == index else x
 
     def index(self, node: Node) -> Expr:
-        if kind_of(node) in _ON_INDICES and str(node.ty.dtype) in _INDEX_TYPES:
-            return apply(_ON_INDICES[kind_of(node)], self.index(node.a), self.index(node.b))
-        return self.wide(node).cast(index)
+        if not _is_index_arithmetic(node):
+            return self.wide(node).cast(index)
+        a, b = self.index(node.a), self.index(node.b)
+        if kind_of(node) not in _MODULAR:
+            a, b = self._wrapped(node.a, a), self._wrapped(node.b, b)
+        return apply(_ON_INDICES[kind_of(node)], a, b)
+
+    def _wrapped(self, node: Node, x: Expr) -> Expr:
+        """The value of `node`, from an x that may have overflowed its type."""
+        if x.type == index and kind_of(node) in _MODULAR and str(node.ty.dtype) == "int32":
+            self.wraps.add((x := wrap(x)).value)
+        return x
+
+    def _low_bits(self, node: Node) -> Expr:
+        """As `wide`, but an `index` is right only in the bits that the node's type has."""
+        kind = kind_of(node)
+        return self._binary(node, kind) if kind in _MODULAR else self.wide(node)
 
     def size(self, node: Node) -> Index:
         return node.value if kind_of(node) == "IntImm" else self.index(node)
 
     def wide(self, node: Node) -> Expr:
-        """An `index` where that is exact, and otherwise the value."""
+        """Its value, as an `index` if it is computed from counters and sizes alone."""
         match kind := kind_of(node):
             case "IntImm" if str(node.ty.dtype) in _INDEX_TYPES:
                 return const(node.value, index)
@@ -115,7 +142,7 @@ class Expressions:
                 arms = lambda: self.value(node.b), lambda: const(kind == "Or", i1)
                 return lazily(self.value(node.a), *arms[:: 1 if kind == "And" else -1])
             case _ if kind in _BINARY:
-                return self._binary(node, kind)
+                return self._wrapped(node, self._binary(node, kind))
             case _ if kind in _COMPARISONS:
                 a, b = self._alike(node.a, node.b)
                 return build(_COMPARISONS[kind], type_of(node), a, b)
@@ -139,8 +166,8 @@ class Expressions:
             case _:
                 raise Unsupported(node)
 
-    def _alike(self, a: Node, b: Node) -> tuple[Expr, Expr]:
-        x, y = self.wide(a), self.wide(b)
+    def _alike(self, a: Node, b: Node, is_modular: bool = False) -> tuple[Expr, Expr]:
+        x, y = map(self._low_bits if is_modular else self.wide, (a, b))
         if x.type == y.type:
             return x, y
         return x.cast(type_of(a)), y.cast(type_of(a))
@@ -149,7 +176,7 @@ class Expressions:
         if kind not in _ON_INDICES:
             a = self.value(node.a)
             return apply(_BINARY[kind], a, self.value(node.b).cast(a.type))
-        a, b = self._alike(node.a, node.b)
+        a, b = self._alike(node.a, node.b, is_modular=kind in _MODULAR)
         if kind.startswith("Floor") and a.scalar.is_float:
             quotient = apply(tir.FloorOp, a / b)
             return quotient if kind == "FloorDiv" else a - quotient * b

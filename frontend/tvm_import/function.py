@@ -19,6 +19,7 @@ from .preparation import prepared
 from .scope import Buffer, Node, Unsupported, kind_of, nodes_in, strides_of, type_of
 from .script import Script
 from .statements import run
+from .wrapping import remove_idle_wraps
 
 
 def translate(name: str, original: Node) -> func.FuncOp:
@@ -38,6 +39,7 @@ def translate(name: str, original: Node) -> func.FuncOp:
     if mistakes := find_mistakes(ModuleOp([op])):
         raise CompileError(*map(script.quoted, mistakes))
     op.detach()
+    remove_idle_wraps(op, e.wraps)
     return op
 
 

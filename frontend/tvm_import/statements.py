@@ -61,7 +61,7 @@ def _run(e: Expressions, node: Node, around: Node) -> None:
         case "SBlockRealize":
             blocks.realize(e, node, run)
         case "BufferStore":
-            e.store(e.wide(node.value), node.buffer, node.indices, node)
+            e.store(e.value(node.value), node.buffer, node.indices, node)
         case "Bind":
             e.scope.values[node.var] = e.wide(node.value)
         case "Evaluate":

@@ -1,0 +1,94 @@
+"""Removes the wraps of int32 arithmetic where no overflow can happen.
+
+    for i in 0..n: y[i] = x[min(wrap(i + 1), n − 1)]   =>   if n < 2³¹:  the loop without the wrap
+                                                            else:        the loop as it was
+
+The importer computes on counters and sizes as on indices, and wraps each result whose high bits
+matter. A wrap hides from the loop passes that an index or a guard is linear. So one that the range
+analysis proves idle is erased, and one that is idle for small enough sizes is erased from a version
+of its nest for those sizes.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from xdsl.dialects.builtin import i32
+from xdsl.ir import Operation, SSAValue
+
+from ...dialects import tir
+from ...dialects.expr import Expr
+from ...dialects.tir.launch import thread_tag
+from ...dialects.types import index
+from ...passes.building import before, branch, exprs, owner_of, place, replace
+from ...passes.marks import UNROLL, finish, mark
+from ...passes.ranges import Condition, Ranges, all_of, emit_condition
+
+_LIMIT = 2**31
+
+_MAX_FACTOR = 2**20
+"""A value with a larger factor, such as a hash, is meant to wrap, and gets no second version."""
+
+
+def wrap(x: Expr) -> Expr:
+    """The index that has the low 32 bits of x."""
+    return x.cast(i32).cast(index)
+
+
+def remove_idle_wraps(function: Operation, wraps: Collection[SSAValue]) -> None:
+    """`wraps` are the results of `wrap`."""
+    ranges, idle = Ranges(), list[Operation]()
+    conditional: dict[Operation, dict[Operation, Condition]] = defaultdict(dict)
+    for op in ranges.walk(function) if wraps else ():
+        if not (isinstance(op, tir.CastOp) and op.result in wraps):
+            continue
+        exact = ranges[_unwrapped(op)]
+        goals = exact + _LIMIT, -exact + (_LIMIT - 1)
+        factors = (abs(factor) for atoms, factor in exact.terms.items() if atoms)
+        if ranges.proves(*goals):
+            idle.append(op)
+        elif ranges.loops and max(factors, default=0) <= _MAX_FACTOR:
+            nest = ranges.loops[0]
+            if condition := ranges.condition(goals, before=nest):
+                conditional[nest.op][op] = condition
+    # Every condition comes first, since one may use a value that is about to be replaced.
+    are_small: dict[Operation, Expr] = {}
+    for nest, conditions in conditional.items():
+        with before(nest):
+            are_small[nest] = emit_condition(all_of(conditions.values()))
+    for op in idle:
+        _erase(op)
+    for nest, conditions in conditional.items():
+        _add_wrapping_version(nest, are_small[nest])
+        for op in conditions:
+            _erase(op)
+
+
+def _unwrapped(wrap: Operation) -> SSAValue:
+    return owner_of(Expr(wrap.operands[0])).operands[0]
+
+
+def _erase(wrap: Operation) -> None:
+    narrowing = owner_of(Expr(wrap.operands[0]))
+    replace(wrap, [Expr(_unwrapped(wrap))])
+    narrowing.detach()
+    narrowing.erase()
+
+
+def _add_wrapping_version(nest: Operation, are_small: Expr) -> None:
+    """Runs `nest` if the sizes are small, and otherwise a copy of it as it stands now."""
+    copy = nest.clone()
+    if thread_tag(copy):  # Its own loops must still unroll, to keep its tiles in registers.
+        mark(copy, UNROLL)
+    else:
+        finish(copy)
+    uses = [list(result.uses) for result in nest.results]
+
+    def original() -> list[Expr]:
+        nest.detach()
+        return exprs(place(nest))
+
+    with before(nest):
+        results = branch(are_small, nest.result_types, original, lambda: exprs(place(copy)))
+    for result, its_uses in zip(results, uses, strict=True):
+        for use in its_uses:
+            use.operation.operands[use.index] = result.value
