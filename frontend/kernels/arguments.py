@@ -41,6 +41,15 @@ def _require_plain_number(x: Any) -> None:
         raise TypeError(f"{name} is a subclass of {spelling}; pass {spelling}(x)")
 
 
+def _require_plain_tuple(kind: type) -> None:
+    """An instance of a named tuple holds nothing but its items. Another subclass may hold more."""
+    is_named = kind.__bases__ == (tuple,) and hasattr(kind, "_fields")
+    if kind is not tuple and not is_named:
+        raise TypeError(f"{kind.__name__} is a subclass of tuple; pass tuple(x)")
+    if name := overridden_name(kind, tuple):
+        raise TypeError(f"{kind.__name__} overrides {name} of tuple; pass tuple(x)")
+
+
 def _form(x: Any) -> Form:
     if isinstance(x, np.ndarray):
         require_plain_array(x)
@@ -50,9 +59,8 @@ def _form(x: Any) -> Form:
     if hasattr(x, "__dlpack__"):
         return _array_form(*_tensor_traits(x))
     if isinstance(x, tuple):
-        if name := overridden_name(type(x), tuple):
-            raise TypeError(f"{type(x).__name__} overrides {name} of tuple; pass tuple(x)")
-        return Several(tuple(map(_form, x)))
+        _require_plain_tuple(type(x))
+        return Several(tuple(map(_form, x)), type(x))
     if isinstance(x, str):
         return Type(string)
     if not is_number(x):
@@ -95,4 +103,4 @@ def compact(forms: Several) -> Several:
             return Type(buffer_type(shape_of(form.type), element_type(form.type)))
         return compact(form) if isinstance(form, Several) else form
 
-    return Several(tuple(map(item, forms.items)))
+    return Several(tuple(map(item, forms.items)), forms.kind)

@@ -60,7 +60,6 @@ class Specializations:
         forms = forms_of(self._title, self._names, arguments)
         if (compiled := self._by_forms.get(forms)) is None:
             compiled = self._by_forms[forms] = self._compile(forms)
-        self._require_classes_kept(forms, arguments, compiled.result)
         taken = _argument_template(forms, tuple(arguments))
         entry, value = native_entry_of(compiled.function), _value_template(compiled.result)
         if entry and isinstance(taken, Group) and value:
@@ -69,37 +68,23 @@ class Specializations:
         return version
 
     def _flattened(self, forms: Several, arguments: Sequence[Any]) -> Iterator[Any]:
-        """The parts of the arguments that are not compiled in."""
-        for position, form, x in _parts(forms, arguments):
-            if type(x) is int and x not in _INT64:
-                advice = "pass a float, or an np.uint64 if it fits one"
-                raise OverflowError(f"{self._name(position)}: this int is outside int64; {advice}")
-            if isinstance(form, Type):
+        for position, (form, argument) in enumerate(zip(forms.items, arguments, strict=True)):
+            for x in _passed(form, argument):
+                if type(x) is int and x not in _INT64:
+                    raise OverflowError(
+                        f"{self._title}: argument {position + 1} ({self._names[position]}): "
+                        "this int is outside int64; pass a float, or an np.uint64 if it fits one"
+                    )
                 yield x
 
-    def _require_classes_kept(self, forms: Several, arguments: Sequence[Any], result: Form) -> None:
-        """A kernel sees a named tuple as a plain one, and so could not give it back."""
-        for position, form, x in _parts(forms, arguments):
-            if isinstance(form, Several) and type(x) is not tuple and _contains(result, form):
-                why = f"the kernel may return this {type(x).__name__}, but only as a plain tuple"
-                raise TypeError(f"{self._name(position)}: {why}; pass tuple(x)")
 
-    def _name(self, position: int) -> str:
-        return f"{self._title}: argument {position + 1} ({self._names[position]})"
-
-
-def _parts(forms: Several, arguments: Sequence[Any]) -> Iterator[tuple[int, Form, Any]]:
-    """Each argument and all that lies in it, with the argument's position and its own form."""
-    for position, (form, x) in enumerate(zip(forms.items, arguments, strict=True)):
-        yield position, form, x
-        if isinstance(form, Several):
-            yield from ((position, inner, item) for _, inner, item in _parts(form, x))
-
-
-def _contains(whole: Form, part: Several) -> bool:
-    return isinstance(whole, Several) and (
-        whole == part or any(_contains(item, part) for item in whole.items)
-    )
+def _passed(form: Form, x: Any) -> Iterator[Any]:
+    """The parts of an argument that are not compiled in."""
+    if isinstance(form, Several):
+        for item_form, item in zip(form.items, x, strict=True):
+            yield from _passed(item_form, item)
+    elif not isinstance(form, Fixed):
+        yield x
 
 
 def _group(items: Sequence[Template | None], kind: type = tuple) -> Group | None:

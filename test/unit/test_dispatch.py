@@ -7,6 +7,7 @@ import mmap
 import sys
 import weakref
 from pathlib import Path
+from typing import NamedTuple
 
 import ml_dtypes
 import numpy as np
@@ -228,21 +229,31 @@ def test_subclasses_of_numbers_are_refused():
             same(x)
 
 
-def test_a_named_tuple_acts_as_a_tuple_or_is_refused():
+def test_a_named_tuple_keeps_its_fields_and_its_class():
     @T.kernel
     def area(size):
-        return size[0] * size[1]
+        return size.width * size[1]
 
-    class Backwards(tuple):
+    size, same = collections.namedtuple("Size", "width height")(3, 4), T.kernel(identity)
+    turned = collections.namedtuple("Size", "height width")(3, 4)
+    assert (natively(area, size), natively(area, turned)) == (12, 16)
+    for given in ((3, 4), size, turned, (3, 4)):
+        assert same(given) == given and type(same(given)) is type(given)
+
+
+def test_other_subclasses_of_tuple_are_refused():
+    class Backwards(NamedTuple):
+        a: int
+        b: int
+
         def __getitem__(self, i):
-            return super().__getitem__(~i)
+            return tuple.__getitem__(self, ~i)
 
-    size = collections.namedtuple("Size", "width height")(3, 4)
-    assert natively(area, size) == 12
-    for kernel, given in ((T.kernel(identity), size), (area, Backwards((3, 4)))):
-        kernel((3, 4))
-        with pytest.raises(TypeError, match=r"pass tuple\(x\)"):
-            kernel(given)
+    same = T.kernel(identity)
+    assert same((3, 4)) == (3, 4)
+    for given in (Backwards(3, 4), type("Pair", (tuple,), {})((3, 4))):
+        with pytest.raises(TypeError, match=r"argument 1 \(x\): .* pass tuple\(x\)"):
+            same(given)
 
 
 @pytest.mark.parametrize(
