@@ -31,6 +31,7 @@ from ..passes.loops.vectorize import VectorizeLoops
 from ..passes.lower_intrin import LowerIntrin
 from ..passes.lower_tvm_builtin import LowerTVMBuiltin
 from ..passes.normalize import Normalize
+from ..passes.parallel import GrantRequests
 from ..passes.raise_to_tir import RaiseToTir
 from ..passes.rules.registry import has_users_rules_for_ops
 from ..passes.runnable import CheckRunnable
@@ -90,6 +91,7 @@ class TirPipeline(ModulePass):
             RemoveDeadValues(),
             RemoveProvedChecks(),  # Early, since an assertion keeps a loop from being fused.
             SpecializeDisjoint(),  # Loops can be reordered only where buffers do not overlap.
+            GrantRequests(self.sanitize),  # While the loops are as the kernel wrote them.
             ResolveDivisions(),  # After this, more indices are linear in their counters.
             InlineProducers(),
             FuseLoops(),  # Before the checks, which put each loop in a branch of its own.
@@ -125,6 +127,7 @@ class TirPipeline(ModulePass):
             HoistInvariants(),
             RemoveDeadValues(),
             RemoveProvedChecks(),
+            GrantRequests(on_gpu=True),
             PrepareLaunches(),  # Before a launch is copied, so that it owns its shared buffers.
             InsertBoundsChecks(copy_launches=True, indices=self.check_bounds),
             GuardKernels(self.check_bounds),

@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import DenseArrayBase
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import BlockArgument, SSAValue
 
-from ..dialects.types import is_buffer
+from ..dialects.types import is_buffer, is_strided
 from .globals import global_name
 from .marks import DISJOINT, IN_PLACE
 
@@ -41,6 +41,14 @@ def in_place_positions(function: FuncOp) -> list[int]:
     listed = mark.get_values() if isinstance(mark, DenseArrayBase) else ()
     positions = [i for i, type in enumerate(types) if i in listed and is_buffer(type)]
     return positions if len({types[i] for i in positions}) == 1 else []
+
+
+def may_overlap_itself(buffer: SSAValue) -> bool:
+    """Whether two positions of a memref may be one element, given that it is written."""
+    if not is_strided(buffer.type):
+        return False
+    function = _function_taking(buffer)
+    return function is None or DISJOINT not in function.attributes
 
 
 def overlap(a: SSAValue, b: SSAValue) -> Overlap:

@@ -34,7 +34,7 @@ class SpecializeDisjoint(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         defined, callers = functions(op), callers_of(op)
-        unknown = _may_reach_any_memory(defined, callers)
+        unknown = may_reach_any_memory(defined, callers)
         for name, signature in signatures(op).items():
             function = defined[name]
             if name in unknown or SPECIALIZED in function.attributes or not _gains(signature):
@@ -67,7 +67,7 @@ def _is_unknown(op: Operation) -> bool:
     return own_effects(op) is None or op.has_trait(CallArgument) or handle in op.operand_types
 
 
-def _may_reach_any_memory(defined: dict[str, FuncOp], callers: dict[str, set[str]]) -> set[str]:
+def may_reach_any_memory(defined: dict[str, FuncOp], callers: dict[str, set[str]]) -> set[str]:
     """The functions that use handles or run unknown code, themselves or through a callee."""
     pending = [
         n for n, f in defined.items() if not f.body.blocks or any(map(_is_unknown, f.walk()))
@@ -82,7 +82,7 @@ def _may_reach_any_memory(defined: dict[str, FuncOp], callers: dict[str, set[str
 
 def _gains(signature: Signature) -> bool:
     buffers = [p for p in signature.parameters if is_buffer(p.type)]
-    return len(buffers) > 1 and any(p.written for p in buffers)
+    return any(p.written and (len(buffers) > 1 or is_strided(p.type)) for p in buffers)
 
 
 def _outermost(op: Operation) -> Operation:

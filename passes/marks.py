@@ -6,7 +6,7 @@ from xdsl.ir import Attribute, Operation
 from ..dialects.tir.constant import constant_int
 
 DISJOINT = "tir.disjoint"
-"""On a function: no memref argument overlaps one that it writes."""
+"""On a function: no memref argument that it writes overlaps another, or itself."""
 
 IN_PLACE = "tir.in_place"
 """On a `DISJOINT` function: the positions of arguments that may also be the very same array."""

@@ -36,7 +36,7 @@ def callers_of(module: ModuleOp) -> dict[str, set[str]]:
 
 
 def signatures(module: ModuleOp) -> dict[str, Signature]:
-    written = _written_values(module)
+    written = written_values(module)
     return {
         name: Signature(
             name,
@@ -59,7 +59,7 @@ def _pointers(values: Iterable[SSAValue]) -> list[SSAValue]:
     return [value for value in values if _is_memref(value) or value.type == handle]
 
 
-def _written_values(module: ModuleOp) -> set[SSAValue]:
+def written_values(module: ModuleOp) -> set[SSAValue]:
     """The memrefs and handles through which something may be written.
 
     Each pointer is linked to those that it may come from, and writing spreads along the links.

@@ -46,6 +46,10 @@ PASSES = {
         "passes.disjoint:SpecializeDisjoint",
         "copy public functions for buffers that do not overlap",
     ),
+    "grant-requests": (
+        "passes.parallel:GrantRequests",
+        "run requested loops on threads or lanes, where that changes no result",
+    ),
     "resolve-divisions": (
         "passes.loops.divisions:ResolveDivisions",
         "simplify quotients and remainders of counters, and split fused loops",

@@ -12,8 +12,7 @@ from collections.abc import Iterable, Sequence
 from xdsl.ir import Block, Operation
 
 from ...dialects.accesses import Access
-from ...dialects.types import is_strided
-from ..aliasing import Overlap, overlap
+from ..aliasing import Overlap, may_overlap_itself, overlap
 from ..ranges import Polynomial
 from .indices import Indices
 from .nests import Axis, accesses_in, axes_of, is_inside, kind_of
@@ -61,9 +60,8 @@ class Comparison:
     def apart(self, a: Access, b: Access) -> bool:
         """Whether they never touch the same position of their buffers."""
         for access in (a, b):
-            # A strided layout may give two positions the same element.
             moves = any(is_inside(access.buffer, scope) for scope in self._scopes)
-            if moves or is_strided(access.buffer.type) or access.mask is not None:
+            if moves or may_overlap_itself(access.buffer) or access.mask is not None:
                 return False
         return any(self._apart_along(a, b, axis) for axis in range(len(a.indices)))
 
