@@ -45,8 +45,7 @@ def check(case: Case) -> Checked:
 def check_module(case: Case, module: Module) -> Checked:
     """Checks that a module does what the case's source may do."""
     oracle, verdicts = Oracle(case), Counter[str]()
-    for position in range(len(case.calls)):
-        oracle.modelled(position)  # These runs show which joins are certain.
+    oracle.survey()
     got = None
     for position, call in enumerate(case.calls):
         module.change(call)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from . import expressions as e
+from . import numbers
 from .types import BOOLS, FLOATS, INTS, Formula, Value, Variable, spelled
 from .writer import Array, Writer
 
@@ -187,6 +189,15 @@ def _over_items(w: Writer, array: Array) -> Iterator[None]:
 
 
 @contextmanager
+def _over_indices(w: Writer, array: Array) -> Iterator[None]:
+    counters = [Variable(w.name("i"), int) for _ in array.extents]
+    targets = "".join(f"{i}, " for i in counters)
+    with w.block(f"for {targets}in np.ndindex({array.text}.shape)", loop="serial"):
+        w.scope.counters += zip(counters, array.extents, strict=True)
+        yield
+
+
+@contextmanager
 def _over_numbers(w: Writer) -> Iterator[None]:
     """A short loop over a range that may lie anywhere, or over a tuple."""
     i, first = Variable(w.name("i"), int), e.value(w, 0, INTS | BOOLS | FLOATS)
@@ -227,7 +238,8 @@ def serial_loop(w: Writer) -> Iterator[None]:
     if w.scope.arrays and w.chance(0.85):
         array = w.pick(*w.scope.arrays)
         axis = w.rng.randrange(len(array.extents))
-        opening = over_axis(w, array, axis) if w.chance(0.5) else _over_items(w, array)
+        along = partial(over_axis, axis=axis)
+        opening = w.weighted({along: 5, _over_items: 5, _over_indices: 0.5})(w, array)
     else:
         opening = w.pick(_over_numbers, _over_numbers, _while)(w)
     with opening:
@@ -267,8 +279,9 @@ def total(w: Writer, array: Array) -> Value:
     item = Variable(w.name("v"), array.dtype)
     with w.entering(w.scope.inner()):
         w.scope.constants.append(item)
-        kind, term = w.pick(int, float), e.value(w)
+        kind, term = w.pick(int, float, w.dtype()), e.value(w)
         kept = f" if {e.condition(w)}" if w.chance(0.3) else ""
     # Of no terms, Python's sum is an int whatever they would have been.
-    text = f"{kind.__name__}(T.sum({kind.__name__}({term}) for {item} in {x}{kept}))"
-    return Variable(text, kind)
+    result = float if kind in FLOATS else int
+    cast = kind.__name__ if kind in (int, float) else numbers.name_of(kind)
+    return Variable(f"{result.__name__}(T.sum({cast}({term}) for {item} in {x}{kept}))", result)

@@ -8,8 +8,9 @@ model meets no such place, the two runs must agree, which checks the model.
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
-from ..case import Call, Case, Module
+from ..case import Case, Module
 from ..outcome import Outcome, difference
 from . import plain
 from .instrument import instrument
@@ -17,35 +18,34 @@ from .model import Model
 from .record import Plan, Record
 from .values import unwrap
 
+_AS_CPYTHON = Plan()
 _MOST_PLANS = 64
 
 
 class Oracle:
     def __init__(self, case: Case):
-        self._case, self._instrumented = case, instrument(case)
+        self._calls, self._instrumented = case.calls, instrument(case)
         self._plain = compile(case.source, "<plain>", "exec")
         self._types_seen = defaultdict(lambda: defaultdict(set))
-        """For each state of the outside names, the types that each join has had."""
+        """For each state of the outside names, and each join: whether it was a Python int."""
+        self._surveyed: list[Record] = []
 
-    def _module_before(self, position: int, module: Module) -> Module:
-        for call in self._case.calls[: position + 1]:
+    def _run(self, position: int, module: Module) -> Outcome:
+        for call in self._calls[: position + 1]:
             module.change(call)
-        return module
+        return module.run(self._calls[position])
 
-    def _call(self, position: int) -> Call:
-        return self._case.calls[position]
+    def _joins_at(self, position: int) -> dict[Any, set[bool]]:
+        return self._types_seen[sum(bool(call.changes) for call in self._calls[: position + 1])]
 
-    def in_cpython(self, position: int) -> Outcome:
-        """The plain run of a call. It may not end unless the model has called it `is_feasible`."""
-        module = self._module_before(position, Module(self._plain, T=plain))
-        return module.run(self._call(position))
+    def survey(self) -> None:
+        """Makes every call once, to learn which joins are certain."""
+        self._surveyed = [self.modelled(position) for position in range(len(self._calls))]
 
-    def modelled(self, position: int, plan: Plan = Plan()) -> Record:  # noqa: B008
-        changes = sum(bool(call.changes) for call in self._case.calls[: position + 1])
+    def modelled(self, position: int, plan: Plan = _AS_CPYTHON) -> Record:
         record = Record(plan)
-        model = Model(self._instrumented, record, self._types_seen[changes])
-        module = self._module_before(position, Module(self._instrumented.code, T=plain, _=model))
-        outcome = module.run(self._call(position))
+        model = Model(self._instrumented, record, self._joins_at(position))
+        outcome = self._run(position, Module(self._instrumented.code, T=plain, _=model))
         model.finish()
         record.finish(outcome._replace(result=unwrap(outcome.result, record)))
         return record
@@ -54,7 +54,7 @@ class Oracle:
         """The outcome that a record stands for. That is CPython's own, wherever it can be."""
         if record.differences or record.unspecified or not record.is_feasible:
             return record.outcome
-        outcome = self.in_cpython(position)
+        outcome = self._run(position, Module(self._plain, T=plain))
         if record.errors:
             # CPython stops at the first error, even if its value is never used.
             assert isinstance(outcome.error, type(record.errors[0])), (outcome, record.errors)
@@ -65,9 +65,11 @@ class Oracle:
 
     def alternatives(self, position: int) -> Iterator[Record]:
         """A run for each way to take or leave the optional differences, the fewest first."""
-        plans = [Plan()]
+        has_certain_joins = any(len(seen) == 2 for seen in self._joins_at(position).values())
+        plans = [_AS_CPYTHON]
         for plan in plans:
-            yield (record := self.modelled(position, plan))
+            is_known = plan is _AS_CPYTHON and not has_certain_joins
+            yield (record := self._surveyed[position] if is_known else self.modelled(position, plan))
             for option in record.options_left:
                 wider = replace(plan, taken=plan.taken | {option})
                 if wider not in plans and len(plans) < _MOST_PLANS:

@@ -12,5 +12,8 @@ def kernel(function):
 
 
 def sum(terms):
-    """`np.sum` for an array, and Python's `sum` for a generator."""
-    return np.sum(terms) if isinstance(terms, np.ndarray) else builtins.sum(terms)
+    """NumPy's sum of NumPy's numbers, and Python's of Python's."""
+    if isinstance(terms, np.ndarray):
+        return np.sum(terms)
+    terms = list(terms)
+    return np.sum(terms) if terms and isinstance(terms[0], np.generic) else builtins.sum(terms)
