@@ -165,23 +165,25 @@ class Arithmetic:
     ) -> Any:
         """An operator that NumPy would compute in the int type `kind`."""
         ints = [int(x) for x in numbers]
-        if name == "Pow" and ints[1] < 0:
-            raise ValueError("NumPy's ints have no negative powers")
-        if name in ("FloorDiv", "Mod") and ints[1] == 0:
-            self._record.excuse(ZeroDivisionError, Excuse.EXACT_INT)
-            if all_fit and not (type(numbers[0]) is int and not fits(ints[0], kind)):
-                return Joined(0, kind, is_certain)
         try:
             in_numpy = int(OPERATORS[name](*numbers)) if all_fit else None
         except OverflowError:
             in_numpy = None
-        if name in ("LShift", "RShift") and ints[1] < 0 and in_numpy is not None:
-            self._record.excuse(ValueError, Excuse.EXACT_INT)
-            return Joined(in_numpy, kind, is_certain=False)
-        is_huge = name in ("LShift", "Pow") and ints[1] > _MOST_BITS and ints[0] != 0
-        wraps = is_huge or in_numpy != self._on_python_ints(name, ints)
-        if wraps and not self._record.differs(Allowed.EXACT_INT, site, is_certain or not all_fit):
+        if in_numpy is not None:
+            # Where mathematics has no result, a kernel may raise as Python does, or give NumPy's.
+            if name in ("FloorDiv", "Mod") and ints[1] == 0:
+                self._record.excuse(ZeroDivisionError, Excuse.EXACT_INT)
+                return Joined(in_numpy, kind, is_certain)
+            if name in ("LShift", "RShift") and ints[1] < 0:
+                self._record.excuse(ValueError, Excuse.EXACT_INT)
+                return Joined(in_numpy, kind, is_certain)
+            is_huge = name in ("LShift", "Pow") and ints[1] > _MOST_BITS
+            if (not is_huge or ints[0] == 0) and in_numpy == self._on_python_ints(name, ints):
+                return self.exact(in_numpy, kind, is_certain)
+        if not self._record.differs(Allowed.EXACT_INT, site, is_certain or not all_fit):
             return OPERATORS[name](*numbers)
+        if name == "Pow" and ints[1] < 0:
+            raise ValueError("NumPy's ints have no negative powers")
         return self.exact(self._on_python_ints(name, ints), kind, is_certain)
 
     def exact(self, value: int, kind: type, is_certain: bool) -> Joined:

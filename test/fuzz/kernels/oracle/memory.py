@@ -22,6 +22,9 @@ class Indexed:
         """The index as Python takes it, or the failure among its parts."""
         parts = []
         for x in given if isinstance(given, tuple) else [given]:
+            if x is Ellipsis:
+                parts.append(x)
+                continue
             bounds = (x.start, x.stop, x.step) if isinstance(x, slice) else (x,)
             if failed := first_failed((self._container, *bounds)):
                 return failed
