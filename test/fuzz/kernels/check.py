@@ -11,17 +11,18 @@ from xdsl_tir.runtime import CompileError
 from .case import Case, Module, compile_with_source
 from .oracle import Oracle
 from .oracle.record import Allowed, Excuse, Record
-from .outcome import Difference, Outcome, difference
+from .outcome import Difference, Outcome, difference, narrowed
 
 SAME_VALUE = "compared: CPython's value"
 SAME_ERROR = "raised what CPython raises"
 COMPARED = "compared"
 """How the verdict on a call begins if its values were compared."""
 
-_COMPILER = re.compile(
-    r"xdsl\.|llvmlite\.|xdsl_tir\.(passes|lowering|frontend(?!\.kernels\.(kernel|dispatch|outside)))"
-)
+_COMPILER = re.compile(r"xdsl\.|llvmlite\.|xdsl_tir\.(passes|lowering)\.")
 """The modules through which nothing but a `CompileError` may reach a user."""
+
+_FRONT_END = re.compile(r"xdsl_tir\.frontend\.(?!kernels\.(arguments|dispatch)$)")
+"""These pass a kernel's own errors on, but may raise none."""
 
 
 class Failure(NamedTuple):
@@ -62,9 +63,11 @@ def _internal_error(error: Exception | None) -> Difference | None:
     if error is None or isinstance(error, CompileError):
         return None
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    if not any(_COMPILER.match(frame.f_globals["__name__"]) for frame in frames):
+    modules = [frame.f_globals.get("__name__", "") for frame in frames]
+    ours = [name for name in modules if name.startswith("xdsl_tir.")]
+    if not any(map(_COMPILER.match, modules)) and not (ours and _FRONT_END.match(ours[-1])):
         return None
-    where = f"{frames[-1].f_globals['__name__']}.{frames[-1].f_code.co_name}"
+    where = f"{modules[-1]}.{frames[-1].f_code.co_name}"
     detail = "".join(traceback.format_exception(error, limit=-4))
     return Difference(f"an internal {type(error).__name__} in {where}", detail)
 
@@ -92,6 +95,8 @@ def _judge_value(
         kind = f"a value where CPython raises {type(wanted.error).__name__}"
         return Difference(kind, f"got {got.result!r}, not {wanted.error!r}")
     allowed = set(record.differences) | ({Allowed.UNUSED} if record.errors else set())
+    if oracle.has_joins:
+        got = got._replace(result=narrowed(got.result, like=wanted.result))
     departure = difference(got, wanted)
     if departure and record.has_rounded_math:
         departure = difference(got, *oracle.bounds(position, record)) and departure

@@ -14,6 +14,7 @@ from ..case import Case, Module
 from ..outcome import Outcome, difference
 from . import plain
 from .instrument import instrument
+from .joins import has_joins
 from .model import Model
 from .record import Plan, Record
 from .values import unwrap
@@ -28,6 +29,7 @@ class Oracle:
         self._plain = compile(case.source, "<plain>", "exec")
         self._types_seen = defaultdict(lambda: defaultdict(set))
         """For each state of the outside names, and each join: whether it was a Python int."""
+        self.has_joins = has_joins(case.source)
         self._surveyed: list[Record] = []
 
     def _run(self, position: int, module: Module) -> Outcome:
@@ -69,7 +71,9 @@ class Oracle:
         plans = [_AS_CPYTHON]
         for plan in plans:
             is_known = plan is _AS_CPYTHON and not has_certain_joins
-            yield (record := self._surveyed[position] if is_known else self.modelled(position, plan))
+            yield (
+                record := self._surveyed[position] if is_known else self.modelled(position, plan)
+            )
             for option in record.options_left:
                 wider = replace(plan, taken=plan.taken | {option})
                 if wider not in plans and len(plans) < _MOST_PLANS:

@@ -97,7 +97,8 @@ class Arithmetic:
             return self._float_power(site, result, *operands)
         if (position := self._instrumented.running_sums.get(site)) is None:
             return result
-        result = self.sums.running(site, result, operands, position, is_difference=name == "Sub")
+        if site not in self._instrumented.elementwise_sums:
+            result = self.sums.running(site, result, operands, position, name == "Sub")
         if site in self._instrumented.parallel_sums:
             self.sums.in_parallel(result, operands[1 - position], operands[position])
         return result

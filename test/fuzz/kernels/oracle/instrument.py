@@ -6,10 +6,11 @@ Statements keep their places, so CPython still runs the loops, the jumps and the
 """
 
 import ast
+import copy
 import itertools
 from dataclasses import dataclass, field
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..case import MAIN, Case
 from .joins import Kinds
@@ -22,6 +23,8 @@ class Instrumented:
     """For each site that adds to a running sum in a loop, which of its operands is the term."""
     parallel_sums: set[int] = field(default_factory=set)
     """Those of them that are under `T.parallel` or `T.vectorized`."""
+    elementwise_sums: set[int] = field(default_factory=set)
+    """Those of them that update another element on each trip, as `y[i] += a * x[i]` does."""
     has_uint64: bool = False
 
 
@@ -59,12 +62,25 @@ def _is_sum(node: ast.AST) -> bool:
     return isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.Add | ast.Sub)
 
 
+def _indices(node: ast.expr) -> set[str]:
+    if not isinstance(node, ast.Subscript):
+        return set()
+    parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+    return {*map(ast.unparse, parts), *_indices(node.value)}
+
+
+class _Loop(NamedTuple):
+    counter: str
+    is_parallel: bool
+
+
 class _Rewriter(ast.NodeTransformer):
     def __init__(self, kinds: Kinds, result: Instrumented):
         self._kinds, self._result, self._sites = kinds, result, itertools.count()
-        self._loops: list[bool] = []
-        """For each loop around the node at hand, whether it is parallel."""
-        self._terms: dict[ast.AST, int] = {}
+        self._loops: list[_Loop] = []
+        """Those around the node at hand."""
+        self._sums: dict[ast.AST, tuple[ast.expr, int]] = {}
+        """For each addition to a variable or an element: that, and which operand is the term."""
 
     def visit(self, node: ast.AST) -> Any:
         can_choose = isinstance(node, ast.IfExp | ast.BoolOp | ast.Call)
@@ -75,29 +91,31 @@ class _Rewriter(ast.NodeTransformer):
 
     def _site(self, node: ast.AST) -> int:
         site = next(self._sites)
-        if node in self._terms and self._loops:
-            self._result.running_sums[site] = self._terms[node]
-            if any(self._loops):
+        if node in self._sums and self._loops:
+            total, self._result.running_sums[site] = self._sums[node]
+            if any(loop.is_parallel for loop in self._loops):
                 self._result.parallel_sums.add(site)
+            if {loop.counter for loop in self._loops} <= _indices(total):
+                self._result.elementwise_sums.add(site)
         return site
 
-    def _find_terms(self, total: str, node: ast.expr) -> bool:
+    def _find_terms(self, total: ast.expr, node: ast.expr) -> bool:
         """Returns whether `node` is `total` with terms added, and notes each such addition."""
         if not _is_sum(node):
-            return ast.unparse(node) == total
+            return ast.unparse(node) == ast.unparse(total)
         for term, rest in enumerate((node.right, node.left)):
             if self._find_terms(total, rest):
-                self._terms[node] = term
+                self._sums[node] = total, term
                 return True
         return False
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        self._find_terms(ast.unparse(node.targets[0]), node.value)
+        self._find_terms(copy.deepcopy(node.targets[0]), node.value)
         return self.generic_visit(node)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         if _is_sum(node):
-            self._terms[node] = 1
+            self._sums[node] = node.target, 1
         site, value = self._site(node), self.visit(node.value)
         if isinstance(node.target, ast.Name):
             old = self.visit(ast.Name(node.target.id, ast.Load()))
@@ -154,14 +172,15 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
     def visit_While(self, node: ast.While) -> ast.AST:
-        self._loops.append(False)
+        self._loops.append(_Loop("", is_parallel=False))
         self.generic_visit(node)
         self._loops.pop()
         node.test = _hook("test", node.test)
         return node
 
     def visit_For(self, node: ast.For) -> ast.AST:
-        self._loops.append(ast.unparse(node.iter).startswith(("T.parallel", "T.vectorized")))
+        is_parallel = ast.unparse(node.iter).startswith(("T.parallel", "T.vectorized"))
+        self._loops.append(_Loop(ast.unparse(node.target), is_parallel))
         self.generic_visit(node)
         self._loops.pop()
         node.iter = _hook("over", node.iter)

@@ -26,6 +26,23 @@ _GIVE_BOOLS = {"bool", "math.isnan", "math.isinf", "math.isfinite"}
 _WHOLE = Kind.BOOL | Kind.INT
 
 
+def has_joins(source: str) -> bool:
+    """Whether any number can come by more than one path."""
+
+    def is_join(node: ast.AST) -> bool:
+        match node:
+            case ast.If() | ast.For() | ast.While() | ast.IfExp() | ast.BoolOp() | ast.GeneratorExp():
+                return True
+            case ast.Call(func=ast.Name("min" | "max")):
+                return True
+            case ast.Subscript(value=ast.Name(name)):
+                return name.startswith("t")  # A tuple of the kernel's own.
+            case _:
+                return False
+
+    return any(map(is_join, ast.walk(ast.parse(source))))
+
+
 def _arithmetic(*operands: Kind) -> Kind:
     kinds = Kind.NONE
     if any(Kind.NUMPY in x for x in operands):

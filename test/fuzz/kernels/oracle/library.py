@@ -67,7 +67,11 @@ class Library:
         return best
 
     def _sum(self, site: int, terms: list[Any]) -> Any:
-        if terms and not first_failed(terms) and isinstance(unwrap(terms[0], self._record), np.generic):
+        if (
+            terms
+            and not first_failed(terms)
+            and isinstance(unwrap(terms[0], self._record), np.generic)
+        ):
             return self._on_numbers(site, np.sum, [np.array(unwrap((*terms,), self._record))], {})
         total = 0
         for term in terms:
