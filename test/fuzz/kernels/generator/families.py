@@ -2,7 +2,7 @@
 
 from . import arrays, callees, parallel, statements
 from . import expressions as e
-from .types import FLOATS, Value
+from .types import FLOATS, Formula, Value, Variable
 from .writer import Array, Scope, Writer
 
 
@@ -97,6 +97,19 @@ def _loop_and_return(w: Writer) -> None:
     _return(w, list(results))
 
 
+def accumulation(w: Writer) -> None:
+    """The commonest loop of all: a total, a dot product or an extreme of one or two arrays."""
+    sources = [w.array_parameter(is_writeable=False) for _ in range(w.pick(1, 1, 2))]
+    total = statements.start(w)
+    with statements.over_axis(w, sources[0]) as i:
+        a, b = (Variable(f"{x.text}[{i}]", x.dtype) for x in (sources[0], sources[-1]))
+        term = w.pick(a, a, Formula("{} * {}", (a, b)), Formula("{} * {}", (a, e.literal(w))))
+        w.typing.assign([(total, Formula("{} + {}", (total, term)))])
+        w.line(w.pick(f"{total} += {term}", f"{total} = {term} + {total}"))
+    with w.entering(Scope([total])):
+        _return(w, [total, e.value(w)])
+
+
 def math_map(w: Writer) -> None:
     source = w.array_parameter(is_writeable=False)
     out = Array(w.name("y"), w.pick(*sorted(FLOATS - {float}, key=str)), source.extents)
@@ -138,7 +151,8 @@ FAMILIES = {
     branches: 10,
     elements: 5,
     scalar_loop: 4,
-    array_loop: 6,
+    array_loop: 5.5,
+    accumulation: 2.5,
     math_map: 0.4,
     whole_arrays: 5,
     parallel_loop: 3.6,

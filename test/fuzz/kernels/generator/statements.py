@@ -256,7 +256,7 @@ def loop(w: Writer, early_return: Callable[[], str] | None = None) -> None:
             with serial_loop(w):
                 simple(w)
         else:
-            w.weighted({simple: 3, branch: 1})(w)
+            w.weighted({simple: 2, update: 1, branch: 1.5})(w)
         if kind in ("break", "return"):
             jump(w, early_return() if kind == "return" and early_return else kind)
         elif w.chance(0.2):

@@ -31,7 +31,9 @@ def has_joins(source: str) -> bool:
 
     def is_join(node: ast.AST) -> bool:
         match node:
-            case ast.If() | ast.For() | ast.While() | ast.IfExp() | ast.BoolOp() | ast.GeneratorExp():
+            case (
+                ast.If() | ast.For() | ast.While() | ast.IfExp() | ast.BoolOp() | ast.GeneratorExp()
+            ):
                 return True
             case ast.Call(func=ast.Name("min" | "max")):
                 return True

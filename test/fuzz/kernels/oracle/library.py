@@ -107,6 +107,10 @@ class Library:
             result = self._arithmetic.ieee(error, _IN_IEEE[function], arguments)
         if isinstance(result, np.integer) and function is type(result):
             return self._cast(result, *arguments)
+        if function is np.where and result.dtype.kind in "iu":
+            if any(type(x) is int and not fits(x, result.dtype) for x in arguments[1:]):
+                self._record.excuse(OverflowError, Excuse.WRAPPED)
+            return result
         if function in (np.full, np.full_like):
             return self._full(result, arguments[1])
         if not is_float(result):

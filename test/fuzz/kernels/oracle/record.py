@@ -26,6 +26,7 @@ class Excuse(StrEnum):
     WIDE_INT = "a Python int passed 64 bits"
     NEGATIVE_INDEX = "an index was negative"
     NEGATIVE_POWER = "a Python int was raised to a negative power"
+    WRAPPED = "np.where wrapped a Python int that did not fit"
     BROADCAST = "an assignment broadcast an axis of one element"
     EXACT_INT = "an exact int left its range, or was divided by zero"
 
