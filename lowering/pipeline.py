@@ -42,6 +42,7 @@ from ..passes.warps.allreduce import LowerAllreduce
 from ..passes.warps.barriers import SplitAtBlockBarriers, SplitAtGridBarriers
 from ..passes.warps.fragments import LowerFragments
 from ..passes.warps.local_buffers import PoolLocalBuffers
+from ..passes.warps.races import RefuseRaces
 from ..passes.warps.sanitizer import SanitizeLaunches
 from ..passes.warps.widening import WidenWarps
 from .codegen import TARGET
@@ -85,6 +86,7 @@ class TirPipeline(ModulePass):
         cpu = find_cpu(self.target)
         bits, registers = cpu.vector_bits, cpu.vector_registers
         return [
+            *([] if self.sanitize else [RefuseRaces()]),  # The sanitizer's own report says more.
             Simplify(),  # While the intrinsics are still whole.
             InlineCalls(),
             HoistInvariants(),  # The range analysis then sees `select` where it would see a branch.
@@ -122,6 +124,7 @@ class TirPipeline(ModulePass):
         from .cuda.convert import ConvertTirToNVVM
 
         return [
+            RefuseRaces(),
             Simplify(),
             InlineCalls(),
             HoistInvariants(),

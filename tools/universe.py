@@ -20,6 +20,10 @@ PASSES = {
         "rewrite affine, linalg, views, switches and vector ops in the few ops that run",
     ),
     "raise-to-tir": ("passes.raise_to_tir:RaiseToTir", "rewrite arith and math ops as tir ops"),
+    "refuse-races": (
+        "passes.warps.races:RefuseRaces",
+        "refuse a kernel's launch if its indices show a race",
+    ),
     "tir-simplify": ("passes.simplify:Simplify", "canonicalize, for tir ops alone"),
     "insert-bounds-checks": (
         "passes.bounds_checks:InsertBoundsChecks",

@@ -24,6 +24,7 @@ from ...passes.raise_to_tir import RaiseToTir
 from ...passes.runnable import CheckRunnable
 from ...passes.signatures import functions, signatures
 from ...passes.users_rules import ApplyUsersRules
+from ...passes.warps.races import RefuseRaces
 from ..abi import address_of, strides_of
 from ..arguments import Placed
 from ..ir import Printed, own_copy
@@ -55,7 +56,13 @@ def interpret(source: Program, *, libraries: Libraries = ()) -> "InterpretedModu
 def _prepared(program: Source | ModuleOp) -> ModuleOp:
     context = make_context()
     with own_copy(program) as module:
-        for step in (Normalize(), RaiseToTir(), ApplyUsersRules(only_calls=True), CheckRunnable()):
+        for step in (
+            Normalize(),
+            RaiseToTir(),
+            ApplyUsersRules(only_calls=True),
+            CheckRunnable(),
+            RefuseRaces(),
+        ):
             step.apply(context, module)
         return module
 

@@ -262,13 +262,13 @@ def test_a_thread_must_be_in_its_own_mask():
     [
         (20, 0, 0, 16, "in a partial warp, without lane 20"),
         (32, 8, 0, 16, "on a pointer 16 bytes into its buffer; it must be aligned to 32"),
-        (32, 0, 0, 24, "with the stride 24; it must be 16 or a multiple of 16"),
+        (32, 0, 0, 20, "with the stride 20; it must be 16 or a multiple of 8"),
         (32, 0, 16, 16, "with other operands than thread 0 of its warp"),
     ],
 )
 def test_a_matrix_op_that_hardware_would_reject(lanes, offset, slope, stride, mistake):
     a = np.zeros(2048, np.float16)
-    load_a_tile(a, 32, 16, 0, 48)
+    load_a_tile(a, 32, 16, 0, 24)
     message = report(load_a_tile, a, lanes, offset, slope, stride)
     assert message.startswith("`T.tvm_load_matrix_sync(") and message.endswith(mistake)
 

@@ -16,7 +16,8 @@ from ..launches import ALL_LANES, bits_of, lowest_lane, shuffle
 from ..strides import WarpStrides
 from ..tiles import Transfer
 
-_ALIGNMENT = 32
+_ALIGNMENT, _STRIDE_ALIGNMENT = 32, 16
+"""In bytes, as CUDA's programming guide asks of `load_matrix_sync`."""
 
 
 def check_matrix_op(op: Operation, launch: FlatLaunch, strides: WarpStrides) -> None:
@@ -40,6 +41,6 @@ def check_matrix_op(op: Operation, launch: FlatLaunch, strides: WarpStrides) -> 
         offset = origin[1] * scalar_of(origin[0].type).size
         mistake = f"on a pointer {{}} bytes into its buffer; it must be aligned to {_ALIGNMENT}"
         check(offset % _ALIGNMENT == 0, mistake, offset)
-    unit = 8 * _ALIGNMENT // transfer.bits
+    unit = 8 * _STRIDE_ALIGNMENT // transfer.bits
     mistake = f"with the stride {{}}; it must be {transfer.length} or a multiple of {unit}"
     check((stride == transfer.length) | ((stride >= 0) & (stride % unit == 0)), mistake, stride)
