@@ -4,38 +4,25 @@
 // start with the arguments of the call.
 
 #include "libc.h"
+#include "python.h"
 
-typedef struct PyObject PyObject;
 typedef intptr_t Py_ssize_t;
 
-extern PyObject PyBytes_Type, PyFloat_Type, PyList_Type, PyLong_Type, PyTuple_Type, PyUnicode_Type;
+extern PyObject PyBytes_Type, PyList_Type, PyTuple_Type, PyUnicode_Type;
 extern PyObject *PyExc_Exception;
 
-void Py_IncRef(PyObject *object);
-void Py_DecRef(PyObject *object);
 char *PyBytes_AsString(PyObject *bytes);
 PyObject *PyDict_GetItemWithError(PyObject *dict, PyObject *key);
-void PyErr_Clear(void);
-int PyErr_ExceptionMatches(PyObject *kind);
 PyObject *PyErr_NoMemory(void);
-PyObject *PyErr_Occurred(void);
-double PyFloat_AsDouble(PyObject *number);
+PyObject *PyFunction_GetDefaults(PyObject *function);
+PyObject *PyFunction_GetKwDefaults(PyObject *function);
 PyObject *PyList_GetItem(PyObject *list, Py_ssize_t index);
 Py_ssize_t PyList_Size(PyObject *list);
-long long PyLong_AsLongLongAndOverflow(PyObject *number, int *overflow);
 PyObject *PyLong_FromSsize_t(Py_ssize_t number);
 PyObject *PyObject_CallOneArg(PyObject *function, PyObject *argument);
 PyObject *PyObject_GetAttr(PyObject *object, PyObject *name);
 PyObject *PyObject_GetItem(PyObject *object, PyObject *key);
-int PyObject_IsTrue(PyObject *object);
 int PyObject_RichCompareBool(PyObject *one, PyObject *other, int comparison);
-PyObject *PyObject_Type(PyObject *object);
-PyObject *PyObject_Vectorcall(PyObject *function, PyObject *const *arguments, size_t count,
-                              PyObject *keywords);
-PyObject *PyTuple_GetItem(PyObject *tuple, Py_ssize_t index);
-PyObject *PyTuple_New(Py_ssize_t size);
-int PyTuple_SetItem(PyObject *tuple, Py_ssize_t index, PyObject *item);
-Py_ssize_t PyTuple_Size(PyObject *tuple);
 
 enum { Py_EQ = 2 };
 
@@ -53,6 +40,7 @@ typedef struct {
   PyObject *expected;
   const int64_t *others; // More registers that the test looks at.
   int64_t other_count;
+  int64_t is_kept; // Whether the register holds a reference of its own.
 } Step;
 
 typedef struct {
@@ -64,7 +52,8 @@ typedef struct {
 } Version;
 
 typedef struct {
-  PyObject *bind, *miss;
+  PyObject *function, *echo, *bind; // The `Binding`.
+  PyObject *miss;
   int64_t positional; // How many arguments a call has that needs no binding.
   int64_t room;       // The most registers and passed values that a version has.
   int64_t version_count;
@@ -168,7 +157,8 @@ static Answer test(const Step *step, PyObject *value, PyObject *const *registers
   }
 }
 
-// Gives a new reference, or null if there is no such value. An exception may then be set.
+// Gives null if there is no such value, and an exception may then be set. The reference is a new
+// one only if the step `is_kept`.
 static PyObject *read(const Step *step, PyObject *const *registers) {
   PyObject *value = nullptr;
   switch (step->read) {
@@ -190,7 +180,8 @@ static PyObject *read(const Step *step, PyObject *const *registers) {
   case APPLY:
     return PyObject_CallOneArg(step->key, registers[step->owner]);
   }
-  Py_IncRef(value);
+  if (step->is_kept)
+    Py_IncRef(value);
   return value;
 }
 
@@ -248,12 +239,26 @@ static PyObject *call_version(const Table *table, PyObject **registers, Py_ssize
         lacking = lacking < 0 ? i : lacking;
       }
     }
-    while (used > count)
-      Py_DecRef(registers[--used]);
+    for (int64_t j = count; j < used; j++)
+      if (version->steps[j - count].is_kept)
+        Py_DecRef(registers[j]);
     if (answer != NO)
       return result;
   }
   return report_miss(table, lacking, registers, count);
+}
+
+// Gives a tuple with a value for each parameter.
+static PyObject *bind(const Table *table, PyObject *const *arguments, Py_ssize_t count,
+                      PyObject *keywords) {
+  if (PyFunction_GetDefaults(table->echo) == PyFunction_GetDefaults(table->function) &&
+      PyFunction_GetKwDefaults(table->echo) == PyFunction_GetKwDefaults(table->function)) {
+    PyObject *bound = PyObject_Vectorcall(table->echo, arguments, count, keywords);
+    if (bound || !PyErr_ExceptionMatches(PyExc_Exception))
+      return bound;
+    PyErr_Clear();
+  }
+  return PyObject_Vectorcall(table->bind, arguments, count, keywords);
 }
 
 static PyObject *bind_and_call(const Table *table, PyObject **registers,
@@ -263,7 +268,7 @@ static PyObject *bind_and_call(const Table *table, PyObject **registers,
       registers[i] = arguments[i];
     return call_version(table, registers, count);
   }
-  PyObject *bound = PyObject_Vectorcall(table->bind, arguments, count, keywords);
+  PyObject *bound = bind(table, arguments, count, keywords);
   if (!bound)
     return nullptr;
   count = PyTuple_Size(bound);
@@ -292,4 +297,16 @@ PyObject *guarded_call(PyObject *self, PyObject *const *arguments, Py_ssize_t co
     free(registers);
   Py_DecRef(current);
   return result;
+}
+
+// Where the context of vectorcall.py's `Fields` lies in an instance.
+static Py_ssize_t context_offset;
+
+void set_context_offset(Py_ssize_t offset) { context_offset = offset; }
+
+// The same call, of an instance whose context is the list. The top bit of `count` is a flag.
+PyObject *guarded_vectorcall(PyObject *instance, PyObject *const *arguments, size_t count,
+                             PyObject *keywords) {
+  PyObject *list = *(PyObject **)((char *)instance + context_offset);
+  return guarded_call(list, arguments, count & INTPTR_MAX, keywords);
 }

@@ -2,8 +2,9 @@
 
 %struct.PyObject = type opaque
 %struct.Version = type { ptr, ptr, i64, ptr, i64 }
-%struct.Step = type { i64, i64, ptr, ptr, ptr, i64, ptr, ptr, i64 }
+%struct.Step = type { i64, i64, ptr, ptr, ptr, i64, ptr, ptr, i64, i64 }
 
+@context_offset = internal unnamed_addr global i64 0, align 8
 @Unspecialized = external global %struct.PyObject, align 1
 @PyExc_Exception = external local_unnamed_addr global ptr, align 8
 @overlap = external global %struct.PyObject, align 1
@@ -18,23 +19,23 @@
 define ptr @guarded_call(ptr %self, ptr %arguments, i64 %count, ptr %keywords) local_unnamed_addr #0 {
 entry:
   %on_stack = alloca [128 x ptr], align 16
-  %call = tail call ptr @PyList_GetItem(ptr %self, i64 0) #6
+  %call = tail call ptr @PyList_GetItem(ptr %self, i64 0) #7
   %tobool.not = icmp eq ptr %call, null
   br i1 %tobool.not, label %cleanup, label %if.end
 
 if.end:
-  tail call void @Py_IncRef(ptr nonnull %call) #6
-  %call1 = tail call ptr @PyTuple_GetItem(ptr nonnull %call, i64 0) #6
-  %call2 = tail call ptr @PyBytes_AsString(ptr %call1) #6
-  call void @llvm.lifetime.start.p0(ptr nonnull %on_stack) #6
-  %room = getelementptr inbounds nuw i8, ptr %call2, i64 24
+  tail call void @Py_IncRef(ptr nonnull %call) #7
+  %call1 = tail call ptr @PyTuple_GetItem(ptr nonnull %call, i64 0) #7
+  %call2 = tail call ptr @PyBytes_AsString(ptr %call1) #7
+  call void @llvm.lifetime.start.p0(ptr nonnull %on_stack) #7
+  %room = getelementptr inbounds nuw i8, ptr %call2, i64 40
   %0 = load i64, ptr %room, align 8
   %cmp = icmp slt i64 %0, 129
   br i1 %cmp, label %cond.end, label %cond.false
 
 cond.false:
   %mul = shl i64 %0, 3
-  %call4 = tail call ptr @malloc(i64 %mul) #7
+  %call4 = tail call ptr @malloc(i64 %mul) #8
   br label %cond.end
 
 cond.end:
@@ -47,7 +48,7 @@ cond.true6:
   br i1 %tobool.not.i, label %land.lhs.true.i, label %if.end.i
 
 land.lhs.true.i:
-  %positional.i = getelementptr inbounds nuw i8, ptr %call2, i64 16
+  %positional.i = getelementptr inbounds nuw i8, ptr %call2, i64 32
   %1 = load i64, ptr %positional.i, align 8
   %cmp.i = icmp eq i64 %count, %1
   br i1 %cmp.i, label %for.cond.preheader.i, label %if.end.i
@@ -66,24 +67,62 @@ for.cond.cleanup.i:
   br label %cond.end10
 
 if.end.i:
-  %3 = load ptr, ptr %call2, align 8
-  %call3.i = call ptr @PyObject_Vectorcall(ptr %3, ptr %arguments, i64 %count, ptr %keywords) #6
-  %tobool4.not.i = icmp eq ptr %call3.i, null
+  %echo.i.i = getelementptr inbounds nuw i8, ptr %call2, i64 8
+  %3 = load ptr, ptr %echo.i.i, align 8
+  %call.i.i = call ptr @PyFunction_GetDefaults(ptr %3) #7
+  %4 = load ptr, ptr %call2, align 8
+  %call1.i.i = call ptr @PyFunction_GetDefaults(ptr %4) #7
+  %cmp.i.i = icmp eq ptr %call.i.i, %call1.i.i
+  br i1 %cmp.i.i, label %land.lhs.true.i.i, label %if.end12.i.i
+
+land.lhs.true.i.i:
+  %5 = load ptr, ptr %echo.i.i, align 8
+  %call3.i.i = call ptr @PyFunction_GetKwDefaults(ptr %5) #7
+  %6 = load ptr, ptr %call2, align 8
+  %call5.i.i = call ptr @PyFunction_GetKwDefaults(ptr %6) #7
+  %cmp6.i.i = icmp eq ptr %call3.i.i, %call5.i.i
+  br i1 %cmp6.i.i, label %if.then.i.i, label %if.end12.i.i
+
+if.then.i.i:
+  %7 = load ptr, ptr %echo.i.i, align 8
+  %call8.i.i = call ptr @PyObject_Vectorcall(ptr %7, ptr %arguments, i64 %count, ptr %keywords) #7
+  %tobool.not.i.i = icmp eq ptr %call8.i.i, null
+  br i1 %tobool.not.i.i, label %lor.lhs.false.i.i, label %bind.exit.i
+
+lor.lhs.false.i.i:
+  %8 = load ptr, ptr @PyExc_Exception, align 8
+  %call9.i.i = call i32 @PyErr_ExceptionMatches(ptr %8) #7
+  %tobool10.not.i.i = icmp eq i32 %call9.i.i, 0
+  br i1 %tobool10.not.i.i, label %bind.exit.i, label %if.end.i.i
+
+if.end.i.i:
+  call void @PyErr_Clear() #7
+  br label %if.end12.i.i
+
+if.end12.i.i:
+  %bind.i.i = getelementptr inbounds nuw i8, ptr %call2, i64 16
+  %9 = load ptr, ptr %bind.i.i, align 8
+  %call13.i.i = call ptr @PyObject_Vectorcall(ptr %9, ptr %arguments, i64 %count, ptr %keywords) #7
+  br label %bind.exit.i
+
+bind.exit.i:
+  %retval.1.i.i = phi ptr [ %call13.i.i, %if.end12.i.i ], [ %call8.i.i, %if.then.i.i ], [ null, %lor.lhs.false.i.i ]
+  %tobool4.not.i = icmp eq ptr %retval.1.i.i, null
   br i1 %tobool4.not.i, label %cond.end10, label %if.end6.i
 
 if.end6.i:
-  %call7.i = call i64 @PyTuple_Size(ptr nonnull %call3.i) #6
+  %call7.i = call i64 @PyTuple_Size(ptr nonnull %retval.1.i.i) #7
   %cmp1041.i = icmp sgt i64 %call7.i, 0
   br i1 %cmp1041.i, label %for.body12.i, label %for.cond.cleanup11.i
 
 for.cond.cleanup11.i:
   %call18.i = call fastcc ptr @call_version(ptr nonnull readonly %call2, ptr nonnull %cond, i64 %call7.i)
-  call void @Py_DecRef(ptr nonnull %call3.i) #6
+  call void @Py_DecRef(ptr nonnull %retval.1.i.i) #7
   br label %cond.end10
 
 for.body12.i:
   %i8.042.i = phi i64 [ %inc16.i, %for.body12.i ], [ 0, %if.end6.i ]
-  %call13.i = call ptr @PyTuple_GetItem(ptr nonnull %call3.i, i64 %i8.042.i) #6
+  %call13.i = call ptr @PyTuple_GetItem(ptr nonnull %retval.1.i.i, i64 %i8.042.i) #7
   %arrayidx14.i = getelementptr inbounds nuw ptr, ptr %cond, i64 %i8.042.i
   store ptr %call13.i, ptr %arrayidx14.i, align 8
   %inc16.i = add nuw nsw i64 %i8.042.i, 1
@@ -91,11 +130,11 @@ for.body12.i:
   br i1 %exitcond.not.i, label %for.cond.cleanup11.i, label %for.body12.i, !llvm.loop !3
 
 cond.false8:
-  %call9 = call ptr @PyErr_NoMemory() #6
+  %call9 = call ptr @PyErr_NoMemory() #7
   br label %cond.end10
 
 cond.end10:
-  %cond11 = phi ptr [ %call9, %cond.false8 ], [ %call.i, %for.cond.cleanup.i ], [ %call18.i, %for.cond.cleanup11.i ], [ null, %if.end.i ]
+  %cond11 = phi ptr [ %call9, %cond.false8 ], [ %call.i, %for.cond.cleanup.i ], [ %call18.i, %for.cond.cleanup11.i ], [ null, %bind.exit.i ]
   %cmp13.not = icmp eq ptr %cond, %on_stack
   br i1 %cmp13.not, label %if.end15, label %if.then14
 
@@ -104,8 +143,8 @@ if.then14:
   br label %if.end15
 
 if.end15:
-  call void @Py_DecRef(ptr nonnull %call) #6
-  call void @llvm.lifetime.end.p0(ptr nonnull %on_stack) #6
+  call void @Py_DecRef(ptr nonnull %call) #7
+  call void @llvm.lifetime.end.p0(ptr nonnull %on_stack) #7
   br label %cleanup
 
 cleanup:
@@ -133,32 +172,48 @@ declare void @Py_DecRef(ptr) local_unnamed_addr #2
 
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #1
 
+define void @set_context_offset(i64 %offset) local_unnamed_addr #5 {
+entry:
+  store i64 %offset, ptr @context_offset, align 8
+  ret void
+}
+
+define ptr @guarded_vectorcall(ptr readonly captures(none) %instance, ptr %arguments, i64 %count, ptr %keywords) local_unnamed_addr #0 {
+entry:
+  %0 = load i64, ptr @context_offset, align 8
+  %add.ptr = getelementptr inbounds i8, ptr %instance, i64 %0
+  %1 = load ptr, ptr %add.ptr, align 8
+  %and = and i64 %count, 9223372036854775807
+  %call = tail call ptr @guarded_call(ptr %1, ptr %arguments, i64 %and, ptr %keywords)
+  ret ptr %call
+}
+
 define internal fastcc ptr @call_version(ptr readonly captures(none) %table, ptr nonnull %registers, i64 %count) unnamed_addr #0 {
 entry:
   %.compoundliteral.i = alloca [2 x ptr], align 8
   %.compoundliteral.i.i.i = alloca [2 x ptr], align 8
   %overflow.i.i.i = alloca i32, align 4
-  %version_count = getelementptr inbounds nuw i8, ptr %table, i64 32
+  %version_count = getelementptr inbounds nuw i8, ptr %table, i64 48
   %0 = load i64, ptr %version_count, align 8
-  %cmp.not71 = icmp sgt i64 %0, 0
-  br i1 %cmp.not71, label %for.body.lr.ph, label %cleanup27
+  %cmp.not86 = icmp sgt i64 %0, 0
+  br i1 %cmp.not86, label %for.body.lr.ph, label %cleanup38
 
 for.body.lr.ph:
-  %versions = getelementptr inbounds nuw i8, ptr %table, i64 40
+  %versions = getelementptr inbounds nuw i8, ptr %table, i64 56
   %arrayinit.element.i.i.i = getelementptr inbounds nuw i8, ptr %.compoundliteral.i.i.i, i64 8
   br label %for.body
 
 for.cond:
-  %inc26 = add nuw nsw i64 %i.072, 1
+  %inc37 = add nuw nsw i64 %i.087, 1
   %1 = load i64, ptr %version_count, align 8
-  %cmp.not = icmp slt i64 %inc26, %1
-  br i1 %cmp.not, label %for.body, label %cleanup27, !llvm.loop !6
+  %cmp.not = icmp slt i64 %inc37, %1
+  br i1 %cmp.not, label %for.body, label %cleanup38, !llvm.loop !6
 
 for.body:
-  %retval.074 = phi ptr [ undef, %for.body.lr.ph ], [ %retval.0.result.0, %for.cond ]
-  %lacking.073 = phi i64 [ -1, %for.body.lr.ph ], [ %lacking.2, %for.cond ]
-  %i.072 = phi i64 [ 0, %for.body.lr.ph ], [ %inc26, %for.cond ]
-  %arrayidx = getelementptr inbounds nuw %struct.Version, ptr %versions, i64 %i.072
+  %retval.089 = phi ptr [ undef, %for.body.lr.ph ], [ %retval.0.result.0, %for.cond ]
+  %lacking.088 = phi i64 [ -1, %for.body.lr.ph ], [ %lacking.2, %for.cond ]
+  %i.087 = phi i64 [ 0, %for.body.lr.ph ], [ %inc37, %for.cond ]
+  %arrayidx = getelementptr inbounds nuw %struct.Version, ptr %versions, i64 %i.087
   %step_count.i = getelementptr inbounds nuw i8, ptr %arrayidx, i64 16
   %2 = load i64, ptr %step_count.i, align 8
   %cmp32.i = icmp sgt i64 %2, 0
@@ -169,13 +224,13 @@ for.body.lr.ph.i:
   br label %for.body.i
 
 for.cond.cleanup.i:
-  %used.1 = phi i64 [ %count, %for.body ], [ %used.3, %if.end.i ]
+  %used.0 = phi i64 [ %count, %for.body ], [ %used.2, %if.end.i ]
   %answer.0.lcssa.i = phi i32 [ 1, %for.body ], [ %answer.1.i, %if.end.i ]
   %cmp9.i = icmp eq i32 %answer.0.lcssa.i, -1
   br i1 %cmp9.i, label %land.lhs.true.i, label %guards_hold.exit
 
 for.body.i:
-  %used.2 = phi i64 [ %count, %for.body.lr.ph.i ], [ %used.3, %if.end.i ]
+  %used.1 = phi i64 [ %count, %for.body.lr.ph.i ], [ %used.2, %if.end.i ]
   %i.033.i = phi i64 [ 0, %for.body.lr.ph.i ], [ %inc8.i, %if.end.i ]
   %3 = load ptr, ptr %steps.i, align 8
   %arrayidx.i = getelementptr inbounds nuw %struct.Step, ptr %3, i64 %i.033.i
@@ -206,12 +261,12 @@ sw.bb2.i.i:
   %8 = load ptr, ptr %globals.i.i, align 8
   %key3.i.i = getelementptr inbounds nuw i8, ptr %arrayidx.i, i64 16
   %9 = load ptr, ptr %key3.i.i, align 8
-  %call.i.i = call ptr @PyDict_GetItemWithError(ptr %8, ptr %9) #6
+  %call.i.i = call ptr @PyDict_GetItemWithError(ptr %8, ptr %9) #7
   %tobool.not.i.i = icmp eq ptr %call.i.i, null
   br i1 %tobool.not.i.i, label %land.lhs.true.i.i, label %sw.epilog.i.i
 
 land.lhs.true.i.i:
-  %call4.i.i = call ptr @PyErr_Occurred() #6
+  %call4.i.i = call ptr @PyErr_Occurred() #7
   %tobool5.not.i.i = icmp eq ptr %call4.i.i, null
   br i1 %tobool5.not.i.i, label %if.then.i.i, label %sw.epilog.i.i
 
@@ -219,7 +274,7 @@ if.then.i.i:
   %builtins.i.i = getelementptr inbounds nuw i8, ptr %arrayidx.i, i64 32
   %10 = load ptr, ptr %builtins.i.i, align 8
   %11 = load ptr, ptr %key3.i.i, align 8
-  %call7.i.i = call ptr @PyDict_GetItemWithError(ptr %10, ptr %11) #6
+  %call7.i.i = call ptr @PyDict_GetItemWithError(ptr %10, ptr %11) #7
   br label %sw.epilog.i.i
 
 sw.bb8.i.i:
@@ -229,7 +284,7 @@ sw.bb8.i.i:
   %13 = load ptr, ptr %arrayidx10.i.i, align 8
   %key11.i.i = getelementptr inbounds nuw i8, ptr %arrayidx.i, i64 16
   %14 = load ptr, ptr %key11.i.i, align 8
-  %call12.i.i = call ptr @PyObject_GetAttr(ptr %13, ptr %14) #6
+  %call12.i.i = call ptr @PyObject_GetAttr(ptr %13, ptr %14) #7
   br label %read.exit.i
 
 sw.bb13.i.i:
@@ -239,7 +294,7 @@ sw.bb13.i.i:
   %16 = load ptr, ptr %arrayidx15.i.i, align 8
   %key16.i.i = getelementptr inbounds nuw i8, ptr %arrayidx.i, i64 16
   %17 = load ptr, ptr %key16.i.i, align 8
-  %call17.i.i = call ptr @PyObject_GetItem(ptr %16, ptr %17) #6
+  %call17.i.i = call ptr @PyObject_GetItem(ptr %16, ptr %17) #7
   br label %read.exit.i
 
 sw.bb18.i.i:
@@ -249,28 +304,34 @@ sw.bb18.i.i:
   %19 = load i64, ptr %owner20.i.i, align 8
   %arrayidx21.i.i = getelementptr inbounds ptr, ptr %registers, i64 %19
   %20 = load ptr, ptr %arrayidx21.i.i, align 8
-  %call22.i.i = call ptr @PyObject_CallOneArg(ptr %18, ptr %20) #6
+  %call22.i.i = call ptr @PyObject_CallOneArg(ptr %18, ptr %20) #7
   br label %read.exit.i
 
 sw.epilog.i.i:
   %value.0.i.i = phi ptr [ null, %for.body.i ], [ %6, %sw.bb.i.i ], [ %7, %sw.bb1.i.i ], [ %call.i.i, %sw.bb2.i.i ], [ null, %land.lhs.true.i.i ], [ %call7.i.i, %if.then.i.i ]
-  call void @Py_IncRef(ptr %value.0.i.i) #6
+  %is_kept.i.i = getelementptr inbounds nuw i8, ptr %arrayidx.i, i64 72
+  %21 = load i64, ptr %is_kept.i.i, align 8
+  %tobool23.not.i.i = icmp eq i64 %21, 0
+  br i1 %tobool23.not.i.i, label %read.exit.i, label %if.then24.i.i
+
+if.then24.i.i:
+  call void @Py_IncRef(ptr %value.0.i.i) #7
   br label %read.exit.i
 
 read.exit.i:
-  %retval.0.i.i = phi ptr [ %value.0.i.i, %sw.epilog.i.i ], [ %call12.i.i, %sw.bb8.i.i ], [ %call17.i.i, %sw.bb13.i.i ], [ %call22.i.i, %sw.bb18.i.i ]
+  %retval.0.i.i = phi ptr [ %call22.i.i, %sw.bb18.i.i ], [ %call12.i.i, %sw.bb8.i.i ], [ %call17.i.i, %sw.bb13.i.i ], [ %value.0.i.i, %if.then24.i.i ], [ %value.0.i.i, %sw.epilog.i.i ]
   %tobool.not.i = icmp eq ptr %retval.0.i.i, null
   br i1 %tobool.not.i, label %if.else.i, label %if.then.i
 
 if.then.i:
-  %inc.i = add nsw i64 %used.2, 1
-  %arrayidx2.i = getelementptr inbounds ptr, ptr %registers, i64 %used.2
+  %inc.i = add nsw i64 %used.1, 1
+  %arrayidx2.i = getelementptr inbounds ptr, ptr %registers, i64 %used.1
   store ptr %retval.0.i.i, ptr %arrayidx2.i, align 8
-  %21 = load ptr, ptr %steps.i, align 8
-  %arrayidx4.i = getelementptr inbounds nuw %struct.Step, ptr %21, i64 %i.033.i
+  %22 = load ptr, ptr %steps.i, align 8
+  %arrayidx4.i = getelementptr inbounds nuw %struct.Step, ptr %22, i64 %i.033.i
   %test.i.i = getelementptr inbounds nuw i8, ptr %arrayidx4.i, i64 40
-  %22 = load i64, ptr %test.i.i, align 8
-  switch i64 %22, label %if.end.i [
+  %23 = load i64, ptr %test.i.i, align 8
+  switch i64 %23, label %if.end.i [
     i64 7, label %sw.bb22.i.i
     i64 1, label %sw.bb1.i29.i
     i64 2, label %sw.bb2.i27.i
@@ -282,59 +343,59 @@ if.then.i:
 
 sw.bb1.i29.i:
   %expected.i.i = getelementptr inbounds nuw i8, ptr %arrayidx4.i, i64 48
-  %23 = load ptr, ptr %expected.i.i, align 8
-  %cmp.i.i = icmp eq ptr %retval.0.i.i, %23
+  %24 = load ptr, ptr %expected.i.i, align 8
+  %cmp.i.i = icmp eq ptr %retval.0.i.i, %24
   %conv.i.i = zext i1 %cmp.i.i to i32
   br label %if.end.i
 
 sw.bb2.i27.i:
   %expected3.i.i = getelementptr inbounds nuw i8, ptr %arrayidx4.i, i64 48
-  %24 = load ptr, ptr %expected3.i.i, align 8
-  %cmp4.i.i = icmp eq ptr %retval.0.i.i, %24
+  %25 = load ptr, ptr %expected3.i.i, align 8
+  %cmp4.i.i = icmp eq ptr %retval.0.i.i, %25
   br i1 %cmp4.i.i, label %if.end.i, label %cond.false.i.i
 
 cond.false.i.i:
-  %call.i28.i = call fastcc i32 @equal(ptr nonnull %retval.0.i.i, ptr %24)
+  %call.i28.i = call fastcc i32 @equal(ptr nonnull %retval.0.i.i, ptr %25)
   br label %if.end.i
 
 sw.bb7.i.i:
-  %call.i.i.i = call ptr @PyObject_Type(ptr nonnull %retval.0.i.i) #6
-  call void @Py_DecRef(ptr %call.i.i.i) #6
+  %call.i.i.i = call ptr @PyObject_Type(ptr nonnull %retval.0.i.i) #7
+  call void @Py_DecRef(ptr %call.i.i.i) #7
   %expected9.i.i = getelementptr inbounds nuw i8, ptr %arrayidx4.i, i64 48
-  %25 = load ptr, ptr %expected9.i.i, align 8
-  %cmp10.i.i = icmp eq ptr %call.i.i.i, %25
+  %26 = load ptr, ptr %expected9.i.i, align 8
+  %cmp10.i.i = icmp eq ptr %call.i.i.i, %26
   %conv11.i.i = zext i1 %cmp10.i.i to i32
   br label %if.end.i
 
 sw.bb12.i.i:
-  %call.i.i.i.i = call ptr @PyObject_Type(ptr nonnull %retval.0.i.i) #6
-  call void @Py_DecRef(ptr %call.i.i.i.i) #6
+  %call.i.i.i.i = call ptr @PyObject_Type(ptr nonnull %retval.0.i.i) #7
+  call void @Py_DecRef(ptr %call.i.i.i.i) #7
   %cmp.not.i.i.i = icmp eq ptr %call.i.i.i.i, @PyLong_Type
   br i1 %cmp.not.i.i.i, label %if.end.i.i.i, label %if.end.i
 
 if.end.i.i.i:
-  call void @llvm.lifetime.start.p0(ptr nonnull %overflow.i.i.i) #6
-  %call1.i.i.i = call i64 @PyLong_AsLongLongAndOverflow(ptr nonnull %retval.0.i.i, ptr nonnull %overflow.i.i.i) #6
-  %26 = load i32, ptr %overflow.i.i.i, align 4
-  %tobool.not.i.i.i = icmp eq i32 %26, 0
-  call void @llvm.lifetime.end.p0(ptr nonnull %overflow.i.i.i) #6
-  %27 = zext i1 %tobool.not.i.i.i to i32
+  call void @llvm.lifetime.start.p0(ptr nonnull %overflow.i.i.i) #7
+  %call1.i.i.i = call i64 @PyLong_AsLongLongAndOverflow(ptr nonnull %retval.0.i.i, ptr nonnull %overflow.i.i.i) #7
+  %27 = load i32, ptr %overflow.i.i.i, align 4
+  %tobool.not.i.i.i = icmp eq i32 %27, 0
+  call void @llvm.lifetime.end.p0(ptr nonnull %overflow.i.i.i) #7
+  %28 = zext i1 %tobool.not.i.i.i to i32
   br label %if.end.i
 
 sw.bb15.i.i:
   %others.i.i = getelementptr inbounds nuw i8, ptr %arrayidx4.i, i64 56
-  %28 = load ptr, ptr %others.i.i, align 8
-  %29 = load i64, ptr %28, align 8
-  %arrayidx16.i.i = getelementptr inbounds ptr, ptr %registers, i64 %29
-  %30 = load ptr, ptr %arrayidx16.i.i, align 8
-  %cmp17.i.i = icmp eq ptr %retval.0.i.i, %30
+  %29 = load ptr, ptr %others.i.i, align 8
+  %30 = load i64, ptr %29, align 8
+  %arrayidx16.i.i = getelementptr inbounds ptr, ptr %registers, i64 %30
+  %31 = load ptr, ptr %arrayidx16.i.i, align 8
+  %cmp17.i.i = icmp eq ptr %retval.0.i.i, %31
   %conv18.i.i = zext i1 %cmp17.i.i to i32
   br label %if.end.i
 
 sw.bb19.i.i:
   %other_count.i.i.i = getelementptr inbounds nuw i8, ptr %arrayidx4.i, i64 64
-  %31 = load i64, ptr %other_count.i.i.i, align 8
-  %cmp28.i.i.i = icmp slt i64 %31, 1
+  %32 = load i64, ptr %other_count.i.i.i, align 8
+  %cmp28.i.i.i = icmp slt i64 %32, 1
   br i1 %cmp28.i.i.i, label %if.end.i, label %for.cond1.preheader.lr.ph.i.i.i
 
 for.cond1.preheader.lr.ph.i.i.i:
@@ -347,11 +408,11 @@ for.cond1.preheader.i.i.i:
   br i1 %cmp2.not25.not.i.i.i, label %for.inc10.i.i.i, label %for.body4.lr.ph.i.i.i
 
 for.body4.lr.ph.i.i.i:
-  %32 = load ptr, ptr %others.i.i.i, align 8
-  %arrayidx.i.i.i = getelementptr inbounds nuw i64, ptr %32, i64 %i.029.i.i.i
-  %33 = load i64, ptr %arrayidx.i.i.i, align 8
-  %arrayidx5.i.i.i = getelementptr inbounds ptr, ptr %registers, i64 %33
-  %34 = load ptr, ptr %arrayidx5.i.i.i, align 8
+  %33 = load ptr, ptr %others.i.i.i, align 8
+  %arrayidx.i.i.i = getelementptr inbounds nuw i64, ptr %33, i64 %i.029.i.i.i
+  %34 = load i64, ptr %arrayidx.i.i.i, align 8
+  %arrayidx5.i.i.i = getelementptr inbounds ptr, ptr %registers, i64 %34
+  %35 = load ptr, ptr %arrayidx5.i.i.i, align 8
   br label %for.body4.i.i.i
 
 for.cond1.i.i.i:
@@ -361,34 +422,34 @@ for.cond1.i.i.i:
 
 for.body4.i.i.i:
   %j.026.i.i.i = phi i64 [ 0, %for.body4.lr.ph.i.i.i ], [ %inc.i.i.i, %for.cond1.i.i.i ]
-  %arrayidx7.i.i.i = getelementptr inbounds nuw i64, ptr %32, i64 %j.026.i.i.i
-  %35 = load i64, ptr %arrayidx7.i.i.i, align 8
-  %arrayidx8.i.i.i = getelementptr inbounds ptr, ptr %registers, i64 %35
-  %36 = load ptr, ptr %arrayidx8.i.i.i, align 8
-  %cmp9.i.i.i = icmp eq ptr %34, %36
+  %arrayidx7.i.i.i = getelementptr inbounds nuw i64, ptr %33, i64 %j.026.i.i.i
+  %36 = load i64, ptr %arrayidx7.i.i.i, align 8
+  %arrayidx8.i.i.i = getelementptr inbounds ptr, ptr %registers, i64 %36
+  %37 = load ptr, ptr %arrayidx8.i.i.i, align 8
+  %cmp9.i.i.i = icmp eq ptr %35, %37
   br i1 %cmp9.i.i.i, label %if.end.i, label %for.cond1.i.i.i
 
 for.inc10.i.i.i:
   %inc11.i.i.i = add nuw nsw i64 %i.029.i.i.i, 1
-  %exitcond33.not.i.i.i = icmp eq i64 %inc11.i.i.i, %31
+  %exitcond33.not.i.i.i = icmp eq i64 %inc11.i.i.i, %32
   br i1 %exitcond33.not.i.i.i, label %if.end.i, label %for.cond1.preheader.i.i.i, !llvm.loop !8
 
 sw.bb22.i.i:
   %others23.i.i = getelementptr inbounds nuw i8, ptr %arrayidx4.i, i64 56
-  %37 = load ptr, ptr %others23.i.i, align 8
-  %38 = load i64, ptr %37, align 8
-  %arrayidx25.i.i = getelementptr inbounds ptr, ptr %registers, i64 %38
-  %39 = load ptr, ptr %arrayidx25.i.i, align 8
+  %38 = load ptr, ptr %others23.i.i, align 8
+  %39 = load i64, ptr %38, align 8
+  %arrayidx25.i.i = getelementptr inbounds ptr, ptr %registers, i64 %39
+  %40 = load ptr, ptr %arrayidx25.i.i, align 8
   call void @llvm.lifetime.start.p0(ptr nonnull %.compoundliteral.i.i.i)
   store ptr %retval.0.i.i, ptr %.compoundliteral.i.i.i, align 8
-  store ptr %39, ptr %arrayinit.element.i.i.i, align 8
-  %call.i49.i.i = call ptr @PyObject_Vectorcall(ptr nonnull @overlap, ptr nonnull %.compoundliteral.i.i.i, i64 2, ptr null) #6
+  store ptr %40, ptr %arrayinit.element.i.i.i, align 8
+  %call.i49.i.i = call ptr @PyObject_Vectorcall(ptr nonnull @overlap, ptr nonnull %.compoundliteral.i.i.i, i64 2, ptr null) #7
   %tobool.not.i50.i.i = icmp eq ptr %call.i49.i.i, null
   br i1 %tobool.not.i50.i.i, label %ask.exit.i.i, label %if.end.i51.i.i
 
 if.end.i51.i.i:
-  %call1.i52.i.i = call i32 @PyObject_IsTrue(ptr nonnull %call.i49.i.i) #6
-  call void @Py_DecRef(ptr nonnull %call.i49.i.i) #6
+  %call1.i52.i.i = call i32 @PyObject_IsTrue(ptr nonnull %call.i49.i.i) #7
+  call void @Py_DecRef(ptr nonnull %call.i49.i.i) #7
   br label %ask.exit.i.i
 
 ask.exit.i.i:
@@ -401,29 +462,29 @@ ask.exit.i.i:
   br label %if.end.i
 
 if.else.i:
-  %call6.i = call ptr @PyErr_Occurred() #6
+  %call6.i = call ptr @PyErr_Occurred() #7
   %tobool7.not.i = icmp ne ptr %call6.i, null
   %cond.i = sext i1 %tobool7.not.i to i32
   br label %if.end.i
 
 if.end.i:
-  %used.3 = phi i64 [ %used.2, %if.else.i ], [ %inc.i, %if.then.i ], [ %inc.i, %ask.exit.i.i ], [ %inc.i, %sw.bb1.i29.i ], [ %inc.i, %sw.bb2.i27.i ], [ %inc.i, %cond.false.i.i ], [ %inc.i, %sw.bb7.i.i ], [ %inc.i, %if.end.i.i.i ], [ %inc.i, %sw.bb12.i.i ], [ %inc.i, %sw.bb15.i.i ], [ %inc.i, %sw.bb19.i.i ], [ %inc.i, %for.body4.i.i.i ], [ %inc.i, %for.inc10.i.i.i ]
-  %answer.1.i = phi i32 [ %cond.i, %if.else.i ], [ 1, %if.then.i ], [ %cond32.i.i, %ask.exit.i.i ], [ %conv.i.i, %sw.bb1.i29.i ], [ 1, %sw.bb2.i27.i ], [ %call.i28.i, %cond.false.i.i ], [ %conv11.i.i, %sw.bb7.i.i ], [ %27, %if.end.i.i.i ], [ 0, %sw.bb12.i.i ], [ %conv18.i.i, %sw.bb15.i.i ], [ 1, %sw.bb19.i.i ], [ 0, %for.body4.i.i.i ], [ 1, %for.inc10.i.i.i ]
+  %used.2 = phi i64 [ %used.1, %if.else.i ], [ %inc.i, %if.then.i ], [ %inc.i, %ask.exit.i.i ], [ %inc.i, %sw.bb1.i29.i ], [ %inc.i, %sw.bb2.i27.i ], [ %inc.i, %cond.false.i.i ], [ %inc.i, %sw.bb7.i.i ], [ %inc.i, %if.end.i.i.i ], [ %inc.i, %sw.bb12.i.i ], [ %inc.i, %sw.bb15.i.i ], [ %inc.i, %sw.bb19.i.i ], [ %inc.i, %for.body4.i.i.i ], [ %inc.i, %for.inc10.i.i.i ]
+  %answer.1.i = phi i32 [ %cond.i, %if.else.i ], [ 1, %if.then.i ], [ %cond32.i.i, %ask.exit.i.i ], [ %conv.i.i, %sw.bb1.i29.i ], [ 1, %sw.bb2.i27.i ], [ %call.i28.i, %cond.false.i.i ], [ %conv11.i.i, %sw.bb7.i.i ], [ %28, %if.end.i.i.i ], [ 0, %sw.bb12.i.i ], [ %conv18.i.i, %sw.bb15.i.i ], [ 1, %sw.bb19.i.i ], [ 0, %for.body4.i.i.i ], [ 1, %for.inc10.i.i.i ]
   %inc8.i = add nuw nsw i64 %i.033.i, 1
-  %40 = load i64, ptr %step_count.i, align 8
-  %cmp.i = icmp slt i64 %inc8.i, %40
+  %41 = load i64, ptr %step_count.i, align 8
+  %cmp.i = icmp slt i64 %inc8.i, %41
   %cmp1.i = icmp eq i32 %answer.1.i, 1
-  %41 = select i1 %cmp.i, i1 %cmp1.i, i1 false
-  br i1 %41, label %for.body.i, label %for.cond.cleanup.i, !llvm.loop !9
+  %42 = select i1 %cmp.i, i1 %cmp1.i, i1 false
+  br i1 %42, label %for.body.i, label %for.cond.cleanup.i, !llvm.loop !9
 
 land.lhs.true.i:
-  %42 = load ptr, ptr @PyExc_Exception, align 8
-  %call10.i = call i32 @PyErr_ExceptionMatches(ptr %42) #6
+  %43 = load ptr, ptr @PyExc_Exception, align 8
+  %call10.i = call i32 @PyErr_ExceptionMatches(ptr %43) #7
   %tobool11.not.i = icmp eq i32 %call10.i, 0
   br i1 %tobool11.not.i, label %guards_hold.exit, label %if.then12.i
 
 if.then12.i:
-  call void @PyErr_Clear() #6
+  call void @PyErr_Clear() #7
   br label %guards_hold.exit
 
 guards_hold.exit:
@@ -432,79 +493,95 @@ guards_hold.exit:
   br i1 %cmp1, label %if.then, label %if.end16
 
 if.then:
-  %add.ptr = getelementptr inbounds ptr, ptr %registers, i64 %used.1
+  %add.ptr = getelementptr inbounds ptr, ptr %registers, i64 %used.0
   %passed_count = getelementptr inbounds nuw i8, ptr %arrayidx, i64 32
-  %43 = load i64, ptr %passed_count, align 8
-  %cmp367 = icmp sgt i64 %43, 0
-  br i1 %cmp367, label %for.body5.lr.ph, label %for.cond.cleanup4
+  %44 = load i64, ptr %passed_count, align 8
+  %cmp382 = icmp sgt i64 %44, 0
+  br i1 %cmp382, label %for.body5.lr.ph, label %for.cond.cleanup4
 
 for.body5.lr.ph:
   %passed6 = getelementptr inbounds nuw i8, ptr %arrayidx, i64 24
   br label %for.body5
 
 for.cond.cleanup4:
-  %.lcssa = phi i64 [ %43, %if.then ], [ %48, %for.body5 ]
-  %44 = load ptr, ptr %arrayidx, align 8
-  %call11 = call ptr @PyObject_Vectorcall(ptr %44, ptr nonnull %add.ptr, i64 %.lcssa, ptr null) #6
+  %.lcssa = phi i64 [ %44, %if.then ], [ %49, %for.body5 ]
+  %45 = load ptr, ptr %arrayidx, align 8
+  %call11 = call ptr @PyObject_Vectorcall(ptr %45, ptr nonnull %add.ptr, i64 %.lcssa, ptr null) #7
   %tobool.not = icmp eq ptr %call11, null
   br i1 %tobool.not, label %land.lhs.true, label %if.end16
 
 for.body5:
-  %j.068 = phi i64 [ 0, %for.body5.lr.ph ], [ %inc, %for.body5 ]
-  %45 = load ptr, ptr %passed6, align 8
-  %arrayidx7 = getelementptr inbounds nuw i64, ptr %45, i64 %j.068
-  %46 = load i64, ptr %arrayidx7, align 8
-  %arrayidx8 = getelementptr inbounds ptr, ptr %registers, i64 %46
-  %47 = load ptr, ptr %arrayidx8, align 8
-  %arrayidx9 = getelementptr inbounds nuw ptr, ptr %add.ptr, i64 %j.068
-  store ptr %47, ptr %arrayidx9, align 8
-  %inc = add nuw nsw i64 %j.068, 1
-  %48 = load i64, ptr %passed_count, align 8
-  %cmp3 = icmp slt i64 %inc, %48
+  %j.083 = phi i64 [ 0, %for.body5.lr.ph ], [ %inc, %for.body5 ]
+  %46 = load ptr, ptr %passed6, align 8
+  %arrayidx7 = getelementptr inbounds nuw i64, ptr %46, i64 %j.083
+  %47 = load i64, ptr %arrayidx7, align 8
+  %arrayidx8 = getelementptr inbounds ptr, ptr %registers, i64 %47
+  %48 = load ptr, ptr %arrayidx8, align 8
+  %arrayidx9 = getelementptr inbounds nuw ptr, ptr %add.ptr, i64 %j.083
+  store ptr %48, ptr %arrayidx9, align 8
+  %inc = add nuw nsw i64 %j.083, 1
+  %49 = load i64, ptr %passed_count, align 8
+  %cmp3 = icmp slt i64 %inc, %49
   br i1 %cmp3, label %for.body5, label %for.cond.cleanup4, !llvm.loop !10
 
 land.lhs.true:
-  %call12 = call i32 @PyErr_ExceptionMatches(ptr nonnull @Unspecialized) #6
+  %call12 = call i32 @PyErr_ExceptionMatches(ptr nonnull @Unspecialized) #7
   %tobool13.not = icmp eq i32 %call12, 0
   br i1 %tobool13.not, label %if.end16, label %if.then14
 
 if.then14:
-  call void @PyErr_Clear() #6
-  %cmp15 = icmp slt i64 %lacking.073, 0
-  %cond = select i1 %cmp15, i64 %i.072, i64 %lacking.073
+  call void @PyErr_Clear() #7
+  %cmp15 = icmp slt i64 %lacking.088, 0
+  %cond = select i1 %cmp15, i64 %i.087, i64 %lacking.088
   br label %if.end16
 
 if.end16:
-  %lacking.2 = phi i64 [ %lacking.073, %guards_hold.exit ], [ %lacking.073, %for.cond.cleanup4 ], [ %cond, %if.then14 ], [ %lacking.073, %land.lhs.true ]
+  %lacking.2 = phi i64 [ %lacking.088, %guards_hold.exit ], [ %lacking.088, %for.cond.cleanup4 ], [ %cond, %if.then14 ], [ %lacking.088, %land.lhs.true ]
   %result.0 = phi ptr [ null, %guards_hold.exit ], [ %call11, %for.cond.cleanup4 ], [ null, %if.then14 ], [ null, %land.lhs.true ]
   %answer.1 = phi i32 [ %retval.0.i, %guards_hold.exit ], [ 1, %for.cond.cleanup4 ], [ 0, %if.then14 ], [ 1, %land.lhs.true ]
-  %cmp1769 = icmp sgt i64 %used.1, %count
-  br i1 %cmp1769, label %while.body, label %while.end
+  %cmp1984 = icmp slt i64 %count, %used.0
+  br i1 %cmp1984, label %for.body21.lr.ph, label %for.cond.cleanup20
 
-while.body:
-  %used.070 = phi i64 [ %dec, %while.body ], [ %used.1, %if.end16 ]
-  %dec = add nsw i64 %used.070, -1
-  %arrayidx18 = getelementptr inbounds ptr, ptr %registers, i64 %dec
-  %49 = load ptr, ptr %arrayidx18, align 8
-  call void @Py_DecRef(ptr %49) #6
-  %cmp17 = icmp sgt i64 %dec, %count
-  br i1 %cmp17, label %while.body, label %while.end, !llvm.loop !11
+for.body21.lr.ph:
+  %steps = getelementptr inbounds nuw i8, ptr %arrayidx, i64 8
+  br label %for.body21
 
-while.end:
-  %cmp19.not.not.not = icmp ne i32 %answer.1, 0
-  %retval.0.result.0 = select i1 %cmp19.not.not.not, ptr %result.0, ptr %retval.074
-  br i1 %cmp19.not.not.not, label %cleanup27, label %for.cond
+for.cond.cleanup20:
+  %cmp30.not.not.not = icmp ne i32 %answer.1, 0
+  %retval.0.result.0 = select i1 %cmp30.not.not.not, ptr %result.0, ptr %retval.089
+  br i1 %cmp30.not.not.not, label %cleanup38, label %for.cond
 
-cleanup27:
-  %cmp.not.lcssa = phi i1 [ false, %entry ], [ %cmp19.not.not.not, %for.cond ], [ %cmp19.not.not.not, %while.end ]
-  %lacking.3 = phi i64 [ -1, %entry ], [ %lacking.2, %for.cond ], [ %lacking.2, %while.end ]
-  %retval.2 = phi ptr [ undef, %entry ], [ %retval.0.result.0, %for.cond ], [ %retval.0.result.0, %while.end ]
-  br i1 %cmp.not.lcssa, label %cleanup31, label %for.end29
+for.body21:
+  %j17.085 = phi i64 [ %count, %for.body21.lr.ph ], [ %inc28, %for.inc27 ]
+  %50 = load ptr, ptr %steps, align 8
+  %sub = sub nsw i64 %j17.085, %count
+  %arrayidx22 = getelementptr inbounds %struct.Step, ptr %50, i64 %sub
+  %is_kept = getelementptr inbounds nuw i8, ptr %arrayidx22, i64 72
+  %51 = load i64, ptr %is_kept, align 8
+  %tobool23.not = icmp eq i64 %51, 0
+  br i1 %tobool23.not, label %for.inc27, label %if.then24
 
-for.end29:
+if.then24:
+  %arrayidx25 = getelementptr inbounds ptr, ptr %registers, i64 %j17.085
+  %52 = load ptr, ptr %arrayidx25, align 8
+  call void @Py_DecRef(ptr %52) #7
+  br label %for.inc27
+
+for.inc27:
+  %inc28 = add i64 %j17.085, 1
+  %exitcond.not = icmp eq i64 %inc28, %used.0
+  br i1 %exitcond.not, label %for.cond.cleanup20, label %for.body21, !llvm.loop !11
+
+cleanup38:
+  %cmp.not.lcssa = phi i1 [ false, %entry ], [ %cmp30.not.not.not, %for.cond ], [ %cmp30.not.not.not, %for.cond.cleanup20 ]
+  %lacking.3 = phi i64 [ -1, %entry ], [ %lacking.2, %for.cond ], [ %lacking.2, %for.cond.cleanup20 ]
+  %retval.2 = phi ptr [ undef, %entry ], [ %retval.0.result.0, %for.cond ], [ %retval.0.result.0, %for.cond.cleanup20 ]
+  br i1 %cmp.not.lcssa, label %cleanup42, label %for.end40
+
+for.end40:
   call void @llvm.lifetime.start.p0(ptr nonnull %.compoundliteral.i)
-  %call.i = call ptr @PyTuple_New(i64 %count) #6
-  %call1.i = call ptr @PyLong_FromSsize_t(i64 %lacking.3) #6
+  %call.i = call ptr @PyTuple_New(i64 %count) #7
+  %call1.i = call ptr @PyLong_FromSsize_t(i64 %lacking.3) #7
   %tobool.i = icmp ne ptr %call.i, null
   %tobool2.i = icmp ne ptr %call1.i, null
   %or.cond.i = select i1 %tobool.i, i1 %tobool2.i, i1 false
@@ -512,43 +589,43 @@ for.end29:
 
 for.cond.preheader.i:
   %cmp17.i = icmp sgt i64 %count, 0
-  br i1 %cmp17.i, label %for.body.i61, label %for.cond.cleanup.i60
+  br i1 %cmp17.i, label %for.body.i76, label %for.cond.cleanup.i75
 
-for.cond.cleanup.i60:
-  %miss.i = getelementptr inbounds nuw i8, ptr %table, i64 8
-  %50 = load ptr, ptr %miss.i, align 8
+for.cond.cleanup.i75:
+  %miss.i = getelementptr inbounds nuw i8, ptr %table, i64 24
+  %53 = load ptr, ptr %miss.i, align 8
   store ptr %call1.i, ptr %.compoundliteral.i, align 8
   %arrayinit.element.i = getelementptr inbounds nuw i8, ptr %.compoundliteral.i, i64 8
   store ptr %call.i, ptr %arrayinit.element.i, align 8
-  %call5.i = call ptr @PyObject_Vectorcall(ptr %50, ptr nonnull %.compoundliteral.i, i64 2, ptr null) #6
+  %call5.i = call ptr @PyObject_Vectorcall(ptr %53, ptr nonnull %.compoundliteral.i, i64 2, ptr null) #7
   br label %report_miss.exit
 
-for.body.i61:
-  %i.018.i = phi i64 [ %inc.i63, %for.body.i61 ], [ 0, %for.cond.preheader.i ]
-  %arrayidx.i62 = getelementptr inbounds nuw ptr, ptr %registers, i64 %i.018.i
-  %51 = load ptr, ptr %arrayidx.i62, align 8
-  call void @Py_IncRef(ptr %51) #6
-  %52 = load ptr, ptr %arrayidx.i62, align 8
-  %call4.i = call i32 @PyTuple_SetItem(ptr nonnull %call.i, i64 %i.018.i, ptr %52) #6
-  %inc.i63 = add nuw nsw i64 %i.018.i, 1
-  %exitcond.not.i = icmp eq i64 %inc.i63, %count
-  br i1 %exitcond.not.i, label %for.cond.cleanup.i60, label %for.body.i61, !llvm.loop !12
+for.body.i76:
+  %i.018.i = phi i64 [ %inc.i78, %for.body.i76 ], [ 0, %for.cond.preheader.i ]
+  %arrayidx.i77 = getelementptr inbounds nuw ptr, ptr %registers, i64 %i.018.i
+  %54 = load ptr, ptr %arrayidx.i77, align 8
+  call void @Py_IncRef(ptr %54) #7
+  %55 = load ptr, ptr %arrayidx.i77, align 8
+  %call4.i = call i32 @PyTuple_SetItem(ptr nonnull %call.i, i64 %i.018.i, ptr %55) #7
+  %inc.i78 = add nuw nsw i64 %i.018.i, 1
+  %exitcond.not.i = icmp eq i64 %inc.i78, %count
+  br i1 %exitcond.not.i, label %for.cond.cleanup.i75, label %for.body.i76, !llvm.loop !12
 
 report_miss.exit:
-  %result.0.i = phi ptr [ %call5.i, %for.cond.cleanup.i60 ], [ null, %for.end29 ]
-  call void @Py_DecRef(ptr %call.i) #6
-  call void @Py_DecRef(ptr %call1.i) #6
+  %result.0.i = phi ptr [ %call5.i, %for.cond.cleanup.i75 ], [ null, %for.end40 ]
+  call void @Py_DecRef(ptr %call.i) #7
+  call void @Py_DecRef(ptr %call1.i) #7
   call void @llvm.lifetime.end.p0(ptr nonnull %.compoundliteral.i)
-  br label %cleanup31
+  br label %cleanup42
 
-cleanup31:
-  %retval.3 = phi ptr [ %result.0.i, %report_miss.exit ], [ %retval.2, %cleanup27 ]
+cleanup42:
+  %retval.3 = phi ptr [ %result.0.i, %report_miss.exit ], [ %retval.2, %cleanup38 ]
   ret ptr %retval.3
 }
 
-declare ptr @PyObject_Vectorcall(ptr, ptr, i64, ptr) local_unnamed_addr #2
-
 declare i64 @PyTuple_Size(ptr) local_unnamed_addr #2
+
+declare ptr @PyObject_Vectorcall(ptr, ptr, i64, ptr) local_unnamed_addr #2
 
 declare i32 @PyErr_ExceptionMatches(ptr) local_unnamed_addr #2
 
@@ -571,10 +648,10 @@ entry:
   br i1 %cmp, label %return, label %if.end
 
 if.end:
-  %call.i = tail call ptr @PyObject_Type(ptr nonnull %value) #6
-  tail call void @Py_DecRef(ptr %call.i) #6
-  %call.i52 = tail call ptr @PyObject_Type(ptr %expected) #6
-  tail call void @Py_DecRef(ptr %call.i52) #6
+  %call.i = tail call ptr @PyObject_Type(ptr nonnull %value) #7
+  tail call void @Py_DecRef(ptr %call.i) #7
+  %call.i52 = tail call ptr @PyObject_Type(ptr %expected) #7
+  tail call void @Py_DecRef(ptr %call.i52) #7
   %cmp2.not = icmp eq ptr %call.i, %call.i52
   br i1 %cmp2.not, label %if.end4, label %return
 
@@ -583,8 +660,8 @@ if.end4:
   br i1 %cmp5, label %if.then6, label %if.end11
 
 if.then6:
-  %call7 = tail call double @PyFloat_AsDouble(ptr nonnull %value) #6
-  %call8 = tail call double @PyFloat_AsDouble(ptr %expected) #6
+  %call7 = tail call double @PyFloat_AsDouble(ptr nonnull %value) #7
+  %call8 = tail call double @PyFloat_AsDouble(ptr %expected) #7
   %lhsv.cast = bitcast double %call7 to i64
   %rhsv.cast = bitcast double %call8 to i64
   %.not = icmp eq i64 %lhsv.cast, %rhsv.cast
@@ -600,7 +677,7 @@ if.end11:
   br i1 %or.cond33, label %if.then19, label %if.end21
 
 if.then19:
-  %call20 = tail call i32 @PyObject_RichCompareBool(ptr nonnull %value, ptr %expected, i32 2) #6
+  %call20 = tail call i32 @PyObject_RichCompareBool(ptr nonnull %value, ptr %expected, i32 2) #7
   br label %return
 
 if.end21:
@@ -608,8 +685,8 @@ if.end21:
   br i1 %cmp22, label %if.then24, label %if.end26
 
 if.then24:
-  %call.i53 = tail call i64 @PyTuple_Size(ptr %expected) #6, !callees !13
-  %call1.i = tail call i64 @PyTuple_Size(ptr nonnull %value) #6, !callees !13
+  %call.i53 = tail call i64 @PyTuple_Size(ptr %expected) #7, !callees !13
+  %call1.i = tail call i64 @PyTuple_Size(ptr nonnull %value) #7, !callees !13
   %cmp.i = icmp eq i64 %call1.i, %call.i53
   %conv.i = zext i1 %cmp.i to i32
   %cmp2.i89 = icmp sgt i64 %call.i53, 0
@@ -625,17 +702,17 @@ for.cond.i:
 
 for.body.i:
   %i.0.i92 = phi i64 [ %inc.i, %for.cond.i ], [ 0, %if.then24 ]
-  %call6.i = tail call ptr @PyTuple_GetItem(ptr nonnull %value, i64 %i.0.i92) #6, !callees !15
-  %call7.i = tail call ptr @PyTuple_GetItem(ptr %expected, i64 %i.0.i92) #6, !callees !15
+  %call6.i = tail call ptr @PyTuple_GetItem(ptr nonnull %value, i64 %i.0.i92) #7, !callees !15
+  %call7.i = tail call ptr @PyTuple_GetItem(ptr %expected, i64 %i.0.i92) #7, !callees !15
   %tobool.not.not.i = icmp eq ptr %call6.i, null
   %cmp8.not.i = icmp eq ptr %call6.i, %call7.i
   %or.cond.i = select i1 %tobool.not.not.i, i1 true, i1 %cmp8.not.i
   br i1 %or.cond.i, label %cleanup.i, label %if.then10.i
 
 if.then10.i:
-  tail call void @Py_IncRef(ptr nonnull %call6.i) #6
+  tail call void @Py_IncRef(ptr nonnull %call6.i) #7
   %call11.i = tail call fastcc i32 @equal(ptr %call6.i, ptr %call7.i)
-  tail call void @Py_DecRef(ptr nonnull %call6.i) #6
+  tail call void @Py_DecRef(ptr nonnull %call6.i) #7
   br label %cleanup.i
 
 cleanup.i:
@@ -647,8 +724,8 @@ if.end26:
   br i1 %cmp27, label %if.then29, label %if.end31
 
 if.then29:
-  %call.i54 = tail call i64 @PyList_Size(ptr %expected) #6, !callees !13
-  %call1.i55 = tail call i64 @PyList_Size(ptr nonnull %value) #6, !callees !13
+  %call.i54 = tail call i64 @PyList_Size(ptr %expected) #7, !callees !13
+  %call1.i55 = tail call i64 @PyList_Size(ptr nonnull %value) #7, !callees !13
   %cmp.i56 = icmp eq i64 %call1.i55, %call.i54
   %conv.i57 = zext i1 %cmp.i56 to i32
   %cmp2.i6184 = icmp sgt i64 %call.i54, 0
@@ -664,17 +741,17 @@ for.cond.i58:
 
 for.body.i64:
   %i.0.i5987 = phi i64 [ %inc.i75, %for.cond.i58 ], [ 0, %if.then29 ]
-  %call6.i65 = tail call ptr @PyList_GetItem(ptr nonnull %value, i64 %i.0.i5987) #6, !callees !15
-  %call7.i66 = tail call ptr @PyList_GetItem(ptr %expected, i64 %i.0.i5987) #6, !callees !15
+  %call6.i65 = tail call ptr @PyList_GetItem(ptr nonnull %value, i64 %i.0.i5987) #7, !callees !15
+  %call7.i66 = tail call ptr @PyList_GetItem(ptr %expected, i64 %i.0.i5987) #7, !callees !15
   %tobool.not.not.i67 = icmp eq ptr %call6.i65, null
   %cmp8.not.i68 = icmp eq ptr %call6.i65, %call7.i66
   %or.cond.i69 = select i1 %tobool.not.not.i67, i1 true, i1 %cmp8.not.i68
   br i1 %or.cond.i69, label %cleanup.i72, label %if.then10.i70
 
 if.then10.i70:
-  tail call void @Py_IncRef(ptr nonnull %call6.i65) #6
+  tail call void @Py_IncRef(ptr nonnull %call6.i65) #7
   %call11.i71 = tail call fastcc i32 @equal(ptr %call6.i65, ptr %call7.i66)
-  tail call void @Py_DecRef(ptr nonnull %call6.i65) #6
+  tail call void @Py_DecRef(ptr nonnull %call6.i65) #7
   br label %cleanup.i72
 
 cleanup.i72:
@@ -686,13 +763,13 @@ if.end31:
   store ptr %value, ptr %.compoundliteral.i, align 8
   %arrayinit.element.i = getelementptr inbounds nuw i8, ptr %.compoundliteral.i, i64 8
   store ptr %expected, ptr %arrayinit.element.i, align 8
-  %call.i79 = call ptr @PyObject_Vectorcall(ptr nonnull @equal_values, ptr nonnull %.compoundliteral.i, i64 2, ptr null) #6
+  %call.i79 = call ptr @PyObject_Vectorcall(ptr nonnull @equal_values, ptr nonnull %.compoundliteral.i, i64 2, ptr null) #7
   %tobool.not.i = icmp eq ptr %call.i79, null
   br i1 %tobool.not.i, label %ask.exit, label %if.end.i
 
 if.end.i:
-  %call1.i80 = call i32 @PyObject_IsTrue(ptr nonnull %call.i79) #6
-  call void @Py_DecRef(ptr nonnull %call.i79) #6
+  %call1.i80 = call i32 @PyObject_IsTrue(ptr nonnull %call.i79) #7
+  call void @Py_DecRef(ptr nonnull %call.i79) #7
   br label %ask.exit
 
 ask.exit:
@@ -723,16 +800,21 @@ declare ptr @PyLong_FromSsize_t(i64) local_unnamed_addr #2
 
 declare i32 @PyTuple_SetItem(ptr, i64, ptr) local_unnamed_addr #2
 
-declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #5
+declare ptr @PyFunction_GetDefaults(ptr) local_unnamed_addr #2
+
+declare ptr @PyFunction_GetKwDefaults(ptr) local_unnamed_addr #2
+
+declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #6
 
 attributes #0 = { nounwind }
 attributes #1 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
 attributes #2 = { nounwind }
 attributes #3 = { mustprogress nofree nounwind willreturn allockind("alloc,uninitialized") allocsize(0) memory(inaccessiblemem: readwrite) }
 attributes #4 = { mustprogress nounwind willreturn allockind("free") memory(argmem: readwrite, inaccessiblemem: readwrite) }
-attributes #5 = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-attributes #6 = { nounwind }
-attributes #7 = { allocsize(0) }
+attributes #5 = { mustprogress nofree norecurse nosync nounwind willreturn memory(write, argmem: none, inaccessiblemem: none, target_mem0: none, target_mem1: none) }
+attributes #6 = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
+attributes #7 = { nounwind }
+attributes #8 = { allocsize(0) }
 
 
 !0 = !{i32 1, !"wchar_size", i32 4}

@@ -15,13 +15,16 @@ from enum import IntEnum
 from fractions import Fraction
 from functools import cache
 from pathlib import PurePath
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..lowering import support
 from .abi import python_api
+from .jit import Library
 from .support import immortal, load
+from .vectorcall import Fields, fields_of, offset_of_fields
 
 
 class Read(IntEnum):
@@ -32,7 +35,7 @@ class Read(IntEnum):
     CONSTANT = 1
     """It is the key itself."""
     GLOBAL = 2
-    """The key is a function and the name of one of its globals or builtins."""
+    """The key is a name, a dict of globals, and the dict of builtins that stands behind that."""
     ATTRIBUTE = 3
     ITEM = 4
     APPLY = 5
@@ -150,12 +153,12 @@ class GuardedFunction:
     ):
         self._argument_count, self._subject = argument_count, subject
         self._registers = {argument(i): i for i in range(argument_count)}
-        self._steps: list[bytes] = []
+        self._steps: list[list[int]] = []
         self._kept: list[object] = [function, tuple(guards)]
         for guard in guards:
             self._add_step(guard)
         registers = list(map(self._register, passed))
-        steps = self._pointer(b"".join(self._steps)), len(self._steps)
+        steps = self._pointer(b"".join(_pack(*step) for step in self._steps)), len(self._steps)
         self.record = _pack(id(function), *steps, self._pointer(_pack(*registers)), len(registers))
         self.room = argument_count + len(self._steps) + len(registers)
 
@@ -164,40 +167,61 @@ class GuardedFunction:
         return _address_of(data)
 
     def _register(self, place: Place) -> int:
+        """Where a later step, or the function, finds the value at a place."""
         if place not in self._registers:
             self._add_step(Guard(place, Test.ANY))
-        return self._registers[place]
+        register = self._registers[place]
+        if place.read == Read.GLOBAL:  # Later steps may run code that rebinds it.
+            self._steps[register - self._argument_count][-1] = True
+        return register
 
     def _add_step(self, guard: Guard) -> None:
         """Each place is read once, so all guards and the function see one value of it."""
         place, others = guard.place, list(map(self._register, guard.others))
         self._kept.append(place)
         if place in self._registers:
-            reading = Read.ARGUMENT, self._registers[place], 0, 0, 0
+            reading = Read.ARGUMENT, self._register(place), 0, 0, 0
         elif place.read == Read.SUBJECT:
             reading = Read.CONSTANT, 0, id(self._subject), 0, 0
         elif place.read == Read.GLOBAL:
-            function, name = place.key.value
-            reading = place.read, 0, id(name), id(function.__globals__), id(function.__builtins__)
+            reading = place.read, 0, *map(id, place.key.value)
         else:
             owner = self._register(place.owner) if place.owner else 0
             reading = place.read, owner, id(place.key.value), 0, 0
         testing = guard.test, id(guard.expected.value), self._pointer(_pack(*others)), len(others)
         self._registers.setdefault(place, self._argument_count + len(self._steps))
-        self._steps.append(_pack(*reading, *testing))
+        is_kept = reading[0] in (Read.ATTRIBUTE, Read.ITEM, Read.APPLY) or (
+            reading[0] == Read.GLOBAL and guard.test not in (Test.IS, Test.TYPE)
+        )
+        self._steps.append([*reading, *testing, is_kept])
+
+
+class Binding(NamedTuple):
+    """How a call with keywords or defaults gets a tuple of values for a function's parameters."""
+
+    function: FunctionType
+    echo: FunctionType
+    """Gives the tuple, provided that it has the function's defaults."""
+    bind: Callable[..., tuple[Any, ...]]
+    """Gives the tuple or the right error in any case, and brings the echo up to date."""
 
 
 class GuardedCall:
-    """Makes `call`, a built-in function that runs the first of its versions that is valid.
+    """Makes `call`, a built-in function that runs the first of its versions that is valid."""
 
-    A call with keywords, or without exactly `positional` arguments, first goes to `bind`, which
-    gives a tuple of all `argument_count` of them.
-    """
-
-    def __init__(self, bind: Callable[..., tuple[Any, ...]], positional: int, argument_count: int):
-        self._bind, self._positional, self._argument_count = bind, positional, argument_count
+    def __init__(self, binding: Binding):
+        self._binding = binding
         self._current: list[object] = []
         self.call: Callable[..., Any] = _new_function(_definition(), self._current, None)
+
+    def serve(self, instance: object) -> None:
+        """Takes over the calls of an instance `with_vectorcall`, which must keep this alive."""
+        offset = offset_of_fields(instance) + Fields.context.offset
+        library = _library()
+        ctypes.PYFUNCTYPE(None, ctypes.c_ssize_t)(library["set_context_offset"])(offset)
+        fields = fields_of(instance)
+        fields.context = id(self._current)
+        fields.function = library["guarded_vectorcall"]
 
     def set_versions(
         self, versions: Sequence[GuardedFunction], miss: Callable[[int, tuple[Any, ...]], Any]
@@ -207,10 +231,13 @@ class GuardedCall:
         It gets the position of the first version that raised `Unspecialized`, or -1, and the
         arguments.
         """
-        room = max([self._argument_count, *(version.room for version in versions)])
-        head = _pack(id(self._bind), id(miss), self._positional, room, len(versions))
+        code = self._binding.function.__code__
+        count = code.co_argcount + code.co_kwonlyargcount
+        positional = -1 if code.co_kwonlyargcount else count
+        room = max([count, *(version.room for version in versions)])
+        head = _pack(*map(id, self._binding), id(miss), positional, room, len(versions))
         table = head + b"".join(version.record for version in versions)
-        self._current[:] = [(table, self._bind, miss, *versions)]
+        self._current[:] = [(table, self._binding, miss, *versions)]
 
 
 _new_function = python_api(
@@ -221,13 +248,17 @@ _FAST_WITH_KEYWORDS = 0x80 | 0x2
 
 
 @cache
-def _definition() -> int:
-    """The address of the `PyMethodDef` of guards.c's function."""
-    library = load(
+def _library() -> Library:
+    return load(
         [support.read(__name__.rpartition(".")[0], "guards")],
         Unspecialized=Unspecialized,
         equal_values=lambda a, b: value_key(a) == value_key(b),
         overlap=overlap,
     )
+
+
+@cache
+def _definition() -> int:
+    """The address of the `PyMethodDef` of guards.c's function."""
     name = _address_of(immortal(b"call"))
-    return _address_of(immortal(_pack(name, library["guarded_call"], _FAST_WITH_KEYWORDS, 0)))
+    return _address_of(immortal(_pack(name, _library()["guarded_call"], _FAST_WITH_KEYWORDS, 0)))

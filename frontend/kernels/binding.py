@@ -7,6 +7,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
+from ...runtime.guards import Binding
 from .outside import Outside
 
 
@@ -41,6 +42,9 @@ class Binder:
     def __init__(self, function: FunctionType):
         self._function = function
         self._echo = FunctionType(_echo(function.__code__), {})
+
+    def for_native_code(self) -> Binding:
+        return Binding(self._function, self._echo, self.in_python)
 
     def in_python(self, /, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
         echo, function = self._echo, self._function

@@ -111,8 +111,11 @@ class Compilation:
     def _trace(self, outside: Outside) -> Program:
         with room_to_nest():
             program = Program(self._kernel, self._forms, outside)
-            if self._forms != compact(self._forms) and _needs_compact(program, self._name):
+            hidden = Several(tuple(outside.hidden.values()))
+            has_strides = any(forms != compact(forms) for forms in (self._forms, hidden))
+            if has_strides and _needs_compact(program, self._name):
                 self._forms = compact(self._forms)  # The runtime copies what it must.
+                outside.hidden = dict(zip(outside.hidden, compact(hidden).items, strict=True))
                 program = Program(self._kernel, self._forms, outside)
             return program
 

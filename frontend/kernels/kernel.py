@@ -3,14 +3,15 @@
 import functools
 import inspect
 from collections.abc import Callable
-from operator import attrgetter
 from types import FunctionType, MethodType
-from typing import TYPE_CHECKING, Any, Self, overload
+from typing import Any, Self, overload
 
 from xdsl.dialects.builtin import ModuleOp
 
 from ... import runtime
+from ...dialects.forks import fork_safe_lock
 from ...runtime import build
+from ...runtime.vectorcall import with_vectorcall
 from .binding import Binder
 from .compilation import Compilation
 from .definitions import find_definition
@@ -19,32 +20,31 @@ from .source import FunctionSource, KernelBase, KernelTypeError, is_kernel
 from .versions import Versions
 
 
+_starting = fork_safe_lock()
+
+
+@with_vectorcall
 class Kernel(KernelBase):
     """Call it as the function. It is compiled for the types of its arguments, as needed."""
 
-    __slots__ = ("__dict__", "__weakref__", "_call")
+    __slots__ = ("__dict__", "__weakref__", "_versions")
 
     def __init__(
         self, source: FunctionSource, options: dict[str, Any], origin: bytes | None = None
     ):
         functools.update_wrapper(self, source.function)
         self.source, self.options, self.origin = source, options, origin
-        self._call: Callable[..., Any] = self._first_call
+        self._versions: Versions | None = None
 
-    def _first_call(self, /, *arguments: Any, **keywords: Any) -> Any:
-        """Merely defining a kernel loads no native code."""
-        if self._call == self._first_call:
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        """Makes the first call. Later ones go straight to native code, with no Python frame."""
+        if self._versions is None:
             made = Versions(self, lambda module, options: build(module, **options))
-            if self._call == self._first_call:  # Another thread may have been quicker.
-                self._call = made.call
-        return self._call(*arguments, **keywords)
-
-    if TYPE_CHECKING:
-
-        def __call__(self, /, *arguments: Any, **keywords: Any) -> Any: ...
-
-    else:
-        __call__ = property(attrgetter("_call"))  # A method would add a Python frame to each call.
+            with _starting:
+                if self._versions is None:
+                    self._versions = made
+                    made.guarded.serve(self)
+        return self._versions.guarded.call(*arguments, **keywords)
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self if instance is None else MethodType(self, instance)

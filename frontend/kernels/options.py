@@ -13,8 +13,9 @@ def merged_options(kernels: Sequence[KernelBase]) -> dict[str, Any]:
     """The first kernel's options, with what the others ask for.
 
     A check that any kernel asks for applies to all of them, and so does a target or a library.
+    The IR itself says which products must not fuse.
     """
-    options = dict(kernels[0].options)
+    options = kernels[0].options | {"fuse_fma": True}
     for check in ("check_bounds", "sanitize"):
         if any(kernel.options.get(check) for kernel in kernels):
             options[check] = True

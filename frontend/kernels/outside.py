@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
-from types import FunctionType, MethodType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,7 +38,7 @@ class Outside:
 
     def __init__(self, hiding: Iterable[Hidden] = (), values: dict[Place, Any] | None = None):
         """`values` are those read so far. Tracing again with them sees the same outside."""
-        self.hidden: dict[Place, Type] = {}
+        self.hidden: dict[Place, Any] = {}
         """The form of each hidden argument."""
         self._spread_places: set[Place] = set()
         for forms, sequences in hiding:
@@ -71,7 +71,7 @@ class Outside:
         if name not in free:
             if of_copy:
                 return self._global_of_copy(of_copy, name)
-            return self._read(Place(Read.GLOBAL, Keyed((function, name))))
+            return self._global(name, function.__globals__, function.__builtins__)
         assert function.__closure__ is not None
         if of_copy:
             cell = of_copy.then(Read.ATTRIBUTE, "__closure__").then(Read.ITEM, free.index(name))
@@ -81,6 +81,9 @@ class Outside:
             return self._read(cell.then(Read.ATTRIBUTE, "cell_contents"))
         except ValueError:
             raise NameError(f"{name} has no value in the enclosing function") from None
+
+    def _global(self, name: str, globals: dict[str, Any], builtins: dict[str, Any]) -> Any:
+        return self._read(Place(Read.GLOBAL, Keyed((name, globals, builtins))))
 
     def _global_of_copy(self, function: Place, name: str) -> Any:
         """Reads through the copy, so that the guards serve any other copy of the kernel too."""
@@ -93,6 +96,8 @@ class Outside:
 
     def attribute(self, owner: Any, name: str) -> Any:
         """`owner.name`, where the owner is known while compiling."""
+        if type(owner) is ModuleType and contents.is_singleton(owner) and name in vars(owner):
+            return self._global(name, vars(owner), vars(owner))  # That is quicker to check.
         if (place := self._place_of(owner)) is None:
             return getattr(owner, name)
         if name not in ("shape", "ndim", "size", "dtype"):
@@ -223,7 +228,7 @@ class Outside:
         if place not in self.values:
             key = place.key.value
             if place.owner is None:
-                self.values[place] = _global(*key)
+                self.values[place] = _look_up(*key)
             else:
                 read = getattr if place.read == Read.ATTRIBUTE else operator.getitem
                 self.values[place] = read(self.value_at(place.owner), key)
@@ -313,8 +318,8 @@ def _has_key(name: str) -> Callable[[Any], bool]:
     return operator.methodcaller("__contains__", name)
 
 
-def _global(function: Any, name: str) -> Any:
-    for names in (function.__globals__, function.__builtins__):
+def _look_up(name: str, *scopes: dict[str, Any]) -> Any:
+    for names in scopes:
         if name in names:
             return names[name]
     raise NameError(f"name {name!r} is not defined")

@@ -63,27 +63,24 @@ def _store_of_copies(origin: bytes) -> _Store:
 
 
 class Versions:
-    """`call` is a built-in function that takes the kernel's arguments."""
+    """Keeps `guarded`, which takes the kernel's arguments, supplied with code."""
 
     def __init__(self, kernel: KernelBase, build: Build):
         self._kernel, self._build = kernel, build
         function = kernel.source.function
-        code = function.__code__
-        self._title, self._count = function.__name__, len(parameter_names(code))
-        positional = -1 if code.co_kwonlyargcount else self._count
-        self._guarded = GuardedCall(Binder(function).in_python, positional, self._count)
-        self.call: Callable[..., Any] = self._guarded.call
+        self._title, self._count = function.__name__, len(parameter_names(function.__code__))
+        self.guarded = GuardedCall(Binder(function).for_native_code())
         self._store = _Store() if kernel.origin is None else _store_of_copies(kernel.origin)
         self._install()
 
     def _install(self) -> None:
-        """Makes `call` try the versions that the store has now."""
+        """Makes calls try the versions that the store has now."""
         versions = self._store.versions
         guarded = [
             GuardedFunction(x.specializations.call, self._count, x.guards, x.passed, self._kernel)
             for x in versions
         ]
-        self._guarded.set_versions(guarded, partial(self._miss, versions))
+        self.guarded.set_versions(guarded, partial(self._miss, versions))
 
     def _miss(self, tried: Sequence[_Version], lacking: int, arguments: tuple[Any, ...]) -> Any:
         """Makes a call that none of the versions that were tried could make."""
@@ -99,7 +96,7 @@ class Versions:
         code = self._kernel.source.function.__code__
         count, names = code.co_argcount, parameter_names(code)
         keywords = dict(zip(names[count:], arguments[count:], strict=True))
-        return partial(self.call, *arguments[:count], **keywords)
+        return partial(self.guarded.call, *arguments[:count], **keywords)
 
     def _compile(self, arguments: tuple[Any, ...], valid: _Version | None) -> Callable[[], Any]:
         """Adds a version, or extends one whose guards hold. Gives the call, ready to be made."""

@@ -105,6 +105,19 @@ def test_an_attribute_that_keeps_changing_is_compiled_three_times(make, builds):
     assert len(builds) == 3
 
 
+def test_an_attribute_of_an_imported_module(monkeypatch):
+    @T.kernel
+    def f():
+        return math.tau
+
+    assert f() == 2 * math.pi
+    monkeypatch.setattr(math, "tau", 6)
+    assert f() == 6
+    monkeypatch.delattr(math, "tau")
+    with pytest.raises(CompileError, match="no attribute 'tau'"):
+        f()
+
+
 def test_an_equal_value_or_a_like_object_is_no_change(builds):
     @T.kernel
     def f(x):
@@ -379,7 +392,7 @@ def test_objects_that_become_one_or_two():
         assert f() == (a is b, a.dt, b.dt)
 
 
-def test_a_named_tuple_of_numbers_and_arrays():
+def test_a_named_tuple_of_numbers_and_arrays(builds):
     Parameters = namedtuple("Parameters", "scale table")
 
     @T.kernel
@@ -390,6 +403,7 @@ def test_a_named_tuple_of_numbers_and_arrays():
     for n in range(5):
         parameters = Parameters(n, np.arange(3) + n)
         assert f(2) == n * (2 + n) + n
+    assert len(builds) == 3
 
 
 def test_an_object_that_is_returned_is_the_current_one():
@@ -475,7 +489,35 @@ def test_a_call_leaks_no_reference_and_adds_no_frame():
     for _ in range(100):
         f(x), f(x, 1), f(x, k=1)
     assert [sys.getrefcount(thing) for thing in (settings, settings.dt, x)] == before
-    assert type(f.__call__) is type(len)
+    frames = []
+    sys.setprofile(lambda frame, event, _: event == "call" and frames.append(frame))
+    f(x, 1)
+    sys.setprofile(None)
+    assert not frames
+
+
+def test_a_kernel_that_has_run_is_collected():
+    @T.kernel
+    def f():
+        return RATE
+
+    f()
+    reference = weakref.ref(f)
+    del f
+    gc.collect()
+    assert reference() is None
+
+
+def test_a_strided_table_in_a_kernel_that_needs_compact_arrays():
+    table = np.arange(8.0)[::2]
+
+    @T.kernel
+    def f(out):
+        out[0] = table[1]
+        T.vstore(out, 0, T.vload(out, 0, 2))
+
+    f(out := np.zeros(2))
+    assert out[0] == 2
 
 
 def test_threads_compile_once_and_see_values_that_were_current(builds):

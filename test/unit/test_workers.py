@@ -79,7 +79,7 @@ def test_a_kernel_arrives_with_its_values_and_options(dumps, builds):
     settings.scale = 3
     arrived = pickle.loads(dumps(pickle.loads(sent)))
     assert (arrived(3), arrived(3, extra=5), f(3)) == (43, 48, 49)
-    assert builds[0] == {"check_bounds": True}
+    assert builds[0]["check_bounds"]
     assert (arrived.__name__, arrived.__doc__) == ("f", "Its documentation.")
 
 
