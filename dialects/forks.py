@@ -58,7 +58,8 @@ def _before() -> None:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     # `logging` takes its lock for a fork too, before or after this, and many an import needs it.
     logging_lock: Any = getattr(sys.modules.get("logging"), "_lock", None)
-    if lent := logging_lock is not None and logging_lock._is_owned():
+    lent = bool(logging_lock) and logging_lock._is_owned()
+    if lent:
         logging_lock.release()
     try:
         while not _take_all([*_locks, *filter(None, [logging_lock])], deadline):

@@ -9,6 +9,7 @@ Where the program needs one of them while compiling, as the step of a slice say,
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -44,8 +45,7 @@ class History:
         for history in histories:
             total.needed |= history.needed
             for place, keys in history.seen.items():
-                if len(total.seen[place]) <= _VALUES_COMPILED_IN:
-                    total.seen[place] |= keys
+                total.seen[place] = set(islice(total.seen[place] | keys, _VALUES_COMPILED_IN + 1))
         return total
 
 
@@ -80,8 +80,9 @@ class Chooser:
         }
 
     def _keeps_changing(self, place: Place, value: Any) -> bool:
-        keys = self._past.seen.get(place, set()) | {value_key(value)}
-        self.learnt.seen[place] = keys
+        keys = self.learnt.seen[place] = set(self._past.seen.get(place, ()))
+        if len(keys) <= _VALUES_COMPILED_IN:
+            keys.add(value_key(value))
         return len(keys) > _VALUES_COMPILED_IN
 
     def _table(self, place: Place, table: np.ndarray) -> Hidden | None:

@@ -19,7 +19,6 @@ from .pickling import reduce_kernel
 from .source import FunctionSource, KernelBase, KernelTypeError, is_kernel
 from .versions import Versions
 
-
 _starting = fork_safe_lock()
 
 
