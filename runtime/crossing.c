@@ -18,7 +18,7 @@ void TIR(raise)(const char *kind, void *message, int32_t started) {
 void TIR(from_caller)(const TVMFFIAny *slot, TVMFFIAny *value) { *value = *slot; }
 void TIR(to_caller)(TVMFFIAny *) {}
 
-int32_t invoke(EntryPoint entry, TVMFFIAny *slots, int32_t count, TVMFFIAny *result) {
+int32_t TIR(invoke)(EntryPoint entry, TVMFFIAny *slots, int32_t count, TVMFFIAny *result) {
   void *thread = PyEval_SaveThread();
   int32_t status = entry(nullptr, slots, count, result);
   PyEval_RestoreThread(thread);

@@ -7,7 +7,7 @@
 typedef int32_t (*EntryPoint)(void *self, TVMFFIAny *slots, int32_t count, TVMFFIAny *result);
 
 // Calls a function of tvm-ffi's convention without the GIL.
-int32_t invoke(EntryPoint entry, TVMFFIAny *slots, int32_t count, TVMFFIAny *result);
+int32_t TIR(invoke)(EntryPoint entry, TVMFFIAny *slots, int32_t count, TVMFFIAny *result);
 
 // Each of these writes a number to a slot, and returns whether it could. None leaves an exception.
 bool pack_bool(PyObject *number, TVMFFIAny *slot);

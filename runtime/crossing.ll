@@ -44,7 +44,7 @@ entry:
   ret void
 }
 
-define i32 @invoke(ptr readonly captures(none) %entry1, ptr %slots, i32 %count, ptr %result) local_unnamed_addr #0 {
+define i32 @__xdsl_tir_invoke(ptr readonly captures(none) %entry1, ptr %slots, i32 %count, ptr %result) local_unnamed_addr #0 {
 entry:
   %call = tail call ptr @PyEval_SaveThread() #6
   %call2 = tail call i32 %entry1(ptr null, ptr %slots, i32 %count, ptr %result) #6

@@ -1,4 +1,4 @@
-"""The results of a call as Python values. trampoline.c follows the same rules.
+"""The results of a call as Python values. results.c follows the same rules.
 
 Memory that the call allocated is handed to NumPy. A memref that lies in an argument becomes a view
 of it, or is that very argument. Any other memory, such as a global's, is copied.

@@ -80,7 +80,9 @@ _Invoke = ctypes.PYFUNCTYPE(c_int32, c_void_p, c_void_p, c_int32, c_void_p)
 
 
 def invoke(entry: int, slots: "ctypes.Array[Any]", result: Tagged) -> None:
-    _Invoke(core_library()["invoke"])(entry, slots, len(slots), ctypes.addressof(result))
+    _Invoke(core_library()[support.PREFIX + "invoke"])(
+        entry, slots, len(slots), ctypes.addressof(result)
+    )
 
 
 def support_call(name: str, *parameters: Any) -> Callable[..., None]:

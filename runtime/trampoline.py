@@ -1,6 +1,6 @@
 """A built-in Python function that calls compiled code. A call through ctypes would take 6 µs.
 
-This writes the list of versions that trampoline.c searches. Its structs mirror those there.
+This writes the list of versions that trampoline.c searches. Its structs mirror trampoline.h.
 """
 
 import ctypes
@@ -33,7 +33,7 @@ from ..dialects.types import (
 from .abi import DLTensor, address_of, capsule_pointer, python_api, strides_of
 from .entry import Entry
 from .layouts import Order
-from .support import core_library, immortal
+from .support import core_library, immortal, load, read_part
 
 NUMPY_ABI = 0x02000000
 """The version whose structs and table of functions python.h describes."""
@@ -100,6 +100,7 @@ class _Version(ctypes.Structure):
     _fields_ = (
         ("next", c_void_p),
         ("entry", c_void_p),
+        ("run", c_void_p),
         ("arguments", ctypes.POINTER(_Pattern)),
         ("value", ctypes.POINTER(_Pattern)),
         ("argument_count", c_int32),
@@ -120,22 +121,34 @@ class _MethodDefinition(ctypes.Structure):
 _new_function = python_api("PyCFunction_NewEx", py_object, c_void_p, py_object, c_void_p)
 
 
+def _numpy_api() -> int:
+    """The address of NumPy's table of C functions."""
+    return capsule_pointer(_multiarray_umath._ARRAY_API, None)
+
+
 @cache
 def _definition() -> _MethodDefinition | None:
     """None if this NumPy or CPython lays its objects out otherwise than the trampoline expects."""
-    api = capsule_pointer(_multiarray_umath._ARRAY_API, None)
-    abi_version = ctypes.PYFUNCTYPE(ctypes.c_uint).from_address(api)  # The table's first entry.
+    abi_version = ctypes.PYFUNCTYPE(ctypes.c_uint).from_address(_numpy_api())  # The first entry.
     if abi_version() != NUMPY_ABI:
         return None
     matrix = np.zeros((5, 14), np.float32)[:, ::2]
     told = DLTensor.compact(address_of(matrix), matrix.shape, find_scalar("float32"))
     told.strides = (ctypes.c_int64 * 2)(*strides_of(matrix))
-    prototype = ctypes.PYFUNCTYPE(c_bool, c_ssize_t, c_void_p, *[py_object] * 2, c_void_p, c_int)
+    prototype = ctypes.PYFUNCTYPE(c_bool, c_ssize_t, py_object, py_object, c_void_p, c_int)
     set_up = prototype(core_library()["set_up_trampoline"])
     header = object.__basicsize__
-    if not set_up(header, api, matrix, matrix.dtype, ctypes.byref(told), matrix.flags.num):
+    if not set_up(header, matrix, matrix.dtype, ctypes.byref(told), matrix.flags.num):
         return None
     return immortal(_MethodDefinition(b"call", core_library()["trampoline"], _FAST_WITH_KEYWORDS))
+
+
+@cache
+def _run_for_results() -> int:
+    library = load([read_part("results")], ndarray=np.ndarray)
+    set_up = ctypes.PYFUNCTYPE(None, c_ssize_t, c_void_p)(library["set_up_results"])
+    set_up(object.__basicsize__, _numpy_api())
+    return library["run_for_results"]
 
 
 class Trampoline(NamedTuple):
@@ -168,17 +181,21 @@ class Trampoline(NamedTuple):
         signature = entry.signature
         passed = (x for x in _preorder(arguments) if isinstance(x, Passed))
         pairs = list(zip(passed, signature.parameters, strict=True))
-        if not _is_native(signature) or any(starmap(_needs_copy, pairs)):
+        if not (_definition() and _is_native(signature)) or any(starmap(_needs_copy, pairs)):
             return
+        value = value or _plain_value(signature)
         taken = starmap(_parameter_pattern, pairs)
         given = (_result_pattern(type, signature) for type in signature.results)
         try:
             patterns = _flatten(arguments, taken)
-            nodes = _flatten([value or _plain_value(signature)], given)
+            nodes = _flatten([value], given)
         except TypeError:  # NumPy has no bf16 unless ml_dtypes is installed.
             return
         direct = returns_directly(signature.results)
-        version = _Version(None, entry.address, patterns, nodes, len(arguments), len(nodes), direct)
+        is_none = isinstance(value, Constant) and value.thing is None
+        run = None if is_none or (direct and isinstance(value, Passed)) else _run_for_results()
+        counts = len(arguments), len(nodes)
+        version = _Version(None, entry.address, run, patterns, nodes, *counts, direct)
         self.kept.append((version, entry, arguments, value))
         (version.next,) = struct.unpack("P", self.first)
         self.first[:] = struct.pack("P", ctypes.addressof(version))

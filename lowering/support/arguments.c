@@ -177,7 +177,13 @@ static Fault check_tensor(const Row *row, const TVMFFIAny *slot, Word **cursor,
 
   int64_t size = dtype_size(tensor->dtype);
   uintptr_t start = (uintptr_t)first;
-  *footprint = (Footprint){start, start, start, row->flags, size, row->rank, tensor->shape, nullptr};
+  *footprint = (Footprint){.start = start,
+                           .end = start,
+                           .first = start,
+                           .flags = row->flags,
+                           .element_size = size,
+                           .rank = row->rank,
+                           .shape = tensor->shape};
   bool fits;
   if (row->kind == Kind_STRIDED) {
     (*cursor)++->integer = 0; // The offset.
