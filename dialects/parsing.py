@@ -13,14 +13,15 @@ from typing import Any
 
 from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
-from xdsl.dialects.builtin import FileLineColLoc, LocationAttr, ModuleOp
+from xdsl.dialects.builtin import FileLineColLoc, FloatAttr, LocationAttr, ModuleOp
 from xdsl.ir import Block, Dialect, Operation, Region, SSAValue
-from xdsl.parser import AttrParser, Parser, ParserState, UnresolvedOperand
+from xdsl.parser import Parser, ParserState, UnresolvedOperand
 from xdsl.traits import IsolatedFromAbove
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Input
 
 from . import literals, tir, upstream
+from .dense import parse_dense
 from .diagnostics import CompileError, Diagnostic, position_in
 from .lexer import Lexer
 from .limits import MAX_CONSTANT_ELEMENTS, MAX_LANES, MAX_NESTING, room_to_nest
@@ -34,6 +35,7 @@ __all__ = ["make_context", "parse"]
 MAX_ERRORS = 100
 
 _VALUE_NAME = r"%[\w$.-]+"
+_HEX_NUMBER = re.compile(r"-?0x[0-9A-Fa-f]+")
 _GAP = r"(?:\s|//[^\n]*)*+"
 _RESULTS = re.compile(rf"(?:{_VALUE_NAME}(?::\d+)?{_GAP}[,=]{_GAP})*+")
 _SKIPPED = re.compile(r'"(?:[^"\\\n]|\\.)*+"|//[^\n]*|[{}\n]')
@@ -307,21 +309,19 @@ class _Parser(Parser):
             self.raise_error(f"expected an operation or '}}', got {found}")
         return super()._parse_block()
 
-    def _parse_tensor_literal_element(self) -> Parser._TensorLiteralElement:
-        plain = super()._parse_tensor_literal_element()
-        return _DenseElement(plain.is_negative, plain.value, plain.span)
+    def parse_dense_int_or_fp_elements_attr(self, type: Any) -> Any:
+        return parse_dense(self, type)
 
-
-class _DenseElement(Parser._TensorLiteralElement):
-    """xDSL reads hex in a dense float attribute as a value. It is a bit pattern."""
-
-    def to_type(self, parser: AttrParser, type: Any) -> Any:
-        if (scalar := BY_TYPE.get(type)) and scalar.is_float and not isinstance(self.value, tuple):
-            try:
-                return literals.read("".join(self.span.text.split()), scalar)
-            except ValueError as error:
-                parser.raise_error(str(error), self.span)
-        return super().to_type(parser, type)
+    def parse_optional_builtin_int_or_float_attr(self) -> Any:
+        """xDSL changes the bits of a NaN, and takes negative hex for the value of a float."""
+        start, attribute = self.pos, super().parse_optional_builtin_int_or_float_attr()
+        scalar = BY_TYPE.get(attribute.type) if isinstance(attribute, FloatAttr) else None
+        if scalar is None or (bits := _HEX_NUMBER.match(self._source.text, start)) is None:
+            return attribute
+        try:
+            return literals.attribute_of(literals.read(bits[0], scalar), scalar.type)
+        except ValueError as error:
+            self.raise_error(str(error), start)
 
 
 def _is_isolated(op: Operation) -> bool:

@@ -1,26 +1,50 @@
 """IR to text that reads back the same."""
 
 import io
+import math
+from typing import Any
 
-from xdsl.dialects.builtin import AffineMapAttr, DenseIntOrFPElementsAttr, ModuleOp
-from xdsl.ir import Attribute, Operation
+from xdsl.dialects.builtin import AffineMapAttr, DenseIntOrFPElementsAttr, FloatAttr, ModuleOp
+from xdsl.ir import Attribute, Operation, TypedAttribute
 from xdsl.printer import Printer
 
+from .dense import MAX_LISTED, to_hex
 from .limits import room_to_nest
 from .literals import value_of
+from .scalars import BY_TYPE
 from .tir.constant import constant_text
-from .types import is_vector, scalar_of
+from .types import is_vector
 
 __all__ = ["to_text"]
 
 
-def _is_false_splat(attribute: DenseIntOrFPElementsAttr) -> bool:
+def _dense_text(attribute: DenseIntOrFPElementsAttr[Any]) -> str | None:
+    """The attribute without its type, unless xDSL prints it well."""
+    scalar = BY_TYPE.get(attribute.get_element_type())
     data, count = attribute.data.data, len(attribute)
-    return count > 1 and data != data[: len(data) // count] * count and attribute.is_splat()
+    if scalar is not None and is_vector(attribute.type):
+        return constant_text(value_of(attribute), scalar)
+    is_splat = count > 0 and data == data[: len(data) // count] * count
+    if count > MAX_LISTED and not is_splat:
+        return f'dense<"{to_hex(attribute)}">'
+    if scalar is None or not scalar.is_float or not count:
+        return None
+    if is_splat:
+        value = scalar.from_bits(int.from_bytes(data[: scalar.size], "little"))
+        return f"dense<{constant_text(value, scalar)}>" if math.isnan(value) else None
+    values = attribute.get_values()
+    # xDSL changes the bits of a NaN, and takes zeros of both signs for a splat.
+    is_misprinted = any(map(math.isnan, values)) or not any(values)
+    return f'dense<"{to_hex(attribute)}">' if is_misprinted else None
+
+
+def _nan_text(attribute: FloatAttr[Any]) -> str | None:
+    scalar, value = BY_TYPE.get(attribute.type), attribute.value.data
+    return constant_text(value, scalar) if scalar is not None and math.isnan(value) else None
 
 
 class ExactPrinter(Printer):
-    """xDSL prints `dense<[0.0, -0.0]>` as `dense<0.0>`. This printer does not.
+    """xDSL prints `dense<[0.0, -0.0]>` as `dense<0.0>`, and changes NaNs. This printer does not.
 
     Where xDSL's custom form of an op would not read back the same, it prints the generic one.
     """
@@ -50,12 +74,18 @@ class ExactPrinter(Printer):
                 return False
 
     def print_attribute(self, attribute: Attribute) -> None:
-        if isinstance(attribute, DenseIntOrFPElementsAttr) and is_vector(type := attribute.type):
-            self.print_string(f"{constant_text(value_of(attribute), scalar_of(type))} : {type}")
-        elif isinstance(attribute, DenseIntOrFPElementsAttr) and _is_false_splat(attribute):
-            self.print_string(f'dense<"0x{attribute.data.data.hex()}"> : {attribute.type}')
+        if isinstance(attribute, DenseIntOrFPElementsAttr):
+            self._print_typed(attribute, _dense_text(attribute))
+        elif isinstance(attribute, FloatAttr):
+            self._print_typed(attribute, _nan_text(attribute))
         else:
             super().print_attribute(attribute)
+
+    def _print_typed(self, attribute: TypedAttribute, text: str | None) -> None:
+        if text is None:
+            super().print_attribute(attribute)
+        else:
+            self.print_string(f"{text} : {attribute.get_type()}")
 
 
 def to_text(module: ModuleOp, *, generic: bool = False, locations: bool = False) -> str:

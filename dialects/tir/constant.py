@@ -16,6 +16,7 @@ from xdsl.printer import Printer
 from xdsl.traits import ConstantLike
 
 from .. import literals
+from ..dense import from_hex
 from ..literals import Value
 from ..scalars import Number, Scalar
 from ..traits import Arity, Pure, Vectorizable
@@ -57,13 +58,15 @@ class ConstantOp(TirOp):
     def parse(cls, parser: Parser) -> Self:
         start = parser.pos
         is_dense, is_list = parser.parse_optional_keyword("dense") is not None, False
+        hex_string, lanes = None, list[tuple[str, int]]()
         if is_dense:
             with parser.in_angle_brackets():
-                listed = parser.parse_optional_comma_separated_list(
-                    parser.Delimiter.SQUARE, lambda: _parse_lane(parser)
-                )
-                is_list = listed is not None
-                lanes = [_parse_lane(parser)] if listed is None else listed
+                if (hex_string := parser.parse_optional_str_literal()) is None:
+                    listed = parser.parse_optional_comma_separated_list(
+                        parser.Delimiter.SQUARE, lambda: _parse_lane(parser)
+                    )
+                    is_list = listed is not None
+                    lanes = [_parse_lane(parser)] if listed is None else listed
         else:
             lanes = [_parse_lane(parser)]
         attributes = parser.parse_optional_attr_dict()
@@ -80,13 +83,14 @@ class ConstantOp(TirOp):
             parser.raise_error("tir.constant: write dense<...> for a vector, and only then", start)
         if is_list and len(lanes) != lanes_of(type):
             parser.raise_error(f"tir.constant: {len(lanes)} values cannot fill {type}", start)
-        values: list[Number] = []
-        for text, position in lanes:
+        if hex_string is None:
+            values = [_read_lane(parser, *lane, scalar_of(type)) for lane in lanes]
+            op = cls.of(tuple(values) if is_list else values[0], type)
+        else:
             try:
-                values.append(literals.read(text, scalar_of(type)))
+                op = cls.of(literals.value_of(from_hex(hex_string, type)), type)
             except ValueError as error:
-                parser.raise_error(f"tir.constant: {error}", position)
-        op = cls.of(tuple(values) if is_list else values[0], type)
+                parser.raise_error(f"tir.constant: {error}", start)
         op.attributes |= attributes
         return op
 
@@ -107,6 +111,13 @@ def _parse_lane(parser: Parser) -> tuple[str, int]:
         parser.raise_error("tir.constant: expected a number, true or false")
     parser._resume_from(match.end())
     return match[0], start
+
+
+def _read_lane(parser: Parser, text: str, position: int, scalar: Scalar) -> Number:
+    try:
+        return literals.read(text, scalar)
+    except ValueError as error:
+        parser.raise_error(f"tir.constant: {error}", position)
 
 
 def constant_text(value: Value, scalar: Scalar) -> str:

@@ -1,0 +1,137 @@
+"""The text of dense attributes, read and written as MLIR does and with every bit kept.
+
+    dense<"0x05"> : vector<4xi1>          true, false, true, false: bools are packed into bits
+    dense<0x7F800123> : tensor<2xf32>     a signalling NaN, twice
+
+xDSL takes a whole byte for each bool in a hex string. It also passes each float through C's
+conversions, which change a NaN.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from xdsl.dialects.builtin import BytesAttr, DenseIntOrFPElementsAttr, IntegerType, Signedness
+from xdsl.parser import AttrParser
+
+from . import literals
+from .scalars import BY_TYPE, Scalar
+
+MAX_LISTED = 100
+"""The most elements that MLIR prints as a list. It prints more as a hex string."""
+
+_HEX = re.compile(r"0x(?:[0-9A-Fa-f]{2})*+")
+
+_DIGIT_OF_BYTE = b"0" + b"1" * 255
+
+
+def parse_dense(parser: AttrParser, type: Any = None) -> DenseIntOrFPElementsAttr:
+    """Parses what follows the keyword `dense`. Its type follows too, unless it is given."""
+    text, elements, shape = None, [], None
+    with parser.in_angle_brackets():
+        start = parser.pos
+        is_empty = parser._current_token.text == ">"
+        if not is_empty and (text := parser.parse_optional_str_literal()) is None:
+            elements, shape = parser._parse_tensor_literal()
+    if type is None:
+        parser.parse_punctuation(":", " in dense attribute")
+        type = parser._parse_dense_literal_type()
+    count = math.prod(type.get_shape())
+    if text is not None:
+        try:
+            return from_hex(text, type)
+        except ValueError as error:
+            parser.raise_error(str(error), start)
+    if shape is None and count:
+        parser.raise_error(f"{type} needs {count} values, but has none", start)
+    if shape and shape != list(type.get_shape()):
+        parser.raise_error(f"values of the shape {shape} cannot fill {type}", start)
+    data = _pack_elements(parser, elements, type)
+    return DenseIntOrFPElementsAttr(type, BytesAttr(data if shape else data * count))
+
+
+def _pack_elements(parser: AttrParser, elements: Sequence[Any], type: Any) -> bytes:
+    scalar = BY_TYPE.get(element_type := type.element_type)
+    if scalar is not None and scalar.is_float:
+        return b"".join(_pack_float(parser, element, scalar) for element in elements)
+    values = [element.to_type(parser, element_type) for element in elements]
+    if isinstance(element_type, IntegerType):
+        for element, value in zip(elements, values, strict=True):
+            if element_type.normalized_value(value) is None:
+                parser.raise_error(f"{value} is out of range for {element_type}", element.span)
+        values = list(map(element_type.normalized_value, values))
+    return element_type.pack(values)
+
+
+def _pack_float(parser: AttrParser, element: Any, scalar: Scalar) -> bytes:
+    if isinstance(element.value, tuple):
+        parser.raise_error(f"a complex number is not a value of {scalar}", element.span)
+    try:
+        value = literals.read("".join(element.span.text.split()), scalar)
+    except ValueError as error:
+        parser.raise_error(str(error), element.span)
+    return scalar.to_bits(value).to_bytes(scalar.size, "little")
+
+
+def from_hex(text: str, type: Any) -> DenseIntOrFPElementsAttr:
+    """The attribute whose elements are all in `text`, or all equal to the one that is."""
+    if not _HEX.fullmatch(text):
+        raise ValueError("the string of a dense attribute must be 0x and then pairs of hex digits")
+    data, element, count = bytes.fromhex(text[2:]), type.element_type, math.prod(type.get_shape())
+    if _is_bool(element):
+        data = _unpack_bools(data, count, type)
+    else:
+        size = _bytes_in_text(element)
+        if len(data) not in (size, size * count):
+            needed = f"{size * count} bytes, or {size} to repeat"
+            raise ValueError(f"{type} takes {needed}, but the hex string has {len(data)}")
+        repeats = count if len(data) == size else 1
+        data = (_unpack_odd_ints(data, element) if _is_odd_int(element) else data) * repeats
+    return DenseIntOrFPElementsAttr(type, BytesAttr(data))
+
+
+def to_hex(attribute: DenseIntOrFPElementsAttr[Any]) -> str:
+    element, data = attribute.get_element_type(), attribute.data.data
+    if _is_bool(element):
+        bits = int(data.translate(_DIGIT_OF_BYTE)[::-1], 2)
+        data = bits.to_bytes((len(data) + 7) // 8, "little")
+    elif _is_odd_int(element):
+        size, modulus = _bytes_in_text(element), 1 << element.bitwidth
+        data = b"".join((n % modulus).to_bytes(size, "little") for n in attribute.get_values())
+    return f"0x{data.hex().upper()}"
+
+
+def _is_bool(element: Any) -> bool:
+    return isinstance(element, IntegerType) and element.bitwidth == 1
+
+
+def _is_odd_int(element: Any) -> bool:
+    """Whether xDSL stores it in more bits than it has, as it does an i4 or an i24."""
+    return isinstance(element, IntegerType) and element.bitwidth != 8 * element.compile_time_size
+
+
+def _bytes_in_text(element: Any) -> int:
+    return (element.bitwidth + 7) // 8 if _is_odd_int(element) else element.compile_time_size
+
+
+def _unpack_bools(data: bytes, count: int, type: Any) -> bytes:
+    packed_size = (count + 7) // 8
+    if len(data) == packed_size and count > 1:
+        digits = f"{int.from_bytes(data, 'little'):0{count}b}".encode()[::-1][:count]
+    elif len(data) == count:  # xDSL prints a byte for each.
+        digits = data.translate(_DIGIT_OF_BYTE)
+    elif data in (b"\x00", b"\x01", b"\xff"):
+        digits = data.translate(_DIGIT_OF_BYTE) * count
+    else:
+        needed = f"{packed_size} bytes, with a bit for each element"
+        raise ValueError(f"{type} takes {needed}, but the hex string has {len(data)}")
+    false_and_true = _unpack_odd_ints(b"\x00\x01", type.element_type)
+    return digits.translate(bytes.maketrans(b"01", false_and_true))
+
+
+def _unpack_odd_ints(data: bytes, element: IntegerType) -> bytes:
+    size, modulus = _bytes_in_text(element), 1 << element.bitwidth
+    lowest = 0 if element.signedness.data == Signedness.UNSIGNED else -modulus // 2
+    words = (int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size))
+    return element.pack([(word - lowest) % modulus + lowest for word in words])
