@@ -12,16 +12,15 @@ from typing import Any, TypeVar
 from ..dialects.diagnostics import CompileError
 from ..dialects.target import Target
 from . import native
+from .cpu_features import USED_UNASKED
 
 T = TypeVar("T")
 
 _ARCHITECTURES = {"x86_64": "x86_64", "aarch64": "aarch64", "arm64": "aarch64"}
 _OPTIONS = ("mcpu", "mattr", "mtriple")
 
-# What LLVM may use without being asked. A virtual machine hides many of the other features.
-_USED_UNASKED = re.compile(
-    r"avx.*|s?sse.*|fma4?|f16c|bmi2?|lzcnt|popcnt|movbe|gfni|xop|tbm|sve.*|dotprod"
-)
+# The support code calls Linux's C library, and an export is an ELF file with 64-bit pointers.
+_LINUX = re.compile(r"\w+((-\w+)?-linux(-(gnu|musl|android\d*))?)?")
 
 _CHOSEN_BY = {
     "x86_64": ["fma", "avx2", "avxvnni", "avx512f", "avx512bw", "avx512vnni"],
@@ -83,11 +82,20 @@ class Cpu:
         widest = ["-prefer-256-bit"] * ("avx512f" in self.features)
         return self.triple, self.name, ",".join(filter(None, [self.flags, *widest]))
 
+    def for_export(self) -> "Cpu":
+        """Without AMD's SSE4a, which gains nothing and would keep a library off Intel's CPUs."""
+        if "sse4a" not in self.features or {"fma4", "xop"} & self.features:  # These imply it.
+            return self
+        flags = ",".join(filter(None, [self.flags, "-sse4a"]))
+        return Cpu(self.triple, self.name, flags, self.features - {"sse4a"})
+
     def why_host_cannot_run(self) -> str | None:
         host = host_cpu()
         if self.architecture != host.architecture:
             return f"it is for {self.architecture}, and this CPU is {host.architecture}"
-        missing = sorted(filter(_USED_UNASKED.fullmatch, self.features - host.features))
+        if "-android" in self.triple and "-android" not in host.triple:
+            return "it is for Android"
+        missing = sorted(USED_UNASKED[self.architecture].keys() & (self.features - host.features))
         return f"this CPU lacks {', '.join(missing)}" if missing else None
 
 
@@ -119,6 +127,9 @@ def find_cpu(text: str) -> Cpu:
     triple, name = target.options.get("mtriple", host.triple), target.options.get("mcpu")
     if triple.partition("-")[0] not in _ARCHITECTURES:
         raise CompileError(f"code can be compiled for x86_64 and aarch64, not for {triple}")
+    if triple != host.triple and not _LINUX.fullmatch(triple):
+        example = f"-mtriple={_ARCHITECTURES[triple.partition('-')[0]]}-linux-gnu"
+        raise CompileError(f"code can be compiled for 64-bit Linux ({example}), not for {triple}")
     flags = [flag for flag in target.options.get("mattr", "").split(",") if flag]
     flags = [flag if flag[0] in "+-" else f"+{flag}" for flag in flags]
     if name == "native" or (name is None and "mtriple" not in target.options):
@@ -127,7 +138,7 @@ def find_cpu(text: str) -> Cpu:
         name, flags = host.name, [host.flags, *flags]
     cpu = Cpu(triple, name or "generic", ",".join(flags), frozenset())
     if cpu.architecture == host.architecture:
-        candidates = list(filter(_USED_UNASKED.fullmatch, _host_features()))
+        candidates = sorted(USED_UNASKED[cpu.architecture].keys() & _host_features())
     else:
         candidates = _CHOSEN_BY[cpu.architecture]
     try:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from . import native, support
 from .cpu import Cpu, LLVMGaveUp, in_child_process
+from .cpu_guard import guarded
 
 _UNOPTIMISED = 0
 
@@ -19,9 +20,12 @@ class LLVMCode:
         """Raises `RuntimeError` if LLVM refuses the text, and `LLVMGaveUp` if LLVM aborts.
 
         `standalone` code carries the support functions that it calls, and raises through tvm-ffi.
+        Its entry points first check that the CPU has the features that it was compiled for.
         """
         parts = support.PARTS if standalone and support.PREFIX in self.text else ()
-        job = ([self.text, *map(support.part, parts)], form, *self.cpu.for_llvm, support.PREFIX)
+        cpu = self.cpu.for_export() if standalone and not self.may_abort else self.cpu
+        texts = guarded(self.text, cpu, self.may_abort) if standalone else [self.text]
+        job = ([*texts, *map(support.part, parts)], form, *cpu.for_llvm, support.PREFIX)
         # LLVM 22's optimiser aborts on some shuffles that give one lane, and makes them itself.
         has_single_lanes = "<1 x " in self.text
         if not (self.may_abort or has_single_lanes):

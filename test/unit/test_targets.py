@@ -48,6 +48,7 @@ def test_a_named_cpu_has_its_features():
     ("target", "why"),
     [
         ("llvm -mtriple=aarch64-linux-gnu", "it is for aarch64"),
+        ("llvm -mtriple=x86_64-linux-android30 -mattr=+fma", "it is for Android"),
         ("llvm -mcpu=sapphirerapids -mattr=+xop", "this CPU lacks"),  # None has all of those.
     ],
 )
@@ -65,6 +66,14 @@ def test_code_for_another_cpu_builds_but_does_not_run(target, why):
         ("llvm -mattr=+warp", "'+warp' is not a recognized feature"),
         ("llvm -O3", "the target llvm takes -mcpu"),
         ("llvm -mtriple=wasm32-wasi", "not for wasm32-wasi"),
+        ("llvm -mtriple=x86_64-apple-darwin", "64-bit Linux (-mtriple=x86_64-linux-gnu), not for"),
+        ("llvm -mtriple=arm64-apple-macosx14.0", "not for arm64-apple-macosx14.0"),
+        ("llvm -mtriple=x86_64-pc-windows-msvc", "not for x86_64-pc-windows-msvc"),
+        ("llvm -mtriple=x86_64-w64-mingw32", "not for x86_64-w64-mingw32"),
+        ("llvm -mtriple=x86_64-unknown-freebsd", "not for x86_64-unknown-freebsd"),
+        ("llvm -mtriple=aarch64-none-elf", "not for aarch64-none-elf"),
+        ("llvm -mtriple=x86_64-linux-gnux32", "not for x86_64-linux-gnux32"),
+        ("llvm -mtriple=x86_64-pc-linux-gnu-macho", "not for x86_64-pc-linux-gnu-macho"),
         ("opencl", 'only the targets "llvm" and "cuda" can be compiled'),
         ("", "the target is empty"),
     ],
