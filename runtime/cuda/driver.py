@@ -8,6 +8,8 @@ from typing import Any
 
 _CANNOT = "cannot run on a GPU"
 
+_LOG_BYTES = 16 << 10
+
 
 @cache
 def api() -> Any:
@@ -34,6 +36,18 @@ def call(name: str, *arguments: Any) -> Any:
     raise kind(f"{name} failed with {status.name}" + ("" if unknown else f": {text.decode()}"))
 
 
+def load_module(ptx: str) -> Any:
+    """Has the driver compile PTX for the current GPU. If it cannot, the error holds its log."""
+    option, log = api().CUjit_option, bytearray(_LOG_BYTES)
+    options = [option.CU_JIT_ERROR_LOG_BUFFER, option.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES]
+    try:
+        image = ptx.encode() + b"\0"
+        return call("cuModuleLoadDataEx", image, len(options), options, [log, len(log)])
+    except RuntimeError as error:
+        text = log.partition(b"\0")[0].decode(errors="replace").strip()
+        raise RuntimeError(f"{error}\n{text}" if text else str(error)) from None
+
+
 class Device:
     """A GPU, in the primary context that PyTorch and CuPy use too."""
 
@@ -44,6 +58,7 @@ class Device:
         self.capability: int = 10 * major + minor
         self.processors = self._ask("MULTIPROCESSOR_COUNT")
         self.shared_bytes = self._ask("MAX_SHARED_MEMORY_PER_BLOCK_OPTIN")
+        self.has_memory_pools = bool(self._ask("MEMORY_POOLS_SUPPORTED"))
 
     def _ask(self, name: str) -> int:
         attribute = getattr(api().CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")

@@ -22,7 +22,7 @@ class Kernels:
             have = f"GPU {device.ordinal} is sm_{device.capability}"
             raise RuntimeError(f"this module was built for {gpu.name}, but {have}")
         self._program, self._device = program, device
-        module = driver.call("cuModuleLoadData", program.ptx.encode() + b"\0")
+        module = driver.load_module(program.ptx)
         self._records: list[int] = []
         """Those that no launch is using."""
         weakref.finalize(self, _unload, device, module, self._records).atexit = False

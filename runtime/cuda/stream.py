@@ -16,14 +16,22 @@ class Stream:
 
     def allocate(self, size: int, zeroed: bool = False) -> int:
         size = max(size + -size % _WORD, _WORD)
-        self._allocated.add(address := int(driver.call("cuMemAllocAsync", size, self.handle)))
+        if self.device.has_memory_pools:
+            address = int(driver.call("cuMemAllocAsync", size, self.handle))
+        else:
+            address = int(driver.call("cuMemAlloc", size))
+        self._allocated.add(address)
         if zeroed:
             self.clear(address, size)
         return address
 
     def free(self, address: int) -> None:
         self._allocated.remove(address)
-        driver.call("cuMemFreeAsync", address, self.handle)
+        if self.device.has_memory_pools:
+            driver.call("cuMemFreeAsync", address, self.handle)
+        else:
+            self.wait()  # Work in the queue may still use the memory.
+            driver.call("cuMemFree", address)
 
     def free_all(self) -> None:
         for address in list(self._allocated):

@@ -19,6 +19,10 @@ from .memory import Heap
 
 INVALID_VALUE, OUT_OF_MEMORY, INVALID_CONTEXT, INVALID_PTX = 1, 2, 201, 218
 NOT_FOUND, ILLEGAL_ADDRESS, TOO_LARGE_TO_COOPERATE = 500, 700, 720
+NOT_SUPPORTED = 801
+
+MEMORY_POOLS = 115
+ERROR_LOG, ERROR_LOG_SIZE = 5, 6
 
 _SHIM = """
 int (*find)(const char *, void **);
@@ -28,7 +32,7 @@ int cuGetProcAddress_v2(const char *name, void **function, int version, long fla
 }
 """
 
-_ATTRIBUTES = {16: 2, 75: 9, 76: 0, 97: 227 << 10}
+_ATTRIBUTES = {16: 2, 75: 9, 76: 0, 97: 227 << 10, MEMORY_POOLS: 1}
 """Multiprocessors, the compute capability's two parts, and the most shared memory of a block."""
 
 _MEMORY = 1 << 30
@@ -57,6 +61,8 @@ class Driver:
         self.calls: list[tuple[str, tuple[object, ...]]] = []
         self.faults: list[Exception] = []
         self.refusing: dict[str, int] = {}
+        self.ptx_error: bytes | None = None
+        """The log with which all PTX is refused."""
         self._queues: dict[int, list[Callable[[], object]]] = defaultdict(list)
         self._objects: dict[int, object] = {}
         self._shared_limits: dict[int, int] = defaultdict(lambda: 48 << 10)
@@ -165,7 +171,7 @@ class Driver:
 
     @_takes(c_void_p, c_size_t, c_uint64)
     def cuMemAllocAsync(self, slot, size, stream):
-        return self.cuMemAlloc(slot, size)
+        return self.cuMemAlloc(slot, size) if self.attributes[MEMORY_POOLS] else NOT_SUPPORTED
 
     @_takes(c_uint64)
     def cuMemFree(self, address):
@@ -174,6 +180,8 @@ class Driver:
 
     @_takes(c_uint64, c_uint64)
     def cuMemFreeAsync(self, address, stream):
+        if not self.attributes[MEMORY_POOLS]:
+            return NOT_SUPPORTED
         self._queues[stream].append(lambda: self.heap.free(address))
 
     def _enqueue_write(self, stream: int, address: int, size: int, data: Callable[[], bytes]):
@@ -195,8 +203,14 @@ class Driver:
             lambda: ctypes.memmove(here, bytes(self.heap.view(there, size)), size)
         )
 
-    @_takes(c_void_p, c_char_p)
-    def cuModuleLoadData(self, slot, image):
+    @_takes(c_void_p, c_char_p, c_uint, c_void_p, c_void_p)
+    def cuModuleLoadDataEx(self, slot, image, count, names, values):
+        if self.ptx_error is not None:
+            keys = (c_int * count).from_address(names)
+            options = dict(zip(keys, (c_size_t * count).from_address(values), strict=True))
+            log = self.ptx_error[: options[ERROR_LOG_SIZE] - 1] + b"\0"
+            ctypes.memmove(options[ERROR_LOG], log, len(log))
+            return INVALID_PTX
         self._check(ptx := image.decode())
         self._new(slot, Module(ptx, self.heap))
 

@@ -1,5 +1,6 @@
 """Host code, arguments, streams and errors of modules that run on a GPU."""
 
+import functools
 import gc
 import pickle
 import sys
@@ -8,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from simulator.driver import MEMORY_POOLS
 
 from benchmarks import cuda as benchmark
 from benchmarks import cuda_kernels
@@ -69,6 +71,24 @@ def simulated(gpu, driver):
     if driver is None:
         pytest.skip("it looks inside the simulated driver")
     return driver
+
+
+def test_a_gpu_without_memory_pools(simulated, monkeypatch):
+    monkeypatch.setitem(simulated.attributes, MEMORY_POOLS, 0)
+    monkeypatch.setattr(cuda, "device", functools.cache(cuda.Device))
+    x, out = np.arange(40, dtype=np.float32), np.zeros(40, np.float32)
+    T.kernel(add)(x, x, out)
+    assert out.tolist() == (2 * x).tolist()
+    assert names(simulated).count("cuMemFree") >= 2 and "cuMemAllocAsync" not in names(simulated)
+
+
+def test_ptx_that_the_driver_refuses_raises_with_its_log(simulated, monkeypatch):
+    monkeypatch.setattr(simulated, "ptx_error", b"ptxas fatal : Unsupported .version 8.7\n")
+    x = np.zeros(40, np.float32)
+    with pytest.raises(
+        RuntimeError, match=r"INVALID_PTX.*\nptxas fatal : Unsupported .version 8.7$"
+    ):
+        T.kernel(add)(x, x, x.copy())
 
 
 def test_numpy_arrays_of_any_layout_are_copied_in_and_out(gpu):
