@@ -17,7 +17,7 @@ from ..joins import Fixed, Several, types_of
 from .arguments import compact
 from .binding import parameter_names
 from .dispatch import Compiled, forms_of
-from .hiding import Chooser, History
+from .hiding import Chooser, History, checks_a_hidden_power
 from .options import merged_options
 from .outside import Hidden, Outside
 from .program import Program
@@ -75,7 +75,8 @@ class Compilation:
         def attempt(hiding: dict[Place, Hidden]) -> tuple[Program, Any] | None:
             with suppress(CompileError):
                 tried = self._trace(self._outside(required | hiding))
-                return tried, self._build(tried, build)
+                if not checks_a_hidden_power(tried):
+                    return tried, self._build(tried, build)
             return None
 
         best = attempt(candidates) if candidates else None

@@ -6,6 +6,7 @@
 Where the program needs one of them while compiling, as the step of a slice say, it stays constant.
 """
 
+import ast
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -14,7 +15,11 @@ from typing import Any
 
 import numpy as np
 from xdsl.dialects.builtin import MemRefType
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import SSAValue
 
+from ...dialects import tir
+from ...dialects.diagnostics import position_of
 from ...dialects.limits import MAX_LANES
 from ...dialects.types import element_type, is_strided
 from ...runtime.guards import Place, Read, value_key
@@ -22,6 +27,7 @@ from ..arrays import buffer_type
 from ..promotion import Type, is_number
 from .dispatch import forms_of
 from .outside import Hidden, Outside
+from .program import Program
 
 _VALUES_COMPILED_IN = 2
 """How many values of one number get code of their own."""
@@ -96,6 +102,36 @@ class Chooser:
         if not (varies or table.size > MAX_LANES or is_strided(form.type)):
             form = form._replace(type=buffer_type(table.shape, element_type(form.type)))
         return Hidden({place: form})
+
+
+def checks_a_hidden_power(program: Program) -> bool:
+    """Whether `**` or `<<` may raise for a hidden int alone.
+
+    With constants, Python itself works out `2 ** -n` and `(1 << n) % m`, whatever `n` is. At run
+    time they can raise, and a kernel must not start to fail just because `n` keeps changing.
+    """
+    powers = {
+        kernel.source.position(node)
+        for kernel in program.kernels
+        for node in ast.walk(kernel.source.tree)
+        if isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.Pow | ast.LShift)
+    }
+    if not powers or not program.outside.hidden:
+        return False
+    constant: set[SSAValue] = set()
+    hidden: set[SSAValue] = set()
+    for op in program.module.walk():
+        if isinstance(op, FuncOp):
+            extra = op.args[-len(program.outside.hidden) :]
+            hidden.update(x for x in extra if not isinstance(x.type, MemRefType))
+        elif not op.regions and all(x in hidden or x in constant for x in op.operands):
+            if hidden.isdisjoint(op.operands):
+                constant.update(op.results)
+            elif isinstance(op, tir.AssertOp) and position_of(op) in powers:
+                return True
+            else:
+                hidden.update(op.results)
+    return False
 
 
 def _form(value: Any) -> Type | None:

@@ -367,6 +367,20 @@ def test_a_number_that_must_be_a_constant_is_compiled_again_while_others_are_hid
     assert len(builds) == count
 
 
+def test_a_power_of_a_changing_int_goes_on_being_exact():
+    @T.kernel
+    def f():
+        return 2**-bits
+
+    @T.kernel
+    def g():
+        count = 20 * bits
+        return (1 << count) % 1000
+
+    for bits in range(1, 7):
+        assert (f(), g()) == (2**-bits, (1 << 20 * bits) % 1000)
+
+
 def test_going_back_compiles_nothing_and_old_versions_are_dropped(builds):
     @T.kernel
     def f():
