@@ -14,6 +14,7 @@ import operator
 from dataclasses import dataclass
 
 from xdsl.context import Context
+from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
@@ -22,6 +23,7 @@ from ...dialects.expr import Expr
 from ...dialects.limits import MAX_NESTING, room_to_nest
 from ...dialects.tir.launch import launch_around, thread_tag
 from ..building import before, branch, exprs, place
+from ..dead_values import remove_dead_values
 from ..hoisting import blocks_of, tidy
 from ..loops.nests import axes_of, must_be_pure
 from ..marks import OVERLAPPING, REQUESTED, finish
@@ -33,6 +35,7 @@ from .moving import surround
 from .overlap import are_disjoint, has_distinct_elements
 from .plans import Plan, make_plan
 from .scatters import watch_scatters
+from .tags import settle_tags
 
 _MAX_DEPTH = MAX_NESTING // 2
 """Of a loop that is granted, which nests it deeper."""
@@ -54,8 +57,10 @@ class GrantRequests(ModulePass):
         program = Program(op)
         with room_to_nest():
             for function in functions(op).values():
-                loops = [x for x in function.walk() if _request_of(x) is not None]
-                if loops and OVERLAPPING not in function.attributes:
+                if OVERLAPPING not in function.attributes and any(
+                    map(_request_of, function.walk())
+                ):
+                    _settle_tags_in(function)
                     granter = _Granter(self, program, function)
                     granter.grant_inside(function, depth=0, is_nested=False)
                     tidy(function)
@@ -71,6 +76,19 @@ def _request_of(op: Operation) -> str | None:
             request.data if op.name != "tir.reduce" and axes_of(op) and not thread_tag(op) else None
         )
     return None
+
+
+def _settle_tags_in(function: Operation) -> None:
+    loops = [op for op in function.walk() if _request_of(op) == "parallel"]
+    settled = [settle_tags(op) for op in loops if isinstance(op, scf.ForOp) and _may_copy(op)]
+    if any(settled):
+        tidy(function)
+        remove_dead_values(function)
+
+
+def _may_copy(loop: Operation) -> bool:
+    """Whether it neither is in a launch nor holds one."""
+    return not any(launch_around(loop)) and not any(map(thread_tag, loop.walk()))
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ and the variables that are assigned together with a new max or min.
 from collections.abc import Iterator, Sequence
 
 from xdsl.dialects import memref, scf
-from xdsl.ir import Operation, SSAValue, Use
+from xdsl.ir import Attribute, Operation, SSAValue, Use
 
 from ...dialects import tir
 from ...dialects.accesses import LOADS
@@ -76,15 +76,15 @@ class Chain:
             self._combiners.add(SUM if isinstance(op, tir.SubOp) else Combiner(type(op)))
             self.updates.append(op)
             return op.results
+        elif comparisons := _comparisons_by(op):
+            self._comparisons += comparisons
+            return []
         elif isinstance(op, tir.CastOp) and _keeps_a_sum(op):
             return op.results
         elif isinstance(op, tir.AddFitsOp | tir.SubFitsOp):
             self.checks.append(op)
             return []
         elif isinstance(op, tir.AssertOp) and use.index > 0 and op.kind.data == "OverflowError":
-            return []
-        elif isinstance(op, ORDERINGS):
-            self._comparisons.append(op)
             return []
         elif use.index == 0 and self._is_the_store(op):
             self.stores.append(op)
@@ -98,30 +98,48 @@ class Chain:
         return is_a_pair and tuple(op.operands[1:]) == tuple(load.operands)
 
     def _add_comparison(self, test: Operation) -> None:
-        running, term = test.operands
-        kind = MIRRORED[type(test)]
-        if term in self.values:
-            running, term, kind = term, running, type(test)
-        if term in self.values:
+        (running, key), (other, _) = (self._without_casts(x) for x in test.operands)
+        term, kind = test.operands[1], MIRRORED[type(test)]
+        if other in self.values and running in self.values:
             raise InOrder("it compares a running value with itself")
+        if other in self.values:
+            (running, key), term, kind = self._without_casts(term), test.operands[0], type(test)
+        term = _narrowest(term)
+        if not all(_holds(type, term.type) for type in key):
+            raise InOrder("it rounds a value that an earlier iteration left")
         choices = list(dict.fromkeys(_choices_under(test.results[0])))
         own = [x for x in choices if not x.results or any(y in self.values for y in x.results)]
-        if not own:
-            raise InOrder("it compares a value that an earlier iteration left")
+        if not own or not all(_only_computes(x) for x in choices if x.results):
+            raise InOrder("it does more than assign where it finds a new max or min")
         for choice in own:
-            arms = [merged_from(x) for x in choice.results if x in self.values]
+            arms = [
+                [arm if arm in self.values else _narrowest(arm) for arm in merged_from(result)]
+                for result in choice.results
+                if result in self.values
+            ]
             if arms == [[term, running]] or self._stores_if_better(choice, running, term):
-                self._combiners.add(Combiner(kind))
+                combiner = Combiner(kind, key=key)
             elif arms == [[running, term]] and choice.operands[0] is test.results[0]:
-                self._combiners.add(Combiner(OPPOSITE[kind], scalar_of(term.type).is_float))
+                takes_nan = scalar_of(test.operands[0].type).is_float
+                combiner = Combiner(OPPOSITE[kind], takes_nan, key)
             else:
                 raise InOrder("it branches on a value that an earlier iteration left")
-            if choice.results and not _only_computes(choice):
-                raise InOrder("it does more than assign where it finds a new max or min")
-        if not all(map(_only_computes, set(choices).difference(own))):
-            raise InOrder("it does more than assign where it finds a new max or min")
+            if (
+                key
+                and scalar_of(key[-1]).is_float
+                and (combiner.takes_nan or combiner.op in (tir.GeOp, tir.LeOp))
+            ):
+                raise InOrder("it rounds a value that an earlier iteration left")
+            self._combiners.add(combiner)
         self.updates += own
         self.decisions += choices
+
+    def _without_casts(self, value: SSAValue) -> tuple[SSAValue, tuple[Attribute, ...]]:
+        """What a value is cast from, and the types that it passes through."""
+        types: tuple[Attribute, ...] = ()
+        while value not in self.values and isinstance(value.owner, tir.CastOp):
+            value, types = value.owner.x, (value.type, *types)
+        return value, types
 
     def _stores_if_better(self, choice: Operation, running: SSAValue, term: SSAValue) -> bool:
         """`if term > element: element = term`, with no store between the load and this."""
@@ -130,7 +148,10 @@ class Chain:
             return False
         if not self._is_the_store(ops[0]):
             return False
-        if ops[0].operands[0] is not term or ops[0].parent_region() is not choice.regions[0]:
+        if (
+            _narrowest(ops[0].operands[0]) is not term
+            or ops[0].parent_region() is not choice.regions[0]
+        ):
             return False
         self.stores += ops
         earlier = (op for op in ops_before(choice) if op is running.owner or writes(op))
@@ -146,9 +167,12 @@ class Chain:
             users = [use.operation for use in check.results[0].uses]
             if self.combiner != SUM or not all(isinstance(x, tir.AssertOp) for x in users):
                 raise InOrder("it tests a value that an earlier iteration left")
+        rounds = any(
+            isinstance(x.owner, tir.CastOp) and scalar_of(x.type).is_float for x in self.values
+        )
+        if rounds and self.combiner != SUM:
+            raise InOrder("it rounds a value that an earlier iteration left")
         if self.combiner is None:
-            if any(isinstance(x.owner, tir.CastOp) for x in self.values):
-                raise InOrder("it converts a value that an earlier iteration left")
             return
         merges = (x for x in self.values if x is not self.start and x.owner not in self.updates)
         sources = [source for x in merges for source in merged_from(x)]
@@ -156,8 +180,6 @@ class Chain:
             sources.append(self._end.operation.operands[self._end.index])
         if not all(x in self.values for x in sources):
             raise InOrder("it both accumulates into a value and assigns it")
-        if self.combiner != SUM and any(isinstance(x.owner, tir.CastOp) for x in self.values):
-            raise InOrder("it converts a value that an earlier iteration left")
         if self.combiner.op is tir.MulOp and scalar_of(self.start.type).is_float:
             raise InOrder("a product of floats keeps its order")
 
@@ -166,7 +188,31 @@ class Chain:
         return self.combiner == SUM and scalar_of(self.start.type).is_float
 
 
+def _comparisons_by(op: Operation) -> list[Operation]:
+    """The op itself if it is a comparison, or those of a cast that serves nothing else."""
+    if not isinstance(op, tir.CastOp):
+        return [op] if isinstance(op, ORDERINGS) else []
+    found = [_comparisons_by(use.operation) for use in op.result.uses]
+    return [test for tests in found for test in tests] if all(found) else []
+
+
+def _holds(wide: Attribute, narrow: Attribute) -> bool:
+    """Whether one type holds every value of another."""
+    a, b = scalar_of(wide), scalar_of(narrow)
+    if a.is_float:
+        return a == b or a.bits >= max(32, 2 * b.bits)
+    return not b.is_float and a.lowest <= b.lowest and b.highest <= a.highest
+
+
+def _narrowest(value: SSAValue) -> SSAValue:
+    """The same number before any casts that only widen it."""
+    while isinstance(op := value.owner, tir.CastOp) and _holds(value.type, op.x.type):
+        value = op.x
+    return value
+
+
 def _keeps_a_sum(cast: tir.CastOp) -> bool:
+    """Whether it only rounds a float, or renames the type of an int."""
     source, result = scalar_of(cast.x.type), scalar_of(cast.result.type)
     if source.is_float or result.is_float:
         return source.is_float and result.is_float
@@ -250,7 +296,7 @@ def element_chains(touches: Sequence[Touch]) -> list[Chain]:
     combiners = {chain.combiner for chain in chains}
     stores = {store for chain in chains for store in chain.stores}
     combiner = next(iter(combiners), None)
-    if len(combiners) != 1 or combiner is None or combiner.takes_nan:
+    if len(combiners) != 1 or combiner is None or combiner.takes_nan or combiner.key:
         raise InOrder("its iterations may touch one element")
     if stores != {x.op for x in touches if x.writes} or any(chain.checks for chain in chains):
         raise InOrder("it both accumulates into an array and assigns it")

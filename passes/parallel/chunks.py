@@ -7,20 +7,21 @@ The chunks depend on the loop's bounds and the arrays' sizes alone, so a result 
 number of threads.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 
-from xdsl.dialects import memref
+from xdsl.dialects import memref, scf
 from xdsl.dialects.builtin import f64
 from xdsl.dialects.func import CallOp
 from xdsl.ir import Block, Operation, SSAValue
 
+from ...dialects import tir
 from ...dialects.expr import Expr, maximum, minimum
 from ..aliasing import root_of
-from ..building import as_expr, exprs, for_each, load, loop, scratch, store, when
+from ..building import as_expr, before, exprs, for_each, load, loop, owner_of, scratch, store, when
 from ..hoisting import LOOPS, blocks_of
-from ..loops.nests import axes_of, body_of, open_loops
-from ..loops.promotion import promote
+from ..loops.nests import axes_of, body_of
 from ..ranges import emit_polynomial
 from .chains import Chain
 from .elements import PartialResults
@@ -28,7 +29,7 @@ from .moving import place_part, surround
 from .plans import Plan
 from .private import make_private
 from .scratch import Box
-from .sums import BLOCK, over_blocks, reassociate
+from .sums import BLOCK, Sums, find_sums, in_blocks, reassociate
 from .variables import Variables
 
 _MAX_CHUNKS = 256
@@ -46,12 +47,9 @@ def count_chunks(plan: Plan) -> Expr:
     if not plan.accumulated:
         return minimum(trips, _MAX_CHUNKS)
     work = minimum(trips, _MAX_WORK) * _work(body_of(op), op)
-    affordable = minimum(work // 2, _MAX_PARTIAL_ELEMENTS) // _partial_size(plan)
+    size = sum((target.size() for target in plan.accumulated), as_expr(0))
+    affordable = minimum(work // 2, _MAX_PARTIAL_ELEMENTS) // maximum(size, 1)
     return minimum(minimum(trips, _MAX_PARTIAL_ARRAYS), affordable)
-
-
-def _partial_size(plan: Plan) -> Expr:
-    return maximum(sum((target.size() for target in plan.accumulated), as_expr(0)), 1)
 
 
 def _work(block: Block, outermost: Operation) -> Expr:
@@ -71,64 +69,84 @@ def _work(block: Block, outermost: Operation) -> Expr:
 
 def run_in_chunks(plan: Plan, chunks: Expr) -> None:
     op, variables = plan.loop, Variables(plan.loop)
-    chains = [*variables.chains, *_chains_of_elements(plan)]
+    summed = [target.root for target in plan.accumulated if target.is_float_sum]
+    loads = (x for x in op.walk() if isinstance(x, memref.LoadOp) and root_of(x.memref) in summed)
+    element_sums = [Chain(x.res) for x in loads]
+    sums = find_sums(op, [*variables.chains, *element_sums])
 
     def run_all() -> list[Expr]:
         parts = [scratch(x.type, [chunks]) for x in variables.initial]
         arrays = [PartialResults(target, chunks) for target in plan.accumulated]
         with for_each(0, chunks, "parallel") as chunk:
-            results = _run_chunk(plan, variables, arrays, chunk, chunks)
+            for array in arrays:
+                array.start_chunk(op, chunk)
+            results = _run_chunk(plan, variables, chunk, chunks)
             for result, buffer in zip(results, parts, strict=True):
                 store(result, buffer, [chunk])
+            for array in arrays:
+                array.flush()
+        if summed:
+            _flush_often(op, [x for x in arrays if x.is_float_sum], element_sums, sums)
         for array in arrays:
             array.merge()
         return _fold(variables, parts, chunks)
 
     surround(op, run_all)
-    reassociate(op, chains, in_any_order=not (plan.scratch or plan.accumulated or plan.flags))
+    reassociate(sums, None if plan.scratch or plan.accumulated or plan.flags else op)
 
 
-def _chains_of_elements(plan: Plan) -> list[Chain]:
-    """An element that an inner loop sums into is kept in a variable, to be summed like one."""
-    roots = [target.root for target in plan.accumulated if target.is_float_sum]
-
-    def loads_in(op: Operation) -> list[Operation]:
-        return [x for x in op.walk() if isinstance(x, memref.LoadOp) and root_of(x.memref) in roots]
-
-    for inner in reversed(list(open_loops(plan.loop))):
-        if loads_in(inner):
-            promote(inner)
-    return [Chain(op.results[0]) for op in loads_in(plan.loop)]
-
-
-def _run_chunk(
-    plan: Plan, variables: Variables, arrays: Sequence[PartialResults], chunk: Expr, chunks: Expr
-) -> list[Expr]:
-    op = plan.loop
-    begin, end = exprs(op.operands[:2])
+def _run_chunk(plan: Plan, variables: Variables, chunk: Expr, chunks: Expr) -> list[Expr]:
+    begin, end = exprs(plan.loop.operands[:2])
     share, extra = (end - begin) // chunks, (end - begin) % chunks
     first, last = (begin + c * share + minimum(c, extra) for c in (chunk, chunk + 1))
-    own_scratch = [make_private(op, found.root) for found in plan.scratch]
-    own_arrays = [array.start_chunk(op, chunk) for array in arrays]
-
-    def run_block(start: Expr, stop: Expr, carried: Sequence[Expr]) -> list[Expr]:
-        results = place_part(op, start, stop, carried)
-        for array, private in zip(arrays, own_arrays, strict=True):
-            array.flush(private, chunk)
-        return results
-
-    if any(target.is_float_sum for target in plan.accumulated):
-        # On average, an element then takes a block of terms between two flushes.
-        length = maximum(BLOCK * _partial_size(plan) // _work(body_of(op), op), BLOCK)
-        sums = [i for i, chain in enumerate(variables.chains) if chain.is_float_sum]
-        results = over_blocks(first, last, length, variables.starts(), sums, run_block)
-    else:
-        results = run_block(first, last, variables.starts())
+    own_scratch = [make_private(plan.loop, found.root) for found in plan.scratch]
+    results = place_part(plan.loop, first, last, variables.starts())
     for found, private in zip(plan.scratch, own_scratch, strict=True):
         for box in found.kept:
             with when(chunk == chunks - 1):
                 _copy(box, private, found.root)
     return results
+
+
+def _flush_often(
+    outermost: Operation,
+    arrays: Sequence[PartialResults],
+    updates: Sequence[Chain],
+    sums: Sums,
+) -> None:
+    """Cuts loops into blocks, so that an element takes about `BLOCK` terms between two flushes."""
+    lengths: dict[Operation, Expr] = {}
+    for op in (outermost, *_loops_around_whole_updates(outermost, updates)):
+        with before(op):
+            size = sum((array.size for array in arrays), as_expr(0))
+            lengths[op] = maximum(BLOCK * size // _work(body_of(op), op), 1)
+
+    def flush_if_full(length: Expr, trips: Expr) -> None:
+        with when(trips == length):
+            for array in arrays:
+                array.flush()
+
+    for op, length in lengths.items():
+        in_blocks(op, length, sums[op], partial(flush_if_full, length))
+
+
+def _loops_around_whole_updates(op: Operation, updates: Sequence[Chain]) -> Iterator[Operation]:
+    """The inner loops that update elements, and never run between a load and its store."""
+    order = {inner: position for position, inner in enumerate(op.walk())}
+    spans = [
+        (order[owner_of(Expr(x.start))], max(map(order.__getitem__, x.stores), default=0))
+        for x in updates
+    ]
+
+    def search(parent: Operation) -> Iterator[Operation]:
+        for inner in (x for block in blocks_of(parent) for x in block.ops if x.regions):
+            if not any(first < order[inner] < last for first, last in spans):
+                is_updated = any(inner.is_ancestor(x.start.owner) for x in updates)
+                if is_updated and isinstance(inner, tir.ForOp | scf.ForOp) and axes_of(inner):
+                    yield inner
+                yield from search(inner)
+
+    return search(op)
 
 
 def _fold(variables: Variables, parts: Sequence[SSAValue], chunks: Expr) -> list[Expr]:

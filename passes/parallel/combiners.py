@@ -19,6 +19,8 @@ class Combiner:
     """An associative op, or the comparison by which a term beats the running value."""
     takes_nan: bool = False
     """Whether the term also wins where the two are unordered, as in `max(term, running)`."""
+    key: tuple[Attribute, ...] = ()
+    """The types through which the running value is cast, to be compared with a term."""
 
     @property
     def compares(self) -> bool:
@@ -37,6 +39,8 @@ class Combiner:
         return const(-0.0 if scalar.is_float else int(self.op is tir.MulOp), type)
 
     def wins(self, running: Expr, term: Expr) -> Expr:
+        for type in self.key:
+            running, term = running.cast(type), term.cast(type)
         if self.takes_nan:
             return ~build(OPPOSITE[self.op], i1, term, running)
         return build(self.op, i1, term, running)

@@ -22,6 +22,7 @@ from ..ranges import emit_extent
 from ..warps.launches import bits_of
 from .combiners import SUM, Combiner
 from .private import make_private, private_shape
+from .sums import add_block
 
 
 @dataclass(frozen=True)
@@ -53,24 +54,28 @@ class PartialResults:
         self._element = element_type(target.root.type)
         self._type: Attribute = f64 if target.is_float_sum else self._element
         self._shape = private_shape(target.root, list(target.fixed))
+        self.size, self.is_float_sum = target.size(), target.is_float_sum
         self._rows = scratch(self._type, [chunks, *self._shape])
 
-    def start_chunk(self, loop: Operation, chunk: Expr) -> SSAValue:
-        """Returns the private array."""
-        private = make_private(loop, self._target.root, list(self._target.fixed))
+    def start_chunk(self, loop: Operation, chunk: Expr) -> None:
+        self._private = make_private(loop, self._target.root, list(self._target.fixed))
+        self._chunk = chunk
 
         def clear(position: Sequence[Expr]) -> None:
-            store(self._combine.identity(self._element), private, position)
+            store(self._combine.identity(self._element), self._private, position)
             store(self._combine.identity(self._type), self._rows, [chunk, *position])
 
         each_index(self._shape, clear)
-        return private
 
-    def flush(self, private: SSAValue, chunk: Expr) -> None:
+    def flush(self) -> None:
+        """Moves the private array into the chunk's row. Only a float sum can go on afterwards."""
+
         def move(position: Sequence[Expr]) -> None:
-            part, at = load(private, position).cast(self._type), [chunk, *position]
-            store(self._combine(load(self._rows, at), part), self._rows, at)
-            store(self._combine.identity(self._element), private, position)
+            total, at = load(self._private, position), [self._chunk, *position]
+            if self.is_float_sum:
+                total, rest = add_block(load(self._rows, at), total)
+                store(rest, self._private, position)
+            store(total, self._rows, at)
 
         each_index(self._shape, move)
 

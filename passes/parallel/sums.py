@@ -3,24 +3,25 @@
     for j: s += x[j]      =>      s += tir.reduce sum over j of x[j]
 
 A loop that carries more than the sum, or whose iterations must keep their order, is cut into short
-blocks instead. Each block starts from zero, and the blocks are added up in f64.
+blocks instead. Each block has a running total of its own, and those are added up in f64 by Kahan's
+compensated summation.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
-from functools import partial
+import math
+from collections.abc import Callable, Sequence
 
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import f64
 from xdsl.ir import Operation
 
-from ...dialects.expr import Expr, minimum
+from ...dialects.expr import Expr, minimum, select
 from ...dialects.types import scalar_of
 from ..building import Index, before, exprs, inline, loop, reduce, replace
 from ..loops.copying import free_values
 from ..loops.nests import axes_of, body_of, writes
 from .chains import Chain
 from .combiners import SUM
+from .flow import FIRST_CARRIED
 from .moving import place_part, surround
 
 BLOCK = 64
@@ -30,34 +31,44 @@ _FEW_TERMS = 8
 """Likewise for f16 and bf16. A loop that is no longer is left as it is."""
 
 
-def reassociate(outermost: Operation, chains: Sequence[Chain], in_any_order: bool) -> None:
-    """Rewrites the loops that carry float sums. The chains are of no further use afterwards."""
-    sums: dict[Operation, list[int]] = defaultdict(list)
-    for chain in chains:
-        if chain.is_float_sum:
-            for op in filter(axes_of, outermost.walk()):
-                sums[op] += _carried_positions(op, chain)
-    for op in list(outermost.walk(region_first=True)):
-        if not sums[op] or not isinstance(op, scf.ForOp):
+def add_block(total: Expr, part: Expr) -> tuple[Expr, Expr]:
+    """The new f64 total, and what it has lost of `part`, which the next block starts from."""
+    following = total + part.cast(f64)
+    lost = (part.cast(f64) - (following - total)).cast(part.type)
+    return following, select(abs(lost) < math.inf, lost, SUM.identity(part.type))
+
+
+Sums = dict[Operation, list[int]]
+"""For each counted loop, innermost first, the positions of the float sums that it carries."""
+
+
+def find_sums(outermost: Operation, chains: Sequence[Chain]) -> Sums:
+    """A sum counts only if the loop takes it in once, and by no other way."""
+    found: Sums = {}
+    for op in filter(axes_of, outermost.walk(region_first=True)):
+        used = {x for inner in body_of(op).walk() for x in inner.operands}
+        captured, found[op] = used.intersection(free_values(op)), []
+        for chain in chains:
+            if chain.is_float_sum and captured.isdisjoint(chain.values):
+                positions = [i for i, x in enumerate(body_of(op).args[1:]) if x in chain.values]
+                found[op] += positions if len(positions) == 1 else []
+    return found
+
+
+def reassociate(found: Sums, independent: Operation | None) -> None:
+    """Rewrites the loops that carry sums. The iterations of one are known to be `independent`."""
+    for op, sums in found.items():
+        if not sums or (axes_of(op)[0].trips or BLOCK) <= _FEW_TERMS:
             continue
-        if (axes_of(op)[0].trips or BLOCK) <= _FEW_TERMS:
-            continue
-        if len(op.results) == 1 and (in_any_order if op is outermost else not writes(op)):
+        if len(op.results) == 1 and (op is independent or not writes(op)):
             _as_reduction(op)
         else:
-            is_narrow = any(scalar_of(op.results[i].type).bits < 32 for i in sums[op])
-            _in_blocks(op, _FEW_TERMS if is_narrow else BLOCK, sums[op])
+            is_narrow = any(scalar_of(op.results[i].type).bits < 32 for i in sums)
+            in_blocks(op, _FEW_TERMS if is_narrow else BLOCK, sums)
 
 
-def _carried_positions(op: Operation, chain: Chain) -> list[int]:
-    """Where the loop carries the sum, if it takes it in once and by no other way."""
-    positions = [i for i, x in enumerate(body_of(op).args[1:]) if x in chain.values]
-    inside = {x for inner in body_of(op).walk() for x in inner.operands}
-    is_captured = any(x in chain.values and x in inside for x in free_values(op))
-    return positions if len(positions) == 1 and not is_captured else []
-
-
-def _as_reduction(op: scf.ForOp) -> None:
+def _as_reduction(op: Operation) -> None:
+    assert isinstance(op, scf.ForOp)
     (type,) = op.result_types
     with before(op):
         zero, bounds = SUM.identity(type), (Expr(op.lb), Expr(op.ub))
@@ -66,27 +77,29 @@ def _as_reduction(op: scf.ForOp) -> None:
     replace(op, [result])
 
 
-def _in_blocks(op: scf.ForOp, length: int, sums: Collection[int]) -> None:
-    begin, end, initial = Expr(op.lb), Expr(op.ub), exprs(op.iter_args)
-    surround(op, lambda: over_blocks(begin, end, length, initial, sums, partial(place_part, op)))
-
-
-def over_blocks(
-    begin: Expr,
-    end: Expr,
+def in_blocks(
+    op: Operation,
     length: Index,
-    initial: Sequence[Expr],
-    sums: Collection[int],
-    run: Callable[[Expr, Expr, Sequence[Expr]], Sequence[Expr]],
-) -> list[Expr]:
-    """Emits a loop over blocks. `run` takes the bounds of one and the carried values."""
+    sums: Sequence[int],
+    after_each: Callable[[Expr], None] = lambda trips: None,
+) -> None:
+    """Runs a loop `length` iterations at a time, in order. `after_each` emits in between."""
+    (begin, end), initial = exprs(op.operands[:2]), exprs(op.operands[FIRST_CARRIED:])
 
     def block(first: Expr, *carried: Expr) -> list[Expr]:
-        starts = [SUM.identity(initial[i].type) if i in sums else x for i, x in enumerate(carried)]
-        parts = run(first, first + minimum(end - first, length), starts)
-        pairs = enumerate(zip(carried, parts, strict=True))
-        return [total + part.cast(f64) if i in sums else part for i, (total, part) in pairs]
+        """For each sum, an f64 total is carried after the loop's own values."""
+        trips, totals = minimum(end - first, length), list(carried[len(initial) :])
+        following = place_part(op, first, first + trips, carried[: len(initial)])
+        after_each(trips)
+        for k, i in enumerate(sums):
+            totals[k], following[i] = add_block(totals[k], following[i])
+        return [*following, *totals]
 
-    wide = [x.cast(f64) if i in sums else x for i, x in enumerate(initial)]
-    totals = loop(begin, end, length, wide, block)
-    return [total.cast(x.type) for total, x in zip(totals, initial, strict=True)]
+    def all_blocks() -> list[Expr]:
+        starts = [SUM.identity(x.type) if i in sums else x for i, x in enumerate(initial)]
+        results = loop(begin, end, length, [*starts, *(initial[i].cast(f64) for i in sums)], block)
+        for k, i in enumerate(sums):
+            results[i] = results[len(initial) + k].cast(initial[i].type)
+        return results[: len(initial)]
+
+    surround(op, all_blocks)

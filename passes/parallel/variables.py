@@ -63,9 +63,9 @@ class Variables:
                 Rewriter.erase_op(use.operation)
 
     def starts(self) -> list[Expr]:
-        """What a chunk starts from."""
+        """What a chunk starts from. A key may not hold the identity of a max or a min."""
         own = [
-            x if chain.combiner is None else chain.combiner.identity(x.type)
+            x if chain.combiner is None or chain.combiner.key else chain.combiner.identity(x.type)
             for x, chain in zip(self.initial, self.chains, strict=False)
         ]
         return [*own, *self.initial[self.count :]]

@@ -407,6 +407,15 @@ def sum_from_an_int(x):
 
 
 @parallel
+def variables_that_change_their_type(x, keys):
+    total, best = 0, -math.inf
+    for i in T.parallel(len(x)):
+        total += x[i] if i > 3 else 1
+        best = max(best, keys[i])
+    return total, best
+
+
+@parallel
 def sum_beside_stores(x, y):
     residual = 0.0
     for i in T.parallel(len(x)):
@@ -442,6 +451,16 @@ def extremes_that_a_nan_restarts(odd):
         if i % 7 == 1:
             low = min(odd[i], low)
     return high, low
+
+
+@parallel
+def extremes_of_other_types(keys):
+    high, low, at = -math.inf, 5, -1
+    for i in T.parallel(len(keys)):
+        high = max(high, np.int32(keys[i] - 9))
+        if keys[i] < low:
+            low, at = keys[i], i
+    return high, low, at
 
 
 @parallel
