@@ -26,6 +26,9 @@ No address space is larger. The range analysis relies on it to know that sums of
 do not wrap.
 """
 
+FUEL = 1 << 20
+"""About how many ops compiled code runs between two polls, which take well under a millisecond."""
+
 MAX_CALL_DEPTH = 10_000
 """Recursive calls in progress at once."""
 

@@ -8,6 +8,7 @@ Each parameter and result that is a counted buffer has its owner passed after al
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from typing import TypeVar
 
 from xdsl.dialects import llvm
@@ -22,6 +23,7 @@ from ..passes.buffer_flow import Variable, results_of
 from ..passes.entry_points import ENTRY
 from ..passes.lifetimes import exposed_pointers, is_allocation
 from ..passes.marks import DISJOINT, FREED_BY, OUTLINED, OVERLAPPING
+from ..passes.metering import Metering, plan_metering
 from ..passes.signatures import callee_of, callers_of, functions, signatures
 from .code import Code
 from .context import FunctionContext, ModuleContext, flatten
@@ -61,6 +63,9 @@ class Checked(HostConvention):
         buffers = [op.results[0] for op in module.walk() if is_allocation(op)]
         exposed = exposed_pointers(module) if buffers else ()
         return [buffer for buffer in buffers if buffer not in exposed]
+
+    def metering(self, module: ModuleOp) -> Metering:
+        return plan_metering(module)
 
     def reserved_names(self, functions: dict[str, FuncOp]) -> list[str]:
         return [self._symbol(function) for function in functions.values() if function.body.blocks]
@@ -107,7 +112,10 @@ class Checked(HostConvention):
         owners = arguments[len(flatten(function.function_type.inputs.data)) :]
         for parameter, owner in zip(_counted(cx.module, function.args), owners, strict=True):
             cx.owners.define(parameter, owner)
+        if function in cx.module.metering.spenders:
+            cx.fuel.take()
         results = cx.convert_region(function.body, arguments, function.function_type.outputs.data)
+        cx.fuel.put_back()
         results = [*results, *cx.owners.passed_to(_counted(cx.module, results_of(function)))]
         code.add(llvm.ReturnOp(code.struct(returned, [code.constant(False, i1), *results])))
         code.start(cx.failure)
@@ -118,7 +126,9 @@ class Checked(HostConvention):
         depth = self._descend(cx, op) if callee_of(op) in self._deep else None
         owners = cx.owners.passed_to(_counted(cx.module, callee.args))
         operands = (cx.state(), *cx.flat(op.operands), *owners)
-        returned = code.call(self._symbol(callee), self._signature(cx.module, callee), *operands)
+        signature = self._signature(cx.module, callee)
+        with cx.fuel.lent() if op in cx.module.metering.spenders else nullcontext():
+            returned = code.call(self._symbol(callee), signature, *operands)
         if depth is not None:
             code.store(depth, cx.state(State.DEPTH))
         cx.leave_if(code.member(returned, 0))

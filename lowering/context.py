@@ -17,8 +17,10 @@ from ..dialects.tir.calls import UserCallOp
 from ..dialects.tir.launch import InsideLaunch, thread_tag
 from ..dialects.tir.packed import PackedCallOp
 from ..passes.buffer_flow import Variable
+from ..passes.metering import Metering
 from ..passes.ownership import Ownership
 from .code import Code
+from .fuel import Fuel
 from .owners import Owners
 from .support import PREFIX
 from .symbols import Attributes, SymbolClash, Symbols
@@ -69,6 +71,7 @@ class ModuleContext:
     conversions: Mapping[str, Conversion]
     escaping: set[Variable]
     ownership: Ownership
+    metering: Metering
     features: frozenset[str]
     """Those of the CPU that the code may use."""
     globals: dict[str, str] = field(default_factory=dict)
@@ -94,7 +97,7 @@ class FunctionContext:
     _values: dict[SSAValue, Sequence[SSAValue]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.owners = Owners(self)
+        self.owners, self.fuel = Owners(self), Fuel(self)
 
     def __getitem__(self, value: SSAValue) -> SSAValue:
         """What a value has become. For a memref, that is its data pointer."""
@@ -164,6 +167,7 @@ class FunctionContext:
         for op in ops:
             self.convert(op)
         self.code.location = around
+        self.fuel.pay_before(terminator)
         return terminator
 
     def _leave(self, terminator: Any, starts: dict[Block, Block], after: Block) -> None:
@@ -183,6 +187,7 @@ class FunctionContext:
 
     def convert(self, op: Operation) -> None:
         self.code.location = op.location
+        self.fuel.pay_before(op)
         self.owners.hand_over(op)
         try:
             results = self.module.conversions[op.name](self, op)

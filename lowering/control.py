@@ -29,7 +29,11 @@ def _unrolling(loop: Operation) -> int | None:
 
 def convert_range(cx: FunctionContext, loop: tir.ForOp, begin: SSAValue, end: SSAValue) -> None:
     body = loop.body.block
-    cx.code.count(begin, end, [], lambda i, _: cx.convert_block(body, [i]), unroll=_unrolling(loop))
+
+    def run(i: SSAValue, carried: Sequence[SSAValue]) -> Sequence[SSAValue]:
+        return cx.convert_block(body, [i])
+
+    cx.fuel.count(body.args[0], begin, end, [], run, unroll=_unrolling(loop))
 
 
 def _combine(code: Code, kind: str, scalar: Scalar, a: SSAValue, b: SSAValue) -> SSAValue:
@@ -62,12 +66,12 @@ def _reduce(cx: FunctionContext, op: tir.ReduceOp) -> SSAValue:
         if len(indices) == len(ranges):
             (term,) = cx.convert_block(op.body.block, indices)
             return _combine(cx.code, kind, scalar, total, term)
-        _, begin, end = ranges[len(indices)]
+        counter, begin, end = ranges[len(indices)]
 
         def body(i: SSAValue, carried: Sequence[SSAValue]) -> list[SSAValue]:
             return [accumulate([*indices, i], *carried)]
 
-        return cx.code.count(cx[begin], cx[end], [total], body, unroll=_unrolling(op))[0]
+        return cx.fuel.count(counter, cx[begin], cx[end], [total], body, unroll=_unrolling(op))[0]
 
     identity: Number = {"sum": 0, "max": scalar.lowest, "min": scalar.highest}[kind]
     return accumulate([], cx.code.constant(identity, register_type(op.result.type)))
@@ -91,13 +95,13 @@ def _execute_region(cx: FunctionContext, op: scf.ExecuteRegionOp) -> Sequence[SS
 @converts(scf.ForOp)
 def _stepped_for(cx: FunctionContext, op: scf.ForOp) -> Sequence[SSAValue]:
     code, initial = cx.code, cx.flat(op.iter_args)
-    begin, end, step = cx.flat(op.operands[:3])
+    counter, (begin, end, step) = op.body.block.args[0], cx.flat(op.operands[:3])
 
     def run(i: SSAValue, carried: Sequence[SSAValue]) -> Sequence[SSAValue]:
         return cx.convert_block(op.body.block, [i, *carried])
 
     if constant_int(op.operands[2]) == 1:
-        return code.count(begin, end, initial, run, unroll=_unrolling(op))
+        return cx.fuel.count(counter, begin, end, initial, run, unroll=_unrolling(op))
     if (constant_int(op.operands[2]) or 0) <= 0:
         positive = code.icmp("sgt", step, 0)
         given = Shown(code.resize(step, i64, signed=True))
@@ -111,7 +115,7 @@ def _stepped_for(cx: FunctionContext, op: scf.ForOp) -> Sequence[SSAValue]:
         return run(code.binary(llvm.AddOp, begin, code.binary(llvm.MulOp, trip, step)), carried)
 
     zero = code.constant(0, trips.type)
-    return code.count(zero, trips, initial, body, signed=False, unroll=_unrolling(op))
+    return cx.fuel.count(counter, zero, trips, initial, body, signed=False, unroll=_unrolling(op))
 
 
 @converts(scf.WhileOp)

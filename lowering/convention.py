@@ -10,6 +10,7 @@ from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ..dialects.diagnostics import runtime_prefix
+from ..passes.metering import Metering
 from .context import FunctionContext, ModuleContext, flatten
 from .types import ptr
 
@@ -63,6 +64,10 @@ class Convention(ABC):
     def freed_allocations(self, module: ModuleOp) -> list[SSAValue]:
         """The buffers to free as soon as nothing can reach them."""
         return []
+
+    def metering(self, module: ModuleOp) -> Metering:
+        """Where to spend fuel. Code that spends none cannot be interrupted."""
+        return Metering()
 
     def in_its_space(self, cx: FunctionContext, pointer: SSAValue) -> SSAValue:
         """What a memref or a handle has become, in the address space that it is seen to have."""

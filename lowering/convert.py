@@ -90,8 +90,9 @@ def convert_functions(
     defined, escaping = functions(module), escaping_pointers(module)
     symbols = Symbols(convention.reserved_names(defined))
     ownership = plan_ownership(module, convention.freed_allocations(module))
+    metering = convention.metering(module)
     context = ModuleContext(
-        symbols, defined, convention, conversions, escaping, ownership, features
+        symbols, defined, convention, conversions, escaping, ownership, metering, features
     )
     for buffer in globals_of(module).values():
         context.globals[buffer.name] = symbols.buffer(buffer)

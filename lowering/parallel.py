@@ -3,7 +3,7 @@
     i1 worker(state, closure, cursor):
         while next_range(cursor, &range): for i in range: body
 
-The closure holds the values that the body takes from around the loop. `support/pool.ll` hands out
+The closure holds the values that the body takes from around the loop. `support/pool.c` hands out
 the ranges, and carries the first error back.
 """
 
@@ -50,12 +50,14 @@ def _define_worker(
     cx.bind(captured, [code.load(type, code.offset(closure, at), 8) for type, at in parts])
     for constant in constants:
         cx.convert(constant)
+    cx.fuel.take()
     bounds, header = code.stack_slot(16), Block()
     code.jump(header)
     code.start(header)
     with code.when(cx.support("next_range", i1, cursor, bounds)):
         convert_range(cx, loop, *(code.load(i64, code.offset(bounds, at)) for at in (0, 8)))
         code.jump(header)
+    cx.fuel.put_back()
     code.add(llvm.ReturnOp(code.constant(False, i1)))
     code.start(cx.failure)
     code.add(llvm.ReturnOp(code.constant(True, i1)))
@@ -77,7 +79,8 @@ def _for(cx: FunctionContext, op: tir.ForOp) -> None:
     for part, offset in zip(cx.flat(captured), offsets, strict=True):
         code.store(part, code.offset(closure, offset), 8)
     worker = code.address_of(_define_worker(cx, op, captured, constants))
-    cx.module.host.attempt(cx, "parallel_for", worker, closure, cx[op.begin], cx[op.end])
+    with cx.fuel.lent():
+        cx.module.host.attempt(cx, "parallel_for", worker, closure, cx[op.begin], cx[op.end])
 
 
 @converts(tir.ContextIdOp)

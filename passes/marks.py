@@ -29,6 +29,9 @@ ENTIRELY = 0
 TRIPS = "tir.trips"
 """On a loop: about how often it runs, where that is seldom. Only the vectoriser transforms it."""
 
+BRIEF_TRIPS = "tir.brief_trips"
+"""On a loop: each trip ends within milliseconds, so the loops inside it need not poll."""
+
 TILED = "tir.tiled"
 """On a loop: it and those inside it are already in their best order."""
 

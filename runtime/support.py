@@ -45,7 +45,7 @@ def read_part(name: str) -> str:
 @cache
 def core_library() -> Library:
     return load(
-        [*map(read_part, ("crossing", "trampoline")), *map(support.part, ("arguments", "calls"))],
+        [*map(read_part, ("crossing", "signals", "trampoline")), *map(support.part, support.CORE)],
         ndarray=np.ndarray,
         numpy_bool=np.bool_,
         numpy_floating=np.floating,

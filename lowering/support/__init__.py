@@ -12,11 +12,14 @@ from importlib import resources
 from string import Template
 
 from ...dialects import ffi
-from ...dialects.limits import MAX_EXTENT
+from ...dialects.limits import FUEL, MAX_EXTENT
 
 PREFIX = "__xdsl_tir_"
 
-PARTS = ("arguments", "calls", "export", "packed", "pool")
+CORE = ("arguments", "calls", "memory", "polling")
+"""The parts that every call may need."""
+
+PARTS = (*CORE, "export", "packed", "pool")
 
 GENERATED = "; Generated"
 """How the IR of a C file starts."""
@@ -36,8 +39,8 @@ class State(IntEnum):
     DEPTH = 48
     STACK_LIMIT = 56
     WORKER = 64
-    IN_PARALLEL = 68
-    SIZE = 72
+    FUEL = 72
+    SIZE = 120
 
 
 class Record(IntEnum):
@@ -73,6 +76,7 @@ CONSTANTS: dict[str, int] = {
     "ANY_STRIDE": ANY_STRIDE,
     "CPU": ffi.CPU,
     "DLTENSOR_SIZE": ffi.DLTENSOR_SIZE,
+    "FUEL": FUEL,
     "MAX_EXTENT": MAX_EXTENT,
     "OBJECT_HEADER_SIZE": ffi.OBJECT_HEADER_SIZE,
     "STACK_ASSUMED": 16 << 10,

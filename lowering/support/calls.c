@@ -1,25 +1,10 @@
-// The start and the end of a call, and the memory that it allocates in between.
+// The start and the end of a call.
 
 #include "libc.h"
 #include "support.h"
 
-// Stands just before the data of an allocation.
-typedef struct Allocation {
-  void *start;              // What to give to `free`.
-  struct Allocation **link; // The pointer to this one in its call's list.
-  struct Allocation *next;
-  size_t size;
-  void *foreign;      // The memory on a device that this allocation stands for, if any.
-  int32_t references; // Those of the call, which only the thread that allocated it counts.
-  int32_t results;    // The results that lie in it and that the caller has not dropped.
-} Allocation;
-
-// Below this size, `malloc` and `memset` are quicker than `calloc`, which skips glibc's per-thread
-// cache. Above it, `calloc` may get fresh pages that need no clearing.
-enum { SMALL_ALLOCATION = 4096 };
-
 void TIR(begin)(State *state) {
-  *state = (State){.stack_limit = (uintptr_t)state - STACK_ASSUMED};
+  *state = (State){.stack_limit = (uintptr_t)state - STACK_ASSUMED, .fuel = FUEL};
 }
 
 // The address that calls on this thread must stay above, or 0 if `top` is on some other stack.
@@ -44,84 +29,11 @@ void TIR(measure_stack)(State *state) {
   state->stack_limit = budget > floor ? budget : floor;
 }
 
-static void set_link(Allocation **link, Allocation *allocation) {
-  *link = allocation;
-  if (allocation)
-    allocation->link = link;
-}
-
-static Allocation *allocation_of(void *data) { return (Allocation *)data - 1; }
-
-// Returns memory that has one reference, or null. The alignment is a power of two.
-void *TIR(allocate)(State *state, size_t size, size_t alignment, bool zeroed) {
-  size_t extra = alignment + sizeof(Allocation);
-  bool is_small = size < SMALL_ALLOCATION;
-  char *start = zeroed && !is_small ? calloc(size + extra, 1) : malloc(size + extra);
-  if (!start)
-    return nullptr;
-  void *data = __builtin_align_down(start + extra - 1, alignment);
-  Allocation *allocation = allocation_of(data);
-  *allocation = (Allocation){.start = start, .size = size, .references = 1};
-  set_link(&allocation->next, state->allocations);
-  set_link(&state->allocations, allocation);
-  return zeroed && is_small ? memset(data, 0, size) : data;
-}
-
-// Takes an allocation off its call's list, and frees it unless the caller is to have it.
-static void dispose(Allocation *allocation) {
-  set_link(allocation->link, allocation->next);
-  if (allocation->results == 0)
-    free(allocation->start);
-}
-
-// An owner is what `allocate` returned, or null for memory that needs no counting.
-void TIR(retain)(void *owner) {
-  if (owner)
-    allocation_of(owner)->references++;
-}
-
-// Returns the foreign memory that must now be freed, if there is any.
-void *TIR(release)(void *owner) {
-  if (!owner || --allocation_of(owner)->references > 0)
-    return nullptr;
-  void *foreign = allocation_of(owner)->foreign;
-  dispose(allocation_of(owner));
-  return foreign;
-}
-
-// Returns an owner that counts the references to foreign memory, or null.
-void *TIR(adopt)(State *state, void *foreign) {
-  void *owner = TIR(allocate)(state, 0, alignof(Allocation), false);
-  if (owner)
-    allocation_of(owner)->foreign = foreign;
-  return owner;
-}
-
-// Gives the caller a reference to the allocation that a result starts in, and returns its owner.
-// That is null if this call did not allocate the memory. The search goes by address, so that it
-// also finds the memory behind a buffer that was declared over a raw pointer.
-void *TIR(hand_over)(State *state, void *address) {
-  for (Allocation *allocation = state->allocations; allocation; allocation = allocation->next) {
-    void *data = allocation + 1;
-    if (address == data || (uintptr_t)address - (uintptr_t)data < allocation->size) {
-      allocation->results++;
-      return data;
-    }
-  }
-  return nullptr;
-}
-
-void TIR(drop)(void *owner) {
-  if (owner && __atomic_sub_fetch(&allocation_of(owner)->results, 1, __ATOMIC_ACQ_REL) == 0)
-    free(allocation_of(owner)->start);
-}
-
 // Drops the packed functions that were looked up, and then frees all memory but the results.
 void TIR(release_all)(State *state) {
   for (Callee *callee = state->callees; callee; callee = callee->next)
     state->drop_callee(callee->function);
-  while (state->allocations)
-    dispose(state->allocations);
+  TIR(free_all)(state);
 }
 
 void TIR(discard_error)(State *state) {
@@ -134,9 +46,12 @@ void TIR(discard_error)(State *state) {
 // Frees what is left, raises the error if there is one, and returns the entry point's status.
 int32_t TIR(finish)(State *state) {
   TIR(release_all)(state);
-  if (!state->error.kind && !state->error.message)
+  if (state->interruption.type) // It comes first, since its signal will not be handled again.
+    TIR(raise_interruption)(&state->interruption);
+  else if (state->error.kind || state->error.message)
+    TIR(raise)(state->error.kind, state->error.message, 1);
+  else
     return 0;
-  TIR(raise)(state->error.kind, state->error.message, 1);
   TIR(discard_error)(state);
   return -1;
 }

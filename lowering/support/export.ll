@@ -45,6 +45,15 @@ define void @__xdsl_tir_to_caller(ptr %slot) {
   ret void
 }
 
+; There are no signal handlers to run, and so nothing that they could raise.
+define i1 @__xdsl_tir_run_signal_handlers(ptr %raised) {
+  ret i1 false
+}
+
+define void @__xdsl_tir_raise_interruption(ptr %raised) {
+  ret void
+}
+
 ; How a caller gives up a memref result. It is weak, so that object files can be linked together.
 define weak void @xdsl_tir_drop(ptr %owner) {
   call void @__xdsl_tir_drop(ptr %owner)

@@ -15,14 +15,47 @@ int strcmp(const char *one, const char *other);
 size_t strlen(const char *text);
 int asprintf(char **text, const char *format, ...);
 int snprintf(char *text, size_t size, const char *format, ...);
+long strtol(const char *text, char **rest, int base);
+char *getenv(const char *name);
+void *dlsym(void *library, const char *name);
+int getpid(void);
+int sched_getaffinity(int process, size_t size, uint64_t *cpus);
+int sched_yield(void);
+
+enum { CLOCK_MONOTONIC = 1, CLOCK_MONOTONIC_COARSE = 6 };
+struct timespec {
+  int64_t seconds;
+  int64_t nanoseconds;
+};
+int clock_gettime(int clock, struct timespec *time);
 
 // The opaque types have room for those of any 64-bit Linux.
 typedef uintptr_t pthread_t;
 typedef struct {
   uint64_t opaque[16];
 } pthread_attr_t;
+typedef struct {
+  uint64_t opaque[8];
+} pthread_mutex_t, pthread_cond_t, pthread_condattr_t;
 
 pthread_t pthread_self(void);
 int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes);
 int pthread_attr_getstack(const pthread_attr_t *attributes, void **low, size_t *size);
 int pthread_attr_destroy(pthread_attr_t *attributes);
+int pthread_attr_init(pthread_attr_t *attributes);
+int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size);
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
+                   void *argument);
+
+int pthread_mutex_init(pthread_mutex_t *mutex, const void *attributes);
+int pthread_mutex_lock(pthread_mutex_t *mutex);
+int pthread_mutex_unlock(pthread_mutex_t *mutex);
+
+int pthread_condattr_init(pthread_condattr_t *attributes);
+int pthread_condattr_setclock(pthread_condattr_t *attributes, int clock);
+int pthread_condattr_destroy(pthread_condattr_t *attributes);
+int pthread_cond_init(pthread_cond_t *condition, const pthread_condattr_t *attributes);
+int pthread_cond_broadcast(pthread_cond_t *condition);
+int pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex);
+int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                           const struct timespec *deadline);

@@ -49,6 +49,14 @@ typedef struct {
   Drop drop;        // Releases a tvm-ffi error. Code that makes no packed call must not name it.
 } Error;
 
+// The exception that a signal handler has raised, as `PyErr_Fetch` gives it. Its type is null
+// until then.
+typedef struct {
+  void *type;
+  void *value;
+  void *traceback;
+} Interruption;
+
 // A packed function that a call has looked up.
 typedef struct Callee {
   struct Callee *next;
@@ -65,7 +73,10 @@ typedef struct {
   int64_t depth;         // The number of guarded calls in progress.
   uintptr_t stack_limit; // The address that they must stay above.
   int32_t worker;
-  int32_t in_parallel;
+  int64_t fuel;              // The work that may be done before the next poll.
+  int64_t last_check;        // When signals were last looked for, in milliseconds, or 0.
+  _Atomic bool *loop_failed; // In a parallel loop, whether any of its workers has failed.
+  Interruption interruption;
 } State;
 
 // Compiled code reaches these fields by their offsets.
@@ -77,12 +88,16 @@ static_assert(offsetof(State, drop_callee) == State_DROP_CALLEE);
 static_assert(offsetof(State, depth) == State_DEPTH);
 static_assert(offsetof(State, stack_limit) == State_STACK_LIMIT);
 static_assert(offsetof(State, worker) == State_WORKER);
-static_assert(offsetof(State, in_parallel) == State_IN_PARALLEL);
+static_assert(offsetof(State, fuel) == State_FUEL);
 static_assert(sizeof(State) == State_SIZE);
 
 // Every error leaves through this function, which the JIT binds to Python and an object file to
 // tvm-ffi. `started` is 0 if the arguments were refused, and so nothing has run.
 void TIR(raise)(const char *kind, void *message, int32_t started);
+
+// The JIT binds these two to Python as well. In an object file, nothing interrupts a call.
+bool TIR(run_signal_handlers)(Interruption *raised);
+void TIR(raise_interruption)(Interruption *raised);
 
 // Gives up the reference that came with a memref result. Any thread may call this once the call
 // has returned, and a null owner is ignored.
@@ -91,4 +106,6 @@ void TIR(drop)(void *owner);
 void TIR(begin)(State *state);
 int32_t TIR(finish)(State *state);
 void TIR(release_all)(State *state);
+void TIR(free_all)(State *state);
+bool TIR(is_interrupted)(State *state);
 void TIR(discard_error)(State *state);

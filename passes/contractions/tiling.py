@@ -36,7 +36,7 @@ from ..loops.copying import Copier, needs, slice_of
 from ..loops.indices import Indices
 from ..loops.nests import Axis, kind_of, writes
 from ..loops.summation import Range, is_float_sum, may_be_long, settle
-from ..marks import TILED, TRIPS, UNROLL, finish, mark
+from ..marks import BRIEF_TRIPS, TILED, TRIPS, UNROLL, finish, mark
 from ..reducing import identity
 from ..vectors import GROUP_BYTES, load_columns, load_lanes, store_lanes
 from .matching import MIN_EXTENT, MIN_WORK, Contraction, Level, prologue_of
@@ -131,14 +131,21 @@ def _counting(begin: Index, end: Index, kind: str | None = None) -> Iterator[Exp
 
 
 @contextmanager
-def _blocks(axes: Sequence[Axis], most: int, unit: int, kind: str | None = None) -> Iterator[Span]:
-    """The begin and end of each block. They are about equal, and whole units but for the last."""
+def _blocks(
+    axes: Sequence[Axis], most: int, unit: int, kind: str | None = None, is_innermost: bool = False
+) -> Iterator[Span]:
+    """The begin and end of each block. They are about equal, and whole units but for the last.
+
+    Inside the innermost loop over blocks, every axis is short.
+    """
     count = _count(axes)
     blocks = (count - 1) // most + 1
     is_single = math.prod(axis.trips or math.inf for axis in axes) <= most
     size = ((count - 1) // blocks // unit + 1) * unit
     with _counting(0, (count - 1) // size + 1, kind) as number:
         mark(owner_of(number), TRIPS)
+        if is_innermost:
+            mark(owner_of(number), BRIEF_TRIPS)
         # Constant bounds spare the loops inside their ragged ends, and so are quicker to compile.
         begin = const(0, index) if is_single else number * size
         yield Span(begin, minimum(begin + size, count))
@@ -217,7 +224,7 @@ class _Tiling:
         if self._start() is None:
             with self._elements(rows, columns) as (point, position):
                 store(self._initial(self._at(point)), buffers.sums, position)
-        with _blocks(found.depth, self._depth, self._kernel.group) as depth:
+        with _blocks(found.depth, self._depth, self._kernel.group, is_innermost=True) as depth:
             # If one block holds all of k, the copy serves the later columns too.
             with when((columns.begin == 0) | (_count(found.depth) > self._depth)):
                 self._pack_left(buffers.left, rows, depth)
