@@ -57,10 +57,10 @@ def _pack_elements(parser: AttrParser, elements: Sequence[Any], type: Any) -> by
         return b"".join(_pack_float(parser, element, scalar) for element in elements)
     values = [element.to_type(parser, element_type) for element in elements]
     if isinstance(element_type, IntegerType):
-        for element, value in zip(elements, values, strict=True):
-            if element_type.normalized_value(value) is None:
+        for i, (element, value) in enumerate(zip(elements, values, strict=True)):
+            values[i] = element_type.normalized_value(value)
+            if values[i] is None:
                 parser.raise_error(f"{value} is out of range for {element_type}", element.span)
-        values = list(map(element_type.normalized_value, values))
     return element_type.pack(values)
 
 

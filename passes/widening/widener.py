@@ -22,7 +22,7 @@ from ...dialects.tir.control import yielded
 from ...dialects.traits import Vectorizable
 from ...dialects.types import handle, index, is_scalar, layout_of, ui64, with_lanes
 from ..building import branch, exprs, loop, loop_in_halves, loop_while, owner_of, values_of
-from ..hoisting import BRANCHES, blocks_of
+from ..hoisting import BRANCHES, LOOPS, blocks_of
 from ..marks import unrolling_of
 from ..reducing import COMBINERS, accumulator_type, identity
 from ..runnable import C_MATH
@@ -360,6 +360,18 @@ class Widener:
             return loop_in_halves(initial, types, run_head, run_rest)
 
         # A lane that has left the loop keeps the results that it left with.
+        def trip(running: Expr, *results: Expr) -> list[Expr]:
+            with self.masked(running):
+                more, *passed = run_head(*run_rest(*results))
+            pairs = zip(passed, results, strict=True)
+            return [running & more, *(self.blend(running, new, old) for new, old in pairs)]
+
+        if not any(isinstance(inner, LOOPS) for inner in head.walk()):
+            # A rotated loop carries fewer vectors. Its head is emitted twice, so it must be flat.
+            more, *passed = run_head(*initial)
+            start = [self.among_active(more), *passed]
+            return loop_while(start, lambda running, *_: any_lane(running), trip)[1:]
+
         def masked_head(running: Expr, *values: Expr) -> list[Expr]:
             with self.masked(running):
                 more, *passed = run_head(*values[: len(initial)])
