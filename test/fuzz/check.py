@@ -22,6 +22,10 @@ from .outcome import Outcome, call, difference
 from .program import MAIN, Program
 
 
+_EXPECTED_ERRORS = IndexError | AssertionError | OverflowError
+"""The last comes from the checks that the front end puts in a nest, on ints that never wrap."""
+
+
 class Failure(NamedTuple):
     engine: Engine
     kind: str
@@ -49,7 +53,7 @@ def check(
     try:
         wanted, stages = reference(program), _Stages(program.module)
         for outcome in wanted:
-            if outcome.error and not isinstance(outcome.error, IndexError | AssertionError):
+            if outcome.error and not isinstance(outcome.error, _EXPECTED_ERRORS):
                 raise outcome.error
         for engine in engines:
             if engine.target and compiled:

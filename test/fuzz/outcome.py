@@ -88,7 +88,9 @@ def difference(program: Program, got: Outcome, wanted: Outcome) -> str | None:
     """How `got` departs from `wanted`, beyond what engines may. Any NaN is as good as another."""
     if got.trampled:
         return "it wrote outside its buffers"
-    if type(got.error) is not type(wanted.error):
+    kinds = {type(got.error), type(wanted.error)}
+    # A call may have both mistakes, and a bounds check may be made before the loops.
+    if len(kinds) > 1 and kinds != {IndexError, OverflowError}:
         have, want = (repr(x.error) if x.error else "nothing" for x in (got, wanted))
         return f"it raised {have} instead of {want}"
     if wanted.error:  # Which stores came before the error is unspecified.

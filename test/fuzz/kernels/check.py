@@ -77,7 +77,9 @@ def _judge(got: Outcome, oracle: Oracle, position: int) -> str | Difference:
     objections, unspecified = [], None
     for record in oracle.alternatives(position):
         wanted = oracle.reference(position, record)
-        if got.error:
+        if isinstance(got.error, CompileError):
+            verdict = _judge_refusal(got.error, wanted, record, oracle)
+        elif got.error:
             verdict = _judge_error(got.error, wanted, record)
         else:
             verdict = _judge_value(got, wanted, record, oracle, position)
@@ -92,21 +94,27 @@ def _judge_value(
     got: Outcome, wanted: Outcome, record: Record, oracle: Oracle, position: int
 ) -> str | Difference:
     if wanted.error:
+        if all(
+            not x.error and not _departure(got, oracle, x) for x in oracle.guesses(position, record)
+        ):
+            return f"{COMPARED}: {Allowed.UNUSED}"
         kind = f"a value where CPython raises {type(wanted.error).__name__}"
         return Difference(kind, f"got {got.result!r}, not {wanted.error!r}")
     allowed = set(record.differences) | ({Allowed.UNUSED} if record.errors else set())
-    if oracle.has_joins:
-        got = got._replace(result=narrowed(got.result, like=wanted.result))
-    departure = difference(got, wanted)
+    departure = _departure(got, oracle, wanted)
     if departure and record.has_rounded_math:
-        departure = difference(got, *oracle.bounds(position, record)) and departure
+        departure = _departure(got, oracle, *oracle.bounds(position, record)) and departure
         allowed.add(Allowed.MATH_ROUNDING)
     return departure or (f"{COMPARED}: {min(allowed)}" if allowed else SAME_VALUE)
 
 
+def _departure(got: Outcome, oracle: Oracle, *wanted: Outcome) -> Difference | None:
+    if oracle.has_joins:
+        got = got._replace(result=narrowed(got.result, like=wanted[0].result))
+    return difference(got, *wanted)
+
+
 def _judge_error(error: Exception, wanted: Outcome, record: Record) -> str | Difference:
-    if isinstance(error, CompileError):
-        return _judge_refusal(error, wanted, record)
     if any(isinstance(x, type(error)) for x in record.errors):
         return SAME_ERROR
     if why := record.excuses.get(type(error)):
@@ -119,12 +127,15 @@ def _judge_error(error: Exception, wanted: Outcome, record: Record) -> str | Dif
     return Difference(kind, f"got {error!r}, not {wanted.result!r}")
 
 
-def _judge_refusal(error: CompileError, wanted: Outcome, record: Record) -> str | Difference:
+def _judge_refusal(
+    error: CompileError, wanted: Outcome, record: Record, oracle: Oracle
+) -> str | Difference:
     if wanted.error:
         return "refused: CPython raises"
     message = error.diagnostics[0].message
     wide = [x for x in map(int, re.findall(r"-?\d+", message)) if not -(2**63) <= x < 2**63]
-    if wide and record.excuses.get(OverflowError) == Excuse.WIDE_INT:
+    is_computed = record.excuses.get(OverflowError) == Excuse.WIDE_INT
+    if any(is_computed or str(abs(x)) in oracle.text for x in wide):
         return f"refused: {Excuse.WIDE_INT}"
     kind = f"refused where CPython gives a value: {_without_details(message)}"
     return Difference(kind, str(error))

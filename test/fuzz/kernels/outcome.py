@@ -61,13 +61,14 @@ def _differences(got: Outcome, wanted: Outcome, other_end: Outcome) -> Iterator[
 def narrowed(result: Any, like: Any) -> Any:
     """A result in which a number that equals a bool or an int of `like` is that bool or int.
 
-    A kernel returns a number that has several types, such as `x if c else 0`, in the widest.
+    A kernel returns a number that has several types, such as `x if c else 0`, in one that
+    holds them all.
     """
     if isinstance(result, tuple) and isinstance(like, tuple) and len(result) == len(like):
         return tuple(map(narrowed, result, like))
     wanted = _as_python(like)
-    is_wider = (type(result), type(wanted)) in ((int, bool), (float, bool), (float, int))
-    return wanted if is_wider and result == wanted else result
+    is_equal = isinstance(wanted, int) and isinstance(result, int | float) and result == wanted
+    return wanted if is_equal else result
 
 
 def _nesting(result: Any) -> Any:

@@ -17,10 +17,17 @@ from .writer import Array, Writer
 
 _ARITHMETIC = {"({} + {})": 9, "({} - {})": 6, "({} * {})": 8, "({} / {})": 3, "({} // {})": 3}
 _ARITHMETIC |= {"({} % {})": 3, "(-{})": 2, "(+{})": 0.3, "abs({})": 2, "({} ** 2)": 1.5}
-_ARITHMETIC |= {"({} * {} + {})": 2, "divmod({}, {})[0]": 0.3, "divmod({}, {})[1]": 0.3}
+_ARITHMETIC |= {
+    "({} * {} + {})": 4,
+    "({} - {} * {})": 2,
+    "divmod({}, {})[0]": 0.3,
+    "divmod({}, {})[1]": 0.3,
+}
 
 _BITWISE = {"({} & {})": 2, "({} | {})": 1.5, "({} ^ {})": 1.5, "(~{})": 1.5, "({} << {})": 1}
 _BITWISE |= {"({} >> {})": 1, "({} << ({} & 63))": 1, "({} >> 3)": 0.5, "({} << 7)": 0.5}
+_BITWISE |= {"(({} * {} + {}) & 0xFFFFFFFF)": 0.7, "(({} << 40 ^ {}) & 127)": 0.4}
+_BITWISE |= {"(({} * {}) % 2**32)": 0.4, "(({} * 31 + {}) & (2**64 - 1))": 0.4}
 
 _INT_POWERS = {"({} ** 3)": 0.5, "({} ** ({} % 5))": 0.7, "pow({}, {} & 3)": 0.3}
 """On floats these would be math functions."""
@@ -170,7 +177,8 @@ def _condition(w: Writer, depth: int) -> Value:
 
 def _any(w: Writer, depth: int) -> Value:
     if depth <= 0:
-        return atom(w)
+        x = atom(w)
+        return Formula("int({})", (x,)) if int not in x.types and w.chance(0.1) else x
     return w.weighted({_operation: 13, _choice: 3.5, _cast: 1.5, _condition: 1.5})(w, depth)
 
 

@@ -58,10 +58,23 @@ def branches(w: Writer) -> None:
         statements.simple(w)
     if w.chance(0.2):
         with w.block(f"if {e.condition(w)}"):
-            _return(w, [e.value(w, 0), e.literal(w)])
+            _return(w, [e.value(w, 0), e.literal(w), e.literal(w)])
     other = w.pick(*w.scope.variables, *w.scope.constants)
     with w.entering(Scope([variable], [other])):
-        _return(w, [variable, e.value(w)])
+        _return(w, [variable, e.value(w), e.value(w, w.pick(1, 2))])
+
+
+def unassigned(w: Writer) -> None:
+    """Some paths leave a variable with no value."""
+    _scalars(w, 2, 2)
+    variable = Variable(w.name("v"))
+    if w.chance(0.5):
+        with w.block(f"if {e.condition(w)}"):
+            statements.assign(w, variable)
+    else:
+        with statements.serial_loop(w):
+            statements.assign(w, variable)
+    _return(w, [variable])
 
 
 def elements(w: Writer) -> None:
@@ -149,6 +162,7 @@ def parallel_loop(w: Writer) -> None:
 FAMILIES = {
     formula: 17,
     branches: 10,
+    unassigned: 0.5,
     elements: 5,
     scalar_loop: 4,
     array_loop: 5.5,

@@ -1,4 +1,4 @@
-"""The calls of a finished kernel. All have the same types and layouts, so that it compiles once."""
+"""The calls of a finished kernel. All have the same types, and most the same layouts."""
 
 import math
 
@@ -74,38 +74,52 @@ def _lengths(w: Writer, position: int, is_contiguous: bool) -> dict[str, int]:
     return lengths
 
 
+def _layouts(w: Writer) -> dict[Array, str]:
+    return {x: w.weighted(_LAYOUTS[len(x.extents)]) for x in w.parameters if isinstance(x, Array)}
+
+
 def calls_of(w: Writer) -> tuple[Call, ...]:
-    arrays = [x for x in w.parameters if isinstance(x, Array)]
-    layouts = {x: w.weighted(_LAYOUTS[len(x.extents)]) for x in arrays}
-    is_contiguous = set(layouts.values()) <= {"contiguous"}
-    changing = w.rng.sample(range(1, len(_WILDNESS)), w.pick(1, 1, 1, 3)) if w.changes else []
+    layouts, count = _layouts(w), len(_WILDNESS)
+    changing = w.rng.sample(range(1, count), w.pick(1, 1, 1, 3)) if w.changes else []
+    odd_one = w.rng.randrange(1, count) if w.chance(0.08) else None
     calls = []
     # Calls with no arrays cost next to nothing.
-    for position, wildness in enumerate(_WILDNESS * (1 if arrays else 3)):
-        lengths, overlaps = _lengths(w, position, is_contiguous), position and w.chance(0.35)
-        needed: dict[tuple[str, type], int] = {}
-        arguments, others = [], list(w.limits)
-        for x in w.parameters:
-            if not isinstance(x, Array):
-                (kind,) = x.types
-                others.append(_number(w, kind, _for_sums(w, kind, wildness), others))
-                arguments.append(numbers.typed(others[-1], kind))
-                continue
-            shared = [name for name, dtype in needed if overlaps and dtype is x.dtype]
-            name = shared[0] if shared else f"m{len(needed)}"
-            shape = [lengths[label] for label in x.extents]
-            if w.chance(0.02):
-                shape[0] = max(shape[0] - 1, 0)
-            text, length = _view(name, x, layouts[x], shape, w.pick(1, 1, 0, 2))
-            needed[name, x.dtype] = max(length, needed.get((name, x.dtype), 0))
-            arguments.append(text)
-        memory = tuple(
-            (name, _memory(w, dtype, length, _for_sums(w, dtype, wildness)))
-            for (name, dtype), length in needed.items()
-        )
+    for position in range(count if layouts else 3 * count):
         changes = (w.pick(*w.changes)(),) if position in changing else ()
-        calls.append(Call(changes, memory, tuple(arguments)))
+        inputs = _inputs(w, position, _layouts(w) if position == odd_one else layouts)
+        calls.append(Call(changes, *inputs))
     return tuple(calls)
+
+
+def _inputs(w: Writer, position: int, layouts: dict[Array, str]) -> tuple[tuple, tuple[str, ...]]:
+    """The memory and the arguments of one call."""
+    wildness, overlaps = _WILDNESS[position % len(_WILDNESS)], position and w.chance(0.35)
+    is_contiguous = set(layouts.values()) <= {"contiguous"}
+    lengths = _lengths(w, position, is_contiguous)
+    needed: dict[tuple[str, type], int] = {}
+    arguments, others = [], list(w.limits)
+    for x in w.parameters:
+        if not isinstance(x, Array):
+            (kind,) = x.types
+            others.append(_number(w, kind, _for_sums(w, kind, wildness), others))
+            arguments.append(numbers.typed(others[-1], kind))
+            continue
+        shared = [name for name, dtype in needed if overlaps and dtype is x.dtype]
+        name = shared[0] if shared else f"m{len(needed)}"
+        shape = [lengths[label] for label in x.extents]
+        if w.chance(0.02):
+            shape[0] = max(shape[0] - 1, 0)
+        text, length = _view(name, x, layouts[x], shape, w.pick(1, 1, 0, 2))
+        needed[name, x.dtype] = max(length, needed.get((name, x.dtype), 0))
+        arguments.append(text)
+    memory = []
+    for (name, dtype), length in needed.items():
+        text = _memory(w, dtype, length, _for_sums(w, dtype, wildness))
+        if is_contiguous and not overlaps and w.chance(0.05):  # It goes through a copy.
+            kind = numbers.name_of(dtype)
+            text = f"np.frombuffer(bytearray(1) + {text}.tobytes(), {kind}, offset=1)"
+        memory.append((name, text))
+    return tuple(memory), tuple(arguments)
 
 
 def _for_sums(w: Writer, kind: type, wildness: float) -> float:

@@ -29,6 +29,8 @@ class Oracle:
         self._plain = compile(case.source, "<plain>", "exec")
         self._types_seen = defaultdict(lambda: defaultdict(set))
         """For each state of the outside names, and each join: whether it was a Python int."""
+        self.text = "\n".join([case.source, *(x for call in case.calls for x in call.changes)])
+        """All that a kernel is compiled from."""
         self.has_joins = has_joins(case.source)
         self._surveyed: list[Record] = []
 
@@ -78,6 +80,11 @@ class Oracle:
                 wider = replace(plan, taken=plan.taken | {option})
                 if wider not in plans and len(plans) < _MOST_PLANS:
                     plans.append(wider)
+
+    def guesses(self, position: int, record: Record) -> list[Outcome]:
+        """The outcomes if every condition that fails is false, and if every one is true."""
+        plans = (replace(record.plan, guess=guess) for guess in (False, True))
+        return [self.modelled(position, plan).outcome for plan in plans]
 
     def bounds(self, position: int, record: Record) -> list[Outcome]:
         """The outcomes with each math function at either end of its error bound."""

@@ -201,4 +201,4 @@ class _Rewriter(ast.NodeTransformer):
         )
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
-        return ast.Expr(_hook("test", self.visit(node.value)))  # A statement's error is certain.
+        return ast.Expr(_hook("use", self.visit(node.value)))  # A statement's error is certain.

@@ -107,10 +107,11 @@ class Library:
             result = self._arithmetic.ieee(error, _IN_IEEE[function], arguments)
         if isinstance(result, np.integer) and function is type(result):
             return self._cast(result, *arguments)
-        if function is np.where and result.dtype.kind in "iu":
-            if any(type(x) is int and not fits(x, result.dtype) for x in arguments[1:]):
+        if function is np.where:
+            ints = [x for x in arguments[1:] if type(x) is int and result.dtype.kind in "iu"]
+            if not all(fits(x, result.dtype) for x in ints):
                 self._record.excuse(OverflowError, Excuse.WRAPPED)
-            return result
+            return result[()]  # The generator only multiplies it, as it would a scalar.
         if function in (np.full, np.full_like):
             return self._full(result, arguments[1])
         if not is_float(result):

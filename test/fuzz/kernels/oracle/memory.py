@@ -73,6 +73,8 @@ class Indexed:
         array, target = self._container, self._container[index]
         if isinstance(value, np.ndarray | tuple) and np.shape(value) != target.shape:
             self._record.excuse(ValueError, Excuse.BROADCAST)
+        if isinstance(value, np.ndarray):
+            value = self._without_overlap(target, value)
         if array.dtype.kind not in "iu":
             array[index] = unwrap(value, self._record)
             if isinstance(target, np.floating):
@@ -89,6 +91,14 @@ class Indexed:
         if defined is not None:
             self._record.differences.add(Allowed.SATURATED)
             array[index] = defined
+
+    def _without_overlap(self, target: np.ndarray, value: np.ndarray) -> np.ndarray:
+        """NumPy means to read all of `value` first, but does not for vectors of unlike strides."""
+        if np.shares_memory(target, value) and target.ndim == 1 and target.strides != value.strides:
+            self._record.differences.add(Allowed.OVERLAP)
+        if _overlaps_itself(target):
+            self._record.unspecified = Allowed.OVERLAP
+        return value.copy()
 
     def _saturated(self, value: Any, dtype: np.dtype) -> Any:
         """The value with its NumPy floats saturated, or None if none is out of range."""
@@ -107,6 +117,10 @@ class Indexed:
         if isinstance(value, tuple):
             return tuple(map(defined, value)) if any(map(is_undefined, value)) else None
         return defined(value) if is_undefined(value) else None
+
+
+def _overlaps_itself(array: np.ndarray) -> bool:
+    return len({np.dot(index, array.strides) for index in np.ndindex(array.shape)}) < array.size
 
 
 class Updated:

@@ -58,7 +58,12 @@ class Model:
 
     def test(self, x: Any) -> bool:
         self._burn()
-        return bool(unwrap(self.read(x), self._record))
+        if isinstance(x, Failed) and self._record.plan.guess is not None:
+            return self._record.plan.guess
+        return bool(self.use(x))
+
+    def use(self, x: Any) -> Any:
+        return unwrap(self.read(x), self._record)
 
     def over(self, items: Any) -> Iterator[Any]:
         if isinstance(items, Failed):
@@ -72,7 +77,7 @@ class Model:
         self._record.must_raise(self._arithmetic.failed(kind()).error)
 
     def choose(self, test: Any, first: Callable[[], Any], second: Callable[[], Any]) -> Any:
-        if isinstance(test, Failed):
+        if isinstance(test, Failed) and self._record.plan.guess is None:
             return test
         return self.read(first() if self.test(test) else second())
 

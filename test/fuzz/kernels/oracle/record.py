@@ -17,15 +17,17 @@ class Allowed(StrEnum):
     EXACT_INT = "an exact int, where a Python int and a NumPy int join"
     SATURATED = "a float that saturates as it becomes an int"
     UNUSED = "an error in a value that is never used"
+    OVERLAP = "an assignment between overlapping views, where NumPy's order shows"
     SIGN = "a sign of zero or NaN that NumPy leaves open"
 
 
 class Excuse(StrEnum):
-    """The reasons for which a kernel may raise where CPython gives a value."""
+    """The reasons for which a kernel may raise what CPython does not."""
 
     WIDE_INT = "a Python int passed 64 bits"
     NEGATIVE_INDEX = "an index was negative"
     NEGATIVE_POWER = "a Python int was raised to a negative power"
+    UNASSIGNED = "RuntimeError for a variable with no value"
     WRAPPED = "np.where wrapped a Python int that did not fit"
     BROADCAST = "an assignment broadcast an axis of one element"
     EXACT_INT = "an exact int left its range, or was divided by zero"
@@ -43,6 +45,8 @@ class Plan:
     """The optional differences that apply."""
     error_sign: int = 0
     """Which end of its error bound each math function gives, or 0 for NumPy's own value."""
+    guess: bool | None = None
+    """The truth of a condition that has failed. If both give one outcome, it was never needed."""
 
 
 class Record:
@@ -82,4 +86,6 @@ class Record:
     def finish(self, outcome: Outcome) -> None:
         if outcome.error:
             self.errors.append(outcome.error)
+        if isinstance(outcome.error, UnboundLocalError):
+            self.excuse(RuntimeError, Excuse.UNASSIGNED)
         self.outcome = outcome._replace(error=self._fatal or outcome.error)
