@@ -13,12 +13,16 @@ from xdsl.utils.exceptions import VerifyException
 
 from ..dialects import tir
 from ..dialects.diagnostics import Position
-from ..dialects.expr import Expr, emit, emitting
+from ..dialects.expr import Expr, emit, emitting, select
 from ..dialects.traits import changes_state
+from ..dialects.types import is_scalar
 from ..dialects.verifier import reword
 from ..passes.building import place
 
 T = TypeVar("T")
+
+_FREE = (tir.ConstantOp, tir.CastOp)
+"""Ops that cost less than a branch around them."""
 
 _location: ContextVar[LocationAttr] = ContextVar("location")
 
@@ -59,9 +63,12 @@ def branch(
         with into(arm):
             yielded.append(results(number))
     differing = [pair for pair in zip(*yielded, strict=True) if pair[0] is not pair[1]]
-    if not differing and all(arm.is_empty for arm in arms):
-        return yielded[0]
     types = [first.type for first, _ in differing]
+    if all(map(is_scalar, types)) and all(isinstance(op, _FREE) for x in arms for op in x.ops):
+        for arm in arms:
+            placed(arm, None)
+        pairs = zip(*yielded, strict=True)
+        return [a if a is b else select(cond, Expr(a), Expr(b)).value for a, b in pairs]
     pure = len(types) == 1 and not any(changes_state(op) for arm in arms for op in arm.walk())
     op, end = (tir.IfThenElseOp, tir.YieldOp) if pure else (scf.IfOp, scf.YieldOp)
     for number, arm in enumerate(arms):
@@ -87,7 +94,8 @@ def hoist_common_start(first: Block, second: Block) -> dict[SSAValue, SSAValue]:
     """
     merged: dict[SSAValue, SSAValue] = {}
     while (kept := first.first_op) and (twin := second.first_op):
-        if kept.result_types != twin.result_types or not kept.is_structurally_equivalent(twin):
+        is_the_same = kept.is_structurally_equivalent(twin, {first: second})
+        if not is_the_same or kept.result_types != twin.result_types:
             break
         merged.update(zip(twin.results, kept.results, strict=True))
         Rewriter.replace_op(twin, [], kept.results)

@@ -13,7 +13,7 @@ from xdsl.dialects.builtin import f64, i1, i64
 from ..dialects.expr import Expr, const, select
 from ..dialects.scalars import BY_TYPE, SCALARS, Scalar
 from ..dialects.types import ui64, with_element
-from .promotion import Type, as_int, common_type, convert, holders_of, type_of, with_scalar
+from .promotion import Held, Type, as_int, common_type, convert, holders_of, type_of, with_scalar
 
 Test = Callable[[Any, Any], Any]
 """One of Python's six comparisons."""
@@ -33,10 +33,8 @@ def comparison(test: Test) -> Callable[[Any, Any], Expr]:
 
 def _shared_holder(a: Any, b: Any) -> Scalar | None:
     """A type that holds both. The best is one that an operand is in, and then a narrow int."""
-    shared, present = (
-        holders_of(a) & holders_of(b),
-        [x.scalar for x in (a, b) if isinstance(x, Expr)],
-    )
+    shared = holders_of(a) & holders_of(b)
+    present = [x.scalar for kind in (Held, Expr) for x in (a, b) if isinstance(x, kind)]
     ordered = sorted(SCALARS, key=lambda scalar: (scalar.is_float, scalar.bits))
     return next((scalar for scalar in (*present, *ordered) if scalar in shared), None)
 

@@ -20,6 +20,7 @@ import numpy as np
 from xdsl.dialects.builtin import bf16, f16, f32, f64, i1, i64
 from xdsl.ir import Attribute, SSAValue
 
+from ..dialects import tir
 from ..dialects.expr import Expr, const, parse_dtype, require, select
 from ..dialects.literals import find_scalar
 from ..dialects.meanings import cast as cast_number
@@ -253,8 +254,8 @@ def as_int(x: Expr) -> Expr:
     """An int or a bool that is held in a float, in an int. Any other number stays as it is."""
     if not (isinstance(x, Held) and x.scalar.is_float) or x.own.scalar.is_float:
         return x
-    wide = index if BY_TYPE[index] in x.holders else ui64
-    return Held(x.cast(wide).value, x.own, x.holders)
+    types = (x.own.type, index, ui64)
+    return Held(x.cast(next(t for t in types if BY_TYPE[t] in x.holders)).value, x.own, x.holders)
 
 
 def _cast(x: Expr, target: Scalar) -> Expr:
@@ -265,7 +266,19 @@ def _cast(x: Expr, target: Scalar) -> Expr:
             require_in_range(x, target)
     elif source.is_python_int and target.is_float and BY_TYPE[f64] not in holders_of(x):
         x = x.cast(f64)  # NumPy rounds twice.
+    elif isinstance(x, Held) and x.type == f64 and target.is_float and target.bits < 64:
+        return _narrowed(x, target.type)
     return x.cast(target.type)
+
+
+def _narrowed(x: Expr, type: Attribute, depth: int = 4) -> Expr:
+    """Casts what a float was chosen from, so that `max(x32, 0.1) * y32` needs no doubles."""
+    op = x.value.owner
+    if isinstance(op, tir.CastOp) and op.x.type == type:
+        return Expr(op.x)
+    if isinstance(op, tir.SelectOp) and depth:
+        return select(Expr(op.cond), *(_narrowed(Expr(y), type, depth - 1) for y in (op.a, op.b)))
+    return x.cast(type)
 
 
 def convert(x: Any, type: Attribute) -> Expr:

@@ -53,6 +53,9 @@ _MAX_DEPTH = 6
 
 _USUAL_LENGTH = 1000
 
+_NARROW = 2**40
+"""A term whose type or range keeps it below this needs no closer look."""
+
 
 @dataclass(frozen=True)
 class RemoveProvedChecks(ModulePass):
@@ -161,6 +164,8 @@ class Finder:
         loop = self._ranges.loops[-1].op
         trips = self._ranges[loop.operands[1]] - self._ranges[loop.operands[0]]
         term = self._ranges[update.term]
+        if (size := max(map(abs, term.interval))) <= _NARROW:
+            term = Polynomial.of(size)
         for place, condition in group.conditions.items():
             bounded = condition and self._ranges.condition(_at_most(trips * term, limit), place)
             group.conditions[place] = all_of([condition, bounded])

@@ -148,7 +148,7 @@ def _buffer(argument: Any, type: Attribute, written: bool) -> Array:
     if isinstance(argument, np.ndarray):
         require_plain_array(argument)
         array, dtype = np.asarray(argument), argument.dtype.name
-    elif hasattr(argument, "__dlpack__"):
+    elif hasattr(argument, "__dlpack__") and not isinstance(argument, np.generic):
         array, dtype = dlpack.borrow(argument)
     else:
         raise TypeError(f"expected an array for {type}, got {_describe(argument)}")

@@ -269,7 +269,7 @@ class AssertOp(BuiltinOp):
         require(len(formats) == len(self.values), "it needs a format for each value")
         for format, type in zip(formats, self.values.types, strict=True):
             pattern = _FLOAT_FORMAT if scalar_of(type).is_float else _INT_FORMAT
-            require(pattern.fullmatch(format), "{!r} is no format for {}", format, type)
+            require(pattern.fullmatch(format), "{} is no format for {}", repr(format), type)
 
     def value_formats(self) -> list[str]:
         return [""] * len(self.values) if self.formats is None else [x.data for x in self.formats]

@@ -56,6 +56,9 @@ def _form(x: Any) -> Form:
         return _array_form(x.dtype.name, x.ndim, order_of(x))
     if x is None or isinstance(x, type | np.dtype) or is_kernel(x):
         return Fixed(x)
+    if is_number(x):
+        _require_plain_number(x)
+        return type_of(x)
     if hasattr(x, "__dlpack__"):
         return _array_form(*_tensor_traits(x))
     if isinstance(x, tuple):
@@ -63,10 +66,7 @@ def _form(x: Any) -> Form:
         return Several(tuple(map(_form, x)), type(x))
     if isinstance(x, str):
         return Type(string)
-    if not is_number(x):
-        raise TypeError(f"expected an array, a number, a str or a tuple, got {describe(x)}")
-    _require_plain_number(x)
-    return type_of(x)
+    raise TypeError(f"expected an array, a number, a str or a tuple, got {describe(x)}")
 
 
 def forms_of(title: str, names: Sequence[str], arguments: Sequence[Any]) -> Several:

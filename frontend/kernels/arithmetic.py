@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 from xdsl.dialects.builtin import f64, i1
 
 from ...dialects import tir
@@ -25,6 +26,8 @@ def calculate(function: Operator, *operands: Any) -> Any:
 
 
 def _calculate(function: Operator, *operands: Any) -> Expr:
+    if not common_type(*operands).weak:
+        operands = tuple(map(_beside_numpy, operands))
     type = common_type(*operands) if function in _KEEP_BOOLS else number_type(*operands)
     is_a_reciprocal = function is operator.pow and is_number(operands[1]) and operands[1] < 0
     if type.is_python_int and function is operator.truediv:
@@ -36,6 +39,12 @@ def _calculate(function: Operator, *operands: Any) -> Expr:
     elif type.weak and function is operator.pow:
         _require_a_real_power(*operands)
     return OPERATORS[function][1](*operands)
+
+
+def _beside_numpy(x: Any) -> Any:
+    """To NumPy an instance of a subclass, such as an `IntEnum`, is an int64 or a float64."""
+    is_derived = isinstance(x, int | float) and type(x) not in (bool, int, float)
+    return np.asarray(x)[()] if is_derived else x
 
 
 def _require_a_real_power(base: Any, exponent: Any) -> None:

@@ -26,7 +26,7 @@ def mark_strict_products(body: Block, fuse_fma: bool | None) -> None:
     ]
     if fuse_fma or not products:
         return
-    terms = set() if fuse_fma is False else {x for op in body.walk() for x in _summed_terms(op)}
+    terms = set() if fuse_fma is not None else {x for op in body.walk() for x in _summed_terms(op)}
     for product in products:
         if product.result not in terms:
             product.attributes[STRICT] = UnitAttr()

@@ -4,6 +4,7 @@ import ast
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import MethodType
 from typing import Any
 
@@ -30,7 +31,7 @@ class _Instance:
 
     name: str
     fuse_fma: bool | None
-    """The option of the function's own kernel, or None if that was not given."""
+    """The option of its kernel. If that gives none, False passes down from the caller."""
     is_public: bool
     result: Form | None = None
     """While it is being compiled, what its `return`s have given so far."""
@@ -42,37 +43,39 @@ class Program:
     """Each function takes its kernel's arguments, and then all the hidden ones of `outside`."""
 
     def __init__(self, kernel: KernelBase, forms: Several, outside: Outside):
-        self._instances: dict[tuple[KernelBase, Several], _Instance] = {}
+        self._instances: dict[tuple[KernelBase, Several, bool | None], _Instance] = {}
         self._functions: list[func.FuncOp] = []
         self._hidden = Several(tuple(outside.hidden.values()))
         self.outside = outside
-        self.result = self._instance(kernel, forms).result or Fixed(None)
+        self.result = self._instance(kernel, forms, None).result or Fixed(None)
         self.module = ModuleOp(list(reversed(self._functions)))
-        self.kernels = list(dict.fromkeys(kernel for kernel, _ in self._instances))
+        self.kernels = list(dict.fromkeys(kernel for kernel, *_ in self._instances))
         """The kernel, and then those that it calls."""
         outside.finish(self.result)
 
-    def _call(self, kernel: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+    def _call(
+        self, caller: _Instance, kernel: Any, arguments: Sequence[Any], keywords: dict[str, Any]
+    ) -> Any:
         """Calls anything that `is_kernel`."""
         if type(kernel) is MethodType:
             arguments = self.outside.attribute(kernel, "__self__"), *arguments
             kernel = self.outside.attribute(kernel, "__func__")
         values = Binder(kernel.source.function).in_kernel(self.outside, arguments, keywords)
         forms = Several(tuple(form_of(x, variable=True) for x in values))
-        callee = self._instance(kernel, forms)
+        callee = self._instance(kernel, forms, False if caller.fuse_fma is False else None)
         result = callee.assumed = callee.result or Fixed(None)
         operands = [*flatten(values, forms), *flatten(self.outside.passed(), self._hidden)]
         return rebuild(result, iter(emit(func.CallOp(callee.name, operands, types_of(result)))))
 
-    def _instance(self, kernel: KernelBase, forms: Several) -> _Instance:
-        source = kernel.source
-        if (kernel, forms) not in self._instances:
+    def _instance(self, kernel: KernelBase, forms: Several, inherited: bool | None) -> _Instance:
+        source, fuse_fma = kernel.source, kernel.options.get("fuse_fma", inherited)
+        if (key := (kernel, forms, fuse_fma)) not in self._instances:
             stem, taken = source.function.__name__, {x.name for x in self._instances.values()}
             names = (f"{stem}.{i}" if i else stem for i in itertools.count())
             name = next(name for name in names if name not in taken)
-            instance = _Instance(name, kernel.options.get("fuse_fma"), not self._instances)
+            instance = _Instance(name, fuse_fma, not self._instances)
             visibility = None if instance.is_public else "private"
-            self._instances[kernel, forms] = instance
+            self._instances[key] = instance
             with source.visiting(source.tree):
                 block = self._body(source, forms, instance)
                 while instance.assumed not in (None, instance.result):
@@ -81,7 +84,7 @@ class Program:
             type = (block.arg_types, types_of(instance.result or Fixed(None)))
             self._functions.append(func.FuncOp(instance.name, type, Region(block), visibility))
             self._functions[-1].location = source.position(source.tree).to_attribute()
-        return self._instances[kernel, forms]
+        return self._instances[key]
 
     def _body(self, source: FunctionSource, forms: Several, instance: _Instance) -> Block:
         def on_return(value: Any) -> None:
@@ -92,7 +95,7 @@ class Program:
         if declared.vararg or declared.kwarg:
             raise Unsupported("*args or **kwargs")
         block = Block(arg_types=[*types_of(forms), *types_of(self._hidden)])
-        evaluator = Evaluator(source, self.outside, self._call)
+        evaluator = Evaluator(source, self.outside, partial(self._call, instance))
         values = iter(block.args)
         given, hidden = rebuild(forms, values), rebuild(self._hidden, values)
         with into(block), self.outside.passing(hidden):

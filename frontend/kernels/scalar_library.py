@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from xdsl.dialects.builtin import f32, f64, i1, i64
 
-from ...dialects.expr import Expr, call_pure_extern, select
+from ...dialects.expr import Expr, call_pure_extern, maximum, minimum, select
 from .. import intrinsics, reductions
 from ..conversions import python_int
 from ..operators import float_type, in_type, number_type, truth
@@ -131,12 +131,10 @@ def _square(x: Any) -> Expr:
 
 def _extreme(on_numbers: Function, on_bools: Function) -> Function:
     def function(a: Any, b: Any, /) -> Expr:
-        return calculate(on_bools, a, b) if common_type(a, b).scalar.is_bool else on_numbers(a, b)
+        type = common_type(a, b)
+        return in_type(type, on_bools if type.scalar.is_bool else on_numbers, a, b)
 
     return function
-
-
-_maximum, _minimum = _extreme(reductions.max, operator.or_), _extreme(reductions.min, operator.and_)
 
 
 def _clip(a: Any, a_min: Any, a_max: Any) -> Any:
@@ -144,8 +142,9 @@ def _clip(a: Any, a_min: Any, a_max: Any) -> Any:
     a = _numpy_scalar(a)
     type = common_type(*(x for x in (a, a_min, a_max) if x is not None))
     result = type.mark(convert(a, type.storage))
-    result = result if a_min is None else _maximum(result, a_min)
-    return result if a_max is None else _minimum(result, a_max)
+    result = result if a_min is None else reductions.max(result, a_min)
+    result = result if a_max is None else reductions.min(result, a_max)
+    return type.mark(convert(result, type.storage))
 
 
 def _where(condition: Any, x: Any, y: Any, /) -> Expr:
@@ -156,8 +155,8 @@ _UFUNCS: dict[str, Function] = {
     **_ON_FLOATS,
     **{name: _unary(getattr(intrinsics, name)) for name in (*_ROUNDING, "round")},
     "abs": _unary(partial(calculate, operator.abs)),
-    "maximum": _maximum,
-    "minimum": _minimum,
+    "maximum": _extreme(maximum, operator.or_),
+    "minimum": _extreme(minimum, operator.and_),
     "power": _binary(partial(calculate, operator.pow)),
     "rint": lambda x: in_type(float_type(x), intrinsics.round, x),
     "sign": _sign,

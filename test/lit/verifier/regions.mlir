@@ -106,6 +106,12 @@ func.func @asserts(%p: i1, %h: !tir.handle) {
   tir.assert %p {kind = "ValueError", message = "a\00b"} : i1
   // expected-error @+1 {{must be a bool, an int or a float, got !tir.handle}}
   tir.assert %p, %h {kind = "ValueError", message = "{}"} : i1, !tir.handle
+  // expected-error @+1 {{must be a list of strings}}
+  tir.assert %p, %p {kind = "ValueError", message = "{}", formats = "%d"} : i1, i1
+  // expected-error @+1 {{it needs a format for each value}}
+  tir.assert %p, %p {kind = "ValueError", message = "{}", formats = []} : i1, i1
+  // expected-error @+1 {{'%s' is no format for i1}}
+  tir.assert %p, %p {kind = "ValueError", message = "{}", formats = ["%s"]} : i1, i1
   func.return
 }
 
