@@ -18,6 +18,7 @@ from ..passes.hoisting import HoistInvariants
 from ..passes.inlining import InlineCalls
 from ..passes.loops.collapse import CollapseLoops
 from ..passes.loops.divisions import ResolveDivisions
+from ..passes.loops.fills import SkipClearing
 from ..passes.loops.fusion import FuseLoops
 from ..passes.loops.interchange import InterchangeLoops
 from ..passes.loops.jam import UnrollAndJam
@@ -96,6 +97,7 @@ class TirPipeline(ModulePass):
             GrantRequests(self.sanitize),  # While the loops are as the kernel wrote them.
             ResolveDivisions(),  # After this, more indices are linear in their counters.
             InlineProducers(),
+            SkipClearing(),
             FuseLoops(),  # Before the checks, which put each loop in a branch of its own.
             InsertBoundsChecks(indices=self.checks_bounds),
             # From here on, what the passes write is in bounds by construction.

@@ -62,6 +62,10 @@ PASSES = {
         "passes.loops.producers:InlineProducers",
         "compute a local buffer's elements where they are read",
     ),
+    "skip-clearing": (
+        "passes.loops.fills:SkipClearing",
+        "do not clear a new buffer that a loop fills",
+    ),
     "fuse-loops": ("passes.loops.fusion:FuseLoops", "fuse loops into their consumers"),
     "tile-contractions": (
         "passes.contractions:TileContractions",

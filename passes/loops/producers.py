@@ -5,11 +5,10 @@
 
 One nest of loops must write the buffer, from inputs that nothing changes afterwards. Every read
 must be proved to fall inside what it wrote, and the work done twice must cost less than the memory
-would. A buffer that stays is not cleared first, if its nest fills all of it.
+would.
 """
 
 from dataclasses import dataclass
-from itertools import islice, takewhile
 from math import prod
 
 from xdsl.dialects import memref
@@ -23,13 +22,11 @@ from ...dialects.tir.constant import constant_int
 from ...dialects.types import index, is_scalar, shape_of
 from ..building import before, exprs, replace
 from ..hoisting import LOOPS
-from ..marks import UNINITIALIZED, mark
 from ..ranges import Ranges
-from ..warps.buffers import shape_allocated_by
 from .copying import Copier
 from .costs import trips, weight
 from .dependence import is_written
-from .nests import MAX_OPS, Axis, LoopPass, accesses_in, axes_of, ops_before
+from .nests import MAX_OPS, Axis, LoopPass, accesses_in, axes_of
 
 _ALLOCATIONS = (memref.AllocOp, memref.AllocaOp)
 
@@ -65,8 +62,6 @@ class InlineProducers(LoopPass):
             found = _in_bounds(function, [x for x in producers if _can_move(x) and _is_cheap(x)])
             # One at a time, since a producer may be the consumer of another.
             if not found:
-                for producer in filter(_fills_before_any_read, producers):
-                    mark(producer.allocation, UNINITIALIZED)
                 return done > 0
             _inline(found[0])
         return True
@@ -106,21 +101,6 @@ def _producer_of(allocation: Operation) -> _Producer | None:
     producer = _Producer(allocation, nest, axes, writes[0], reads)
     rectangular = all(axis.is_fixed_in(nest) for axis in axes.values())
     return producer if rectangular else None
-
-
-def _fills_before_any_read(producer: _Producer) -> bool:
-    nest, shape = producer.nest, shape_allocated_by(producer.allocation)
-    for position, axis in producer.axes.items():
-        n = shape[position]
-        is_whole = axis.end is n.value if isinstance(n, Expr) else constant_int(axis.end) == n
-        if constant_int(axis.begin) != 0 or not is_whole:
-            return False
-    earlier = list(
-        islice(takewhile(lambda op: op is not producer.allocation, ops_before(nest)), MAX_OPS)
-    )
-    unfilled = {nest, *earlier}
-    arounds = ([x.op, *_loops_around(x.op, producer.allocation)] for x in producer.reads)
-    return len(earlier) < MAX_OPS and all(map(unfilled.isdisjoint, arounds))
 
 
 def _is_bookkeeping(op: Operation) -> bool:

@@ -9,7 +9,7 @@ from xdsl_tir import frontend as T
 from xdsl_tir.dialects.parsing import make_context
 from xdsl_tir.passes.contractions import TileContractions
 from xdsl_tir.passes.disjoint import SpecializeDisjoint
-from xdsl_tir.passes.loops.producers import InlineProducers
+from xdsl_tir.passes.loops.fills import SkipClearing
 from xdsl_tir.passes.loops.vectorize import VectorizeLoops
 from xdsl_tir.passes.marks import UNINITIALIZED
 from xdsl_tir.runtime import build, interpret
@@ -185,7 +185,7 @@ def test_only_a_buffer_that_is_filled_before_it_is_read_goes_uncleared():
                 out[j] += whole[i] + part[i] + early[i] + first
 
     module = f.ir(x := np.zeros(6), out := np.zeros(1))
-    InlineProducers().apply(make_context(), module)
+    SkipClearing().apply(make_context(), module)
     assert [op.results[0].name_hint for op in module.walk() if UNINITIALIZED in op.attributes] == [
         "whole"
     ]

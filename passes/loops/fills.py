@@ -1,0 +1,104 @@
+"""Dead store elimination for new buffers: one that a loop fills need not be cleared first.
+
+    t = alloc(n);  for i in 0..n: t[i] = f(i)   =>   t = alloc(n) {tir.uninitialized};  the same
+
+The first op to use the buffer must be a nest that stores to every element, on every path, before
+it does anything else with that element.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects import memref
+from xdsl.ir import Operation, SSAValue
+
+from ...dialects.accesses import access_of
+from ...dialects.tir.constant import constant_int
+from ...dialects.tir.launch import thread_tag
+from ...dialects.types import is_scalar, shape_of
+from ..hoisting import BRANCHES
+from ..marks import UNINITIALIZED, mark
+from .nests import MAX_OPS, Axis, LoopPass, axes_of, body_of
+
+_ALLOCATIONS = (memref.AllocOp, memref.AllocaOp)
+
+Counters = Mapping[SSAValue, Axis]
+"""The loops that have been entered since the allocation, by their variables."""
+
+
+@dataclass(frozen=True)
+class SkipClearing(LoopPass):
+    """Marks each allocation that is filled before it is read."""
+
+    name = "skip-clearing"
+
+    def may_apply(self, function: Operation) -> bool:
+        return any(isinstance(op, _ALLOCATIONS) for op in function.walk())
+
+    def transform(self, function: Operation) -> bool:
+        for op in function.walk():
+            if isinstance(op, _ALLOCATIONS) and _Filling(op).is_filled_from(op.next_op, {}):
+                mark(op, UNINITIALIZED)
+        return False  # A mark leaves nothing to tidy.
+
+
+class _Filling:
+    def __init__(self, allocation: Operation):
+        self._buffer, sizes = allocation.results[0], iter(allocation.operands)
+        self._extents = [next(sizes) if n is None else n for n in shape_of(self._buffer.type)]
+        self._uses = [x.operation for x in self._buffer.uses if x.operation.name != "memref.dim"]
+        self._users: set[Operation] = set()
+        """The ops that may touch the buffer's elements, and those around them."""
+        for op in self._uses:
+            while op is not None and op not in self._users:
+                self._users.add(op)
+                op = op.parent_op()
+
+    def is_filled_from(self, op: Operation | None, counters: Counters) -> bool:
+        """Whether the first use from `op` on, in its block, fills what the counters select."""
+        for _ in range(MAX_OPS):
+            if op is None or op in self._users:
+                break
+            op = op.next_op
+        if op not in self._users or op is None or thread_tag(op):
+            return False
+        if isinstance(op, BRANCHES):
+            starts = [region.block.first_op if region.blocks else None for region in op.regions]
+            return all(self.is_filled_from(start, counters) for start in starts)
+        if axes := axes_of(op):
+            inside = {**counters, **{axis.variable: axis for axis in axes}}
+            return self.is_filled_from(body_of(op).first_op, inside)
+        store = access_of(op)
+        if store is None or not (store.writes and is_scalar(store.value.type)):
+            return False
+        return self._cover_it(store.indices, counters) and self._stay_behind(
+            store.indices, counters
+        )
+
+    def _cover_it(self, indices: Sequence[SSAValue], counters: Counters) -> bool:
+        """Whether each loop runs along a whole axis of its own, and the other axes are single."""
+        shape = shape_of(self._buffer.type)
+        counted = {n: i for n, i in enumerate(indices) if (shape[n], constant_int(i)) != (1, 0)}
+        if len(counted) != len(counters) or set(counted.values()) != counters.keys():
+            return False
+        loops = {axis: counters[i] for axis, i in counted.items()}
+        return all(
+            constant_int(x.begin) == 0 and self._is_extent(x.end, n) for n, x in loops.items()
+        )
+
+    def _is_extent(self, end: SSAValue, axis: int) -> bool:
+        extent = self._extents[axis]
+        if isinstance(op := end.owner, memref.DimOp) and op.source is self._buffer:
+            return constant_int(op.index) == axis
+        return constant_int(end) == extent if isinstance(extent, int) else end is extent
+
+    def _stay_behind(self, indices: Sequence[SSAValue], counters: Counters) -> bool:
+        """Whether all other uses in the nest are of the element that has just been stored."""
+        if not counters:
+            return True
+        nest = next(iter(counters.values())).loop
+        accesses = (access_of(op) for op in self._uses if nest.is_ancestor(op))
+        return all(
+            x is not None and is_scalar(x.value.type) and list(x.indices) == list(indices)
+            for x in accesses
+        )
