@@ -10,6 +10,9 @@ from .types import handle, is_buffer, is_scalar, scalar_of, string, ui8, ui16, u
 
 SYMBOL_PREFIX = "__tvm_ffi_"
 
+PRINT = "xdsl_tir.print"
+"""The packed function behind a kernel's `print`. In an export it is the trace action."""
+
 ANY_SIZE = 16
 DLTENSOR_SIZE = 48
 OBJECT_HEADER_SIZE = 24

@@ -83,11 +83,17 @@ def _print_arguments(*arguments: Any) -> None:
 @cache
 def packed_library() -> Library:
     tracer = (_print_arguments, _call_with_objects)
-    return load([support.part("packed"), read_part("callbacks")], tracer=tracer)
+    library = load([support.part("packed"), read_part("callbacks")], tracer=tracer)
+    _register(library, ffi.PRINT, lambda *values: print(*values), override=True)
+    return library
 
 
 def register(name: str, function: Callable[..., Any], override: bool) -> None:
-    wrap = ctypes.PYFUNCTYPE(c_void_p, py_object)(packed_library()["wrap_python"])
+    _register(packed_library(), name, function, override)
+
+
+def _register(library: Library, name: str, function: Callable[..., Any], override: bool) -> None:
+    wrap = ctypes.PYFUNCTYPE(c_void_p, py_object)(library["wrap_python"])
     packed, text = wrap((function, _call_with_objects)), name.encode()
     failed = _set_global(ctypes.byref(ByteArray.of(text)), packed, override)
     _release(packed)

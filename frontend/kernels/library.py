@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...dialects import ffi
 from ...dialects.expr import Expr, require
 from ...dialects.types import element_type
 from .. import calls, intrinsics, iteration, reductions, views
@@ -14,7 +15,7 @@ from ..arrays import Array
 from ..joins import Row
 from ..promotion import convert, describe, to_index, type_of
 from ..spreading import spread, spreading
-from .operations import as_condition, either, operate
+from .operations import as_condition, either, is_constant, operate, thawed
 from .scalar_library import SCALAR_FUNCTIONS
 
 Function = Callable[..., Any]
@@ -40,7 +41,8 @@ def _first_extreme(beats: ast.cmpop, *values: Any) -> Any:
 
 
 def _print(*values: Any) -> None:
-    spread(partial(calls.call_packed, "tvm.default_trace_action", dtype=None), *values)
+    shown = [str(thawed(x)) if is_constant(x) else x for x in values]
+    spread(partial(calls.call_packed, ffi.PRINT, dtype=None), *shown)
 
 
 def _array(x: Any) -> Array:

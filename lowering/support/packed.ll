@@ -7,6 +7,7 @@
 %Managed = type { %DLTensor, ptr, ptr }
 
 @default_trace = string "tvm.default_trace_action"
+@python_print = string "xdsl_tir.print"
 @memory_error = string "MemoryError"
 @runtime_error = string "RuntimeError"
 @value_error = string "ValueError"
@@ -229,7 +230,10 @@ ask:
 substitute: ; Registering this name ourselves would make `import tvm` fail.
   %order = call i32 @strcmp(ptr %name, ptr @default_trace)
   %is.trace = icmp eq i32 %order, 0
-  br i1 %is.trace, label %trace, label %unknown
+  %print.order = call i32 @strcmp(ptr %name, ptr @python_print)
+  %is.print = icmp eq i32 %print.order, 0
+  %is.ours = or i1 %is.trace, %is.print
+  br i1 %is.ours, label %trace, label %unknown
 
 trace:
   %ours = call ptr @__xdsl_tir_default_trace()

@@ -21,7 +21,6 @@ from .engines import Engine, pipeline_passes
 from .outcome import Outcome, call, difference
 from .program import MAIN, Program
 
-
 _EXPECTED_ERRORS = IndexError | AssertionError | OverflowError
 """The last comes from the checks that the front end puts in a nest, on ints that never wrap."""
 

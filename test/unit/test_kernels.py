@@ -594,7 +594,7 @@ def test_intrinsics_calls_and_builtins(capsys):
         )
 
     assert f(np.float32([1, 2, 3, 4]), 2) == (6, 121, 31, 5, 0x3F800008, 8.5, False)
-    assert capsys.readouterr().out == "['n is', 2]\n[8.0, 2]\n"
+    assert capsys.readouterr().out == "n is 2\n[8.0, 2]\n"
 
 
 def test_a_tuple_can_be_an_argument():

@@ -208,3 +208,13 @@ def test_a_helper_does_not_fuse_for_a_caller_that_forbids_it():
 def test_an_int_enum_is_an_int64_to_numpy():
     level = enum.IntEnum("Level", {"HIGH": 100})
     assert_as_in_python("x", "x + Level.HIGH", (np.uint8(200),), (5,), Level=level)
+
+
+def test_print_shows_what_python_shows(capsys):
+    body = "s = 0\nfor v in x:\n    s += v\nprint('sum', s, s > 1, 0.5 * s, (1, None), x)\nprint()"
+    function, x = function_of("x", body), np.int32([3, 4])
+    function(x)
+    expected = capsys.readouterr().out
+    for run in (T.kernel(function), interpret(T.kernel(function).ir(x))["f"]):
+        run(x)
+        assert capsys.readouterr().out == expected
