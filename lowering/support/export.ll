@@ -14,7 +14,6 @@
 
 declare %Any @__xdsl_tir_import_uint64(ptr)
 declare void @__xdsl_tir_export_uint64(ptr)
-declare void @__xdsl_tir_drop(ptr)
 declare void @TVMFFIErrorSetRaised(ptr)
 declare void @TVMFFIErrorSetRaisedFromCStr(ptr, ptr)
 declare i32 @TVMFFIFunctionCreate(ptr, ptr, ptr, ptr)
@@ -51,12 +50,6 @@ define i1 @__xdsl_tir_run_signal_handlers(ptr %raised) {
 }
 
 define void @__xdsl_tir_raise_interruption(ptr %raised) {
-  ret void
-}
-
-; How a caller gives up a memref result. It is weak, so that object files can be linked together.
-define weak void @xdsl_tir_drop(ptr %owner) {
-  call void @__xdsl_tir_drop(ptr %owner)
   ret void
 }
 
