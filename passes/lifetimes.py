@@ -55,6 +55,7 @@ _FOREIGN_CALLS = (
 )
 _ADDRESSES = ("tir.address_of", "tir.tvm_access_ptr")
 _VIEW = "memref.reinterpret_cast"
+_LAYOUT_USES = (_VIEW, "memref.dealloc", "memref.dim", "memref.extract_strided_metadata")
 
 
 def _is_pointer(value: SSAValue) -> bool:
@@ -146,10 +147,12 @@ def lent_buffers(module: ModuleOp) -> set[SSAValue]:
 
 def ends_of_loan(buffer: SSAValue) -> list[Operation]:
     """The ops up to which the address of a lent buffer must stay valid."""
-    home, using = home_of(buffer), set(users(buffer))
-    if all(map(home.is_ancestor, using)):
-        last = next((op for op in reversed(home.ops) if not using.isdisjoint(op.walk())), None)
-        if last is not None and last.name == "memref.dealloc" and not _has_handles(buffer):
+    home = home_of(buffer)
+    statements = set(map(home.find_ancestor_op_in_block, users(buffer)))
+    frees = [op for op in statements if op is not None and op.name == "memref.dealloc"]
+    if frees and None not in statements and not _has_handles(buffer):
+        last = next(op for op in reversed(home.ops) if op in statements)
+        if last in frees:
             return [last]
     return [block.last_op for block in _dominated_by(home) if block.last_op]
 
@@ -175,6 +178,11 @@ def users(buffer: SSAValue) -> Iterator[Operation]:
             yield use.operation
             if use.operation.name in (_VIEW, *_ADDRESSES):
                 pending += use.operation.results
+
+
+def touches_memory(user: Operation) -> bool:
+    """Whether an op may reach a buffer's elements. One that only reads its layout does not."""
+    return user.name not in _LAYOUT_USES
 
 
 def home_of(buffer: SSAValue) -> Block:

@@ -35,19 +35,21 @@ from ..dialects.dominance import reverse_postorder
 from ..dialects.types import is_buffer
 from .buffer_flow import Edge, Variable, edges_of, returned_buffers
 from .building import terminator_of
-from .lifetimes import ends_of_loan, home_of, is_allocation, lent_buffers, reachable, users
+from .lifetimes import (
+    ends_of_loan,
+    home_of,
+    is_allocation,
+    lent_buffers,
+    reachable,
+    touches_memory,
+    users,
+)
 from .signatures import functions
 
 Buffers = dict[SSAValue, None]
 """A set that keeps its order, so that the same program always gives the same code."""
 
 _RUN_ONE_REGION_ONCE = (scf.IfOp, scf.ExecuteRegionOp, tir.IfThenElseOp)
-_TOUCH_NO_MEMORY = (
-    memref.DeallocOp,
-    memref.DimOp,
-    memref.ExtractStridedMetaDataOp,
-    memref.ReinterpretCastOp,
-)
 
 
 class Transfer(NamedTuple):
@@ -155,7 +157,7 @@ class _Planner:
         return dict.fromkeys(x for x in values if x in self.plan.counted)
 
     def _record_uses(self, buffer: SSAValue, is_lent: bool) -> None:
-        needing = [op for op in users(buffer) if not isinstance(op, _TOUCH_NO_MEMORY)]
+        needing = list(filter(touches_memory, users(buffer)))
         if is_lent:
             needing += ends_of_loan(buffer)
         for user in needing:
