@@ -23,8 +23,8 @@ from ..building import before, inline, owner_of, reduce, replace
 from ..reducing import accumulator_type
 from ..vectors import reduced_vector
 from ..warps.launches import launches_in
-from .nests import axes_of
-from .summation import Bounds, Range, is_float_sum, may_be_long, sum_in_blocks
+from .nests import axes_of, has_loops
+from .summation import BLOCK, Bounds, Range, is_float_sum, may_be_long, sum_in_blocks
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,13 @@ class SplitLongSums(ModulePass):
 
 
 def split_sums_inside(parent: Operation) -> bool:
-    """Splits the long sums in the regions of `parent`, and returns whether there were any."""
+    """Splits the long sums in a loop that is about to be widened, and returns whether it had any.
+
+    Such a sum often has only a few terms at run time, as that of a small filter does. So an
+    innermost one gets a version for that case, which has no totals to keep in registers.
+    """
     for op in (sums := _long_sums_inside(parent)):
-        _split(op)
+        _split(op, has_short_version=not has_loops(op))
     return bool(sums)
 
 
@@ -69,9 +73,10 @@ def _ranges_of(op: tir.ReduceOp) -> list[Range]:
     return list(map(Range.of, axes_of(op)))
 
 
-def _sum_over(op: tir.ReduceOp, type: Attribute, bounds: list[Bounds]) -> Expr:
-    """Moves the body of `op` to a new sum, with other bounds and another type."""
-    total = reduce("sum", bounds, type, lambda *i: [inline(op.body.block, i)[0].cast(type)])
+def _sum_over(op: tir.ReduceOp, type: Attribute, bounds: list[Bounds], copy: bool = False) -> Expr:
+    """A new sum with other bounds and another type. It takes the body of `op`, or a copy."""
+    body = (op.body.clone() if copy else op.body).block
+    total = reduce("sum", bounds, type, lambda *i: [inline(body, i)[0].cast(type)])
     owner_of(total).attributes.update(op.attributes)
     return total
 
@@ -82,8 +87,9 @@ def _accumulate_in_f64(op: tir.ReduceOp) -> None:
         replace(op, [total.cast(op.result.type)])
 
 
-def _split(op: tir.ReduceOp) -> None:
+def _split(op: tir.ReduceOp, has_short_version: bool = False) -> None:
     type = accumulator_type(op.result.type)
+    partial_sum = partial(_sum_over, op, type, copy=has_short_version)
     with before(op):
-        total = sum_in_blocks(_ranges_of(op), type, partial(_sum_over, op, type))
+        total = sum_in_blocks(_ranges_of(op), type, partial_sum, BLOCK, has_short_version)
         replace(op, [total.cast(op.result.type)])
