@@ -47,7 +47,10 @@ COMMON_OPTIONS = {
 
 def steps(target):
     pipeline = TirPipeline(target, sanitize=target == "llvm")
-    return [step.name for step in (*pipeline.front(), *pipeline.back())]
+    names = [step.name for step in (*pipeline.front(), *pipeline.back())]
+    if pipeline.sanitize:  # A build without the sanitizer runs this in its place.
+        names.insert(len(pipeline.front()), "refuse-races")
+    return names
 
 
 def in_pipeline_order():

@@ -36,7 +36,10 @@ TILED = "tir.tiled"
 """On a loop: it and those inside it are already in their best order."""
 
 REQUESTED = "tir.requested"
-"""On an ordinary loop: `"parallel"` or `"vectorized"`, if that would not change its result."""
+"""On an ordinary loop: `"parallel"` or `"vectorized"`, if that would not change its result.
+
+On the outermost loop of a launch: `"race-free"`, to refuse it if its indices show a race.
+"""
 
 LENT = "tir.lent"
 """On an op that gives or takes a handle: nothing keeps the address for longer than its buffer."""

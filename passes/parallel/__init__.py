@@ -19,6 +19,7 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
+from ...dialects import tir
 from ...dialects.expr import Expr
 from ...dialects.limits import MAX_NESTING, room_to_nest
 from ...dialects.tir.launch import launch_around, thread_tag
@@ -35,6 +36,7 @@ from .moving import surround
 from .overlap import are_disjoint, has_distinct_elements
 from .plans import Plan, make_plan
 from .scatters import watch_scatters
+from .segments import is_sorted
 from .tags import settle_tags
 
 _MAX_DEPTH = MAX_NESTING // 2
@@ -57,9 +59,8 @@ class GrantRequests(ModulePass):
         program = Program(op)
         with room_to_nest():
             for function in functions(op).values():
-                if OVERLAPPING not in function.attributes and any(
-                    map(_request_of, function.walk())
-                ):
+                has_requests = any(map(_request_of, function.walk()))
+                if has_requests and OVERLAPPING not in function.attributes:
                     _settle_tags_in(function)
                     granter = _Granter(self, program, function)
                     granter.grant_inside(function, depth=0, is_nested=False)
@@ -71,11 +72,10 @@ class GrantRequests(ModulePass):
 
 def _request_of(op: Operation) -> str | None:
     request = op.attributes.get(REQUESTED)
-    if isinstance(request, StringAttr) and request.data in ("parallel", "vectorized"):
-        return (
-            request.data if op.name != "tir.reduce" and axes_of(op) and not thread_tag(op) else None
-        )
-    return None
+    if not isinstance(request, StringAttr) or request.data not in ("parallel", "vectorized"):
+        return None
+    is_ordinary = isinstance(op, tir.ForOp | scf.ForOp) and axes_of(op) and not thread_tag(op)
+    return request.data if is_ordinary else None
 
 
 def _settle_tags_in(function: Operation) -> None:
@@ -106,7 +106,8 @@ class _Granter:
                 self.grant_inside(inner, depth + 1, is_nested)
             else:
                 del inner.attributes[REQUESTED]
-                self._grant(inner, request, depth, is_nested, may_assume=True)
+                if not self._grant(inner, request, depth, is_nested, may_assume=True):
+                    self.grant_inside(inner, depth + 1, is_nested)
 
     def _plan(
         self, loop: Operation, request: str, is_nested: bool, may_assume: bool
@@ -116,6 +117,8 @@ class _Granter:
         try:
             plan = make_plan(Footprint(loop, self.program), may_assume, may_overlap_partly)
         except InOrder:
+            return None
+        if in_a_launch and self.options.sanitize:
             return None
         if in_a_launch or (is_nested and request == "parallel"):
             return plan if plan.is_independent and not plan.needs_tests else None
@@ -127,8 +130,6 @@ class _Granter:
     ) -> bool:
         """Returns whether the loop may now run otherwise than in order."""
         if (plan := self._plan(loop, request, is_nested, may_assume)) is None:
-            if may_assume:
-                self.grant_inside(loop, depth + 1, is_nested)
             return False
         with before(loop):
             chunks = None if plan.is_independent else count_chunks(plan)
@@ -139,8 +140,7 @@ class _Granter:
             may_retry = may_assume and plan.condition is not True
             if not (may_retry and self._grant(fallback, request, depth + 1, is_nested, False)):
                 finish(fallback)
-        is_watched = self.options.sanitize and bool(plan.scattered)
-        if is_watched:
+        if self.options.sanitize and plan.scattered:
             watch_scatters(loop, plan.scattered, self.program)
         elif chunks is None:
             loop.properties["kind"] = StringAttr(request)
@@ -153,6 +153,7 @@ class _Granter:
 def _emit_test(plan: Plan, chunks: Expr | None) -> Expr:
     tests = [are_disjoint(a, b) for a, b in plan.disjoint]
     tests += map(has_distinct_elements, plan.distinct)
+    tests += map(is_sorted, dict.fromkeys(plan.sorted))
     if plan.condition is not True:
         tests.append(emit_condition(plan.condition))
     if chunks is not None and plan.accumulated:

@@ -5,10 +5,14 @@ atoms, which becomes a test at run time.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple, NoReturn
 
+from xdsl.ir import SSAValue
+
 from ...dialects.expr import Expr, maximum, minimum
+from ...dialects.limits import MAX_EXTENT
 from ..ranges import Condition, Polynomial, all_of, emit_polynomial
 from ..ranges.polynomial import Atom, Interval, Monomial
 from ..ranges.prover import INDEX, NONE, Prover, Rank, any_of, sufficient_parts
@@ -60,7 +64,9 @@ class _Division(NamedTuple):
 
 
 class Algebra:
-    def __init__(self, may_assume: bool):
+    def __init__(self, may_assume: bool, sorted_arrays: Container[SSAValue] = ()):
+        self.sorted_arrays = sorted_arrays
+        """Those that a test before the loop finds to be in order."""
         self.assumptions: list[Condition] = []
         """What must be tested before the loop for any proof to hold."""
         self.hopes: list[Polynomial] = []
@@ -72,6 +78,7 @@ class Algebra:
         self._named: dict[Hashable, Polynomial] = {}
         self._quotients: dict[Polynomial, _Division] = {}
         self._remainders: dict[Polynomial, _Division] = {}
+        self._sorted: dict[Hashable, dict[Polynomial, Polynomial]] = defaultdict(dict)
 
     def atom(self, interval: Interval = INDEX, compute: Callable[[], Expr] | None = None) -> Atom:
         """A new unknown, which is early if there is a way to `compute` it."""
@@ -146,13 +153,30 @@ class Algebra:
     def _bounds(self, quotient: Polynomial, a: Polynomial, b: Polynomial) -> list[Polynomial]:
         """What is known of a quotient by a variable: its sign, and its order among its like."""
         facts = [quotient, a - quotient] if self.proves(a) else []
-        for other, (dividend, divisor) in self._quotients.items():
-            # A dividend with further unknowns may belong to an inner loop that never runs.
-            late = {x for x in dividend.atoms | a.atoms if x.rank > _LAST_EARLY}
-            if divisor == b and late <= self.counters:
-                sign = next((s for s in (1, -1) if self.assume((a - dividend) * s)), 0)
-                facts += [(quotient - other) * sign] if sign else []
+        alike = {x: dividend for x, (dividend, divisor) in self._quotients.items() if divisor == b}
+        return facts + self._order_among(alike, quotient, a)
+
+    def _order_among(
+        self, others: dict[Polynomial, Polynomial], x: Polynomial, argument: Polynomial
+    ) -> list[Polynomial]:
+        """How x compares with other values of a rising function, given their arguments."""
+        facts: list[Polynomial] = []
+        for other, its_argument in others.items():
+            # An argument with further unknowns may belong to an inner loop that never runs.
+            late = {atom for atom in its_argument.atoms | argument.atoms if atom.rank > _LAST_EARLY}
+            if late <= self.counters:
+                signs = (s for s in (1, -1) if self.assume((argument - its_argument) * s))
+                facts += [(x - other) * sign for sign in islice(signs, 1)]
         return facts
+
+    def sorted_element(self, array: Hashable, position: Polynomial) -> Polynomial:
+        """An element of an array of offsets, which never fall."""
+        x = self.named((array, position), Interval(0, MAX_EXTENT))
+        if x not in (elements := self._sorted[array]):
+            assert x.last is not None
+            x.last.facts = self._order_among(elements, x, position)
+            elements[x] = position
+        return x
 
     def remainder(self, a: Polynomial, b: Polynomial) -> Polynomial:
         """a % b, for a positive b."""
@@ -179,7 +203,10 @@ class Algebra:
 
     def proves(self, goal: Polynomial, facts: Sequence[Polynomial] = ()) -> bool:
         """Whether goal ≥ 0, given that each fact is."""
-        return self._prover(facts).condition(goal) is True
+        prover = self._prover(facts)
+        # The prover uses a fact only to eliminate its last atom, which the goal may lack.
+        indirect = (x for x in facts if x.last not in goal.atoms and x.atoms & goal.atoms)
+        return any(prover.condition(goal - x) is True for x in (ZERO, *dict.fromkeys(indirect)))
 
     def condition(self, goal: Polynomial, facts: Sequence[Polynomial] = ()) -> Condition:
         """Something early that implies goal ≥ 0, and that holds in more than degenerate cases."""

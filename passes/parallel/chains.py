@@ -94,8 +94,9 @@ class Chain:
     def _is_the_store(self, op: Operation) -> bool:
         """Whether it stores to the element that the chain starts from."""
         load = self.start.owner
-        is_a_pair = isinstance(load, memref.LoadOp) and isinstance(op, memref.StoreOp)
-        return is_a_pair and tuple(op.operands[1:]) == tuple(load.operands)
+        if not isinstance(load, memref.LoadOp) or not isinstance(op, memref.StoreOp):
+            return False
+        return tuple(op.operands[1:]) == tuple(load.operands)
 
     def _add_comparison(self, test: Operation) -> None:
         (running, key), (other, _) = (self._without_casts(x) for x in test.operands)
@@ -279,11 +280,14 @@ def _in_step(leader: Chain, follower: Chain, *ends: SSAValue) -> bool:
         if a not in leader.values or b not in follower.values or a is leader.start:
             return False
         x, y = a.owner, b.owner
-        both_choose = isinstance(x, CHOICES) and isinstance(y, CHOICES)
-        if b is follower.start or not (x.operands[0] is y.operands[0] if both_choose else x is y):
+        if b is follower.start or not (x is y or _choose_alike(x, y)):
             return False
         pending += zip(merged_from(a), merged_from(b), strict=True)
     return True
+
+
+def _choose_alike(a: object, b: object) -> bool:
+    return isinstance(a, CHOICES) and isinstance(b, CHOICES) and a.operands[0] is b.operands[0]
 
 
 def element_chains(touches: Sequence[Touch]) -> list[Chain]:

@@ -162,5 +162,6 @@ def _fold(variables: Variables, parts: Sequence[SSAValue], chunks: Expr) -> list
 
 def _copy(box: Box, source: SSAValue, destination: SSAValue) -> None:
     with ExitStack() as nest:
-        position = [nest.enter_context(for_each(*map(emit_polynomial, ends))) for ends in box]
+        ranges = [(emit_polynomial(first), emit_polynomial(end)) for first, end in box]
+        position = [nest.enter_context(for_each(first, end)) for first, end in ranges]
         store(load(source, position), destination, position)

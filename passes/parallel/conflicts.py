@@ -9,8 +9,10 @@ that Gaussian elimination derives from them. That is done by its sign, or by its
 stride. `loops/dependence.py` is a quicker test, for plain nests.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from math import gcd
+
+from xdsl.ir import SSAValue
 
 from ...dialects.types import is_strided
 from ..ranges import Condition, Polynomial, all_of
@@ -33,8 +35,10 @@ def conflicting(first: Sequence[Touch], second: Sequence[Touch]) -> Iterator[Pai
 
 
 class Conflicts:
-    def __init__(self, footprint: Footprint, may_assume: bool):
-        self._algebra = Algebra(may_assume)
+    def __init__(
+        self, footprint: Footprint, may_assume: bool, sorted_arrays: Container[SSAValue] = ()
+    ):
+        self._algebra = Algebra(may_assume, sorted_arrays)
         earlier = Iteration(footprint, self._algebra, followed_by=1)
         self._iterations = earlier, Iteration(footprint, self._algebra, after=earlier)
         self._places: dict[tuple[Touch, Iteration], Place] = {}
@@ -53,12 +57,14 @@ class Conflicts:
 
     def _apart(self, pair: Pair) -> Condition:
         a, b = map(self._place, pair, self._iterations)
+        facts = [*a.known.facts, *b.known.facts]
         if a.coordinates is not None and b.coordinates is not None:
             differences = [y - x for x, y in zip(a.coordinates, b.coordinates, strict=True)]
         elif any(is_strided(touch.root.type) for touch in pair):
             return False
         else:
             differences = [b.distance - a.distance]
+            facts += [*a.bounds, *b.bounds]
         if any(map(self._is_plainly_nonzero, differences)):
             return True
         self._hard_pairs += 1
@@ -66,7 +72,6 @@ class Conflicts:
             return False
         equations = [*differences, *a.known.equations, *b.known.equations]
         derived = _eliminate([*equations, *self._algebra.definitions(equations)])
-        facts = [*a.known.facts, *b.known.facts]
         return any_of(self._nonzero(x, facts) for x in dict.fromkeys([*differences, *derived]))
 
     def _is_plainly_nonzero(self, x: Polynomial) -> bool:

@@ -185,6 +185,8 @@ class Iteration:
         buffer = footprint.resolve(value.beside(op.memref))
         if not footprint.is_outside(buffer) or footprint.base_of(buffer).ssa in footprint.written:
             return None
+        if buffer.ssa in self.algebra.sorted_arrays:
+            return self.algebra.sorted_element(buffer, self[value.beside(op.indices[0])])
         key = buffer, "element", *(self[value.beside(i)] for i in op.indices)
         return self.algebra.named(key, RANGES[value.ssa.type])
 

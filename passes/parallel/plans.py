@@ -8,6 +8,7 @@ writes must fit one of these, which are tried in this order:
 | No two iterations meet in it, but in atomics of one kind whose results are unused | Shared |
 | It only takes stores of one value, as a flag does | Shared |
 | It only takes stores, through indices read from data | Shared, on the user's word |
+| Each iteration has a segment of it, by a sorted array of offsets | Shared |
 | Each iteration writes what it reads there | Private to a chunk |
 | It is only accumulated into | A partial result for each chunk |
 
@@ -32,8 +33,9 @@ from .footprint import Footprint, InOrder, Kind, Touch, Value
 from .private import can_be_private, fixed_indices
 from .scatters import is_scatter
 from .scratch import Scratch, find_scratch
+from .segments import offset_arrays
 
-_MAX_PAIRS = 20_000
+_MAX_PAIRS, _MAX_OFFSET_ARRAYS = 20_000, 3
 
 
 @dataclass
@@ -45,6 +47,8 @@ class Plan:
     """The pairs of buffers that must be tested."""
     distinct: list[SSAValue] = field(default_factory=list)
     """The buffers that must be tested for overlapping themselves."""
+    sorted: list[SSAValue] = field(default_factory=list)
+    """The arrays of offsets that must be tested for being in order."""
     flags: list[SSAValue] = field(default_factory=list)
     scratch: list[Scratch] = field(default_factory=list)
     accumulated: list[Accumulated] = field(default_factory=list)
@@ -58,7 +62,7 @@ class Plan:
     @property
     def needs_tests(self) -> bool:
         return self.condition is not True or bool(
-            self.disjoint or self.distinct or self.accumulated
+            self.disjoint or self.distinct or self.sorted or self.accumulated
         )
 
 
@@ -97,6 +101,9 @@ def _plan_buffer(plan: Plan, footprint: Footprint, root: SSAValue, may_assume: b
         plan.flags.append(root)
     elif is_scatter(footprint, root):
         plan.scattered.append(root)
+    elif may_assume and (segments := _segments(footprint, touches)) is not None:
+        plan.sorted.append(segments[0])
+        plan.condition = all_of([plan.condition, segments[1]])
     elif not can_be_private(footprint, root):
         raise InOrder("its iterations may touch one element")
     elif (scratch := find_scratch(footprint, root)) is not None:
@@ -112,6 +119,15 @@ def _never_meet(footprint: Footprint, touches: Sequence[Touch], may_assume: bool
     if sum(x.writes for x in touches) * len(touches) > _MAX_PAIRS:
         return False
     return Conflicts(footprint, may_assume).never_meet(_ordered_pairs(touches))
+
+
+def _segments(footprint: Footprint, touches: Sequence[Touch]) -> tuple[SSAValue, Condition] | None:
+    """An array that keeps the iterations apart if it is sorted, and what else must hold."""
+    for array in itertools.islice(offset_arrays(footprint), _MAX_OFFSET_ARRAYS):
+        condition = Conflicts(footprint, True, [array]).never_meet(_ordered_pairs(touches))
+        if condition is not False:
+            return array, condition
+    return None
 
 
 def _ordered_pairs(touches: Sequence[Touch]) -> Iterator[Pair]:

@@ -84,12 +84,12 @@ class _Coverage:
         self._stores = [x for x in touches if x.writes and x.indices is not None]
 
     def covers(self, boxes: Sequence[Box], touch: Touch) -> Condition:
-        coordinates, _, known = self._places[touch]
+        coordinates, _, known, bounds = self._places[touch]
         if coordinates is None:
             return False
         return any_of(
             all_of(
-                self.algebra.condition(goal, known.facts)
+                self.algebra.condition(goal, [*known.facts, *bounds])
                 for i, (first, end) in zip(coordinates, box, strict=True)
                 for goal in (i - first, end - 1 - i)
             )

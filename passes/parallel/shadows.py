@@ -39,7 +39,8 @@ def make_room_for_shadows(loop: Operation) -> None:
     for op in [op for op in loop.walk() if isinstance(op, tir.IfThenElseOp)]:
         for arm in blocks_of(op):
             Rewriter.replace_op(terminator_of(arm), scf.YieldOp(*yielded(arm)))
-        branch = scf.IfOp(op.cond, op.result_types, *map(op.detach_region, list(op.regions)))
+        then, otherwise = map(op.detach_region, list(op.regions))
+        branch = scf.IfOp(op.cond, op.result_types, then, otherwise)
         branch.location = op.location
         Rewriter.replace_op(op, branch)
 

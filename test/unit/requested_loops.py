@@ -365,6 +365,20 @@ def segments(y, starts):
 
 
 @parallel
+def segments_in_place(y, starts):
+    for i in T.parallel(len(starts) - 1):
+        for k in range(starts[i] + 1, starts[i + 1]):
+            y[k] = y[k] * 2 + y[k - 1]
+
+
+@parallel
+def segments_as_slices(y, starts):
+    for i in T.parallel(len(starts) - 1):
+        segment = y[starts[i] : starts[i + 1]]
+        reverse(segment, 0, len(segment) - 1)
+
+
+@parallel
 def sieve(y):
     for i in T.parallel(2, len(y)):
         for j in range(2 * i, len(y), i):
@@ -722,6 +736,13 @@ def index_chosen_by_data(x, y):
 def update_through_data(keys, small):
     for i in T.parallel(len(keys)):
         small[keys[i]] = small[keys[i]] * 0.5 + i
+
+
+@in_order
+def segments_that_are_not_sorted(y, perm):
+    for i in T.parallel(8):
+        for k in range(perm[i], perm[i + 1]):
+            y[k] = y[k] / 2 + i
 
 
 @in_order

@@ -276,7 +276,7 @@ def test_calls_out_of_a_kernel_happen_in_order(capfd):
             print(i)
 
     f(200)
-    assert capfd.readouterr().out.split() == [f"[{i}]" for i in range(200)]
+    assert capfd.readouterr().out.split() == list(map(str, range(200)))
 
 
 def test_an_inner_loop_is_granted_where_the_outer_one_is_not():
@@ -286,7 +286,8 @@ def test_an_inner_loop_is_granted_where_the_outer_one_is_not():
             for j in T.vectorized(m.shape[1]):
                 m[i, j] += m[i - 1, j]
 
-    assert kinds_of_loops(f, m := np.ones((50, 40))) == {"vectorized"}
+    m = np.ones((50, 40))
+    assert kinds_of_loops(f, m) == {"vectorized"}
     f(m)
     assert (m[-1] == 50).all()
 
