@@ -83,9 +83,16 @@ def _storage_for(type: Type, *operands: Any) -> Attribute:
 
 
 def _in_either_storage(formula: Callable[..., Expr]) -> Operator:
-    def function(type: Type, *operands: Any) -> Expr:
+    def function(type: Type, *operands: Any) -> Any:
+        def computed_in(storage: Attribute) -> Expr:
+            return type.mark(formula(*(_operand(x, storage) for x in operands)))
+
         storage = _storage_for(type, *operands)
-        return type.mark(formula(*(_operand(x, storage) for x in operands)))
+        signed = [x for x in operands if isinstance(x, Expr) and _UNSIGNED not in holders_of(x)]
+        if storage == type.storage or not signed:
+            return computed_in(storage)
+        arms = [lambda: computed_in(index), lambda: computed_in(ui64)]
+        return choose(as_int(signed[0]) < 0, arms)
 
     return function
 

@@ -139,7 +139,7 @@ class StridedParameters:
                 yield from _last_operands(op, loop.before_region.blocks[0].args)
             case scf.ConditionOp() if isinstance(parent, scf.WhileOp):
                 yield from _last_operands(op, parent.after_region.blocks[0].args, parent.results)
-            case scf.YieldOp() if parent is not None:
+            case scf.YieldOp() | tir.YieldOp() if parent is not None:
                 yield from _last_operands(op, parent.results)
             case cf.BranchOp() | cf.ConditionalBranchOp():
                 yield from _last_operands(op, [x for block in op.successors for x in block.args])

@@ -7,13 +7,16 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from fuzz import campaign
 from fuzz.campaign import report, search
-from fuzz.check import reference
+from fuzz.check import check, reference
+from fuzz.engines import Engine
 from fuzz.generator import generate
 from fuzz.generator.signatures import VALUE_OPS
 from fuzz.isolation import in_child
+from fuzz.program import Inputs, Pool, Program, View
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import i32, i64
 
@@ -25,6 +28,7 @@ from xdsl_tir.dialects.scalars import BY_TYPE
 from xdsl_tir.lowering import legalize, values
 from xdsl_tir.passes.ranges.atoms import Atoms
 from xdsl_tir.passes.rules import registry
+from xdsl_tir.runtime import build
 from xdsl_tir.tools import tir_opt, tir_run
 
 
@@ -34,10 +38,24 @@ def test_engines_agree():
     assert not reports, "\n".join(reports)
 
 
+UNUSED_LOAD = """
+func.func private @peek(%m: memref<2xi32>, %i: index) {
+  %unused = memref.load %m[%i] : memref<2xi32>
+  func.return
+}
+func.func @main(%m: memref<2xi32>, %i: index) {
+  func.call @peek(%m, %i) : (memref<2xi32>, index) -> ()
+  func.return
+}
+"""
+
+
 def test_an_unused_load_that_was_inlined_need_not_raise():
-    ((program, failure),) = search(range(9227, 9228))
-    assert any(isinstance(outcome.error, IndexError) for outcome in reference(program))
-    assert failure is None
+    inputs = Inputs((View(0, 0, (2,)), 5), (Pool(BY_TYPE[i32], (1, 2)),))
+    program = Program(0, parse(UNUSED_LOAD), (inputs,), fuse_fma=False, ulps={})
+    assert isinstance(reference(program)[0].error, IndexError)
+    assert build(program.module)["main"](np.int32([1, 2]), 5) is None
+    assert check(program, [Engine(target="llvm")]) is None
 
 
 def test_a_seed_gives_one_program():

@@ -101,6 +101,8 @@ def test_only_a_mask_lets_an_int_wrap(formula):
 def test_a_uint64_becomes_an_int_whole():
     h = np.uint64(2**63 + 5)
     assert_as_in_python("h", "int(h) % 10, int(h), int(h) >> 60, int(h) > 0, int(h) / 3", (h,))
+    calls = [(np.uint64(7), -2), (h, 2)]
+    assert_as_in_python("h, n", "int(h) // n, int(h) % n, int(h) | n, n ^ int(h)", *calls)
     assert outcome(kernel_of("h", "-int(h)"), h) is OverflowError
     trips = kernel_of("a, b", "n = 0\nfor i in range(a, b):\n    n += 1\nreturn n")
     assert trips(np.uint64(3), np.uint64(8)) == 5

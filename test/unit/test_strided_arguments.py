@@ -387,3 +387,14 @@ def test_a_dlpack_capsule_of_another_major_version_is_refused(engine):
     for function in (engine(PROGRAM)["bump"], T.kernel(bump)):
         with pytest.raises(TypeError, match=r"argument 1 \(w\): it uses DLPack 2\.\d"):
             function(Future(np.zeros((2, 2), int)))
+
+
+def test_a_branch_that_only_chooses_a_view_needs_no_copy():
+    @T.kernel
+    def f(a, b):
+        chosen = b if b[0] else a[1:]
+        a[1] += chosen[0]
+
+    x = np.arange(9)
+    f(x[::3], x[:4])
+    assert x[3] == 6
