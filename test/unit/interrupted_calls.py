@@ -23,6 +23,12 @@ def endless_while(x):
 
 
 @T.kernel
+def idle(long):
+    while long:
+        pass
+
+
+@T.kernel
 def counted(n):
     x = 0.5
     for _ in range(n):
@@ -159,6 +165,7 @@ def _matmul(n):
 
 LONG_CALLS = {
     "while": lambda long: endless_while(np.array([0 if long else -1])),
+    "while with no effect": idle,
     "counted": lambda long: counted(FOREVER if long else 1),
     "vectorised": lambda long: stepped_and_vectorised(FOREVER if long else 1),
     "nest": lambda long: short_loops_nested(3 if long else 0),
