@@ -61,7 +61,7 @@ def branches(w: Writer) -> None:
             _return(w, [e.value(w, 0), e.literal(w), e.literal(w)])
     other = w.pick(*w.scope.variables, *w.scope.constants)
     with w.entering(Scope([variable], [other])):
-        _return(w, [variable, e.value(w), e.value(w, w.pick(1, 2))])
+        _return(w, [variable, e.value(w), e.value(w)])
 
 
 def unassigned(w: Writer) -> None:
@@ -116,7 +116,9 @@ def accumulation(w: Writer) -> None:
     total = statements.start(w)
     with statements.over_axis(w, sources[0]) as i:
         a, b = (Variable(f"{x.text}[{i}]", x.dtype) for x in (sources[0], sources[-1]))
-        term = w.pick(a, a, Formula("{} * {}", (a, b)), Formula("{} * {}", (a, e.literal(w))))
+        factor = w.pick(b, b, e.literal(w))
+        is_product = w.chance(0.8 if a.types <= FLOATS else 0.3)
+        term = Formula("{} * {}", (a, factor)) if is_product else a
         w.typing.assign([(total, Formula("{} + {}", (total, term)))])
         w.line(w.pick(f"{total} += {term}", f"{total} = {term} + {total}"))
     with w.entering(Scope([total])):
@@ -160,15 +162,15 @@ def parallel_loop(w: Writer) -> None:
 
 
 FAMILIES = {
-    formula: 17,
-    branches: 10,
+    formula: 25,
+    branches: 11,
     unassigned: 0.5,
-    elements: 5,
-    scalar_loop: 4,
-    array_loop: 5.5,
+    elements: 4,
+    scalar_loop: 3.5,
+    array_loop: 4.5,
     accumulation: 2.5,
     math_map: 0.4,
-    whole_arrays: 5,
-    parallel_loop: 3.6,
+    whole_arrays: 4.5,
+    parallel_loop: 3,
 }
 """Each, and how often it is written. Loops take several times as long to compile as the rest."""

@@ -81,7 +81,7 @@ def _layouts(w: Writer) -> dict[Array, str]:
 def calls_of(w: Writer) -> tuple[Call, ...]:
     layouts, count = _layouts(w), len(_WILDNESS)
     changing = w.rng.sample(range(1, count), w.pick(1, 1, 1, 3)) if w.changes else []
-    odd_one = w.rng.randrange(1, count) if w.chance(0.08) else None
+    odd_one = w.rng.randrange(1, count) if w.chance(0.05) else None
     calls = []
     # Calls with no arrays cost next to nothing.
     for position in range(count if layouts else 3 * count):
