@@ -11,7 +11,9 @@ from xdsl_tir.lowering.pipeline import TirPipeline
 from xdsl_tir.passes.contractions import matching
 from xdsl_tir.passes.inlining import InlineCalls
 from xdsl_tir.passes.loops import dependence, divisions, fusion, partition, producers
+from xdsl_tir.passes.loops.fills import SkipClearing
 from xdsl_tir.passes.loops.nests import LoopPass
+from xdsl_tir.passes.marks import UNINITIALIZED
 from xdsl_tir.passes.widening import Widener
 
 
@@ -30,7 +32,7 @@ def test_a_seed_gives_one_kernel():
 @pytest.mark.slow
 def test_every_loop_pass_transforms_some_nest(monkeypatch):
     steps = [step for step in TirPipeline().back() if isinstance(step, LoopPass)]
-    idle = {type(step) for step in steps}
+    idle = {type(step) for step in steps} - {SkipClearing}  # It only leaves a mark.
 
     def watched(transform):
         def run(step, function):
@@ -42,11 +44,11 @@ def test_every_loop_pass_transforms_some_nest(monkeypatch):
 
     for kind in idle:
         monkeypatch.setattr(kind, "transform", watched(kind.transform))
-    unseen = {"tir.dot_add", "tir.permute", "tir.masked_load", "tir.masked_store"}
+    unseen = {"tir.dot_add", "tir.permute", "tir.masked_load", "tir.masked_store", UNINITIALIZED}
     for program in map(generate_nest, range(300)):
         for step in engines_for(program)[0].passes:
             step.apply(make_context(), program.module)
-        unseen -= {op.name for op in program.module.walk()}
+        unseen -= {name for op in program.module.walk() for name in (op.name, *op.attributes)}
         if not idle and not unseen:
             break
     assert not idle | unseen

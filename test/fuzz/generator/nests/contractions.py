@@ -115,7 +115,7 @@ def _unordered(k: Kernel, space: list[str], depth: list[str], term: str, result:
         _enter_space(k, nest, space)
         old = k.let(result)
         ranges = " ".join(f"for {_counter(n)} in range({n})" for n in depth)
-        total = k.let(f"T.{k.pick(*['sum'] * 6, 'max', 'min')}({term} {ranges})")
+        total = k.let(k.cast(f"T.{k.pick(*['sum'] * 6, 'max', 'min')}({term} {ranges})"))
         _epilogue(k, space, total, result, old)
 
 

@@ -80,6 +80,9 @@ class Kernel:
     def constant(self, number: int) -> str:
         return f'T.const({number}, "{self.dtype}")'
 
+    def cast(self, value: str) -> str:
+        return f'T.cast({value}, "{self.dtype}")'
+
     def line(self, text: str) -> None:
         self._lines.append("    " * self._depth + text)
 

@@ -24,7 +24,7 @@ def unordered(k: Kernel, sizes: Sequence[str], atoms: Atoms) -> str:
     if k.chance(0.3):
         term = f"({term} if {condition(k, known, counters, sizes)} else {k.constant(1)})"
     ranges = " ".join(f"for {i} in range({n})" for i, n in zip(counters, sizes, strict=True))
-    return f"T.{kind}({term} {ranges})"
+    return k.cast(f"T.{kind}({term} {ranges})")  # Ints are summed in 64 bits.
 
 
 def in_order(k: Kernel, total: str, sizes: Sequence[str], atoms: Atoms) -> None:
