@@ -123,6 +123,10 @@ def _sign(x: Any) -> Expr:
     return in_type(number_type(x), formula, x)
 
 
+def _rint(x: Any) -> Expr:
+    return in_type(float_type(x), intrinsics.round, x)
+
+
 def _square(x: Any) -> Expr:
     type = number_type(x)
     wide = type.mark(convert(x, type.storage))
@@ -153,12 +157,13 @@ def _where(condition: Any, x: Any, y: Any, /) -> Expr:
 
 _UFUNCS: dict[str, Function] = {
     **_ON_FLOATS,
-    **{name: _unary(getattr(intrinsics, name)) for name in (*_ROUNDING, "round")},
+    **{name: _unary(getattr(intrinsics, name)) for name in _ROUNDING},
     "abs": _unary(partial(calculate, operator.abs)),
     "maximum": _extreme(maximum, operator.or_),
     "minimum": _extreme(minimum, operator.and_),
     "power": _binary(partial(calculate, operator.pow)),
-    "rint": lambda x: in_type(float_type(x), intrinsics.round, x),
+    "rint": _rint,
+    "round": lambda a: _rint(a) if type_of(a).scalar.is_bool else intrinsics.round(a),
     "sign": _sign,
     "square": _square,
 }

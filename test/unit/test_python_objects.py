@@ -38,6 +38,7 @@ def test_a_number_has_numpys_dtype():
         "not {}",
         "0 < 1 != {}",
         "bool({})",
+        "np.round({} != 1)",
         "np.maximum({} != 1, True)",
     ],
 )
