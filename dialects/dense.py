@@ -21,7 +21,7 @@ from .scalars import BY_TYPE, Scalar
 MAX_LISTED = 100
 """The most elements that MLIR prints as a list. It prints more as a hex string."""
 
-_HEX = re.compile(r"0x(?:[0-9A-Fa-f]{2})*+")
+_HEX = re.compile(r"0[xX](?: *[0-9A-Fa-f]{2})*+ *")
 
 _DIGIT_OF_BYTE = b"0" + b"1" * 255
 

@@ -1,8 +1,8 @@
 """`interpret`: runs IR at any stage above the llvm dialect, one op at a time.
 
 It is the reference for compiled code, so it takes each op's meaning from `dialects.meanings` and
-shares nothing with rules or lowering. It never fuses, adds up a reduction in a fixed order, and always
-checks bounds. Memory is real, so handles can go to C.
+shares nothing with rules or lowering. It never fuses, adds up a reduction in a fixed order, and
+always checks bounds. Memory is real, so handles can go to C.
 """
 
 import ctypes
