@@ -74,7 +74,8 @@ def pipelines():
         )
     yield (
         "The steps with no link have no flag. `sanitize-launches` runs\n"
-        "only if the options ask for it, and `shorten-math` only if no user's rule replaces a\n"
+        "only if the options ask for it, and `refuse-races` only if they do not.\n"
+        "`shorten-math` runs only if no user's rule replaces a\n"
         "built-in op. The pipeline takes options such as `vector-bits` from the target's CPU; a\n"
         "pass that runs alone has the defaults below."
     )

@@ -138,7 +138,9 @@ class _Granter:
             fallback = _add_fallback(loop, test)
             # Iterations that do meet may still only accumulate.
             may_retry = may_assume and plan.condition is not True
-            if not (may_retry and self._grant(fallback, request, depth + 1, is_nested, False)):
+            is_granted = may_retry and self._grant(fallback, request, depth + 1, is_nested, False)
+            # The copy seldom runs, unless it is for arrays that are too large for partial results.
+            if not is_granted and not plan.accumulated:
                 finish(fallback)
         if self.options.sanitize and plan.scattered:
             watch_scatters(loop, plan.scattered, self.program)

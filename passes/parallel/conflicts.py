@@ -72,7 +72,7 @@ class Conflicts:
             return False
         equations = [*differences, *a.known.equations, *b.known.equations]
         derived = _eliminate([*equations, *self._algebra.definitions(equations)])
-        return any_of(self._nonzero(x, facts) for x in dict.fromkeys([*differences, *derived]))
+        return any_of(self._nonzero(x, facts) for x in dict.fromkeys([*equations, *derived]))
 
     def _is_plainly_nonzero(self, x: Polynomial) -> bool:
         if x not in self._plainly_nonzero:

@@ -17,7 +17,8 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects.expr import Expr
 from ...dialects.types import element_type, scalar_of
-from ..building import as_expr, each_index, for_each, load, loop, scratch, store, when
+from ..building import as_expr, each_index, for_each, load, loop, owner_of, scratch, store, when
+from ..marks import finish
 from ..ranges import emit_extent
 from ..warps.launches import bits_of
 from .combiners import SUM, Combiner
@@ -98,3 +99,5 @@ class PartialResults:
             with when(bits_of(total) != bits_of(identity)):
                 updated = self._combine(load(root, at).cast(self._type), total)
                 store(updated.cast(self._element), root, at)
+        for counter in position[:1]:
+            finish(owner_of(counter))

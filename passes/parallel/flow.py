@@ -69,3 +69,17 @@ def short_circuit(value: SSAValue, stops_at: bool) -> tuple[SSAValue, SSAValue] 
     number = constant_int(stopped)
     is_a_stop = stopped is first or (number is not None and bool(number) == stops_at)
     return (first, second) if is_a_stop else None
+
+
+def increments(value: SSAValue, start: SSAValue, depth: int = 8) -> tuple[int, int] | None:
+    """The least and the most by which `value` exceeds `start`, if it just adds constants."""
+    if value is start:
+        return 0, 0
+    op, sources, step = value.owner, merged_from(value), 0
+    if isinstance(op, tir.AddOp) and (step := constant_int(op.b) or 0) > 0:
+        sources = [op.a]
+    elif not isinstance(op, CHOICES) and len(sources) != 1:
+        return None
+    ranges = [increments(x, start, depth - 1) if depth else None for x in sources]
+    ends = [end for both in ranges for end in both or ()]
+    return None if None in ranges else (min(ends) + step, max(ends) + step)

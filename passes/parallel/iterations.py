@@ -8,7 +8,7 @@ iterations share if they compute it from the same inputs.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from xdsl.dialects import memref, scf
+from xdsl.dialects import memref
 from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 
 from ...dialects import tir
@@ -26,7 +26,7 @@ from ..ranges.prover import INDEX
 from ..warps.buffers import layout
 from .algebra import ZERO, Algebra, is_early
 from .combiners import ORDERINGS
-from .flow import merged_from, short_circuit
+from .flow import CHOICES, increments, merged_from, short_circuit
 from .footprint import Footprint, Guard, Scope, Value
 
 _MAX_DEPTH, _MAX_TERMS, _MAX_DEGREE, _MAX_GUARDS = 48, 16, 5, 64
@@ -102,7 +102,7 @@ class Iteration:
             return [offset, *sizes, *strides][ssa.index - 1]
         is_outside = self.footprint.is_outside(value)
         if not isinstance(op, Operation):
-            return None if is_outside else self._counter(value)
+            return None if is_outside else self._induction_variable(value)
         if isinstance(op, memref.LoadOp):
             return None if is_outside else self._load(op, value)
         if not is_arithmetic(op) or scalar_of(ssa.type).is_bool:
@@ -190,25 +190,24 @@ class Iteration:
         key = buffer, "element", *(self[value.beside(i)] for i in op.indices)
         return self.algebra.named(key, RANGES[value.ssa.type])
 
-    def _counter(self, value: Value) -> Polynomial | None:
-        """The variable of an inner loop, which may be an `scf.while` that counts up."""
+    def _induction_variable(self, value: Value) -> Polynomial | None:
+        """The counter of an inner loop, or an index that such a loop carries and only increases."""
         assert isinstance(value.ssa, BlockArgument)
-        loop = value.ssa.block.parent_op()
-        for axis in axes_of(loop):
+        axes, sources = axes_of(value.ssa.block.parent_op()), merged_from(value.ssa)
+        for axis in axes:
             if axis.variable is value.ssa:
                 begin, end = self.bounds(axis, value)
                 return self.algebra.between(begin, end - 1)
-        if not isinstance(loop, scf.WhileOp):
+        if len(sources) != 2:  # The body of an `scf.while` takes what its test passes on.
+            return self[value.beside(sources[0])] if sources else None
+        if value.ssa.type != index or (steps := increments(sources[1], value.ssa)) is None:
             return None
-        first, *others = merged_from(value.ssa)
-        if not others:
-            return self[value.beside(first)]
-        step = others[0].owner
-        if not isinstance(step, tir.AddOp) or value.ssa.type != index:
-            return None
-        if merged_from(step.a) != [value.ssa] or (constant_int(step.b) or 0) <= 0:
-            return None
-        return self.algebra.between(self[value.beside(first)], Polynomial.of(INDEX.high))
+        first = self[value.beside(sources[0])]
+        if not axes:
+            return self.algebra.between(first, Polynomial.of(INDEX.high))
+        trips = self[value.beside(axes[0].variable)] - self[value.beside(axes[0].begin)]
+        low, high = (first + trips * step for step in steps)
+        return low if low == high else self.algebra.between(low, high)
 
     def bounds(self, axis: Axis, near: Value | Scope) -> tuple[Polynomial, Polynomial]:
         """The begin and the end of an inner loop in the frame of `near`."""
@@ -298,7 +297,7 @@ class Iteration:
                 pending.append(Guard(cond.beside(op.x), not holds))
             elif isinstance(op, tir.BitwiseAndOp if holds else tir.BitwiseOrOp):
                 pending += (Guard(cond.beside(x), holds) for x in op.operands)
-            elif isinstance(op, tir.SelectOp | tir.IfThenElseOp | scf.IfOp):
+            elif isinstance(op, CHOICES):
                 # An `and` that holds, or an `or` that does not, has evaluated both its sides.
                 if (sides := short_circuit(cond.ssa, stops_at=not holds)) is not None:
                     pending += (Guard(cond.beside(x), holds) for x in sides)

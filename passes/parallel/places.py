@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from ...dialects.types import is_strided
 from ..ranges import Polynomial, all_of
-from .algebra import ZERO, Algebra, divide, substitute
+from ..ranges.polynomial import Atom
+from .algebra import ZERO, Algebra, divide, is_early, slope_of, substitute
 from .footprint import Touch, Value
 from .iterations import Iteration, Knowledge, Layout
 
@@ -29,10 +30,12 @@ def place_of(touch: Touch, iteration: Iteration) -> Place:
     """An access out of bounds raises in any order, so each is taken to be inside its view."""
     view, root = iteration.layout(touch.view), iteration.layout(Value(touch.root))
     algebra, indices = iteration.algebra, touch.indices
-    sizes = [_unclamped(size, view.sizes, algebra) for size in view.sizes]
+    settled = _settled_clamps(view.sizes, algebra)
 
     def simplified(x: Polynomial) -> Polynomial:
-        return _unclamped(_unclamped(x, view.sizes, algebra), sizes, algebra)
+        for atom, value in settled:
+            x = substitute(x, atom, value)
+        return x
 
     view = Layout(simplified(view.offset), list(map(simplified, view.sizes)), view.strides)
     if indices is None:
@@ -56,18 +59,23 @@ def place_of(touch: Touch, iteration: Iteration) -> Place:
     return Place(None, distance, known)
 
 
-def _unclamped(x: Polynomial, sizes: Sequence[Polynomial], algebra: Algebra) -> Polynomial:
-    """Replaces each min and max that is settled by the sizes of a view being at least 1.
+def _settled_clamps(sizes: Sequence[Polynomial], algebra: Algebra) -> list[tuple[Atom, Polynomial]]:
+    """The value of each min and max that follows from a view not being empty.
 
     A slice's length max(last − first, 0) is then last − first, and its first index min(a, n) is a.
     """
-    for atom in sorted(x.atoms, key=lambda atom: atom.rank, reverse=True):
-        value = Polynomial.of(atom)
-        for case, other in zip(atom.cases, reversed(atom.cases), strict=True):
-            gaps = (value - case, case - value)
-            if any(algebra.proves(gap - size) for gap in gaps for size in sizes):
-                x = substitute(x, atom, other)
-    return x
+    settled: list[tuple[Atom, Polynomial]] = []
+    for size in sizes:
+        length = size.last
+        if length is None or size != Polynomial.of(length) or ZERO not in length.cases:
+            continue
+        difference = sum(length.cases, ZERO)
+        settled.append((length, difference))
+        for first in (atom for atom in difference.atoms if slope_of(difference, atom) == -1):
+            for limit, start in zip(first.cases, reversed(first.cases), strict=True):
+                if is_early(limit) and algebra.proves(limit - Polynomial.of(first) - difference):
+                    settled.append((first, start))
+    return settled
 
 
 def _inside(position: Sequence[Polynomial], sizes: Sequence[Polynomial]) -> list[Polynomial]:

@@ -179,6 +179,19 @@ def flat_rows_with_padding(x, three, two):
 
 
 @parallel
+def running_indices(m, x, y):
+    w = 3
+    for i in T.parallel(len(m)):
+        k, kept = i * w, 0
+        for j in range(w):
+            x[k] *= j
+            k += 1
+            if m[i, j] > 0:
+                y[i * w + kept] = m[i, j]
+                kept += 1
+
+
+@parallel
 def flat_columns(x, three):
     n = len(x) // three
     for i in T.parallel(n):
@@ -299,6 +312,15 @@ def red_black(m):
             for j in range(1, m.shape[1] - 1):
                 if (i + j) % 2 == colour:
                     m[i, j] = m[i - 1, j] + m[i + 1, j] + m[i, j - 1]
+
+
+@parallel
+def first_iteration_apart(x, y):
+    for i in T.parallel(len(x)):
+        if i == 0:
+            y[0] = 0
+        else:
+            y[i] = x[i] - x[i - 1]
 
 
 @parallel
@@ -664,6 +686,15 @@ def overlapping_flat_rows(x, three, two):
     for i in T.parallel(len(x) // three):
         for j in range(three):
             x[i * two + j] = x[i * two + j] * 2 + i
+
+
+@in_order
+def running_index_that_overtakes(m, y):
+    for i in T.parallel(len(m) - 1):
+        k = 3 * i
+        for j in range(3):
+            y[k] = m[i, j]
+            k += 3 if m[i, j] > 0 else 1
 
 
 @in_order

@@ -345,3 +345,18 @@ def test_the_host_loops_of_a_gpu_program_keep_their_results(gpu):
     assert y[1:].tolist() == [i % 3 + 1 for i in range(59)]
     f(x, x, counts)
     assert x.tolist() == list(range(60))
+
+
+def test_a_lone_strided_argument_gets_a_copy_that_knows_its_elements_to_be_distinct():
+    @T.kernel
+    def add_one(w):
+        for i in T.parallel(len(w)):
+            for j in range(w.shape[1]):
+                w[i, j] += 1
+
+    z = np.zeros(100_002)
+    windows = np.lib.stride_tricks.sliding_window_view(z, 3, writeable=True)
+    assert kinds_of_loops(add_one, windows) == {"parallel"}
+    assert "tir.address_of" not in str(granted(add_one.ir(windows)))
+    add_one(windows)
+    assert z.tolist() == [1, 2, *[3] * 99_998, 2, 1]
