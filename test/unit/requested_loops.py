@@ -690,7 +690,7 @@ def overlapping_flat_rows(x, three, two):
 
 @in_order
 def running_index_that_overtakes(m, y):
-    for i in T.parallel(len(m) - 1):
+    for i in T.parallel(len(m) - 2):
         k = 3 * i
         for j in range(3):
             y[k] = m[i, j]
