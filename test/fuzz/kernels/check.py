@@ -11,6 +11,7 @@ from xdsl_tir.runtime import CompileError
 from .case import Case, Module, compile_with_source
 from .oracle import Oracle
 from .oracle.record import Allowed, Excuse, Record
+from .oracle.values import fits
 from .outcome import Difference, Outcome, difference, narrowed
 
 SAME_VALUE = "compared: CPython's value"
@@ -137,6 +138,10 @@ def _judge_refusal(
     is_computed = record.excuses.get(OverflowError) == Excuse.WIDE_INT
     if any(is_computed or str(abs(x)) in oracle.text for x in wide):
         return f"refused: {Excuse.WIDE_INT}"
+    if misfit := re.search(r"the int (-?(\d+)) is out of bounds for (u?int\d+)", message):
+        number, digits, dtype = misfit.groups()
+        if digits in oracle.text and not fits(int(number), dtype):
+            return f"refused: {Excuse.LITERAL}"
     kind = f"refused where CPython gives a value: {_without_details(message)}"
     return Difference(kind, str(error))
 

@@ -87,6 +87,8 @@ class _Rewriter(ast.NodeTransformer):
         is_read = isinstance(getattr(node, "ctx", None), ast.Load)
         if (can_choose or is_read) and self._kinds.may_join(node):
             return _hook("join", next(self._sites), super().visit(node))
+        if isinstance(node, ast.expr) and self._kinds.may_widen_a_bool(node):
+            return _hook("join", None, super().visit(node))
         return super().visit(node)
 
     def _site(self, node: ast.AST) -> int:

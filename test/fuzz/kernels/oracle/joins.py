@@ -71,6 +71,13 @@ class Kinds:
     def may_join(self, node: ast.expr) -> bool:
         return Kind.INT | Kind.NUMPY in self._of(node)
 
+    def may_widen_a_bool(self, node: ast.expr) -> bool:
+        """Whether an operator may make a Python int of a bool that is elsewhere a NumPy number."""
+        if not isinstance(node, ast.BinOp | ast.UnaryOp) or not self.may_join(node):
+            return False
+        operands = (x for x in ast.iter_child_nodes(node) if isinstance(x, ast.expr))
+        return any(Kind.BOOL | Kind.NUMPY in self._of(x) for x in operands)
+
     def _learn(self, node: ast.AST) -> None:
         match node:
             case ast.Assign(targets=[ast.Name(name)], value=ast.Lambda() as function):

@@ -24,6 +24,18 @@ _IN_IEEE = {getattr(math, name): getattr(np, name) for name in (*_ROUNDED, "sqrt
 """For each function of `math` that may raise, NumPy's, which does not."""
 
 _OPERATORS = {abs: "Abs", pow: "Pow"}
+_UFUNCS_AS_OPERATORS = {np.abs: "Abs", np.power: "Pow", np.square: "Mult"}
+_ON_EXACT_INTS = {
+    **dict.fromkeys((np.floor, np.ceil, np.trunc, np.round), lambda x: x),
+    np.clip: lambda x, low, high: min(max(x, low), high),
+    np.fmod: lambda x, y: y and abs(x) % abs(y) * (-1 if x < 0 else 1),
+    np.maximum: max,
+    np.minimum: min,
+    np.sign: lambda x: (x > 0) - (x < 0),
+    np.where: lambda test, x, y: x if test else y,
+}
+"""NumPy's other functions that give an int of ints, as they are in mathematics."""
+
 _EXTREMES = (np.maximum, np.minimum, np.clip, np.max, np.min)
 _METHODS = {"sum": np.sum, "max": np.max, "min": np.min}
 
@@ -49,6 +61,8 @@ class Library:
         if function is plain.sum and isinstance(arguments[0], GeneratorType):
             return self._sum(site, list(arguments[0]))
         try:
+            if kind := _exact_type(function, arguments):
+                return self._on_exact_ints(site, function, arguments, kind)
             return self._on_numbers(site, function, self._numbers(function, arguments), keywords)
         except (ArithmeticError, ValueError, TypeError) as error:
             return self._arithmetic.failed(error)
@@ -77,6 +91,25 @@ class Library:
         for term in terms:
             total = self._arithmetic.operate(site, "Add", total, term)
         return self._arithmetic.sums.any_order(site, total, terms) if is_float(total) else total
+
+    def _on_exact_ints(self, site: int, function: Any, arguments: Any, kind: type) -> Any:
+        joined = [x for x in arguments if isinstance(x, Joined)]
+        is_certain = any(x.is_certain for x in joined)
+        if function in _UFUNCS_AS_OPERATORS:
+            operands = [
+                Joined(x.value, kind, is_certain) if _is_on_pythons_path(x, kind) else x
+                for x in arguments
+            ]
+            operands *= 2 if function is np.square else 1
+            return self._arithmetic.operate(site, _UFUNCS_AS_OPERATORS[function], *operands)
+        numbers = unwrap(tuple(arguments), self._record)
+        exact = _ON_EXACT_INTS[function](*map(int, numbers))
+        all_fit = all(fits(int(x), kind) for x in numbers)
+        if all_fit or self._record.differs(
+            Allowed.EXACT_INT, site, not all(x.fits for x in joined)
+        ):
+            return self._arithmetic.exact(exact, kind, is_certain)
+        return self._on_numbers(site, function, numbers, {})
 
     def _numbers(self, function: Any, arguments: Any) -> tuple[Any, ...]:
         """The arguments, with each exact int as the function can take it."""
@@ -139,6 +172,20 @@ class Library:
             self._record.differences.add(Allowed.SATURATED)
             array[...] = floats.saturated(x, array.dtype)
         return array
+
+
+def _exact_type(function: Any, arguments: Any) -> type | None:
+    """The int type that NumPy's function gives, if it gives one and an argument is exact."""
+    is_known = function in _UFUNCS_AS_OPERATORS or function in _ON_EXACT_INTS
+    if not (is_known and any(isinstance(x, Joined) for x in arguments)):
+        return None
+    ones = [x.type(1) if isinstance(x, Joined) else type(x)(1) for x in arguments]
+    kind = np.asarray(function(*ones)).dtype.type
+    return kind if issubclass(kind, np.integer) else None
+
+
+def _is_on_pythons_path(x: Any, kind: type) -> bool:
+    return isinstance(x, Joined) and x.type is int and fits(x.value, kind)
 
 
 def _has_both_zeros(arguments: Any) -> bool:

@@ -39,15 +39,18 @@ class Model:
             self._record.excuse(OverflowError, Excuse.WIDE_INT)
             self._record.excuse(ValueError, Excuse.WIDE_INT)
 
-    def join(self, site: int, x: Any) -> Any:
-        """Marks the value of an expression that may be a Python int or a NumPy int."""
+    def join(self, site: int | None, x: Any) -> Any:
+        """Marks the value of an expression that may be a Python int or a NumPy int.
+
+        With no site, a kernel is free to take it either way.
+        """
         if type(x) is Joined:
             value, kind, is_certain = x.value, x.type, x.is_certain
         elif type(x) is int or isinstance(x, np.integer):
             value, kind, is_certain = int(x), type(x), False
         else:
             return x
-        seen = self._types_seen[self._callers, site]
+        seen = set() if site is None else self._types_seen[self._callers, site]
         seen.add(kind is int)
         return self._arithmetic.exact(value, kind, is_certain or len(seen) == 2)
 

@@ -8,7 +8,10 @@ from ..outcome import Outcome
 
 
 class Allowed(StrEnum):
-    """The ways in which a kernel's value may differ from CPython's. docs/frontend.md lists them."""
+    """The ways in which a kernel's value may differ from CPython's.
+
+    docs/frontend.md lists all but the last two, in which NumPy's own result is an accident.
+    """
 
     MATH_ROUNDING = "a math function within its error bound"
     IEEE_RESULT = "NaN or infinity where math or float division raises"
@@ -25,6 +28,7 @@ class Excuse(StrEnum):
     """The reasons for which a kernel may raise what CPython does not."""
 
     WIDE_INT = "a Python int passed 64 bits"
+    LITERAL = "a literal on a path not taken does not fit its type"
     NEGATIVE_INDEX = "an index was negative"
     NEGATIVE_POWER = "a Python int was raised to a negative power"
     UNASSIGNED = "RuntimeError for a variable with no value"
