@@ -1,6 +1,7 @@
 """Checks many kernels, and makes a report of each that fails. Kernels run only in children."""
 
 import time
+import traceback
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -19,6 +20,8 @@ from .shrink import shrink
 
 _BATCH = 25
 _SECONDS_FOR_A_BATCH, _SECONDS_FOR_A_KERNEL, _SECONDS_WHILE_SHRINKING = 300, 60, 20
+
+_OWN_FAULT = "a fault in the fuzzer"
 
 _WARMING = """
 @T.kernel
@@ -52,7 +55,11 @@ def _checked_or_death(result: Checked | Death) -> Checked:
 
 def _check_seed(seed: int) -> Result:
     start = time.process_time()
-    return Result(seed, *check(generate(seed)), time.process_time() - start)
+    try:
+        checked = check(generate(seed))
+    except (Exception, OutOfFuel):  # A kernel's errors are outcomes, and never come here.
+        checked = Checked(Counter(), Failure(_OWN_FAULT, traceback.format_exc(limit=-4), -1))
+    return Result(seed, *checked, time.process_time() - start)
 
 
 def _check_until_failure(seeds: Sequence[int]) -> list[Result]:
@@ -115,7 +122,7 @@ def report(seed: int, failure: Failure) -> str:
 
     _warm_up()
     case = generate(seed)
-    if failure.kind != HANG:
+    if failure.kind not in (HANG, _OWN_FAULT):
         calls = case.calls[: failure.position + 1 or None]
         if still_fails(shorter := replace(case, calls=calls)):
             case = shorter
