@@ -67,6 +67,10 @@ class Arithmetic:
 
     def operate(self, site: int, name: str, *operands: Any) -> Any:
         if failed := first_failed(operands):
+            is_guessing = self._record.plan.guess is not None
+            if is_guessing and isinstance(failed.error, IndexError) and name in ("Mult", "BitAnd"):
+                # An element is not needed if it is multiplied or masked by the int 0.
+                return next((x for x in operands if isinstance(x, int) and x == 0), failed)
             return failed
         try:
             if any(type(x) is Joined for x in operands):

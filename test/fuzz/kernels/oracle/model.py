@@ -74,7 +74,9 @@ class Model:
             return
         for item in items:
             self._burn()
-            yield self.read(item)
+            for x in item if isinstance(item, tuple) else [item]:
+                self.read(x)
+            yield item
 
     def fail(self, kind: type[Exception]) -> None:
         self._record.must_raise(self._arithmetic.failed(kind()).error)
