@@ -12,6 +12,7 @@ A sum that a loop carries is bounded by its start, the number of trips and the s
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from math import prod
 
 from xdsl.context import Context
@@ -161,8 +162,8 @@ class Finder:
                 self._sum_tests[_key(_TESTS[type(update.op)], update.op)] = update.op.parent, group
 
     def _bound_term(self, update: Update, limit: int, group: _Group) -> None:
-        loop = self._ranges.loops[-1].op
-        trips = self._ranges[loop.operands[1]] - self._ranges[loop.operands[0]]
+        loops = self._ranges.loops[-1 - len(update.inner) :]
+        trips = reduce(operator.mul, (self._ranges.length(loop.op) for loop in loops))
         term = self._ranges[update.term]
         if (size := max(map(abs, term.interval))) <= _NARROW:
             term = Polynomial.of(size)
@@ -186,7 +187,7 @@ class Finder:
                 return join(self._implying(x, holds, place, depth - 1) for x in op.operands)
             case FitsOp() if holds and is_scalar(op.a.type):
                 exact = _EXACT[type(op)](ranges[op.a], ranges[op.b])
-                return ranges.condition(_within(exact, op.a), place)
+                return ranges.condition(_within(exact, op.a), place, for_any_data=True)
             case tir.CastOp() if holds and op.x.type in RANGES:
                 return self._nonzero(ranges[op.x], place)
             case tir.EqOp() if holds and (shifted := self._shifted_back(op)) is not None:
@@ -194,7 +195,7 @@ class Finder:
             case ComparisonOp() if op.a.type in RANGES:
                 if isinstance(op, tir.EqOp | tir.NeOp) and holds == isinstance(op, tir.NeOp):
                     return self._nonzero(ranges[op.a] - ranges[op.b], place)
-                return ranges.condition(ranges.implied(op, holds), place)
+                return ranges.condition(ranges.implied(op, holds), place, for_any_data=True)
             case _:
                 return False
 

@@ -27,7 +27,7 @@ from ...dialects.types import index, is_buffer, shape_of
 from .atoms import RANGES, Atoms
 from .polynomial import Atom, Interval, Polynomial
 from .prover import INDEX, NONE, Condition, Prover, Rank, all_of
-from .sums import updates_of
+from .sums import Update, updates_of
 
 # Past these sizes the analysis forgets, so that its cost stays linear.
 _MAX_TERMS, _MAX_DEGREE, _MAX_FACTS, _MAX_CLAUSES = 12, 4, 4, 32
@@ -59,16 +59,23 @@ class Ranges:
     def extent(self, buffer: SSAValue, axis: int) -> Polynomial:
         return self._extents[buffer][axis]
 
-    def condition(self, goals: Sequence[Polynomial], before: Loop | None = None) -> Condition:
-        """Something that implies each goal ≥ 0 here, and can be computed before a loop."""
-        return all_of(map(self._prover((before.start, 0) if before else NONE).condition, goals))
+    def condition(
+        self, goals: Sequence[Polynomial], before: Loop | None = None, for_any_data: bool = False
+    ) -> Condition:
+        """Something that implies each goal ≥ 0 here, and can be computed before a loop.
+
+        With `for_any_data`, it may allow for the whole range of a narrow type. That suits a test
+        for overflow, but for an index it would make a condition that no real buffer meets.
+        """
+        prover = self._prover((before.start, 0) if before else NONE, for_any_data)
+        return all_of(map(prover.condition, goals))
 
     def condition_on(self, counter: Atom, goal: Polynomial) -> Condition:
         """Something that implies goal ≥ 0 here, in terms of a counter and what came before."""
         return self._prover(counter.rank).condition(goal)
 
-    def _prover(self, last: Rank) -> Prover:
-        return Prover(lambda atom: self._facts[atom][-_MAX_FACTS:], last)
+    def _prover(self, last: Rank, for_any_data: bool = False) -> Prover:
+        return Prover(lambda atom: self._facts[atom][-_MAX_FACTS:], last, for_any_data)
 
     def proves(self, *goals: Polynomial) -> bool:
         return self.condition(goals) is True
@@ -244,13 +251,23 @@ class Ranges:
         if isinstance(loop, tir.ReduceOp):
             if loop.kind.data != "sum":
                 return None
-            start, terms = Polynomial.of(0), [self[yielded(loop.body.block)[0]]]
+            start, terms = Polynomial.of(0), [self[yielded(loop.body.block)[0]].interval]
             ranges = [(begin, end) for _, begin, end in loop.ranges()]
         else:
             position = loop.results.index(result)
             if loop.lb.type not in RANGES or not (updates := updates_of(loop, position)):
                 return None
             start, ranges = self[loop.iter_args[position]], [(loop.lb, loop.ub)]
-            terms = [self[update.term] * update.sign for update in updates]
+            terms = list(map(self._added_in_a_trip, updates))
         lengths = [self[end] - self[begin] for begin, end in ranges]
-        return self._atoms.total(result, start, lengths, [term.interval for term in terms])
+        return self._atoms.total(result, start, lengths, terms)
+
+    def _added_in_a_trip(self, update: Update) -> Interval:
+        added = (self[update.term] * update.sign).interval
+        for loop in update.inner:
+            added = added.times(Interval(0, max(0, self.length(loop).interval.high)))
+        return added
+
+    def length(self, loop: Operation) -> Polynomial:
+        """The distance between the bounds of an `scf.for`, which its trips cannot exceed."""
+        return self[loop.operands[1]] - self[loop.operands[0]]

@@ -19,6 +19,8 @@ from .polynomial import Atom, Interval, Polynomial
 
 INDEX = Interval(-(2**63), 2**63 - 1)
 
+_NARROW = Interval(-(2**32), 2**32)
+
 Rank = tuple[int, int]
 
 NONE: Rank = (-1, 0)
@@ -70,9 +72,14 @@ def sufficient_parts(condition: Condition) -> list[Polynomial] | None:
 
 
 class Prover:
-    def __init__(self, facts_on: Callable[[Atom], Sequence[Polynomial]], last: Rank = NONE):
+    def __init__(
+        self,
+        facts_on: Callable[[Atom], Sequence[Polynomial]],
+        last: Rank = NONE,
+        for_any_data: bool = False,
+    ):
         """A condition may use the atoms up to the rank `last`."""
-        self._facts_on, self._last = facts_on, last
+        self._facts_on, self._last, self._for_any_data = facts_on, last, for_any_data
         self._known: dict[tuple[Polynomial, Rank], Condition] = {}
         self._steps = 0
 
@@ -126,8 +133,8 @@ class Prover:
             yield each_of(steepness, *(slope * bound + rest for bound in x.at_most_one_of))
         if (exact := x.unwrapped) is not None:
             yield each_of(slope * exact + rest, exact - x.interval.low, -exact + x.interval.high)
-        # The ends of a type's range would make a condition that no real buffer meets.
-        yield each_of(*(slope * end + rest for end in x.interval), last=NONE)
+        is_data = self._for_any_data and x.interval.within(_NARROW)
+        yield each_of(*(slope * end + rest for end in x.interval), last=last if is_data else NONE)
 
 
 def emit_polynomial(polynomial: Polynomial) -> Expr:

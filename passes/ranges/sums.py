@@ -14,6 +14,8 @@ class Update(NamedTuple):
 
     op: tir.AddOp | tir.SubOp
     term: SSAValue
+    inner: tuple[scf.ForOp, ...] = ()
+    """The loops that repeat it within one trip. Their bounds are the same on every trip."""
 
     @property
     def sign(self) -> int:
@@ -21,14 +23,16 @@ class Update(NamedTuple):
 
 
 def updates_of(loop: scf.ForOp, position: int) -> list[Update] | None:
-    """All that a trip may do to a carried value, if that is only to add terms to it, once each."""
+    """All that a trip may do to a carried value, if that is only to add terms to it."""
     block = loop.body.block
     sums: dict[SSAValue, list[Update]] = {block.args[position + 1]: []}
     for op in block.walk(region_first=True):
         for result in op.results:
             if (updates := _leading_to(result, op, sums)) is not None:
                 sums[result] = updates
-    return sums.get(yielded(block)[position])
+    updates = sums.get(yielded(block)[position])
+    bounds = (x for update in updates or () for y in update.inner for x in (y.lb, y.ub))
+    return None if any(loop.is_ancestor(x.owner) for x in bounds) else updates
 
 
 def _leading_to(
@@ -40,6 +44,12 @@ def _leading_to(
         if op.b in sums and op.a not in sums and isinstance(op, tir.AddOp):
             return [*sums[op.b], Update(op, op.a)]
         return None
+    if isinstance(op, scf.ForOp):
+        position = op.results.index(result)
+        if op.iter_args[position] not in sums or (inside := updates_of(op, position)) is None:
+            return None
+        repeated = (update._replace(inner=(op, *update.inner)) for update in inside)
+        return [*sums[op.iter_args[position]], *repeated]
     if isinstance(op, tir.SelectOp):
         sources = [op.a, op.b]
     elif isinstance(op, tir.IfThenElseOp | scf.IfOp):

@@ -62,3 +62,27 @@ func.func @power(%base: index, %n: index) -> index {
 }
 // EXPECT: @power(2, 62) == 4611686018427387904
 // EXPECT: @power(2, 63) raises OverflowError: +4611686018427387904 is too large
+
+// A sum of bytes over a nest of short loops needs no test at all.
+// PROVED-LABEL: @window
+// PROVED-NOT: tir.assert
+// PROVED: func.return
+// MOVED-LABEL: @window
+func.func @window(%x: memref<3x3xi8>) -> index {
+  %c0 = tir.constant 0 : index
+  %c1 = tir.constant 1 : index
+  %c3 = tir.constant 3 : index
+  %total = scf.for %i = %c0 to %c3 step %c1 iter_args(%r = %c0) -> (index) {
+    %row = scf.for %j = %c0 to %c3 step %c1 iter_args(%s = %r) -> (index) {
+      %v = memref.load %x[%i, %j] : memref<3x3xi8>
+      %term = tir.cast %v : i8 to index
+      %fits = tir.add_fits %s, %term : index
+      tir.assert %fits {kind = "OverflowError", message = "too large"} : i1
+      %next = tir.add %s, %term : index
+      scf.yield %next : index
+    }
+    scf.yield %row : index
+  }
+  func.return %total : index
+}
+// EXPECT: @window([[1, 2, 3], [4, 5, 6], [127, 127, -128]]) == 147
