@@ -49,6 +49,11 @@ def _same_type(op: type[Operation], choose_type: Callable[..., Type] = common_ty
     return _for_op(op, lambda *xs: in_type(choose_type(*xs), lambda *ys: apply(op, *ys), *xs))
 
 
+def _wrapping(choose_type: Callable[..., Type]) -> Callable[..., Type]:
+    """Where the result depends on the width, an exact int takes that of its NumPy type."""
+    return lambda *operands: choose_type(*operands)._replace(exact=False)
+
+
 def _rounding(op: type[Operation]) -> Function:
     return _for_op(
         op, lambda x: in_type(type_of(x), lambda y: apply(op, y) if y.scalar.is_float else y, x)
@@ -75,17 +80,17 @@ exp, exp2, log, log2, sin, cos, tanh, sigmoid, erf, sqrt, rsqrt, fma = (
     )
 )
 floor, ceil, trunc, round = map(_rounding, (tir.FloorOp, tir.CeilOp, tir.TruncOp, tir.RoundOp))
-add, sub, mul, div, mod, neg, shift_left, shift_right = (
-    _same_type(op, number_type)
-    for op in (
-        *(tir.AddOp, tir.SubOp, tir.MulOp, tir.DivOp, tir.ModOp, tir.NegOp),
-        *(tir.ShiftLeftOp, tir.ShiftRightOp),
-    )
+add, sub, mul, neg, shift_left = (
+    _same_type(op, _wrapping(number_type))
+    for op in (tir.AddOp, tir.SubOp, tir.MulOp, tir.NegOp, tir.ShiftLeftOp)
 )
-bitwise_and, bitwise_or, bitwise_xor, bitwise_not, likely = map(
-    _same_type,
-    (tir.BitwiseAndOp, tir.BitwiseOrOp, tir.BitwiseXorOp, tir.BitwiseNotOp, tir.LikelyOp),
+div, mod, shift_right = (
+    _same_type(op, number_type) for op in (tir.DivOp, tir.ModOp, tir.ShiftRightOp)
 )
+bitwise_and, bitwise_or, bitwise_xor, likely = map(
+    _same_type, (tir.BitwiseAndOp, tir.BitwiseOrOp, tir.BitwiseXorOp, tir.LikelyOp)
+)
+bitwise_not = _same_type(tir.BitwiseNotOp, _wrapping(common_type))
 abs, pow = _operator(tir.AbsOp, operator.abs), _operator(tir.PowOp, operator.pow)
 floordiv, floormod = (
     _operator(tir.FloorDivOp, operator.floordiv),
@@ -99,9 +104,7 @@ power = _named("power", "x to the power y.", OPERATORS[operator.pow][1])
 
 
 def _popcount(x: Any) -> Expr:
-    """The count depends on the width, so an exact int takes that of its NumPy type."""
-    type = number_type(x)._replace(exact=False)
-    return in_type(type, lambda bits: apply(tir.PopcountOp, bits), x)
+    return in_type(_wrapping(number_type)(x), lambda bits: apply(tir.PopcountOp, bits), x)
 
 
 popcount = _for_op(tir.PopcountOp, _popcount)
@@ -124,7 +127,7 @@ def isnan(x: Any) -> Any:
 @deferrable
 def q_multiply_shift(x: Any, y: Any, q: Any, s: Any) -> Any:
     """floor(x · y · 2^(s − q) + ½), on int32."""
-    type = common_type(x, y, q, s)._replace(exact=False)
+    type = _wrapping(common_type)(x, y, q, s)
     type = Type(i32) if type.weak and type.scalar.is_int else type
     return in_type(type, lambda *xs: apply(tir.QMultiplyShiftOp, *xs), x, y, q, s)
 

@@ -6,8 +6,9 @@ The low 64 bits of a sum or a product depend only on those of its operands. So w
 result ends in a mask, wrapping gives Python's answer, however large the result would be in Python.
 """
 
+from xdsl.dialects import scf
 from xdsl.dialects.builtin import StringAttr, UnitAttr
-from xdsl.ir import Block, Operation, Use
+from xdsl.ir import Block, Operation, SSAValue, Use
 from xdsl.rewriter import Rewriter
 
 from ..dialects import tir
@@ -21,7 +22,7 @@ _GUARDS_NEXT = "tir.guards_next"
 
 _KEEP_LOW_BITS = (
     *(tir.AddOp, tir.SubOp, tir.MulOp, tir.ShiftLeftOp, tir.CastOp, tir.ConstantOp),
-    *(tir.BitwiseAndOp, tir.BitwiseOrOp, tir.BitwiseXorOp, tir.BitwiseNotOp),
+    *(tir.BitwiseAndOp, tir.BitwiseOrOp, tir.BitwiseXorOp, tir.BitwiseNotOp, tir.SelectOp),
 )
 
 
@@ -42,10 +43,13 @@ def drop_masked_checks(body: Block) -> None:
     for op in reversed(list(body.walk())):
         if op.attributes.pop(_GUARDS_NEXT, None) is not None and op.next_op in masked:
             _erase_with_its_test(op)
-        elif isinstance(op, _KEEP_LOW_BITS) and op.results[0].type in (index, ui64):
-            uses = list(op.results[0].uses)
-            if uses and all(_needs_only_low_bits(use, masked) for use in uses):
-                masked.add(op)
+        elif isinstance(op, _KEEP_LOW_BITS) and _is_masked(op.results[0], masked):
+            masked.add(op)
+
+
+def _is_masked(x: SSAValue, masked: set[Operation]) -> bool:
+    is_used = x.type in (index, ui64) and x.first_use is not None
+    return is_used and all(_needs_only_low_bits(use, masked) for use in x.uses)
 
 
 def _needs_only_low_bits(use: Use, masked: set[Operation]) -> bool:
@@ -56,6 +60,11 @@ def _needs_only_low_bits(use: Use, masked: set[Operation]) -> bool:
     if isinstance(user, tir.FloorModOp):
         divisor = constant_int(user.b) or 0
         return position == 0 and divisor > 0 and divisor.bit_count() == 1
+    if isinstance(user, tir.YieldOp | scf.YieldOp):
+        branch = user.parent_op()
+        return isinstance(branch, tir.IfThenElseOp | scf.IfOp) and _is_masked(
+            branch.results[position], masked
+        )
     is_a_count = isinstance(user, tir.ShiftLeftOp) and position == 1
     return user in masked and not is_a_count
 

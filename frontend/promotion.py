@@ -151,11 +151,20 @@ def is_number(x: object) -> bool:
     return isinstance(x, bool | int | float)
 
 
+_USERS_NAMES = {
+    "Array": "whole array",
+    "FrozenList": "list",
+    "Inline": "lambda",
+    "Iteration": "loop's range",
+    "Row": "whole array",
+}
+
+
 def describe(x: object) -> str:
     name = type(x).__name__
     if isinstance(x, Expr | Choice):
         name = f"value of {x.dtype if type(x) is Expr else type_of(x).scalar.dtype}"
-    name = {"Array": "whole array", "FrozenList": "list", "Row": "whole array"}.get(name, name)
+    name = _USERS_NAMES.get(name, name)
     return f"{'an' if name[0].lower() in 'aeio' else 'a'} {name}"
 
 
@@ -237,7 +246,10 @@ def in_range(x: Expr, target: Scalar) -> Expr | None:
 def require_in_range(x: Expr, target: Scalar) -> None:
     """Raises `OverflowError` at run time unless the int `x` is a value of `target`."""
     if target not in holders_of(x) and (fits := in_range(x, target)) is not None:
-        require(fits, "OverflowError", f"the int {{}} is out of bounds for {target.dtype}", x)
+        message = f"the int {{}} is out of bounds for {target.dtype}"
+        if (own := type_of(x)).exact and own.scalar == target:
+            message += f"; it would wrap if it were a np.{target.dtype} on every path"
+        require(fits, "OverflowError", message, x)
 
 
 def _constant(x: Any, type: Attribute) -> Expr:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from xdsl.dialects.builtin import MemRefType, ModuleOp, StringAttr
 from xdsl.dialects.func import CallOp, FuncOp
+from xdsl.dialects.memref import CopyOp
 from xdsl.ir import Operation, SSAValue
 
 from ..dialects import tir
@@ -73,6 +74,8 @@ def written_values(module: ModuleOp) -> set[SSAValue]:
         if isinstance(op, CallOp) and (body := defined[callee_of(op)].body).blocks:
             for parameter, argument in zip(body.blocks[0].args, op.operands, strict=True):
                 sources[parameter].append(argument)
+        elif isinstance(op, CopyOp):
+            pending.append(op.destination)
         elif _may_write_through(op):
             pending += pointers
         for derived in _pointers(_derived_from_operands(op)):

@@ -17,7 +17,7 @@ from ..joins import Fixed, Several, types_of
 from .arguments import compact
 from .binding import parameter_names
 from .dispatch import Compiled, forms_of
-from .hiding import Chooser, History, checks_a_hidden_power
+from .hiding import Chooser, History, may_raise_for_hiding
 from .options import merged_options
 from .outside import Hidden, Outside
 from .program import Program
@@ -75,7 +75,7 @@ class Compilation:
         def attempt(hiding: dict[Place, Hidden]) -> tuple[Program, Any] | None:
             with suppress(CompileError):
                 tried = self._trace(self._outside(required | hiding))
-                if not checks_a_hidden_power(tried):
+                if not may_raise_for_hiding(tried):
                     return tried, self._build(tried, build)
             return None
 
@@ -97,9 +97,14 @@ class Compilation:
             try:
                 return self._trace(outside), required
             except CompileError:
-                if not (large := chooser.large_tables(outside)):
-                    raise
-                required |= large
+                if large := chooser.tables(outside, only_large=True):
+                    required |= large
+                    continue
+                # Only an array that is passed in can be summed or copied, say.
+                if small := chooser.tables(outside, only_large=False):
+                    with suppress(CompileError):
+                        return self._trace(self._outside(required | small)), required | small
+                raise
 
     def _outside(self, hiding: Mapping[Place, Hidden]) -> Outside:
         outside = Outside(hiding.values(), self._values)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...dialects.expr import Expr, require
+from ...dialects.limits import MAX_LANES
 from ...dialects.literals import numpy_dtype
 from ...dialects.types import is_scalar
 from .. import calls, intrinsics, views
@@ -151,6 +152,8 @@ class Evaluator:
                 case ast.Subscript():
                     self.store(self.value(target.value), self.value(target.slice), value)
                 case ast.Tuple() | ast.List():
+                    if starred := [x for x in target.elts if isinstance(x, ast.Starred)]:
+                        raise unsupported(starred[0])
                     items = _unpack(self.outside.whole(value), len(target.elts))
                     for pair in zip(target.elts, items, strict=True):
                         self.bind(*pair, enclosed)
@@ -197,6 +200,9 @@ class Evaluator:
             raise TypeError(f"{describe(container)} cannot be indexed")
         if is_constant(index):
             return self.outside.item(container, index)
+        if isinstance(container, np.ndarray) and container.size > MAX_LANES:
+            self.outside.item(container, ...)  # This makes it a table, without a copy to compare.
+            raise TypeError(f"a run-time index needs an array argument, or 1 to {MAX_LANES} items")
         return pick(self.outside.whole(container), index)
 
     def store(self, container: Any, index: Any, value: Any) -> None:

@@ -61,12 +61,12 @@ class Chooser:
     def __init__(self, past: History):
         self._past, self.learnt = past, History()
 
-    def large_tables(self, outside: Outside) -> dict[Place, Hidden]:
-        """The arrays that are too large to take a run-time index as constants."""
+    def tables(self, outside: Outside, only_large: bool) -> dict[Place, Hidden]:
+        """The arrays that can be hidden. A large one cannot take a run-time index as a constant."""
         return {
             place: hidden
             for place, x in outside.tables().items()
-            if x.size > MAX_LANES and not outside.must_stay(place)
+            if (x.size > MAX_LANES or not only_large) and not outside.must_stay(place)
             if (hidden := self._table(place, x))
         }
 
@@ -104,11 +104,11 @@ class Chooser:
         return Hidden({place: form})
 
 
-def checks_a_hidden_power(program: Program) -> bool:
-    """Whether `**` or `<<` may raise for a hidden int alone.
+def may_raise_for_hiding(program: Program) -> bool:
+    """Whether `**`, `<<` or a mask may raise just because an int is hidden.
 
-    With constants, Python itself works out `2 ** -n` and `(1 << n) % m`, whatever `n` is. At run
-    time they can raise, and a kernel must not start to fail just because `n` keeps changing.
+    With constants, Python itself works out `2 ** -n` and `(1 << n) % m`, whatever `n` is, and
+    `(a * b) & n` needs no check. A kernel must not start to fail because `n` keeps changing.
     """
     powers = {
         kernel.source.position(node)
@@ -116,7 +116,7 @@ def checks_a_hidden_power(program: Program) -> bool:
         for node in ast.walk(kernel.source.tree)
         if isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.Pow | ast.LShift)
     }
-    if not powers or not program.outside.hidden:
+    if not program.outside.hidden:
         return False
     constant: set[SSAValue] = set()
     hidden: set[SSAValue] = set()
@@ -131,7 +131,16 @@ def checks_a_hidden_power(program: Program) -> bool:
                 return True
             else:
                 hidden.update(op.results)
+        elif isinstance(op, tir.BitwiseAndOp) and not hidden.isdisjoint(op.operands):
+            if any(map(_may_overflow, op.operands)):
+                return True
     return False
+
+
+def _may_overflow(x: SSAValue) -> bool:
+    op = x.owner
+    is_arithmetic = isinstance(op, tir.AddOp | tir.SubOp | tir.MulOp | tir.ShiftLeftOp)
+    return is_arithmetic and isinstance(op.prev_op, tir.AssertOp)
 
 
 def _form(value: Any) -> Type | None:

@@ -13,7 +13,7 @@ from ...dialects.types import element_type
 from .. import calls, intrinsics, iteration, reductions, views
 from ..arrays import Array
 from ..joins import Row
-from ..promotion import convert, describe, to_index, type_of
+from ..promotion import Choice, convert, describe, to_index, type_of
 from ..spreading import spread, spreading
 from .operations import as_condition, either, is_constant, operate, thawed
 from .scalar_library import SCALAR_FUNCTIONS
@@ -55,12 +55,21 @@ def _array(x: Any) -> Array:
 def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Array:
     """Unlike an assignment, it casts a float that is out of range."""
 
-    def full(value: Any) -> Array:
-        array = calls.zeros(shape, type_of(value).scalar.dtype if dtype is None else dtype)
-        views.assign(array, convert(value, element_type(array.type)))
-        return array
+    if dtype is None:
+        dtype = _dtype_for(fill_value)
+    array = calls.zeros(shape, dtype)
+    views.assign(array, spread(convert, fill_value, element_type(array.type)))
+    return array
 
-    return spread(full, fill_value)
+
+def _dtype_for(x: Any) -> str:
+    """The dtype that NumPy gives an array of this number, which must be the same on every path."""
+    dtype = type_of(x).scalar.dtype
+    for position, option in enumerate(x.options if isinstance(x, Choice) else ()):
+        if (other := option.own.scalar.dtype) != dtype:
+            message = f"this array is {dtype} on another path, and {other} here; give it a dtype"
+            require(x.tag != position, "TypeError", message)
+    return dtype
 
 
 def _zeros(shape: Any, dtype: Any = None) -> Array:

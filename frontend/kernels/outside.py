@@ -21,7 +21,7 @@ from ...dialects.types import shape_of
 from ...runtime.guards import Guard, Keyed, Place, Read, Test
 from ..joins import Fixed, Form, FrozenList, Several
 from ..promotion import Type, describe, is_number
-from . import contents
+from . import contents, properties
 from .source import FunctionSource, KernelBase, Unsupported, is_kernel
 
 
@@ -102,7 +102,19 @@ class Outside:
             return getattr(owner, name)
         if name not in ("shape", "ndim", "size", "dtype"):
             self._elements_read.add(id(owner))
+        if properties.is_property(owner, name) and not is_kernel(owner):
+            self._check_property(place, owner, name)
         return self._read(place.then(Read.ATTRIBUTE, name))
+
+    def _check_property(self, place: Place, owner: Any, name: str) -> None:
+        value = self.value_at(place.then(Read.ATTRIBUTE, name))
+        properties.require_settled(owner, name, value)
+        for attribute in properties.arrays_behind(owner, name) if contents.is_value(value) else ():
+            # As a table, the array must not share memory with an argument that is written.
+            if isinstance(array := self._read(place.then(Read.ATTRIBUTE, attribute)), np.ndarray):
+                self._looked_into.add(id(array))
+                self._elements_read.add(id(array))
+                self._must_stay.add(id(array))
 
     def item(self, container: Any, index: Any) -> Any:
         """`container[index]`, where the index is known while compiling."""

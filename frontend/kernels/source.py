@@ -96,7 +96,7 @@ _WORDS = {
     ast.DictComp: "a dict comprehension",
     ast.FunctionDef: "a nested `def`; make it a kernel of its own",
     ast.ImportFrom: "`import`",
-    ast.JoinedStr: "an f-string",
+    ast.JoinedStr: "an f-string outside `assert` and `raise`; give `print` the parts",
     ast.ListComp: "a list comprehension",
     ast.MatMult: "the operator `@`",
     ast.NamedExpr: "the operator `:=`",

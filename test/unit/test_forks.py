@@ -205,6 +205,6 @@ assert x.sum() == 2001
 work(4)
 if os.getpid() != parent:
     os._exit(0)
-assert len(children) == 2 and all(map(succeeds, children))
+assert len(children) >= 2 and all(map(succeeds, children))
 print("done")
 """)

@@ -133,3 +133,21 @@ def test_a_path_that_has_left_has_no_say_in_a_type():
     return y[0]
     """
     assert_as_in_python("x, c", body, (np.ones(1), 0), (np.ones(1), 1))
+
+
+def test_the_ops_that_wrap_take_the_width_of_an_exact_int():
+    body = """
+        s, m = 0, max(x[2] - 73, 1)
+        for v in x:
+            s = T.add(s, v)
+        return s, T.bitwise_not(m), T.shift_left(m, 4)
+    """
+    assert kernel_of("x", body)(np.uint8([200, 250, 100])) == (38, 228, 176)
+
+
+def test_an_array_of_a_joined_number_has_numpys_dtype_or_raises():
+    sums = kernel_of("x", "s = 0.0\nfor v in x:\n    s += v\nreturn np.full(2, s)")
+    filled = sums(np.float32([1, 2]))
+    assert (filled.dtype, filled.tolist()) == (np.float32, [3, 3])
+    with pytest.raises(TypeError, match="float64 here; give it a dtype"):
+        sums(np.float32([]))

@@ -11,6 +11,7 @@ from types import ModuleType, SimpleNamespace
 
 import numpy as np
 import pytest
+from written import assert_as_in_python, kernel_of
 
 from xdsl_tir import frontend as T
 from xdsl_tir.frontend.kernels import kernel as kernel_module
@@ -451,16 +452,56 @@ def test_an_object_whose_content_cannot_be_checked_is_refused():
         f(0)
 
 
-def test_a_property_that_raises_or_never_settles(builds):
+def test_a_property_that_changes_as_it_is_read_is_refused():
+    draws = iter(range(100))
+    dice = type("Dice", (), {"roll": property(lambda self: next(draws))})()
+    with pytest.raises(CompileError, match="the property roll, which changes each time"):
+        kernel_of("", "dice.roll + dice.roll", dice=dice)()
+
+
+def test_a_property_must_not_depend_on_what_the_kernel_writes():
+    class Simulation:
+        energy = property(lambda self: float(self.u.sum()))
+        spacing = property(lambda self: 6 / len(self.u))
+
+    sim = Simulation()
+    sim.u = np.ones(3)
+    step = kernel_of("u", "u[0] += 1\nreturn sim.energy", sim=sim)
+    assert step(np.zeros(3)) == 3
+    with pytest.raises(CompileError, match="shares memory"):
+        step(sim.u)
+    assert kernel_of("u", "u[0] += 1\nreturn sim.spacing", sim=sim)(sim.u) == 2
+
+
+def test_a_mask_that_keeps_changing_still_masks():
+    settings = SimpleNamespace()
+    lcg = kernel_of("x", "(x * 6364136223846793005 + 1) & settings.mask", settings=settings)
+    for bits in (8, 16, 32, 48):
+        settings.mask = 2**bits - 1
+        assert lcg(12345) == lcg.__wrapped__(12345)
+
+
+def test_a_large_table_is_never_copied():
+    table = np.broadcast_to(1.5, (10**6, 10**6))
+    assert kernel_of("i", "table[i, i]", table=table)(7) == 1.5
+
+
+@pytest.mark.parametrize(
+    "body", ["return w.sum()", "return np.zeros_like(w)", "x[:3] = w\nreturn x[1]"]
+)
+def test_a_small_table_is_an_array(body):
+    assert_as_in_python("x", body, [np.zeros(5)], w=np.array([0.25, 0.5, 0.25]))
+
+
+def test_a_property_that_raises():
     class Clock:
-        now, error = 0, None
+        error = None
 
         @property
         def tick(self):
             if self.error:
                 raise self.error
-            self.now += 1
-            return self.now
+            return 1
 
     clock = Clock()
 
@@ -468,9 +509,7 @@ def test_a_property_that_raises_or_never_settles(builds):
     def f():
         return clock.tick
 
-    for _ in range(10):
-        assert f() == clock.now
-    assert len(builds) == 3
+    assert f() == 1
     clock.error = KeyboardInterrupt()
     with pytest.raises(KeyboardInterrupt):
         f()

@@ -86,8 +86,9 @@ def test_nothing_may_round_otherwise_than_it_is_written():
     @T.kernel
     def f(x, h):
         for t in T.thread_binding(32, "threadIdx.x"):
-            x[t] = np.sqrt(x[t] * x[t + 1] + x[t + 2]) / x[t + 3]
-            h[t] = h[t] * h[t + 1] + h[t + 2]
+            i = 4 * t
+            x[i] = np.sqrt(x[i] * x[i + 1] + x[i + 2]) / x[i + 3]
+            h[i] = h[i] * h[i + 1] + h[i + 2]
 
     ptx = build(f.ir(ROW, like("f2")), "cuda", fuse_fma=False).source("ptx")
     used = set(re.findall(r"\b(?:add|mul|fma|div|sqrt)\.[\w.]*f(?:16|32)", ptx))

@@ -188,3 +188,30 @@ def test_a_sum_that_is_stored_narrow_is_checked_at_any_length():
     dot(np.ones((2, 131072), np.int8), out)
     assert out.tolist() == [131072] * 2
     assert outcome(dot, np.full((2, 131072), -128, np.int8), out) is OverflowError
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "s * 6364136223846793005 + 1",
+        "s ^ (s << 13) & 2**64 - 1",
+        "(s ^ (s >> 30)) * 0xBF58476D1CE4E5B9",
+    ],
+)
+def test_a_64_bit_generator_may_take_its_seed_as_an_argument(step):
+    body = f"for i in range(n):\n    s = ({step}) & 0xFFFFFFFFFFFFFFFF\nreturn s"
+    assert_as_in_python("s, n", body, (42, 9), (-42, 9), (2**63 - 1, 9), (-1, 0))
+
+
+def test_a_sum_over_a_nest_is_checked_on_either_side_of_the_limit():
+    body = """
+        for p in range(n):
+            for q in range(m):
+                s += int(x[q]) * w
+        return s
+    """
+    total, x = kernel_of("s, x, n, m, w", body), np.full(8, 255, np.uint8)
+    for s, w in itertools.product([0, 2**62 - 1, 2**63 - 2**20], [1, 2**46, 2**48, 2**50, 2**60]):
+        expected = s + 16 * 8 * 255 * w
+        wanted = (expected, [s, x.tolist(), 16, 8, w]) if expected < 2**63 else OverflowError
+        assert outcome(total, s, x, 16, 8, w) == wanted
