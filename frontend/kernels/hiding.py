@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from xdsl.dialects.builtin import MemRefType
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.diagnostics import position_of
@@ -131,16 +131,17 @@ def may_raise_for_hiding(program: Program) -> bool:
                 return True
             else:
                 hidden.update(op.results)
-        elif isinstance(op, tir.BitwiseAndOp) and not hidden.isdisjoint(op.operands):
-            if any(map(_may_overflow, op.operands)):
-                return True
+        elif _masks_what_may_overflow(op) and not hidden.isdisjoint(op.operands):
+            return True
     return False
 
 
-def _may_overflow(x: SSAValue) -> bool:
-    op = x.owner
-    is_arithmetic = isinstance(op, tir.AddOp | tir.SubOp | tir.MulOp | tir.ShiftLeftOp)
-    return is_arithmetic and isinstance(op.prev_op, tir.AssertOp)
+def _masks_what_may_overflow(op: Operation) -> bool:
+    return isinstance(op, tir.BitwiseAndOp) and any(
+        isinstance(x.owner, tir.AddOp | tir.SubOp | tir.MulOp | tir.ShiftLeftOp)
+        and isinstance(x.owner.prev_op, tir.AssertOp)
+        for x in op.operands
+    )
 
 
 def _form(value: Any) -> Type | None:
