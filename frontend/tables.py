@@ -35,6 +35,10 @@ def pick(items: Any, i: Any) -> Any:
         raise TypeError(f"{describe(items)} cannot take a run-time index")
     if not 1 <= len(items) <= MAX_LANES:
         raise TypeError(f"a run-time index needs an array argument, or 1 to {MAX_LANES} items")
+    return _pick_item(list(items), i)
+
+
+def _pick_item(items: list[Any], i: Any) -> Any:
     if not any(type(x) in _KINDS for x in items):
         return _pick_number(items, to_index(i))
     kinds = {(_KINDS.get(type(x)), len(x) if type(x) in _KINDS else 0) for x in items}

@@ -187,8 +187,8 @@ class Evaluator:
             return _dtype_of(owner)
         if isinstance(owner, Expr | Choice) and name == "astype":
             return Inline(lambda dtype: spread(intrinsics.cast, owner, dtype))
-        if not is_constant(owner) and name in (fields := getattr(owner, "_fields", ())):
-            return owner[fields.index(name)]
+        if not is_constant(owner) and name in getattr(owner, "_fields", ()):
+            return getattr(owner, name)
         if not is_constant(owner):
             raise Unsupported(f"the attribute {name} of {describe(owner)}")
         return self.outside.attribute(owner, name)
@@ -295,8 +295,10 @@ class Evaluator:
         if declared.kwarg:
             raise Unsupported("**kwargs")
         kinds, positional = inspect.Parameter, [*declared.posonlyargs, *declared.args]
-        defaults = dict(zip(reversed(positional), reversed(declared.defaults), strict=False))
-        defaults |= zip(declared.kwonlyargs, declared.kw_defaults, strict=True)
+        defaults = {
+            **dict(zip(reversed(positional), reversed(declared.defaults), strict=False)),
+            **dict(zip(declared.kwonlyargs, declared.kw_defaults, strict=True)),
+        }
         groups = {
             kinds.POSITIONAL_ONLY: declared.posonlyargs,
             kinds.POSITIONAL_OR_KEYWORD: declared.args,
