@@ -12,9 +12,11 @@ from typing import Any
 
 from xdsl.dialects.builtin import i1
 
+from ..dialects import tir
 from ..dialects.expr import const, require
+from ..dialects.tir.constant import constant_int
 from .joins import UNUSED, choose
-from .promotion import Choice
+from .promotion import Choice, Held
 
 _MISTAKES = (TypeError, OverflowError)
 
@@ -62,6 +64,19 @@ def spreading(function: Callable[..., Any]) -> Callable[..., Any]:
             named = dict(zip(keywords, given[len(arguments) :], strict=True))
             return function(*given[: len(arguments)], **named)
 
-        return spread(call, *arguments, *keywords.values())
+        return spread(call, *map(_with_constants_shown, (*arguments, *keywords.values())))
 
     return spread_function
+
+
+def _with_constants_shown(x: Any) -> Any:
+    """Undoes a `select` between two options, so that `log(max(x32, 1e-7))` needs no doubles."""
+    if not (isinstance(x, Choice) and x.shares_a_value and len(x.options) == 2):
+        return x
+    tag, value = x.tag.value.owner, x.options[0].value.owner
+    if not (isinstance(tag, tir.SelectOp) and isinstance(value, tir.SelectOp)):
+        return x
+    sides = {constant_int(tag.a): value.a, constant_int(tag.b): value.b}
+    if tag.cond is not value.cond or sides.keys() != {0, 1}:
+        return x
+    return Choice(x.tag, tuple(Held(sides[i], y.own, y.holders) for i, y in enumerate(x.options)))

@@ -151,3 +151,8 @@ def test_an_array_of_a_joined_number_has_numpys_dtype_or_raises():
     assert (filled.dtype, filled.tolist()) == (np.float32, [3, 3])
     with pytest.raises(TypeError, match="float64 here; give it a dtype"):
         sums(np.float32([]))
+
+
+@pytest.mark.parametrize("formula", ["np.sqrt(max(x, 0.1))", "np.floor(2.5 if x > 1 else x) / 3"])
+def test_a_function_of_a_number_that_may_be_a_constant(formula):
+    assert_as_in_python("x", formula, *([np.float32(x)] for x in (0.05, 0.3, 7, math.nan)))
