@@ -71,6 +71,8 @@ def fold(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
     """Calls a pure function of constants while compiling, without NumPy's warnings."""
     with np.errstate(all="ignore"):
         result = function(*map(thawed, arguments), **keywords)
+    if type(result) is np.ndarray and not result.ndim:
+        return result[()]  # As from `np.where` of numbers.
     return FrozenList(result) if type(result) is list else result
 
 

@@ -156,3 +156,7 @@ def test_an_array_of_a_joined_number_has_numpys_dtype_or_raises():
 @pytest.mark.parametrize("formula", ["np.sqrt(max(x, 0.1))", "np.floor(2.5 if x > 1 else x) / 3"])
 def test_a_function_of_a_number_that_may_be_a_constant(formula):
     assert_as_in_python("x", formula, *([np.float32(x)] for x in (0.05, 0.3, 7, math.nan)))
+
+
+def test_where_of_constants_is_a_number():
+    assert_as_in_python("n", "np.where(True, 2, 3) * n", [7])
