@@ -156,7 +156,11 @@ class Driver:
 
     @_takes(c_uint64)
     def cuStreamSynchronize(self, stream):
-        for work in self._queues.pop(stream, ()):
+        # A finalizer may get here while the same list is being added to, so it must stay.
+        queue = self._queues[stream]
+        waiting = queue[:]
+        queue.clear()
+        for work in waiting:
             work()
 
     @_takes(c_void_p, c_uint)

@@ -257,12 +257,12 @@ def test_a_failure_does_not_leave_the_grid_barrier_waiting(gpu):
 def test_the_limits_of_a_grid(gpu):
     @T.kernel
     def f(out, rows, size):
-        for _ in T.thread_binding(rows, "blockIdx.y"):
+        for row in T.thread_binding(rows, "blockIdx.y"):
             first, second = T.zeros(size, "int8", "shared"), T.zeros(3, "int8", "shared")
             for t in T.thread_binding(256, "threadIdx.x"):
                 if t == 0:
                     first[size - 1], second[0] = 5, 7
-                    out[0] = first[0] + first[size - 1] + second[0] + second[2]
+                    out[row] = first[0] + first[size - 1] + second[0] + second[2]
 
     f(out := np.zeros(1), 1, 60_001)
     assert out[0] == 12
