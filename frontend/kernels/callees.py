@@ -55,6 +55,10 @@ def is_ours(function: Any) -> bool:
     return inspect.isfunction(function) and function.__globals__["__package__"] == _PACKAGE
 
 
+def _is_scalar_type(function: Any) -> bool:
+    return isinstance(function, type) and issubclass(function, np.generic)
+
+
 def _is_pure(function: Any) -> bool:
     """Whether calling it once, while compiling, is the same as calling it each time."""
     if isinstance(function, type) and issubclass(
@@ -75,7 +79,8 @@ def _on_constants(function: Any, name: str, /, *arguments: Any, **keywords: Any)
     try:
         return fold(function, *arguments, **keywords)
     except (ArithmeticError, ValueError):
-        if function not in library.STAND_INS or not all(map(is_number, arguments)):
+        has_stand_in = function in library.STAND_INS or _is_scalar_type(function)
+        if not (has_stand_in and all(map(is_number, arguments))):
             raise
         return stand_in_for(function, False, name)(*arguments, **keywords)
 
@@ -90,7 +95,7 @@ def stand_in_for(function: Any, on_constants: bool, name: str) -> Function:
         return checked(name, library.ALWAYS[function])
     if on_constants and _is_pure(function):
         return partial(_on_constants, function, name)
-    if isinstance(function, type) and issubclass(function, np.generic):
+    if _is_scalar_type(function):
         return checked(name, lambda x: spread(constructed, x, scalar_of(to_type(function))))
     if function in library.STAND_INS:
         return checked(name, library.STAND_INS[function])

@@ -58,6 +58,10 @@ def test_a_mistake_in_constants_raises_only_if_it_is_reached():
     assert_as_in_python("c", "int(math.nan) if c else 1", (True,), (False,))
 
 
+def test_a_float_that_fits_no_int_raises_only_if_it_is_reached():
+    assert_as_in_python("c", "np.uint64(math.inf) if c else 1", [True], [False])
+
+
 def test_a_quotient_is_rounded_once():
     draw = random.Random(0)
     sizes = [(draw.randint(1, 63), draw.randint(1, 63)) for _ in range(2000)]
