@@ -174,11 +174,11 @@ class Arithmetic:
             in_numpy = int(OPERATORS[name](*numbers)) if all_fit else None
         except OverflowError:
             in_numpy = None
+        # Where mathematics has no result, a kernel may raise as Python does, or give NumPy's.
+        if name in ("FloorDiv", "Mod") and ints[1] == 0 and (in_numpy == 0 or not all_fit):
+            self._record.excuse(ZeroDivisionError, Excuse.EXACT_INT)
+            return Joined(0, kind, is_certain)
         if in_numpy is not None:
-            # Where mathematics has no result, a kernel may raise as Python does, or give NumPy's.
-            if name in ("FloorDiv", "Mod") and ints[1] == 0:
-                self._record.excuse(ZeroDivisionError, Excuse.EXACT_INT)
-                return Joined(in_numpy, kind, is_certain)
             if name in ("LShift", "RShift") and ints[1] < 0:
                 self._record.excuse(ValueError, Excuse.EXACT_INT)
                 return Joined(in_numpy, kind, is_certain)
