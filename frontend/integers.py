@@ -19,7 +19,7 @@ from ..dialects.scalars import BY_TYPE
 from ..dialects.types import index, ui64
 from ..passes.building import loop_while
 from .joins import choose
-from .masks import require_unless_masked
+from .masks import needs_a_sign, require_unless_masked
 from .promotion import FLOAT, Type, as_int, convert, holders_of, in_range, is_number
 
 Operator = Callable[..., Expr]
@@ -92,7 +92,7 @@ def _in_either_storage(formula: Callable[..., Expr]) -> Operator:
         if storage == type.storage or not signed:
             return computed_in(storage)
         arms = [lambda: computed_in(index), lambda: computed_in(ui64)]
-        return choose(as_int(signed[0]) < 0, arms)
+        return choose(needs_a_sign(as_int(signed[0])), arms)
 
     return function
 

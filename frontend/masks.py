@@ -16,9 +16,13 @@ from ..dialects.expr import Expr, emit
 from ..dialects.tir.base import ValueOp
 from ..dialects.tir.constant import constant_int
 from ..dialects.types import index, ui64
+from ..passes.building import owner_of
 
 _GUARDS_NEXT = "tir.guards_next"
 """On an assertion: all that it checks is that the op after it does not wrap."""
+
+_PICKS_STORAGE = "tir.picks_storage"
+"""On a comparison: it only chooses between two versions of an op, whose low bits are the same."""
 
 _KEEP_LOW_BITS = (
     *(tir.AddOp, tir.SubOp, tir.MulOp, tir.ShiftLeftOp, tir.CastOp, tir.ConstantOp),
@@ -37,13 +41,22 @@ def require_unless_masked(cond: Expr, message: str, *values: Expr) -> None:
     )
 
 
+def needs_a_sign(x: Expr) -> Expr:
+    """Whether an op on `x` must be done in signed ints, since `x` is negative."""
+    is_negative = x < 0
+    owner_of(is_negative).attributes[_PICKS_STORAGE] = UnitAttr()
+    return is_negative
+
+
 def drop_masked_checks(body: Block) -> None:
     """Goes backwards through the finished body of a function, so that it sees each use first."""
     masked: set[Operation] = set()
     for op in reversed(list(body.walk())):
         if op.attributes.pop(_GUARDS_NEXT, None) is not None and op.next_op in masked:
             _erase_with_its_test(op)
-        elif isinstance(op, _KEEP_LOW_BITS) and _is_masked(op.results[0], masked):
+        elif op.attributes.pop(_PICKS_STORAGE, None) is not None or (
+            isinstance(op, _KEEP_LOW_BITS) and _is_masked(op.results[0], masked)
+        ):
             masked.add(op)
 
 

@@ -198,7 +198,7 @@ def test_a_sum_that_is_stored_narrow_is_checked_at_any_length():
     "step",
     [
         "s * 6364136223846793005 + 1",
-        "s ^ (s << 13) & 2**64 - 1",
+        "s ^ (s << 13)",
         "(s ^ (s >> 30)) * 0xBF58476D1CE4E5B9",
     ],
 )
