@@ -10,6 +10,7 @@ from xdsl_tir.dialects.parsing import make_context
 from xdsl_tir.passes.contractions import TileContractions
 from xdsl_tir.passes.disjoint import SpecializeDisjoint
 from xdsl_tir.passes.loops.fills import SkipClearing
+from xdsl_tir.passes.loops.narrowing import NarrowSums
 from xdsl_tir.passes.loops.vectorize import VectorizeLoops
 from xdsl_tir.passes.marks import UNINITIALIZED
 from xdsl_tir.runtime import build, interpret
@@ -79,7 +80,8 @@ def test_terms_are_added_in_order(target):
 def quantised(a, b, c):
     for i in range(c.shape[0]):
         for j in range(c.shape[1]):
-            c[i, j] = T.sum(np.int32(a[i, k]) * np.int32(b[k, j]) for k in range(a.shape[1]))
+            total = T.sum(np.int32(a[i, k]) * np.int32(b[k, j]) for k in range(a.shape[1]))
+            c[i, j] = np.int32(total)
 
 
 @pytest.mark.slow
@@ -88,7 +90,7 @@ def quantised(a, b, c):
 )
 def test_bytes_tiled_for_other_cpus(options):
     module = quantised.ir(*np.zeros((2, 1, 1), np.int8), np.zeros((1, 1), np.int32)).clone()
-    for step in (SpecializeDisjoint(), TileContractions(*options)):
+    for step in (SpecializeDisjoint(), NarrowSums(), TileContractions(*options)):
         step.apply(make_context(), module)
     assert any(op.name == "tir.dot_add" for op in module.walk())
     function = build(module)["quantised"]

@@ -95,6 +95,6 @@ class Module:
             arguments = [eval(_expression(text), self._names, memory) for text in call.arguments]
             function = self._names[MAIN]
             try:
-                return Outcome(function(*arguments), None, memory)
+                return Outcome(function(*arguments), None, memory, arguments)
             except Exception as error:
                 return Outcome(None, error, memory)

@@ -136,6 +136,7 @@ def _judge_refusal(
     message = error.diagnostics[0].message
     wide = [x for x in map(int, re.findall(r"-?\d+", message)) if not -(2**63) <= x < 2**63]
     is_computed = record.excuses.get(OverflowError) == Excuse.WIDE_INT
+    is_computed |= "past the 64 bits" in message  # From constants, on any path.
     if any(is_computed or str(abs(x)) in oracle.text for x in wide):
         return f"refused: {Excuse.WIDE_INT}"
     if misfit := re.search(r"the int (-?(\d+)) is out of bounds for (u?int\d+)", message):

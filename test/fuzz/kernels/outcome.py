@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ class Outcome(NamedTuple):
     error: Exception | None
     memory: dict[str, np.ndarray]
     """All that lies behind the arguments, as the call left it."""
+    arguments: Sequence[Any] = ()
 
 
 class Difference(NamedTuple):
@@ -118,6 +119,9 @@ def _place(array: np.ndarray, outcome: Outcome) -> str:
             start = array.ctypes.data - memory.ctypes.data
             strides = [s if n > 1 else 0 for n, s in zip(array.shape, array.strides, strict=True)]
             access = "writeable" if array.flags.writeable else "read-only"
+            arrays = (x for x in outcome.arguments if isinstance(x, np.ndarray))
+            if len({x.flags.writeable for x in arrays if np.may_share_memory(x, array)}) > 1:
+                access = "shared"  # It may take its flag from any argument that holds it.
             return f"a {access} view of {name} from byte {start} with strides {strides}"
     return "new"
 

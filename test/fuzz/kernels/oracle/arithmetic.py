@@ -70,7 +70,8 @@ class Arithmetic:
             is_guessing = self._record.plan.guess is not None
             if is_guessing and isinstance(failed.error, IndexError) and name in ("Mult", "BitAnd"):
                 # An element is not needed if it is multiplied or masked by the int 0.
-                return next((x for x in operands if isinstance(x, int) and x == 0), failed)
+                numbers = (x.value if type(x) is Joined else x for x in operands)
+                return next((x for x in numbers if isinstance(x, int) and x == 0), failed)
             return failed
         try:
             if any(type(x) is Joined for x in operands):
