@@ -75,6 +75,10 @@ class Held(Expr):
         super().__init__(value)
         self.own, self.holders = own, holders or holders_of_type(self.scalar)
 
+    def cast(self, element: Attribute | str) -> Expr:
+        """The result has the new type as its own, even if the value is held in that already."""
+        return Expr(self.value).cast(element)
+
 
 @dataclass(frozen=True, eq=False)
 class Choice:

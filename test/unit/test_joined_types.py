@@ -160,3 +160,8 @@ def test_a_function_of_a_number_that_may_be_a_constant(formula):
 
 def test_where_of_constants_is_a_number():
     assert_as_in_python("n", "np.where(True, 2, 3) * n", [7])
+
+
+def test_a_conversion_to_the_type_that_holds_a_number_changes_its_type():
+    body = "v = np.int32(x if x else np.int32(2))\nreturn v * v, np.clip(v, -9, n)"
+    assert_as_in_python("x, n", body, (np.uint16(65535), -3), (np.uint16(0), 1))

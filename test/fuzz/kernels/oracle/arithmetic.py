@@ -175,6 +175,8 @@ class Arithmetic:
             in_numpy = int(OPERATORS[name](*numbers)) if all_fit else None
         except OverflowError:
             in_numpy = None
+            if kind is np.uint64:  # A negative operand is outside an exact uint64's range too.
+                self._record.excuse(OverflowError, Excuse.EXACT_INT)
         # Where mathematics has no result, a kernel may raise as Python does, or give NumPy's.
         if name in ("FloorDiv", "Mod") and ints[1] == 0 and (in_numpy == 0 or not all_fit):
             self._record.excuse(ZeroDivisionError, Excuse.EXACT_INT)
