@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ...dialects.meanings import cast
 from ...dialects.types import scalar_of
 from .. import intrinsics, reductions
 from ..conversions import constructed
@@ -55,8 +56,8 @@ def is_ours(function: Any) -> bool:
     return inspect.isfunction(function) and function.__globals__["__package__"] == _PACKAGE
 
 
-def _is_scalar_type(function: Any) -> bool:
-    return isinstance(function, type) and issubclass(function, np.generic)
+def _is_scalar_type(function: Any, kind: type = np.generic) -> bool:
+    return isinstance(function, type) and issubclass(function, kind)
 
 
 def _is_pure(function: Any) -> bool:
@@ -76,6 +77,10 @@ def _on_constants(function: Any, name: str, /, *arguments: Any, **keywords: Any)
         raise Unsupported(f"{name} with these arguments")
     if "out" in keywords or callable(keywords.get("key")):
         raise Unsupported(f"{name} with `out` or `key`")
+    is_a_float = len(arguments) == 1 and isinstance(arguments[0], np.floating)
+    if is_a_float and _is_scalar_type(function, np.integer):
+        # It saturates as a run-time value does, where NumPy's result depends on the machine.
+        return function(cast(float(arguments[0]), scalar_of(to_type(function))))
     try:
         return fold(function, *arguments, **keywords)
     except (ArithmeticError, ValueError):

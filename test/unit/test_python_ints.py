@@ -62,6 +62,12 @@ def test_a_float_that_fits_no_int_raises_only_if_it_is_reached():
     assert_as_in_python("c", "np.uint64(math.inf) if c else 1", [True], [False])
 
 
+def test_a_constant_float_saturates_as_a_run_time_one_does():
+    both = kernel_of("x", "np.uint8(x), np.uint8(np.float32(-256)), np.int8(np.float32(-2.5))")
+    assert both(np.float32(-256)) == (0, 0, -2)
+    assert kernel_of("", "np.int8(np.float32(300)), np.int8(np.float32(math.nan))")() == (127, 0)
+
+
 def test_a_quotient_is_rounded_once():
     draw = random.Random(0)
     sizes = [(draw.randint(1, 63), draw.randint(1, 63)) for _ in range(2000)]

@@ -64,7 +64,8 @@ class Oracle:
             assert isinstance(outcome.error, type(record.errors[0])), (outcome, record.errors)
             return record.outcome
         assert not outcome.error, outcome.error
-        assert not (departure := difference(record.outcome, outcome)), departure
+        if OverflowError not in record.excuses:  # The model does not follow NumPy past 64 bits.
+            assert not (departure := difference(record.outcome, outcome)), departure
         return outcome
 
     def alternatives(self, position: int) -> Iterator[Record]:
