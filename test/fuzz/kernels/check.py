@@ -82,6 +82,11 @@ def _judge(got: Outcome, oracle: Oracle, position: int) -> str | Difference:
             verdict = _judge_refusal(got.error, wanted, record, oracle)
         elif got.error:
             verdict = _judge_error(got.error, wanted, record)
+            if isinstance(verdict, Difference) and wanted.error:
+                # The first error may be in a test whose outcome is known without it.
+                later = (guess.error for guess in oracle.guesses(position, record))
+                if any(isinstance(error, type(got.error)) for error in later):
+                    verdict = f"raised: {Allowed.UNUSED}"
         else:
             verdict = _judge_value(got, wanted, record, oracle, position)
         if isinstance(verdict, str):
@@ -139,10 +144,9 @@ def _judge_refusal(
     is_computed |= "past the 64 bits" in message  # From constants, on any path.
     if any(is_computed or str(abs(x)) in oracle.text for x in wide):
         return f"refused: {Excuse.WIDE_INT}"
-    if misfit := re.search(r"the int (-?(\d+)) is out of bounds for (u?int\d+)", message):
-        number, digits, dtype = misfit.groups()
-        if digits in oracle.text and not fits(int(number), dtype):
-            return f"refused: {Excuse.LITERAL}"
+    misfit = re.search(r"the int (-?\d+) is out of bounds for (u?int\d+)", message)
+    if misfit and not fits(int(misfit[1]), misfit[2]):  # Only a constant is known this early.
+        return f"refused: {Excuse.LITERAL}"
     kind = f"refused where CPython gives a value: {_without_details(message)}"
     return Difference(kind, str(error))
 
