@@ -205,6 +205,7 @@ assert x.sum() == 2001
 work(4)
 if os.getpid() != parent:
     os._exit(0)
-assert len(children) >= 2 and all(map(succeeds, children))
+# Compiling reads the property twice, and the call-back forks once.
+assert len(children) == 3 and all(map(succeeds, children))
 print("done")
 """)
