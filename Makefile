@@ -55,7 +55,7 @@ reference: .venv/installed
 	.venv/bin/python docs/generate_pass_reference.py > docs/passes.md
 
 support: .venv/installed
-	.venv/bin/python -m xdsl_tir.lowering.support.generate
+	.venv/bin/python -m xdsl_tir.lowering.llvm.library.generate
 
 clean:
 	rm -rf .venv .venv-demo .venv-bench build *.egg-info

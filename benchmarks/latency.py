@@ -47,7 +47,16 @@ class Latency(NamedTuple):
 
 def write_bytecode() -> None:
     """pip has done this for every peer, but leaves it undone in an editable install."""
-    for layer in ("dialects", "passes", "lowering", "runtime", "frontend", "tools"):
+    for layer in (
+        "support",
+        "dialects",
+        "passes",
+        "lowering",
+        "compiler",
+        "runtime",
+        "frontend",
+        "tools",
+    ):
         (folder,) = importlib.import_module(f"xdsl_tir.{layer}").__path__
         compileall.compile_dir(folder, quiet=2)
     compileall.compile_dir(Path(__file__).parent, quiet=2)

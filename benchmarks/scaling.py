@@ -9,7 +9,7 @@ import time
 
 from xdsl_tir.dialects.parsing import make_context, parse
 from xdsl_tir.lowering import TirPipeline
-from xdsl_tir.lowering.llvm_text import to_llvm_lines
+from xdsl_tir.lowering.llvm.text import to_llvm_lines
 from xdsl_tir.runtime import build
 
 from . import host, report

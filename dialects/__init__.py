@@ -3,4 +3,4 @@
 Importing this package loads neither LLVM nor NumPy, and changes nothing in xDSL.
 """
 
-from . import forks as forks  # First, so that a fork waits for the imports that follow.
+from ..support import forks as forks  # First, so that a fork waits for the imports that follow.

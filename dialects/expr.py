@@ -92,7 +92,7 @@ def emit(op: Operation) -> Sequence[SSAValue]:
     return emitter(op)
 
 
-def build(op: type[Operation], type: Attribute, *operands: "Expr", **properties: Any) -> "Expr":
+def build_op(op: type[Operation], type: Attribute, *operands: "Expr", **properties: Any) -> "Expr":
     values = [operand.value for operand in operands]
     return Expr(emit(op.create(operands=values, result_types=[type], properties=properties))[0])
 
@@ -100,13 +100,13 @@ def build(op: type[Operation], type: Attribute, *operands: "Expr", **properties:
 def apply(op: type[Operation], *operands: "Operand") -> "Expr":
     """An op whose operands and result share one type."""
     values = _unify(op, operands)
-    return build(op, values[0].type, *values)
+    return build_op(op, values[0].type, *values)
 
 
 def predicate(op: type[Operation], *operands: "Operand") -> "Expr":
     """An op whose operands share one type, and which gives a bool for each lane."""
     values = _unify(op, operands)
-    return build(op, with_element(values[0].type, i1), *values)
+    return build_op(op, with_element(values[0].type, i1), *values)
 
 
 def _unify(op: type[Operation], operands: Sequence["Operand"]) -> list["Expr"]:
@@ -155,15 +155,17 @@ class Expr:
     def cast(self, element: Attribute | str) -> "Expr":
         """This value in another element type, with the same lanes."""
         type = with_element(self.type, scalar_of(parse_dtype(element)).type)
-        return self if type == self.type else build(tir.CastOp, type, self)
+        return self if type == self.type else build_op(tir.CastOp, type, self)
 
     def reinterpret(self, element: Attribute | str) -> "Expr":
         """These bits as another element type, with the same lanes."""
         type = with_element(self.type, scalar_of(parse_dtype(element)).type)
-        return self if type == self.type else build(tir.ReinterpretOp, type, self)
+        return self if type == self.type else build_op(tir.ReinterpretOp, type, self)
 
     def broadcast(self, lanes: int | None) -> "Expr":
-        return self if lanes is None else build(tir.BroadcastOp, with_lanes(self.type, lanes), self)
+        return (
+            self if lanes is None else build_op(tir.BroadcastOp, with_lanes(self.type, lanes), self)
+        )
 
     __add__, __radd__ = _both_ways(tir.AddOp)
     __sub__, __rsub__ = _both_ways(tir.SubOp)
@@ -234,7 +236,7 @@ def const(value: Number, dtype: Attribute | str) -> Expr:
 
 def select(cond: Expr, a: Operand, b: Operand) -> Expr:
     a, b = _unify(tir.SelectOp, (a, b))
-    return build(tir.SelectOp, a.type, cond, a, b)
+    return build_op(tir.SelectOp, a.type, cond, a, b)
 
 
 def minimum(a: Operand, b: Operand) -> Expr:
@@ -263,7 +265,7 @@ def _call(op: type[Operation]) -> Callable[..., Expr]:
     def call(dtype: Attribute | str, name: str, *args: Operand) -> Expr:
         """A call with a result of `dtype`. A literal argument is an i32, an f32 or a bool."""
         values = [x if isinstance(x, Expr) else const(x, literals.Literal.of(x).type) for x in args]
-        return build(op, parse_dtype(dtype), *values, callee=StringAttr(name))
+        return build_op(op, parse_dtype(dtype), *values, callee=StringAttr(name))
 
     return call
 

@@ -16,7 +16,7 @@ from xdsl.traits import Commutative
 
 from . import tir
 from .literals import Value
-from .meanings import meaning, reduction_identity
+from .semantics import meaning, reduction_identity
 from .tir.base import ValueOp
 from .tir.constant import constant_int, constant_value
 from .tir.math import WithinUlp

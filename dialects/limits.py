@@ -1,11 +1,5 @@
 """The limits on a program. Input past one is refused, with a message that names it."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from .forks import fork_safe_lock
-
 MAX_SOURCE_BYTES = 64 << 20
 
 MAX_NESTING = 100
@@ -31,25 +25,3 @@ FUEL = 1 << 20
 
 MAX_CALL_DEPTH = 10_000
 """Recursive calls in progress at once."""
-
-_FRAMES_PER_LEVEL = 30
-_lock = fork_safe_lock()
-_borrowers = 0
-
-
-@contextmanager
-def room_to_nest() -> Iterator[None]:
-    """Raises Python's recursion limit for a while, since parsing and printing recurse."""
-
-    def change(by: int) -> None:
-        global _borrowers
-        with _lock:
-            extra = (bool(_borrowers + by) - bool(_borrowers)) * MAX_NESTING * _FRAMES_PER_LEVEL
-            _borrowers += by
-            sys.setrecursionlimit(sys.getrecursionlimit() + extra)
-
-    change(+1)
-    try:
-        yield
-    finally:
-        change(-1)

@@ -20,14 +20,15 @@ from xdsl.traits import IsolatedFromAbove
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Input
 
+from ..support.recursion import raised_recursion_limit
 from . import literals, tir, upstream
 from .dense import parse_dense
 from .diagnostics import CompileError, Diagnostic, position_in
-from .lexer import Lexer
-from .limits import MAX_CONSTANT_ELEMENTS, MAX_LANES, MAX_NESTING, room_to_nest
+from .limits import MAX_CONSTANT_ELEMENTS, MAX_LANES, MAX_NESTING
 from .scalars import BY_TYPE
 from .source import Source
 from .types import constraints_deferred
+from .upstream.lexer import Lexer
 from .verifier import find_mistakes, find_mistakes_in_fragment
 
 __all__ = ["make_context", "parse"]
@@ -44,13 +45,13 @@ _STATEMENT = re.compile(r'[ \t]*(?:%[^=(\n]*=|"?[a-z_]\w*\.[\w.]+|return\b|modul
 
 
 def _llvm_dialect() -> Dialect:
-    from .llvm import LLVM
+    from .upstream.llvm import LLVM
 
     return LLVM
 
 
 def _nvvm_dialect() -> Dialect:
-    from .nvvm import NVVM
+    from .upstream.nvvm import NVVM
 
     return NVVM
 
@@ -76,7 +77,7 @@ def parse(
     """The module that `source` spells, or a `CompileError` with all of its mistakes."""
     source = source if isinstance(source, Source) else Source(source)
     errors: list[Diagnostic] = []
-    with source.quoted_in_errors(), room_to_nest():
+    with source.quoted_in_errors(), raised_recursion_limit():
         try:
             with constraints_deferred():
                 parser = _Parser(context or make_context(), source, errors)

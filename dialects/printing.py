@@ -8,8 +8,8 @@ from xdsl.dialects.builtin import AffineMapAttr, DenseIntOrFPElementsAttr, Float
 from xdsl.ir import Attribute, Operation, TypedAttribute
 from xdsl.printer import Printer
 
+from ..support.recursion import raised_recursion_limit
 from .dense import MAX_LISTED, to_hex
-from .limits import room_to_nest
 from .literals import value_of
 from .scalars import BY_TYPE
 from .tir.constant import constant_text
@@ -91,6 +91,6 @@ class ExactPrinter(Printer):
 def to_text(module: ModuleOp, *, generic: bool = False, locations: bool = False) -> str:
     stream = io.StringIO()
     printer = ExactPrinter(stream, print_generic_format=generic, print_debuginfo=locations)
-    with room_to_nest():
+    with raised_recursion_limit():
         printer.print_op(module)
     return stream.getvalue() + "\n"

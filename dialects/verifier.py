@@ -24,12 +24,13 @@ from xdsl.irdl import IRDLOperation, OpDef, traits_def
 from xdsl.traits import IsolatedFromAbove, IsTerminator, NoTerminator, SymbolTable
 from xdsl.utils.exceptions import VerifyException
 
+from ..support.recursion import raised_recursion_limit
 from .diagnostics import CompileError, Diagnostic, diagnose
-from .dominance import walk_dominator_tree
-from .limits import MAX_LANES, MAX_NESTING, room_to_nest
+from .limits import MAX_LANES, MAX_NESTING
 from .tir.base import TirOp, require, type_list
 from .traits import Arity
 from .types import Must, element_type
+from .upstream.dominance import walk_dominator_tree
 
 __all__ = ["verify"]
 
@@ -41,7 +42,7 @@ _UNCHECKED_YIELDS = ("scf.execute_region", "scf.if", "scf.while")
 
 def verify(module: ModuleOp) -> None:
     """Raises a `CompileError` that lists every mistake in `module`."""
-    with room_to_nest():
+    with raised_recursion_limit():
         if mistakes := find_mistakes(module):
             raise CompileError(*mistakes)
 

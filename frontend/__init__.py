@@ -8,7 +8,7 @@ def relu(x, out):
 
 from ..passes import register_intrin_rule, rule_float_direct, rule_float_suffix
 from ..runtime import register_func
-from .atomics import (
+from .builtins.atomics import (
     atomic_add,
     atomic_and,
     atomic_exchange,
@@ -18,7 +18,7 @@ from .atomics import (
     atomic_or,
     atomic_xor,
 )
-from .calls import (
+from .builtins.calls import (
     address_of,
     alloc_fragment,
     call_extern,
@@ -66,9 +66,8 @@ from .calls import (
     vstore,
     zeros,
 )
-from .calls import string_ as string
-from .importing import from_tvm
-from .intrinsics import (
+from .builtins.calls import string_ as string
+from .builtins.intrinsics import (
     abs,
     add,
     add_fits,
@@ -128,11 +127,12 @@ from .intrinsics import (
     vectorhigh,
     vectorlow,
 )
-from .iteration import parallel, thread_binding, unrolled, vectorized
+from .builtins.reductions import max, min, sum
+from .compute.tensors import Tensor, compute, create_func, placeholder
+from .compute.terms import Domain, IterVar, Range, Var
+from .importing import from_tvm
 from .kernels.kernel import Kernel, kernel
-from .reductions import max, min, sum
-from .tensors import Tensor, compute, create_func, placeholder
-from .terms import Domain, IterVar, Range, Var
+from .values.iteration import parallel, thread_binding, unrolled, vectorized
 
 __all__ = [
     "Domain",

@@ -5,8 +5,8 @@ from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
 
-from ..dialects.limits import room_to_nest
-from ..dialects.progress import announced, showing_progress
+from ..support.progress import announced, showing_progress
+from ..support.recursion import raised_recursion_limit
 
 
 def from_tvm(program: Any) -> ModuleOp:
@@ -24,5 +24,5 @@ def from_tvm(program: Any) -> ModuleOp:
     from .tvm_import.function import translate
 
     names = [name for name, x in functions.items() if isinstance(x, tvm.tirx.PrimFunc)]
-    with showing_progress("importing"), room_to_nest():
+    with showing_progress("importing"), raised_recursion_limit():
         return ModuleOp([translate(name, functions[name]) for name in announced(names, str)])

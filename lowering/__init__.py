@@ -2,12 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from ..dialects.lazy import lazy_exports
+from ..support.lazy import lazy_exports
 
 __all__ = ["ConvertTirToLLVM", "TirPipeline"]
 
 if TYPE_CHECKING:
-    from .convert import ConvertTirToLLVM
     from .pipeline import TirPipeline
+    from .to_llvm.convert import ConvertTirToLLVM
 else:
-    __getattr__ = lazy_exports(__name__, convert=["ConvertTirToLLVM"], pipeline=["TirPipeline"])
+    __getattr__ = lazy_exports(
+        __name__, {"to_llvm.convert": ["ConvertTirToLLVM"], "pipeline": ["TirPipeline"]}
+    )

@@ -7,49 +7,49 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.passes import ModulePass
 
 from ..dialects.diagnostics import CompileError
-from ..dialects.progress import announced
-from ..passes.assertions import RemoveProvedChecks
-from ..passes.bounds_checks import InsertBoundsChecks
-from ..passes.contractions import TileContractions
-from ..passes.dead_values import RemoveDeadValues
-from ..passes.disjoint import SpecializeDisjoint
-from ..passes.entry_points import MakeEntryPoints
-from ..passes.hoisting import HoistInvariants
-from ..passes.inlining import InlineCalls
+from ..passes.abi.entry_points import MakeEntryPoints
+from ..passes.abi.lower_tvm_builtin import LowerTVMBuiltin
+from ..passes.cleanup.dead_values import RemoveDeadValues
+from ..passes.cleanup.hoisting import HoistInvariants
+from ..passes.cleanup.inlining import InlineCalls
+from ..passes.cleanup.simplify import Simplify
+from ..passes.cpu.contractions import TileContractions
+from ..passes.cpu.jam import UnrollAndJam
+from ..passes.cpu.ordered_sums import TransposeSums
+from ..passes.cpu.sanitizer import SanitizeLaunches
+from ..passes.cpu.vectorize import VectorizeLoops
+from ..passes.cpu.warps.barriers import SplitAtBlockBarriers, SplitAtGridBarriers
+from ..passes.cpu.warps.fragments import LowerFragments
+from ..passes.cpu.warps.local_buffers import PoolLocalBuffers
+from ..passes.cpu.warps.widening import WidenWarps
+from ..passes.gpu.allreduce import LowerAllreduce
 from ..passes.loops.collapse import CollapseLoops
 from ..passes.loops.divisions import ResolveDivisions
 from ..passes.loops.fills import SkipClearing
 from ..passes.loops.fusion import FuseLoops
 from ..passes.loops.interchange import InterchangeLoops
-from ..passes.loops.jam import UnrollAndJam
 from ..passes.loops.long_sums import SplitLongSums
 from ..passes.loops.narrowing import NarrowSums
-from ..passes.loops.ordered_sums import TransposeSums
+from ..passes.loops.parallel import GrantRequests
 from ..passes.loops.partition import PartitionLoops
 from ..passes.loops.producers import InlineProducers
 from ..passes.loops.reductions import RaiseReductions
-from ..passes.loops.vectorize import VectorizeLoops
-from ..passes.lower_intrin import LowerIntrin
-from ..passes.lower_tvm_builtin import LowerTVMBuiltin
-from ..passes.normalize import Normalize
-from ..passes.parallel import GrantRequests
-from ..passes.raise_to_tir import RaiseToTir
+from ..passes.prepare.normalize import Normalize
+from ..passes.prepare.raise_to_tir import RaiseToTir
+from ..passes.prepare.runnable import CheckRunnable
+from ..passes.rules.lower_intrin import LowerIntrin
 from ..passes.rules.registry import has_users_rules_for_ops
-from ..passes.runnable import CheckRunnable
-from ..passes.short_math import ShortenMath
-from ..passes.simplify import Simplify
-from ..passes.users_rules import ApplyUsersRules
-from ..passes.warps.allreduce import LowerAllreduce
-from ..passes.warps.barriers import SplitAtBlockBarriers, SplitAtGridBarriers
-from ..passes.warps.fragments import LowerFragments
-from ..passes.warps.local_buffers import PoolLocalBuffers
-from ..passes.warps.races import RefuseRaces
-from ..passes.warps.sanitizer import SanitizeLaunches
-from ..passes.warps.widening import WidenWarps
-from .codegen import TARGET
-from .convert import ConvertTirToLLVM
-from .cpu import find_cpu
+from ..passes.rules.short_math import ShortenMath
+from ..passes.rules.users_rules import ApplyUsersRules
+from ..passes.safety.bounds_checks import InsertBoundsChecks
+from ..passes.safety.disjoint import SpecializeDisjoint
+from ..passes.safety.proved_checks import RemoveProvedChecks
+from ..passes.safety.races import RefuseRaces
+from ..support.progress import announced
 from .cuda.gpu import find_gpu, is_cuda
+from .llvm.codegen import TARGET
+from .llvm.cpu import find_cpu
+from .to_llvm.convert import ConvertTirToLLVM
 
 
 @dataclass(frozen=True)
@@ -118,11 +118,11 @@ class TirPipeline(ModulePass):
         ]
 
     def for_a_gpu(self) -> list[ModulePass]:
-        from ..passes.cuda.guards import GuardKernels
-        from ..passes.cuda.outlining import OutlineLaunches
-        from ..passes.cuda.placement import PlaceBuffers
-        from ..passes.cuda.preparation import PrepareLaunches
-        from ..passes.cuda.tuning import TuneKernels
+        from ..passes.gpu.guards import GuardKernels
+        from ..passes.gpu.outlining import OutlineLaunches
+        from ..passes.gpu.placement import PlaceBuffers
+        from ..passes.gpu.preparation import PrepareLaunches
+        from ..passes.gpu.tuning import TuneKernels
         from .cuda.convert import ConvertTirToNVVM
 
         return [

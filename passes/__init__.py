@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..dialects.lazy import lazy_exports
+from ..support.lazy import lazy_exports
 
 __all__ = [
     "ApplyIntrinRules",
@@ -16,13 +16,25 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from .lower_intrin import ApplyIntrinRules, FuseMultiplyAdd, LowerIntrin, WidenAfterBroadcast
-    from .lower_tvm_builtin import LowerTVMBuiltin
+    from .abi.lower_tvm_builtin import LowerTVMBuiltin
     from .rules import register_intrin_rule, rule_float_direct, rule_float_suffix
+    from .rules.lower_intrin import (
+        ApplyIntrinRules,
+        FuseMultiplyAdd,
+        LowerIntrin,
+        WidenAfterBroadcast,
+    )
 else:
     __getattr__ = lazy_exports(
         __name__,
-        lower_intrin=["ApplyIntrinRules", "FuseMultiplyAdd", "LowerIntrin", "WidenAfterBroadcast"],
-        lower_tvm_builtin=["LowerTVMBuiltin"],
-        rules=["register_intrin_rule", "rule_float_direct", "rule_float_suffix"],
+        {
+            "rules.lower_intrin": [
+                "ApplyIntrinRules",
+                "FuseMultiplyAdd",
+                "LowerIntrin",
+                "WidenAfterBroadcast",
+            ],
+            "abi.lower_tvm_builtin": ["LowerTVMBuiltin"],
+            "rules": ["register_intrin_rule", "rule_float_direct", "rule_float_suffix"],
+        },
     )

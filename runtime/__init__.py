@@ -6,7 +6,7 @@ build(source)["saxpy"](2.5, x, y)
 from typing import TYPE_CHECKING
 
 from ..dialects.diagnostics import CompileError
-from ..dialects.lazy import lazy_exports
+from ..support.lazy import lazy_exports
 from .compiled import CompiledModule, build
 from .registry import register_extern, register_func
 
@@ -23,4 +23,4 @@ __all__ = [
 if TYPE_CHECKING:
     from .interpreter import InterpretedModule, interpret
 else:
-    __getattr__ = lazy_exports(__name__, interpreter=["InterpretedModule", "interpret"])
+    __getattr__ = lazy_exports(__name__, {"interpreter": ["InterpretedModule", "interpret"]})

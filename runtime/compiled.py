@@ -8,23 +8,23 @@ from typing import TYPE_CHECKING, Any
 
 from xdsl.dialects.builtin import ModuleOp
 
-from ..dialects import ffi
+from ..compiler.artifact import Artifact, artifact_of
+from ..dialects.abi import ffi
+from ..dialects.abi.signature import Signature
 from ..dialects.diagnostics import CompileError
-from ..dialects.files import replacing
-from ..dialects.progress import showing_progress
-from ..dialects.signature import Signature
-from ..lowering.cpu import LLVMGaveUp
-from .artifact import Artifact, artifact_of
-from .entry import Entry
+from ..lowering.llvm.cpu import LLVMGaveUp
+from ..support.files import replacing
+from ..support.progress import showing_progress
+from .calling.entry import Entry
+from .calling.jit import Library
+from .calling.layouts import Order
+from .calling.library import find_support
+from .calling.symbols import Libraries, library_names, registered_externs, resolve_externs
+from .calling.trampoline import Passed, Trampoline, fallback_of
+from .calling.variants import Blueprint, Variants
+from .calling.views import Lender
 from .export import write_library
-from .jit import Library
-from .layouts import Order
 from .module import Function, Module, Program, opened
-from .support import find_support
-from .symbols import Libraries, library_names, registered_externs, resolve_externs
-from .trampoline import Passed, Trampoline, fallback_of
-from .variants import Blueprint, Variants
-from .views import Lender
 
 if TYPE_CHECKING:
     from .cuda.entry import Loader
@@ -131,7 +131,7 @@ class CompiledModule(Module):
             forms = '"mlir", "llvm", "asm", "nvvm" or "ptx"'
             raise ValueError(f"the form must be {forms}, got {form!r}")
         if form == "mlir":
-            from .compiler import lowered_text
+            from ..compiler.driver import lowered_text
 
             kept = self._artifact.lowered
             return str(kept or lowered_text(str(self._ir), self._pipeline_options))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..dialects.diagnostics import CompileError
-from ..dialects.files import replacing
+from ..support.files import replacing
 
 
 def write_library(path: Path, image: bytes, libraries: Sequence[str]) -> None:

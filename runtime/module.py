@@ -6,23 +6,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
 
-from ..dialects.signature import Signature
+from ..compiler.artifact import Text
+from ..dialects.abi.signature import Signature
 from ..dialects.source import Source
 
 Program = str | os.PathLike[str] | ModuleOp
 """MLIR text, the path of a file of it, or IR."""
 
 PICKLE_FORMAT = 1
-
-
-class Text(Protocol):
-    """A `str`, or something that prints one on demand."""
-
-    def __str__(self) -> str: ...
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
-from .symbols import registered_externs
+from .calling.symbols import registered_externs
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,7 +28,7 @@ def register_func(name: str, f: Any = None, override: bool = False) -> Any:
         return lambda function: register_func(name, function, override)
     if not callable(f):
         raise TypeError(f"the packed function {name!r} must be callable, got {f!r}")
-    from .packed import register
+    from .calling.packed import register
 
     register(name, f, override)
     return f

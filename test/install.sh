@@ -15,7 +15,7 @@ mv source/examples .
 
 # Each file of a source folder must have been installed.
 installed=$(venv/bin/python -c "import xdsl_tir; print(*xdsl_tir.__path__)")
-for folder in dialects passes lowering runtime frontend tools; do
+for folder in support dialects passes lowering compiler runtime frontend tools; do
     diff -r -x __pycache__ "source/$folder" "$installed/$folder"
 done
 rm -rf source

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from ..dialects.diagnostics import CompileError, Diagnostic, Position
-from ..dialects.files import replacing
 from ..dialects.source import Source
+from ..support.files import replacing
 
 LOAD_HELP = "a Python file to run first, which may register rules and functions"
 

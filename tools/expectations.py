@@ -19,7 +19,7 @@ from ..dialects.diagnostics import CompileError, Diagnostic, Position
 from ..dialects.source import Source
 from ..dialects.traits import count
 from ..dialects.types import is_buffer, is_value, scalar_of
-from ..runtime.arguments import from_array
+from ..runtime.calling.arguments import from_array
 from ..runtime.module import Module
 from .values import read_value, show_value, split_list
 

@@ -16,12 +16,12 @@ from xdsl.utils.exceptions import ArgSpecParseError, ShrinkException
 from xdsl.xdsl_opt_main import xDSLOptMain
 
 from ..dialects.diagnostics import CompileError, Diagnostic, position_of
-from ..dialects.limits import room_to_nest
 from ..dialects.parsing import OWN_DIALECTS, parse
 from ..dialects.printing import ExactPrinter, to_text
-from ..dialects.progress import announced, showing_progress
 from ..dialects.source import Source
 from ..dialects.verifier import verify
+from ..support.progress import announced, showing_progress
+from ..support.recursion import raised_recursion_limit
 from .console import LOAD_HELP, load_plugins, read_source, report, run_tool, write_output
 from .expected_errors import check_expected_errors
 from .pass_flags import add_pass_flags, make_passes, with_explicit_options
@@ -93,7 +93,7 @@ class TirOpt(xDSLOptMain):
         outputs: list[bytes] = []
         for chunk in source.chunks() if self.args.split_input_file else [source]:
             try:
-                with self._progress(), chunk.quoted_in_errors(), room_to_nest():
+                with self._progress(), chunk.quoted_in_errors(), raised_recursion_limit():
                     outputs.append(self._process(chunk))
             except CompileError as error:
                 report(error)
@@ -155,7 +155,7 @@ class TirOpt(xDSLOptMain):
     def _emit(self, module: ModuleOp) -> bytes:
         form = parse_spec(self.args.target).name
         if form in _NATIVE_FORMS:
-            from ..lowering.codegen import generate
+            from ..lowering.llvm.codegen import generate
 
             return generate(module, form, standalone=form == "obj")
         with _foreign(f"printing as {form}", module):

@@ -14,18 +14,18 @@ from typing import Any
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
+from ..dialects.abi.signature import Signature
 from ..dialects.diagnostics import CompileError, Diagnostic
-from ..dialects.limits import room_to_nest
 from ..dialects.literals import Literal
 from ..dialects.parsing import make_context, parse
-from ..dialects.signature import Signature
 from ..dialects.source import Source
 from ..dialects.traits import count
 from ..dialects.types import is_buffer, is_scalar, is_value
-from ..passes.lower_intrin import LowerIntrin
-from ..passes.lower_tvm_builtin import LowerTVMBuiltin
+from ..passes.abi.lower_tvm_builtin import LowerTVMBuiltin
+from ..passes.rules.lower_intrin import LowerIntrin
 from ..runtime import build, interpret
 from ..runtime.module import Module
+from ..support.recursion import raised_recursion_limit
 from .console import LOAD_HELP, load_plugins, read_source, report, run_tool, write_output
 from .expectations import check_expectations, find_expectations
 from .values import read_value, show_value
@@ -198,5 +198,5 @@ def _run(options: argparse.Namespace) -> bool:
 
 
 def main() -> None:
-    with room_to_nest():
+    with raised_recursion_limit():
         run_tool(lambda: _run(_parse_arguments(sys.argv[1:])))

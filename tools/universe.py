@@ -8,50 +8,53 @@ from xdsl.universe import Universe
 
 PASSES = {
     "lower-intrin": (
-        "passes.lower_intrin:LowerIntrin",
+        "passes.rules.lower_intrin:LowerIntrin",
         "expand intrinsics by the rules of a target (target=llvm fuse-fma=true)",
     ),
     "lower-tvm-builtin": (
-        "passes.lower_tvm_builtin:LowerTVMBuiltin",
+        "passes.abi.lower_tvm_builtin:LowerTVMBuiltin",
         "expand packed calls into stacks of tagged values",
     ),
     "normalize-to-core": (
-        "passes.normalize:Normalize",
+        "passes.prepare.normalize:Normalize",
         "rewrite affine, linalg, views, switches and vector ops in the few ops that run",
     ),
-    "raise-to-tir": ("passes.raise_to_tir:RaiseToTir", "rewrite arith and math ops as tir ops"),
+    "raise-to-tir": (
+        "passes.prepare.raise_to_tir:RaiseToTir",
+        "rewrite arith and math ops as tir ops",
+    ),
     "refuse-races": (
-        "passes.warps.races:RefuseRaces",
+        "passes.safety.races:RefuseRaces",
         "refuse a kernel's launch if its indices show a race",
     ),
-    "tir-simplify": ("passes.simplify:Simplify", "canonicalize, for tir ops alone"),
+    "tir-simplify": ("passes.cleanup.simplify:Simplify", "canonicalize, for tir ops alone"),
     "insert-bounds-checks": (
-        "passes.bounds_checks:InsertBoundsChecks",
+        "passes.safety.bounds_checks:InsertBoundsChecks",
         "check each index that is not proved to be in bounds (copy-launches=false indices=true)",
     ),
     "hoist-invariants": (
-        "passes.hoisting:HoistInvariants",
+        "passes.cleanup.hoisting:HoistInvariants",
         "merge equal values and loads, and move pure ops out of loops",
     ),
     "remove-dead-values": (
-        "passes.dead_values:RemoveDeadValues",
+        "passes.cleanup.dead_values:RemoveDeadValues",
         "remove the results of branches and loops that nothing needs",
     ),
     "remove-proved-checks": (
-        "passes.assertions:RemoveProvedChecks",
+        "passes.safety.proved_checks:RemoveProvedChecks",
         "erase the assertions that the range analysis proves",
     ),
     "narrow-sums": (
         "passes.loops.narrowing:NarrowSums",
         "add up an int sum in the type that its result is cut to",
     ),
-    "inline-calls": ("passes.inlining:InlineCalls", "inline small functions"),
+    "inline-calls": ("passes.cleanup.inlining:InlineCalls", "inline small functions"),
     "specialize-disjoint": (
-        "passes.disjoint:SpecializeDisjoint",
+        "passes.safety.disjoint:SpecializeDisjoint",
         "copy public functions for buffers that do not overlap",
     ),
     "grant-requests": (
-        "passes.parallel:GrantRequests",
+        "passes.loops.parallel:GrantRequests",
         "run requested loops on threads or lanes, where that changes no result",
     ),
     "resolve-divisions": (
@@ -68,7 +71,7 @@ PASSES = {
     ),
     "fuse-loops": ("passes.loops.fusion:FuseLoops", "fuse loops into their consumers"),
     "tile-contractions": (
-        "passes.contractions:TileContractions",
+        "passes.cpu.contractions:TileContractions",
         "tile and pack products (vector-bits=256 registers=16 dot=i16)",
     ),
     "raise-reductions": (
@@ -80,7 +83,7 @@ PASSES = {
         "put the loop with contiguous accesses innermost",
     ),
     "transpose-sums": (
-        "passes.loops.ordered_sums:TransposeSums",
+        "passes.cpu.ordered_sums:TransposeSums",
         "add up several rows of floats at once, each in order",
     ),
     "partition-loops": (
@@ -91,9 +94,9 @@ PASSES = {
         "passes.loops.collapse:CollapseLoops",
         "join nested loops over whole rows into one",
     ),
-    "unroll-and-jam": ("passes.loops.jam:UnrollAndJam", "work on several rows at once (rows=4)"),
+    "unroll-and-jam": ("passes.cpu.jam:UnrollAndJam", "work on several rows at once (rows=4)"),
     "vectorize-loops": (
-        "passes.loops.vectorize:VectorizeLoops",
+        "passes.cpu.vectorize:VectorizeLoops",
         "widen loops and reductions (vector-bits=256 interleave=4)",
     ),
     "split-long-sums": (
@@ -101,52 +104,55 @@ PASSES = {
         "add up long float sums in blocks, for accuracy (fast-f64=true)",
     ),
     "lower-allreduce": (
-        "passes.warps.allreduce:LowerAllreduce",
+        "passes.gpu.allreduce:LowerAllreduce",
         "rewrite allreduce as shuffles, shared memory and barriers",
     ),
     "flatten-launches": (
-        "passes.warps.flattening:FlattenLaunches",
+        "passes.cpu.warps.flattening:FlattenLaunches",
         "give each launch one block loop and one thread loop",
     ),
     "sanitize-launches": (
-        "passes.warps.sanitizer:SanitizeLaunches",
+        "passes.cpu.sanitizer:SanitizeLaunches",
         "raise on races, uninitialised shared memory and misused warp ops",
     ),
     "lower-fragments": (
-        "passes.warps.fragments:LowerFragments",
+        "passes.cpu.warps.fragments:LowerFragments",
         "rewrite matrix ops as loops over tiles in memory (check-bounds=true)",
     ),
     "pool-local-buffers": (
-        "passes.warps.local_buffers:PoolLocalBuffers",
+        "passes.cpu.warps.local_buffers:PoolLocalBuffers",
         "join the buffers of a block's threads into one",
     ),
     "split-at-grid-barriers": (
-        "passes.warps.barriers:SplitAtGridBarriers",
+        "passes.cpu.warps.barriers:SplitAtGridBarriers",
         "cut a launch into several at its grid barriers",
     ),
     "split-at-block-barriers": (
-        "passes.warps.barriers:SplitAtBlockBarriers",
+        "passes.cpu.warps.barriers:SplitAtBlockBarriers",
         "run blocks in parallel, and cut each at its barriers",
     ),
-    "widen-warps": ("passes.warps.widening:WidenWarps", "run each warp as a vector of 32 lanes"),
+    "widen-warps": (
+        "passes.cpu.warps.widening:WidenWarps",
+        "run each warp as a vector of 32 lanes",
+    ),
     "prepare-launches": (
-        "passes.cuda.preparation:PrepareLaunches",
+        "passes.gpu.preparation:PrepareLaunches",
         "give launches the form that a GPU needs, and refuse what it cannot run",
     ),
     "guard-kernels": (
-        "passes.cuda.guards:GuardKernels",
+        "passes.gpu.guards:GuardKernels",
         "check the operands of warp ops, and clear shared memory (check-bounds=true)",
     ),
     "tune-kernels": (
-        "passes.cuda.tuning:TuneKernels",
+        "passes.gpu.tuning:TuneKernels",
         "widen short loops in launches, and copy launches for aligned buffers",
     ),
     "place-buffers": (
-        "passes.cuda.placement:PlaceBuffers",
+        "passes.gpu.placement:PlaceBuffers",
         "put the buffers that launches use on the GPU",
     ),
     "outline-launches": (
-        "passes.cuda.outlining:OutlineLaunches",
+        "passes.gpu.outlining:OutlineLaunches",
         "move each launch to a kernel in a device module",
     ),
     "convert-tir-to-nvvm": (
@@ -154,11 +160,11 @@ PASSES = {
         "convert the device module to the llvm and nvvm dialects (target=cuda fuse-fma=true)",
     ),
     "shorten-math": (
-        "passes.short_math:ShortenMath",
+        "passes.rules.short_math:ShortenMath",
         "use cheaper forms of exp, log, div and q_multiply_shift (vector-bits=256 has-fma=false)",
     ),
     "convert-tir-to-llvm": (
-        "lowering.convert:ConvertTirToLLVM",
+        "lowering.to_llvm.convert:ConvertTirToLLVM",
         "convert every function to the llvm dialect",
     ),
     "tir-pipeline": (

@@ -10,8 +10,8 @@ from xdsl.ir import Attribute
 
 from ..dialects.literals import Literal, numpy_dtype
 from ..dialects.types import element_type, handle, is_scalar, scalar_of, shape_of, string, ui64
-from ..runtime.abi import Array
-from ..runtime.arguments import from_array, to_bits
+from ..runtime.calling.abi import Array
+from ..runtime.calling.arguments import from_array, to_bits
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\],]|[^\[\],"]+|"')
 

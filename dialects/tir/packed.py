@@ -14,7 +14,7 @@ from xdsl.irdl import (
     var_operand_def,
 )
 
-from ..ffi import ANY_SIZE, DLTENSOR_SIZE, Field, Tag, tag_of
+from ..abi.ffi import ANY_SIZE, DLTENSOR_SIZE, Field, Tag, tag_of
 from ..limits import MAX_RANK
 from ..traits import Arity, Opaque, Read, Update
 from ..types import (

@@ -7,12 +7,12 @@ import numpy as np
 
 from ...dialects.literals import find_scalar
 from ...dialects.types import element_type, is_strided, shape_of, string
-from ...runtime import dlpack
-from ...runtime.layouts import Order, order_of
-from ...runtime.subclasses import overridden_name, require_plain_array
-from ..arrays import buffer_type, strided_type
-from ..joins import Fixed, Form, Several
-from ..promotion import Type, describe, is_number, type_of
+from ...runtime.calling import dlpack
+from ...runtime.calling.layouts import Order, order_of
+from ...runtime.calling.subclasses import overridden_name, require_plain_array
+from ..values.arrays import buffer_type, strided_type
+from ..values.joins import Fixed, Form, Several
+from ..values.promotion import Type, describe, is_number, type_of
 from .source import is_kernel
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from ...runtime.guards import Binding
+from ...runtime.calling.guards import Binding
 from .outside import Outside
 
 

@@ -9,19 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from ...dialects.meanings import cast
+from ...dialects.semantics import cast
 from ...dialects.types import scalar_of
-from .. import intrinsics, reductions
-from ..conversions import constructed
-from ..promotion import is_number, to_type
-from ..spreading import spread, spreading
+from ..builtins import intrinsics, reductions
+from ..values.conversions import constructed
+from ..values.promotion import is_number, to_type
+from ..values.spreading import spread, spreading
 from . import library
 from .operations import fold
 from .source import Unsupported
 
 Function = Callable[..., Any]
 
-_PACKAGE = __name__.rpartition(".kernels")[0]
+_FRONT_END = __name__.rpartition(".kernels")[0] + "."
 
 _ON_SCALARS = (intrinsics.__name__, reductions.__name__)
 """The modules of `T` whose functions only compute, and so can be spread over a `Choice`."""
@@ -53,7 +53,10 @@ def checked(name: str, stand_in: Function) -> Function:
 
 def is_ours(function: Any) -> bool:
     """Whether it is a function of `T`. A wrapper of one copies its names, but not its globals."""
-    return inspect.isfunction(function) and function.__globals__["__package__"] == _PACKAGE
+    if not inspect.isfunction(function):
+        return False
+    module = str(function.__globals__.get("__name__"))
+    return module.startswith(_FRONT_END) and not module.startswith(_FRONT_END + "kernels")
 
 
 def _is_scalar_type(function: Any, kind: type = np.generic) -> bool:

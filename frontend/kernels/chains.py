@@ -14,8 +14,8 @@ from xdsl.dialects.builtin import i32
 from xdsl.ir import Block
 
 from ...dialects.expr import Expr, const
-from ..building import into, placed
-from ..joins import choose
+from ..values.building import into, placed
+from ..values.joins import choose
 from .operations import Condition, negation, short_circuit
 
 MAX_NESTED_ARMS = 16

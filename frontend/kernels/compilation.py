@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from xdsl.dialects.builtin import ModuleOp
 
 from ...dialects.diagnostics import CompileError, Diagnostic
-from ...dialects.limits import room_to_nest
 from ...lowering.cuda.gpu import is_cuda
-from ...passes.signatures import signatures
-from ...passes.strided_parameters import heeds_strides
-from ...runtime.guards import SUBJECT, Guard, Keyed, Place, Test, argument, overlap
-from ..joins import Fixed, Several, types_of
+from ...passes.abi.strided_parameters import heeds_strides
+from ...passes.analysis.signatures import signatures
+from ...runtime.calling.guards import SUBJECT, Guard, Keyed, Place, Test, argument, overlap
+from ...support.recursion import raised_recursion_limit
+from ..values.joins import Fixed, Several, types_of
 from .arguments import compact
 from .binding import parameter_names
 from .dispatch import Compiled, forms_of
@@ -115,7 +115,7 @@ class Compilation:
         return outside
 
     def _trace(self, outside: Outside) -> Program:
-        with room_to_nest():
+        with raised_recursion_limit():
             program = Program(self._kernel, self._forms, outside)
             hidden = Several(tuple(outside.hidden.values()))
             has_strides = any(forms != compact(forms) for forms in (self._forms, hidden))

@@ -26,8 +26,8 @@ from typing import Any
 import numpy as np
 from xdsl.ir import Attribute
 
-from ...runtime.guards import SHOWN_BY_REPR
-from ..promotion import describe
+from ...runtime.calling.guards import SHOWN_BY_REPR
+from ..values.promotion import describe
 from .source import KernelBase, Unsupported
 
 _PACKAGE = __name__.rpartition(".frontend")[0] + "."

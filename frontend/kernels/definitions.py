@@ -22,7 +22,7 @@ from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from ...dialects.diagnostics import CompileError, Diagnostic, Position
-from ...dialects.forks import fork_safe_lock
+from ...support.forks import fork_safe_lock
 
 _FUTURE_FLAGS = reduce(
     or_, (getattr(__future__, name).compiler_flag for name in __future__.all_feature_names)

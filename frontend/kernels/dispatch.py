@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...dialects.types import is_buffer
+from ...runtime.calling.layouts import order_of
+from ...runtime.calling.trampoline import Constant, Group, Passed, Template, Trampoline
 from ...runtime.compiled import native_entry_of
-from ...runtime.layouts import order_of
-from ...runtime.trampoline import Constant, Group, Passed, Template, Trampoline
-from ..joins import Fixed, Form, Several
-from ..promotion import Type
+from ..values.joins import Fixed, Form, Several
+from ..values.promotion import Type
 from .arguments import forms_of as forms_of
 from .arguments import key_of
 from .results import regroup

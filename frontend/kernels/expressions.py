@@ -14,16 +14,17 @@ from ...dialects.expr import Expr, require
 from ...dialects.limits import MAX_LANES
 from ...dialects.literals import numpy_dtype
 from ...dialects.types import is_scalar
-from .. import calls, intrinsics, views
-from ..arrays import Array
-from ..building import name_value
-from ..iteration import Iteration, iterate
-from ..joins import UNBOUND, FrozenList, Maybe
-from ..promotion import Choice, describe, to_index, type_of
-from ..reductions import Generator, emit_reduction, filtered
-from ..spreading import spread
-from ..tables import pick
-from ..terms import Term
+from ..builtins import calls, intrinsics
+from ..builtins.reductions import Generator, emit_reduction, filtered
+from ..compute.terms import Term
+from ..values import views
+from ..values.arrays import Array
+from ..values.building import name_value
+from ..values.iteration import Iteration, iterate
+from ..values.joins import UNBOUND, FrozenList, Maybe
+from ..values.promotion import Choice, describe, to_index, type_of
+from ..values.spreading import spread
+from ..values.tables import pick
 from . import flow, library
 from .callees import Inline, checked, stand_in_for
 from .chains import MAX_NESTED_ARMS, first_that_holds

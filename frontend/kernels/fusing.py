@@ -11,12 +11,12 @@ from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Block, Operation, SSAValue
 
 from ...dialects import tir
-from ...dialects.accesses import access_of
 from ...dialects.tir.control import yielded
 from ...dialects.types import scalar_of
-from ...passes.hoisting import BRANCHES, LOOPS
-from ...passes.loops.copying import inputs_of
-from ...passes.lower_intrin import STRICT
+from ...passes.analysis.accesses import access_of
+from ...passes.analysis.structure import BRANCHES, LOOPS
+from ...passes.utils.copying import inputs_of
+from ...passes.utils.marks import STRICT
 
 
 def mark_strict_products(body: Block, fuse_fma: bool | None) -> None:

@@ -22,9 +22,9 @@ from ...dialects import tir
 from ...dialects.diagnostics import position_of
 from ...dialects.limits import MAX_LANES
 from ...dialects.types import element_type, is_strided
-from ...runtime.guards import Place, Read, value_key
-from ..arrays import buffer_type
-from ..promotion import Type, is_number
+from ...runtime.calling.guards import Place, Read, value_key
+from ..values.arrays import buffer_type
+from ..values.promotion import Type, is_number
 from .dispatch import forms_of
 from .outside import Hidden, Outside
 from .program import Program

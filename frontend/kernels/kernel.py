@@ -9,9 +9,9 @@ from typing import Any, Self, overload
 from xdsl.dialects.builtin import ModuleOp
 
 from ... import runtime
-from ...dialects.forks import fork_safe_lock
 from ...runtime import build
-from ...runtime.vectorcall import with_vectorcall
+from ...runtime.calling.vectorcall import with_vectorcall
+from ...support.forks import fork_safe_lock
 from .binding import Binder
 from .compilation import Compilation
 from .definitions import find_definition

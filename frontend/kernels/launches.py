@@ -13,9 +13,9 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from ...dialects import tir
 from ...dialects.expr import Expr
 from ...dialects.tir.launch import thread_tag
-from ...passes.building import when
-from ...passes.loops.copying import Copier, free_values, inputs_of
-from ...passes.marks import REQUESTED
+from ...passes.utils.building import when
+from ...passes.utils.copying import Copier, free_values, inputs_of
+from ...passes.utils.marks import REQUESTED
 
 
 def prepare_launch_loop(loop: tir.ForOp) -> None:

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ...dialects import ffi
+from ...dialects.abi import ffi
 from ...dialects.expr import Expr, require
 from ...dialects.types import element_type
-from .. import calls, intrinsics, iteration, reductions, views
-from ..arrays import Array
-from ..joins import Row
-from ..promotion import Choice, convert, describe, to_index, type_of
-from ..spreading import spread, spreading
+from ..builtins import calls, intrinsics, reductions
+from ..values import iteration, views
+from ..values.arrays import Array
+from ..values.joins import Row
+from ..values.promotion import Choice, convert, describe, to_index, type_of
+from ..values.spreading import spread, spreading
 from .operations import as_condition, either, is_constant, operate, thawed
 from .scalar_library import SCALAR_FUNCTIONS
 

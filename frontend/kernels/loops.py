@@ -10,11 +10,11 @@ from xdsl.ir import Block, Region, SSAValue
 from ...dialects import tir
 from ...dialects.expr import Expr, const, emit
 from ...dialects.types import index
-from ...passes.marks import REQUESTED
-from ..building import into
-from ..iteration import Iteration
-from ..joins import Form, Several, flatten, form_of, join_named, rebuild, types_of
-from ..promotion import convert
+from ...passes.utils.marks import REQUESTED
+from ..values.building import into
+from ..values.iteration import Iteration
+from ..values.joins import Form, Several, flatten, form_of, join_named, rebuild, types_of
+from ..values.promotion import convert
 from .launches import prepare_launch_loop
 
 Step = Callable[[Sequence[Any], Expr | None], Any]

@@ -12,10 +12,10 @@ from xdsl.dialects.builtin import ArrayAttr, StringAttr, f64, i1
 from ...dialects import tir
 from ...dialects.expr import Expr, const, emit
 from ...dialects.tir.control import SHORTEST
-from ..joins import choose
-from ..operators import truth
-from ..promotion import Choice, as_int, convert, describe, type_of
-from ..spreading import spread
+from ..values.joins import choose
+from ..values.operators import truth
+from ..values.promotion import Choice, as_int, convert, describe, type_of
+from ..values.spreading import spread
 from .operations import is_constant, thawed
 from .source import Unsupported
 

@@ -13,14 +13,14 @@ from xdsl.ir import Block
 from ...dialects.expr import Expr
 from ...dialects.tir.base import ValueOp
 from ...dialects.tir.constant import ConstantOp
-from ..arrays import Array
-from ..building import into, placed
-from ..iteration import Iteration
-from ..joins import FrozenList, Row, choose
-from ..operators import truth
-from ..promotion import BOOL, Choice, convert, describe, is_number, type_of
-from ..reductions import Generator
-from ..spreading import spread
+from ..builtins.reductions import Generator
+from ..values.arrays import Array
+from ..values.building import into, placed
+from ..values.iteration import Iteration
+from ..values.joins import FrozenList, Row, choose
+from ..values.operators import truth
+from ..values.promotion import BOOL, Choice, convert, describe, is_number, type_of
+from ..values.spreading import spread
 from .arithmetic import calculate
 from .source import Unsupported, unsupported
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...dialects.diagnostics import CompileError, Diagnostic
 from ...dialects.target import Target
-from ...runtime.symbols import library_names
+from ...runtime.calling.symbols import library_names
 from .source import KernelBase
 
 

@@ -18,9 +18,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...dialects.types import shape_of
-from ...runtime.guards import Guard, Keyed, Place, Read, Test
-from ..joins import Fixed, Form, FrozenList, Several
-from ..promotion import Type, describe, is_number
+from ...runtime.calling.guards import Guard, Keyed, Place, Read, Test
+from ..values.joins import Fixed, Form, FrozenList, Several
+from ..values.promotion import Type, describe, is_number
 from . import contents, properties
 from .source import FunctionSource, KernelBase, Unsupported, is_kernel
 

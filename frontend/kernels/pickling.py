@@ -12,7 +12,7 @@ from functools import reduce
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from ...dialects.limits import room_to_nest
+from ...support.recursion import raised_recursion_limit
 from .definitions import Definition, find_definition
 from .source import FunctionSource, KernelBase
 
@@ -24,7 +24,7 @@ def reduce_kernel(kernel: KernelBase, pickler: FrameType | None) -> str | tuple[
         return source.function.__qualname__
     if pickler and "cloudpickle" in pickler.f_globals.get("__name__", ""):
         # In the same pickle, the copy shares its globals with the functions that come with it.
-        with room_to_nest():
+        with raised_recursion_limit():
             definition = pickle.dumps(source.definition)
         state = source.function, source.function.__code__, definition, kernel.options, vars(kernel)
         return object.__new__, (type(kernel),), state, None, None, _fill_copy

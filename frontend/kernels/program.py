@@ -13,9 +13,9 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Region
 
 from ...dialects.expr import emit
-from ..building import into
-from ..joins import Fixed, Form, Several, flatten, form_of, join_named, rebuild, types_of
-from ..masks import drop_masked_checks
+from ..values.building import into
+from ..values.joins import Fixed, Form, Several, flatten, form_of, join_named, rebuild, types_of
+from ..values.masks import drop_masked_checks
 from .binding import Binder
 from .expressions import Evaluator
 from .fusing import mark_strict_products

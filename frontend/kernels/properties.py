@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...runtime.guards import value_key
+from ...runtime.calling.guards import value_key
 from .contents import is_value
 from .source import Unsupported
 

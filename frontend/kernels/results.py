@@ -5,9 +5,9 @@ from typing import Any
 
 from xdsl.ir import SSAValue
 
-from ..cases import Cases
-from ..joins import Fixed, Form, FrozenList, Row, Several, flatten
-from ..promotion import Type
+from ..values.cases import Cases
+from ..values.joins import Fixed, Form, FrozenList, Row, Several, flatten
+from ..values.promotion import Type
 from .source import Unsupported
 
 

@@ -11,10 +11,10 @@ import numpy as np
 from xdsl.dialects.builtin import f32, f64, i1, i64
 
 from ...dialects.expr import Expr, call_pure_extern, maximum, minimum, select
-from .. import intrinsics, reductions
-from ..conversions import python_int
-from ..operators import float_type, in_type, number_type, truth
-from ..promotion import BOOL, FLOAT, Type, common_type, convert, is_number, type_of
+from ..builtins import intrinsics, reductions
+from ..values.conversions import python_int
+from ..values.operators import float_type, in_type, number_type, truth
+from ..values.promotion import BOOL, FLOAT, Type, common_type, convert, is_number, type_of
 from .arithmetic import calculate
 
 Function = Callable[..., Any]

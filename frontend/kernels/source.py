@@ -10,7 +10,7 @@ from typing import Any
 from xdsl.utils.exceptions import VerifyException
 
 from ...dialects.diagnostics import CompileError, Diagnostic, Position
-from ..building import at
+from ..values.building import at
 from .definitions import Definition
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from ...dialects.expr import Expr, require
 from ...dialects.tir.control import ERROR_KINDS
-from ..joins import (
+from ..values.joins import (
     UNBOUND,
     UNUSED,
     Absent,
@@ -26,7 +26,7 @@ from ..joins import (
     form_of,
     join_named,
 )
-from ..promotion import describe
+from ..values.promotion import describe
 from . import flow
 from .chains import MAX_NESTED_ARMS, first_that_holds
 from .expressions import Evaluator

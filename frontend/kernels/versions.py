@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any
 
-from ...runtime.guards import GuardedCall, GuardedFunction, Unspecialized
-from ..joins import Several
+from ...runtime.calling.guards import GuardedCall, GuardedFunction, Unspecialized
+from ..values.joins import Several
 from .binding import Binder, parameter_names
 from .compilation import Build, Compilation, Outcome
 from .dispatch import Compiled, Specializations, forms_of

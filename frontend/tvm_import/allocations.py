@@ -9,13 +9,13 @@ from xdsl.dialects.builtin import DYNAMIC_INDEX, IntegerAttr, MemRefType, NoneAt
 from xdsl.ir import Attribute, SSAValue
 
 from ...dialects import tir
-from ...dialects.expr import Expr, build, emit
+from ...dialects.expr import Expr, build_op, emit
 from ...dialects.types import element_type, is_scalar, scalar_of
-from ...passes.building import Index, as_expr
-from ...passes.normalize.memref import extents
-from ...passes.warps.tiles import tile_shape
-from ..building import name_value
-from ..calls import fragment
+from ...passes.utils.buffers import extents
+from ...passes.utils.building import Index, as_expr
+from ...passes.utils.tiles import tile_shape
+from ..builtins.calls import fragment
+from ..values.building import name_value
 from .calls import data_of
 from .expressions import Expressions
 from .scope import Buffer, Node, Unsupported, flattened, kind_of, nodes_in, op_name, type_of
@@ -82,7 +82,7 @@ def _allocate_fragment(var: Node, body: Node) -> Expr:
     layout = "" if role == "accumulator" else next(iter(layouts), "row_major")
     type = cast(tir.FragmentType, fragment(role, m, n, k, str(var.ty.dtype.dtype), layout))
     count = -(-math.prod(n.value for n in var.ty.shape) // math.prod(tile_shape(type)))
-    return build(tir.AllocFragmentOp, type, count=IntegerAttr(count, i32))
+    return build_op(tir.AllocFragmentOp, type, count=IntegerAttr(count, i32))
 
 
 def declare(e: Expressions, node: Node) -> None:
@@ -102,6 +102,6 @@ def declare(e: Expressions, node: Node) -> None:
     else:
         count = extents(whole)[0] * scalar_of(whole.type).size // scalar_of(element).size
     type = MemRefType(element, [DYNAMIC_INDEX])
-    memory = build(tir.DeclBufferOp, type, e.value(data), as_expr(count)).value
+    memory = build_op(tir.DeclBufferOp, type, e.value(data), as_expr(count)).value
     name_value(memory, var.name)
     e.scope.buffers[var] = Buffer(memory, strides, offset)

@@ -16,8 +16,8 @@ from tvm_ffi import structural_equal
 
 from ...dialects.expr import Expr
 from ...dialects.types import is_scalar, scalar_of
-from ...passes.building import reduce, when
-from ...passes.reducing import COMBINERS
+from ...passes.utils.building import reduce, when
+from ...passes.utils.reducing import COMBINERS
 from .allocations import allocate
 from .calls import data_of
 from .expressions import Expressions

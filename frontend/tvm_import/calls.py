@@ -20,15 +20,15 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from ...dialects import tir
-from ...dialects.expr import Expr, apply, build, call_pure_extern, const, emit, isnan, select
+from ...dialects.expr import Expr, apply, build_op, call_pure_extern, const, emit, isnan, select
 from ...dialects.tir.matrix import FragmentType
 from ...dialects.types import element_type, handle, index, lanes_of, ui32
 from ...dialects.upstream.memref import ATOMIC_KINDS, AtomicRMWOp
-from ...passes.building import exprs, values_of
-from ...passes.raise_to_tir import in_c
-from ...passes.runnable import C_MATH
-from ...passes.warps.launches import synchronize
-from ..building import into
+from ...passes.analysis.externs import C_MATH
+from ...passes.prepare.raise_to_tir import in_c
+from ...passes.utils.building import exprs, values_of
+from ...passes.utils.launches import synchronize
+from ..values.building import into
 from .expressions import Expressions
 from .scope import Node, Unsupported, flattened, kind_of, op_name, type_of
 
@@ -62,7 +62,7 @@ def call(e: Expressions, node: Node) -> Expr | None:
     if name in _BUILTINS:
         return _BUILTINS[name](e, node)
     if name in _OPS:
-        return build(_OPS[name], type_of(node), *map(e.value, node.args))
+        return build_op(_OPS[name], type_of(node), *map(e.value, node.args))
     if name in C_MATH:
         return in_c(name)(*map(e.value, node.args)).cast(type_of(node))
     raise Unsupported(node, f"the builtin {node.op.name}")
@@ -153,7 +153,7 @@ def _data(e: Expressions, node: Node) -> Expr:
 
 
 def _address(memory: SSAValue, position: list[Expr]) -> Expr:
-    return build(tir.AddressOfOp, handle, Expr(memory), *position)
+    return build_op(tir.AddressOfOp, handle, Expr(memory), *position)
 
 
 @_builtin("address_of")
@@ -174,7 +174,7 @@ def _atomic_add(e: Expressions, node: Node) -> Expr:
     value = e.value(x).cast(type_of(element))
     kind = ATOMIC_KINDS.index("addf" if value.scalar.is_float else "addi")
     operands = value, Expr(buffer.memory), *position
-    return build(AtomicRMWOp, value.type, *operands, kind=IntegerAttr(kind, i64))
+    return build_op(AtomicRMWOp, value.type, *operands, kind=IntegerAttr(kind, i64))
 
 
 @_builtin("tvm_access_ptr")
@@ -203,7 +203,7 @@ def _tensor(e: Expressions, node: Node) -> Expr:
     ):
         return Expr(buffer.memory)
     view = MemRefType(type, [DYNAMIC_INDEX] * len(shape.args))
-    return build(tir.DeclBufferOp, view, e.value(data), *map(e.index, shape.args))
+    return build_op(tir.DeclBufferOp, view, e.value(data), *map(e.index, shape.args))
 
 
 _CALLS = {
@@ -252,7 +252,7 @@ _SHUFFLES = {
 def _shuffle(e: Expressions, node: Node) -> Expr:
     mask, x, *numbers = map(e.value, node.args)
     operands = mask.cast(ui32), x, *(n.cast(i32) for n in numbers)
-    return build(_SHUFFLES[op_name(node) or ""], x.type, *operands)
+    return build_op(_SHUFFLES[op_name(node) or ""], x.type, *operands)
 
 
 @_builtin("tvm_warp_shuffle_xor")
@@ -262,7 +262,7 @@ def _butterfly(e: Expressions, node: Node) -> Expr:
     mask, x, *numbers = map(e.value, node.args)
     bits, width, size = (n.cast(i32) for n in numbers)
     source = (launch.thread().cast(i32) ^ bits) & (width - 1)
-    return build(tir.WarpShuffleOp, x.type, mask.cast(ui32), x, source, width, size)
+    return build_op(tir.WarpShuffleOp, x.type, mask.cast(ui32), x, source, width, size)
 
 
 @_builtin("tvm_storage_sync")

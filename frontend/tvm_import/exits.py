@@ -14,7 +14,7 @@ from xdsl.dialects.builtin import MemRefType, i1
 from xdsl.ir import Attribute, SSAValue
 
 from ...dialects.expr import Expr, const, emit
-from ...passes.building import load, store, when
+from ...passes.utils.building import load, store, when
 from .scope import Node, Scope, Unsupported, kind_of, op_name
 
 _BUILTINS = {"break_loop": "Break", "continue_loop": "Continue"}

@@ -14,11 +14,11 @@ from xdsl.dialects.builtin import StringAttr, i1, i64
 from xdsl.ir import Block, SSAValue
 
 from ...dialects import tir
-from ...dialects.expr import Expr, apply, build, const, select
+from ...dialects.expr import Expr, apply, build_op, const, select
 from ...dialects.types import element_type, index, lanes_of, scalar_of, string, with_lanes
-from ...passes.building import Index, load, store
-from ...passes.vectors import lane, load_lanes, store_lanes, with_lane
-from ..building import branch
+from ...passes.utils.building import Index, load, store
+from ...passes.utils.vectors import lane, load_lanes, store_lanes, with_lane
+from ..values.building import branch
 from .scope import Buffer, Node, Scope, Unsupported, is_one, kind_of, nodes_in, op_name, type_of
 from .script import Script
 from .wrapping import wrap
@@ -123,7 +123,7 @@ class Expressions:
                 scalar = scalar_of(type)
                 return const((scalar.round if scalar.is_float else scalar.wrap)(node.value), type)
             case "StringImm":
-                return build(tir.StringOp, string, value=StringAttr(node.value))
+                return build_op(tir.StringOp, string, value=StringAttr(node.value))
             case "Var" if node in self.scope.values:
                 x = self.scope.values[node]
                 wraps = x.type == index and str(node.ty.dtype) not in _INDEX_TYPES
@@ -145,7 +145,7 @@ class Expressions:
                 return self._wrapped(node, self._binary(node, kind))
             case _ if kind in _COMPARISONS:
                 a, b = self._alike(node.a, node.b)
-                return build(_COMPARISONS[kind], type_of(node), a, b)
+                return build_op(_COMPARISONS[kind], type_of(node), a, b)
             case "Select":
                 return self._choose(node.condition, node.true_value, node.false_value)
             case "Call" if op_name(node) == "if_then_else":
@@ -158,7 +158,7 @@ class Expressions:
             case "Broadcast":
                 return self.value(node.value).broadcast(lanes_of(type_of(node)))
             case "Ramp":
-                return build(
+                return build_op(
                     tir.RampOp, type_of(node), self.value(node.base), self.value(node.stride)
                 )
             case "Shuffle":

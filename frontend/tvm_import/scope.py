@@ -12,9 +12,9 @@ from xdsl.ir import Attribute, SSAValue
 
 from ...dialects.expr import Expr, emit, maximum, parse_dtype
 from ...dialects.types import element_type, is_strided, shape_of
-from ...passes.building import Index, as_expr, exprs
-from ...passes.normalize.memref import extents
-from ...passes.warps.launches import Launch
+from ...passes.utils.buffers import extents
+from ...passes.utils.building import Index, as_expr, exprs
+from ...passes.utils.launches import Launch
 
 Node = Any
 """One of TVM's. Its classes have no types that a checker can read."""

@@ -10,7 +10,7 @@ from tvm.tirx import Stmt
 
 from ...dialects.diagnostics import Diagnostic, Position
 from ...dialects.expr import relocating
-from ..building import at
+from ..values.building import at
 from .scope import Node, Unsupported, kind_of, nodes_in
 
 _MARKED = re.compile(r"(.*?) *# @(\d+)")

@@ -13,9 +13,9 @@ from ...dialects.expr import Expr, const, require
 from ...dialects.tir.control import ERROR_KINDS
 from ...dialects.tir.launch import THREAD_TAGS
 from ...dialects.types import element_type
-from ...passes.building import as_expr, branch, for_each, loop_while, owner_of, store, when
-from ...passes.warps.launches import Launch, bound_loop
-from ..building import name_value
+from ...passes.utils.building import as_expr, branch, for_each, owner_of, repeat_while, store, when
+from ...passes.utils.launches import Launch, bound_loop
+from ..values.building import name_value
 from . import blocks, exits
 from .allocations import allocate, declare
 from .calls import evaluate
@@ -73,7 +73,7 @@ def _run(e: Expressions, node: Node, around: Node) -> None:
             arms = (lambda x=x: run(e, x) or [] for x in (node.then_case, node.else_case))
             branch(e.value(node.condition), [], *arms)
         case "While":
-            loop_while([], lambda: e.value(node.condition), lambda: run(e, node.body) or [])
+            repeat_while([], lambda: e.value(node.condition), lambda: run(e, node.body) or [])
         case "AllocBuffer":
             allocate(e, node.buffer, node if around is None else around)
         case "DeclBuffer":
@@ -130,7 +130,7 @@ def _loop_with_jumps(e: Expressions, node: Node) -> None:
         return [i + step for i in counter]
 
     with exits.left_by(e.scope, "Break"):
-        loop_while(initial, goes_on, trip)
+        repeat_while(initial, goes_on, trip)
 
 
 def _assert(e: Expressions, node: Node) -> None:

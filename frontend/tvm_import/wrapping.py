@@ -19,9 +19,9 @@ from ...dialects import tir
 from ...dialects.expr import Expr
 from ...dialects.tir.launch import thread_tag
 from ...dialects.types import index
-from ...passes.building import before, branch, exprs, owner_of, place, replace
-from ...passes.marks import UNROLL, finish, mark
-from ...passes.ranges import Condition, Ranges, all_of, emit_condition
+from ...passes.analysis.ranges import Condition, Ranges, all_of, emit_condition
+from ...passes.utils.building import before, branch, exprs, owner_of, place, replace
+from ...passes.utils.marks import UNROLL, mark, mark_cold
 
 _LIMIT = 2**31
 
@@ -80,7 +80,7 @@ def _add_wrapping_version(nest: Operation, are_small: Expr) -> None:
     if thread_tag(copy):  # Its own loops must still unroll, to keep its tiles in registers.
         mark(copy, UNROLL)
     else:
-        finish(copy)
+        mark_cold(copy)
     uses = [list(result.uses) for result in nest.results]
 
     def original() -> list[Expr]:

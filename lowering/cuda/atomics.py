@@ -10,16 +10,16 @@ from xdsl.dialects.builtin import ModuleOp, f16, f32, f64
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation
 
-from ...dialects import nvvm
 from ...dialects.expr import emit
-from ...passes.building import after, before, branch, exprs, place, replace
-from ...passes.cuda.memory import is_of_the_block
-from ...passes.cuda.sides import callees
-from ...passes.marks import mark
-from ...passes.signatures import functions
-from ...passes.warps.buffers import source_of
-from ..atomics import BY_HARDWARE, kind_of_atomic
-from ..context import FunctionContext, converts_on_gpu
+from ...dialects.upstream import nvvm
+from ...passes.analysis.signatures import functions
+from ...passes.gpu.memory import is_of_the_block
+from ...passes.gpu.sides import callees
+from ...passes.utils.buffers import source_of
+from ...passes.utils.building import after, before, branch, exprs, place, replace
+from ...passes.utils.marks import mark
+from ..to_llvm.atomics import BY_HARDWARE, kind_of_atomic
+from ..to_llvm.context import FunctionContext, converts_on_gpu
 
 _EXACT_FROM = 2.0**-100
 

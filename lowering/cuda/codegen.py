@@ -9,13 +9,13 @@ from xdsl.dialects import llvm
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
-from ...dialects import nvvm
 from ...dialects.diagnostics import CompileError, Diagnostic, position_of, runtime_prefix
-from ...passes.cuda.sides import device_module
-from .. import support
-from ..codegen import TARGET, error_at, is_portable, rejected
-from ..cpu import LLVMGaveUp
-from ..llvm_text import Line, to_llvm_lines, type_text
+from ...dialects.upstream import nvvm
+from ...passes.gpu.sides import device_module
+from ..llvm import library as support
+from ..llvm.codegen import TARGET, error_at, is_portable, rejected
+from ..llvm.cpu import LLVMGaveUp
+from ..llvm.text import Line, to_llvm_lines, type_text
 from . import libdevice
 from .convert import FAILURES
 from .gpu import find_gpu

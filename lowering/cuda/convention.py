@@ -12,16 +12,17 @@ from xdsl.dialects.builtin import IntAttr, i1
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import SSAValue
 
-from ...dialects import nvvm, tir
-from ...dialects.llvm import AddrSpaceCastOp
-from ...passes.cuda.memory import is_of_the_block
-from ...passes.signatures import callee_of
-from ...passes.warps.buffers import source_of
-from ..code import Code
-from ..context import FunctionContext, ModuleContext, flatten
-from ..convention import Convention, Message, Shown, flat_signature, format_of
-from ..support import Record
-from ..types import ptr, struct_of
+from ...dialects import tir
+from ...dialects.upstream import nvvm
+from ...dialects.upstream.llvm import AddrSpaceCastOp
+from ...passes.analysis.signatures import callee_of
+from ...passes.gpu.memory import is_of_the_block
+from ...passes.utils.buffers import source_of
+from ..llvm.library import Record
+from ..to_llvm.code import Code
+from ..to_llvm.context import FunctionContext, ModuleContext, flatten
+from ..to_llvm.convention import Convention, Message, Shown, flat_signature, format_of
+from ..to_llvm.types import ptr, struct_of
 from .program import Failure
 
 

@@ -12,20 +12,20 @@ from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
 from xdsl.dialects.func import CallOp
 from xdsl.passes import ModulePass
 
-from ...dialects import nvvm
 from ...dialects.diagnostics import CompileError
 from ...dialects.expr import call_llvm_intrin, call_pure_extern
-from ...dialects.limits import room_to_nest
-from ...passes.building import before, exprs, replace
-from ...passes.cuda.memory import is_of_the_block, shared_bytes
-from ...passes.cuda.sides import device_module
-from ...passes.lower_intrin import LowerIntrin
-from ...passes.runnable import C_MATH, extern_name
-from ...passes.signatures import callee_of, functions
-from ..codegen import TARGET
-from ..context import ON_GPU
-from ..convert import convert_functions
-from ..legalize import legalize
+from ...dialects.upstream import nvvm
+from ...passes.analysis.externs import C_MATH, extern_name
+from ...passes.analysis.signatures import callee_of, functions
+from ...passes.gpu.memory import is_of_the_block, shared_bytes
+from ...passes.gpu.sides import device_module
+from ...passes.rules.lower_intrin import LowerIntrin
+from ...passes.utils.building import before, exprs, replace
+from ...support.recursion import raised_recursion_limit
+from ..llvm.codegen import TARGET
+from ..to_llvm.context import ON_GPU
+from ..to_llvm.convert import convert_functions
+from ..to_llvm.legalize import legalize
 from . import libdevice
 
 # Importing each of these registers its conversions.
@@ -53,7 +53,7 @@ class ConvertTirToNVVM(ModulePass):
         gpu = find_gpu(self.target)
         if (device := device_module(op)) is None:
             raise CompileError.at(op, "there are no kernels to convert; run outline-launches first")
-        with room_to_nest():
+        with raised_recursion_limit():
             _require_room(device, gpu)
             LowerIntrin(self.target, self.fuse_fma).apply(ctx, device)
             _call_libdevice(device)

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import native
+from ..llvm import native
 
 if TYPE_CHECKING:
     from importlib.metadata import Distribution

@@ -10,15 +10,16 @@ from xdsl.dialects import llvm
 from xdsl.dialects.builtin import IntegerAttr, bf16, f16, f32, i1, i8, i32
 from xdsl.ir import Attribute, Block, SSAValue
 
-from ...dialects import nvvm, tir
+from ...dialects import tir
 from ...dialects.tir.launch import WARP_SIZE
 from ...dialects.tir.matrix import FragmentType, TileProductOp, TileTransferOp, i4, ui4
 from ...dialects.types import number, ui8, with_lanes
-from ...passes.cuda.memory import VECTOR_BYTES
-from ...passes.warps.tiles import element_bits, tile_shape, tiles_of, type_of
-from ..code import Code
-from ..context import FunctionContext, converts_on_gpu
-from ..types import struct_of
+from ...dialects.upstream import nvvm
+from ...passes.gpu.memory import VECTOR_BYTES
+from ...passes.utils.tiles import element_bits, tile_shape, tiles_of, type_of
+from ..to_llvm.code import Code
+from ..to_llvm.context import FunctionContext, converts_on_gpu
+from ..to_llvm.types import struct_of
 from .convention import in_space, origin_of
 
 _PTX_TYPES: dict[Attribute, str] = {f16: "f16", bf16: "bf16", f32: "f32", i32: "s32"}

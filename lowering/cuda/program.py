@@ -4,8 +4,9 @@ import re
 import struct
 from dataclasses import dataclass
 
-from .. import native, support
-from ..cpu import in_child_process
+from ..llvm import library as support
+from ..llvm import native
+from ..llvm.cpu import in_child_process
 from . import libdevice
 from .gpu import Gpu
 

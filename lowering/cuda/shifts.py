@@ -9,8 +9,8 @@ from xdsl.ir import SSAValue
 
 from ...dialects import tir
 from ...dialects.types import scalar_of
-from ..context import FunctionContext, converts_on_gpu
-from ..values import instruction_for
+from ..to_llvm.context import FunctionContext, converts_on_gpu
+from ..to_llvm.values import instruction_for
 
 
 @converts_on_gpu(tir.ShiftLeftOp, tir.ShiftRightOp)

@@ -6,16 +6,17 @@ from xdsl.dialects import llvm, memref
 from xdsl.dialects.builtin import i32, i64
 from xdsl.ir import Operation, SSAValue
 
-from ...dialects import nvvm, tir
-from ...dialects.llvm import AddrSpaceCastOp
+from ...dialects import tir
 from ...dialects.tir.launch import THREAD_TAGS
-from ...passes.cuda.memory import SHARED_ALIGNMENT, VECTOR_BYTES, is_of_the_block, static_bytes
-from ...passes.marks import UNINITIALIZED
-from ...passes.warps.launches import ALL_LANES
-from ..calls import call_intrinsic
-from ..context import FunctionContext, converts_on_gpu
-from ..control import convert_range
-from ..types import ptr
+from ...dialects.upstream import nvvm
+from ...dialects.upstream.llvm import AddrSpaceCastOp
+from ...passes.gpu.memory import SHARED_ALIGNMENT, VECTOR_BYTES, is_of_the_block, static_bytes
+from ...passes.utils.launches import ALL_LANES
+from ...passes.utils.marks import UNINITIALIZED
+from ..to_llvm.calls import call_intrinsic
+from ..to_llvm.context import FunctionContext, converts_on_gpu
+from ..to_llvm.control import convert_range
+from ..to_llvm.types import ptr
 
 _REGISTERS = (
     *(nvvm.BlockIdXOp, nvvm.BlockIdYOp, nvvm.BlockIdZOp),

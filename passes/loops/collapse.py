@@ -15,27 +15,26 @@ from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, UnitAttr
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
-from ...dialects.accesses import Access, access_of
 from ...dialects.expr import emit
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import element_type, is_scalar, layout_of, shape_of
-from ..aliasing import root_of
-from ..building import before, for_each, inline, replace
-from ..lifetimes import CHECKED
-from ..ranges import emit_extent
-from .dependence import is_independent
-from .nests import (
+from ..analysis.accesses import Access, access_of
+from ..analysis.aliasing import root_of
+from ..analysis.dependence import is_independent
+from ..analysis.nests import (
     Axis,
-    LoopPass,
     axes_of,
     body_of,
     has_loops,
     is_inside,
     kind_of,
-    on_each_loop,
-    open_loops,
     statements_of,
+    transformable_loops,
 )
+from ..analysis.ranges import emit_extent
+from ..utils.building import before, for_each, inline, replace
+from ..utils.marks import CHECKED
+from .loop_pass import LoopPass, on_each_loop
 
 _WHOLE_VECTORS = 64
 """Rows that are a multiple of this many elements leave no lane empty as they are."""
@@ -48,7 +47,7 @@ class CollapseLoops(LoopPass):
     name = "collapse-loops"
 
     def may_apply(self, function: Operation) -> bool:
-        return any(len(_perfect_nest(loop)) > 1 for loop in open_loops(function))
+        return any(len(_perfect_nest(loop)) > 1 for loop in transformable_loops(function))
 
     def transform(self, function: Operation) -> bool:
         return on_each_loop(function, _collapse)

@@ -6,14 +6,14 @@ from math import prod
 from xdsl.ir import Block, Operation
 
 from ...dialects import tir
-from ...dialects.accesses import access_of
 from ...dialects.tir.constant import constant_value
 from ...dialects.tir.math import WithinUlp
 from ...dialects.types import is_scalar, scalar_of
-from ..hoisting import BRANCHES, LOOPS, blocks_of
-from ..widening import Strides
-from ..widening.widener import is_contiguous, is_elementwise, loads_every_other
-from .nests import axes_of
+from ..analysis.accesses import access_of
+from ..analysis.nests import axes_of
+from ..analysis.structure import BRANCHES, LOOPS, blocks_of
+from ..analysis.uniformity import Strides
+from ..utils.widener import is_contiguous, is_elementwise, loads_every_other
 
 _INLINE_MATH = (tir.ExpOp, tir.LogOp, tir.TanhOp, tir.SigmoidOp, tir.ErfOp)
 _DIVISIONS = (tir.DivOp, tir.ModOp, tir.FloorDivOp, tir.FloorModOp)

@@ -23,10 +23,18 @@ from ...dialects import tir
 from ...dialects.expr import Expr
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import index
-from ..building import before, for_each, inline, replace
-from ..hoisting import tidy
-from ..ranges import Polynomial, Ranges, emit_polynomial
-from .nests import LoopPass, body_of, has_loops, is_open, kind_of, open_loops, until_settled
+from ..analysis.nests import (
+    body_of,
+    has_loops,
+    is_transformable,
+    kind_of,
+    repeat_to_fixpoint,
+    transformable_loops,
+)
+from ..analysis.ranges import Polynomial, Ranges, emit_polynomial
+from ..cleanup.hoisting import simplify_function
+from ..utils.building import before, for_each, inline, replace
+from .loop_pass import LoopPass
 
 _QUOTIENTS = (tir.FloorDivOp, tir.DivOp)
 _REMAINDERS = (tir.FloorModOp, tir.ModOp)
@@ -53,10 +61,10 @@ class ResolveDivisions(LoopPass):
     name = "resolve-divisions"
 
     def may_apply(self, function: Operation) -> bool:
-        return any(open_loops(function)) and any(map(_divisor_of, function.walk()))
+        return any(transformable_loops(function)) and any(map(_divisor_of, function.walk()))
 
     def transform(self, function: Operation) -> bool:
-        return until_settled(lambda: _resolve_once(function), _MAX_ROUNDS)
+        return repeat_to_fixpoint(lambda: _resolve_once(function), _MAX_ROUNDS)
 
 
 def _divisor_of(op: Operation) -> int | None:
@@ -73,7 +81,7 @@ def _resolve_once(function: Operation) -> bool:
             continue
         dividend, innermost = ranges[op.operands[0]], ranges.loops[-1].op
         floors = isinstance(op, tir.FloorDivOp | tir.FloorModOp) or ranges.proves(dividend)
-        if not floors or not all(is_open(loop.op) for loop in ranges.loops):
+        if not floors or not all(is_transformable(loop.op) for loop in ranges.loops):
             continue
         if (parts := next(_partings(ranges, dividend, divisor), None)) is not None:
             solved[op] = parts
@@ -86,7 +94,7 @@ def _resolve_once(function: Operation) -> bool:
     for loop, length in rows.items() if not solved else ():
         _split(loop, length)
     if solved or rows:
-        tidy(function)
+        simplify_function(function)
     return bool(solved or rows)
 
 

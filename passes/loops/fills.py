@@ -12,13 +12,14 @@ from dataclasses import dataclass
 from xdsl.dialects import memref
 from xdsl.ir import Operation, SSAValue
 
-from ...dialects.accesses import access_of
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.launch import thread_tag
 from ...dialects.types import is_scalar, shape_of
-from ..hoisting import BRANCHES
-from ..marks import UNINITIALIZED, mark
-from .nests import MAX_OPS, Axis, LoopPass, axes_of, body_of
+from ..analysis.accesses import access_of
+from ..analysis.nests import MAX_OPS, Axis, axes_of, body_of
+from ..analysis.structure import BRANCHES
+from ..utils.marks import UNINITIALIZED, mark
+from .loop_pass import LoopPass
 
 _ALLOCATIONS = (memref.AllocOp, memref.AllocaOp)
 

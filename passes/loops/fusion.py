@@ -13,19 +13,18 @@ from xdsl.ir import Operation
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from ...dialects import tir
-from ..hoisting import LOOPS, is_arithmetic
-from .dependence import Comparison, is_independent, never_meet
-from .nests import (
-    LoopPass,
+from ..analysis.dependence import Comparison, is_independent, never_meet
+from ..analysis.nests import (
     accesses_in,
     axes_of,
     body_of,
-    is_open,
+    is_transformable,
     kind_of,
-    on_each_loop,
-    open_loops,
     statements_of,
+    transformable_loops,
 )
+from ..analysis.structure import LOOPS, is_arithmetic
+from .loop_pass import LoopPass, on_each_loop
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class FuseLoops(LoopPass):
     name = "fuse-loops"
 
     def may_apply(self, function: Operation) -> bool:
-        return any(map(_next_loop, open_loops(function)))
+        return any(map(_next_loop, transformable_loops(function)))
 
     def transform(self, function: Operation) -> bool:
         return on_each_loop(function, _fuse)
@@ -61,7 +60,7 @@ def _fuse(first: Operation) -> bool:
         return False
     if first.operands != second.operands or kind_of(first) != kind_of(second):
         return False
-    if not is_open(second) or _height(first) is None or _height(first) != _height(second):
+    if not is_transformable(second) or _height(first) is None or _height(first) != _height(second):
         return False
     produced, consumed = accesses_in(first), accesses_in(second)
     if produced is None or consumed is None:

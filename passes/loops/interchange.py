@@ -18,23 +18,22 @@ from ...dialects import tir
 from ...dialects.expr import Expr
 from ...dialects.tir.control import yielded
 from ...dialects.types import element_type, is_scalar
-from ..building import before, for_each, load, replace, scratch, store, when
-from ..marks import TILED, TRIPS
-from ..reducing import COMBINERS, carry_through
-from .copying import Copier
-from .dependence import is_independent
-from .indices import Indices
-from .nests import (
+from ..analysis.dependence import is_independent
+from ..analysis.indices import Indices
+from ..analysis.nests import (
     Axis,
-    LoopPass,
     accesses_in,
     axes_of,
-    is_open,
+    is_transformable,
     kind_of,
-    on_each_loop,
+    repeat_to_fixpoint,
     statements_of,
-    until_settled,
 )
+from ..utils.building import before, for_each, load, replace, scratch, store, when
+from ..utils.copying import Copier
+from ..utils.marks import TILED, TRIPS
+from ..utils.reducing import COMBINERS, carry_through
+from .loop_pass import LoopPass, on_each_loop
 from .sinking import Each, Sinking, strips
 from .summation import Block, Bounds, Range, for_each_block, is_float_sum, may_be_long, settle
 
@@ -57,7 +56,7 @@ class InterchangeLoops(LoopPass):
     name = "interchange-loops"
 
     def transform(self, function: Operation) -> bool:
-        return until_settled(lambda: on_each_loop(function, _interchange), _MAX_ROUNDS)
+        return repeat_to_fixpoint(lambda: on_each_loop(function, _interchange), _MAX_ROUNDS)
 
 
 def _interchange(loop: Operation) -> bool:
@@ -84,7 +83,7 @@ def _interchange(loop: Operation) -> bool:
 def _walks_down_columns(inner: Operation, outer: Axis) -> bool:
     """Whether more of its accesses are contiguous along `outer` than along any of its own loops."""
     axes, indices = axes_of(inner), Indices()
-    if not is_open(inner) or not all(axis.is_fixed_in(outer.loop) for axis in axes):
+    if not is_transformable(inner) or not all(axis.is_fixed_in(outer.loop) for axis in axes):
         return False
     if kind_of(inner) == "parallel" or not all(map(is_scalar, inner.result_types)):
         return False

@@ -18,12 +18,12 @@ from xdsl.passes import ModulePass
 
 from ...dialects import tir
 from ...dialects.expr import Expr
-from ...dialects.limits import room_to_nest
-from ..building import before, inline, owner_of, reduce, replace
-from ..reducing import accumulator_type
-from ..vectors import reduced_vector
-from ..warps.launches import launches_in
-from .nests import axes_of, has_loops
+from ...support.recursion import raised_recursion_limit
+from ..analysis.nests import axes_of, has_loops
+from ..utils.building import before, inline, owner_of, reduce, replace
+from ..utils.launches import launches_in
+from ..utils.reducing import accumulator_type
+from ..utils.vectors import reduced_vector
 from .summation import BLOCK, Bounds, Range, is_float_sum, may_be_long, sum_in_blocks
 
 
@@ -37,7 +37,7 @@ class SplitLongSums(ModulePass):
     """Whether scalar code outside launches may accumulate in f64."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with room_to_nest():
+        with raised_recursion_limit():
             in_launches = {x for launch in launches_in(op) for x in _long_sums_inside(launch.root)}
             for sum in _long_sums_inside(op):
                 is_narrow_scalar = accumulator_type(sum.result.type) == f32

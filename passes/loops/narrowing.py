@@ -15,9 +15,10 @@ from xdsl.rewriter import Rewriter
 from ...dialects import tir
 from ...dialects.expr import Expr, apply, select
 from ...dialects.types import is_scalar, scalar_of
-from ..building import after, before, replace, terminator_of
-from ..dead_values import remove_dead_values
-from .nests import LoopPass, is_open
+from ..analysis.nests import is_transformable
+from ..cleanup.dead_values import remove_dead_values
+from ..utils.building import after, before, replace, terminator_of
+from .loop_pass import LoopPass
 from .reductions import raise_reduction
 
 _KEEP_LOW_BITS = (tir.AddOp, tir.SubOp, tir.MulOp)
@@ -38,7 +39,11 @@ class NarrowSums(LoopPass):
         for cast in casts:
             loop = cast.operands[0].owner
             assert isinstance(loop, Operation)
-            if cast.parent is None or not is_open(loop) or not cast.operands[0].has_one_use():
+            if (
+                cast.parent is None
+                or not is_transformable(loop)
+                or not cast.operands[0].has_one_use()
+            ):
                 continue
             if isinstance(loop, tir.ReduceOp) or raise_reduction(loop):
                 with before(cast):

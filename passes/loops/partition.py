@@ -19,18 +19,19 @@ from xdsl.dialects.builtin import i1
 from xdsl.ir import Operation
 
 from ...dialects import tir
-from ...dialects.accesses import access_of
 from ...dialects.expr import Expr, const, maximum, minimum, select
 from ...dialects.tir.logic import ComparisonOp
 from ...dialects.types import is_buffer
-from ..building import after, before, for_each, owner_of, place, values_of
-from ..marks import TILED, TRIPS, UNROLL, mark
-from ..ranges import Loop, Polynomial, Ranges
-from ..ranges.atoms import RANGES
-from ..ranges.polynomial import Atom
-from ..ranges.prover import INDEX, emit_polynomial, sufficient_parts
-from .dependence import is_independent
-from .nests import LoopPass, accesses_in, axes_of, open_loops
+from ..analysis.accesses import access_of
+from ..analysis.dependence import is_independent
+from ..analysis.nests import accesses_in, axes_of, transformable_loops
+from ..analysis.ranges import Loop, Polynomial, Ranges
+from ..analysis.ranges.atoms import RANGES
+from ..analysis.ranges.polynomial import Atom
+from ..analysis.ranges.prover import INDEX, emit_polynomial, sufficient_parts
+from ..utils.building import after, before, for_each, owner_of, place, values_of
+from ..utils.marks import TILED, TRIPS, UNROLL, mark
+from .loop_pass import LoopPass
 
 _DECIDED = (ComparisonOp, tir.MinOp, tir.MaxOp)
 
@@ -91,7 +92,7 @@ class PartitionLoops(LoopPass):
     name = "partition-loops"
 
     def may_apply(self, function: Operation) -> bool:
-        ops = (op for loop in open_loops(function) for op in loop.walk())
+        ops = (op for loop in transformable_loops(function) for op in loop.walk())
         return any(isinstance(op, _DECIDED) and op.operands[0].type in RANGES for op in ops)
 
     def transform(self, function: Operation) -> bool:
@@ -132,7 +133,7 @@ def _may_split(loop: Operation) -> bool:
 def _candidates(function: Operation) -> list[_Candidate]:
     """Outermost first."""
     ranges, found = Ranges(), dict[Operation, _Candidate]()
-    eligible = set(filter(_may_split, open_loops(function)))
+    eligible = set(filter(_may_split, transformable_loops(function)))
     for op in ranges.walk(function):
         if (
             op.prev_op is None
@@ -208,7 +209,7 @@ def _add_borders(
         thin = widest < _SHORT and not has_loops_to_widen
         mark(border, *((UNROLL, 1) if thin else (TRIPS, max(1, widest))))
 
-    has_loops_to_widen = any(isinstance(x, tir.ForOp) for x in open_loops(loop))
+    has_loops_to_widen = any(isinstance(x, tir.ForOp) for x in transformable_loops(loop))
     with before(loop):
         if is_independent(axes_of(loop)[0]):
             with for_each(0, 2) as side:

@@ -16,17 +16,18 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
 from ...dialects import tir
-from ...dialects.accesses import Access, access_of
 from ...dialects.expr import Expr, const
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import index, is_scalar, shape_of
-from ..building import before, exprs, replace
-from ..hoisting import LOOPS
-from ..ranges import Ranges
-from .copying import Copier
+from ..analysis.accesses import Access, access_of
+from ..analysis.dependence import is_written
+from ..analysis.nests import MAX_OPS, Axis, accesses_in, axes_of
+from ..analysis.ranges import Ranges
+from ..analysis.structure import LOOPS
+from ..utils.building import before, exprs, replace
+from ..utils.copying import Copier
 from .costs import trips, weight
-from .dependence import is_written
-from .nests import MAX_OPS, Axis, LoopPass, accesses_in, axes_of
+from .loop_pass import LoopPass
 
 _ALLOCATIONS = (memref.AllocOp, memref.AllocaOp)
 

@@ -11,15 +11,15 @@ import itertools
 from xdsl.ir import Operation
 
 from ...dialects import tir
-from ...dialects.accesses import Access, access_of
 from ...dialects.expr import Expr
 from ...dialects.types import is_scalar
-from ..aliasing import Overlap, overlap
-from ..building import before, exprs, load, loop, place, replace, store, when
-from ..hoisting import is_arithmetic
-from ..marks import TILED, TRIPS
-from .copying import Copier
-from .nests import accesses_in, axes_of, is_inside, kind_of, ops_before, statements_of
+from ..analysis.accesses import Access, access_of
+from ..analysis.aliasing import Overlap, overlap
+from ..analysis.nests import accesses_in, axes_of, is_inside, kind_of, ops_before, statements_of
+from ..analysis.structure import is_arithmetic
+from ..utils.building import before, exprs, load, loop, place, replace, store, when
+from ..utils.copying import Copier
+from ..utils.marks import TILED, TRIPS
 
 
 def promote(op: Operation) -> bool:

@@ -16,11 +16,12 @@ from ...dialects import tir
 from ...dialects.expr import Expr, select
 from ...dialects.tir.control import yielded
 from ...dialects.types import is_scalar, scalar_of
-from ..building import before, branch, exprs, owner_of, place, reduce, replace
-from ..marks import UNROLL, mark
-from ..reducing import COMBINERS, identity
-from .copying import Copier
-from .nests import LoopPass, accesses_in, axes_of, has_loops, open_loops, statements_of
+from ..analysis.nests import accesses_in, axes_of, has_loops, statements_of, transformable_loops
+from ..utils.building import before, branch, exprs, owner_of, place, reduce, replace
+from ..utils.copying import Copier
+from ..utils.marks import UNROLL, mark
+from ..utils.reducing import COMBINERS, identity
+from .loop_pass import LoopPass
 from .promotion import promote
 from .updates import Updates
 
@@ -32,11 +33,16 @@ class RaiseReductions(LoopPass):
     name = "raise-reductions"
 
     def may_apply(self, function: Operation) -> bool:
-        return any(isinstance(op, scf.ForOp) or has_loops(op) for op in open_loops(function))
+        return any(
+            isinstance(op, scf.ForOp) or has_loops(op) for op in transformable_loops(function)
+        )
 
     def transform(self, function: Operation) -> bool:
-        promoted = any(list(map(promote, reversed(list(open_loops(function))))))
-        return any(list(map(raise_reduction, reversed(list(open_loops(function)))))) or promoted
+        promoted = any(list(map(promote, reversed(list(transformable_loops(function))))))
+        return (
+            any(list(map(raise_reduction, reversed(list(transformable_loops(function))))))
+            or promoted
+        )
 
 
 def raise_reduction(loop: Operation) -> bool:

@@ -18,12 +18,12 @@ from ...dialects import tir
 from ...dialects.expr import Expr, minimum, select
 from ...dialects.tir.control import yielded
 from ...dialects.types import index, is_scalar, scalar_of, ui64
-from ..building import for_each, load, owner_of, scratch, store
-from ..hoisting import is_arithmetic
-from ..marks import TRIPS, mark
-from ..reducing import accumulator_type, identity
-from .copying import Copier, free_values, slice_of
-from .nests import Axis, body_of, kind_of, must_be_pure, statements_of
+from ..analysis.nests import Axis, body_of, kind_of, must_be_pure, statements_of
+from ..analysis.structure import is_arithmetic
+from ..utils.building import for_each, load, owner_of, scratch, store
+from ..utils.copying import Copier, free_values, slice_of
+from ..utils.marks import TRIPS, mark
+from ..utils.reducing import accumulator_type, identity
 
 Strip = Callable[[], AbstractContextManager[Expr]]
 

@@ -20,8 +20,8 @@ from xdsl.ir import Attribute, Operation
 from ...dialects import tir
 from ...dialects.expr import Expr, const, maximum, minimum, select
 from ...dialects.types import index, scalar_of, ui64
-from ..building import Body, branch, loop_in_halves
-from .nests import Axis
+from ..analysis.nests import Axis
+from ..utils.building import Body, branch, while_loop
 
 BLOCK = 128
 """The most terms that one running total takes. It is NumPy's block size too."""
@@ -202,4 +202,4 @@ def _loop_over_blocks(
         return [*following, *between(*passed)]
 
     first = [*(axis.begin for axis in split), *initial]
-    return loop_in_halves(first, [index] * 2 * count + list(types), head, advance)[2 * count :]
+    return while_loop(first, [index] * 2 * count + list(types), head, advance)[2 * count :]

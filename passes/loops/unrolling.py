@@ -7,9 +7,9 @@ from ...dialects.expr import const
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.control import yielded
 from ...dialects.types import index
-from ..building import before, exprs, place, replace
-from ..hoisting import blocks_of
-from .nests import axes_of, statements_of
+from ..analysis.nests import axes_of, statements_of
+from ..analysis.structure import blocks_of
+from ..utils.building import before, exprs, place, replace
 
 _MAX_OPS = 800
 

@@ -8,8 +8,8 @@ from xdsl.ir import Operation, SSAValue
 from ...dialects import tir
 from ...dialects.tir.control import yielded
 from ...dialects.types import scalar_of
-from ..hoisting import BRANCHES, blocks_of
-from .copying import free_values
+from ..analysis.structure import BRANCHES, blocks_of
+from ..utils.copying import free_values
 
 _KINDS = {tir.AddOp: "sum", tir.SubOp: "sum", tir.MaxOp: "max", tir.MinOp: "min"}
 _ABOVE, _BELOW = (tir.GtOp, tir.GeOp), (tir.LtOp, tir.LeOp)

@@ -6,10 +6,10 @@ from functools import partial
 from xdsl.dialects.builtin import f32, i32
 
 from ...dialects import tir
-from ...dialects.expr import Expr, apply, build, call_opaque_llvm_intrin
+from ...dialects.expr import Expr, apply, build_op, call_opaque_llvm_intrin
 from ...dialects.scalars import BY_DTYPE
 from ...dialects.types import ui32, ui64, with_lanes
-from ..vectors import numbers, permute
+from ..utils.vectors import numbers, permute
 from .llvm import register_exact_intrinsics
 from .registry import register_intrin_rule, rule
 from .stock import LIBRARY_MATH, rule_float_suffix
@@ -29,14 +29,14 @@ def _word_by_word(value: Expr, move: Callable[[Expr], Expr]) -> Expr:
     """Applies `move`, which takes an i32 or an f32, to each 32 bits of `value`."""
     element, lanes = value.scalar.type, value.lanes
     if lanes == 1:
-        return _word_by_word(build(tir.ReinterpretOp, element, value), move).broadcast(1)
+        return _word_by_word(build_op(tir.ReinterpretOp, element, value), move).broadcast(1)
     if lanes is not None and lanes % 2:
         padded = _word_by_word(permute(value, numbers(range(lanes + 1))), move)
         return permute(padded, numbers(range(lanes)))
     if lanes is not None:
         half = with_lanes(element, lanes // 2)
-        halves = (build(op, half, value) for op in (tir.VectorLowOp, tir.VectorHighOp))
-        return build(tir.VectorCombineOp, value.type, *(_word_by_word(x, move) for x in halves))
+        halves = (build_op(op, half, value) for op in (tir.VectorLowOp, tir.VectorHighOp))
+        return build_op(tir.VectorCombineOp, value.type, *(_word_by_word(x, move) for x in halves))
     if element in (i32, f32):
         return move(value)
     if value.scalar.is_bool:

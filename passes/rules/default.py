@@ -6,7 +6,7 @@ from ...dialects import tir
 from ...dialects.expr import Expr, apply, select
 from ...dialects.tir.calls import GLSL_INSTRUCTIONS
 from ...dialects.types import number, ui64
-from ..expansion import Call
+from .expansion import Call
 from .registry import DEFAULT, as_rule_function, register_intrin_rule, rule
 from .stock import C_MATH, rule_float_suffix, widening_small_floats
 

@@ -4,7 +4,7 @@ from xdsl.dialects.builtin import bf16
 
 from ...dialects import tir
 from ...dialects.expr import Expr
-from ..expansion import Call
+from .expansion import Call
 from .registry import register_intrin_rule
 from .stock import C_MATH, rule_float_direct, through_f32
 

@@ -12,7 +12,7 @@ from ...dialects.diagnostics import CompileError
 from ...dialects.target import Target
 from ...dialects.tir import Tir
 from ...dialects.tir.base import TirOp
-from ..expansion import Call, Lookup, Rule, intrinsic_name
+from .expansion import Call, Lookup, Rule, intrinsic_name
 
 RuleFunction = TypeVar("RuleFunction", bound=Callable[[Call], object])
 Formula = TypeVar("Formula", bound=Callable[..., Any])

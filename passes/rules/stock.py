@@ -6,9 +6,9 @@ from xdsl.dialects.builtin import f32, f64
 from xdsl.ir import Operation
 
 from ...dialects import tir
-from ...dialects.expr import Expr, build, call_pure_extern
+from ...dialects.expr import Expr, build_op, call_pure_extern
 from ...dialects.types import element_type, with_element
-from ..expansion import Call
+from .expansion import Call
 
 ROUNDING = (tir.FloorOp, tir.CeilOp, tir.TruncOp, tir.RoundOp)
 LIBRARY_MATH = (
@@ -54,7 +54,7 @@ def through_f32(call: Call) -> Expr:
     """The same op on f32, rounded back."""
     op: Operation = call.op
     wide = [x.cast(f32) for x in call.args]
-    return build(type(op), with_element(call.type, f32), *wide, **op.properties).cast(call.type)
+    return build_op(type(op), with_element(call.type, f32), *wide, **op.properties).cast(call.type)
 
 
 def widening_small_floats(rule: Callable[[Call], object]) -> Callable[[Call], object]:

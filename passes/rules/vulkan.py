@@ -5,9 +5,9 @@ from functools import partial
 from xdsl.dialects.builtin import IntegerAttr, bf16, i32
 
 from ...dialects import tir
-from ...dialects.expr import Expr, build
+from ...dialects.expr import Expr, build_op
 from ...dialects.tir.calls import GLSL_INSTRUCTIONS
-from ..expansion import Call
+from .expansion import Call
 from .registry import register_intrin_rule
 from .stock import through_f32
 
@@ -21,7 +21,7 @@ def instruction(code: int, call: Call) -> Expr:
     if call.scalar.type == bf16:
         return through_f32(call)
     op = tir.CallSpirvPureGlsl450Op
-    return build(op, call.type, *call.args, instruction=IntegerAttr(code, i32))
+    return build_op(op, call.type, *call.args, instruction=IntegerAttr(code, i32))
 
 
 for op, code in _INSTRUCTIONS.items():

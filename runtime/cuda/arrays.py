@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from ..abi import Array, address_of, borrow
-from ..dlpack import DeviceArray
-from ..views import merged_spans
+from ..calling.abi import Array, address_of, borrow
+from ..calling.dlpack import DeviceArray
+from ..calling.views import merged_spans
 from .stream import LEGACY, Stream
 
 _CURRENT_STREAM: dict[str, Callable[[Any, int], int]] = {

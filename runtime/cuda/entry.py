@@ -10,16 +10,16 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
+from ...dialects.abi.signature import Parameter
 from ...dialects.literals import numpy_dtype
-from ...dialects.signature import Parameter
 from ...dialects.types import is_buffer, scalar_of
 from ...lowering.cuda.program import DeviceProgram
-from .. import dlpack
-from ..arguments import bind, check_array, naming, require_count
-from ..copies import hidden_overlap
-from ..dlpack import DeviceArray
-from ..entry import Entry
-from ..layouts import fits, identity, overlap
+from ..calling import dlpack
+from ..calling.arguments import bind, check_array, naming, require_count
+from ..calling.copies import hidden_overlap
+from ..calling.dlpack import DeviceArray
+from ..calling.entry import Entry
+from ..calling.layouts import fits, identity, overlap
 from . import driver
 from .arrays import on_the_gpu, on_the_host, stream_of
 from .kernels import Kernels

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...lowering.cuda.program import DeviceProgram
-from ...lowering.support import Record
+from ...lowering.llvm.library import Record
 from . import driver
 from .stream import Stream
 

@@ -1,4 +1,4 @@
-"""The packed functions of `passes/cuda/services.py`. They serve the call that this thread is in."""
+"""The packed functions of `passes/gpu/services.py`. They serve the call that this thread is in."""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from functools import cache
 
 from ...dialects.limits import MAX_EXTENT
-from ...passes.cuda.services import Service
+from ...passes.gpu.services import Service
 from ..registry import register_func
 from .kernels import Kernels
 from .stream import Stream

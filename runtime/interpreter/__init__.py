@@ -14,24 +14,24 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute
 
-from ...dialects.limits import room_to_nest
+from ...compiler.ir import Printed, own_copy
+from ...dialects.abi.signature import Signature
 from ...dialects.parsing import make_context
-from ...dialects.signature import Signature
 from ...dialects.source import Source
 from ...dialects.types import is_buffer, is_strided, string
-from ...passes.normalize import Normalize
-from ...passes.raise_to_tir import RaiseToTir
-from ...passes.runnable import CheckRunnable
-from ...passes.signatures import functions, signatures
-from ...passes.users_rules import ApplyUsersRules
-from ...passes.warps.races import RefuseRaces
-from ..abi import address_of, strides_of
-from ..arguments import Placed
-from ..ir import Printed, own_copy
+from ...passes.analysis.signatures import functions, signatures
+from ...passes.prepare.normalize import Normalize
+from ...passes.prepare.raise_to_tir import RaiseToTir
+from ...passes.prepare.runnable import CheckRunnable
+from ...passes.rules.users_rules import ApplyUsersRules
+from ...passes.safety.races import RefuseRaces
+from ...support.recursion import raised_recursion_limit
+from ..calling.abi import address_of, strides_of
+from ..calling.arguments import Placed
+from ..calling.results import Returned, to_python
+from ..calling.symbols import Libraries, library_names
+from ..calling.variants import Blueprint, Variants
 from ..module import Function, Module, Program, opened
-from ..results import Returned, to_python
-from ..symbols import Libraries, library_names
-from ..variants import Blueprint, Variants
 
 # Importing each of these registers how its ops run.
 from . import atomics as atomics
@@ -49,7 +49,7 @@ def interpret(source: Program, *, libraries: Libraries = ()) -> "InterpretedModu
     """Takes what `build` takes, and gives functions that are called in the same way."""
     with opened(source) as program:
         ir = _prepared(program)
-        with room_to_nest():
+        with raised_recursion_limit():
             return InterpretedModule(ir, library_names(libraries), Blueprint(program))
 
 
@@ -110,7 +110,7 @@ class InterpretedModule(Module):
     def _function(self, signature: Signature) -> Callable[..., Any]:
         def variant(module: ModuleOp, orders: object) -> _Runner:
             ir = _prepared(module)
-            with room_to_nest():
+            with raised_recursion_limit():
                 machine = Machine(ir, self._options["libraries"])
                 return _Runner(signatures(ir)[signature.name], machine, functions(ir))
 

@@ -7,11 +7,11 @@ from typing import Any
 from xdsl.ir import Operation
 
 from ...dialects import tir
-from ...dialects.forks import fork_safe_lock
-from ...dialects.meanings import lane_function
 from ...dialects.scalars import Scalar
+from ...dialects.semantics import lane_function
 from ...dialects.types import scalar_of
 from ...dialects.upstream.memref import atomic_kind
+from ...support.forks import fork_safe_lock
 from .machine import Action, Frame, Machine, runs
 from .memory import Buffer, reader, writer
 

@@ -9,11 +9,11 @@ from xdsl.utils.exceptions import VerifyException
 
 from ...dialects import tir
 from ...dialects.diagnostics import CompileError
-from ...dialects.meanings import lanewise, meaning
+from ...dialects.semantics import lanewise, meaning
 from ...dialects.tir.base import ValueOp, type_list
 from ...dialects.tir.calls import GLSL_INSTRUCTIONS, ExternCallOp, LLVMCallOp, UserCallOp
 from ...dialects.types import is_buffer, is_value, lanes_of, number, scalar_of
-from ...passes.signatures import callee_of
+from ...passes.analysis.signatures import callee_of
 from .machine import Action, Call, Frame, Machine, Running, runs
 from .memory import Buffer
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from xdsl.dialects.func import FuncOp
 
-from ...dialects.signature import Signature
+from ...dialects.abi.signature import Signature
 from ...dialects.types import is_buffer
-from ...passes.aliasing import in_place_positions
-from ...passes.disjoint import specialization_of
-from ..layouts import identity, may_overlap_itself, overlap
+from ...passes.analysis.aliasing import in_place_positions
+from ...passes.safety.disjoint import specialization_of
+from ..calling.layouts import identity, may_overlap_itself, overlap
 
 
 def version_to_run(signature: Signature, values: Sequence[Any], defined: dict[str, FuncOp]) -> str:

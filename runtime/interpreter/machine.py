@@ -12,12 +12,13 @@ from typing import Any, NamedTuple, TypeVar
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation, Region, SSAValue
 
+from ...compiler.externs import called_externs
 from ...dialects.diagnostics import CompileError, Diagnostic, diagnose, runtime_prefix
-from ...dialects.limits import MAX_CALL_DEPTH, room_to_nest
-from ...passes.globals import globals_of
-from ...passes.signatures import functions
-from ..externs import called_externs
-from ..symbols import resolve_externs
+from ...dialects.limits import MAX_CALL_DEPTH
+from ...passes.analysis.globals import globals_of
+from ...passes.analysis.signatures import functions
+from ...support.recursion import raised_recursion_limit
+from ..calling.symbols import resolve_externs
 
 
 class Call(NamedTuple):
@@ -166,7 +167,7 @@ class Machine:
     def call(self, name: str, arguments: Sequence[Any], kept: dict[int, object]) -> Sequence[Any]:
         """The results may point into what is `kept`."""
         stack, reply = [self._bodies[name].run(Frame({}, kept), arguments)], None
-        with room_to_nest():
+        with raised_recursion_limit():
             while True:
                 try:
                     call = stack[-1].send(reply)  # pyright: ignore[reportArgumentType]

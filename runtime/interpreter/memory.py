@@ -11,8 +11,7 @@ from xdsl.dialects import memref
 from xdsl.ir import Attribute, Operation
 
 from ...dialects import tir
-from ...dialects.accesses import LOADS, STORES, access_of
-from ...dialects.ffi import Field
+from ...dialects.abi.ffi import Field
 from ...dialects.limits import MAX_EXTENT
 from ...dialects.scalars import BY_TYPE
 from ...dialects.types import (
@@ -27,9 +26,10 @@ from ...dialects.types import (
     shape_of,
     ui64,
 )
-from ...passes.globals import global_name
-from ...passes.lifetimes import alignment_of
-from ..abi import address_of, compact_strides
+from ...passes.analysis.accesses import LOADS, STORES, access_of
+from ...passes.analysis.globals import global_name
+from ...passes.analysis.lifetimes import alignment_of
+from ..calling.abi import address_of, compact_strides
 from .machine import Action, Frame, Machine, Running, error_at, runs
 
 _WORDS = {1: ctypes.c_uint8, 2: ctypes.c_uint16, 4: ctypes.c_uint32, 8: ctypes.c_uint64}

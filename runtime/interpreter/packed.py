@@ -8,15 +8,16 @@ from typing import Any
 
 from xdsl.ir import Attribute, Operation
 
-from ...dialects import ffi, tir
+from ...dialects import tir
+from ...dialects.abi import ffi
+from ...dialects.abi.ffi import Tag
 from ...dialects.diagnostics import runtime_prefix
-from ...dialects.ffi import Tag
 from ...dialects.limits import MAX_RANK
 from ...dialects.tir.packed import LoweredCallOp, PackedCallOp
 from ...dialects.types import handle, is_buffer, lanes_of, number, scalar_of
-from ..abi import DLTensor, Tagged, compact_strides
-from ..arguments import to_scalar
-from ..support import support_call
+from ..calling.abi import DLTensor, Tagged, compact_strides
+from ..calling.arguments import to_scalar
+from ..calling.library import support_call
 from .machine import Action, Frame, Machine, Running, error_at, runs
 from .memory import Buffer
 

@@ -6,7 +6,7 @@ from typing import Any
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr
 
-from xdsl_tir.passes.signatures import callee_of
+from xdsl_tir.passes.analysis.signatures import callee_of
 from xdsl_tir.runtime import build
 
 from .engines import TARGETS

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from xdsl_tir.dialects.accesses import LOADS
 from xdsl_tir.dialects.diagnostics import CompileError, runtime_prefix
 from xdsl_tir.dialects.parsing import make_context
 from xdsl_tir.dialects.verifier import verify
-from xdsl_tir.passes.cuda.sides import callees
-from xdsl_tir.passes.disjoint import specialization_of
-from xdsl_tir.passes.signatures import functions
+from xdsl_tir.passes.analysis.accesses import LOADS
+from xdsl_tir.passes.analysis.signatures import functions
+from xdsl_tir.passes.gpu.sides import callees
+from xdsl_tir.passes.safety.disjoint import specialization_of
 from xdsl_tir.runtime import InterpretedModule, build, interpret
 
 from .batch import Compiled

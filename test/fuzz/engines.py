@@ -13,16 +13,16 @@ from xdsl.transforms import get_all_passes
 from xdsl_tir.dialects.parsing import parse
 from xdsl_tir.dialects.printing import to_text
 from xdsl_tir.lowering.pipeline import TirPipeline
-from xdsl_tir.passes.bounds_checks import InsertBoundsChecks
-from xdsl_tir.passes.contractions import TileContractions
-from xdsl_tir.passes.contractions.microkernel import DOTS
-from xdsl_tir.passes.disjoint import SpecializeDisjoint
-from xdsl_tir.passes.entry_points import MakeEntryPoints
-from xdsl_tir.passes.hoisting import HoistInvariants
-from xdsl_tir.passes.loops.jam import UnrollAndJam
-from xdsl_tir.passes.loops.nests import LoopPass
-from xdsl_tir.passes.loops.vectorize import VectorizeLoops
-from xdsl_tir.passes.short_math import ShortenMath
+from xdsl_tir.passes.abi.entry_points import MakeEntryPoints
+from xdsl_tir.passes.cleanup.hoisting import HoistInvariants
+from xdsl_tir.passes.cpu.contractions import TileContractions
+from xdsl_tir.passes.cpu.contractions.microkernel import DOTS
+from xdsl_tir.passes.cpu.jam import UnrollAndJam
+from xdsl_tir.passes.cpu.vectorize import VectorizeLoops
+from xdsl_tir.passes.loops.loop_pass import LoopPass
+from xdsl_tir.passes.rules.short_math import ShortenMath
+from xdsl_tir.passes.safety.bounds_checks import InsertBoundsChecks
+from xdsl_tir.passes.safety.disjoint import SpecializeDisjoint
 
 from .program import Program
 

@@ -9,7 +9,7 @@ import numpy as np
 from xdsl_tir.dialects.literals import numpy_dtype
 from xdsl_tir.dialects.scalars import Number, Scalar
 from xdsl_tir.dialects.types import scalar_of
-from xdsl_tir.runtime.arguments import from_array
+from xdsl_tir.runtime.calling.arguments import from_array
 
 from .program import Inputs, Pool, Program, View
 

@@ -11,7 +11,7 @@ from xdsl.ir import Operation
 from xdsl_tir.dialects.diagnostics import Position, position_of
 from xdsl_tir.dialects.literals import Value
 from xdsl_tir.dialects.scalars import Scalar
-from xdsl_tir.passes.signatures import functions
+from xdsl_tir.passes.analysis.signatures import functions
 
 MAIN = "main"
 

@@ -13,12 +13,12 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import InsertPoint
 
 from xdsl_tir.dialects import tir
-from xdsl_tir.dialects.expr import Expr, build, const, emit, emitting, inserting
+from xdsl_tir.dialects.expr import Expr, build_op, const, emit, emitting, inserting
 from xdsl_tir.dialects.literals import write
 from xdsl_tir.dialects.printing import to_text
 from xdsl_tir.dialects.scalars import Number, Scalar
 from xdsl_tir.dialects.types import handle, index, scalar_of, shape_of
-from xdsl_tir.passes.signatures import Parameter, signatures
+from xdsl_tir.passes.analysis.signatures import Parameter, signatures
 from xdsl_tir.tools.universe import PASSES
 from xdsl_tir.tools.values import show_value
 
@@ -126,10 +126,10 @@ def _with_views_inside(program: Program) -> Program:
         if not isinstance(x, View):
             arguments.append(x)
             return body.insert_arg(type, len(body.args))
-        start = build(tir.AddressOfOp, handle, Expr(body.args[x.pool]), const(x.offset, index))
+        start = build_op(tir.AddressOfOp, handle, Expr(body.args[x.pool]), const(x.offset, index))
         extents = zip(x.shape, shape_of(type), strict=True)
         sizes = [const(n, index) for n, static in extents if static is None]
-        return build(tir.DeclBufferOp, type, start, *sizes).value
+        return build_op(tir.DeclBufferOp, type, start, *sizes).value
 
     results = viewed.function_type.outputs.data
     with emitting(append):

@@ -15,9 +15,9 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import IsTerminator
 
 from xdsl_tir.dialects import tir
-from xdsl_tir.dialects.accesses import LOADS, STORES, access_of
 from xdsl_tir.dialects.types import is_value, scalar_of
-from xdsl_tir.passes.signatures import callers_of, functions
+from xdsl_tir.passes.analysis.accesses import LOADS, STORES, access_of
+from xdsl_tir.passes.analysis.signatures import callers_of, functions
 
 from .program import MAIN, Inputs, Pool, Program, View, is_pinned
 

@@ -82,7 +82,7 @@ def test_a_reference_is_current(script, page):
 
 def test_every_public_name_is_in_the_docs():
     code = " ".join(span for page in PAGES for span in re.findall(r"`([^`]+)`", prose(page)))
-    folders = ("dialects", "passes", "lowering", "runtime", "frontend")
+    folders = ("support", "dialects", "passes", "lowering", "compiler", "runtime", "frontend")
     texts = (path.read_text(encoding="utf-8") for x in folders for path in (ROOT / x).rglob("*.py"))
     lists = [x for text in texts for x in re.findall(r"(?ms)^__all__ = (\[.*?\])", text)]
     public = {name for x in lists for name in ast.literal_eval(x)}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ["dialects", "passes", "lowering", "runtime", "frontend", "tools"]
+LAYERS = ["support", "dialects", "passes", "lowering", "compiler", "runtime", "frontend", "tools"]
 
 
 def imports(path):
@@ -32,10 +32,12 @@ def test_a_folder_imports_only_those_below_it(layer):
 def test_meanings_and_implementations_share_no_code():
     for folder in ("passes/rules", "lowering"):
         names = [name for path in (ROOT / folder).rglob("*.py") for name in imports(path)]
-        assert not [name for name in names if name.startswith("dialects.meanings")]
+        assert not [name for name in names if name.startswith("dialects.semantics")]
     names = [name for path in ROOT.glob("runtime/interpreter/*.py") for name in imports(path)]
-    assert any(name.startswith("dialects.meanings") for name in names)
-    assert not [name for name in names if name.startswith(("lowering", "passes.rules"))]
+    assert any(name.startswith("dialects.semantics") for name in names)
+    assert not [
+        name for name in names if name.startswith(("lowering", "passes.rules.lower_intrin"))
+    ]
 
 
 def test_every_package_is_listed():

@@ -5,7 +5,7 @@ from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, MemRefType, StringAttr
 from xdsl.ir import Attribute, Block, Region
 
 from xdsl_tir.dialects import tir
-from xdsl_tir.dialects.expr import Expr, apply, build, const, emit, minimum, select
+from xdsl_tir.dialects.expr import Expr, apply, build_op, const, emit, minimum, select
 from xdsl_tir.dialects.scalars import SCALARS, Number
 from xdsl_tir.dialects.tir.base import ValueOp
 from xdsl_tir.dialects.tir.launch import WARP_SIZE
@@ -21,7 +21,7 @@ _SCOPES = {Together.WARP: "warp", Together.BLOCK: "shared", Together.GRID: "glob
 
 
 def active_mask(g: Builder, thread: Thread, depth: int) -> None:
-    record(g, thread, build(tir.WarpActiveMaskOp, ui32))
+    record(g, thread, build_op(tir.WarpActiveMaskOp, ui32))
 
 
 def shuffle(g: Builder, thread: Thread, depth: int) -> None:
@@ -30,7 +30,7 @@ def shuffle(g: Builder, thread: Thread, depth: int) -> None:
     n = below(g, thread, 40).cast(i32) if g.chance(0.4) else const(g.rng.randint(-1, 33), i32)
     with g.pinned():
         lane, distance = (thread.number % WARP_SIZE).cast(i32), n & 31
-        p, active = lane % width, build(tir.WarpActiveMaskOp, ui32)
+        p, active = lane % width, build_op(tir.WarpActiveMaskOp, ui32)
         op, source = g.rng.choice(
             [
                 (tir.WarpShuffleOp, lambda: lane - p + distance % width),
@@ -43,7 +43,7 @@ def shuffle(g: Builder, thread: Thread, depth: int) -> None:
         )
         whole = thread.together > Together.NONE and g.chance(0.7)
         mask = const(2**WARP_SIZE - 1, ui32) if whole else active
-        read = build(op, x.type, mask, x, n, const(width, i32), const(WARP_SIZE, i32))
+        read = build_op(op, x.type, mask, x, n, const(width, i32), const(WARP_SIZE, i32))
         is_active = (active >> source().cast(ui32)) & 1 != 0
         result = select(is_active.broadcast(x.lanes), read, x)
     record(g, thread, result)

@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import i32
 from xdsl.ir import Attribute
 
 from xdsl_tir.dialects import tir
-from xdsl_tir.dialects.expr import Expr, apply, build, emit, isnan, select
+from xdsl_tir.dialects.expr import Expr, apply, build_op, emit, isnan, select
 from xdsl_tir.dialects.tir.base import ValueOp
 from xdsl_tir.dialects.tir.math import WithinUlp
 from xdsl_tir.dialects.types import element_type, lanes_of, scalar_of
@@ -74,8 +74,8 @@ def by_op(g: Builder, op: type[ValueOp], type: Attribute, depth: int) -> Expr:
     if op is tir.MulOp and g.fuse_fma and scalar_of(type).is_float:
         return small(g, value(g, type, depth)) * small(g, value(g, type, depth))
     if op is tir.ReinterpretOp:
-        return build(op, type, with_known_bits(g, value(g, types[0], depth)))
-    return build(op, type, *(value(g, operand, depth) for operand in types))
+        return build_op(op, type, with_known_bits(g, value(g, types[0], depth)))
+    return build_op(op, type, *(value(g, operand, depth) for operand in types))
 
 
 def _by_value_op(g: Builder, type: Attribute, depth: int) -> Expr:
@@ -101,4 +101,4 @@ def small(g: Builder, x: Expr) -> Expr:
 
 def multiply_add(g: Builder, type: Attribute, depth: int) -> Expr:
     terms = [by_op(g, tir.MulOp, type, depth), value(g, type, depth)]
-    return build(tir.AddOp, type, *g.rng.sample(terms, 2))
+    return build_op(tir.AddOp, type, *g.rng.sample(terms, 2))

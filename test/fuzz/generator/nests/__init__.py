@@ -11,7 +11,7 @@ from xdsl.rewriter import Rewriter
 
 from xdsl_tir import frontend as T
 from xdsl_tir.dialects.types import element_type, index
-from xdsl_tir.passes.signatures import functions
+from xdsl_tir.passes.analysis.signatures import functions
 
 from ...outcome import call
 from ...program import MAIN, Inputs, Program, View, locate

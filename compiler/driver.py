@@ -1,0 +1,84 @@
+"""Runs the pipeline and LLVM on a program."""
+
+from functools import cache
+from typing import Any
+
+from xdsl.dialects.builtin import ModuleOp
+
+from ..dialects.diagnostics import Diagnostic, diagnose
+from ..dialects.parsing import make_context
+from ..dialects.source import Source
+from ..dialects.tir.packed import LoweredCallOp, PackedCallOp
+from ..dialects.types import is_buffer
+from ..lowering.llvm.codegen import NOT_EXPORTABLE, compile_module
+from ..lowering.pipeline import TirPipeline
+from ..passes.analysis.signatures import functions, is_public, signatures
+from ..passes.gpu.sides import device_module, device_only_ops
+from ..passes.rules.registry import has_users_rules, has_users_rules_for_ops, only_built_in_rules
+from .artifact import Artifact, key_of
+from .cache import cached
+from .externs import called_externs
+from .ir import Printed, exact_text, own_copy
+
+
+def compile_program(program: Source | ModuleOp, options: dict[str, Any]) -> Artifact:
+    pipeline = TirPipeline(**options)
+    with own_copy(program) as ir:
+        pipeline.run_front(make_context(), ir)
+        lowered = cache(lambda: _lower(ir, pipeline))
+
+        def key() -> object:
+            # A rule for one of tir's own ops also meets those that later passes and rules emit.
+            late = exact_text(lowered()) if has_users_rules_for_ops() else None
+            return exact_text(ir), late, key_of(options)
+
+        def make() -> Artifact:
+            return _artifact(ir, lowered())
+
+        return cached(key, make) if has_users_rules() else make()
+
+
+def lowered_text(ir: str, options: dict[str, Any]) -> str:
+    """For an artifact that keeps none. Rules that were registered since then take no part."""
+    with own_copy(Source(ir)) as module, only_built_in_rules():
+        TirPipeline(**options).run_back(make_context(), module)
+        return str(Printed(module, locations=False))
+
+
+def _lower(ir: ModuleOp, pipeline: TirPipeline) -> ModuleOp:
+    lowered = ir.clone()
+    pipeline.run_back(make_context(), lowered)
+    return lowered
+
+
+def _artifact(ir: ModuleOp, lowered: ModuleOp) -> Artifact:
+    code, image = compile_module(lowered, "obj")
+    device, on_gpu = None, {}
+    if device_module(lowered) is not None:
+        from ..lowering.cuda.codegen import compile_device
+        from ..passes.gpu.placement import functions_on_gpu
+
+        device, on_gpu = compile_device(lowered), functions_on_gpu(lowered)
+    return Artifact(
+        signatures=signatures(ir),
+        ir=Printed(ir, locations=True),
+        lowered=Printed(lowered, locations=False) if has_users_rules_for_ops() else None,
+        code=code,
+        image=image,
+        externs=called_externs(ir, skipped=device_only_ops(ir) if device else set()),
+        calls_back=any(isinstance(op, PackedCallOp | LoweredCallOp) for op in ir.walk()),
+        why_not_exportable=Diagnostic(None, NOT_EXPORTABLE) if device else _why_not_exportable(ir),
+        device=device,
+        on_gpu=on_gpu,
+    )
+
+
+def _why_not_exportable(ir: ModuleOp) -> Diagnostic | None:
+    for name, function in functions(ir).items():
+        if is_public(function) and any(map(is_buffer, function.function_type.outputs)):
+            return diagnose(
+                function,
+                f"cannot export @{name}, which returns a memref; "
+                "write to an argument, or make the function private",
+            )
+    return None

@@ -1,0 +1,41 @@
+"""What a caller needs to know of a public function, as plain data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import MemRefType, i64
+from xdsl.ir import Attribute
+
+from ..types import element_type, is_buffer, is_vector, shape_of
+
+
+@dataclass(frozen=True)
+class Parameter:
+    position: int
+    name: str | None
+    type: Attribute
+    written: bool = False
+
+    def __str__(self) -> str:
+        return f"argument {self.position + 1}" + (f" ({self.name})" if self.name else "")
+
+
+@dataclass(frozen=True)
+class Signature:
+    name: str
+    parameters: tuple[Parameter, ...]
+    results: tuple[Attribute, ...]
+
+
+def returns_directly(results: Sequence[Attribute]) -> bool:
+    return len(results) == 1 and not (is_vector(results[0]) or is_buffer(results[0]))
+
+
+def tensor_for(value_type: Attribute) -> MemRefType:
+    """The tensor in which an entry point takes a vector, or gives a result.
+
+    That of a memref holds its owner, its first element's address, its extents and its strides.
+    """
+    if is_buffer(value_type):
+        return MemRefType(i64, [2 + 2 * len(shape_of(value_type))])
+    return MemRefType(element_type(value_type), [n or 1 for n in shape_of(value_type)])

@@ -1,0 +1,277 @@
+"""The ops of MLIR's nvvm dialect that kernels need, under its names and in its syntax.
+
+Each stands for one LLVM intrinsic, which takes its operands in the same order.
+"""
+
+from abc import ABC, abstractmethod
+from enum import auto
+from typing import ClassVar
+
+from xdsl.dialects.builtin import IntegerAttr, i32
+from xdsl.dialects.llvm import LLVMPointerType
+from xdsl.dialects.utils import EnumAttribute
+from xdsl.ir import Data, Dialect, SpacedOpaqueSyntaxAttribute
+from xdsl.irdl import (
+    IRDLOperation,
+    ParsePropInAttrDict,
+    irdl_attr_definition,
+    irdl_op_definition,
+    operand_def,
+    prop_def,
+    result_def,
+    traits_def,
+    var_operand_def,
+)
+from xdsl.parser import AttrParser
+from xdsl.printer import Printer
+from xdsl.traits import Pure
+from xdsl.utils.str_enum import StrEnum
+
+from ..types import number
+
+KERNEL = "nvvm.kernel"
+"""On a function that the host can launch."""
+
+THREADS = "nvvm.reqntid"
+"""On a kernel: the three extents of its blocks."""
+
+GLOBAL_SPACE, SHARED_SPACE = 1, 3
+
+
+class _Keyword(Data[str], ABC):
+    CHOICES: ClassVar[tuple[str, ...]]
+
+    @classmethod
+    def parse_parameter(cls, parser: AttrParser) -> str:
+        with parser.in_angle_brackets():
+            if (word := parser.parse_identifier()) not in cls.CHOICES:
+                parser.raise_error(f"{cls.name} is one of {', '.join(cls.CHOICES)}, got {word}")
+            return word
+
+    def print_parameter(self, printer: Printer) -> None:
+        printer.print_string(f"<{self.data}>")
+
+
+@irdl_attr_definition
+class MmaTypeAttr(_Keyword):
+    name = "nvvm.mma_type"
+    CHOICES = ("f16", "f32", "s8", "u8", "s32")
+
+
+@irdl_attr_definition
+class MmaFragAttr(_Keyword):
+    name = "nvvm.mma_frag"
+    CHOICES = ("a", "b", "c")
+
+
+@irdl_attr_definition
+class MmaLayoutAttr(_Keyword):
+    name = "nvvm.mma_layout"
+    CHOICES = ("row", "col")
+
+
+@irdl_attr_definition
+class MemScopeAttr(_Keyword):
+    name = "nvvm.mem_scope"
+    CHOICES = ("cta", "gpu")
+
+
+class ShflKind(StrEnum):
+    IDX = auto()
+    UP = auto()
+    DOWN = auto()
+
+
+@irdl_attr_definition
+class ShflKindAttr(EnumAttribute[ShflKind], SpacedOpaqueSyntaxAttribute):
+    name = "nvvm.shfl_kind"
+
+
+class NvvmOp(IRDLOperation, ABC):
+    @property
+    def intrinsic(self) -> str:
+        return f"llvm.{self.name}"
+
+
+class SpecialRegisterOp(NvvmOp, ABC):
+    res = result_def(i32)
+    traits = traits_def(Pure())
+    assembly_format = "attr-dict `:` type($res)"
+
+
+@irdl_op_definition
+class ThreadIdXOp(SpecialRegisterOp):
+    name = "nvvm.read.ptx.sreg.tid.x"
+
+
+@irdl_op_definition
+class ThreadIdYOp(SpecialRegisterOp):
+    name = "nvvm.read.ptx.sreg.tid.y"
+
+
+@irdl_op_definition
+class ThreadIdZOp(SpecialRegisterOp):
+    name = "nvvm.read.ptx.sreg.tid.z"
+
+
+@irdl_op_definition
+class BlockIdXOp(SpecialRegisterOp):
+    name = "nvvm.read.ptx.sreg.ctaid.x"
+
+
+@irdl_op_definition
+class BlockIdYOp(SpecialRegisterOp):
+    name = "nvvm.read.ptx.sreg.ctaid.y"
+
+
+@irdl_op_definition
+class BlockIdZOp(SpecialRegisterOp):
+    name = "nvvm.read.ptx.sreg.ctaid.z"
+
+
+@irdl_op_definition
+class Barrier0Op(NvvmOp):
+    """The intrinsic takes one operand more: the barrier's number, 0."""
+
+    name = "nvvm.barrier0"
+    assembly_format = "attr-dict"
+
+    @property
+    def intrinsic(self) -> str:
+        return "llvm.nvvm.barrier.cta.sync.aligned.all"
+
+
+@irdl_op_definition
+class SyncWarpOp(NvvmOp):
+    name = "nvvm.bar.warp.sync"
+    mask = operand_def(i32)
+    assembly_format = "$mask attr-dict `:` type($mask)"
+
+
+@irdl_op_definition
+class MemoryBarrierOp(NvvmOp):
+    name = "nvvm.memory.barrier"
+    scope = prop_def(MemScopeAttr)
+    assembly_format = "$scope attr-dict"
+
+    @property
+    def intrinsic(self) -> str:
+        return f"llvm.nvvm.membar.{'gl' if self.scope.data == 'gpu' else 'cta'}"
+
+
+@irdl_op_definition
+class ExitOp(NvvmOp):
+    name = "nvvm.exit"
+    assembly_format = "attr-dict"
+
+
+@irdl_op_definition
+class ShflOp(NvvmOp):
+    name = "nvvm.shfl.sync"
+    thread_mask = operand_def(i32)
+    val = operand_def()
+    offset = operand_def(i32)
+    mask_and_clamp = operand_def(i32)
+    kind = prop_def(ShflKindAttr)
+    res = result_def()
+    assembly_format = (
+        "$kind $thread_mask `,` $val `,` $offset `,` $mask_and_clamp attr-dict "
+        "`:` type($val) `->` type($res)"
+    )
+
+    @property
+    def intrinsic(self) -> str:
+        return f"llvm.{self.name}.{self.kind.data}.{self.val.type}"
+
+
+def wmma_intrinsic(m: int, n: int, k: int, variant: str) -> str:
+    return f"llvm.nvvm.wmma.m{m}n{n}k{k}.{variant}"
+
+
+class WmmaOp(NvvmOp, ABC):
+    m = prop_def(IntegerAttr)
+    n = prop_def(IntegerAttr)
+    k = prop_def(IntegerAttr)
+    irdl_options = (ParsePropInAttrDict(),)
+
+    @property
+    def intrinsic(self) -> str:
+        return wmma_intrinsic(number(self.m), number(self.n), number(self.k), self.variant)
+
+    @property
+    @abstractmethod
+    def variant(self) -> str: ...
+
+
+@irdl_op_definition
+class WmmaLoadOp(WmmaOp):
+    """It has only the generic form, since MLIR 22 cannot read the custom one that it prints."""
+
+    name = "nvvm.wmma.load"
+    ptr = operand_def(LLVMPointerType)
+    stride = operand_def(i32)
+    frag = prop_def(MmaFragAttr)
+    layout = prop_def(MmaLayoutAttr)
+    eltype = prop_def(MmaTypeAttr)
+    res = result_def()
+
+    @property
+    def variant(self) -> str:
+        return f"load.{self.frag.data}.{self.layout.data}.stride.{self.eltype.data}"
+
+
+@irdl_op_definition
+class WmmaStoreOp(WmmaOp):
+    name = "nvvm.wmma.store"
+    ptr = operand_def(LLVMPointerType)
+    args = var_operand_def()
+    stride = operand_def(i32)
+    layout = prop_def(MmaLayoutAttr)
+    eltype = prop_def(MmaTypeAttr)
+    assembly_format = "$ptr `,` $stride `,` $args attr-dict `:` type($ptr) `,` type($args)"
+
+    @property
+    def variant(self) -> str:
+        return f"store.d.{self.layout.data}.stride.{self.eltype.data}"
+
+
+@irdl_op_definition
+class WmmaMmaOp(WmmaOp):
+    """`eltypeA` is the type of both factors, and `eltypeB` that of both accumulators."""
+
+    name = "nvvm.wmma.mma"
+    args = var_operand_def()
+    layoutA = prop_def(MmaLayoutAttr)
+    layoutB = prop_def(MmaLayoutAttr)
+    eltypeA = prop_def(MmaTypeAttr)
+    eltypeB = prop_def(MmaTypeAttr)
+    res = result_def()
+    assembly_format = "$args attr-dict `:` functional-type(operands, results)"
+
+    @property
+    def variant(self) -> str:
+        factors, sums = self.eltypeA.data, self.eltypeB.data
+        types = f"{sums}.{sums}" if factors == "f16" else factors
+        return f"mma.{self.layoutA.data}.{self.layoutB.data}.{types}"
+
+
+NVVM = Dialect(
+    "nvvm",
+    [
+        Barrier0Op,
+        BlockIdXOp,
+        BlockIdYOp,
+        BlockIdZOp,
+        ExitOp,
+        MemoryBarrierOp,
+        ShflOp,
+        SyncWarpOp,
+        ThreadIdXOp,
+        ThreadIdYOp,
+        ThreadIdZOp,
+        WmmaLoadOp,
+        WmmaMmaOp,
+        WmmaStoreOp,
+    ],
+    [MemScopeAttr, MmaFragAttr, MmaLayoutAttr, MmaTypeAttr, ShflKindAttr],
+)

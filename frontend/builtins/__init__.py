@@ -1,0 +1,1 @@
+"""The functions of `T` that emit tir's ops."""

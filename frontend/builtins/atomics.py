@@ -1,0 +1,44 @@
+"""Atomic updates of an array's element. Each gives the value that the element had before."""
+
+from collections.abc import Callable
+from typing import Any
+
+from xdsl.dialects.builtin import IntegerAttr, i64
+
+from ...dialects.expr import Expr, emit
+from ...dialects.types import scalar_of
+from ...dialects.upstream.memref import ATOMIC_KINDS, AtomicRMWOp
+from ..values.arrays import Array
+from ..values.promotion import convert, describe
+
+Atomic = Callable[[Array, Any, Any], Expr]
+
+
+def _atomic(name: str, what: str, signed: str, unsigned: str, real: str | None) -> Atomic:
+    def atomic(array: Array, indices: Any, value: Any) -> Expr:
+        if not isinstance(array, Array):
+            raise TypeError(f"{name} takes an array, an index and a value, got {describe(array)}")
+        scalar = scalar_of(array.buffer.type)
+        kind = real if scalar.is_float else signed if scalar.is_signed else unsigned
+        if kind is None or scalar.is_bool:
+            raise TypeError(f"{name} cannot update an array of {scalar.dtype}")
+        op = AtomicRMWOp.create(
+            operands=[convert(value, scalar.type).value, array.buffer, *array.indices(indices)],
+            result_types=[scalar.type],
+            properties={"kind": IntegerAttr(ATOMIC_KINDS.index(kind), i64)},
+        )
+        return Expr(emit(op)[0])
+
+    atomic.__name__ = atomic.__qualname__ = name
+    atomic.__doc__ = f"Sets `array[indices]` to {what} in one step, and gives its old value."
+    return atomic
+
+
+atomic_add = _atomic("atomic_add", "its sum with `value`", "addi", "addi", "addf")
+atomic_mul = _atomic("atomic_mul", "its product with `value`", "muli", "muli", "mulf")
+atomic_max = _atomic("atomic_max", "`value` if that is greater", "maxs", "maxu", "maximumf")
+atomic_min = _atomic("atomic_min", "`value` if that is less", "mins", "minu", "minimumf")
+atomic_and = _atomic("atomic_and", "itself & `value`", "andi", "andi", None)
+atomic_or = _atomic("atomic_or", "itself | `value`", "ori", "ori", None)
+atomic_xor = _atomic("atomic_xor", "itself ^ `value`", "xori", "xori", None)
+atomic_exchange = _atomic("atomic_exchange", "`value`", "assign", "assign", "assign")

@@ -1,0 +1,285 @@
+"""Calls out of a kernel, and the remaining builtins, with TVM's names and order of arguments."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from xdsl.dialects.builtin import ArrayAttr, IntAttr, IntegerAttr, StringAttr, f32, i1, i32
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.irdl import IRDLOperation, OptionalDef, VariadicDef
+
+from ...dialects import tir
+from ...dialects.expr import Expr, build_op, emit
+from ...dialects.tir.matrix import i4, ui4
+from ...dialects.tir.threads import ShuffleOp
+from ...dialects.types import Must, element_type, handle, is_value, scalar_of, string
+from ..compute.terms import deferrable
+from ..values.arrays import Array, allocate, buffer_type
+from ..values.building import into
+from ..values.promotion import (
+    Choice,
+    Held,
+    Weak,
+    convert,
+    in_own_type,
+    is_number,
+    materialise,
+    to_index,
+    to_type,
+    type_of,
+)
+
+Function = Callable[..., Any]
+
+_SUB_BYTE = {"int4": i4, "uint4": ui4, "int1": i1}
+
+
+def _operand(x: Any) -> SSAValue:
+    if isinstance(x, Array):
+        return x.whole()
+    if isinstance(x, str):
+        return build_op(tir.StringOp, string, value=StringAttr(x)).value
+    return materialise(x).value
+
+
+def _emit(
+    op: type[Operation],
+    operands: Sequence[SSAValue],
+    type: Attribute | None,
+    **properties: Attribute,
+) -> Any:
+    results = emit(
+        op.create(operands=operands, result_types=[type] if type else [], properties=properties)
+    )
+    return Expr(results[0]) if results else None
+
+
+def _result_type(dtype: Any) -> Attribute | None:
+    return None if dtype is None or dtype == "void" else to_type(dtype)
+
+
+def _c_argument(x: Any, result: Attribute | None) -> SSAValue:
+    """A Python float takes a float result's type, or else float32. An int literal is an int32."""
+    if isinstance(x, Held | Choice):
+        x = in_own_type(x)
+    if isinstance(x, Weak) or is_number(x):
+        own, real = (
+            type_of(x),
+            result is not None and is_value(result) and scalar_of(result).is_float,
+        )
+        if own.weak and own.scalar.is_float and (real or is_number(x)):
+            return convert(x, element_type(result) if result and real else f32).value
+        if own.weak and own.scalar.is_int and is_number(x):
+            return convert(x, i32).value
+    return _operand(x)
+
+
+def _by_name(name: str, op: type[Operation]) -> Function:
+    def call(dtype: Any, name: str, *args: Any) -> Any:
+        type = _result_type(dtype)
+        return _emit(op, [_c_argument(x, type) for x in args], type, callee=StringAttr(name))
+
+    call.__name__, call.__qualname__, call.__doc__ = name, name, op.__doc__
+    return deferrable(call)
+
+
+call_extern = _by_name("call_extern", tir.CallExternOp)
+call_pure_extern = _by_name("call_pure_extern", tir.CallPureExternOp)
+call_intrin = _by_name("call_intrin", tir.CallIntrinOp)
+call_pure_intrin = _by_name("call_pure_intrin", tir.CallPureIntrinOp)
+call_llvm_intrin = _by_name("call_llvm_intrin", tir.CallLLVMPureIntrinOp)  # Pure, as in TVM.
+call_llvm_pure_intrin = _by_name("call_llvm_pure_intrin", tir.CallLLVMPureIntrinOp)
+call_llvm_opaque_intrin = _by_name("call_llvm_opaque_intrin", tir.CallLLVMIntrinOp)
+
+
+@deferrable
+def call_packed(name: str, *args: Any, dtype: Any = "int32") -> Any:
+    """Calls a registered function. As a statement of a kernel, it ignores what that returns."""
+    return _emit(
+        tir.CallPackedOp, list(map(_operand, args)), _result_type(dtype), callee=StringAttr(name)
+    )
+
+
+@deferrable
+def trace(args: Sequence[Any], trace_action: str = "tvm.default_trace_action") -> Any:
+    """Passes a list of values to a registered function, and gives its result or else the last."""
+    if not isinstance(args, list | tuple) or not args:
+        raise TypeError("trace takes a list, whose last item is the traced value")
+    operands = list(map(_operand, args))
+    traced = _emit(
+        tir.CallTracePackedOp, operands, operands[-1].type, callee=StringAttr(trace_action)
+    )
+    return type_of(args[-1]).mark(traced) if isinstance(args[-1], Weak | Held | Choice) else traced
+
+
+def zeros(shape: Any, dtype: Any = "float64", scope: str = "") -> Array:
+    """A local array. With the scope `"shared"`, there is one for each block of a launch."""
+    return allocate(shape if isinstance(shape, tuple) else (shape,), to_type(dtype), scope)
+
+
+def decl_buffer(data: Expr, shape: Any, dtype: Any) -> Array:
+    """An array that views the memory at a handle."""
+    extents = shape if isinstance(shape, tuple) else (shape,)
+    sizes = [to_index(n) for n in extents if not is_number(n)]
+    return Array(
+        build_op(tir.DeclBufferOp, buffer_type(extents, to_type(dtype)), data, *sizes).value
+    )
+
+
+@deferrable
+def address_of(array: Array, *indices: Any) -> Any:
+    """The handle of an element. In a kernel, `address_of(x[i])` works too."""
+    return _emit(
+        tir.AddressOfOp, [array.buffer, *array.indices(indices or (0,) * array.ndim)], handle
+    )
+
+
+def vload(array: Array, indices: Any, lanes: int) -> Expr:
+    """The elements from `indices` on, along the last axis, as a vector."""
+    return array.load_lanes(indices, lanes)
+
+
+def vstore(array: Array, indices: Any, value: Expr) -> None:
+    """Stores a vector where `vload` would load it from."""
+    array.store_lanes(indices, value)
+
+
+def fragment(role: str, m: int, n: int, k: int, dtype: Any, layout: str = "") -> Attribute:
+    """The type to pass to `alloc_fragment`. It may also hold `"int4"`, `"uint4"` or `"int1"`."""
+    element = _SUB_BYTE[dtype] if dtype in _SUB_BYTE else to_type(dtype)
+    return tir.FragmentType(
+        StringAttr(role), IntAttr(m), IntAttr(n), IntAttr(k), element, StringAttr(layout)
+    )
+
+
+def tvm_fill_fragment(fragment: Expr, index: Any, value: Any) -> None:
+    """Sets every element of a tile. A Python number takes the type of the elements."""
+    tiles = _operand(fragment)
+    adapts = _is_numeric(value) and type_of(value).weak
+    element = tiles.type.element if adapts and isinstance(tiles.type, tir.FragmentType) else None
+    _emit(tir.FillFragmentOp, [tiles, to_index(index).value, _as(value, element)], None)
+
+
+def _region(function: Function, takes: Sequence[Attribute], gives: Sequence[Attribute]) -> Region:
+    block = Block(arg_types=takes)
+    with into(block):
+        results = function(*map(Expr, block.args))
+        pairs = zip(results if isinstance(results, tuple) else (results,), gives, strict=True)
+        emit(tir.YieldOp.create(operands=[_as(x, type) for x, type in pairs]))
+    return Region(block)
+
+
+def tvm_thread_context(compute: Function) -> Expr:
+    """The handle that a lambda gives, computed once per worker."""
+    body = _region(compute, [], [handle])
+    return Expr(emit(tir.ThreadContextOp.create(result_types=[handle], regions=[body]))[0])
+
+
+def tvm_thread_allreduce(
+    combine: Function, values: Any, identities: Any, axes: Any = "threadIdx.x", cond: Any = True
+) -> Any:
+    """Reduces a value, or a tuple, over threads. `combine` is a lambda of both sides' items."""
+    given, neutral, tags = (x if isinstance(x, tuple) else (x,) for x in (values, identities, axes))
+    operands = list(map(_operand, given))
+    types = [x.type for x in operands]
+    op = tir.ThreadAllreduceOp.create(
+        operands=[_operand(cond), *operands, *map(_as, neutral, types)],
+        result_types=types,
+        properties={"axes": ArrayAttr(map(StringAttr, tags))},
+        regions=[_region(combine, types * 2, types)],
+    )
+    results = tuple(map(Expr, emit(op)))
+    return results if isinstance(values, tuple) else results[0]
+
+
+def _as(x: Any, type: Attribute | None) -> SSAValue:
+    """A number takes the type that the op needs, and for a handle it is an address."""
+    if type == handle and is_number(x):
+        return build_op(tir.ReinterpretOp, handle, to_index(x)).value
+    return convert(x, type).value if type and is_value(type) and _is_numeric(x) else _operand(x)
+
+
+def _is_numeric(x: Any) -> bool:
+    return is_number(x) or isinstance(x, Choice) or (isinstance(x, Expr) and is_value(x.type))
+
+
+def _only(constraint: Any) -> Attribute | None:
+    """The one type that an operand or a result can have, if there is just one."""
+    while not isinstance(constraint, Must | None):  # xDSL wraps it in a range and a length.
+        constraint = getattr(constraint, "constr", None) or getattr(constraint, "constraint", None)
+    return constraint and constraint.only
+
+
+def _property(name: str, x: Any) -> Attribute:
+    return (
+        to_type(x)
+        if name == "dtype"
+        else StringAttr(x)
+        if isinstance(x, str)
+        else IntegerAttr(x, i32)
+    )
+
+
+def _from_signature(op: type[IRDLOperation]) -> Function:
+    """Takes the op's operands and then its properties, and `dtype` if its result can vary."""
+    definition, name = op.get_irdl_definition(), op.name.removeprefix("tir.")
+    is_variadic = any(isinstance(x, VariadicDef) for _, x in definition.operands)
+
+    def function(*arguments: Any, **keywords: Any) -> Any:
+        count = len(arguments) if is_variadic else len(definition.operands)
+        if len(arguments) > count + len(definition.properties):
+            raise TypeError(f"{name} takes {count + len(definition.properties)} arguments at most")
+        wanted = [_only(x.constr) for _, x in definition.operands] + [None] * count
+        operands = list(map(_as, arguments[:count], wanted))
+        type = None
+        for _, result in definition.results:
+            like = (
+                operands[1:2] if issubclass(op, ShuffleOp) else operands[-1:] * (op in _LIKE_LAST)
+            )
+            type = _only(result.constr) or (
+                like[0].type if like else _result_type(keywords.pop("dtype", None))
+            )
+            if type is None and not isinstance(result, OptionalDef):
+                raise TypeError(f"{name} needs the type of its result, as dtype=...")
+        given = dict(zip(definition.properties, arguments[count:], strict=False)) | keywords
+        return _emit(op, operands, type, **{key: _property(key, x) for key, x in given.items()})
+
+    function.__name__, function.__qualname__, function.__doc__ = name, name, op.__doc__
+    return deferrable(function)
+
+
+_LIKE_LAST = (tir.CallSpirvPureGlsl450Op, tir.CallTracePackedLoweredOp)
+
+alloc_fragment = _from_signature(tir.AllocFragmentOp)
+call_spirv_pure_glsl450 = _from_signature(tir.CallSpirvPureGlsl450Op)
+isnullptr = _from_signature(tir.IsNullPtrOp)
+prefetch = _from_signature(tir.PrefetchOp)
+string_ = _from_signature(tir.StringOp)
+string_.__qualname__ = "string_"  # Pickling finds a function by this name.
+tvm_access_ptr = _from_signature(tir.AccessPtrOp)
+tvm_bmma_sync = _from_signature(tir.BmmaSyncOp)
+tvm_call_packed_lowered = _from_signature(tir.CallPackedLoweredOp)
+tvm_call_trace_packed_lowered = _from_signature(tir.CallTracePackedLoweredOp)
+tvm_context_id = _from_signature(tir.ContextIdOp)
+tvm_global_barrier_kinit = _from_signature(tir.GlobalBarrierKinitOp)
+tvm_load_matrix_sync = _from_signature(tir.LoadMatrixSyncOp)
+tvm_mma_sync = _from_signature(tir.MmaSyncOp)
+tvm_stack_alloca = _from_signature(tir.StackAllocaOp)
+tvm_stack_make_array = _from_signature(tir.StackMakeArrayOp)
+tvm_stack_make_shape = _from_signature(tir.StackMakeShapeOp)
+tvm_static_handle = _from_signature(tir.StaticHandleOp)
+tvm_storage_sync = _from_signature(tir.StorageSyncOp)
+tvm_store_matrix_sync = _from_signature(tir.StoreMatrixSyncOp)
+tvm_struct_get = _from_signature(tir.StructGetOp)
+tvm_struct_set = _from_signature(tir.StructSetOp)
+tvm_throw_last_error = _from_signature(tir.ThrowLastErrorOp)
+tvm_tuple = _from_signature(tir.TupleOp)
+tvm_warp_activemask = _from_signature(tir.WarpActiveMaskOp)
+tvm_warp_shuffle = _from_signature(tir.WarpShuffleOp)
+tvm_warp_shuffle_down = _from_signature(tir.WarpShuffleDownOp)
+tvm_warp_shuffle_up = _from_signature(tir.WarpShuffleUpOp)
+tvm_call_packed = call_packed
+
+
+def tvm_call_trace_packed(name: str, *args: Any) -> Any:
+    """`trace`, with the name first."""
+    return trace(args, name)

@@ -1,0 +1,1 @@
+"""Index expressions, and the tensors that `T.compute` defines with them."""

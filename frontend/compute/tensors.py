@@ -1,0 +1,183 @@
+"""Tensors that are defined element by element, and the function that computes them.
+
+    A = placeholder((n, 64))
+    B = compute((n,), lambda i: sum(A[i, k] * A[i, k], [k]))
+    create_func([A, B])
+
+Each computed tensor becomes one nest of loops. One that is not an argument gets a scratch buffer.
+"""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from xdsl.dialects import func
+from xdsl.dialects.builtin import ModuleOp, f32, i32
+from xdsl.ir import Attribute, Block, Region
+
+from ...dialects.expr import Expr, dtype_name, emit, require
+from ...dialects.types import element_type
+from ..values.arrays import Array, allocate, buffer_type
+from ..values.building import at, into, name_value
+from ..values.promotion import FLOAT, INT, Type, Weak, is_number, to_index, to_type, type_of
+from ..values.views import each_index
+from .terms import (
+    IterVar,
+    Range,
+    Scope,
+    Term,
+    Var,
+    callers_position,
+    defining_element,
+    map_terms,
+    try_out,
+    walk,
+)
+
+
+def _shape(shape: Any) -> tuple[Any, ...]:
+    extents = shape if isinstance(shape, tuple | list) else (shape,)
+    return tuple((x if isinstance(x, Range) else Range(x)).extent for x in extents)
+
+
+class Tensor(Term):
+    """An input, or with a `body` the value of that expression at each point of `axes`."""
+
+    def __init__(
+        self,
+        shape: Any,
+        element: Attribute,
+        name: str,
+        axes: Sequence[IterVar] = (),
+        body: Any = None,
+    ):
+        self.shape, self.name, self.axes, self.body = _shape(shape), name, axes, body
+        super().__init__(buffer_type(self.shape, element), False, [self.shape, body], eager=False)
+
+    @property
+    def dtype(self) -> str:
+        return dtype_name(element_type(self.type))
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    def __getitem__(self, indices: Any) -> Any:
+        return _Element(self, indices if isinstance(indices, tuple) else (indices,))
+
+    def __call__(self, *indices: Any) -> Any:
+        return self[indices]
+
+    def __iter__(self) -> Any:
+        raise TypeError(f"{self.name} has no elements until it runs; pass it in a list")
+
+    def __str__(self) -> str:
+        return self.name
+
+    __eq__: Any = object.__eq__
+    __hash__ = object.__hash__
+
+
+class _Element(Term):
+    def __init__(self, tensor: Tensor, indices: tuple[Any, ...]):
+        self.tensor, self.indices = tensor, indices
+        try_out(lambda stand_in: stand_in(tensor).indices(map_terms(stand_in, indices)))
+        super().__init__(element_type(tensor.type), False, [tensor, indices])
+
+    def emit(self, scope: Scope) -> Any:
+        return scope.wide(self.tensor).load([scope.index(i) for i in self.indices])
+
+    def __str__(self) -> str:
+        return f"{self.tensor}[{', '.join(map(str, self.indices))}]"
+
+
+def placeholder(shape: Any, dtype: Any = "float32", name: str = "placeholder") -> Tensor:
+    """An input. An extent is an int, or an expression of `Var`s."""
+    return Tensor(shape, to_type(dtype), name)
+
+
+def compute(shape: Any, fcompute: Callable[..., Any], name: str = "compute") -> Tensor:
+    """The tensor whose element at each index is `fcompute(*index)`."""
+    extents, parameters = _shape(shape), list(inspect.signature(fcompute).parameters)
+    names = (
+        parameters if len(parameters) == len(extents) else [f"i{k}" for k in range(len(extents))]
+    )
+    axes = [IterVar(Range(n), name) for n, name in zip(extents, names, strict=True)]
+    try:
+        inspect.signature(fcompute).bind(*axes)
+    except TypeError:
+        raise TypeError(
+            f"{name} has {len(axes)} axes, and its function must take as many"
+        ) from None
+    with defining_element(axes):
+        body = fcompute(*axes)
+    if isinstance(body, Tensor):
+        raise TypeError(f"an element of {name} must be a number, got all of {body}; index it")
+    type = Type(body.type, body.weak) if isinstance(body, Term) else type_of(body)
+    return Tensor(extents, {INT: i32, FLOAT: f32}.get(type, type.type), name, axes, body)
+
+
+def _bind_sizes(tensors: Sequence[Tensor], arguments: Sequence[Term], scope: Scope) -> None:
+    """A `Var` takes the first extent that it names. Every other extent must then agree."""
+    unchecked: list[tuple[Tensor, int, Any, Expr]] = []
+    for tensor in tensors:
+        for axis, (size, extent) in enumerate(
+            zip(tensor.shape, scope.wide(tensor).shape, strict=True)
+        ):
+            if isinstance(size, Var) and size not in scope.known:
+                scope.known[size] = extent if size.weak else extent.cast(size.type)
+            elif not is_number(size):
+                unchecked.append((tensor, axis, size, extent))
+    for tensor, axis, size, extent in unchecked:
+        number = next(i for i, argument in enumerate(arguments, 1) if argument is tensor)
+        who = f"axis {axis} of argument {number} ({tensor})".replace("{}", "{ }")
+        wanted = to_index(scope.index(size))
+        with at(tensor.position):
+            require(
+                extent == wanted,
+                "ValueError",
+                f"{who} has the extent {{}}, but {size} is {{}}",
+                extent,
+                wanted,
+            )
+
+
+def _fill(tensor: Tensor, scope: Scope) -> None:
+    def element(position: Sequence[Expr]) -> None:
+        for axis, i in zip(tensor.axes, position, strict=True):
+            name_value(i.value, axis.name)
+        indices = [Weak(i.value) for i in position]
+        inner = scope.inner(dict(zip(tensor.axes, indices, strict=True)))
+        scope.wide(tensor).store(tuple(indices), inner.value(tensor.body))
+
+    each_index([scope.index(n) for n in tensor.shape], element)
+
+
+def create_func(args: Sequence[Tensor | Var], name: str = "main") -> ModuleOp:
+    """A module with one function, which takes `args` and writes those that are computed."""
+    if not isinstance(args, list | tuple) or not all(isinstance(x, Tensor | Var) for x in args):
+        raise TypeError(f"create_func takes a list of tensors and Vars, got {args}")
+    if len(set(map(id, args))) < len(args):
+        raise ValueError(f"an argument is listed twice in {args}")
+    block, scope = Block(arg_types=[x.type for x in args]), Scope()
+    with at(callers_position()), into(block):
+        for argument, value in zip(args, block.args, strict=True):
+            name_value(value, argument.name)
+            scalar = to_index if argument.is_index else lambda x: x
+            scope.known[argument] = (
+                Array(value) if isinstance(argument, Tensor) else scalar(Expr(value))
+            )
+        _bind_sizes([x for x in args if isinstance(x, Tensor)], args, scope)
+        for tensor in (x for x in walk(args) if isinstance(x, Tensor)):
+            if tensor.body is None and tensor not in scope.known:
+                raise ValueError(f"{tensor.position}: the placeholder {tensor} is not an argument")
+            with at(tensor.position):
+                if tensor not in scope.known:
+                    extents = [scope.index(n) for n in tensor.shape]
+                    scope.known[tensor] = allocate(extents, element_type(tensor.type))
+                if tensor.body is not None:
+                    _fill(tensor, scope)
+        emit(func.ReturnOp())
+    function = func.FuncOp(name, (block.arg_types, []), Region(block))
+    function.location = callers_position().to_attribute()
+    return ModuleOp([function])

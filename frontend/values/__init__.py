@@ -1,0 +1,1 @@
+"""The numbers and arrays of the front end, and Python's operators on them."""

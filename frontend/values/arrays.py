@@ -1,0 +1,160 @@
+"""A memref as a kernel sees it."""
+
+import math
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, NamedTuple
+
+from xdsl.dialects import memref, vector
+from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, StridedLayoutAttr, StringAttr
+from xdsl.ir import Attribute, SSAValue
+
+from ...dialects.expr import Expr, build_op, emit
+from ...dialects.literals import numpy_dtype
+from ...dialects.types import (
+    element_type,
+    is_scalar,
+    is_strided,
+    layout_of,
+    scalar_of,
+    shape_of,
+    with_lanes,
+)
+from ...passes.analysis.ranges import emit_extent
+from .conversions import as_element
+from .operators import OPERATORS
+from .promotion import Weak, convert, is_number, to_index
+
+
+class Span(NamedTuple):
+    first: Expr
+    length: Expr
+    step: int
+
+
+@dataclass(frozen=True, eq=False)
+class Array:
+    """A buffer, or what is left of one after its first indices, as in `m[i]`."""
+
+    buffer: SSAValue
+    prefix: tuple[SSAValue, ...] = ()
+
+    @property
+    def ndim(self) -> int:
+        return len(shape_of(self.buffer.type)) - len(self.prefix)
+
+    @property
+    def shape(self) -> tuple[Any, ...]:
+        axes = list(enumerate(shape_of(self.buffer.type)))[len(self.prefix) :]
+        return tuple(Weak(emit_extent(self.buffer, i).value) if n is None else n for i, n in axes)
+
+    @property
+    def size(self) -> Any:
+        shape = self.shape
+        return (
+            math.prod(shape)
+            if all(map(is_number, shape))
+            else reduce(OPERATORS[operator.mul][1], shape)
+        )
+
+    @property
+    def dtype(self) -> Any:
+        return numpy_dtype(scalar_of(self.buffer.type))
+
+    @property
+    def type(self) -> Attribute:
+        """That of `whole()`."""
+        strides = layout_of(self.buffer.type).strides[len(self.prefix) :]
+        return strided_type(self.buffer.type, strides) if self.prefix else self.buffer.type
+
+    def whole(self) -> SSAValue:
+        """A memref of just these elements."""
+        if not self.prefix:
+            return self.buffer
+        return self.view([Span(to_index(0), to_index(n), 1) for n in self.shape]).buffer
+
+    def view(self, axes: Sequence[Expr | Span]) -> "Array":
+        """Each axis has a span, or an index that drops it."""
+        if not (parts := [*map(Expr, self.prefix), *axes]):
+            return self
+        pairs = zip(parts, layout_of(self.buffer.type).strides, strict=True)
+        strides = [stride and stride * x.step for x, stride in pairs if isinstance(x, Span)]
+        subview = memref.SubviewOp.get(
+            self.buffer,
+            [(x.first if isinstance(x, Span) else x).value for x in parts],
+            [x.length.value if isinstance(x, Span) else 1 for x in parts],
+            [x.step if isinstance(x, Span) else 1 for x in parts],
+            strided_type(self.buffer.type, strides),
+        )
+        return Array(emit(subview)[0])
+
+    def indices(self, given: Any, complete: bool = True) -> list[SSAValue]:
+        given = given if isinstance(given, tuple | list) else (given,)
+        if len(given) > self.ndim or (complete and len(given) < self.ndim):
+            raise TypeError(f"this array has {self.ndim} axes, but {len(given)} are indexed")
+        return [*self.prefix, *(to_index(i).value for i in given)]
+
+    def load(self, given: Any) -> "Expr | Array":
+        indices = self.indices(given, complete=False)
+        if len(indices) < len(shape_of(self.buffer.type)):
+            return Array(self.buffer, tuple(indices))
+        return Expr(emit(memref.LoadOp.get(self.buffer, indices))[0])
+
+    def store(self, given: Any, value: Any) -> None:
+        indices, stored = self.indices(given), as_element(value, scalar_of(self.buffer.type))
+        emit(memref.StoreOp.get(stored.value, self.buffer, indices))
+
+    def load_lanes(self, given: Any, lanes: int) -> Expr:
+        type = with_lanes(element_type(self.buffer.type), lanes)
+        return build_op(vector.LoadOp, type, *map(Expr, [self.buffer, *self.indices(given)]))
+
+    def store_lanes(self, given: Any, value: Expr) -> None:
+        stored = convert(value, with_lanes(element_type(self.buffer.type), value.lanes or 1))
+        emit(vector.StoreOp.create(operands=[stored.value, self.buffer, *self.indices(given)]))
+
+
+def buffer_type(shape: Sequence[Any], element: Attribute, scope: str = "") -> MemRefType:
+    """Extents that are not ints are dynamic."""
+    if not is_scalar(element):
+        raise TypeError(f"an array holds bools, ints or floats, not {element}")
+    if any(is_number(n) and operator.index(n) < 0 for n in shape):
+        raise ValueError(f"an array cannot have the shape {tuple(shape)}")
+    extents = [int(n) if is_number(n) else DYNAMIC_INDEX for n in shape]
+    return (
+        MemRefType(element, extents, memory_space=StringAttr(scope))
+        if scope
+        else MemRefType(element, extents)
+    )
+
+
+def strided_type(like: Attribute, strides: Sequence[int | None]) -> MemRefType:
+    """The type of any view with these strides, of a buffer of the type `like`."""
+    assert isinstance(like, MemRefType)
+    layout = StridedLayoutAttr(strides, None)
+    return MemRefType(element_type(like), [DYNAMIC_INDEX] * len(strides), layout, like.memory_space)
+
+
+def common_buffer_type(a: Attribute, b: Attribute) -> Attribute | None:
+    """The type that both can be cast to, if there is one."""
+    if not (isinstance(a, MemRefType) and isinstance(b, MemRefType)):
+        return None
+    if len({(x.element_type, x.get_num_dims(), x.memory_space) for x in (a, b)}) > 1:
+        return None
+    if is_strided(a) or is_strided(b):
+        pairs = zip(layout_of(a).strides, layout_of(b).strides, strict=True)
+        return strided_type(a, [m if m == n else None for m, n in pairs])
+    return MemRefType(
+        a.element_type, [DYNAMIC_INDEX] * a.get_num_dims(), memory_space=a.memory_space
+    )
+
+
+def allocate(shape: Sequence[Any], element: Attribute, scope: str = "") -> Array:
+    """Zeroed memory that is freed when nothing can use it any more."""
+    type, sizes = (
+        buffer_type(shape, element, scope),
+        [to_index(n) for n in shape if not is_number(n)],
+    )
+    op = memref.AllocOp if scope or sizes else memref.AllocaOp
+    return Array(emit(op.build(operands=[[n.value for n in sizes], []], result_types=[type]))[0])

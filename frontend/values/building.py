@@ -1,0 +1,110 @@
+"""Where the front end's ops go: into a block, checked, and with the user's Python position."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import LocationAttr, UnknownLoc
+from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.rewriter import Rewriter
+from xdsl.utils.exceptions import VerifyException
+
+from ...dialects import tir
+from ...dialects.diagnostics import Position
+from ...dialects.expr import Expr, emit, emitting, select
+from ...dialects.traits import changes_state
+from ...dialects.types import is_scalar
+from ...dialects.verifier import reword
+from ...passes.utils.building import place
+
+T = TypeVar("T")
+
+_FREE = (tir.ConstantOp, tir.CastOp)
+"""Ops that cost less than a branch around them."""
+
+_location: ContextVar[LocationAttr] = ContextVar("location")
+
+
+@contextmanager
+def at(position: Position) -> Iterator[None]:
+    token = _location.set(position.to_attribute())
+    try:
+        yield
+    finally:
+        _location.reset(token)
+
+
+@contextmanager
+def into(block: Block) -> Iterator[None]:
+    """Emits at the end of `block`. An op that is not valid raises `TypeError`."""
+
+    def append(op: Operation) -> Sequence[SSAValue]:
+        op.location = _location.get(None) or UnknownLoc()
+        if isinstance(op, tir.TirOp) and not op.regions:
+            try:
+                op.verify_()
+            except VerifyException as error:
+                raise TypeError(f"{op.name}: {reword(error)}") from None
+        block.add_op(op)
+        return op.results
+
+    with emitting(append):
+        yield
+
+
+def branch(
+    cond: Expr, arms: Sequence[Block], results: Callable[[int], Sequence[SSAValue]]
+) -> Sequence[SSAValue]:
+    """Joins two arms. `results` emits, at the end of the arm with that number, what it gives."""
+    yielded: list[Sequence[SSAValue]] = []
+    for number, arm in enumerate(arms):
+        with into(arm):
+            yielded.append(results(number))
+    differing = [pair for pair in zip(*yielded, strict=True) if pair[0] is not pair[1]]
+    types = [first.type for first, _ in differing]
+    if all(map(is_scalar, types)) and all(isinstance(op, _FREE) for x in arms for op in x.ops):
+        for arm in arms:
+            placed(arm, None)
+        pairs = zip(*yielded, strict=True)
+        return [a if a is b else select(cond, Expr(a), Expr(b)).value for a, b in pairs]
+    pure = len(types) == 1 and not any(changes_state(op) for arm in arms for op in arm.walk())
+    op, end = (tir.IfThenElseOp, tir.YieldOp) if pure else (scf.IfOp, scf.YieldOp)
+    for number, arm in enumerate(arms):
+        with into(arm):
+            emit(end.create(operands=[pair[number] for pair in differing]))
+    regions = list(map(Region, arms))
+    joined = iter(emit(op.create(operands=[cond.value], result_types=types, regions=regions)))
+    return [a if a is b else next(joined) for a, b in zip(*yielded, strict=True)]
+
+
+def placed(block: Block, result: T) -> T:
+    """Emits the ops that have waited in `block`, and gives the `result` that they compute."""
+    for op in list(block.ops):
+        op.detach()
+        place(op)
+    return result
+
+
+def hoist_common_start(first: Block, second: Block) -> dict[SSAValue, SSAValue]:
+    """Emits the ops that two unplaced blocks both start with, and takes them out of the blocks.
+
+    It gives the value that stands for each result that the second block has lost.
+    """
+    merged: dict[SSAValue, SSAValue] = {}
+    while (kept := first.first_op) and (twin := second.first_op):
+        is_the_same = kept.is_structurally_equivalent(twin, {first: second})
+        if not is_the_same or kept.result_types != twin.result_types:
+            break
+        merged.update(zip(twin.results, kept.results, strict=True))
+        Rewriter.replace_op(twin, [], kept.results)
+        kept.detach()
+        place(kept)
+    return merged
+
+
+def name_value(value: SSAValue, name: str) -> None:
+    """Gives a value the name that messages will call it by, if MLIR can spell that."""
+    if name.isascii() and name.isidentifier() and value.name_hint is None:
+        value.name_hint = name

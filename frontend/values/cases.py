@@ -1,0 +1,147 @@
+"""How numbers of different types meet where paths join, without a change to any of them.
+
+    y = x32[i] if c else 0.1    =>    tag = 0 if c else 1;  value = float64(x32[i]) if c else 0.1
+
+The joined form has a *case* for each type. A tag says which case holds, and the value lies in the
+narrowest type that holds every case. If there is no such type, each case has a value of its own.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from xdsl.dialects.builtin import f64, i32
+from xdsl.ir import Attribute, SSAValue
+
+from ...dialects.expr import Expr, const
+from ...dialects.scalars import BY_TYPE, SCALARS, Scalar
+from ...dialects.types import index, ui64
+from .promotion import Choice, Held, Holders, Type, convert, holders_of, holders_of_type, type_of
+
+_WIDE = tuple(BY_TYPE[type] for type in (index, ui64, f64))
+
+
+class Case(NamedTuple):
+    type: Type
+    holders: Holders
+
+    @classmethod
+    def of(cls, x: Any) -> "Case":
+        if not (holders := holders_of(x)):
+            raise OverflowError(f"the int {x} is past the 64 bits that a variable has")
+        return cls(type_of(x), holders)
+
+    def merges_with(self, other: "Case") -> bool:
+        """Whether one case can stand for both. No one holds both −1 and 2⁶³, for instance."""
+        scalar, shared = self.type.scalar, self.holders & other.holders
+        same_type = (scalar, self.type.weak) == (other.type.scalar, other.type.weak)
+        return same_type and any(holder.is_float == scalar.is_float for holder in shared)
+
+
+def _holder_for(cases: Sequence[Case]) -> Scalar | None:
+    common = frozenset.intersection(*(case.holders for case in cases))
+    own = (case.type.scalar for case in sorted(cases, key=lambda case: case.type.scalar.bits))
+    return next((scalar for scalar in (*own, *_WIDE) if scalar in common), None)
+
+
+@dataclass(frozen=True)
+class Cases:
+    """The form of a scalar that is not simply a value of one type."""
+
+    cases: tuple[Case, ...]
+
+    @cached_property
+    def holders(self) -> list[Scalar]:
+        """The type of the one value that the cases share, or else that of each case's value."""
+        if shared := _holder_for(self.cases):
+            return [shared]
+        return [_holder_for([case]) or case.type.scalar for case in self.cases]
+
+    @property
+    def types(self) -> list[Attribute]:
+        tag = [i32] if len(self.cases) > 1 else []
+        return [*tag, *(holder.type for holder in self.holders)]
+
+    def flatten(self, x: Any) -> list[SSAValue]:
+        """Emits the tag and the values that stand for `x`, whose form has been joined into this."""
+        options = x.options if isinstance(x, Choice) else (x,)
+        positions = [self._position_of(option) for option in options]
+        values = [self._value(holder, options, positions, x) for holder in range(len(self.holders))]
+        if len(self.cases) == 1:
+            return [value.value for value in values]
+        if not isinstance(x, Choice):
+            tag = const(positions[0], i32)
+        elif positions == list(range(len(options))):
+            tag = x.tag
+        else:
+            tag = x.by_tag([const(position, i32) for position in positions])
+        return [value.value for value in (tag, *values)]
+
+    def _position_of(self, option: Any) -> int:
+        own = Case.of(option)
+        alike = [i for i, case in enumerate(self.cases) if case.merges_with(own)]
+        return next((i for i in alike if self.cases[i].holders <= own.holders), alike[0])
+
+    def _value(self, slot: int, options: Sequence[Any], positions: Sequence[int], x: Any) -> Expr:
+        type = self.holders[slot].type
+        if len(self.holders) == 1 and isinstance(x, Choice) and x.shares_a_value:
+            return x.options[0].cast(type)
+        values = [
+            _unchanged(option, type) if len(self.holders) == 1 or position == slot else None
+            for option, position in zip(options, positions, strict=True)
+        ]
+        filled = [const(0, type) if value is None else value for value in values]
+        return x.by_tag(filled) if isinstance(x, Choice) else filled[0]
+
+    def rebuild(self, values: Iterator[SSAValue]) -> Held | Choice:
+        tag = Expr(next(values)) if len(self.cases) > 1 else None
+        held = [next(values) for _ in self.holders]
+        options = [Held(held[i % len(held)], *case) for i, case in enumerate(self.cases)]
+        return options[0] if tag is None else Choice(tag, tuple(options))
+
+
+def _unchanged(x: Any, type: Attribute) -> Expr:
+    """`x` in a type that is known to hold it."""
+    return x.cast(type) if isinstance(x, Expr) else convert(x, type)
+
+
+def _simplest(cases: Sequence[Case]) -> Type | Cases:
+    first = cases[0]
+    is_plain = not first.type.exact and first.holders == holders_of_type(first.type.scalar)
+    return first.type if len(cases) == 1 and is_plain else Cases(tuple(cases))
+
+
+def form_of_number(x: Any) -> Type | Cases:
+    return _simplest(list(map(Case.of, x.options if isinstance(x, Choice) else (x,))))
+
+
+def _cases_of(form: Type | Cases) -> Sequence[Case]:
+    return form.cases if isinstance(form, Cases) else [Case(form, holders_of_type(form.scalar))]
+
+
+def join_numbers(a: Type | Cases, b: Type | Cases) -> Type | Cases:
+    """The form that holds the scalars of two others."""
+    cases = list(_cases_of(a))
+    for new in _cases_of(b):
+        position = next((i for i, case in enumerate(cases) if case.merges_with(new)), None)
+        if position is None:
+            cases.append(new)
+        else:
+            old = cases[position]
+            cases[position] = Case(
+                max(old.type, new.type, key=_is_exact), old.holders & new.holders
+            )
+    ints = [case.type for case in cases if case.type.scalar.is_int]
+    if any(map(_is_exact, ints)) or len({type.weak for type in ints}) == 2:
+        cases = [Case(t._replace(exact=t.scalar.is_int), holders) for t, holders in cases]
+    return _simplest(sorted(cases, key=_order))
+
+
+def _is_exact(type: Type) -> bool:
+    return type.exact
+
+
+def _order(case: Case) -> tuple[object, ...]:
+    """One order for the cases, so that equal forms compare equal."""
+    return not case.type.weak, SCALARS.index(case.type.scalar), _WIDE[0] not in case.holders

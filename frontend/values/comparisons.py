@@ -1,0 +1,75 @@
+"""Comparisons of numbers of any two types.
+
+Two ints compare exactly, and so do two Python numbers. Any other pair is first promoted, as in
+NumPy, which may round.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from xdsl.dialects.builtin import f64, i1, i64
+
+from ...dialects.expr import Expr, const, select
+from ...dialects.scalars import BY_TYPE, SCALARS, Scalar
+from ...dialects.types import ui64, with_element
+from .promotion import Held, Type, as_int, common_type, convert, holders_of, type_of, with_scalar
+
+Test = Callable[[Any, Any], Any]
+"""One of Python's six comparisons."""
+
+
+def comparison(test: Test) -> Callable[[Any, Any], Expr]:
+    def compare(a: Any, b: Any) -> Expr:
+        common = common_type(a, b)
+        if common.weak or not any(type_of(x).scalar.is_float for x in (a, b)):
+            outcome = _exactly(test, a, b, common)
+        else:
+            outcome = test(convert(a, common.type), convert(b, common.type))
+        return with_scalar(common, i1).mark(outcome)
+
+    return compare
+
+
+def _shared_holder(a: Any, b: Any) -> Scalar | None:
+    """A type that holds both. The best is one that an operand is in, and then a narrow int."""
+    shared = holders_of(a) & holders_of(b)
+    present = [x.scalar for kind in (Held, Expr) for x in (a, b) if isinstance(x, kind)]
+    ordered = sorted(SCALARS, key=lambda scalar: (scalar.is_float, scalar.bits))
+    return next((scalar for scalar in (*present, *ordered) if scalar in shared), None)
+
+
+def _exactly(test: Test, a: Any, b: Any, common: Type) -> Expr:
+    if (holder := _shared_holder(a, b)) is not None:
+        type = with_element(common.type, holder.type)
+        return test(convert(a, type), convert(b, type))
+
+    def mirrored(x: Any, y: Any) -> Any:
+        return test(y, x)
+
+    if common.weak and common.scalar.is_float:
+        is_first = type_of(a).scalar.is_int
+        return _int_with_float(test, a, b) if is_first else _int_with_float(mirrored, b, a)
+    for x, outcome in ((a, test), (b, mirrored)):
+        if not holders_of(x):  # It is a constant that lies beyond every int of 64 bits.
+            return const(outcome(x, 0), with_element(common.type, i1))
+    if BY_TYPE[i64] in holders_of(a):
+        return _signed_with_unsigned(test, a, b, common)
+    return _signed_with_unsigned(mirrored, b, a, common)
+
+
+def _signed_with_unsigned(test: Test, signed: Any, unsigned: Any, common: Type) -> Expr:
+    x = convert(signed, with_element(common.type, i64))
+    y = convert(unsigned, with_element(common.type, ui64))
+    return select(x < 0, test(-1, 0), test(x.cast(ui64), y))
+
+
+def _int_with_float(test: Test, whole: Any, real: Any) -> Expr:
+    """Rounding the int keeps the order, unless that makes the two equal."""
+    y = convert(real, f64)
+    if not isinstance(whole, Expr):
+        near = float(whole) if abs(whole) < 2**1023 else math.inf if whole > 0 else -math.inf
+        return select(y == near, test(whole, near), test(near, y))
+    x = as_int(whole)
+    near, is_beyond = x.cast(f64), y >= float(x.scalar.highest)
+    return select(near == y, select(is_beyond, test(0, 1), test(x, y.cast(x.type))), test(near, y))

@@ -1,0 +1,92 @@
+"""Drops the overflow checks of ints of which only the low bits are used.
+
+    h = (h * 31 + c) & 0xFFFFFFFF
+
+The low 64 bits of a sum or a product depend only on those of its operands. So where every use of a
+result ends in a mask, wrapping gives Python's answer, however large the result would be in Python.
+"""
+
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import StringAttr, UnitAttr
+from xdsl.ir import Block, Operation, SSAValue, Use
+from xdsl.rewriter import Rewriter
+
+from ...dialects import tir
+from ...dialects.expr import Expr, emit
+from ...dialects.tir.base import ValueOp
+from ...dialects.tir.constant import constant_int
+from ...dialects.types import index, ui64
+from ...passes.utils.building import owner_of
+
+_GUARDS_NEXT = "tir.guards_next"
+"""On an assertion: all that it checks is that the op after it does not wrap."""
+
+_PICKS_STORAGE = "tir.picks_storage"
+"""On a comparison: it only chooses between two versions of an op, whose low bits are the same."""
+
+_KEEP_LOW_BITS = (
+    *(tir.AddOp, tir.SubOp, tir.MulOp, tir.ShiftLeftOp, tir.CastOp, tir.ConstantOp),
+    *(tir.BitwiseAndOp, tir.BitwiseOrOp, tir.BitwiseXorOp, tir.BitwiseNotOp, tir.SelectOp),
+)
+
+
+def require_unless_masked(cond: Expr, message: str, *values: Expr) -> None:
+    """Emits the check that the very next op does not overflow."""
+    emit(
+        tir.AssertOp.create(
+            operands=[x.value for x in (cond, *values)],
+            properties={"kind": StringAttr("OverflowError"), "message": StringAttr(message)},
+            attributes={_GUARDS_NEXT: UnitAttr()},
+        )
+    )
+
+
+def needs_a_sign(x: Expr) -> Expr:
+    """Whether an op on `x` must be done in signed ints, since `x` is negative."""
+    is_negative = x < 0
+    owner_of(is_negative).attributes[_PICKS_STORAGE] = UnitAttr()
+    return is_negative
+
+
+def drop_masked_checks(body: Block) -> None:
+    """Goes backwards through the finished body of a function, so that it sees each use first."""
+    masked: set[Operation] = set()
+    for op in reversed(list(body.walk())):
+        if op.attributes.pop(_GUARDS_NEXT, None) is not None and op.next_op in masked:
+            _erase_with_its_test(op)
+        elif op.attributes.pop(_PICKS_STORAGE, None) is not None or (
+            isinstance(op, _KEEP_LOW_BITS) and _is_masked(op.results[0], masked)
+        ):
+            masked.add(op)
+
+
+def _is_masked(x: SSAValue, masked: set[Operation]) -> bool:
+    is_used = x.type in (index, ui64) and x.first_use is not None
+    return is_used and all(_needs_only_low_bits(use, masked) for use in x.uses)
+
+
+def _needs_only_low_bits(use: Use, masked: set[Operation]) -> bool:
+    user, position = use.operation, use.index
+    if isinstance(user, tir.BitwiseAndOp):
+        mask = constant_int(user.operands[1 - position])
+        return user in masked or (mask is not None and mask >= 0)
+    if isinstance(user, tir.FloorModOp):
+        divisor = constant_int(user.b) or 0
+        return position == 0 and divisor > 0 and divisor.bit_count() == 1
+    if isinstance(user, tir.YieldOp | scf.YieldOp):
+        branch = user.parent_op()
+        return isinstance(branch, tir.IfThenElseOp | scf.IfOp) and _is_masked(
+            branch.results[position], masked
+        )
+    is_a_count = isinstance(user, tir.ShiftLeftOp) and position == 1
+    return user in masked and not is_a_count
+
+
+def _erase_with_its_test(check: Operation) -> None:
+    pending = [check.operands[0]]
+    Rewriter.erase_op(check)
+    while pending:
+        op = pending.pop().owner
+        if isinstance(op, ValueOp) and op.parent is not None and op.results[0].first_use is None:
+            pending += op.operands
+            Rewriter.erase_op(op)

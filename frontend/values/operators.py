@@ -1,0 +1,165 @@
+"""Python's operators on run-time values, as NumPy 2 defines them.
+
+Ints wrap here, as NumPy's and tir's do. `integers.py` is for those that do not.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import f32, f64, i1, i8
+from xdsl.ir import Block
+
+from ...dialects import tir
+from ...dialects.expr import Expr, apply, const, emit, require, select
+from ...dialects.scalars import BY_DTYPE
+from ...dialects.types import index, lanes_of
+from .building import into
+from .comparisons import comparison
+from .promotion import (
+    BOOL,
+    INT,
+    Type,
+    common_type,
+    convert,
+    describe,
+    is_number,
+    type_of,
+    with_scalar,
+)
+
+Operator = Callable[..., Any]
+
+
+def in_type(type: Type, formula: Operator, *operands: Any) -> Expr:
+    return type.mark(formula(*(convert(x, type.storage) for x in operands)))
+
+
+def number_type(*operands: Any) -> Type:
+    """The common type, with bools as ints."""
+    type = common_type(*operands)
+    return with_scalar(type, index if type.weak else i8) if type.scalar.is_bool else type
+
+
+def float_type(*operands: Any) -> Type:
+    """The common type, or the smallest float that NumPy would put it in."""
+    type = common_type(*operands)
+    if type.scalar.is_float:
+        return type
+    size = max(own.scalar.size for own in map(type_of, operands) if own.weak == type.weak)
+    if type.weak or (type.scalar.is_int and type.scalar.size == 8):
+        size = 8
+    return with_scalar(type, BY_DTYPE[f"float{min(64, 16 * size)}"].type)
+
+
+def _arithmetic(formula: Operator, on_bools: Operator | None) -> Operator:
+    def function(*operands: Any) -> Expr:
+        type = common_type(*operands)
+        if not type.scalar.is_bool or type.weak:
+            return in_type(number_type(*operands), formula, *operands)
+        if on_bools is None:
+            raise TypeError("NumPy's bools cannot be subtracted or negated; use ^ or ~")
+        return in_type(type, on_bools, *operands)
+
+    return function
+
+
+def _bitwise(formula: Operator) -> Operator:
+    return lambda *operands: in_type(common_type(*operands), formula, *operands)
+
+
+def _on_numbers(formula: Operator) -> Operator:
+    return lambda *operands: in_type(number_type(*operands), formula, *operands)
+
+
+def true_divide(a: Any, b: Any) -> Expr:
+    type = common_type(a, b)
+    return in_type(type if type.scalar.is_float else with_scalar(type, f64), operator.truediv, a, b)
+
+
+def _signed_zero(like: Expr) -> Expr:
+    bits = like.reinterpret(BY_DTYPE[f"int{like.scalar.bits}"].type)
+    return select(bits < 0, const(-0.0, like.type), 0.0)
+
+
+def _float_divmod(a: Expr, b: Expr) -> tuple[Expr, Expr]:
+    """The remainder is exact. The quotient is taken from it, so that the two always agree."""
+    if a.scalar.bits < 32:
+        quotient, remainder = _float_divmod(a.cast(f32), b.cast(f32))
+        return quotient.cast(a.type), remainder.cast(a.type)
+    rest = apply(tir.ModOp, a, b)
+    overshoots = (rest != 0) & ((rest < 0) != (b < 0))
+    whole = (a - rest) / b - overshoots.cast(a.type)
+    nearest = apply(tir.FloorOp, whole)
+    nearest = select(whole - nearest > 0.5, nearest + 1, nearest)
+    quotient = select(b == 0, a / b, select(whole == 0, _signed_zero(a / b), nearest))
+    return quotient, select(rest == 0, _signed_zero(b), select(overshoots, rest + b, rest))
+
+
+def _int_power(base: Expr, exponent: Expr) -> Expr:
+    """By squaring, once for each bit of the exponent."""
+    if exponent.scalar.is_signed and exponent.lanes is None:
+        require(exponent >= 0, "ValueError", "an int cannot be raised to the power {}", exponent)
+    body = Block(arg_types=[index, base.type, base.type, base.type])
+    with into(body):
+        _, total, square, bits = map(Expr, body.args)
+        following = select(bits & 1 != 0, total * square, total), square * square, bits >> 1
+        emit(scf.YieldOp(*(x.value for x in following)))
+    first, last, step = (const(n, index).value for n in (0, base.scalar.bits, 1))
+    initial = [const(1, base.type).value, base.value, exponent.value]
+    return Expr(emit(scf.ForOp(first, last, step, initial, body))[0])
+
+
+def power(a: Any, b: Any) -> Expr:
+    type = number_type(a, b)
+    if type.weak and is_number(b) and b < 0:
+        type = float_type(a, b)  # As in Python. NumPy's own ints refuse.
+    if is_number(b) and b == 2:
+        return in_type(type, lambda x: x * x, a)
+    if type.scalar.is_float:
+        return in_type(type, lambda x, y: apply(tir.PowOp, x, y), a, b)
+    return in_type(type, _int_power, a, b)
+
+
+def truth(x: Any) -> Expr:
+    if lanes_of(type_of(x).type):
+        raise TypeError(f"{describe(x)} has no single truth value; use T.select")
+    return BOOL.mark(convert(x, i1))
+
+
+def invert(x: Any) -> Expr:
+    return in_type(INT if type_of(x) == BOOL else type_of(x), operator.invert, x)
+
+
+OPERATORS: dict[Callable[..., Any], tuple[str, Operator]] = {
+    operator.add: ("+", _arithmetic(operator.add, operator.or_)),
+    operator.sub: ("-", _arithmetic(operator.sub, None)),
+    operator.mul: ("*", _arithmetic(operator.mul, operator.and_)),
+    operator.truediv: ("/", true_divide),
+    operator.floordiv: (
+        "//",
+        _on_numbers(lambda a, b: _float_divmod(a, b)[0] if a.scalar.is_float else a // b),
+    ),
+    operator.mod: (
+        "%",
+        _on_numbers(lambda a, b: _float_divmod(a, b)[1] if a.scalar.is_float else a % b),
+    ),
+    operator.pow: ("**", power),
+    operator.lshift: ("<<", _on_numbers(operator.lshift)),
+    operator.rshift: (">>", _on_numbers(operator.rshift)),
+    operator.and_: ("&", _bitwise(operator.and_)),
+    operator.or_: ("|", _bitwise(operator.or_)),
+    operator.xor: ("^", _bitwise(operator.xor)),
+    operator.eq: ("==", comparison(operator.eq)),
+    operator.ne: ("!=", comparison(operator.ne)),
+    operator.lt: ("<", comparison(operator.lt)),
+    operator.le: ("<=", comparison(operator.le)),
+    operator.gt: (">", comparison(operator.gt)),
+    operator.ge: (">=", comparison(operator.ge)),
+    operator.neg: ("-", _arithmetic(operator.neg, None)),
+    operator.pos: ("+", _on_numbers(lambda x: x)),
+    operator.invert: ("~", invert),
+    operator.abs: ("abs", _arithmetic(operator.abs, lambda x: x)),
+}
+"""For each of Python's operators, its sign and what it does to run-time values."""

@@ -1,0 +1,84 @@
+"""A run-time index into a sequence whose length is known while compiling."""
+
+from collections.abc import Sequence
+from functools import partial, reduce
+from typing import Any, cast
+
+import numpy as np
+from xdsl.ir import Block, SSAValue
+
+from ...dialects import tir
+from ...dialects.expr import Expr, emit, require
+from ...dialects.limits import MAX_LANES
+from ...dialects.tir.constant import constant_value
+from ...dialects.types import with_lanes
+from .arrays import allocate
+from .building import into
+from .joins import FrozenList, Row, flatten, form_of, join_named, rebuild
+from .promotion import describe, is_number, to_index, type_of
+
+_KINDS: dict[type, type[tuple[Any, ...]]] = {
+    tuple: tuple,
+    list: FrozenList,
+    FrozenList: FrozenList,
+    np.ndarray: Row,
+    Row: Row,
+}
+"""What stands for each kind of sequence once a run-time index has picked it."""
+
+
+def pick(items: Any, i: Any) -> Any:
+    """`items[i]`. The items are numbers, or sequences of one kind and length."""
+    if type(items) is np.ndarray and isinstance(i, tuple) and len(i) == items.ndim:
+        return pick(items.ravel(), _flat_index(items.shape, i))
+    if type(items) not in _KINDS and not isinstance(items, range | tuple):
+        raise TypeError(f"{describe(items)} cannot take a run-time index")
+    if not 1 <= len(items) <= MAX_LANES:
+        raise TypeError(f"a run-time index needs an array argument, or 1 to {MAX_LANES} items")
+    return _pick_item(list(items), i)
+
+
+def _pick_item(items: list[Any], i: Any) -> Any:
+    if not any(type(x) in _KINDS for x in items):
+        return _pick_number(items, to_index(i))
+    kinds = {(_KINDS.get(type(x)), len(x) if type(x) in _KINDS else 0) for x in items}
+    if len(kinds) > 1:
+        raise TypeError("a run-time index needs items of one kind and length")
+    columns = zip(*items, strict=True)
+    return _KINDS[type(items[0])]([pick(column, i) for column in columns])
+
+
+def _pick_number(items: Sequence[Any], i: Expr) -> Any:
+    for item in items:
+        type_of(item)  # It raises for anything but a number.
+    forms = dict.fromkeys(form_of(item, variable=True) for item in items)
+    form = reduce(partial(join_named, "an item"), forms)
+    if not all(map(is_number, items)):
+        parts = zip(*(flatten(item, form) for item in items), strict=True)
+        return rebuild(form, (_look_up(part, i) for part in parts))
+    with into(Block()):  # These constants are only read, and never placed.
+        parts = zip(*[flatten(item, form) for item in items], strict=True)
+    return rebuild(form, (_look_up_constant(part, i) for part in parts))
+
+
+def _look_up(values: Sequence[SSAValue], i: Expr) -> SSAValue:
+    table = allocate([len(values)], values[0].type)
+    for position, value in enumerate(values):
+        table.store(position, Expr(value))
+    return cast(Expr, table.load(i)).value
+
+
+def _look_up_constant(values: Sequence[SSAValue], i: Expr) -> SSAValue:
+    table, type = allocate([len(values)], values[0].type), values[0].type
+    numbers: Any = tuple(map(constant_value, values))
+    table.store_lanes(0, Expr(emit(tir.ConstantOp.of(numbers, with_lanes(type, len(values))))[0]))
+    return cast(Expr, table.load(i)).value
+
+
+def _flat_index(shape: tuple[int, ...], indices: tuple[Any, ...]) -> Expr:
+    flat = to_index(0)
+    for axis, (extent, i) in enumerate(zip(shape, map(to_index, indices), strict=True)):
+        message = f"index {{}} is out of bounds for axis {axis}, whose extent is {extent}"
+        require((i >= 0) & (i < extent), "IndexError", message, i)
+        flat = flat * extent + i
+    return flat

@@ -1,0 +1,116 @@
+"""From a module of the llvm dialect to LLVM IR, assembly or an object, with errors at their ops."""
+
+import re
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.llvm import CallIntrinsicOp
+from xdsl.ir import Operation
+
+from ...dialects.diagnostics import CompileError, Diagnostic, position_of
+from ...dialects.tir.base import type_list
+from ...dialects.types import element_type, is_value
+from ...passes.gpu.sides import device_module
+from ...support.progress import announce
+from ..to_llvm.code import VETTED
+from . import native
+from .cpu import Cpu, LLVMGaveUp, find_cpu
+from .program import LLVMCode
+from .text import Line, to_llvm_lines
+
+TARGET = "tir.target"
+"""The attribute in which `tir-pipeline` leaves its target."""
+
+NOT_EXPORTABLE = "code for the target cuda cannot be exported; it launches its kernels from Python"
+
+FORMS = ("llvm", "asm", "obj", "ptx")
+
+# Intrinsics that LLVM can compile for any CPU. A module with any other is compiled in a child.
+_PORTABLE = re.compile(
+    r"llvm\.(abs|[su](min|max)|ctpop|ctlz|cttz|bswap|bitreverse|fsh[lr]|[su](add|sub)\.sat"
+    r"|fabs|copysign|sqrt|fma|floor|ceil|trunc|roundeven|minimum|maximum|fpto[su]i\.sat"
+    r"|expect|lifetime\.(start|end)|memset|prefetch|stacksave|umul\.fix\.sat"
+    r"|[su](add|sub|mul)\.with\.overflow|vector\.reduce\.(and|add|[su](min|max)))"
+)
+
+
+def cpu_of(module: ModuleOp) -> Cpu:
+    target = module.attributes.get(TARGET)
+    return find_cpu(target.data if isinstance(target, StringAttr) else "llvm")
+
+
+def is_portable(op: CallIntrinsicOp) -> bool:
+    types = [type for type in (*op.operand_types, *op.result_types) if is_value(type)]
+    return (VETTED in op.attributes or bool(_PORTABLE.fullmatch(op.intrin.data))) and all(
+        element_type(type).name != "bf16" for type in types
+    )
+
+
+def error_at(op: Operation, message: str) -> CompileError:
+    subject = op.intrin.data if isinstance(op, CallIntrinsicOp) else op.name
+    return CompileError(Diagnostic(position_of(op), f"{subject}: {message}"))
+
+
+def _blame(suspects: Sequence[CallIntrinsicOp], printed: str) -> CallIntrinsicOp:
+    named = [op for op in suspects if op.intrin.data in printed]
+    return max(named, key=lambda op: len(op.intrin.data), default=suspects[0])
+
+
+def _llvm_error(text: str) -> str | None:
+    """What LLVM's parser or verifier has against some IR."""
+    try:
+        with native.LOCK:
+            native.parse(text).close()
+    except RuntimeError as error:
+        return str(error)
+    return None
+
+
+def _summary(objection: str) -> str:
+    match = re.search(r"error: (.*)", objection)
+    return match[1] if match else objection.strip().splitlines()[0]
+
+
+def rejected(lines: Sequence[Line], module: ModuleOp, objection: str) -> CompileError:
+    """LLVM blames the first call of an intrinsic for another's mistake, so each is tried alone."""
+    calls = {
+        re.sub(r"(?<= )(%v\d+|@[\w.]+)(?=[,)])", "poison", re.sub(r"^ *%v\d+ =", "", text)): op
+        for text, op in reversed(lines)
+        if isinstance(op, CallIntrinsicOp)
+    }
+    for call, op in reversed(calls.items()):
+        if why := _llvm_error(f"define void @f() {{\n{call}\nret void\n}}"):
+            given = f"({', '.join(map(str, op.operand_types))}) -> {type_list(op.result_types)}"
+            return error_at(op, f"LLVM refuses this: {_summary(why)}; it is called as {given}")
+    match = re.search(r":(\d+):\d+: error: ", objection)
+    culprit = lines[min(int(match[1]), len(lines)) - 1][1] if match else module
+    return error_at(culprit, f"LLVM refuses this: {_summary(objection)}")
+
+
+def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tuple[LLVMCode, bytes]:
+    """The module as LLVM IR, and what `LLVMCode.generate` makes of that."""
+    announce("LLVM")
+    lines = to_llvm_lines(module)
+    risky = [op for _, op in lines if isinstance(op, CallIntrinsicOp) and not is_portable(op)]
+    code = LLVMCode("".join(f"{line}\n" for line, _ in lines), cpu_of(module), bool(risky))
+    try:
+        if form == "llvm" and TARGET not in module.attributes:
+            with native.LOCK, native.parse(code.text) as parsed:
+                return code, str(parsed).encode()
+        return code, code.generate(form, standalone)
+    except RuntimeError as error:
+        raise rejected(lines, module, str(error)) from None
+    except LLVMGaveUp as error:
+        why = f"LLVM cannot compile it for {code.cpu.name}, with these types"
+        raise error_at(_blame(risky, str(error)) if risky else module, why) from None
+
+
+def generate(module: ModuleOp, form: str, standalone: bool = False) -> bytes:
+    """`module` in one of the `FORMS`. LLVM IR is optimised only once a target has been chosen."""
+    if form == "ptx":
+        from ..cuda.codegen import compile_device
+
+        return compile_device(module).ptx.encode()
+    if standalone and device_module(module) is not None:
+        raise CompileError(NOT_EXPORTABLE)
+    return compile_module(module, form, standalone)[1]

@@ -1,0 +1,149 @@
+"""The CPU that a target string stands for."""
+
+import pickle
+import re
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+from ...dialects.diagnostics import CompileError
+from ...dialects.target import Target
+from . import native
+from .cpu_features import USED_UNASKED
+
+T = TypeVar("T")
+
+_ARCHITECTURES = {"x86_64": "x86_64", "aarch64": "aarch64", "arm64": "aarch64"}
+_OPTIONS = ("mcpu", "mattr", "mtriple")
+
+# The support code calls Linux's C library, and an export is an ELF file with 64-bit pointers.
+_LINUX = re.compile(r"\w+((-\w+)?-linux(-(gnu|musl|android\d*))?)?")
+
+_CHOSEN_BY = {
+    "x86_64": ["fma", "avx2", "avxvnni", "avx512f", "avx512bw", "avx512vnni"],
+    "aarch64": ["dotprod"],
+}
+"""The features by which we choose instructions."""
+
+
+class LLVMGaveUp(Exception):
+    """It holds what LLVM printed."""
+
+
+def in_child_process(function: Callable[..., T], *arguments: Any) -> T:
+    """Calls a function of `native` where LLVM may abort. A warning counts as a failure too."""
+    script = sys.modules[function.__module__].__file__
+    request = pickle.dumps((function.__name__, *arguments))
+    child = subprocess.run([sys.executable, "-P", str(script)], input=request, capture_output=True)
+    printed = child.stderr.decode(errors="replace")
+    if child.returncode or "is not a recognized" in printed:
+        raise LLVMGaveUp(printed.strip() or f"it ended with status {child.returncode}")
+    return pickle.loads(child.stdout)
+
+
+@dataclass(frozen=True)
+class Cpu:
+    triple: str
+    name: str
+    flags: str
+    """Features to add to the model's or take from it, in LLVM's spelling."""
+    features: frozenset[str]
+    """All that it has, or for another architecture than the host's, those that we choose by."""
+
+    @property
+    def architecture(self) -> str:
+        return _ARCHITECTURES[self.triple.partition("-")[0]]
+
+    @property
+    def has_fma(self) -> bool:
+        return self.architecture == "aarch64" or "fma" in self.features
+
+    @property
+    def vector_bits(self) -> int:
+        return 512 if "avx512f" in self.features else 256 if "avx2" in self.features else 128
+
+    @property
+    def vector_registers(self) -> int:
+        return 32 if self.architecture == "aarch64" or "avx512f" in self.features else 16
+
+    @property
+    def narrowest_dot(self) -> str:
+        """The type of the left factor in its dot products."""
+        if {"avx512vnni", "avxvnni"} & self.features:
+            return "ui8"
+        return "i8" if "dotprod" in self.features else "i16"
+
+    @property
+    def for_llvm(self) -> tuple[str, str, str]:
+        # Intel's tunings keep to 256-bit vectors unless told otherwise.
+        widest = ["-prefer-256-bit"] * ("avx512f" in self.features)
+        return self.triple, self.name, ",".join(filter(None, [self.flags, *widest]))
+
+    def for_export(self) -> "Cpu":
+        """Without AMD's SSE4a, which gains nothing and would keep a library off Intel's CPUs."""
+        if "sse4a" not in self.features or {"fma4", "xop"} & self.features:  # These imply it.
+            return self
+        flags = ",".join(filter(None, [self.flags, "-sse4a"]))
+        return Cpu(self.triple, self.name, flags, self.features - {"sse4a"})
+
+    def why_host_cannot_run(self) -> str | None:
+        host = host_cpu()
+        if self.architecture != host.architecture:
+            return f"it is for {self.architecture}, and this CPU is {host.architecture}"
+        if "-android" in self.triple and "-android" not in host.triple:
+            return "it is for Android"
+        missing = sorted(USED_UNASKED[self.architecture].keys() & (self.features - host.features))
+        return f"this CPU lacks {', '.join(missing)}" if missing else None
+
+
+@cache
+def _host_features() -> dict[str, bool]:
+    return dict(native.llvm.get_host_cpu_features())
+
+
+@cache
+def host_cpu() -> Cpu:
+    features = _host_features()
+    flags = ",".join("-+"[has] + name for name, has in sorted(features.items()))
+    present = frozenset(name for name, has in features.items() if has)
+    return Cpu(native.llvm.get_process_triple(), native.llvm.get_host_cpu_name(), flags, present)
+
+
+@cache
+def find_cpu(text: str) -> Cpu:
+    """Plain `llvm` is this CPU. Any other is tried out in a child process first."""
+    target, host = Target.parse(text), host_cpu()
+    if target.name != "llvm":
+        raise CompileError(
+            f'only the targets "llvm" and "cuda" can be compiled, got "{target.name}"'
+        )
+    for key, value in target.options.items():
+        if key not in _OPTIONS or not re.fullmatch(r"[\w.,+-]+", value, re.ASCII):
+            known = ", ".join(f"-{option}=..." for option in _OPTIONS)
+            raise CompileError(f"the target llvm takes {known}; got -{key}={value}")
+    triple, name = target.options.get("mtriple", host.triple), target.options.get("mcpu")
+    if triple.partition("-")[0] not in _ARCHITECTURES:
+        raise CompileError(f"code can be compiled for x86_64 and aarch64, not for {triple}")
+    if triple != host.triple and not _LINUX.fullmatch(triple):
+        example = f"-mtriple={_ARCHITECTURES[triple.partition('-')[0]]}-linux-gnu"
+        raise CompileError(f"code can be compiled for 64-bit Linux ({example}), not for {triple}")
+    flags = [flag for flag in target.options.get("mattr", "").split(",") if flag]
+    flags = [flag if flag[0] in "+-" else f"+{flag}" for flag in flags]
+    if name == "native" or (name is None and "mtriple" not in target.options):
+        if triple == host.triple and not flags:
+            return host
+        name, flags = host.name, [host.flags, *flags]
+    cpu = Cpu(triple, name or "generic", ",".join(flags), frozenset())
+    if cpu.architecture == host.architecture:
+        candidates = sorted(USED_UNASKED[cpu.architecture].keys() & _host_features())
+    else:
+        candidates = _CHOSEN_BY[cpu.architecture]
+    try:
+        features = in_child_process(native.features_of, candidates, *cpu.for_llvm)
+    except LLVMGaveUp as error:
+        why = str(error).splitlines()[0].partition(" (ignoring")[0]
+        raise CompileError(f'LLVM cannot compile for "{text}": {why}') from None
+    return Cpu(cpu.triple, cpu.name, cpu.flags, frozenset(features))

@@ -1,0 +1,374 @@
+"""Prints a module of the llvm dialect as LLVM IR.
+
+xDSL's own exporter silently drops linkage, attributes and flags, and is four times slower. This one
+refuses any op or property that it would not translate. Intrinsics need no declaration or overload
+suffix: LLVM's parser supplies both.
+"""
+
+import re
+import struct
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any
+
+from xdsl.dialects import llvm
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    DenseIntOrFPElementsAttr,
+    IntegerType,
+    ModuleOp,
+    NoneAttr,
+    StringAttr,
+    VectorType,
+    bf16,
+    f16,
+    f32,
+    f64,
+    i1,
+    i64,
+)
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+
+from ...dialects.diagnostics import CompileError
+from ...dialects.literals import Value, is_splat, value_of
+from ...dialects.types import element_type, is_value, scalar_of
+from ...dialects.upstream import nvvm
+from ...dialects.upstream.dominance import reverse_postorder
+from ...dialects.upstream.llvm import ATOMIC_UPDATES, FCMP_PREDICATES, ICMP_PREDICATES, AtomicRMWOp
+from ...passes.gpu.sides import device_module
+from ...passes.utils.marks import ENTIRELY, UNROLL, marked
+
+Line = tuple[str, Operation]
+"""A line of LLVM IR, with the op that it stands for."""
+
+_FLOATS: dict[Attribute, str] = {f16: "half", bf16: "bfloat", f32: "float", f64: "double"}
+
+
+class _Untranslatable(Exception):
+    pass
+
+
+def quoted(text: str) -> str:
+    """A string in LLVM's syntax, whatever characters it holds."""
+    escaped = re.sub(rb"[^ !#-\[\]-~]", lambda byte: b"\\%02X" % byte[0][0], text.encode())
+    return f'"{escaped.decode()}"'
+
+
+def _symbol(name: str) -> str:
+    return "@" + (name if re.fullmatch(r"[A-Za-z_][\w.]*", name, re.ASCII) else quoted(name))
+
+
+@cache
+def type_text(type: Any) -> str:
+    match type:
+        case IntegerType():
+            return f"i{type.width.data}"
+        case VectorType() if type.get_num_dims() == 1:
+            return f"<{type.get_shape()[0]} x {type_text(type.element_type)}>"
+        case llvm.LLVMPointerType(addr_space=space):
+            return "ptr" if isinstance(space, NoneAttr) else f"ptr addrspace({space.data})"
+        case llvm.LLVMStructType():
+            return f"{{{', '.join(map(type_text, type.types))}}}"
+        case llvm.LLVMArrayType():
+            return f"[{type.size.data} x {type_text(type.type)}]"
+        case llvm.LLVMVoidType():
+            return "void"
+        case _ if type in _FLOATS:
+            return _FLOATS[type]
+        case _:
+            raise _Untranslatable(f"the type {type}")
+
+
+def _constant(value: Value, type: Attribute) -> str:
+    element = element_type(type)
+    if isinstance(value, tuple):
+        value = value[:1] if is_splat(value) else value
+        lanes = [f"{type_text(element)} {_constant(lane, element)}" for lane in value]
+        return f"splat ({lanes[0]})" if len(set(lanes)) == 1 else f"<{', '.join(lanes)}>"
+    if element in (f16, bf16):
+        return f"0x{'H' if element == f16 else 'R'}{scalar_of(element).to_bits(value):04X}"
+    if element in (f32, f64):  # Both are written as the bits of a double.
+        return f"0x{struct.pack('>d', value).hex().upper()}"
+    return str(value).lower() if element == i1 else str(value)
+
+
+def _attribute(attribute: Any) -> str:
+    if isinstance(attribute, ArrayAttr):
+        return "=".join(quoted(part.data) for part in attribute.data)
+    if not re.fullmatch(r"\w+", attribute.data):
+        raise _Untranslatable(f"the attribute {attribute}")
+    return attribute.data
+
+
+def _flags(op: Operation) -> str:
+    flags: list[str] = []
+    properties: dict[str, Any] = op.properties
+    if (overflow := properties.get("overflowFlags")) is not None:
+        if isinstance(overflow, llvm.OverflowAttr):
+            flags += sorted(overflow.data)
+        else:
+            flags += [flag for bit, flag in ((2, "nuw"), (1, "nsw")) if overflow.value.data & bit]
+    if (fast_math := properties.get("fastmathFlags")) is not None:
+        flags += sorted(fast_math.data)
+    named = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
+    flags += [flag for name, flag in named.items() if name in properties]
+    return "".join(f" {flag}" for flag in flags)
+
+
+# Properties that would change an op's meaning, unless they have the value that means nothing.
+_UNTRANSLATED = {
+    "CConv": ("#llvm.cconv<ccc>",),
+    "TailCallKind": ("#llvm.tailcallkind<none>",),
+    "addr_space": ("0 : i32", f"{nvvm.SHARED_SPACE} : i32"),
+    "ordering": ("0 : i64",),
+    "unnamed_addr": ("0 : i64",),
+    "visibility_": ("0 : i64",),
+    **dict.fromkeys(("volatile_", "nontemporal", "thread_local_", "section", "res_attrs"), ()),
+    **dict.fromkeys(("target_cpu", "target_features", "tune_cpu", "frame_pointer"), ()),
+    **dict.fromkeys(("no_inline", "no_unwind", "optimize_none"), ()),
+}
+
+
+@cache
+def _means_nothing(name: str, value: Attribute) -> bool:
+    return str(value) in _UNTRANSLATED[name]
+
+
+def _require_translatable(op: Operation) -> None:
+    for name, value in (op.properties | op.attributes).items():
+        if name in _UNTRANSLATED and not _means_nothing(name, value):
+            raise _Untranslatable(f"its property {name}")
+
+
+_BINARY = re.compile(r"f?(add|sub|mul)|[usf](div|rem)|and|x?or|shl|[la]shr")
+_CASTS = re.compile(r"(fp)?trunc|(z|s|fp)ext|[su]itofp|(bit|addrspace)cast|ptrtoint|inttoptr")
+
+
+def _convergence(intrinsic: str) -> str:
+    """A whole warp must run a matrix op together, but LLVM does not declare that."""
+    return " convergent" * intrinsic.startswith("llvm.nvvm.wmma.")
+
+
+class _FunctionPrinter:
+    def __init__(self, function: llvm.FuncOp, metadata: list[Line]):
+        self._function, self._metadata = function, metadata
+        self._names: dict[SSAValue, str] = {}
+        self._labels = {block: f"b{i}" for i, block in enumerate(function.body.blocks)}
+        self._incoming: dict[Block, dict[Block, list[SSAValue]]] = defaultdict(dict)
+
+    def name(self, value: SSAValue) -> str:
+        if (name := self._names.get(value)) is None:
+            source: Any = value.owner
+            if isinstance(source, llvm.ConstantOp):
+                if not is_value(value.type) or source.value.get_type() != value.type:
+                    raise _Untranslatable(f"the constant {source.value}")
+                name = _constant(value_of(source.value), value.type)
+            elif isinstance(source, llvm.AddressOfOp):
+                name = _symbol(source.global_name.root_reference.data)
+            elif isinstance(source, llvm.UndefOp | llvm.ZeroOp):
+                name = "undef" if isinstance(source, llvm.UndefOp) else "zeroinitializer"
+            else:
+                name = f"%v{len(self._names)}"
+            self._names[value] = name
+        return name
+
+    def typed(self, *values: SSAValue) -> str:
+        return ", ".join([f"{type_text(value.type)} {self.name(value)}" for value in values])
+
+    def lines(self) -> Iterator[Line]:
+        function = self._function
+        yield self._header(), function
+        if not function.body.blocks:
+            return
+        reachable = set(reverse_postorder(function.body))
+        blocks = [block for block in function.body.blocks if block in reachable]
+        bodies = [[(_at(op, self._instruction), op) for op in block.ops] for block in blocks]
+        for block, body in zip(blocks, bodies, strict=True):
+            yield f"{self._labels[block]}:", function
+            for position, argument in enumerate(block.args if block.prev_block else ()):
+                edges = ", ".join(
+                    f"[{self.name(values[position])}, %{self._labels[source]}]"
+                    for source, values in self._incoming[block].items()
+                )
+                yield f"  {self.name(argument)} = phi {type_text(argument.type)} {edges}", function
+            yield from ((f"  {text}", op) for text, op in body if text)
+        yield "}", function
+
+    def _header(self) -> str:
+        function, signature = self._function, self._function.function_type
+        _require_translatable(function)
+        entry = function.body.first_block
+        parameters: list[str] = []
+        for position, type in enumerate(signature.inputs):
+            words = [type_text(type)]
+            for name, value in (
+                function.arg_attrs.data[position].data if function.arg_attrs else {}
+            ).items():
+                if name not in ("llvm.noalias", "llvm.signext", "llvm.zeroext"):
+                    raise _Untranslatable(f"the argument attribute {name} = {value}")
+                words.append(name.removeprefix("llvm."))
+            parameters.append(
+                " ".join(words + ([self.name(entry.args[position])] if entry else []))
+            )
+        linkage = function.linkage.linkage.data
+        passthrough: Any = function.get_attr_or_prop("passthrough") or ()
+        threads: Any = function.attributes.get(nvvm.THREADS)
+        extents = ",".join(map(str, threads.get_values())) if threads is not None else ""
+        return " ".join(
+            [
+                "define" if entry else "declare",
+                *([] if linkage == "external" else [linkage]),
+                *["ptx_kernel"] * (nvvm.KERNEL in function.attributes),
+                type_text(signature.output),
+                f"{_symbol(function.sym_name.data)}"
+                f"({', '.join(parameters + ['...'] * signature.is_variadic)})",
+                *map(_attribute, passthrough),
+                *[f'"{nvvm.THREADS}"="{extents}"'] * bool(extents),
+                *(["{"] if entry else []),
+            ]
+        )
+
+    def _edge(self, op: Operation, target: Block, values: Any) -> str:
+        assert op.parent is not None
+        if target.args and op.parent in self._incoming[target]:
+            raise _Untranslatable("two edges with arguments between the same blocks")
+        self._incoming[target][op.parent] = list(values)
+        return f"label %{self._labels[target]}"
+
+    def _loop_hint(self, op: Any) -> str:
+        if (count := marked(op, UNROLL)) is None:
+            return ""
+        node = f"!{len(self._metadata)}"
+        unroll = {ENTIRELY: 'full"', 1: 'disable"'}.get(count, f'count", i32 {count}')
+        hint = f'!{{!"llvm.loop.isvectorized", i32 1}}, !{{!"llvm.loop.unroll.{unroll}}}'
+        self._metadata.append((f"{node} = distinct !{{{node}, {hint}}}", op))
+        return f", !llvm.loop {node}"
+
+    def _instruction(self, op: Operation) -> str:
+        if isinstance(op, llvm.ConstantOp | llvm.AddressOfOp | llvm.UndefOp | llvm.ZeroOp):
+            return ""  # LLVM writes these where they are used.
+        if not isinstance(op, AtomicRMWOp):  # It has the one ordering that is written here.
+            _require_translatable(op)
+        text = self._operation(op)
+        return f"{self.name(op.results[0])} = {text}" if op.results else text
+
+    def _operation(self, op: Any) -> str:
+        opcode, operands = op.name.removeprefix("llvm."), list(op.operands)
+        result = type_text(op.results[0].type) if op.results else "void"
+        alignment = op.properties.get("alignment")
+        aligned = f", align {alignment.value.data}" if alignment else ""
+        match opcode:
+            case _ if isinstance(op, nvvm.NvvmOp):
+                given = "i32 0" if isinstance(op, nvvm.Barrier0Op) else self.typed(*operands)
+                return f"call {result} @{op.intrinsic}({given}){_convergence(op.intrinsic)}"
+            case _ if _BINARY.fullmatch(opcode):
+                return f"{opcode}{_flags(op)} {self.typed(operands[0])}, {self.name(operands[1])}"
+            case _ if _CASTS.fullmatch(opcode):
+                return f"{opcode}{_flags(op)} {self.typed(*operands)} to {result}"
+            case "fneg" | "select" | "insertelement" | "extractelement":
+                return f"{opcode}{_flags(op)} {self.typed(*operands)}"
+            case "icmp" | "fcmp":
+                names = ICMP_PREDICATES if opcode == "icmp" else FCMP_PREDICATES
+                head = f"{opcode}{_flags(op)} {names[op.predicate.value.data].lstrip('_')}"
+                return f"{head} {self.typed(operands[0])}, {self.name(operands[1])}"
+            case "shufflevector":
+                lanes = [f"i32 {i if i >= 0 else 'poison'}" for i in op.mask.get_values()]
+                return (
+                    f"{opcode} {self.typed(*operands)}, <{len(lanes)} x i32> <{', '.join(lanes)}>"
+                )
+            case "extractvalue" | "insertvalue":
+                position = ", ".join(map(str, op.position.get_values()))
+                return f"{opcode} {self.typed(*operands)}, {position}"
+            case "alloca":
+                return f"alloca {type_text(op.elem_type)}, {self.typed(*operands)}{aligned}"
+            case "load":
+                return f"load {result}, {self.typed(*operands)}{aligned}"
+            case "store":
+                return f"store {self.typed(*operands)}{aligned}"
+            case "atomicrmw" if 0 <= (update := op.bin_op.value.data) < len(ATOMIC_UPDATES):
+                return f"{opcode} {ATOMIC_UPDATES[update]} {self.typed(*operands)} acq_rel"
+            case "cmpxchg":
+                return f"{opcode} {self.typed(*operands)} acq_rel acquire"
+            case "getelementptr":
+                dynamic = iter(operands[1:])
+                indices = [
+                    self.typed(next(dynamic)) if i == llvm.GEP_USE_SSA_VAL else f"i32 {i}"
+                    for i in op.rawConstantIndices.get_values()
+                ]
+                head = (
+                    f"{opcode}{' inbounds' * (op.inbounds is not None)} {type_text(op.elem_type)}"
+                )
+                return ", ".join([head, self.typed(operands[0]), *indices])
+            case "call_intrinsic":
+                call = f"call{_flags(op)} {result} {_symbol(op.intrin.data)}"
+                return f"{call}({self.typed(*operands)}){_convergence(op.intrin.data)}"
+            case "call":
+                if (variadic := op.var_callee_type) is not None:
+                    result += f" ({', '.join([*map(type_text, variadic.inputs), '...'])})"
+                direct = op.callee is not None
+                callee = (
+                    _symbol(op.callee.root_reference.data) if direct else self.name(operands[0])
+                )
+                return f"call{_flags(op)} {result} {callee}({self.typed(*operands[not direct :])})"
+            case "br":
+                return f"br {self._edge(op, op.successor, operands)}{self._loop_hint(op)}"
+            case "cond_br":
+                then = self._edge(op, op.then_block, op.then_arguments)
+                otherwise = self._edge(op, op.else_block, op.else_arguments)
+                return f"br {self.typed(op.cond)}, {then}, {otherwise}"
+            case "return":
+                return f"ret {self.typed(*operands) or 'void'}"
+            case "unreachable":
+                return opcode
+            case _:
+                raise _Untranslatable("this op")
+
+
+def _initial_value(value: Attribute | None) -> str:
+    if isinstance(value, StringAttr):
+        return f"c{quoted(value.data)}"
+    if isinstance(value, DenseIntOrFPElementsAttr) and value.get_element_type() == i64:
+        if not value.data.data.strip(b"\0"):
+            return "zeroinitializer"
+        return f"[{', '.join(f'i64 {word}' for word in value.get_values())}]"
+    raise _Untranslatable("a global that is neither a string nor an array of i64")
+
+
+def _global(op: llvm.GlobalOp) -> str:
+    _require_translatable(op)
+    linkage = op.linkage.linkage.data
+    value = "" if linkage == "external" else " undef"
+    if op.value is not None or op.body.blocks:
+        linkage, value = linkage.replace("external", ""), f" {_initial_value(op.value)}"
+    kind = "global" if op.constant is None else "constant"
+    kind = f"addrspace({space}) {kind}" if (space := op.addr_space.value.data) else kind
+    aligned = f", align {op.alignment.value.data}" if op.alignment else ""
+    name, type = _symbol(op.sym_name.data), type_text(op.global_type)
+    return f"{name} = {linkage} {kind} {type}{value}{aligned}"
+
+
+def _at(op: Any, translate: Callable[[Any], Any]) -> Any:
+    if op.dialect_name() not in ("llvm", "nvvm"):
+        raise CompileError.at(
+            op, "only the llvm dialect can be exported; run convert-tir-to-llvm first"
+        )
+    try:
+        return translate(op)
+    except _Untranslatable as what:
+        raise CompileError.at(op, f"{what} cannot be exported to LLVM IR") from None
+
+
+def _top_level(metadata: list[Line], op: Operation) -> list[Line]:
+    if isinstance(op, llvm.FuncOp):
+        return list(_FunctionPrinter(op, metadata).lines())
+    if isinstance(op, llvm.GlobalOp):
+        return [(_global(op), op)]
+    raise _Untranslatable("this op")
+
+
+def to_llvm_lines(module: ModuleOp) -> list[Line]:
+    metadata: list[Line] = []
+    device = device_module(module)
+    ops = (op for op in module.ops if op is not device)
+    return [line for op in ops for line in _at(op, partial(_top_level, metadata))] + metadata

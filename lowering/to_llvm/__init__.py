@@ -1,0 +1,1 @@
+"""The conversion from tir to the llvm dialect."""

@@ -1,0 +1,90 @@
+"""Calls to the module's own functions, to C, and to LLVM's intrinsics."""
+
+from collections.abc import Callable, Sequence
+
+from xdsl.dialects import func, llvm
+from xdsl.dialects.builtin import bf16, i32, i64
+from xdsl.ir import Attribute, Operation, SSAValue
+
+from ...dialects import tir
+from ...dialects.tir.calls import ExternCallOp, LLVMCallOp
+from ...dialects.types import element_type, is_scalar, is_value, lanes_of, scalar_of
+from ...passes.abi.entry_points import HAND_OVER
+from ...passes.analysis.externs import VARIADIC_C_FUNCTIONS
+from ...passes.analysis.signatures import callee_of
+from ...passes.utils.marks import ENTRY
+from .context import FunctionContext, converts
+from .symbols import Attributes
+from .types import ptr, register_type
+
+# Without `nobuiltin` LLVM folds a call such as sinf(1.0), to other bits than libm gives.
+_EXTERN: Attributes = ["nobuiltin"]
+
+
+@converts(func.CallOp)
+def _call(cx: FunctionContext, op: func.CallOp) -> Sequence[SSAValue] | SSAValue | None:
+    if cx.module.functions[callee_of(op)].body.blocks:
+        return cx.module.convention.call(cx, op)
+    return _call_c(cx, callee_of(op), op)
+
+
+@converts(tir.CallExternOp, tir.CallPureExternOp)
+def _call_extern(cx: FunctionContext, op: ExternCallOp) -> SSAValue | None:
+    function = op.parent_op()
+    if op.callee.data == HAND_OVER and function is not None and ENTRY in function.attributes:
+        owner = cx.call_c(HAND_OVER, ptr, cx.state(), cx[op.args[0]])
+        return cx.code.make(llvm.PtrToIntOp, i64, owner)
+    return _call_c(cx, op.callee.data, op)
+
+
+def _promoted(cx: FunctionContext, value: SSAValue) -> SSAValue:
+    """C widens an argument that is narrower than an int."""
+    if not is_scalar(value.type) or scalar_of(value.type).bits >= 32:
+        return cx[value]
+    return cx.code.resize(cx[value], i32, scalar_of(value.type).is_signed)
+
+
+def _call_c(cx: FunctionContext, name: str, op: Operation) -> SSAValue | None:
+    code, arguments = cx.code, [_promoted(cx, operand) for operand in op.operands]
+    result = register_type(op.results[0].type) if op.results else None
+    fixed = VARIADIC_C_FUNCTIONS.get(name)
+    signature = llvm.LLVMFunctionType(
+        [element_type(argument.type) for argument in arguments[:fixed]],
+        result and element_type(result),
+        is_variadic=fixed is not None,
+    )
+    cx.module.symbols.declare(name, signature, _EXTERN)
+    if result is None or lanes_of(result) is None:
+        return code.call(name, signature, *arguments)
+    return _lane_by_lane(cx, arguments, lambda xs: code.call(name, signature, *xs))
+
+
+def _lane_by_lane(
+    cx: FunctionContext, vectors: Sequence[SSAValue], call: Callable[[list[SSAValue]], SSAValue]
+) -> SSAValue:
+    """In a loop over memory, since LLVM's time is quadratic in calls that are written out."""
+    code, type = cx.code, vectors[0].type
+    element, size, lanes = element_type(type), scalar_of(type).size, lanes_of(type) or 1
+    with code.in_memory(vectors) as slots:
+
+        def one(i: SSAValue, _: object) -> Sequence[SSAValue]:
+            places = [code.offset(slot, i, element) for slot in slots]
+            code.store(call([code.load(element, place) for place in places]), places[0])
+            return []
+
+        code.count(code.constant(0), code.constant(lanes), [], one)
+        return code.load(type, slots[0], size)
+
+
+def _intrinsic_type(type: Attribute) -> Attribute:
+    return type if is_value(type) and element_type(type) == bf16 else register_type(type)
+
+
+@converts(tir.CallLLVMIntrinOp, tir.CallLLVMPureIntrinOp)
+def call_intrinsic(cx: FunctionContext, op: LLVMCallOp) -> SSAValue | None:
+    code = cx.code
+    arguments = [code.bitcast(cx[operand], _intrinsic_type(operand.type)) for operand in op.args]
+    if op.result is None:
+        return code.intrinsic(op.callee.data, None, *arguments)
+    result = code.intrinsic(op.callee.data, _intrinsic_type(op.result.type), *arguments)
+    return code.bitcast(result, register_type(op.result.type))

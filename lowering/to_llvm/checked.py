@@ -1,0 +1,183 @@
+"""The convention of `build`, under which nothing aborts.
+
+A function takes the state of the call before its arguments, and returns a flag that says it failed
+before its results. The state holds the error and a list of live allocations. The entry point owns
+the state: it frees whatever is left, and raises.
+
+Each parameter and result that is a counted buffer has its owner passed after all the others.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from typing import TypeVar
+
+from xdsl.dialects import llvm
+from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr, i1, i32, i64
+from xdsl.dialects.func import CallOp, FuncOp
+from xdsl.ir import Attribute, SSAValue
+
+from ...dialects.abi import ffi
+from ...dialects.limits import MAX_CALL_DEPTH
+from ...passes.analysis.aliasing import in_place_positions
+from ...passes.analysis.buffer_flow import Variable, results_of
+from ...passes.analysis.lifetimes import exposed_pointers, is_allocation
+from ...passes.analysis.metering import Metering, plan_metering
+from ...passes.analysis.signatures import callee_of, callers_of, functions, signatures
+from ...passes.utils.marks import DISJOINT, ENTRY, FREED_BY, OUTLINED, OVERLAPPING
+from ..llvm.library import STACK_BUDGET, State
+from .code import Code
+from .context import FunctionContext, ModuleContext, flatten
+from .convention import HostConvention, Message, flat_signature, printf, require
+from .entry_points import SIGNATURE, write_entry_point
+from .types import ptr, struct_of
+
+V = TypeVar("V", bound=Variable)
+
+_SHALLOW = 8
+"""Calls that cannot nest deeper than this go unguarded, so that they inline into vector loops."""
+
+
+def _parameter_attributes(function: FuncOp) -> Iterator[list[str]]:
+    shared = in_place_positions(function)
+    for position, type in enumerate(function.function_type.inputs):
+        alone = DISJOINT in function.attributes and position not in shared
+        yield from (["noalias"] * (alone and part == ptr) for part in flatten([type]))
+
+
+def _counted(module: ModuleContext, variables: Sequence[V]) -> list[V]:
+    return [variable for variable in variables if variable in module.ownership.counted]
+
+
+class Checked(HostConvention):
+    def __init__(self, module: ModuleOp):
+        self._signatures, callers = signatures(module), callers_of(module)
+        self._deep = set(functions(module))
+        for _ in range(_SHALLOW):
+            self._deep = {caller for name in self._deep for caller in callers[name]}
+        marks = (op.attributes.get(FREED_BY) for op in module.walk())
+        self._foreign_free = next((x.data for x in marks if isinstance(x, StringAttr)), None)
+        """The packed function that frees the module's buffers on a device, if it has any."""
+
+    def freed_allocations(self, module: ModuleOp) -> list[SSAValue]:
+        buffers = [op.results[0] for op in module.walk() if is_allocation(op)]
+        exposed = exposed_pointers(module) if buffers else ()
+        return [buffer for buffer in buffers if buffer not in exposed]
+
+    def metering(self, module: ModuleOp) -> Metering:
+        return plan_metering(module)
+
+    def reserved_names(self, functions: dict[str, FuncOp]) -> list[str]:
+        return [self._symbol(function) for function in functions.values() if function.body.blocks]
+
+    def _symbol(self, function: FuncOp) -> str:
+        # The prefix keeps a kernel named `exp` or `memset` apart from the C function.
+        name = function.sym_name.data
+        return name if ENTRY in function.attributes else f"tir.func.{name}"
+
+    def _signature(self, module: ModuleContext, function: FuncOp) -> llvm.LLVMFunctionType:
+        inputs, outputs = flat_signature(function)
+        owners_in = [ptr for _ in _counted(module, function.args)]
+        owners_out = [ptr for _ in _counted(module, results_of(function))]
+        returned = struct_of([i1, *outputs, *owners_out])
+        return llvm.LLVMFunctionType([ptr, *inputs, *owners_in], returned)
+
+    def define(self, module: ModuleContext, function: FuncOp) -> None:
+        marks = function.attributes
+        signature = SIGNATURE if ENTRY in marks else self._signature(module, function)
+        cx = FunctionContext(module, Code(signature.inputs.data, function.location))
+        attributes, parameters = ["nounwind"], []
+        if isinstance(target := marks.get(ENTRY), SymbolRefAttr):
+            write_entry_point(cx, function, self._signatures[target.root_reference.data])
+        else:
+            self._write_body(cx, function, signature.output)
+            parameters = [[], *_parameter_attributes(function)]
+            parameters += [[] for _ in _counted(module, function.args)]
+        # LLVM would turn a short copy that is already vectorised into a call.
+        attributes += ["noinline", ("no-builtin-memcpy", "")] * (DISJOINT in marks)
+        attributes += ["noinline", "optsize"] * (OVERLAPPING in marks)
+        attributes += ["noinline"] * (OUTLINED in marks)
+        module.symbols.define(
+            self._symbol(function),
+            signature,
+            cx.code,
+            exported=ENTRY in marks,
+            attributes=attributes,
+            parameter_attributes=parameters,
+        ).location = function.location
+
+    def _write_body(self, cx: FunctionContext, function: FuncOp, returned: Attribute) -> None:
+        code = cx.code
+        cx.call_state, *arguments = code.parameters
+        owners = arguments[len(flatten(function.function_type.inputs.data)) :]
+        for parameter, owner in zip(_counted(cx.module, function.args), owners, strict=True):
+            cx.owners.define(parameter, owner)
+        if function in cx.module.metering.spenders:
+            cx.fuel.take()
+        results = cx.convert_region(function.body, arguments, function.function_type.outputs.data)
+        cx.fuel.put_back()
+        results = [*results, *cx.owners.passed_to(_counted(cx.module, results_of(function)))]
+        code.add(llvm.ReturnOp(code.struct(returned, [code.constant(False, i1), *results])))
+        code.start(cx.failure)
+        code.add(llvm.ReturnOp(code.struct(returned, [code.constant(True, i1)])))
+
+    def call(self, cx: FunctionContext, op: CallOp) -> Sequence[SSAValue]:
+        code, callee = cx.code, cx.module.functions[callee_of(op)]
+        depth = self._descend(cx, op) if callee_of(op) in self._deep else None
+        owners = cx.owners.passed_to(_counted(cx.module, callee.args))
+        operands = (cx.state(), *cx.flat(op.operands), *owners)
+        signature = self._signature(cx.module, callee)
+        with cx.fuel.lent() if op in cx.module.metering.spenders else nullcontext():
+            returned = code.call(self._symbol(callee), signature, *operands)
+        if depth is not None:
+            code.store(depth, cx.state(State.DEPTH))
+        cx.leave_if(code.member(returned, 0))
+        results = [code.member(returned, 1 + i) for i in range(len(flatten(op.result_types)))]
+        for position, buffer in enumerate(_counted(cx.module, op.results), 1 + len(results)):
+            cx.owners.define(buffer, code.member(returned, position))
+        return results
+
+    def _descend(self, cx: FunctionContext, op: CallOp) -> SSAValue:
+        """Counts one more call in progress, and gives the count from before."""
+        code = cx.code
+        depth = code.load(i64, cx.state(State.DEPTH))
+        limit = f"more than {MAX_CALL_DEPTH} calls are in progress"
+        require(cx, op, code.icmp("ult", depth, MAX_CALL_DEPTH), "RecursionError", limit)
+        stack_pointer = code.make(llvm.PtrToIntOp, i64, code.intrinsic("llvm.stacksave", ptr))
+
+        def has_room() -> SSAValue:
+            return code.icmp("ugt", stack_pointer, code.load(i64, cx.state(State.STACK_LIMIT)))
+
+        with code.when(code.negate(has_room())):
+            cx.support("measure_stack", None, cx.state())
+            limit = f"more than {STACK_BUDGET >> 20} MiB of stack, or more than this thread has"
+            require(cx, op, has_room(), "RecursionError", f"the calls in progress need {limit}")
+        code.store(code.binary(llvm.AddOp, depth, 1), cx.state(State.DEPTH))
+        return depth
+
+    def fail(self, cx: FunctionContext, kind: str, message: Message) -> None:
+        cx.code.store(cx.string(kind), cx.state(State.KIND))
+        printf(cx, "asprintf", cx.state(State.MESSAGE), message)
+        cx.code.jump(cx.failure)
+
+    def attempt(self, cx: FunctionContext, name: str, *operands: SSAValue) -> None:
+        cx.leave_if(cx.support(name, i1, cx.state(), *operands))
+
+    def allocate(
+        self, cx: FunctionContext, size: SSAValue, alignment: int, zeroed: bool
+    ) -> SSAValue:
+        options = cx.code.constant(alignment), cx.code.constant(zeroed, i1)
+        return cx.support("allocate", ptr, cx.state(), size, *options)
+
+    def release(self, cx: FunctionContext, owner: SSAValue) -> None:
+        code, foreign = cx.code, cx.support("release", ptr, owner)
+        if self._foreign_free is None:
+            return
+        with code.when(code.negate(code.is_null(foreign))):
+            slots = code.stack_slot(2 * ffi.ANY_SIZE)  # The argument, and then the result.
+            code.store(code.constant(int(ffi.Tag.INT)), slots)
+            code.store(foreign, code.offset(slots, ffi.Field.PAYLOAD.offset))
+            where, name = cx.string(""), cx.string(self._foreign_free)
+            self.attempt(cx, "call_packed", where, name, slots, code.constant(1, i32))
+
+    def deallocate(self, cx: FunctionContext, data: SSAValue) -> None:
+        pass  # It is an argument, a global, or exposed and so freed by the entry point.

@@ -1,0 +1,98 @@
+"""Writes an entry point in tvm-ffi's calling convention.
+
+    i32 __tvm_ffi_saxpy(void* self, TVMFFIAny* args, i32 count, TVMFFIAny* result)
+
+`support/arguments.c` checks the count of the arguments and each one's type, shape and layout,
+against a table that is written here. That keeps each module small, and so quick to compile.
+"""
+
+from xdsl.dialects import llvm
+from xdsl.dialects.builtin import f64, i32, i64
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Attribute
+
+from ...dialects.abi import ffi
+from ...dialects.abi.ffi import Field
+from ...dialects.abi.signature import Parameter, Signature, returns_directly, tensor_for
+from ...dialects.scalars import BY_TYPE
+from ...dialects.traits import count
+from ...dialects.types import (
+    handle,
+    is_scalar,
+    is_strided,
+    layout_of,
+    scalar_of,
+    shape_of,
+    string,
+    ui64,
+)
+from ...passes.analysis.aliasing import in_place_positions
+from ...passes.safety.disjoint import specialization_of
+from ..llvm.library import ANY_STRIDE, Kind, State
+from .context import FunctionContext, flatten
+from .types import ptr
+
+SIGNATURE = llvm.LLVMFunctionType([ptr, ptr, i32, ptr], i32)
+
+
+def scalar_row(type: Attribute) -> list[int]:
+    """The kind of a scalar or a pointer, and its lowest and highest value."""
+    if not is_scalar(type):
+        return [Kind.HANDLE if type == handle else Kind.STRING, 0, 0]
+    scalar = scalar_of(type)
+    if scalar.is_float:
+        return [Kind.FLOAT, 0, BY_TYPE[f64].to_bits(scalar.max_finite)]
+    kind = Kind.UINT64 if type == ui64 else Kind.INT
+    return [kind, int(scalar.lowest), min(int(scalar.highest), 2**63 - 1)]
+
+
+def _expectation(parameter: Parameter, in_place: bool) -> tuple[str, list[int]]:
+    """What an argument must be, in words and as a row that lacks its message."""
+    type = parameter.type
+    if is_scalar(type) or type in (handle, string):
+        return f"a value of {type}", [*scalar_row(type), 0]
+    shape = [-1 if n is None else n for n in shape_of(type)]
+    flags = parameter.written + 2 * in_place
+    row = [Kind.TENSOR, ffi.data_type(scalar_of(type)), flags, len(shape), *shape]
+    if is_strided(type):
+        strides = [ANY_STRIDE if n is None else n for n in layout_of(type).strides]
+        return f"an aligned CPU tensor for {type}", [Kind.STRIDED, *row[1:], *strides]
+    return f"a contiguous, aligned CPU tensor for {type}", row
+
+
+def _describe(signature: Signature, in_place: list[int]) -> tuple[list[int], str]:
+    """The table, and the messages that it points into."""
+    parameters = list(signature.parameters)
+    for i, type in enumerate(() if returns_directly(signature.results) else signature.results):
+        parameters.append(Parameter(len(parameters), f"result {i + 1}", tensor_for(type), True))
+    messages = [f"{signature.name} takes {count(len(parameters), 'argument')}\0"]
+    table, offset = [len(parameters)], 0
+    for parameter in parameters:
+        words, (kind, *numbers) = _expectation(parameter, parameter.position in in_place)
+        offset += len(messages[-1].encode())
+        table += [kind, offset, *numbers]
+        messages.append(f"{signature.name}: {parameter} must be {words}\0")
+    return table, "".join(messages)
+
+
+def write_entry_point(cx: FunctionContext, entry: FuncOp, signature: Signature) -> None:
+    code, types = cx.code, flatten(entry.function_type.inputs.data[1:])
+    _, args, given, result = code.parameters
+    disjoint = specialization_of(cx.module.functions[signature.name], cx.module.functions)
+    table, messages = _describe(signature, in_place_positions(disjoint) if disjoint else [])
+    words = code.stack_slot(8 * max(len(types), 1))
+    constants = code.address_of(cx.module.symbols.table(table)), cx.string(messages)
+    status = cx.support("unpack", i32, args, given, *constants, words)
+    with code.when(code.icmp("slt", status, 0)):
+        code.add(llvm.ReturnOp(status))
+    arguments = [code.load(type, code.offset(words, i, i64)) for i, type in enumerate(types)]
+    cx.call_state = code.stack_slot(State.SIZE)
+    cx.support("begin", None, cx.call_state)
+    for value in cx.convert_block(entry.body.block, [status, *arguments]):
+        code.store(code.constant(int(ffi.tag_of(signature.results[0])), i32), result)
+        code.store(value, code.offset(result, Field.PAYLOAD.offset))
+        if signature.results[0] == ui64:
+            cx.support("to_caller", None, result)
+    code.jump(cx.failure)  # The state says whether there was one.
+    code.start(cx.failure)
+    code.add(llvm.ReturnOp(cx.support("finish", i32, cx.call_state)))

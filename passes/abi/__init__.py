@@ -1,0 +1,1 @@
+"""Passes that fit functions and packed calls to tvm-ffi's calling convention."""

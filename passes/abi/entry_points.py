@@ -1,0 +1,154 @@
+"""Gives each public function an entry point, which `lowering/` puts into tvm-ffi's convention.
+
+    func.func @__tvm_ffi_scale(%sharing: i32, %a: f64, %x: memref<?xf32>, %y: memref<?xf32>)
+
+An entry point takes what a tagged value can hold: an i64, an f64, a pointer or a tensor. It
+converts them to the function's own types. If no written buffer overlaps another it calls the copy
+that `specialize-disjoint` made, and otherwise the function itself.
+
+A single scalar is returned. Other results are written to tensors that the caller passes after the
+arguments. A memref is returned where it lies, and its tensor receives i64s: its owner, the address
+of its first element, its extents, and its strides in elements. If the call allocated the memory,
+the caller now holds a reference to the owner, which `__xdsl_tir_drop` gives up. Otherwise the owner
+is 0. A call that fails hands nothing over.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from xdsl.context import Context
+from xdsl.dialects import func, memref, scf
+from xdsl.dialects.builtin import (
+    ModuleOp,
+    SymbolRefAttr,
+    f64,
+    i32,
+    i64,
+)
+from xdsl.ir import Attribute, Block, Region, SSAValue
+from xdsl.passes import ModulePass
+from xdsl.rewriter import InsertPoint
+
+from ...dialects.abi import ffi
+from ...dialects.abi.signature import Signature, returns_directly, tensor_for
+from ...dialects.diagnostics import CompileError
+from ...dialects.expr import Expr, build_op, call_extern, const, emit, inserting
+from ...dialects.types import index, is_buffer, is_scalar, is_vector, scalar_of
+from ..analysis.aliasing import in_place_positions
+from ..analysis.signatures import functions, signatures
+from ..safety.disjoint import specialization_of
+from ..utils.buffers import address_as_number, extents, layout, lent_address
+from ..utils.building import as_expr, store
+from ..utils.marks import ENTRY
+
+HAND_OVER = "__xdsl_tir_hand_over"
+"""The support function that lets a result's memory outlive its call, and returns its owner."""
+
+
+class Sharing(IntEnum):
+    """What the written arguments have in common with the others."""
+
+    SOME = 0
+    SAME_BYTES = 1
+    """Nothing but whole buffers that may be passed in place."""
+    NONE = 2
+
+
+@dataclass(frozen=True)
+class MakeEntryPoints(ModulePass):
+    """Adds an entry point for each public function."""
+
+    name = "make-entry-points"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        defined = functions(op)
+        for name, function in defined.items():
+            if name.startswith(ffi.SYMBOL_PREFIX):
+                message = f"names that start with {ffi.SYMBOL_PREFIX} are kept for entry points"
+                raise CompileError.at(function, message)
+            if ENTRY in function.attributes:
+                raise CompileError.at(function, f"the attribute {ENTRY} is kept for entry points")
+        for name, signature in signatures(op).items():
+            disjoint = specialization_of(defined[name], defined)
+            op.body.block.add_op(_entry_point(defined[name], signature, disjoint))
+
+
+def _may_run(disjoint: func.FuncOp, sharing: Expr, arguments: Sequence[SSAValue]) -> Expr:
+    """Two arrays over the same bytes are the very same only if their shapes are."""
+    shapes = [extents(arguments[i]) for i in in_place_positions(disjoint)]
+    same = sharing == int(Sharing.SAME_BYTES)
+    for one, other in itertools.pairwise(shapes):
+        for a, b in zip(one, other, strict=True):
+            same &= as_expr(a) == as_expr(b)
+    return (sharing == int(Sharing.NONE)) | same
+
+
+def _on_the_wire(type: Attribute) -> Attribute:
+    if is_scalar(type):
+        return f64 if scalar_of(type).is_float else i64
+    return tensor_for(type) if is_vector(type) else type
+
+
+def _entry_point(
+    function: func.FuncOp, signature: Signature, disjoint: func.FuncOp | None
+) -> func.FuncOp:
+    direct, types = returns_directly(signature.results), [p.type for p in signature.parameters]
+    outputs = [] if direct else list(map(tensor_for, signature.results))
+    block = Block(arg_types=[i32, *map(_on_the_wire, types), *outputs])
+    sharing, *given = block.args
+
+    def call(callee: func.FuncOp) -> Sequence[SSAValue]:
+        return emit(func.CallOp(callee.sym_name.data, arguments, signature.results))
+
+    with inserting(InsertPoint.at_end(block), function.location):
+        arguments = list(map(_convert, given, types))
+        if disjoint is None:
+            results = call(function)
+        else:
+            arms = [Block(), Block()]
+            for arm, callee in zip(arms, (disjoint, function), strict=True):
+                with inserting(InsertPoint.at_end(arm), function.location):
+                    emit(scf.YieldOp(*call(callee)))
+            fits = _may_run(disjoint, Expr(sharing), arguments).value
+            results = emit(scf.IfOp(fits, signature.results, [arms[0]], [arms[1]]))
+        for value, destination in zip(results, given[len(types) :], strict=False):
+            (_hand_over if is_buffer(value.type) else _store)(value, destination)
+        returned = [_convert(x, _on_the_wire(x.type)) for x in results] if direct else []
+        emit(func.ReturnOp(*returned))
+    type = (block.arg_types, [value.type for value in returned])
+    entry = func.FuncOp(ffi.SYMBOL_PREFIX + signature.name, type, Region(block), "private")
+    entry.attributes[ENTRY] = SymbolRefAttr(signature.name)
+    entry.location = function.location
+    return entry
+
+
+def _convert(value: SSAValue, type: Attribute) -> SSAValue:
+    if is_vector(type):
+        from xdsl.dialects import vector
+
+        return build_op(vector.LoadOp, type, Expr(value), const(0, index)).value
+    return Expr(value).cast(type).value if is_scalar(type) else value
+
+
+def _hand_over(buffer: SSAValue, destination: SSAValue) -> None:
+    owner = call_extern(index, HAND_OVER, Expr(buffer))
+    _, strides = layout(buffer)
+    words = [
+        owner,
+        address_as_number(lent_address(buffer)),
+        *map(as_expr, extents(buffer)),
+        *strides,
+    ]
+    for position, word in enumerate(words):
+        store(word.cast(i64), destination, [position])
+
+
+def _store(value: SSAValue, destination: SSAValue) -> None:
+    if is_vector(value.type):
+        from xdsl.dialects import vector
+
+        emit(vector.StoreOp.create(operands=[value, destination, const(0, index).value]))
+    else:
+        emit(memref.StoreOp.get(value, destination, []))

@@ -1,0 +1,219 @@
+"""Expands packed calls, and the ops that build their arguments, into stores to stacks of structs.
+
+    tvm_call_packed "f"(%n)    =>    %stack = tvm_stack_alloca "tvm_ffi_any" × 2
+                                     tvm_struct_set %stack[0] = int, %n
+                                     tvm_call_packed_lowered "f" %stack[0, 1)
+
+The calls of one function share their stacks, which are allocated at its start. A parallel loop has
+stacks of its own, so each worker does.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from xdsl.context import Context
+from xdsl.dialects import memref, scf
+from xdsl.dialects.builtin import (
+    IntegerAttr,
+    MemRefType,
+    ModuleOp,
+    StringAttr,
+    UnitAttr,
+    f64,
+    i1,
+    i32,
+    i64,
+)
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.passes import ModulePass
+from xdsl.rewriter import InsertPoint, Rewriter
+from xdsl.traits import IsolatedFromAbove
+
+from ...dialects import tir
+from ...dialects.abi import ffi
+from ...dialects.abi.ffi import Field
+from ...dialects.expr import Expr, build_op, const, emit, inserting, require, select
+from ...dialects.limits import MAX_RANK
+from ...dialects.tir.constant import constant_int
+from ...dialects.tir.packed import PackedCallOp
+from ...dialects.types import (
+    handle,
+    index,
+    is_buffer,
+    is_scalar,
+    lanes_of,
+    scalar_of,
+    shape_of,
+    ui64,
+)
+from ...support.recursion import raised_recursion_limit
+from ..analysis.ranges import emit_extent
+from ..utils.marks import LENT
+
+_ANY, _ARRAY, _SHAPE = "tvm_ffi_any", "array", "shape"
+
+
+@dataclass(frozen=True)
+class LowerTVMBuiltin(ModulePass):
+    """Expands packed calls into stacks of tagged values."""
+
+    name = "lower-tvm-builtin"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        with raised_recursion_limit():
+            ops = list(op.walk())
+        frames: dict[Block, list[PackedCallOp]] = {}
+        for call in (x for x in ops if isinstance(x, PackedCallOp)):
+            frames.setdefault(_frame_of(call), []).append(call)
+        # Calls go first, while it still shows which of their handles are tensors.
+        for frame, calls in frames.items():
+            needs = Counter[str]()
+            for call in calls:
+                needs |= _needs(call)
+            with inserting(InsertPoint.at_start(frame), calls[0].location):
+                stacks = {kind: _allocate(kind, count) for kind, count in needs.items()}
+            for call in calls:
+                with inserting(InsertPoint.before(call), call.location):
+                    Rewriter.replace_op(call, [], _call(call, stacks))
+        for maker in (x for x in ops if isinstance(x, tir.StackMakeShapeOp | tir.StackMakeArrayOp)):
+            with inserting(InsertPoint.before(maker), maker.location):
+                make = _make_shape if isinstance(maker, tir.StackMakeShapeOp) else _make_array
+                Rewriter.replace_op(maker, [], [make(maker).value])
+
+
+def _frame_of(op: Operation) -> Block:
+    """The block that has a stack of its own wherever `op` runs."""
+    owner, block = op.parent_op(), op.parent
+    assert owner is not None and block is not None
+    concurrent = isinstance(owner, tir.ForOp) and (owner.thread is not None or owner.is_parallel)
+    if concurrent or owner.has_trait(IsolatedFromAbove):
+        return owner.regions[0].blocks[0] if len(owner.regions) == 1 else block
+    return _frame_of(owner)
+
+
+def _needs(call: PackedCallOp) -> Counter[str]:
+    ranks = [len(shape_of(type)) for type in call.operand_types if is_buffer(type)]
+    # A tensor of rank 0 still points at a shape.
+    words = 2 * sum(ranks) + bool(ranks)
+    return +Counter({_ANY: len(call.args) + 1, _ARRAY: len(ranks), _SHAPE: words})
+
+
+def _allocate(kind: str, count: int) -> Expr:
+    return build_op(tir.StackAllocaOp, handle, kind=StringAttr(kind), count=IntegerAttr(count, i32))
+
+
+def _set(stack: Expr, slot: int, field: Field, value: Expr | int) -> None:
+    content = value if isinstance(value, Expr) else const(int(value), field.types[0])
+    operands = [stack.value, const(slot, index).value, content.value]
+    emit(tir.StructSetOp.create(operands=operands, properties={"field": IntegerAttr(field, i32)}))
+
+
+def _words(stack: Expr, count: int) -> Expr:
+    return build_op(tir.DeclBufferOp, MemRefType(i64, [count]), stack)
+
+
+def _fill(words: Expr, start: int, values: Sequence[Expr]) -> Expr:
+    """Stores `values` from word `start` on, and gives the handle of the first."""
+    for position, value in enumerate(values, start):
+        emit(memref.StoreOp.get(value.cast(i64).value, words.value, [const(position, index).value]))
+    return build_op(tir.AddressOfOp, handle, words, const(start, index))
+
+
+def _describe(stack: Expr, slot: int, element: Attribute, fields: dict[Field, Expr | int]) -> Expr:
+    """Fills a DLTensor, and gives its handle."""
+    scalar = scalar_of(element)
+    shared = {
+        Field.TYPE_CODE: ffi.type_code(scalar),
+        Field.TYPE_BITS: 8 * scalar.size,
+        Field.TYPE_LANES: lanes_of(element) or 1,
+        Field.DEVICE_TYPE: ffi.CPU,
+        Field.DEVICE_ID: 0,
+    }
+    for field, value in (fields | shared).items():
+        _set(stack, slot, field, value)
+    address = IntegerAttr(Field.ADDRESS, i32)
+    return build_op(tir.StructGetOp, handle, stack, const(slot, index), field=address)
+
+
+def _tensors(call: PackedCallOp, stacks: dict[str, Expr]) -> Iterator[Expr]:
+    """A DLTensor for each memref operand in turn."""
+    words, used = _words(stacks[_SHAPE], _needs(call)[_SHAPE]), 0
+    for slot, buffer in enumerate(x for x in call.args if is_buffer(x.type)):
+        rank = len(shape_of(buffer.type))
+        extents, strides = [emit_extent(buffer, axis) for axis in range(rank)], list[Expr]()
+        for axis in reversed(range(rank)):
+            strides.insert(0, strides[0] * extents[axis + 1] if strides else const(1, index))
+        data = build_op(tir.AddressOfOp, handle, Expr(buffer), *[const(0, index)] * rank)
+        cast(Operation, data.value.owner).attributes[LENT] = UnitAttr()
+        fields = {
+            Field.DATA: data,
+            Field.SHAPE: _fill(words, used, extents),
+            Field.STRIDES: _fill(words, used + rank, strides),
+            Field.NDIM: rank,
+            Field.BYTE_OFFSET: 0,
+        }
+        used += 2 * rank
+        yield _describe(stacks[_ARRAY], slot, scalar_of(buffer.type).type, fields)
+
+
+def _call(call: PackedCallOp, stacks: dict[str, Expr]) -> Sequence[SSAValue]:
+    stack, tensors = stacks[_ANY], _tensors(call, stacks)
+    for slot, operand in enumerate(call.args):
+        payload = next(tensors) if is_buffer(operand.type) else Expr(operand)
+        if is_scalar(payload.type):
+            payload = payload.cast(f64 if payload.scalar.is_float else i64)
+        _set(stack, slot, Field.TYPE_INDEX, call.tag_of(operand))
+        _set(stack, slot, Field.PADDING, 0)
+        _set(stack, slot, Field.PAYLOAD, payload)
+    tracing = isinstance(call, tir.CallTracePackedOp)
+    begin, end = IntegerAttr(0, i32), IntegerAttr(len(call.args), i32)
+    return emit(
+        (tir.CallTracePackedLoweredOp if tracing else tir.CallPackedLoweredOp).create(
+            operands=[stack.value, *call.args[-1:] * tracing],
+            result_types=call.result_types,
+            properties={"callee": call.callee, "begin": begin, "end": end},
+        )
+    )
+
+
+def _make_shape(op: Operation) -> Expr:
+    stack = _allocate(_SHAPE, len(op.operands))
+    _fill(_words(stack, len(op.operands)), 0, list(map(Expr, op.operands)))
+    return stack
+
+
+def _make_array(op: Operation) -> Expr:
+    assert isinstance(op, tir.StackMakeArrayOp)
+    data, shape, strides, rank, offset = map(Expr, op.operands)
+    known = constant_int(op.ndim)
+    if known is None or not 0 <= known <= MAX_RANK:
+        require(rank.cast(ui64) <= MAX_RANK, "ValueError", op.WRONG_RANK, rank)
+        known = MAX_RANK
+    compact, is_null = (
+        _allocate(_SHAPE, known),
+        build_op(tir.IsNullPtrOp, i1, strides),
+    )
+    _compute_strides(_words(shape, known), _words(compact, known), rank.cast(index), op)
+    size = scalar_of(op.dtype).size * (lanes_of(op.dtype) or 1)
+    fields: dict[Field, Expr | int] = {
+        Field.DATA: data,
+        Field.SHAPE: shape,
+        Field.STRIDES: select(is_null, compact, strides),
+        Field.NDIM: rank,
+        Field.BYTE_OFFSET: (offset * size).cast(ui64),
+    }
+    return _describe(_allocate(_ARRAY, 1), 0, op.dtype, fields)
+
+
+def _compute_strides(extents: Expr, strides: Expr, rank: Expr, origin: Operation) -> None:
+    body = Block(arg_types=[index, i64])
+    with inserting(InsertPoint.at_end(body), origin.location):
+        done, stride = map(Expr, body.args)
+        axis = (rank - 1 - done).value
+        emit(memref.StoreOp.get(stride.value, strides.value, [axis]))
+        extent = Expr(emit(memref.LoadOp.get(extents.value, [axis]))[0])
+        emit(scf.YieldOp((stride * extent).value))
+    zero, one = (const(n, index).value for n in (0, 1))
+    emit(scf.ForOp(zero, rank.value, one, [const(1, i64).value], body))

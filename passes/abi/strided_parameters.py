@@ -1,0 +1,243 @@
+"""Gives the memref parameters of a function strided layouts, so that it takes arrays as they lie.
+
+    func @f(%x: memref<?xf32>)   =>   func @f(%x: memref<?xf32, strided<[?], offset: ?>>)
+
+The layout spreads to the parameter's views, through branches and loops, and into callees. Where it
+meets another layout, both are cast to one that holds either. This runs before `normalize-to-core`,
+which writes a view's strides into its arithmetic.
+
+A parameter cannot take a layout if it reaches an op that may assume compact memory, such as one
+that takes its address or passes it to C.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from xdsl.dialects import cf, func, memref, scf
+from xdsl.dialects.builtin import (
+    DYNAMIC_INDEX,
+    FunctionType,
+    MemRefType,
+    ModuleOp,
+    StridedLayoutAttr,
+    StringAttr,
+)
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.rewriter import InsertPoint, Rewriter
+
+from ...dialects import tir
+from ...dialects.types import is_buffer, is_strided, is_vector, layout_of, shape_of
+from ..analysis.accesses import access_of
+from ..analysis.globals import global_name, globals_of
+from ..analysis.signatures import callee_of, functions
+from ..prepare.normalize.memref import kept_axes
+
+Strides = tuple[int | None, ...]
+"""In elements, with None for each that is known only at run time."""
+
+_Operand = tuple[Operation, int]
+
+_Join = tuple[SSAValue, ...] | tuple[func.FuncOp, int]
+"""The values that an operand flows into, or one of a function's results."""
+
+_TAKE_ANY_LAYOUT = frozenset(
+    {
+        "affine.load",
+        "affine.store",
+        "memref.atomic_rmw",
+        "memref.copy",
+        "memref.dealloc",
+        "memref.dim",
+        "memref.prefetch",
+        "memref.rank",
+        "vector.transfer_read",
+        "vector.transfer_write",
+    }
+)
+
+
+def isolate(module: ModuleOp, name: str) -> None:
+    """Erases the functions that `name` cannot reach, and leaves it as the only public one."""
+    defined, reached, pending = functions(module), set[str](), [name]
+    while pending:
+        if (caller := pending.pop()) not in reached:
+            reached.add(caller)
+            pending += (callee_of(x) for x in defined[caller].walk() if isinstance(x, func.CallOp))
+    for other, function in defined.items():
+        if other not in reached:
+            Rewriter.erase_op(function)
+        elif other != name:
+            function.sym_visibility = StringAttr("private")
+
+
+def keeps_state(module: ModuleOp) -> bool:
+    """Whether it uses memory that lasts from call to call, which a copy of it would not share."""
+    mutable = {name for name, buffer in globals_of(module).items() if not buffer.is_constant}
+    return any(
+        isinstance(op, tir.StaticHandleOp)
+        or (isinstance(op, memref.GetGlobalOp) and global_name(op) in mutable)
+        for op in module.walk()
+    )
+
+
+def heeds_strides(module: ModuleOp, name: str) -> bool:
+    """Whether no strided parameter reaches an op that may take its memory to be compact."""
+    types = enumerate(functions(module)[name].function_type.inputs)
+    declared = {position: layout_of(type).strides for position, type in types if is_strided(type)}
+    return StridedParameters(module, name).can_take(declared)
+
+
+class StridedParameters:
+    """The flow of memrefs through a module, seen from the parameters of one function."""
+
+    def __init__(self, module: ModuleOp, name: str):
+        self._defined = functions(module)
+        self._parameters = self._defined[name].body.blocks[0].args
+        self._calls: dict[func.FuncOp, list[func.CallOp]] = defaultdict(list)
+        self._join_of: dict[_Operand, _Join] = {}
+        self._incoming: dict[_Join, list[_Operand]] = defaultdict(list)
+        for op in module.walk():
+            if isinstance(op, func.CallOp):
+                self._calls[self._defined[callee_of(op)]].append(op)
+            for position, join in self._joins(op):
+                if is_buffer(op.operands[position].type):
+                    self._join_of[op, position] = join
+                    self._incoming[join].append((op, position))
+
+    def can_take(self, wanted: Mapping[int, Strides]) -> bool:
+        """Whether the parameters at these positions can have these strides."""
+        return self._spread(wanted) is not None
+
+    def give(self, wanted: Mapping[int, Strides]) -> None:
+        """Changes the module, after which this object is stale. `can_take(wanted)` must hold."""
+        found = self._spread(wanted)
+        assert found is not None
+        for join, operands in self._incoming.items():
+            if join in found:
+                for op, position in operands:
+                    _cast_operand(op, position, found.get(op.operands[position]), found[join])
+        for value, strides in found.items():
+            if isinstance(value, SSAValue):
+                Rewriter.replace_value_with_new_type(value, _with_strides(value.type, strides))
+        for function in self._defined.values():
+            if function.body.blocks:
+                results = [
+                    _with_strides(type, found[function, i]) if (function, i) in found else type
+                    for i, type in enumerate(function.function_type.outputs)
+                ]
+                inputs = function.body.blocks[0].arg_types
+                function.function_type = FunctionType.from_lists(inputs, results)
+
+    def _joins(self, op: Operation) -> Iterator[tuple[int, _Join]]:
+        """Each operand that `op` passes on unchanged, with where it goes."""
+        parent = op.parent_op()
+        loop = parent if isinstance(op, scf.YieldOp) else op
+        match op:
+            case scf.ForOp() | scf.YieldOp() if isinstance(loop, scf.ForOp):
+                yield from _last_operands(op, loop.body.block.args[1:], loop.results)
+            case scf.WhileOp() | scf.YieldOp() if isinstance(loop, scf.WhileOp):
+                yield from _last_operands(op, loop.before_region.blocks[0].args)
+            case scf.ConditionOp() if isinstance(parent, scf.WhileOp):
+                yield from _last_operands(op, parent.after_region.blocks[0].args, parent.results)
+            case scf.YieldOp() | tir.YieldOp() if parent is not None:
+                yield from _last_operands(op, parent.results)
+            case cf.BranchOp() | cf.ConditionalBranchOp():
+                yield from _last_operands(op, [x for block in op.successors for x in block.args])
+            case func.CallOp() if (body := self._defined[callee_of(op)].body).blocks:
+                yield from _last_operands(op, body.blocks[0].args)
+            case func.ReturnOp() if isinstance(parent, func.FuncOp):
+                yield from ((i, (parent, i)) for i in range(len(op.operands)))
+            case _ if op.name == "arith.select":
+                yield from ((i, op.results) for i in (1, 2))
+            case _:
+                pass
+
+    def _values_of(self, join: _Join) -> Sequence[SSAValue]:
+        match join:
+            case (func.FuncOp() as function, int(position)):
+                return [call.results[position] for call in self._calls[function]]
+            case _:
+                return [x for x in join if isinstance(x, SSAValue)]
+
+    def _spread(self, wanted: Mapping[int, Strides]) -> dict[SSAValue | _Join, Strides] | None:
+        """The strides of all that the parameters reach, or None if some op cannot take them."""
+        found: dict[SSAValue | _Join, Strides] = {}
+        pending: list[SSAValue] = []
+
+        def reach(value: SSAValue, strides: Strides) -> None:
+            strides = _common(found.get(value, strides), strides)
+            if found.get(value) != strides:
+                found[value] = strides
+                pending.append(value)
+
+        def meet(join: _Join) -> None:
+            incoming = [op.operands[position] for op, position in self._incoming[join]]
+            earlier = [found[x] for x in (join, *self._values_of(join)) if x in found]
+            strides = (found.get(x, layout_of(x.type).strides) for x in incoming)
+            found[join] = _common(*earlier, *strides)
+            for value in self._values_of(join):
+                reach(value, found[join])
+
+        for position, strides in wanted.items():
+            reach(parameter := self._parameters[position], strides)
+            if (parameter,) in self._incoming:  # The function calls itself.
+                meet((parameter,))
+        while pending:
+            strides = found[value := pending.pop()]
+            for use in value.uses:
+                op = use.operation
+                if (join := self._join_of.get((op, use.index))) is not None:
+                    meet(join)
+                elif (view := _strides_of_view(op, strides)) is not None:
+                    reach(op.results[0], view)
+                elif not _takes(op, strides):
+                    return None
+        return found
+
+
+def _last_operands(op: Operation, *targets: Sequence[SSAValue]) -> Iterator[tuple[int, _Join]]:
+    """Pairs the last operands of `op` with one value from each of the `targets`."""
+    first = len(op.operands) - len(targets[0])
+    return enumerate(zip(*targets, strict=True), first)
+
+
+def _common(*layouts: Strides) -> Strides:
+    return tuple(axis[0] if len(set(axis)) == 1 else None for axis in zip(*layouts, strict=True))
+
+
+def _strides_of_view(op: Operation, source: Strides) -> Strides | None:
+    """None unless `op` is a view that suits any source."""
+    if isinstance(op, memref.SubviewOp) and len(op.static_strides) == len(source):
+        steps = op.static_strides.get_values()
+        strides = [
+            None if stride is None or step == DYNAMIC_INDEX else stride * step
+            for stride, step in zip(source, steps, strict=True)
+        ]
+        return tuple(strides[axis] for axis in kept_axes(op))
+    if isinstance(op, memref.ExpandShapeOp) and source:
+        return (*[None] * (len(shape_of(op.result.type)) - 1), source[-1])
+    return source if isinstance(op, memref.CastOp) and is_buffer(op.dest.type) else None
+
+
+def _takes(op: Operation, strides: Strides) -> bool:
+    """Whether `op` means the same on a memref with these strides as on a compact one."""
+    if access := access_of(op):
+        return not is_vector(access.value.type) or access.is_scattered or strides[-1] == 1
+    if isinstance(op, tir.AddressOfOp):
+        return all(isinstance(use.operation, tir.PrefetchOp) for use in op.results[0].uses)
+    return op.name in _TAKE_ANY_LAYOUT or op.dialect_name() == "linalg"
+
+
+def _with_strides(type: Attribute, strides: Strides) -> MemRefType:
+    assert isinstance(type, MemRefType)
+    layout = StridedLayoutAttr(strides, None)
+    return MemRefType(type.element_type, type.shape, layout, type.memory_space)
+
+
+def _cast_operand(op: Operation, position: int, has: Strides | None, wanted: Strides) -> None:
+    if has != wanted:
+        operand = op.operands[position]
+        cast = memref.CastOp.get(operand, _with_strides(operand.type, wanted))
+        cast.location = op.location
+        Rewriter.insert_op(cast, InsertPoint.before(op))
+        op.operands[position] = cast.dest

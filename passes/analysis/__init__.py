@@ -1,0 +1,1 @@
+"""Analyses that passes share. They read IR, and import no pass."""

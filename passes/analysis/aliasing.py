@@ -1,0 +1,72 @@
+"""Whether two memrefs of one function can share memory."""
+
+from enum import Enum, auto
+
+from xdsl.dialects import memref
+from xdsl.dialects.builtin import DenseArrayBase
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import BlockArgument, SSAValue
+
+from ...dialects.types import is_buffer, is_strided
+from ..utils.marks import DISJOINT, IN_PLACE
+from .globals import global_name
+
+_ALLOCATIONS = (memref.AllocOp, memref.AllocaOp)
+
+
+class Overlap(Enum):
+    NONE = auto()
+    ALIGNED = auto()
+    """If they overlap at all, the same indices give the same element."""
+    UNKNOWN = auto()
+
+
+def root_of(buffer: SSAValue) -> SSAValue:
+    """The memref that `buffer` is a view of."""
+    while isinstance(buffer.owner, memref.ReinterpretCastOp):
+        buffer = buffer.owner.source
+    return buffer
+
+
+def _function_taking(buffer: SSAValue) -> FuncOp | None:
+    if isinstance(buffer, BlockArgument) and buffer.block.prev_block is None:
+        owner = buffer.block.parent_op()
+        return owner if isinstance(owner, FuncOp) else None
+    return None
+
+
+def in_place_positions(function: FuncOp) -> list[int]:
+    """None at all, unless the mark lists buffer arguments of one type."""
+    mark, types = function.attributes.get(IN_PLACE), function.function_type.inputs.data
+    listed = mark.get_values() if isinstance(mark, DenseArrayBase) else ()
+    positions = [i for i, type in enumerate(types) if i in listed and is_buffer(type)]
+    return positions if len({types[i] for i in positions}) == 1 else []
+
+
+def may_overlap_itself(buffer: SSAValue) -> bool:
+    """Whether two positions of a memref may be one element, given that it is written."""
+    if not is_strided(buffer.type):
+        return False
+    function = _function_taking(buffer)
+    return function is None or DISJOINT not in function.attributes
+
+
+def overlap(a: SSAValue, b: SSAValue) -> Overlap:
+    """How two memrefs may overlap, given that one of them is written."""
+    if a is b:
+        return Overlap.ALIGNED
+    x, y = root_of(a), root_of(b)
+    origins = (*_ALLOCATIONS, memref.GetGlobalOp)
+    if x is y or not all(isinstance(z.owner, origins) or _function_taking(z) for z in (x, y)):
+        return Overlap.UNKNOWN
+    if isinstance(x.owner, _ALLOCATIONS) or isinstance(y.owner, _ALLOCATIONS):
+        return Overlap.NONE
+    if isinstance(x.owner, memref.GetGlobalOp) and isinstance(y.owner, memref.GetGlobalOp):
+        same = global_name(x.owner) == global_name(y.owner)
+        return Overlap.UNKNOWN if same else Overlap.NONE
+    function = _function_taking(x) or _function_taking(y)
+    if function is None or DISJOINT not in function.attributes:
+        return Overlap.UNKNOWN
+    if not {x, y} <= {function.body.blocks[0].args[i] for i in in_place_positions(function)}:
+        return Overlap.NONE
+    return Overlap.ALIGNED if (a, b) == (x, y) else Overlap.UNKNOWN

@@ -1,0 +1,117 @@
+"""Whether the iterations of a loop can run in any order.
+
+    for i: for j: y[i·n + j] += x[i, j]     i and j can, if j stays within 0..n
+    for i: for j: y[j] += x[i, j]           j can, and i cannot
+
+They can if no two of them touch one element, with either writing it. It takes one axis to tell two
+accesses apart. An index out of bounds raises in any order, so all are taken to be in bounds.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from xdsl.ir import Block, Operation
+
+from .accesses import Access
+from .aliasing import Overlap, may_overlap_itself, overlap
+from .indices import Indices
+from .nests import Axis, accesses_in, axes_of, is_inside, kind_of
+from .ranges import Polynomial
+
+_MAX_PAIRS = 2500
+
+_SMALL = 1 << 15
+"""With no coefficient past this, indices cannot meet by wrapping round in a loop that ever ends."""
+
+
+def is_independent(axis: Axis, scope: Operation | None = None) -> bool:
+    """With a `scope` around the loop, iterations in different trips of that are compared too."""
+    if (accesses := accesses_in(axis.loop)) is None:
+        return False
+    if scope is None and kind_of(axis.loop) in ("parallel", "vectorized"):
+        return True
+    return never_meet(accesses, accesses, Comparison(axis, scope or axis.loop))
+
+
+def is_written(reads: Iterable[Access], by: Sequence[Access]) -> bool:
+    """Whether any store of `by` may touch the buffer of any of the `reads`."""
+    written = {access.buffer for access in by if access.writes}
+    return any(overlap(x.buffer, y) is not Overlap.NONE for x in reads for y in written)
+
+
+def never_meet(first: Sequence[Access], second: Sequence[Access], across: "Comparison") -> bool:
+    pairs = [(a, b) for a in first if a.writes for b in second]
+    if first is not second:
+        pairs += [(a, b) for a in first if not a.writes for b in second if b.writes]
+    if len(pairs) > _MAX_PAIRS:
+        return False
+    overlaps = ((a, b, overlap(a.buffer, b.buffer)) for a, b in pairs)
+    return all(
+        how is Overlap.NONE or (how is Overlap.ALIGNED and across.apart(a, b))
+        for a, b, how in overlaps
+    )
+
+
+class Comparison:
+    """Compares accesses in different iterations of `axis`. All in the scopes may differ too."""
+
+    def __init__(self, axis: Axis, *scopes: Operation):
+        self._axis, self._scopes, self.indices = axis, scopes, Indices()
+
+    def apart(self, a: Access, b: Access) -> bool:
+        """Whether they never touch the same position of their buffers."""
+        for access in (a, b):
+            moves = any(is_inside(access.buffer, scope) for scope in self._scopes)
+            if moves or may_overlap_itself(access.buffer) or access.mask is not None:
+                return False
+        return any(self._apart_along(a, b, axis) for axis in range(len(a.indices)))
+
+    def _varies(self, form: Polynomial) -> bool:
+        return any(self.indices.varies_in(form, scope) for scope in self._scopes)
+
+    def _apart_along(self, a: Access, b: Access, axis: int) -> bool:
+        forms = [self.indices[x.indices[axis]] for x in (a, b)]
+        if any(abs(c) > _SMALL for form in forms for term, c in form.terms.items() if term):
+            return False
+        (slope, rest_a), (other, rest_b) = (
+            self.indices.split(form, self._axis.variable) for form in forms
+        )
+        if slope != other or self._varies(slope):
+            return False
+        if (x := self._reach(rest_a)) is None or (y := self._reach(rest_b)) is None:
+            return False
+        # a − b, when both are in the same iteration.
+        low, high = x[0] - y[1] - (b.span(axis) - 1), x[1] - y[0] + (a.span(axis) - 1)
+        if slope.constant == 0:
+            return _is_positive(low) or _is_positive(-high)
+        stride = slope if slope.constant is None else Polynomial.of(abs(slope.constant))
+        if slope.constant is None and not self._is_a_length(stride, rest_a):
+            return False
+        return _is_positive(stride - high) and _is_positive(stride + low)
+
+    def _inner_axes(self, form: Polynomial) -> list[Axis]:
+        counters = [x for x in self.indices.values_in(form) if isinstance(x.owner, Block)]
+        axes = (axis for x in counters for axis in axes_of(x.owner.parent_op()))
+        return [
+            x for x in axes if x.variable in counters and self._varies(self.indices[x.variable])
+        ]
+
+    def _reach(self, form: Polynomial) -> tuple[Polynomial, Polynomial] | None:
+        """The least and the most that `form` can be, in terms of what does not vary."""
+        low = high = form
+        for inner in self._inner_axes(form):
+            if (slope := self.indices.split(form, inner.variable)[0].constant) is None:
+                return None
+            ends = self.indices[inner.begin], self.indices[inner.end] - 1
+            least, most = ends if slope > 0 else reversed(ends)
+            counter = self.indices[inner.variable]
+            low, high = low + (least - counter) * slope, high + (most - counter) * slope
+        return None if self._varies(low) or self._varies(high) else (low, high)
+
+    def _is_a_length(self, stride: Polynomial, rest: Polynomial) -> bool:
+        """Whether it is that of an inner loop, and so positive wherever the access runs."""
+        lengths = (self.indices[x.end] - self.indices[x.begin] for x in self._inner_axes(rest))
+        return stride in lengths
+
+
+def _is_positive(form: Polynomial) -> bool:
+    return 0 < (form.constant or 0) < 2**62

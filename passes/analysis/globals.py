@@ -1,0 +1,74 @@
+"""The buffers that `memref.global` defines. Each lasts as long as its built module."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp
+from xdsl.ir import Operation
+
+from ...dialects.limits import MAX_CONSTANT_ELEMENTS
+from ...dialects.types import element_type, is_strided, number, scalar_of, shape_of
+from .accesses import STORES
+from .lifetimes import ALIGNMENT, users
+
+_MAX_ALIGNMENT = 4096
+"""A loader aligns nothing to more than a page."""
+
+
+class Global:
+    def __init__(self, op: Operation):
+        properties: dict[str, Any] = op.properties
+        self.op, self.name, self.type = op, properties["sym_name"].data, properties["type"]
+        self.is_constant = "constant" in properties
+        self.alignment = number(properties["alignment"]) if "alignment" in properties else 1
+        self._value = properties.get("initial_value")
+        self._count = math.prod(n or 0 for n in shape_of(self.type))
+
+    @property
+    def placement(self) -> int:
+        """The alignment that it gets."""
+        return max(self.alignment, ALIGNMENT)
+
+    def initial_bytes(self) -> bytes:
+        """What it holds at first. `uninitialized` is zero."""
+        if not isinstance(self._value, DenseIntOrFPElementsAttr):
+            return bytes(self._count * scalar_of(self.type).size)
+        data = self._value.data.data
+        return bytes(map(bool, data)) if scalar_of(self.type).is_bool else data
+
+    def why_not(self) -> str | None:
+        if self._value is None:
+            return f"@{self.name} is only declared; give it a value, or `= uninitialized`"
+        if is_strided(self.type) or None in shape_of(self.type):
+            return f"a global must have a static shape and no layout, got {self.type}"
+        if self._count > MAX_CONSTANT_ELEMENTS:
+            return f"{self.type} is past the limit of {MAX_CONSTANT_ELEMENTS} elements"
+        if not 0 < self.alignment <= _MAX_ALIGNMENT or self.alignment.bit_count() != 1:
+            return f"the alignment must be a power of two up to {_MAX_ALIGNMENT}"
+        if isinstance(value := self._value, DenseIntOrFPElementsAttr) and (
+            value.get_element_type() != element_type(self.type) or len(value) != self._count
+        ):
+            return f"a value of {value.type} cannot fill {self.type}"
+        return None
+
+
+def globals_of(module: ModuleOp) -> dict[str, Global]:
+    found = (Global(op) for op in module.ops if op.name == "memref.global")
+    return {buffer.name: buffer for buffer in found}
+
+
+def global_name(get_global: Any) -> str:
+    return get_global.properties["name"].string_value()
+
+
+def misuses_of_global(op: Operation, known: dict[str, Global]) -> Iterator[tuple[Operation, str]]:
+    """What is wrong with a `memref.get_global`, or with the uses of its result."""
+    name, (buffer,) = global_name(op), op.results
+    if name not in known:
+        yield op, f"there is no memref.global @{name}"
+    elif buffer.type != known[name].type:
+        yield op, f"@{name} is a {known[name].type}, got {buffer.type}"
+    elif known[name].is_constant:
+        writers = (user for user in users(buffer) if user.name in (*STORES, "memref.atomic_rmw"))
+        yield from ((user, f"@{name} is constant") for user in writers)

@@ -1,0 +1,84 @@
+"""Indices as polynomials in the values of a program.
+
+Unlike the range analysis this needs no walk of the function, and knows no bounds. Its polynomials
+are exact modulo 2^64, which for an index inside a buffer is exact.
+"""
+
+from xdsl.dialects.builtin import i64
+from xdsl.ir import Operation, SSAValue
+
+from ...dialects import tir
+from ...dialects.expr import Expr
+from ...dialects.tir.constant import constant_int
+from ...dialects.types import index, layout_of
+from .accesses import Access
+from .nests import is_inside
+from .ranges import Polynomial
+from .ranges.polynomial import Atom
+from .ranges.prover import INDEX
+
+_MAX_TERMS, _MAX_DEPTH = 12, 32
+
+
+class Indices:
+    def __init__(self) -> None:
+        self._forms: dict[SSAValue, Polynomial] = {}
+        self._values: dict[Atom, SSAValue] = {}
+
+    def __getitem__(self, value: SSAValue) -> Polynomial:
+        return self._form(value, _MAX_DEPTH)
+
+    def identify(self, value: SSAValue, same: SSAValue) -> None:
+        """From now on `value`, which has not been asked about, stands for `same`."""
+        self._forms[value] = self[same]
+
+    def values_in(self, form: Polynomial) -> list[SSAValue]:
+        return list(dict.fromkeys(self._values[atom] for term in form.terms for atom in term))
+
+    def varies_in(self, form: Polynomial, loop: Operation) -> bool:
+        return any(is_inside(value, loop) for value in self.values_in(form))
+
+    def split(self, form: Polynomial, variable: SSAValue) -> tuple[Polynomial, Polynomial]:
+        """a and b such that `form` is a · variable + b."""
+        atom = self[variable].last
+        having = [(list(term), c) for term, c in form.terms.items() if atom in term]
+        for term, _ in having:
+            term.remove(atom)  # pyright: ignore[reportArgumentType]
+        slope = Polynomial((tuple(term), c) for term, c in having)
+        return slope, form - slope * self[variable]
+
+    def step(self, access: Access, variable: SSAValue) -> int | None:
+        """By how many elements an access moves as `variable` grows by 1, or None if by many."""
+        slopes = [self.split(self[i], variable)[0].constant for i in access.indices]
+        if all(slope == 0 for slope in slopes):
+            return 0
+        along_last = all(slope == 0 for slope in slopes[:-1])
+        return slopes[-1] if along_last and layout_of(access.buffer.type).strides[-1] == 1 else None
+
+    def _form(self, value: SSAValue, depth: int) -> Polynomial:
+        if (form := self._forms.get(value)) is None:
+            form = self._evaluate(value, depth - 1) if depth else None
+            if form is None or len(form.terms) > _MAX_TERMS or form.degree > 4:
+                atom = Atom((len(self._values), 0), INDEX, lambda: Expr(value).cast(index))
+                self._values[atom], form = value, Polynomial.of(atom)
+            self._forms[value] = form
+        return form
+
+    def _evaluate(self, value: SSAValue, depth: int) -> Polynomial | None:
+        if value.type not in (index, i64):
+            return None
+        if (number := constant_int(value)) is not None:
+            return Polynomial.of(number)
+        match op := value.owner:
+            case tir.AddOp():
+                return self._form(op.a, depth) + self._form(op.b, depth)
+            case tir.SubOp():
+                return self._form(op.a, depth) - self._form(op.b, depth)
+            case tir.MulOp():
+                return self._form(op.a, depth) * self._form(op.b, depth)
+            case tir.NegOp():
+                return -self._form(op.x, depth)
+            case tir.CastOp() if op.x.type in (index, i64):
+                return self._form(op.x, depth)
+            case _:
+                return None

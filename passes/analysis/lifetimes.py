@@ -1,0 +1,225 @@
+"""What may refer to a buffer besides the memref values that a program passes around.
+
+A buffer is *confined* if it and its views are only loaded, stored, or lent for the length of a
+call, so that no other value can refer to it. It may then lie on the stack.
+
+A buffer is *lent* if native code or a handle is given its address for a while. It then lasts until
+the end of its block, or until the program deallocates it there.
+
+A buffer is *exposed* if its address goes where we cannot follow it. It then lasts until the
+outermost call returns, whatever `memref.dealloc` says, so that no program can reach freed memory.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import TypeVar
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import CallOp
+from xdsl.ir import Block, Operation, SSAValue
+
+from ...dialects.diagnostics import CompileError
+from ...dialects.types import handle, is_buffer, number, string
+from ..utils.marks import FREED_BY, LENT
+from .buffer_flow import Variable, edges_of, returned_buffers
+from .signatures import callee_of, functions
+
+T = TypeVar("T", bound=Hashable)
+
+ALIGNMENT = 64
+"""Of what we allocate: a cache line, and the widest vector."""
+
+
+_DIRECT_USES = (
+    "memref.atomic_rmw",
+    "memref.dealloc",
+    "memref.dim",
+    "memref.extract_strided_metadata",
+    "memref.load",
+    "memref.store",
+    "tir.compare_exchange",
+    "tir.isnullptr",
+    "tir.masked_load",
+    "tir.masked_store",
+    "tir.prefetch",
+    "vector.load",
+    "vector.store",
+)
+_FOREIGN_CALLS = (
+    "func.call",
+    "tir.call_extern",
+    "tir.tvm_call_packed",
+    "tir.tvm_call_trace_packed",
+)
+_ADDRESSES = ("tir.address_of", "tir.tvm_access_ptr")
+_VIEW = "memref.reinterpret_cast"
+_LAYOUT_USES = (_VIEW, "memref.dealloc", "memref.dim", "memref.extract_strided_metadata")
+
+
+def _is_pointer(value: SSAValue) -> bool:
+    return is_buffer(value.type) or value.type in (handle, string)
+
+
+def _only_borrows(user: Operation) -> bool:
+    if user.name in _FOREIGN_CALLS:
+        return not any(_is_pointer(x) and x.first_use is not None for x in user.results)
+    return user.name in _DIRECT_USES or LENT in user.attributes
+
+
+def is_allocation(op: Operation) -> bool:
+    owns_foreign_memory = op.name == "tir.decl_buffer" and FREED_BY in op.attributes
+    return owns_foreign_memory or op.name in ("memref.alloc", "memref.alloca")
+
+
+def reachable(starts: Iterable[T], links: Mapping[T, Iterable[T]]) -> set[T]:
+    found, pending = set[T](), list(starts)
+    while pending:
+        if (node := pending.pop()) not in found:
+            found.add(node)
+            pending += links.get(node, ())
+    return found
+
+
+def _is_followed_address(op: Operation, freed: set[SSAValue]) -> bool:
+    """C may keep an address that it is given, unless the program deallocates the buffer."""
+    if op.name not in _ADDRESSES:
+        return False
+    uses = op.results[0].uses
+    return op.operands[0] in freed or all(use.operation.name in _DIRECT_USES for use in uses)
+
+
+def _unfollowed(module: ModuleOp, follows_control: bool) -> set[Variable]:
+    """The memrefs and handles that something we do not follow may come to refer to.
+
+    A view, an address and a parameter are linked to what they come from, and so is each buffer that
+    control passes on if `follows_control`. An op that may keep a pointer taints all its sources.
+    """
+    defined = functions(module)
+    sources: dict[Variable, list[Variable]] = defaultdict(list)
+    freed = {op.operands[0] for op in module.walk() if op.name == "memref.dealloc"}
+    kept: list[Variable] = []
+    for op in module.walk():
+        if isinstance(op, CallOp) and (body := defined[callee_of(op)].body).blocks:
+            for parameter, argument in zip(body.blocks[0].args, op.operands, strict=True):
+                sources[parameter].append(argument)
+            for result, value in returned_buffers(op, defined):
+                sources[value].append(result)
+        elif _only_borrows(op):
+            pass
+        elif op.name == _VIEW or _is_followed_address(op, freed):
+            sources[op.results[0]].append(op.operands[0])
+        elif follows_control and (edges := edges_of(op, defined)):
+            for source, targets in (flow for edge in edges for flow in edge.flows):
+                for target in targets:
+                    sources[target].append(source)
+            kept += (x for x in op.operands if x.type in (handle, string))
+        else:
+            kept += filter(_is_pointer, op.operands)
+    return reachable(kept, sources)
+
+
+def escaping_pointers(module: ModuleOp) -> set[Variable]:
+    """The memrefs and handles that are exposed, or that control passes on to another value."""
+    return _unfollowed(module, follows_control=False)
+
+
+def exposed_pointers(module: ModuleOp) -> set[Variable]:
+    return _unfollowed(module, follows_control=True)
+
+
+def lent_buffers(module: ModuleOp) -> set[SSAValue]:
+    """Those whose address is taken or given to native code, through a view or in a callee too."""
+    defined = functions(module)
+    sources: dict[SSAValue, list[SSAValue]] = defaultdict(list)
+    lent: list[SSAValue] = []
+    for op in module.walk():
+        if isinstance(op, CallOp) and (body := defined[callee_of(op)].body).blocks:
+            for parameter, argument in zip(body.blocks[0].args, op.operands, strict=True):
+                sources[parameter].append(argument)
+        elif op.name == _VIEW:
+            sources[op.results[0]].append(op.operands[0])
+        elif op.name in _FOREIGN_CALLS or op.name in _ADDRESSES:
+            lent += (x for x in op.operands if is_buffer(x.type))
+    return reachable(lent, sources)
+
+
+def ends_of_loan(buffer: SSAValue) -> list[Operation]:
+    """The ops up to which the address of a lent buffer must stay valid."""
+    home = home_of(buffer)
+    statements = set(map(home.find_ancestor_op_in_block, users(buffer)))
+    frees = [op for op in statements if op is not None and op.name == "memref.dealloc"]
+    if frees and None not in statements and not _has_handles(buffer):
+        last = next(op for op in reversed(home.ops) if op in statements)
+        if last in frees:
+            return [last]
+    return [block.last_op for block in _dominated_by(home) if block.last_op]
+
+
+def _has_handles(buffer: SSAValue) -> bool:
+    return any(op.name in _ADDRESSES and LENT not in op.attributes for op in users(buffer))
+
+
+def _dominated_by(home: Block) -> list[Block]:
+    """`home`, and the blocks of its region that control reaches only through it."""
+    assert home.parent is not None
+    blocks = list(home.parent.blocks)
+    successors = {x: x.last_op.successors for x in blocks if x is not home and x.last_op}
+    bypassing = reachable(blocks[:1], successors) - {home}
+    return [block for block in blocks if block not in bypassing]
+
+
+def users(buffer: SSAValue) -> Iterator[Operation]:
+    """The ops that use a buffer, a view of it or an address in it."""
+    pending = [buffer]
+    while pending:
+        for use in pending.pop().uses:
+            yield use.operation
+            if use.operation.name in (_VIEW, *_ADDRESSES):
+                pending += use.operation.results
+
+
+def touches_memory(user: Operation) -> bool:
+    """Whether an op may reach a buffer's elements. One that only reads its layout does not."""
+    return user.name not in _LAYOUT_USES
+
+
+def home_of(buffer: SSAValue) -> Block:
+    block = buffer.owner if isinstance(buffer.owner, Block) else buffer.owner.parent
+    assert block is not None
+    return block
+
+
+def _stays_in_its_block(buffer: SSAValue) -> bool:
+    return all(map(home_of(buffer).is_ancestor, users(buffer)))
+
+
+def is_confined(buffer: SSAValue, escaping: set[Variable]) -> bool:
+    in_scope = home_of(buffer).prev_block is None or _stays_in_its_block(buffer)
+    return in_scope and buffer not in escaping
+
+
+def alignment_of(op: Operation) -> int:
+    asked = op.get_attr_or_prop("alignment")
+    alignment = 1 if asked is None else number(asked)  # pyright: ignore[reportArgumentType]
+    if not 0 < alignment <= 1 << 30 or alignment.bit_count() != 1:
+        raise CompileError.at(
+            op, f"the alignment must be a power of two up to 2^30, got {alignment}"
+        )
+    return max(alignment, ALIGNMENT)
+
+
+def misuses_after_free(function: Operation) -> Iterator[tuple[Operation, str]]:
+    """Each op that uses a buffer after a `memref.dealloc` of that very value has surely run."""
+    freed_in: dict[SSAValue, Operation] = {}
+    for op in function.walk():
+        for operand in op.operands if freed_in else ():
+            dealloc = freed_in.get(operand)
+            if (
+                dealloc is not None
+                and dealloc.parent is not None
+                and dealloc.parent.is_ancestor(op)
+            ):
+                name = f"%{operand.name_hint}" if operand.name_hint else "its buffer"
+                yield op, f"{name} has already been deallocated"
+        if op.name == "memref.dealloc":
+            freed_in[op.operands[0]] = op

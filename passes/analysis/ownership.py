@@ -1,0 +1,258 @@
+"""Plans the reference counting that frees each buffer as soon as nothing can reach it.
+
+    %u = scf.for ... iter_args(%a = %first) {      the reference of %first moves to %a
+      %b = memref.alloc                            %b has one reference
+      ... reads %a, writes %b ...                  release %a after its last use
+      scf.yield %b                                 the reference of %b moves to %a
+    }
+
+A memref that may lie in an allocation is *counted*. At run time it comes with an *owner*, which is
+that allocation or else null, and it holds one reference from its definition to its last use. A view
+has no reference of its own: a use of the view counts as a use of its root. Where control passes a
+buffer on, the reference moves with it if that is its last use, and a new one is taken otherwise. So
+a buffer that is only loaded and stored is never retained, and is released once.
+
+A loop that yields no buffer only *borrows* those around it, since they outlive it and it cannot
+pass them on. Inside it they have no owner. Parallel loops are of this kind, so no two threads ever
+count references to one allocation. A function that neither makes nor returns buffers borrows too.
+
+`memref.dealloc` decides nothing here, so it cannot free too early. The plan leaves errors alone,
+because a call that fails frees all that it has allocated.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from xdsl.dialects import memref, scf
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import CallOp, FuncOp
+from xdsl.ir import Block, Operation, Region, SSAValue
+
+from ...dialects import tir
+from ...dialects.types import is_buffer
+from ...dialects.upstream.dominance import reverse_postorder
+from ..utils.building import terminator_of
+from .buffer_flow import Edge, Variable, edges_of, returned_buffers
+from .lifetimes import (
+    ends_of_loan,
+    home_of,
+    is_allocation,
+    lent_buffers,
+    reachable,
+    touches_memory,
+    users,
+)
+from .signatures import functions
+
+Buffers = dict[SSAValue, None]
+"""A set that keeps its order, so that the same program always gives the same code."""
+
+_RUN_ONE_REGION_ONCE = (scf.IfOp, scf.ExecuteRegionOp, tir.IfThenElseOp)
+
+
+class Transfer(NamedTuple):
+    """Gives a reference to the variables that a buffer is passed to."""
+
+    source: SSAValue | None
+    """The counted buffer whose owner they get, or None if they get no owner."""
+    targets: Sequence[Variable]
+    moves: bool
+    """Whether the source gives up its own reference. If not, it is retained."""
+
+
+class Handover(NamedTuple):
+    """What happens just before control takes an edge."""
+
+    transfers: Sequence[Transfer]
+    releases: Sequence[SSAValue] = ()
+
+
+@dataclass
+class Ownership:
+    """The plan for a module. An empty one counts nothing."""
+
+    counted: set[Variable] = field(default_factory=set)
+    handovers: dict[Operation, list[Handover]] = field(default_factory=dict)
+    """One for each of the op's edges."""
+    releases: dict[Operation | Block, list[SSAValue]] = field(default_factory=dict)
+    """The buffers to release after an op, or at the start of a block."""
+
+
+def plan_ownership(module: ModuleOp, allocations: Sequence[SSAValue]) -> Ownership:
+    """Plans when to free `allocations`. Any other memory is taken to outlive the call."""
+    if not allocations:
+        return Ownership()
+    planner = _Planner(module, allocations)
+    for function in functions(module).values():
+        planner.plan_region(function.body, {})
+    return planner.plan
+
+
+def _root(buffer: SSAValue) -> SSAValue:
+    while isinstance(buffer.owner, memref.ReinterpretCastOp):
+        buffer = buffer.owner.source
+    return buffer
+
+
+def _up_to(op: Operation, buffer: SSAValue) -> list[Operation]:
+    """`op` and the ops around it, as far as the region that defines `buffer`."""
+    chain, region = [op], home_of(buffer).parent
+    while chain[-1].parent_region() is not region and (parent := chain[-1].parent_op()):
+        chain.append(parent)
+    return chain
+
+
+def _gives_buffers(op: Operation) -> bool:
+    return any(map(is_buffer, op.result_types))
+
+
+def _borrows_parameters(function: FuncOp) -> bool:
+    """Whether nothing is gained by freeing an argument before the function returns."""
+    return not any(map(is_buffer, function.function_type.outputs)) and not any(
+        is_allocation(op) or (isinstance(op, CallOp) and _gives_buffers(op))
+        for op in function.walk()
+    )
+
+
+def _owned_root(buffer: SSAValue, user: Operation) -> SSAValue | None:
+    """The root of a buffer, or None if that is only borrowed where `user` stands."""
+    root = _root(buffer)
+    loops = (op for op in _up_to(user, root)[1:] if not isinstance(op, _RUN_ONE_REGION_ONCE))
+    return root if all(map(_gives_buffers, loops)) else None
+
+
+def _counted(module: ModuleOp, allocations: Iterable[SSAValue]) -> set[Variable]:
+    """The variables that an allocation may reach together with a reference."""
+    defined = functions(module)
+    borrowed = {
+        x for f in defined.values() if f.body.blocks and _borrows_parameters(f) for x in f.args
+    }
+    becomes: dict[Variable, list[Variable]] = defaultdict(list)
+    for op in module.walk():
+        for source, targets in (flow for edge in edges_of(op, defined) for flow in edge.flows):
+            if (root := _owned_root(source, op)) is not None:
+                becomes[root] += (target for target in targets if target not in borrowed)
+        for result, value in returned_buffers(op, defined):
+            becomes[result].append(value)
+    return reachable(allocations, becomes)
+
+
+class _Planner:
+    """A backward liveness analysis of the counted buffers, which records where each one dies."""
+
+    def __init__(self, module: ModuleOp, allocations: Sequence[SSAValue]):
+        self.plan = Ownership(_counted(module, allocations))
+        self._defined, lent = functions(module), lent_buffers(module)
+        self._used: dict[Operation, Buffers] = defaultdict(dict)
+        """The counted buffers that each op needs, for itself or for the ops inside it."""
+        self._used_inside: dict[Operation, Buffers] = defaultdict(dict)
+        for op in module.walk():
+            arguments = (x for region in op.regions for block in region.blocks for x in block.args)
+            for buffer in self._only_counted([*op.results, *arguments]):
+                self._record_uses(buffer, is_lent=buffer in lent)
+
+    def _only_counted(self, values: Iterable[SSAValue]) -> Buffers:
+        return dict.fromkeys(x for x in values if x in self.plan.counted)
+
+    def _record_uses(self, buffer: SSAValue, is_lent: bool) -> None:
+        needing = list(filter(touches_memory, users(buffer)))
+        if is_lent:
+            needing += ends_of_loan(buffer)
+        for user in needing:
+            self._used[user][buffer] = None
+            for around in _up_to(user, buffer)[1:]:
+                self._used[around][buffer] = self._used_inside[around][buffer] = None
+
+    def _defined_in(self, block: Block) -> Buffers:
+        return self._only_counted([*block.args, *(x for op in block.ops for x in op.results)])
+
+    def plan_region(self, region: Region, inherited: Buffers) -> None:
+        """On every path, the region gives up the references of its own buffers and `inherited`."""
+        if not (blocks := reverse_postorder(region)):
+            return
+        owned = inherited | {x: None for block in blocks for x in self._defined_in(block)}
+        live_in = self._live_in(blocks, owned)
+        for block in blocks:
+            live = self._plan_block(block, owned, live_in)
+            arriving = self._only_counted(block.args) | (inherited if block is blocks[0] else {})
+            self._release_at(block, [x for x in arriving if x not in live])
+
+    def _live_in(self, blocks: Sequence[Block], owned: Buffers) -> dict[Block, Buffers]:
+        """For each block, those of `owned` that are defined before it and may still be used."""
+        local = {block: self._defined_in(block) for block in blocks}
+        live_in: dict[Block, Buffers] = {}
+        for block in blocks:
+            used = (x for op in block.ops for x in self._used.get(op, ()))
+            live_in[block] = {x: None for x in used if x in owned and x not in local[block]}
+        changed = True
+        while changed:
+            changed = False
+            for block in reversed(blocks):
+                later = [x for after in terminator_of(block).successors for x in live_in[after]]
+                if new := [x for x in later if x not in local[block] and x not in live_in[block]]:
+                    live_in[block] |= dict.fromkeys(new)
+                    changed = True
+        return live_in
+
+    def _plan_block(self, block: Block, owned: Buffers, live_in: dict[Block, Buffers]) -> Buffers:
+        """Returns the buffers that are live at its start, its arguments included."""
+        *ops, end = block.ops
+        live = {x: None for x in self._used.get(end, ()) if x in owned}
+        for successor in end.successors:
+            live |= live_in[successor]
+        handovers: list[Handover] = []
+        for edge in edges_of(end, self._defined):
+            survivors = live_in[edge.successor] if edge.successor else {}
+            dying = {x: None for x in live if x not in survivors}
+            transfers = self._transfers(end, edge, movable=dying)
+            handovers.append(Handover(transfers, _not_moved(dying, transfers)))
+        self.plan.handovers[end] = handovers
+        for op in reversed(ops):
+            results = self._only_counted(op.results)
+            dying = {x: None for x in self._used.get(op, ()) if x in owned and x not in live}
+            self._release_at(
+                op, [*self._plan_op(op, dying), *(x for x in results if x not in live)]
+            )
+            for result in results:
+                live.pop(result, None)
+            live |= dying
+        return live
+
+    def _plan_op(self, op: Operation, dying: Buffers) -> list[SSAValue]:
+        """Plans an op that is the last to use `dying`, and returns those that it does not take."""
+        if isinstance(op, _RUN_ONE_REGION_ONCE) and all(region.blocks for region in op.regions):
+            for region in op.regions:
+                self.plan_region(region, dying)
+            return []
+        for region in op.regions:
+            self.plan_region(region, {})
+        if not (edges := edges_of(op, self._defined)):
+            return list(dying)
+        (edge,) = edges
+        # A buffer that the op also borrows must keep its reference until the op has ended.
+        borrowed = {_root(x) for x, targets in edge.flows if targets[0] not in self.plan.counted}
+        borrowed.update(self._used_inside.get(op, ()))
+        transfers = self._transfers(op, edge, {x: None for x in dying if x not in borrowed})
+        self.plan.handovers[op] = [Handover(transfers)]
+        return _not_moved(dying, transfers)
+
+    def _transfers(self, op: Operation, edge: Edge, movable: Buffers) -> list[Transfer]:
+        transfers, unmoved = list[Transfer](), set(movable)
+        for buffer, targets in edge.flows:
+            if targets[0] in self.plan.counted:
+                root = _owned_root(buffer, op)
+                source = root if root in self.plan.counted else None
+                transfers.append(Transfer(source, targets, moves=source in unmoved))
+                unmoved.discard(source)
+        return transfers
+
+    def _release_at(self, place: Operation | Block, buffers: list[SSAValue]) -> None:
+        if buffers:
+            self.plan.releases[place] = buffers
+
+
+def _not_moved(buffers: Buffers, transfers: Sequence[Transfer]) -> list[SSAValue]:
+    moved = {transfer.source for transfer in transfers if transfer.moves}
+    return [x for x in buffers if x not in moved]

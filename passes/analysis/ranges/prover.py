@@ -1,0 +1,175 @@
+"""Proves that a polynomial is at least 0, or finds a condition on earlier atoms under which it is.
+
+    n − 1 − (i + 2) ≥ 0,  given i ≤ m − 1     <=     n − m − 2 ≥ 0
+
+This is Fourier-Motzkin elimination: the last atom is replaced by one of its bounds, until none is
+left, or none that is computed too late. It may fail to prove what is true, never the reverse.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from xdsl.dialects.builtin import i1
+
+from ....dialects.expr import Expr, const
+from ....dialects.types import index
+from .polynomial import Atom, Interval, Polynomial
+
+INDEX = Interval(-(2**63), 2**63 - 1)
+
+_NARROW = Interval(-(2**32), 2**32)
+
+Rank = tuple[int, int]
+
+NONE: Rank = (-1, 0)
+"""Below the rank of every atom."""
+
+_MAX_STEPS = 200
+"""For one goal. It keeps the analysis linear in the size of the program."""
+
+_MAX_DEPTH = 24
+
+
+@dataclass(frozen=True)
+class _Junction:
+    needs_all: bool
+    parts: tuple["Condition", ...]
+
+
+Condition = bool | Polynomial | _Junction
+"""A polynomial stands for the claim that it is at least 0."""
+
+
+def _join(needs_all: bool, conditions: Iterable[Condition]) -> Condition:
+    parts: dict[Condition, None] = {}
+    for condition in conditions:
+        if isinstance(condition, bool):
+            if condition != needs_all:
+                return condition
+        elif isinstance(condition, _Junction) and condition.needs_all == needs_all:
+            parts |= dict.fromkeys(condition.parts)
+        else:
+            parts[condition] = None
+    return _Junction(needs_all, tuple(parts)) if len(parts) > 1 else next(iter(parts), needs_all)
+
+
+def all_of(conditions: Iterable[Condition]) -> Condition:
+    return _join(True, conditions)
+
+
+def any_of(conditions: Iterable[Condition]) -> Condition:
+    return _join(False, conditions)
+
+
+def sufficient_parts(condition: Condition) -> list[Polynomial] | None:
+    """Polynomials that imply `condition` if each is at least 0, or None if nothing does."""
+    if not isinstance(condition, _Junction):
+        return [condition] if isinstance(condition, Polynomial) else [] if condition else None
+    parts = condition.parts if condition.needs_all else condition.parts[:1]
+    return [x for part in parts for x in sufficient_parts(part) or ()]
+
+
+class Prover:
+    def __init__(
+        self,
+        facts_on: Callable[[Atom], Sequence[Polynomial]],
+        last: Rank = NONE,
+        for_any_data: bool = False,
+    ):
+        """A condition may use the atoms up to the rank `last`."""
+        self._facts_on, self._last, self._for_any_data = facts_on, last, for_any_data
+        self._known: dict[tuple[Polynomial, Rank], Condition] = {}
+        self._steps = 0
+
+    def condition(self, goal: Polynomial) -> Condition:
+        """Something that implies `goal` ≥ 0."""
+        self._steps = 0
+        return self._condition(goal, self._last, 0)
+
+    def _condition(self, goal: Polynomial, last: Rank, depth: int) -> Condition:
+        if goal.interval.low >= 0 or goal.interval.high < 0:
+            return goal.interval.low >= 0
+        goal = goal.tightened()
+        if (known := self._known.get((goal, last))) is None:
+            assert goal.last is not None
+            self._steps += 1
+            if goal.last.rank <= last:
+                known = self._condition(goal, NONE, depth + 1) or goal
+            elif self._steps > _MAX_STEPS or depth > _MAX_DEPTH:
+                return False
+            else:
+                known = any_of(self._eliminations(goal, goal.last, last, depth + 1))
+            self._known[goal, last] = known
+        return known
+
+    def _eliminations(
+        self, goal: Polynomial, x: Atom, last: Rank, depth: int
+    ) -> Iterator[Condition]:
+        """Conditions without x that each imply the goal."""
+
+        def each_of(*goals: Polynomial, last: Rank = last) -> Condition:
+            return all_of(self._condition(goal, last, depth) for goal in goals)
+
+        if (parts := goal.split()) is None:
+            return
+        slope, rest = parts
+        # A slope that is not constant is most likely a stride, so guess that it is positive.
+        sign = 1 if max(slope.terms.items(), key=lambda term: len(term[0]))[1] > 0 else -1
+        steepness = slope * sign
+        for fact in (*x.facts, *self._facts_on(x)):
+            fact_slope, fact_rest = fact.split() or (fact, fact)
+            if (k := (fact_slope.constant or 0) * sign) > 0:
+                # k · goal ≥ k · rest − steepness · fact_rest, and the goal is an integer.
+                yield each_of(steepness, rest * k - steepness * fact_rest + (k - 1))
+        if x.cases:
+            goals = (slope * case + rest for case in x.cases)
+            yield all_of(
+                any_of(each_of(goal - fact) for fact in (0, *facts))
+                for goal, facts in zip(goals, x.given, strict=True)
+            )
+        if x.at_most_one_of and sign < 0:
+            yield each_of(steepness, *(slope * bound + rest for bound in x.at_most_one_of))
+        if (exact := x.unwrapped) is not None:
+            yield each_of(slope * exact + rest, exact - x.interval.low, -exact + x.interval.high)
+        is_data = self._for_any_data and x.interval.within(_NARROW)
+        yield each_of(*(slope * end + rest for end in x.interval), last=last if is_data else NONE)
+
+
+def emit_polynomial(polynomial: Polynomial) -> Expr:
+    """Its value as an index. Products and sums may wrap on the way, if the whole does not."""
+    terms = [
+        reduce(operator.mul, [atom.compute() for atom in monomial] + _factor(c, bool(monomial)))
+        for monomial, c in polynomial.terms.items()
+    ]
+    return reduce(operator.add, terms) if terms else const(0, index)
+
+
+def _factor(coefficient: int, has_atoms: bool) -> list[Expr]:
+    wrapped = (coefficient - INDEX.low) % 2**64 + INDEX.low
+    return [] if has_atoms and coefficient == 1 else [const(wrapped, index)]
+
+
+def emit_condition(condition: Condition) -> Expr:
+    """A bool that is true only if `condition` is."""
+    if isinstance(condition, bool):
+        return const(condition, i1)
+    if isinstance(condition, _Junction):
+        join = operator.and_ if condition.needs_all else operator.or_
+        return reduce(join, map(emit_condition, condition.parts))
+    atoms = dict.fromkeys(atom for monomial in condition.terms for atom in monomial)
+    if not all(atom.interval.within(INDEX) for atom in atoms):
+        return const(False, i1)
+    # Where the polynomial could overflow, also ask that its atoms are small enough that it cannot.
+    for bits in (64, 62, 48, 30, 20, 10):
+        small = Interval(-(2**bits), 2**bits)
+        span = condition.interval_given(lambda atom, small=small: atom.interval.cut_to(small))
+        if span.low >= 0 or span.within(INDEX):
+            tests = [] if span.low >= 0 else [emit_polynomial(condition) >= 0]
+            for atom in atoms:
+                if not atom.interval.within(small):
+                    x = atom.compute()
+                    tests.append((x >= small.low) & (x <= small.high))
+            return reduce(operator.and_, tests)
+    return const(False, i1)

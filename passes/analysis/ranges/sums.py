@@ -1,0 +1,61 @@
+"""The int sums that a loop carries."""
+
+from typing import NamedTuple
+
+from xdsl.dialects import scf
+from xdsl.ir import Operation, SSAValue
+
+from ....dialects import tir
+from ....dialects.tir.control import yielded
+
+
+class Update(NamedTuple):
+    """An op that adds a term to a running sum, or subtracts one from it."""
+
+    op: tir.AddOp | tir.SubOp
+    term: SSAValue
+    inner: tuple[scf.ForOp, ...] = ()
+    """The loops that repeat it within one trip. Their bounds are the same on every trip."""
+
+    @property
+    def sign(self) -> int:
+        return 1 if isinstance(self.op, tir.AddOp) else -1
+
+
+def updates_of(loop: scf.ForOp, position: int) -> list[Update] | None:
+    """All that a trip may do to a carried value, if that is only to add terms to it."""
+    block = loop.body.block
+    sums: dict[SSAValue, list[Update]] = {block.args[position + 1]: []}
+    for op in block.walk(region_first=True):
+        for result in op.results:
+            if (updates := _leading_to(result, op, sums)) is not None:
+                sums[result] = updates
+    updates = sums.get(yielded(block)[position])
+    bounds = (x for update in updates or () for y in update.inner for x in (y.lb, y.ub))
+    return None if any(loop.is_ancestor(x.owner) for x in bounds) else updates
+
+
+def _leading_to(
+    result: SSAValue, op: Operation, sums: dict[SSAValue, list[Update]]
+) -> list[Update] | None:
+    if isinstance(op, tir.AddOp | tir.SubOp):
+        if op.a in sums and op.b not in sums:
+            return [*sums[op.a], Update(op, op.b)]
+        if op.b in sums and op.a not in sums and isinstance(op, tir.AddOp):
+            return [*sums[op.b], Update(op, op.a)]
+        return None
+    if isinstance(op, scf.ForOp):
+        position = op.results.index(result)
+        if op.iter_args[position] not in sums or (inside := updates_of(op, position)) is None:
+            return None
+        repeated = (update._replace(inner=(op, *update.inner)) for update in inside)
+        return [*sums[op.iter_args[position]], *repeated]
+    if isinstance(op, tir.SelectOp):
+        sources = [op.a, op.b]
+    elif isinstance(op, tir.IfThenElseOp | scf.IfOp):
+        sources = [yielded(region.block)[op.results.index(result)] for region in op.regions]
+    else:
+        return None
+    if not all(source in sums for source in sources):
+        return None
+    return list(dict.fromkeys(update for source in sources for update in sums[source]))

@@ -1,0 +1,116 @@
+"""What a caller needs to know of each public function: its types, and which buffers it writes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from xdsl.dialects.builtin import MemRefType, ModuleOp, StringAttr
+from xdsl.dialects.func import CallOp, FuncOp
+from xdsl.dialects.memref import CopyOp
+from xdsl.ir import Operation, SSAValue
+
+from ...dialects import tir
+from ...dialects.abi.signature import Parameter, Signature
+from ...dialects.traits import READS, own_effects
+from ...dialects.types import handle, number
+from ..utils.marks import LENT
+
+
+def functions(module: ModuleOp) -> dict[str, FuncOp]:
+    return {op.sym_name.data: op for op in module.ops if isinstance(op, FuncOp)}
+
+
+def is_public(function: FuncOp) -> bool:
+    return bool(function.body.blocks) and function.sym_visibility in (None, StringAttr("public"))
+
+
+def callee_of(call: CallOp) -> str:
+    return call.callee.root_reference.data
+
+
+def callers_of(module: ModuleOp) -> dict[str, set[str]]:
+    callers: dict[str, set[str]] = defaultdict(set)
+    for name, function in functions(module).items():
+        for op in function.walk():
+            if isinstance(op, CallOp):
+                callers[callee_of(op)].add(name)
+    return callers
+
+
+def signatures(module: ModuleOp) -> dict[str, Signature]:
+    written = written_values(module)
+    return {
+        name: Signature(
+            name,
+            tuple(
+                Parameter(arg.index, arg.name_hint, arg.type, arg in written and _is_memref(arg))
+                for arg in function.body.blocks[0].args
+            ),
+            function.function_type.outputs.data,
+        )
+        for name, function in functions(module).items()
+        if is_public(function)
+    }
+
+
+def _is_memref(value: SSAValue) -> bool:
+    return isinstance(value.type, MemRefType)
+
+
+def _pointers(values: Iterable[SSAValue]) -> list[SSAValue]:
+    return [value for value in values if _is_memref(value) or value.type == handle]
+
+
+def written_values(module: ModuleOp) -> set[SSAValue]:
+    """The memrefs and handles through which something may be written.
+
+    Each pointer is linked to those that it may come from, and writing spreads along the links.
+    """
+    defined = functions(module)
+    sources: dict[SSAValue, list[SSAValue]] = defaultdict(list)
+    pending: list[SSAValue] = []
+    for op in module.walk():
+        if not (pointers := _pointers(op.operands)):
+            continue
+        if isinstance(op, CallOp) and (body := defined[callee_of(op)].body).blocks:
+            for parameter, argument in zip(body.blocks[0].args, op.operands, strict=True):
+                sources[parameter].append(argument)
+        elif isinstance(op, CopyOp):
+            pending.append(op.destination)
+        elif _may_write_through(op):
+            pending += pointers
+        for derived in _pointers(_derived_from_operands(op)):
+            sources[derived] += pointers
+    written: set[SSAValue] = set()
+    while pending:
+        if (value := pending.pop()) not in written:
+            written.add(value)
+            pending += sources[value]
+    return written
+
+
+def _may_write_through(op: Operation) -> bool:
+    match op:
+        case tir.PrefetchOp() | tir.LoadMatrixSyncOp():
+            return False
+        case tir.AccessPtrOp():
+            return number(op.rw_mask) != 1
+        case tir.ReinterpretOp():  # The pointer becomes a number, and we lose track of it.
+            return LENT not in op.attributes
+        case _ if op.name in ("func.return", "scf.condition", "scf.while", "memref.dealloc"):
+            return False
+        case _:
+            effects = own_effects(op)
+            return effects is None or bool(effects - {READS})
+
+
+def _derived_from_operands(op: Operation) -> Iterator[SSAValue]:
+    """The values that the operands of `op` may flow into."""
+    if isinstance(op, tir.AccessPtrOp):  # Its mask has said all there is to say.
+        return
+    if op.successors:
+        yield from (arg for block in op.successors for arg in block.args)
+        return
+    owner = op.parent_op() if op.next_op is None and op.name != "func.return" else op
+    assert owner is not None
+    yield from owner.results
+    yield from (arg for region in owner.regions if region.blocks for arg in region.blocks[0].args)

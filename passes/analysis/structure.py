@@ -1,0 +1,32 @@
+"""Questions about the structure of any op: whether it loops, branches or only computes."""
+
+from collections.abc import Iterator
+
+from xdsl.dialects import memref, scf
+from xdsl.ir import Block, Operation
+
+from ...dialects import tir
+from ...dialects.tir.base import ValueOp
+from ...dialects.tir.constant import constant_int
+
+LOOPS = (tir.ForOp, tir.ReduceOp, scf.ForOp, scf.WhileOp)
+
+BRANCHES = (tir.IfThenElseOp, scf.IfOp)
+
+
+def is_arithmetic(op: Operation) -> bool:
+    """Whether `op` gives a result that depends only on its operands, and can never fail."""
+    if isinstance(op, memref.DimOp):
+        return constant_int(op.index) is not None
+    return isinstance(op, ValueOp | tir.ConstantOp)
+
+
+def blocks_of(op: Operation) -> Iterator[Block]:
+    return (block for region in op.regions for block in region.blocks)
+
+
+def always_ends(op: Operation) -> bool:
+    """Whether a loop or a branch is sure to end, if the ops inside it do."""
+    if isinstance(op, scf.ForOp):
+        return (constant_int(op.step) or 0) > 0
+    return not isinstance(op, scf.WhileOp)

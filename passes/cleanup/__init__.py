@@ -1,0 +1,1 @@
+"""Folding, inlining, code motion and dead code elimination."""

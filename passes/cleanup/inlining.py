@@ -1,0 +1,65 @@
+"""Puts the body of a small function in place of each call, so that loops can be widened.
+
+A function is small if it has one block, calls nothing, and only computes, loads, stores and
+asserts.
+"""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.func import CallOp, FuncOp
+from xdsl.ir import Operation, SSAValue
+from xdsl.passes import ModulePass
+
+from ...support.recursion import raised_recursion_limit
+from ..analysis.accesses import BUFFER_NAME, access_of
+from ..analysis.nests import accesses_in
+from ..analysis.signatures import callee_of, functions
+from ..utils.building import before, exprs, place, replace
+
+_MAX_OPS, _MAX_DEPTH, _MAX_LEVELS = 200, 16, 4
+
+
+@dataclass(frozen=True)
+class InlineCalls(ModulePass):
+    """Inlines small functions, through a few levels of calls."""
+
+    name = "inline-calls"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        defined = functions(op)
+        with raised_recursion_limit():
+            for _ in range(_MAX_LEVELS):
+                calls = [x for x in op.walk() if isinstance(x, CallOp) and _depth(x) < _MAX_DEPTH]
+                small = {name for name in set(map(callee_of, calls)) if _is_small(defined[name])}
+                if not small:
+                    return
+                for call in calls:
+                    if callee_of(call) in small:
+                        inline_call(call, defined[callee_of(call)])
+
+
+def _depth(op: Operation) -> int:
+    parent = op.parent_op()
+    return 0 if parent is None else 1 + _depth(parent)
+
+
+def _is_small(function: FuncOp) -> bool:
+    if len(function.body.blocks) != 1 or len(ops := list(function.body.walk())) > _MAX_OPS:
+        return False
+    statements = list(function.body.ops)[:-1]
+    return max(map(_depth, ops)) < _MAX_DEPTH and None not in map(accesses_in, statements)
+
+
+def inline_call(call: CallOp, callee: FuncOp) -> None:
+    *ops, end = callee.body.ops
+    values: dict[SSAValue, SSAValue] = dict(zip(callee.args, call.operands, strict=True))
+    with before(call):
+        for op in ops:
+            place(copy := op.clone(values))
+            for old, new in zip(op.walk(), copy.walk(), strict=True):
+                if (access := access_of(old)) is not None:
+                    name = StringAttr(access.buffer.name_hint or "")
+                    new.attributes.setdefault(BUFFER_NAME, name)
+    replace(call, exprs([values[x] for x in end.operands]))

@@ -1,0 +1,37 @@
+"""`canonicalize` for tir ops alone: it folds them, simplifies them, and erases what is unused."""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+from xdsl.passes import ModulePass
+from xdsl.pattern_rewriter import (
+    GreedyRewritePatternApplier,
+    PatternRewriter,
+    PatternRewriteWalker,
+    RewritePattern,
+)
+from xdsl.transforms.dead_code_elimination import is_trivially_dead
+
+from ...dialects.folding import SimplifyTirOp
+
+
+class _EraseUnused(RewritePattern):
+    """As xDSL's own dead code elimination, but it keeps a loop that may never end."""
+
+    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter) -> None:
+        if is_trivially_dead(op) and not any(isinstance(x, scf.WhileOp) for x in op.walk()):
+            rewriter.erase(op)
+
+
+@dataclass(frozen=True)
+class Simplify(ModulePass):
+    """Folds and simplifies tir ops, and erases unused ones."""
+
+    name = "tir-simplify"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        patterns = GreedyRewritePatternApplier([_EraseUnused(), SimplifyTirOp()], dce_enabled=False)
+        PatternRewriteWalker(patterns).rewrite_module(op)

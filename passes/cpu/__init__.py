@@ -1,0 +1,1 @@
+"""The CPU's schedule: tiling, vectorising, and running kernel launches on vectors."""

@@ -1,0 +1,166 @@
+"""The innermost loop of a contraction, which keeps a tile of sums in registers.
+
+    for k:  b = right[k, :];  for each of 6 rows r:  sums[r] += left[r, k] · b
+
+It is the only code whose speed matters, and it sees only packed buffers, so it has no edges.
+Products of narrow ints take two or four k at once, through `tir.dot_add`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import StringAttr, i8, i16, i32
+from xdsl.ir import Attribute, Operation, SSAValue
+
+from ....dialects import tir
+from ....dialects.expr import Expr, build_op, const, emit
+from ....dialects.tir.constant import constant_int
+from ....dialects.tir.control import yielded
+from ....dialects.types import is_scalar, scalar_of, ui8, with_lanes
+from ...analysis.ranges.atoms import RANGES
+from ...analysis.ranges.polynomial import Interval
+from ...analysis.structure import BRANCHES, blocks_of
+from ...utils.building import exprs, load, loop, owner_of, values_of
+from ...utils.copying import Copier, slice_of
+from ...utils.marks import UNROLL, mark
+from ...utils.reducing import COMBINERS, accumulator_type
+from ...utils.vectors import load_lanes, numbers, permute, store_lanes
+from .matching import Contraction
+
+DOTS: dict[str, list[tuple[Attribute, Attribute]]] = {
+    "i16": [(i16, i16)],
+    "i8": [(i8, i8), (i16, i16)],
+    "ui8": [(ui8, i8), (i16, i16)],
+}
+"""The types of the two factors that each kind of CPU multiplies, best first."""
+
+ROWS = 6
+
+
+@dataclass(frozen=True)
+class Microkernel:
+    contraction: Contraction
+    lanes: int
+    left: Attribute
+    right: Attribute
+    total: Attribute
+    group: int = 1
+    """How many k one step takes."""
+    bias: int = 0
+    """What is added to the left factor, to make it unsigned."""
+
+    def prepare(self, panel: SSAValue, steps: Expr) -> Expr | None:
+        """Readies a panel of the right factor, and gives what the bias adds to each of its sums."""
+
+    def multiply(
+        self, left: SSAValue, row: Expr, panel: SSAValue, steps: Expr, sums: Sequence[Expr]
+    ) -> list[Expr]:
+        def step(k: Expr, *totals: Expr) -> list[Expr]:
+            # Given several steps of ints, LLVM regroups their sums and runs out of registers.
+            mark(owner_of(k), UNROLL, 4 if scalar_of(self.total).is_float else 1)
+            b = self._right_at(panel, k)
+            return [self._add(x, self._left_at(left, row + r, k), b) for r, x in enumerate(totals)]
+
+        return loop(0, steps, 1, sums, step)
+
+    def _left_at(self, left: SSAValue, row: Expr, k: Expr) -> Expr:
+        return load(left, [row, k]).broadcast(self.lanes)
+
+    def _right_at(self, panel: SSAValue, k: Expr) -> Expr:
+        return load_lanes(panel, [k * (self.group * self.lanes)], self.group * self.lanes)
+
+    def _add(self, total: Expr, a: Expr, b: Expr) -> Expr:
+        found, sum = self.contraction, self.contraction.sum
+        wide, scalars = {found.left: a, found.right: b}, Copier(found.nest, {})
+
+        def widen(op: Operation) -> Expr:
+            operands = [
+                wide[x] if x in wide else scalars[x].broadcast(self.lanes) for x in op.operands
+            ]
+            copy = op.create(
+                operands=values_of(operands),
+                result_types=[with_lanes(op.results[0].type, self.lanes)],
+                properties=dict(op.properties),
+                attributes=dict(op.attributes),
+            )
+            return exprs(emit(copy))[0]
+
+        for op in slice_of([sum.term], found.nest, wide):
+            if any(x in wide for x in op.operands):
+                wide[op.results[0]] = widen(op)
+        if isinstance(sum.op, tir.ReduceOp):
+            return COMBINERS[sum.op.kind.data](total, wide[sum.term].cast(self.total))
+        assert sum.update is not None and sum.running is not None
+        wide[sum.running] = total
+        return widen(sum.update)
+
+
+class _DotProducts(Microkernel):
+    def prepare(self, panel: SSAValue, steps: Expr) -> Expr | None:
+        lanes, group = self.lanes, self.group
+        order = numbers([k * lanes + j for j in range(lanes) for k in range(group)])
+
+        def step(k: Expr, excess: Expr) -> list[Expr]:
+            mark(owner_of(k), UNROLL)
+            b = permute(self._right_at(panel, k), order)
+            store_lanes(b, panel, [k * (group * lanes)])
+            bias = const(self.bias, with_lanes(self.left, group * lanes))
+            return [self._add(excess, bias, b) if self.bias else excess]
+
+        (excess,) = loop(0, steps, 1, [const(0, with_lanes(i32, lanes))], step)
+        return excess if self.bias else None
+
+    def _left_at(self, left: SSAValue, row: Expr, k: Expr) -> Expr:
+        word = build_op(tir.ReinterpretOp, i32, load_lanes(left, [row, k * self.group], self.group))
+        type = with_lanes(self.left, self.group * self.lanes)
+        return build_op(tir.ReinterpretOp, type, word.broadcast(self.lanes))
+
+    def _add(self, total: Expr, a: Expr, b: Expr) -> Expr:
+        return build_op(tir.DotAddOp, total.type, total, a, b)
+
+
+def choose_microkernel(
+    found: Contraction, vector_bits: int, registers: int, dot: str
+) -> Microkernel:
+    sum, width = found.sum, vector_bits * registers // 8
+    total = accumulator_type(sum.term.type) if sum.update is None else sum.term.type
+    adds = sum.op.properties.get("kind") == StringAttr("sum") or isinstance(sum.update, tir.AddOp)
+    product = sum.term.owner
+    if total == i32 and adds and isinstance(product, tir.MulOp):
+        a, b = _interval(found.left), _interval(found.right)
+        for left, right in DOTS[dot] if {*product.operands} == {found.left, found.right} else ():
+            bias = 128 if left == ui8 and a.low < 0 else 0
+            if Interval(a.low + bias, a.high + bias).within(RANGES[left]) and b.within(
+                RANGES[right]
+            ):
+                group = 4 // scalar_of(right).size
+                return _DotProducts(found, width // 32, left, right, total, group, bias)
+    types = found.left.type, found.right.type, total
+    return Microkernel(found, width // max(32, *(scalar_of(type).bits for type in types)), *types)
+
+
+def _interval(value: SSAValue, depth: int = 8) -> Interval:
+    """What an int can be, from how it is computed."""
+    if (number := constant_int(value)) is not None:
+        return Interval(number, number)
+    whole, op = RANGES[value.type], value.owner
+    if not isinstance(op, Operation) or not depth:
+        return whole
+    if isinstance(op, BRANCHES):
+        sources = [yielded(block)[op.results.index(value)] for block in blocks_of(op)]
+    else:
+        sources = op.operands[1:] if isinstance(op, tir.SelectOp) else op.operands
+    if not sources or not all(is_scalar(x.type) and x.type in RANGES for x in sources):
+        return whole
+    a, b = (_interval(x, depth - 1) for x in (sources[0], sources[-1]))
+    match op:
+        case tir.AddOp():
+            exact = Interval(a.low + b.low, a.high + b.high)
+        case tir.SubOp():
+            exact = Interval(a.low - b.high, a.high - b.low)
+        case tir.CastOp() | tir.SelectOp() | tir.IfThenElseOp() | scf.IfOp():
+            exact = Interval(min(a.low, b.low), max(a.high, b.high))
+        case _:
+            exact = whole
+    return exact if exact.within(whole) else whole

@@ -1,0 +1,112 @@
+"""Unroll-and-jam: works on several rows at once, where neighbouring rows share elements.
+
+    for i: for j: y[j] += x[i, j]   =>   for i in steps of 4:
+                                           for j: for u in 0..4: y[j] += x[i + u, j]
+
+The loop over u is marked `unrolled`, and the vectoriser writes it out, so that what the rows share
+is loaded once. Either the rows are independent, or the columns are, whatever their rows.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from xdsl.ir import Operation
+
+from ...dialects import tir
+from ...dialects.expr import Expr, select
+from ...dialects.types import index, ui64
+from ..analysis.accesses import Access
+from ..analysis.dependence import is_independent
+from ..analysis.indices import Indices
+from ..analysis.nests import (
+    Axis,
+    accesses_in,
+    axes_of,
+    is_inside,
+    is_transformable,
+    kind_of,
+    statements_of,
+    transformable_loops,
+)
+from ..analysis.structure import blocks_of, is_arithmetic
+from ..loops.costs import trips, weight
+from ..loops.loop_pass import LoopPass
+from ..loops.sinking import Sinking
+from ..utils.building import before, for_each, values_of
+from ..utils.marks import TILED, TRIPS, mark
+
+_MAX_COST = 100
+"""Of one element. A dearer one waits on its arithmetic and not on its loads."""
+
+
+@dataclass(frozen=True)
+class UnrollAndJam(LoopPass):
+    """Moves a few iterations of an outer loop into the loop inside it."""
+
+    name = "unroll-and-jam"
+
+    rows: int = 4
+
+    def __post_init__(self) -> None:
+        if self.rows not in (2, 4, 8):
+            raise ValueError("rows must be 2, 4 or 8")
+
+    def transform(self, function: Operation) -> bool:
+        return any(list(map(self._jam, list(transformable_loops(function)))))
+
+    def _jam(self, loop: Operation) -> bool:
+        if not isinstance(loop, tir.ForOp) or not _is_main(loop):
+            return False
+        inner = [op for op in statements_of(loop) if _is_main(op)]
+        if len(inner) != 1 or _cost(inner[0]) > _MAX_COST:
+            return False
+        (rows,), (columns,) = axes_of(loop), axes_of(inner[0])
+        if rows.likely_trips < 2 * self.rows or not _rows_share_elements(rows, columns):
+            return False
+        perfect = all(op is columns.loop or is_arithmetic(op) for op in statements_of(loop))
+        if not (is_independent(rows) or (perfect and is_independent(columns, scope=loop))):
+            return False
+        if not (sinking := Sinking(loop, columns)).is_possible:
+            return False
+        with before(loop):
+            begin, end = Expr(loop.begin), Expr(loop.end)
+            blocks = select(begin < end, end - begin, 0).cast(ui64) // self.rows
+            with for_each(0, blocks.cast(index), kind_of(loop)) as block:
+                first = begin + block * self.rows
+                sinking.emit(first, self.rows, lambda: for_each(0, self.rows, "unrolled"))
+            loop.operands = values_of([begin + blocks.cast(index) * self.rows, end])
+        mark(loop, TRIPS, self.rows - 1)
+        return True
+
+
+def _is_main(op: Operation) -> bool:
+    marks = {TILED, TRIPS} & op.attributes.keys()
+    return isinstance(op, tir.ForOp) and is_transformable(op) and not marks and trips(op) > 8
+
+
+def _cost(op: Operation) -> int:
+    """Of one trip."""
+    inner = (x for block in blocks_of(op) for x in block.ops)
+    return sum(
+        _cost(x) * (trips(x) if axes_of(x) else 1) if x.regions else weight(x) for x in inner
+    )
+
+
+def _rows_share_elements(rows: Axis, columns: Axis) -> bool:
+    """Whether the columns are contiguous, and one row stores to or loads what the next does."""
+    indices, accesses = Indices(), accesses_in(columns.loop) or ()
+    steps = [indices.step(access, columns.variable) for access in accesses]
+    if not set(steps) <= {0, 1} or kind_of(columns.loop) == "parallel":
+        return False
+    offsets: dict[object, set[object]] = defaultdict(set)
+
+    def is_shared(access: Access) -> bool:
+        forms = [indices[i] for i in access.indices]
+        moving = [form for form in forms if rows.variable in indices.values_in(form)]
+        if not moving:
+            return access.writes
+        offsets[access.buffer].add(moving[0])
+        in_window = any(is_inside(x, columns.loop) for x in indices.values_in(moving[0]))
+        return len(offsets[access.buffer]) > 1 or (in_window and moving[0] is not forms[-1])
+
+    return any(is_shared(access) for access, step in zip(accesses, steps, strict=True) if step)

@@ -1,0 +1,84 @@
+"""Adds checks to each launch for the mistakes that a GPU would not report.
+
+    s[t] = x   =>   check_write(the cell of s[t], this site, this thread);  s[t] = x
+
+| Module | Raises `RuntimeError` for |
+|---|---|
+| `races` | A data race, or a read of shared memory that nothing has written |
+| `taint` | The use of a value that a shuffle read from outside its mask |
+| `matrices` | A matrix op that hardware would reject |
+
+Blocks run one after the other, so a report is the same on every run. The accesses must already be
+known to be in bounds.
+"""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from ....dialects.tir.matrix import TileTransferOp
+from ....support.recursion import raised_recursion_limit
+from ...analysis.accesses import access_of
+from ...analysis.signatures import functions
+from ...utils.building import after, before
+from ...utils.launches import scope_of, synchronize
+from ...utils.marks import IN_ORDER, OF_ALLREDUCE, mark
+from ...utils.tiles import MATRIX_OPS, Transfer
+from ..warps.flattening import FlatLaunch, flat_launches
+from .clock import Timekeeper
+from .matrices import check_matrix_op
+from .races import Races
+from .routines import Routines
+from .shadow import Shadow
+from .sites import Sites
+from .taint import follow_shuffles
+from .watching import Watcher
+
+
+@dataclass(frozen=True)
+class SanitizeLaunches(ModulePass):
+    """Makes each launch raise on a race, an uninitialised read, or a misused warp op."""
+
+    name = "sanitize-launches"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        with raised_recursion_limit():
+            launches = [x for function in functions(op).values() for x in flat_launches(function)]
+            routines = Routines(op)
+            sites = Sites([inner for launch in launches for inner in launch.body.walk()], routines)
+            races = Races(routines, sites)
+            for launch in launches:
+                _sanitize(launch, sites, races)
+
+
+def _sanitize(launch: FlatLaunch, sites: Sites, races: Races) -> None:
+    ops, strides = list(launch.body.walk()), launch.strides()
+    mark(launch.root, IN_ORDER)
+    with before(launch.root):
+        shadow, keeper = Shadow(launch, ops), Timekeeper(launch, sites)
+        state = races.new_state(keeper.times, shadow.size)
+    watcher = Watcher(launch, strides, shadow, races, state)
+    follow_shuffles(launch, ops, strides, sites)
+    for op in ops:
+        if (access := access_of(op)) is not None:
+            watcher.watch_access(access)
+        elif op.name == "memref.atomic_rmw":
+            watcher.watch_atomic(op)
+        elif isinstance(op, MATRIX_OPS):
+            with before(op):
+                check_matrix_op(op, launch, strides)
+        elif (scope := scope_of(op)) is not None and OF_ALLREDUCE not in op.attributes:
+            with after(op):
+                keeper.pass_barrier(scope)
+        if isinstance(op, TileTransferOp):
+            # It orders the accesses of its warp, as a barrier on either side would.
+            with after(op):
+                synchronize("warp")
+                keeper.pass_barrier("warp")
+                watcher.watch_transfer(Transfer(op))
+                synchronize("warp")
+                keeper.pass_barrier("warp")
+    with launch.at_start():
+        keeper.start_block()

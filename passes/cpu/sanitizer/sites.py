@@ -1,0 +1,109 @@
+"""Numbers the accesses and shuffles of a module, so that a report can name one that ran earlier.
+
+A message can show only numbers. So a site stands for a line, a column and a *wording*, and a report
+is one assertion for each wording.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from xdsl.dialects.builtin import StringAttr
+from xdsl.ir import Operation, SSAValue
+
+from ....dialects import tir
+from ....dialects.diagnostics import position_of
+from ....dialects.expr import Expr, const, select
+from ....dialects.tir.matrix import TileTransferOp
+from ....dialects.tir.threads import ShuffleOp
+from ....dialects.types import index
+from ...analysis.accesses import BUFFER_NAME, LOADS, STORES, access_of
+from ...utils.buffers import source_of
+from .routines import Routines
+
+READS, WRITES, UPDATES, SHUFFLES = "reads", "writes", "atomically updates", "shuffles"
+
+_MAX_FILES = 4
+"""That a report can name for the earlier of two sites. It keeps the number of messages linear."""
+
+
+def verb_of(op: Operation) -> str | None:
+    """What an op does, if it is a site."""
+    if op.name in LOADS or isinstance(op, tir.LoadMatrixSyncOp):
+        return READS
+    if op.name in STORES or isinstance(op, tir.StoreMatrixSyncOp):
+        return WRITES
+    if op.name == "memref.atomic_rmw":
+        return UPDATES
+    return SHUFFLES if isinstance(op, ShuffleOp) else None
+
+
+def pointer_of(op: Operation) -> SSAValue:
+    """The buffer or the handle through which a site touches memory."""
+    if isinstance(op, TileTransferOp):
+        return op.handle
+    return op.operands[1] if (access := access_of(op)) is None else access.buffer
+
+
+def _buffer_name(op: Operation) -> str:
+    pointer, given = pointer_of(op), op.attributes.get(BUFFER_NAME)
+    buffer = source_of(pointer) if isinstance(op, TileTransferOp) else pointer
+    name = given.data if isinstance(given, StringAttr) else buffer.name_hint
+    return f"%{name}" if name else "a buffer"
+
+
+class Wording(NamedTuple):
+    verb: str
+    place: str
+    """The position, with a `{}` for the line and one for the column."""
+    buffer: str = ""
+
+
+class Description(NamedTuple):
+    """Of a site whose number is known only at run time."""
+
+    own_wording: Expr
+    earlier_wording: Expr
+    line: Expr
+    column: Expr
+
+
+class Sites:
+    def __init__(self, ops: Sequence[Operation], routines: Routines):
+        self._routines = routines
+        self._numbers: dict[Operation, int] = {}
+        self._rows: list[tuple[int, ...]] = []
+        self._wordings: dict[Wording, int] = {}
+        files: dict[str, int] = {}
+        for op in ops:
+            if (verb := verb_of(op)) is None:
+                continue
+            file, line, column = position_of(op) or ("<unknown>", 0, 0)
+            place = file.replace("{}", "{ }") + ":{}:{}"
+            named = files.setdefault(file, len(files)) < _MAX_FILES
+            earlier = Wording(verb, place if named else "line {}, column {} of another file")
+            own = earlier if verb == SHUFFLES else Wording(verb, place, _buffer_name(op))
+            numbers = [self._wordings.setdefault(x, len(self._wordings)) for x in (own, earlier)]
+            self._numbers[op] = len(self._rows)
+            self._rows.append((*numbers, line, column))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, op: Operation) -> int:
+        return self._numbers[op]
+
+    def wordings(self, verbs: Sequence[str], earlier: bool) -> Iterator[tuple[int, Wording]]:
+        """Those of the site that raises, which name its buffer, or else of an earlier one."""
+        for wording, number in self._wordings.items():
+            if wording.verb in verbs and earlier != bool(wording.buffer):
+                yield number, wording
+
+    def describe(self, site: Expr) -> Description:
+        def look_up(site: Expr) -> list[Expr]:
+            found = [const(0, index)] * len(Description._fields)
+            for number, row in enumerate(self._rows):
+                here = site == number
+                found = [select(here, new, old) for new, old in zip(row, found, strict=True)]
+            return found
+
+        return Description(*self._routines.call("describe", look_up, [site]))

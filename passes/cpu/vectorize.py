@@ -1,0 +1,334 @@
+"""Runs a loop or a reduction on several vectors of iterations at once.
+
+    for i in 0..n: y[i] = f(x[i])   =>   for i in 0..m step 32: y[i : i + 32] = f(x[i : i + 32])
+                                         for i in m..n step 8:  the same, where i + lane < n
+
+Of the loops in a nest it takes the one with the lowest estimated cost, which may hold other
+loops. The lanes fill several of the CPU's vectors, so that their chains of ops hide each other's
+latency. A loop that would gain little is left to LLVM.
+"""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import i32
+from xdsl.ir import Operation, SSAValue
+
+from ...dialects import tir
+from ...dialects.expr import Expr, const, minimum, select
+from ...dialects.types import index, is_scalar
+from ..analysis.accesses import access_of
+from ..analysis.dependence import is_independent, is_written
+from ..analysis.nests import (
+    Axis,
+    accesses_in,
+    axes_of,
+    body_of,
+    has_loops,
+    is_transformable,
+    kind_of,
+    transformable_loops,
+)
+from ..analysis.structure import BRANCHES, blocks_of
+from ..analysis.uniformity import Strides
+from ..loops import costs
+from ..loops.long_sums import split_sums_inside
+from ..loops.loop_pass import LoopPass
+from ..loops.summation import BLOCK, Bounds, Range, is_float_sum, may_be_long, sum_in_blocks
+from ..loops.unrolling import unroll
+from ..utils.building import before, branch, for_each, loop, owner_of, replace
+from ..utils.marks import ENTIRELY, UNROLL, mark, marked
+from ..utils.reducing import carry_through
+from ..utils.vectors import numbers
+from ..utils.widener import Widener
+from .accumulators import Accumulator
+from .stores import merge_stores
+
+_WORTHWHILE = 1.5
+"""The least speed-up, by `costs`, for which a loop is taken out of LLVM's hands."""
+
+_FEW_OPS = 12
+_MANY_TRIPS = 8
+
+_FOLDING_LANES = 8
+"""The cost of combining the lanes when a reduction ends."""
+
+
+@dataclass(frozen=True)
+class _Plan:
+    axis: Axis
+    strides: Strides
+    native: int
+    """The lanes of the widest element that one of the CPU's vectors holds."""
+    lanes: int
+    last_lanes: int
+    """Those of a step under a mask."""
+
+
+@dataclass(frozen=True)
+class VectorizeLoops(LoopPass):
+    """Widens loops and reductions, with masks for their guards and their last iterations."""
+
+    name = "vectorize-loops"
+
+    vector_bits: int = 256
+    interleave: int = 4
+
+    def __post_init__(self) -> None:
+        if self.vector_bits not in (128, 256, 512) or self.interleave not in (1, 2, 4, 8):
+            raise ValueError("vector-bits must be 128, 256 or 512, and interleave 1, 2, 4 or 8")
+
+    def may_apply(self, function: Operation) -> bool:
+        return any(transformable_loops(function))
+
+    def transform(self, function: Operation) -> bool:
+        for op in [op for outer in transformable_loops(function) for op in body_of(outer).ops]:
+            merge_stores(op)
+        plans = [plan for block in blocks_of(function) for plan in self._choose(block.ops)[1]]
+        for plan in reversed(plans):  # A plan's bounds may be the results of an earlier loop.
+            _vectorize(plan)
+        return bool(plans)
+
+    def _choose(self, ops: Iterable[Operation]) -> tuple[float, list[_Plan]]:
+        """The least that some ops can cost, and the loops to vectorise for that."""
+        total, plans = 0.0, list[_Plan]()
+        for op in ops:
+            cost, chosen = self._choose_in(op) if is_transformable(op) else (costs.weight(op), [])
+            total += cost
+            plans += chosen
+        return total, plans
+
+    def _choose_in(self, op: Operation) -> tuple[float, list[_Plan]]:
+        cost, plans = self._choose([inner for block in blocks_of(op) for inner in block.ops])
+        if isinstance(op, BRANCHES):
+            return cost + 1, plans
+        cost = (cost + 1) * costs.trips(op)
+        bar = cost if plans else cost / _WORTHWHILE
+        for axis in axes_of(op) if _has_wider_form(op) else ():
+            if (
+                (plan := self._plan(axis)) is not None
+                and (wide := _cost(plan)) < bar
+                and is_independent(axis)
+            ):
+                cost, plans, bar = wide, [plan], wide
+        return cost, plans
+
+    def _plan(self, axis: Axis) -> _Plan | None:
+        accesses, block = accesses_in(axis.loop), body_of(axis.loop)
+        if accesses is None or axis.trips in (0, 1):
+            return None
+        if any(x.writes for x in accesses) and len(block.args) > 1:
+            return None
+        strides = Strides(block, {axis.variable: 1})
+        widths = list(costs.varying_widths(block, strides))
+        if not widths or not _can_widen(axis.loop, strides):
+            return None
+        native = self.vector_bits // max(widths)
+        # Rows that are jammed together already hide each other's latency.
+        jammed = any(kind_of(op) == "unrolled" for op in block.ops)
+        lanes = max(native * (1 if jammed else self.interleave), self.vector_bits // min(widths))
+        while lanes > max(native, axis.likely_trips):
+            lanes //= 2
+        # One vector would wait on the values that an inner loop carries.
+        waits = min(widths) >= 32 and any(op.results and axes_of(op) for op in block.walk())
+        return _Plan(
+            axis,
+            strides,
+            native,
+            lanes,
+            lanes if waits and isinstance(axis.loop, tir.ForOp) else native,
+        )
+
+
+def _keep_rolled(op: Operation | None) -> None:
+    """LLVM would unroll the loops around a short vector loop, at a cost in time and for no gain."""
+    while op is not None and is_transformable(op):
+        if axes_of(op) and kind_of(op) is None and costs.trips(op) >= _MANY_TRIPS:
+            mark(op, UNROLL)
+        op = op.parent_op()
+
+
+def _has_wider_form(op: Operation) -> bool:
+    return isinstance(op, tir.ForOp | tir.ReduceOp) and all(map(is_scalar, op.result_types))
+
+
+def _can_widen(loop: Operation, strides: Strides) -> bool:
+    def fits(value: SSAValue) -> bool:
+        return is_scalar(value.type) or strides[value] == 0
+
+    for op in body_of(loop).walk():
+        access = access_of(op)
+        if access is not None and not is_scalar(access.value.type):
+            return False
+        arguments = (x for block in blocks_of(op) for x in block.args)
+        if not all(map(fits, (*op.results, *arguments))):
+            return False
+    return True
+
+
+def _cost(plan: _Plan) -> float:
+    axis, op = plan.axis, plan.axis.loop
+    vectors, rest = divmod(axis.likely_trips, plan.native)
+    body = costs.widened_cost(body_of(op), plan.strides, plan.native) + 1
+    around = costs.trips(op) // axis.likely_trips
+    return body * (vectors + 2 * bool(rest)) * around + _FOLDING_LANES * len(op.results)
+
+
+Step = Callable[[Widener, Expr, Sequence[Expr]], Sequence[Expr]]
+"""Emits the body for the lanes from one index on, and gives the next of the carried values."""
+
+
+def _split(plan: _Plan, begin: Expr, end: Expr) -> Expr:
+    """Where the whole steps end."""
+    return end - select(begin < end, (end - begin) & (plan.lanes - 1), 0)
+
+
+def _whole_steps(
+    plan: _Plan, begin: Expr, end: Expr, initial: Sequence[Expr], step: Step
+) -> list[Expr]:
+    def body(i: Expr, *carried: Expr) -> Sequence[Expr]:
+        mark(owner_of(i), UNROLL)
+        following = step(Widener(plan.strides, plan.lanes), i, carried)
+        for op in list(body_of(owner_of(i)).ops):
+            if marked(op, UNROLL) == ENTIRELY and not op.results:
+                unroll(op)
+        return following
+
+    if plan.axis.likely_trips < plan.lanes and plan.axis.trips is not None:
+        return list(initial)
+    return loop(begin, end, plan.lanes, initial, body)
+
+
+def _may_repeat(op: Operation) -> bool:
+    """Whether running an iteration of a loop twice does no harm."""
+    accesses = accesses_in(op) or []
+    reads = (access for access in accesses if not access.writes)
+    return not op.results and not is_written(reads, accesses)
+
+
+def _is_cheap(loop: Operation) -> bool:
+    """Whether its body has so few ops that the cost of starting and ending the loop shows."""
+    return sum(1 for _ in loop.walk()) <= _FEW_OPS
+
+
+def _last_steps(
+    plan: _Plan, begin: Expr, end: Expr, initial: Sequence[Expr], step: Step
+) -> list[Expr]:
+    lanes = plan.last_lanes
+    floor = Expr(plan.axis.begin) if _may_repeat(plan.axis.loop) else None
+
+    def masked(i: Expr, *carried: Expr) -> Sequence[Expr]:
+        if floor is not None:  # Moving back over iterations that are done fills the mask.
+            i -= minimum(lanes - minimum(end - i, lanes), i - floor)
+        mask = numbers(range(lanes)) < minimum(end - i, lanes).cast(i32).broadcast(lanes)
+        return step(Widener(plan.strides, lanes, mask), i, carried)
+
+    def in_a_loop(i: Expr, *carried: Expr) -> Sequence[Expr]:
+        mark(owner_of(i), UNROLL)
+        return masked(i, *carried)
+
+    trips, single = plan.axis.trips, dataclasses.replace(plan, lanes=plan.native)
+    if trips is not None and trips % plan.lanes == 0:
+        return list(initial)
+    if trips is not None and trips % lanes == 0:
+        return _whole_steps(single, begin, end, initial, step)
+    if not initial or not _is_cheap(plan.axis.loop):
+        return loop(begin, end, lanes, initial, in_a_loop)
+    # A short sum over short rows would spend most of its time on masks, so it makes just one.
+    last = _split(single, begin, end)
+    totals = _whole_steps(single, begin, last, initial, step)
+    return branch(
+        last < end, [x.type for x in totals], lambda: masked(last, *totals), lambda: totals
+    )
+
+
+def _vectorize(plan: _Plan) -> None:
+    op = plan.axis.loop
+    _keep_rolled(op.parent_op())
+    if split_sums_inside(op):  # Once they are widened, they no longer show that they are sums.
+        plan = dataclasses.replace(plan, strides=Strides(body_of(op), {plan.axis.variable: 1}))
+    if isinstance(op, tir.ForOp):
+        _vectorize_for(plan)
+    else:
+        _vectorize_reduce(plan)
+
+
+def _vectorize_for(plan: _Plan) -> None:
+    op, begin, end = plan.axis.loop, Expr(plan.axis.begin), Expr(plan.axis.end)
+
+    def step(widener: Widener, i: Expr, _: Sequence[Expr]) -> Sequence[Expr]:
+        widener.run(body_of(op), [i])
+        return []
+
+    with before(op):
+        middle = _split(plan, begin, end)
+        if kind_of(op) == "parallel":
+            share = plan.lanes * (1 if has_loops(op) else 8)
+            shares = select(begin < middle, (middle - begin - 1) // share + 1, const(0, index))
+            with for_each(0, shares, "parallel") as number:
+                first = begin + number * share
+                _whole_steps(plan, first, first + minimum(middle - first, share), [], step)
+        else:
+            _whole_steps(plan, begin, middle, [], step)
+        _last_steps(plan, middle, end, [], step)
+    replace(op)
+
+
+def _vectorize_reduce(plan: _Plan) -> None:
+    op, begin, end = plan.axis.loop, Expr(plan.axis.begin), Expr(plan.axis.end)
+    assert isinstance(op, tir.ReduceOp)
+    accumulator, position = Accumulator.of(op), axes_of(op).index(plan.axis)
+    others = [Range.of(x) for x in axes_of(op) if x != plan.axis]
+    all_rows = [(axis.begin, axis.end) for axis in others]
+
+    def run(
+        steps: Callable[..., list[Expr]], rows: list[Bounds], part: Bounds, start: Sequence[Expr]
+    ) -> Sequence[Expr]:
+        """Adds a part of each of some rows to `start`."""
+
+        def row(counters: Sequence[Expr], *initial: Expr) -> Sequence[Expr]:
+            def step(widener: Widener, i: Expr, totals: Sequence[Expr]) -> Sequence[Expr]:
+                widener.run(op.body.block, [*counters[:position], i, *counters[position:]])
+                return accumulator.add(totals, widener.vector(accumulator.term), widener.mask)
+
+            return steps(plan, *part, initial, step)
+
+        return carry_through(rows, start, row)
+
+    def whole_steps_in(bounds: list[Bounds]) -> list[Expr]:
+        wide = run(_whole_steps, bounds[:-1], bounds[-1], accumulator.start(plan.lanes))
+        return accumulator.narrow(wide, plan.native)
+
+    def whole_steps() -> list[Expr]:
+        if not is_float_sum(op):
+            return whole_steps_in([*all_rows, (begin, middle)])
+        trips = None if plan.axis.trips is None else plan.axis.trips // plan.lanes
+        ranges = [*others, Range(begin, middle, plan.lanes, trips)]
+        total = sum_in_blocks(
+            ranges,
+            none[0].type,
+            lambda bounds: whole_steps_in(bounds)[0],
+            has_short_version=_is_cheap(op),
+        )
+        return [total]
+
+    def last_steps(totals: Sequence[Expr]) -> Sequence[Expr]:
+        most_rows = BLOCK * plan.native // plan.lanes  # Each row may take several such steps.
+        if not (is_float_sum(op) and may_be_long(others, most_rows)):
+            return run(_last_steps, all_rows, (middle, end), totals)
+
+        def partial_sum(rows: list[Bounds]) -> Expr:
+            return run(_last_steps, rows, (middle, end), none)[0]
+
+        return [totals[0] + sum_in_blocks(others, none[0].type, partial_sum, most_rows)]
+
+    with before(op):
+        middle, none = _split(plan, begin, end), accumulator.start(plan.native)
+        if plan.axis.trips is None and plan.lanes > plan.native:
+            # A short row would spend its time on starting and folding vectors that it never uses.
+            totals = branch(begin < middle, [x.type for x in none], whole_steps, lambda: none)
+        else:
+            totals = whole_steps()
+        result = accumulator.finish(last_steps(totals))
+    replace(op, [result])

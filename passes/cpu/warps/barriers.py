@@ -1,0 +1,146 @@
+"""Cuts launches at the barriers of the grid, and then at those of the block.
+
+    for "blockIdx.x" b:                   for parallel b:
+      for "threadIdx.x" t:          =>      for "threadIdx.x" t: s[t] = x[b, t]
+        s[t] = x[b, t]                      for "threadIdx.x" t: y[b, t] = s[255 - t]
+        sync;  y[b, t] = s[255 - t]
+
+The end of a launch is all the barrier that is needed. `fission` does the cutting at both levels.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from xdsl.dialects import memref
+from xdsl.dialects.builtin import StringAttr, i1
+from xdsl.ir import Operation, SSAValue
+from xdsl.rewriter import Rewriter
+
+from ....dialects import tir
+from ....dialects.expr import Expr, const, emit, require
+from ....dialects.tir.constant import constant_int
+from ....dialects.types import element_type
+from ...utils.buffers import row_for, shape_allocated_by, zeros
+from ...utils.building import Index, before, exprs, owner_of, replace
+from ...utils.launches import bound_loop, scope_of
+from ...utils.marks import FLAT, IN_ORDER, mark
+from .fission import Group, split
+from .flattening import FlatLaunch, LaunchPass
+
+_ABSENT = "thread {} of block {} does not reach this barrier, at which thread {}"
+
+
+def has_barrier(launch: FlatLaunch, scope: str) -> bool:
+    return any(scope_of(op) == scope for op in launch.body.walk())
+
+
+@dataclass(frozen=True)
+class SplitAtGridBarriers(LaunchPass):
+    """Cuts a launch into several, at its grid barriers."""
+
+    name = "split-at-grid-barriers"
+
+    def transform(self, launch: FlatLaunch) -> None:
+        for op in list(launch.body.walk()):
+            if isinstance(op, tir.GlobalBarrierKinitOp):
+                Rewriter.erase_op(op)
+        if has_barrier(launch, "global"):
+            keep_shared_buffers(launch, launch.shared, at_once=True)
+            split(launch, _Grid(launch))
+
+
+@dataclass(frozen=True)
+class SplitAtBlockBarriers(LaunchPass):
+    """Makes blocks a parallel loop, and cuts each into several launches at its barriers."""
+
+    name = "split-at-block-barriers"
+
+    def transform(self, launch: FlatLaunch) -> None:
+        block = release_blocks(launch)
+        if has_barrier(block, "shared"):
+            split(block, _Block(block, launch.block))
+
+
+def keep_shared_buffers(
+    launch: FlatLaunch, shared: Sequence[Operation], at_once: bool
+) -> list[SSAValue]:
+    """Cuts shared buffers from pools that last for the whole launch, and gives the pools.
+
+    Blocks that do not run `at_once` take turns with one row of each.
+    """
+    pools: list[SSAValue] = []
+    for op in shared:
+        with before(launch.root):
+            shape = [launch.blocks if at_once else 1, *shape_allocated_by(op)]
+            pools.append(zeros(element_type(op.results[0].type), shape))
+        with launch.at_start() if at_once else before(launch.root):
+            replace(op, [row_for(op, pools[-1], launch.block if at_once else 0)])
+    return pools
+
+
+def release_blocks(launch: FlatLaunch) -> FlatLaunch:
+    """Makes the block loop an ordinary one, and gives the launch of one block that is left."""
+    if len(launch.loops) == 1:
+        return launch
+    for op in launch.shared:
+        with before(op):
+            type, sizes = op.results[0].type, list(op.operands)
+            on_stack = memref.AllocaOp.build(operands=[sizes, []], result_types=[type])
+            on_stack.properties.update(op.properties)
+            replace(op, exprs(emit(on_stack)))
+    blocks, threads = launch.loops
+    del blocks.properties["thread"], blocks.attributes[FLAT]
+    if blocks.attributes.pop(IN_ORDER, None) is None and constant_int(blocks.end) != 1:
+        blocks.properties["kind"] = StringAttr("parallel")
+    mark(threads, FLAT)
+    return FlatLaunch([threads], launch.alignments)
+
+
+class _Block(Group):
+    scope = "shared"
+
+    def __init__(self, launch: FlatLaunch, block: Expr):
+        self._threads, self._block = launch.threads, block
+
+    def size(self) -> Index:
+        return self._threads
+
+    @contextmanager
+    def launch(self) -> Iterator[Sequence[Expr]]:
+        with bound_loop("threadIdx.x", self._threads) as thread:
+            mark(owner_of(thread), FLAT)
+            yield [thread]
+
+    def member(self, ids: Sequence[Expr]) -> Expr:
+        return ids[0]
+
+    def report(self, absent: Expr, waiting: Expr) -> None:
+        message = f"{_ABSENT} waits"
+        require(const(False, i1), "RuntimeError", message, absent, self._block, waiting)
+
+
+class _Grid(Group):
+    scope = "global"
+
+    def __init__(self, launch: FlatLaunch):
+        self._launch = launch
+
+    def size(self) -> Index:
+        return self._launch.blocks * self._launch.threads
+
+    @contextmanager
+    def launch(self) -> Iterator[Sequence[Expr]]:
+        with bound_loop("blockIdx.x", self._launch.blocks) as block:
+            owner_of(block).attributes.update(self._launch.root.attributes)
+            with bound_loop("threadIdx.x", self._launch.threads) as thread:
+                yield [block, thread]
+
+    def member(self, ids: Sequence[Expr]) -> Expr:
+        return ids[0] * self._launch.threads + ids[1]
+
+    def report(self, absent: Expr, waiting: Expr) -> None:
+        threads = self._launch.threads
+        ids = [x for member in (absent, waiting) for x in (member % threads, member // threads)]
+        message = f"{_ABSENT} of block {{}} waits"
+        require(const(False, i1), "RuntimeError", message, *ids)

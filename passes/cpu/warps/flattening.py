@@ -1,0 +1,174 @@
+"""Gives a launch one block loop and one thread loop, with only shared buffers between them.
+
+    for "threadIdx.y" y in 0..8:          for "blockIdx.x" b in 0..1:
+      for "threadIdx.x" x in 0..32:  =>     for "threadIdx.x" t in 0..256:
+        ...                                   x = t % 32;  y = t // 32;  ...
+
+Arithmetic that is the same for the whole launch moves in front of it, and the rest into the thread
+loop. Blocks, like threads, are numbered x first.
+"""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects import memref, scf
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+from xdsl.passes import ModulePass
+from xdsl.rewriter import Rewriter
+from xdsl.traits import AlwaysSpeculatable
+
+from ....dialects import tir
+from ....dialects.expr import Expr, const, maximum, require
+from ....dialects.limits import MAX_EXTENT
+from ....dialects.tir.constant import constant_int
+from ....dialects.tir.launch import BLOCK_AXES, THREAD_AXES
+from ....dialects.types import index
+from ....support.recursion import raised_recursion_limit
+from ...analysis.alignment import Alignments
+from ...analysis.nests import is_inside, statements_of
+from ...analysis.signatures import functions
+from ...analysis.structure import is_arithmetic
+from ...analysis.warp_uniformity import WarpStrides
+from ...utils.building import Index, as_expr, before, inline, owner_of, replace
+from ...utils.copying import free_values
+from ...utils.grids import (
+    allocates_shared,
+    between,
+    move,
+    share,
+    shared_allocations,
+    with_even_sizes,
+)
+from ...utils.launches import Launch, bound_loop, launches_in
+from ...utils.marks import FLAT, mark
+
+
+@dataclass(frozen=True)
+class FlatLaunch(Launch):
+    """Its block loop may be gone already."""
+
+    alignments: Alignments
+
+    @property
+    def block(self) -> Expr:
+        return Expr(self.root.variable) if len(self.loops) > 1 else const(0, index)
+
+    @property
+    def blocks(self) -> Expr:
+        return Expr(self.root.end) if len(self.loops) > 1 else const(1, index)
+
+    @property
+    def shared(self) -> list[Operation]:
+        """The allocations of each block."""
+        return list(filter(allocates_shared, between(self)))
+
+    def strides(self) -> WarpStrides:
+        return WarpStrides(self.body, self.alignments)
+
+
+def flat_launches(function: Operation) -> list[FlatLaunch]:
+    """Flattens those that need it."""
+    for launch in list(launches_in(function)):
+        if FLAT not in launch.root.attributes:
+            _flatten(launch)
+    alignments = Alignments(function)
+    return [FlatLaunch(launch.loops, alignments) for launch in launches_in(function)]
+
+
+@dataclass(frozen=True)
+class LaunchPass(ModulePass):
+    """Transforms each launch, having flattened it."""
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        with raised_recursion_limit():
+            for function in functions(op).values():
+                launches = flat_launches(function)
+                for launch in launches:
+                    self.transform(launch)
+                if launches:
+                    self.finish(function)
+
+    @abstractmethod
+    def transform(self, launch: FlatLaunch) -> None: ...
+
+    def finish(self, function: Operation) -> None:
+        """Runs once on a function, after all its launches."""
+
+
+@dataclass(frozen=True)
+class FlattenLaunches(LaunchPass):
+    """Numbers the blocks and the threads of each launch along one axis."""
+
+    name = "flatten-launches"
+
+    def transform(self, launch: FlatLaunch) -> None:
+        pass
+
+
+def _flatten(launch: Launch) -> None:
+    for op in list(launch.root.walk(region_first=True)):
+        if isinstance(op, scf.ExecuteRegionOp) and len(op.region.blocks) == 1:
+            with before(op):
+                replace(op, inline(op.region.block))
+    launch = with_even_sizes(launch)
+    _hoist_invariants(launch)
+    root = launch.root
+    shared, block_loops = shared_allocations(launch), list(map(launch.loop_of, BLOCK_AXES))
+    with before(root):
+        grid = [1 if loop is None else _grid_extent(loop) for loop in block_loops]
+        blocks = _count_blocks(grid) if launch.threads else 0
+        threads = const(max(1, launch.threads), index)
+        with bound_loop("blockIdx.x", blocks) as block:
+            mark(owner_of(block), FLAT)
+            for op in shared:
+                share(op)
+            with bound_loop("threadIdx.x", threads) as thread:
+                _decompose(block, block_loops, grid)
+                extents = [max(1, launch.extent(axis)) for axis in THREAD_AXES]
+                _decompose(thread, list(map(launch.loop_of, THREAD_AXES)), extents)
+                for op in [*between(launch), *statements_of(launch.loops[-1])]:
+                    move(op)
+    Rewriter.erase_op(root)
+
+
+def _hoist_invariants(launch: Launch) -> None:
+    outer = set(between(launch))
+    with before(launch.root):
+        for op in list(launch.root.body.walk()):
+            cheap = isinstance(op, tir.ConstantOp | memref.DimOp) or op.has_trait(
+                AlwaysSpeculatable
+            )
+            pure = op in outer and not isinstance(op, memref.AllocOp)
+            if not (pure or (cheap and is_arithmetic(op))) or not launch.root.is_ancestor(op):
+                continue
+            if not any(is_inside(x, launch.root) for x in free_values(op)):
+                move(op)
+
+
+def _grid_extent(loop: tir.ForOp) -> Index:
+    known = constant_int(loop.end)
+    return maximum(Expr(loop.end), 0) if known is None else max(0, known)
+
+
+def _count_blocks(grid: Sequence[Index]) -> Index:
+    first, *others = [n for n in grid if isinstance(n, Expr) or n != 1] or [1]
+    for extent in others:
+        first, extent = as_expr(first), as_expr(extent)
+        fits = first <= MAX_EXTENT // maximum(extent, 1)
+        require(fits | (extent == 0), "ValueError", f"a grid may have {MAX_EXTENT} blocks at most")
+        first *= extent
+    return first
+
+
+def _decompose(number: Expr, loops: Sequence[tir.ForOp | None], extents: Sequence[Index]) -> None:
+    """Replaces the variables of `loops` with the digits of `number`, lowest first."""
+    axes = [(loop, n) for loop, n in zip(loops, extents, strict=True) if loop is not None]
+    for loop, extent in axes:
+        digit = number
+        if loop is not axes[-1][0]:
+            digit, number = number % extent, number // extent
+        digit.value.name_hint = loop.variable.name_hint
+        loop.variable.replace_all_uses_with(digit.value)

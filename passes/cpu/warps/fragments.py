@@ -1,0 +1,197 @@
+"""Keeps the tiles of each warp in shared buffers, and has its first lane do the matrix ops.
+
+    mma_sync d, a, b, c   =>   sync warp
+                               if lane == 0: for i, k: d[i, :] = c[i, :] + a[i, k] · b[k, :]
+                               sync warp
+
+Tiles are row-major, and hold f32 or i32 whatever they load from. One of i1 holds 32 elements along
+k in each i32. All this code is the same for a whole warp, so widening leaves it as it is.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import DYNAMIC_INDEX, IntegerType, MemRefType, UnitAttr, f32, i1, i8, i32
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.rewriter import Rewriter
+
+from ....dialects import tir
+from ....dialects.expr import Expr, apply, build_op, const
+from ....dialects.tir.launch import WARP_SIZE
+from ....dialects.tir.matrix import FragmentType, TileTransferOp, i4
+from ....dialects.types import index, number, shape_of, ui8, with_lanes
+from ...utils.building import Index, before, for_each, load, loop, owner_of, replace, when
+from ...utils.launches import synchronize
+from ...utils.marks import LENT, UNROLL, mark
+from ...utils.tiles import (
+    MATRIX_OPS,
+    Transfer,
+    element_bits,
+    require_in_bounds,
+    tile_shape,
+    tiles_of,
+    type_of,
+)
+from ...utils.vectors import load_lanes, numbers, permute, store_lanes
+from .flattening import FlatLaunch, LaunchPass
+
+_ACCUMULATED = 64
+"""Elements of D that a product keeps in registers: eight of AVX2's."""
+
+_WORD = 32
+
+
+@dataclass(frozen=True)
+class LowerFragments(LaunchPass):
+    """Rewrites matrix ops as loops over tiles in shared memory."""
+
+    name = "lower-fragments"
+
+    check_bounds: bool = True
+
+    def transform(self, launch: FlatLaunch) -> None:
+        ops = list(launch.body.walk())
+        pools: dict[SSAValue, SSAValue] = {
+            op.result: _allocate(op, launch) for op in ops if isinstance(op, tir.AllocFragmentOp)
+        }
+        for op in (op for op in ops if isinstance(op, MATRIX_OPS)):
+            with before(op):
+                synchronize("warp")
+                with when(launch.thread() % WARP_SIZE == 0):
+                    if self.check_bounds:
+                        require_in_bounds(op)
+                    self._lower(op, self._tiles(op, pools, launch.thread() // WARP_SIZE))
+                synchronize("warp")
+            replace(op)
+        for fragment in pools:
+            Rewriter.erase_op(owner_of(Expr(fragment)))
+
+    def _tiles(self, op: Operation, pools: dict[SSAValue, SSAValue], warp: Expr) -> list["_Tile"]:
+        return [_Tile(type_of(x), pools[x], (warp, Expr(i))) for x, i in tiles_of(op)]
+
+    def _lower(self, op: Operation, tiles: Sequence["_Tile"]) -> None:
+        if isinstance(op, tir.FillFragmentOp):
+            return _fill(tiles[0], Expr(op.value))
+        if not isinstance(op, TileTransferOp):
+            return _multiply(*tiles)
+        (_load if isinstance(op, tir.LoadMatrixSyncOp) else _store)(tiles[0], Transfer(op))
+
+
+def _held_as(type: FragmentType) -> Attribute:
+    return i32 if isinstance(type.element, IntegerType) else f32
+
+
+def _allocate(op: tir.AllocFragmentOp, launch: FlatLaunch) -> SSAValue:
+    type = type_of(op.result)
+    rows, columns = tile_shape(type)
+    if type.element == i1:
+        rows, columns = (rows, columns // _WORD) if rows < columns else (rows // _WORD, columns)
+    return launch.share(_held_as(type), [launch.warps, number(op.count), rows, columns])
+
+
+@dataclass(frozen=True)
+class _Tile:
+    type: FragmentType
+    pool: SSAValue
+    position: tuple[Expr, Expr]
+
+    @property
+    def rows(self) -> int:
+        return shape_of(self.pool.type)[2] or 0
+
+    @property
+    def columns(self) -> int:
+        return shape_of(self.pool.type)[3] or 0
+
+    def element(self, row: Index, column: Index) -> Expr:
+        return load(self.pool, [*self.position, row, column])
+
+    def _line(self, i: Index, is_row: bool) -> tuple[list[Index], Expr | None]:
+        if is_row:
+            return [*self.position, i, 0], None
+        down = numbers(range(self.rows), index)
+        return [*self.position, down, i], const(True, with_lanes(i1, self.rows))
+
+    def read(self, i: Index, is_row: bool = True) -> Expr:
+        position, mask = self._line(i, is_row)
+        return load_lanes(self.pool, position, self.columns if is_row else self.rows, mask)
+
+    def write(self, i: Index, line: Expr, is_row: bool = True) -> None:
+        store_lanes(line.cast(_held_as(self.type)), self.pool, *self._line(i, is_row))
+
+
+def _fill(tile: _Tile, value: Expr) -> None:
+    row = (-value.cast(i32) if value.type == i1 else value).broadcast(tile.columns)
+    with for_each(0, tile.rows) as i:
+        tile.write(i, row)
+
+
+def _memory(transfer: Transfer, element: Attribute) -> SSAValue:
+    """The memory at the handle, up to the end of the last line."""
+    address = transfer.op.handle
+    users = (use.operation for use in address.uses)
+    is_lent = all(isinstance(op, TileTransferOp) or LENT in op.attributes for op in users)
+    if is_lent and isinstance(address.owner, tir.AddressOfOp | tir.AccessPtrOp):
+        address.owner.attributes[LENT] = UnitAttr()
+    elements = Expr(transfer.op.stride) * (transfer.lines - 1) + transfer.length
+    size = elements if transfer.bits >= 8 else (elements * transfer.bits + 7) // 8
+    return build_op(
+        tir.DeclBufferOp, MemRefType(element, [DYNAMIC_INDEX]), Expr(address), size
+    ).value
+
+
+def _load(tile: _Tile, transfer: Transfer) -> None:
+    packed = transfer.bits < 8
+    memory = _memory(transfer, ui8 if packed else tile.type.element)
+    with for_each(0, transfer.lines) as i:
+        mark(owner_of(i), UNROLL, 4 if transfer.by_rows else 1)
+        start = i * Expr(transfer.op.stride)
+        if packed:
+            line = _unpack(_bits_from(memory, start * transfer.bits), tile.type.element)
+        else:
+            line = load_lanes(memory, [start], transfer.length)
+        tile.write(i, line, transfer.by_rows)
+
+
+def _bits_from(memory: SSAValue, start: Expr) -> Expr:
+    """The 16 bytes that a line of packed elements fills. It may start inside a byte."""
+    low, high = (load_lanes(memory, [byte], 16) for byte in (start >> 3, (start + 7) >> 3))
+    shift = (start & 7).cast(ui8).broadcast(16)
+    return (low >> shift) | (high << (8 - shift))
+
+
+def _unpack(line: Expr, element: Attribute) -> Expr:
+    if element == i1:
+        return build_op(tir.ReinterpretOp, with_lanes(i32, 4), line)
+    twice = permute(line, numbers([i // 2 for i in range(32)]))
+    on_top = twice << numbers([4, 0] * 16, ui8)
+    return (on_top.reinterpret(i8) if element == i4 else on_top) >> 4
+
+
+def _store(tile: _Tile, transfer: Transfer) -> None:
+    memory = _memory(transfer, tile.type.element)
+    with for_each(0, transfer.lines) as i:
+        mark(owner_of(i), UNROLL)
+        line = tile.read(i, transfer.by_rows).cast(tile.type.element)
+        store_lanes(line, memory, [i * Expr(transfer.op.stride)])
+
+
+def _multiply(d: _Tile, a: _Tile, b: _Tile, c: _Tile) -> None:
+    def product(x: Expr, y: Expr) -> Expr:
+        return apply(tir.PopcountOp, x ^ y) if element_bits(a.type) == 1 else x * y
+
+    def some_rows(first: Expr) -> list[Expr]:
+        def add(k: Expr, *totals: Expr) -> list[Expr]:
+            mark(owner_of(k), UNROLL, 4)
+            right, lefts = b.read(k), (a.element(i, k).broadcast(b.columns) for i in rows)
+            return [x + product(left, right) for x, left in zip(totals, lefts, strict=True)]
+
+        mark(owner_of(first), UNROLL)
+        rows = [first + i for i in range(count)]
+        totals = loop(0, a.columns, 1, [c.read(i) for i in rows], add)
+        for i, total in zip(rows, totals, strict=True):
+            d.write(i, total.cast(d.type.element))
+        return []
+
+    count = _ACCUMULATED // d.columns
+    loop(0, d.rows, count, [], some_rows)

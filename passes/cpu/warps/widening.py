@@ -1,0 +1,211 @@
+"""Runs the threads of a block as a loop over warps, each a vector of 32 lanes.
+
+    for "threadIdx.x" t in 0..64:         for t in 0..64 step 32:
+      y[t] = shuffle_down(x[t], 1)   =>     y[t : t + 32] = permute(x[t : t + 32], [1, .., 31, 31])
+
+The lanes of a warp run in lockstep, and the mask is `activemask`. So a warp barrier only has to
+check that all of them are there. A partial warp starts with its missing lanes off.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import i8, i64
+from xdsl.ir import Operation, SSAValue
+
+from ....dialects import tir
+from ....dialects.expr import Expr, build_op, const, minimum, require, select
+from ....dialects.tir.constant import constant_int
+from ....dialects.tir.launch import WARP_SIZE, InsideLaunch
+from ....dialects.tir.logic import ComparisonOp
+from ....dialects.tir.threads import ShuffleOp
+from ....dialects.types import index, lanes_of, layout_of, scalar_of, ui64
+from ...analysis.accesses import Access
+from ...analysis.warp_uniformity import WarpStrides
+from ...cleanup.hoisting import simplify_function
+from ...utils.building import before, branch, loop, owner_of, repeat_while, replace, when
+from ...utils.launches import as_bits, lowest_lane, scope_of
+from ...utils.marks import UNROLL, mark
+from ...utils.shuffles import WRONG_WIDTH, is_valid_width, source_lane
+from ...utils.vectors import (
+    any_lane,
+    lane,
+    load_lanes,
+    numbers,
+    permute,
+    ramp,
+    require_in_each_lane,
+    store_lanes,
+)
+from .barriers import release_blocks
+from .flattening import FlatLaunch, LaunchPass
+from .threads import ThreadWidener
+
+
+@dataclass(frozen=True)
+class WidenWarps(LaunchPass):
+    """Makes each launch a loop over warps, on vectors of 32 lanes."""
+
+    name = "widen-warps"
+
+    def transform(self, launch: FlatLaunch) -> None:
+        block = release_blocks(launch)
+        strides = block.strides()
+
+        def warp(first: Expr) -> list[Expr]:
+            mark(owner_of(first), UNROLL)
+            mask = None
+            if block.threads % WARP_SIZE:
+                count = minimum(block.threads - first, WARP_SIZE).cast(i8)
+                mask = numbers(range(WARP_SIZE), i8) < count.broadcast(WARP_SIZE)
+            _WarpWidener(strides, first, mask).run(block.body, [first])
+            return []
+
+        with before(block.root):
+            loop(0, block.warps * WARP_SIZE, WARP_SIZE, [], warp)
+        replace(block.root)
+
+    def finish(self, function: Operation) -> None:
+        simplify_function(function)
+
+
+class _WarpWidener(ThreadWidener):
+    def __init__(self, strides: WarpStrides, first: Expr, mask: Expr | None):
+        super().__init__(strides, WARP_SIZE, mask)
+        self._is_run, self._first, self._whole = strides.is_run, first, mask
+
+    def widen(self, op: Operation) -> Sequence[Expr]:
+        if isinstance(op, tir.WarpActiveMaskOp):
+            return [as_bits(self.active())]
+        if isinstance(op, ShuffleOp) and self.has_wide_form(op.result):
+            return [self._shuffle(op)]
+        if scope_of(op) == "warp":
+            self._require_whole_warp()
+            return []
+        if isinstance(op, scf.IfOp) and self._is_for_one_lane(op):
+            self._run_for_one_lane(op)
+            return []
+        if isinstance(op, ComparisonOp) and self._is_run(op.a) and self.strides[op.b] == 0:
+            return super().widen(op) if self.strides[op.result] == 0 else [self._compare_run(op)]
+        return super().widen(op)
+
+    def _is_for_one_lane(self, op: scf.IfOp) -> bool:
+        """As `if t % 32 == 0` is, which can then run as scalar code."""
+        test = op.cond.owner
+        if not isinstance(test, tir.EqOp) or {self.strides[x] for x in test.operands} != {0, 1}:
+            return False
+        with_others = (x for x in op.walk() if not isinstance(x, tir.WarpActiveMaskOp))
+        one_armed = not op.results and len(list(op.false_region.walk())) <= 1
+        return one_armed and not any(x.has_trait(InsideLaunch) for x in with_others)
+
+    def _run_for_one_lane(self, op: scf.IfOp) -> None:
+        taken = as_bits(self.among_active(self.vector(op.cond)))
+        with when(taken != 0):
+            copy = self.run_in_lane(op, lowest_lane(taken))
+        for inner in list(copy.walk()):
+            if isinstance(inner, tir.WarpActiveMaskOp):
+                replace(inner, [taken])
+
+    def _require_whole_warp(self) -> None:
+        if self.mask is self._whole:
+            return
+        here = as_bits(self.active())
+        absent = ~here if self._whole is None else ~here & as_bits(self._whole)
+        threads = (self._first + lowest_lane(bits) for bits in (absent, here))
+        message = "thread {} does not reach this barrier of its warp, at which thread {} waits"
+        require(absent == 0, "RuntimeError", message, *threads)
+
+    def _shuffle(self, op: ShuffleOp) -> Expr:
+        if constant_int(op.width) is None or constant_int(op.warp_size) is None:
+            width, size = self.vectors([op.width, op.warp_size])
+
+            def check(i: Expr) -> None:
+                given = lane(width, i), lane(size, i)
+                require(is_valid_width(*given), "ValueError", WRONG_WIDTH, *given)
+
+            require_in_each_lane(self.among_active(~is_valid_width(width, size)), check)
+        if self.strides[op.value] == 0:
+            return self[op.value]
+        if self.strides[op.result] == 0:
+            return self.in_lane(op.value, (self[op.n] & WARP_SIZE - 1).cast(index))
+        lanes = numbers(range(WARP_SIZE))
+        sources = source_lane(op, lanes, self.vector(op.n), self.vector(op.width))
+        if (count := lanes_of(op.value.type)) is not None:
+            sources = self.spread(sources, count) * count + self.places(count)
+        return permute(self.vector(op.value), sources)
+
+    def _compare_run(self, op: ComparisonOp) -> Expr:
+        """t < n   =>   [0, 1, .., 31] < clamp(n − t, −1, 32), in one vector of bytes."""
+        first, bound = self[op.a], self[op.b]
+        ahead = minimum((bound.cast(i64) - first.cast(i64)).cast(ui64), WARP_SIZE).cast(i8)
+        bounds = select(bound < first, -1, ahead).broadcast(WARP_SIZE)
+        return build_op(
+            type(op), self.vector_type(op.result.type), numbers(range(WARP_SIZE), i8), bounds
+        )
+
+    def _assert(self, op: tir.AssertOp) -> list[Expr]:
+        """A bounds check on an index with a stride looks at its two ends first."""
+        test = op.cond.owner
+        if not isinstance(test, tir.LtOp) or self.strides[test.b] != 0:
+            return super()._assert(op)
+        spread = (self.strides[test.a] or 0) * (WARP_SIZE - 1)
+        if not 0 < spread <= scalar_of(test.a.type).highest:
+            return super()._assert(op)
+        first = self[test.a]
+        last = first + spread
+        with when((last < first) | (last >= self[test.b])):
+            return super()._assert(op)
+
+    def _access(self, access: Access) -> list[Expr]:
+        """Of the lanes that store to one element, the lowest does."""
+        if access.writes and self.strides.are_uniform(access.op.operands[1:]):
+            self.run_in_lane(access.op, lowest_lane(as_bits(self.active())))
+            return []
+        in_general = partial(super()._access, access)
+        if (narrow := self._narrow_index(access)) is None:
+            return in_general()
+        first, buffer = self[narrow], self[access.buffer].value
+
+        def side_by_side() -> list[Expr]:
+            position = [*(self[i] for i in access.indices[:-1]), first.cast(index)]
+            if not access.writes:
+                return [load_lanes(buffer, position, WARP_SIZE, self.mask)]
+            store_lanes(self.vector(access.value), buffer, position, self.mask)
+            return []
+
+        types = list(map(self.vector_type, access.op.result_types))
+        return branch(first < first + (WARP_SIZE - 1), types, side_by_side, in_general)
+
+    def _narrow_index(self, access: Access) -> SSAValue | None:
+        """What the last index is cast from, if the lanes lie side by side unless that wraps."""
+        if not access.indices or lanes_of(access.value.type):
+            return None
+        *others, last = access.indices
+        if not isinstance(cast := last.owner, tir.CastOp) or self.strides[last] is not None:
+            return None
+        unit = self.strides[cast.x] == 1 and layout_of(access.buffer.type).strides[-1] == 1
+        return cast.x if unit and self.strides.are_uniform([access.buffer, *others]) else None
+
+    def _for(self, op: tir.ForOp | scf.ForOp) -> list[Expr]:
+        """The lanes may leave a loop one by one, and still count in step."""
+        counter, *carried = op.body.block.args
+        if not self.strides.diverges(op) or (stride := self.strides[counter]) is None:
+            return super()._for(op)
+        step = self[op.step] if isinstance(op, scf.ForOp) else const(1, index)
+        require(step > 0, "ValueError", "the step of a loop must be positive, got {}", step)
+        begin, end = self.vectors(op.operands[:2])
+
+        def trip(running: Expr, i: Expr, *values: Expr) -> list[Expr]:
+            with self.masked(running):
+                following = self.shaped_as(self.run(op.body.block, [i, *values]), carried)
+            # The distance to the end cannot overflow as an unsigned number, and i + step could.
+            left = (end.cast(i64) - ramp(i, stride, WARP_SIZE).cast(i64)).cast(ui64)
+            more = running & (left > step.cast(ui64).broadcast(WARP_SIZE))
+            pairs = zip(following, values, strict=True)
+            return [more, i + step, *(self.blend(running, new, old) for new, old in pairs)]
+
+        initial = self.shaped_as(op.operands[3:], carried)
+        start = [self.among_active(begin < end), self[op.operands[0]], *initial]
+        return repeat_while(start, lambda running, *_: any_lane(running), trip)[2:]

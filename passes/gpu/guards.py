@@ -1,0 +1,108 @@
+"""Gives kernels what the CPU gives them: checked operands, and shared buffers of zeros.
+
+A matrix op with a misaligned tile would fault, and then the process could not use the GPU again.
+One in a warp that has lost a thread to a failed check is undefined, so the whole warp ends first.
+"""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, ModuleOp, i1, i32
+from xdsl.dialects.func import CallOp
+from xdsl.ir import Operation
+from xdsl.passes import ModulePass
+
+from ...dialects import tir
+from ...dialects.expr import Expr, build_op, call_opaque_llvm_intrin, const, require
+from ...dialects.tir.constant import constant_int
+from ...dialects.tir.matrix import TileProductOp, TileTransferOp
+from ...dialects.tir.threads import ShuffleOp
+from ...dialects.types import ui32, with_lanes
+from ...support.recursion import raised_recursion_limit
+from ..utils.buffers import address_as_number, lent_address
+from ..utils.building import as_expr, before, exprs, loop
+from ..utils.grids import between
+from ..utils.launches import ALL_LANES, Launch, launches_in, synchronize
+from ..utils.marks import UNINITIALIZED
+from ..utils.shuffles import WRONG_WIDTH, is_valid_width
+from ..utils.tiles import MATRIX_OPS, Transfer, require_in_bounds
+from ..utils.vectors import store_lanes
+from .memory import VECTOR_BYTES, is_of_the_block, shared_bytes
+
+_TILE_ALIGNMENT, _STRIDE_ALIGNMENT = 32, 16
+
+
+@dataclass(frozen=True)
+class GuardKernels(ModulePass):
+    """Checks the operands of shuffles and matrix ops, and clears shared memory."""
+
+    name = "guard-kernels"
+
+    check_bounds: bool = True
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        with raised_recursion_limit():
+            for launch in list(launches_in(op)):
+                may_lose_lanes = any(map(_may_fail, ops := list(launch.body.walk())))
+                for inner in ops:
+                    with before(inner):
+                        if isinstance(inner, TileTransferOp | TileProductOp) and may_lose_lanes:
+                            _require_every_lane()
+                        if isinstance(inner, ShuffleOp):
+                            _require_width(inner)
+                        if isinstance(inner, MATRIX_OPS) and self.check_bounds:
+                            require_in_bounds(inner)
+                        if isinstance(inner, TileTransferOp) and self.check_bounds:
+                            _require_aligned(Transfer(inner))
+                _clear_shared_memory(launch)
+
+
+def _may_fail(op: Operation) -> bool:
+    """In some lanes but not in others. All lanes give a matrix op the same operands."""
+    return isinstance(op, tir.AssertOp | CallOp) or _has_unknown_width(op)
+
+
+def _require_every_lane() -> None:
+    """A lane that has failed got to the record first, so its error is the one raised."""
+    every = const(ALL_LANES, ui32)
+    present = call_opaque_llvm_intrin(ui32, "llvm.nvvm.vote.ballot.sync", every, const(True, i1))
+    require(present == every, "ValueError", "all 32 lanes of a warp must run a matrix op")
+
+
+def _has_unknown_width(op: Operation) -> bool:
+    return isinstance(op, ShuffleOp) and None in map(constant_int, (op.width, op.warp_size))
+
+
+def _require_width(op: ShuffleOp) -> None:
+    if _has_unknown_width(op):
+        sizes = exprs([op.width, op.warp_size])
+        require(is_valid_width(*sizes), "ValueError", WRONG_WIDTH, *sizes)
+
+
+def _require_aligned(transfer: Transfer) -> None:
+    excess = address_as_number(Expr(transfer.op.handle)) & (_TILE_ALIGNMENT - 1)
+    message = f"a tile must start at a multiple of {_TILE_ALIGNMENT} bytes, but is {{}} past one"
+    require(excess == 0, "ValueError", message, excess)
+    stride = Expr(transfer.op.stride)
+    aligned = stride * transfer.bits & (8 * _STRIDE_ALIGNMENT - 1) == 0
+    fits = (stride == transfer.length) | (aligned & (stride >= 0) & (stride < 2**31))
+    message = (
+        f"a tile's stride must be its own {transfer.length} elements, or a multiple of "
+        f"{_STRIDE_ALIGNMENT} bytes from 0 to 2^31 elements; got {{}}"
+    )
+    require(fits, "ValueError", message, stride)
+
+
+def _clear_shared_memory(launch: Launch) -> None:
+    ops = [x for x in between(launch) if is_of_the_block(x) and UNINITIALIZED not in x.attributes]
+    if not ops:
+        return
+    lanes, type = VECTOR_BYTES // 4, MemRefType(i32, [DYNAMIC_INDEX])
+    with launch.at_start():
+        zeros = const(0, with_lanes(i32, lanes))
+        for op in ops:
+            count = as_expr(shared_bytes(op) // 4)
+            words = build_op(tir.DeclBufferOp, type, lent_address(op.results[0]), count).value
+            bounds = launch.thread() * lanes, count, launch.threads * lanes
+            loop(*bounds, [], lambda i, words=words: store_lanes(zeros, words, [i]) or [])
+        synchronize("shared")

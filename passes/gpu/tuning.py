@@ -1,0 +1,122 @@
+"""Lets LLVM give a kernel 128-bit accesses, and keep its tiles in registers.
+
+    for vectorized k in 0..4:        if x and y start at multiples of 16 bytes:
+      y[4·t + k] = x[4·t + k]   =>     launch: assume so;  y[4·t : +4] = x[4·t : +4]
+                                     else:
+                                       launch: y[4·t : +4] = x[4·t : +4]
+
+In a buffer of several axes, every row must start at such a multiple too.
+"""
+
+import functools
+import operator
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects import memref, scf
+from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.ir import Block, Operation, SSAValue
+from xdsl.passes import ModulePass
+
+from ...dialects import tir
+from ...dialects.expr import Expr, emit
+from ...dialects.tir.constant import constant_int
+from ...dialects.types import is_scalar, is_vector, layout_of, scalar_of
+from ...support.recursion import raised_recursion_limit
+from ..analysis.accesses import access_of
+from ..analysis.nests import Axis, axes_of, is_inside, kind_of, statements_of
+from ..analysis.uniformity import Strides
+from ..utils.buffers import address_as_number, layout, lent_address, source_of
+from ..utils.building import before, branch, place, replace
+from ..utils.copying import inputs_of
+from ..utils.launches import Launch, launches_in
+from ..utils.marks import ENTIRELY, UNROLL, mark
+from ..utils.tiles import tiles_of
+from ..utils.widener import Widener, is_contiguous, is_elementwise
+from .memory import VECTOR_BYTES
+
+_MAX_TRIPS = 16
+
+
+@dataclass(frozen=True)
+class TuneKernels(ModulePass):
+    """Widens short `vectorized` loops, and copies launches for buffers that are aligned."""
+
+    name = "tune-kernels"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        with raised_recursion_limit():
+            for launch in list(launches_in(op)):
+                for inner in list(launch.body.walk(region_first=True)):
+                    if kind_of(inner) == "vectorized":
+                        _widen(*axes_of(inner))
+                _unroll_around_tiles(launch)
+                if UNROLL not in launch.root.attributes:
+                    _add_aligned_version(launch)
+
+
+def _widen(axis: Axis) -> None:
+    """A loop that would need masks is only unrolled."""
+    if not 1 < (lanes := axis.trips or 0) <= _MAX_TRIPS:
+        return
+    body = axis.loop.regions[0].block
+    strides = Strides(body, {axis.variable: 1})
+
+    def fits(op: Operation) -> bool:
+        if (access := access_of(op)) is None:
+            return isinstance(op, tir.ConstantOp | memref.DimOp) or is_elementwise(op)
+        uniform = not access.writes and strides.are_uniform(op.operands)
+        return is_scalar(access.value.type) and (uniform or is_contiguous(access, strides))
+
+    if not all(map(fits, statements_of(axis.loop))):
+        return mark(axis.loop, UNROLL, ENTIRELY)
+    with before(axis.loop):
+        Widener(strides, lanes).run(body, [Expr(axis.begin)])
+    replace(axis.loop)
+
+
+def _unroll_around_tiles(launch: Launch) -> None:
+    """A fragment is in registers only if the index of each tile is a constant."""
+    indices = {i for op in launch.body.walk() for _, i in tiles_of(op)}
+    for x in {x for i in indices for x in inputs_of(i, launch.loops[-1])}:
+        loop = x.owner.parent_op() if isinstance(x.owner, Block) else None
+        if isinstance(loop, tir.ForOp | scf.ForOp) and loop not in launch.loops:
+            begin, end = map(constant_int, loop.operands[:2])
+            if begin is not None and end is not None and end - begin <= _MAX_TRIPS:
+                mark(loop, UNROLL, ENTIRELY)
+
+
+def _alignments(buffers: list[SSAValue]) -> list[Expr]:
+    """What must hold for each row of each buffer to start at a multiple of a vector's size."""
+    facts: list[Expr] = []
+    for buffer in buffers:
+        facts.append(address_as_number(lent_address(buffer)) & (VECTOR_BYTES - 1) == 0)
+        lanes = VECTOR_BYTES // scalar_of(buffer.type).size
+        pairs = list(zip(layout_of(buffer.type).strides, layout(buffer)[1], strict=True))
+        facts += [stride & (lanes - 1) == 0 for static, stride in pairs[:-1] if static is None]
+    return facts
+
+
+def _add_aligned_version(launch: Launch) -> None:
+    accesses = filter(None, map(access_of, launch.body.walk()))
+    buffers = [
+        buffer
+        for buffer in dict.fromkeys(x.buffer for x in accesses if is_vector(x.value.type))
+        if not is_inside(buffer, launch.root)
+        and not isinstance(source_of(buffer).owner, memref.GetGlobalOp)
+    ]
+    if not buffers:
+        return
+
+    def version(aligned: bool) -> list[Expr]:
+        place(root := launch.root.clone())
+        with Launch.at(root).at_start():
+            for fact in _alignments(buffers) if aligned else ():
+                assume = {"callee": StringAttr("llvm.assume")}
+                emit(tir.CallLLVMIntrinOp.create(operands=[fact.value], properties=assume))
+        return []
+
+    with before(launch.root):
+        holds = functools.reduce(operator.and_, _alignments(buffers))
+        branch(holds, [], lambda: version(True), lambda: version(False))
+    replace(launch.root)

@@ -1,0 +1,234 @@
+"""The unknowns in which the indices of a loop are written, and proofs about them.
+
+An atom is *early* if it can be computed before the loop. A proof may end in a condition on early
+atoms, which becomes a test at run time.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple, NoReturn
+
+from xdsl.ir import SSAValue
+
+from ....dialects.expr import Expr, maximum, minimum
+from ....dialects.limits import MAX_EXTENT
+from ...analysis.ranges import Condition, Polynomial, all_of, emit_polynomial
+from ...analysis.ranges.polynomial import Atom, Interval, Monomial
+from ...analysis.ranges.prover import INDEX, NONE, Prover, Rank, any_of, sufficient_parts
+
+_EARLY, _LATE = 0, 1
+_LAST_EARLY: Rank = (_EARLY, 1 << 62)
+
+ZERO = Polynomial.of(0)
+
+
+def is_early(x: Polynomial) -> bool:
+    return x.last is None or x.last.rank <= _LAST_EARLY
+
+
+def divide(x: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """q and r such that x = divisor · q + r. Only a divisor of one term takes anything from x."""
+    if len(divisor.terms) != 1:
+        return ZERO, x
+    ((factors, scale),) = divisor.terms.items()
+    terms: list[tuple[Monomial, int]] = []
+    for monomial, coefficient in x.terms.items():
+        if Counter(factors) <= Counter(monomial):
+            whole = abs(coefficient) // abs(scale) * (1 if coefficient * scale > 0 else -1)
+            terms.append((tuple((Counter(monomial) - Counter(factors)).elements()), whole))
+    quotient = Polynomial(terms)
+    return quotient, x - quotient * divisor
+
+
+def slope_of(x: Polynomial, atom: Atom) -> int | None:
+    """The coefficient of an atom, unless it is multiplied by another."""
+    in_a_product = any(atom in monomial and len(monomial) > 1 for monomial in x.terms)
+    return None if in_a_product else x.terms.get((atom,), 0)
+
+
+def substitute(x: Polynomial, atom: Atom, replacement: Polynomial) -> Polynomial:
+    while atom in x.atoms:
+        slope, rest = divide(x, Polynomial.of(atom))
+        x = slope * replacement + rest
+    return x
+
+
+def _never_computed() -> NoReturn:
+    raise AssertionError("only early atoms are computed")
+
+
+class _Division(NamedTuple):
+    dividend: Polynomial
+    divisor: Polynomial
+
+
+class Algebra:
+    def __init__(self, may_assume: bool, sorted_arrays: Container[SSAValue] = ()):
+        self.sorted_arrays = sorted_arrays
+        """Those that a test before the loop finds to be in order."""
+        self.assumptions: list[Condition] = []
+        """What must be tested before the loop for any proof to hold."""
+        self.hopes: list[Polynomial] = []
+        """What is at least 0 in a loop that is worth running in parallel."""
+        self.counters: set[Atom] = set()
+        """Those of the loop itself, in the iterations that are compared."""
+        self._may_assume, self._count = may_assume, 0
+        self._assumed: list[Polynomial] = []
+        self._named: dict[Hashable, Polynomial] = {}
+        self._quotients: dict[Polynomial, _Division] = {}
+        self._remainders: dict[Polynomial, _Division] = {}
+        self._sorted: dict[Hashable, dict[Polynomial, Polynomial]] = defaultdict(dict)
+
+    def atom(self, interval: Interval = INDEX, compute: Callable[[], Expr] | None = None) -> Atom:
+        """A new unknown, which is early if there is a way to `compute` it."""
+        self._count += 1
+        rank = (_LATE if compute is None else _EARLY, self._count)
+        return Atom(rank, interval, compute or _never_computed)
+
+    def named(
+        self, key: Hashable, interval: Interval = INDEX, compute: Callable[[], Expr] | None = None
+    ) -> Polynomial:
+        """The one unknown for a key."""
+        if key not in self._named:
+            self._named[key] = Polynomial.of(self.atom(interval, compute))
+        return self._named[key]
+
+    def between(self, low: Polynomial, high: Polynomial) -> Polynomial:
+        """A new unknown from `low` to `high`, both included."""
+        least = max(low.interval.low, INDEX.low)
+        atom = self.atom(Interval(least, max(least, min(high.interval.high, INDEX.high))))
+        x = Polynomial.of(atom)
+        atom.facts = [x - low, high - x]
+        return x
+
+    def _function_of(
+        self, function: Callable[[Expr, Expr], Expr], a: Polynomial, b: Polynomial, span: Interval
+    ) -> tuple[Polynomial, Atom]:
+        def compute() -> Expr:
+            return function(emit_polynomial(a), emit_polynomial(b))
+
+        early = is_early(a) and is_early(b)
+        x = self.named((function, a, b), span.cut_to(INDEX), compute if early else None)
+        assert x.last is not None
+        return x, x.last
+
+    def extreme(self, a: Polynomial, b: Polynomial, is_max: bool) -> Polynomial:
+        sign, choose = (1, max) if is_max else (-1, min)
+        for one, other in ((a, b), (b, a)):
+            if self.proves((one - other) * sign):
+                return one
+        span = Interval(*map(choose, a.interval, b.interval))
+        x, atom = self._function_of(maximum if is_max else minimum, a, b, span)
+        atom.facts, atom.cases = [(x - a) * sign, (x - b) * sign], (a, b)
+        return x
+
+    def either(self, a: Polynomial, b: Polynomial) -> Polynomial:
+        """A new unknown that is one of two values."""
+        ends = (*a.interval, *b.interval)
+        atom = self.atom(Interval(min(ends), max(ends)).cut_to(INDEX))
+        atom.cases = (a, b)
+        return Polynomial.of(atom)
+
+    def quotient(self, a: Polynomial, b: Polynomial) -> Polynomial:
+        """a // b, for a positive b. Equal quotients that are spelled differently get one atom."""
+        whole, rest = divide(a, b)
+        if rest == ZERO:
+            return whole
+        if (inner := self._quotients.get(a)) is not None:
+            return self.quotient(inner.dividend, inner.divisor * b)
+        if (inner := self._remainders.get(a)) is not None:
+            whole, rest = divide(inner.divisor, b)
+            if rest == ZERO:
+                return self.remainder(self.quotient(inner.dividend, b), whole)
+        least = max(1, b.interval.low)
+        span = Interval(min(0, a.interval.low // least), max(0, a.interval.high // least))
+        x, atom = self._function_of(Expr.__floordiv__, a, b, span)
+        if x not in self._quotients:
+            is_linear = b.constant is not None
+            atom.facts = [a - x * b, x * b + b - 1 - a] if is_linear else self._bounds(x, a, b)
+            self._quotients[x] = _Division(a, b)
+        return x
+
+    def _bounds(self, quotient: Polynomial, a: Polynomial, b: Polynomial) -> list[Polynomial]:
+        """What is known of a quotient by a variable: its sign, and its order among its like."""
+        facts = [quotient, a - quotient] if self.proves(a) else []
+        alike = {x: dividend for x, (dividend, divisor) in self._quotients.items() if divisor == b}
+        return facts + self._order_among(alike, quotient, a)
+
+    def _order_among(
+        self, others: dict[Polynomial, Polynomial], x: Polynomial, argument: Polynomial
+    ) -> list[Polynomial]:
+        """How x compares with other values of a rising function, given their arguments."""
+        facts: list[Polynomial] = []
+        for other, its_argument in others.items():
+            # An argument with further unknowns may belong to an inner loop that never runs.
+            late = {atom for atom in its_argument.atoms | argument.atoms if atom.rank > _LAST_EARLY}
+            if late <= self.counters:
+                signs = (s for s in (1, -1) if self.assume((argument - its_argument) * s))
+                facts += [(x - other) * sign for sign in islice(signs, 1)]
+        return facts
+
+    def sorted_element(self, array: Hashable, position: Polynomial) -> Polynomial:
+        """An element of an array of offsets, which never fall."""
+        x = self.named((array, position), Interval(0, MAX_EXTENT))
+        if x not in (elements := self._sorted[array]):
+            assert x.last is not None
+            x.last.facts = self._order_among(elements, x, position)
+            elements[x] = position
+        return x
+
+    def remainder(self, a: Polynomial, b: Polynomial) -> Polynomial:
+        """a % b, for a positive b."""
+        x, atom = self._function_of(Expr.__mod__, a, b, Interval(0, max(0, b.interval.high - 1)))
+        atom.facts, self._remainders[x] = [x, b - 1 - x], _Division(a, b)
+        return x
+
+    def definitions(self, xs: Iterable[Polynomial]) -> list[Polynomial]:
+        """The equation a − b · (a // b) − a % b = 0 for each remainder in some polynomials."""
+        pending, found = list(xs), dict[Polynomial, Polynomial]()
+        while pending:
+            for atom in sorted(pending.pop().atoms, key=lambda atom: atom.rank):
+                if (x := Polynomial.of(atom)) in self._remainders and x not in found:
+                    a, b = self._remainders[x]
+                    found[x] = a - b * self.quotient(a, b) - x
+                    pending.append(found[x])
+        return list(found.values())
+
+    def _prover(self, facts: Iterable[Polynomial], last: Rank = NONE) -> Prover:
+        known: dict[Atom | None, list[Polynomial]] = defaultdict(list)
+        for fact in dict.fromkeys((*facts, *self._assumed)):
+            known[fact.last].append(fact.tightened())
+        return Prover(known.__getitem__, last)
+
+    def proves(self, goal: Polynomial, facts: Sequence[Polynomial] = ()) -> bool:
+        """Whether goal ≥ 0, given that each fact is."""
+        prover = self._prover(facts)
+        # The prover uses a fact only to eliminate its last atom, which the goal may lack.
+        indirect = (x for x in facts if x.last not in goal.atoms and x.atoms & goal.atoms)
+        return any(prover.condition(goal - x) is True for x in (ZERO, *dict.fromkeys(indirect)))
+
+    def condition(self, goal: Polynomial, facts: Sequence[Polynomial] = ()) -> Condition:
+        """Something early that implies goal ≥ 0, and that holds in more than degenerate cases."""
+        if self.proves(goal, facts):
+            return True
+        if not self._may_assume:
+            return False
+        sceptic = self._prover([*facts, *self.hopes])
+
+        def pruned(condition: Condition) -> Condition:
+            if isinstance(condition, bool):
+                return condition
+            if isinstance(condition, Polynomial):
+                return False if sceptic.condition(-condition) is True else condition
+            return (all_of if condition.needs_all else any_of)(map(pruned, condition.parts))
+
+        return pruned(self._prover(facts, _LAST_EARLY).condition(goal))
+
+    def assume(self, goal: Polynomial) -> bool:
+        """Returns whether goal ≥ 0 can be made to hold, if need be by a test before the loop."""
+        if (parts := sufficient_parts(self.condition(goal))) is None:
+            return False
+        self.assumptions += parts
+        self._assumed += parts
+        return True

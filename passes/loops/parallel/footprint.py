@@ -1,0 +1,256 @@
+"""Everything that one iteration of a loop may read or write, in the functions it calls too.
+
+    for i: row = m[i];  scale(row)      touches m, through a view, in a frame of `scale`
+
+Each access is traced to its *root*, the buffer from outside the loop that it is a view of. Buffers
+that an iteration allocates for itself are left out, and so are constant tables.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from xdsl.dialects import memref, scf
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import CallOp, FuncOp
+from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
+
+from ....dialects import tir
+from ....dialects.tir.control import yielded
+from ....dialects.tir.launch import thread_tag
+from ....dialects.traits import own_effects
+from ....dialects.types import is_buffer, is_scalar
+from ...analysis.accesses import access_of
+from ...analysis.globals import global_name, globals_of
+from ...analysis.nests import body_of, is_inside
+from ...analysis.signatures import callee_of, callers_of, functions, written_values
+from ...analysis.structure import BRANCHES, LOOPS
+from ...safety.disjoint import may_reach_any_memory
+from .flow import merged_from
+
+_MAX_CALL_DEPTH, _MAX_CALLS = 8, 256
+"""Past these a call is not followed, and may touch all of each buffer that it is given."""
+
+_HARMLESS = (
+    memref.AllocOp,
+    memref.AllocaOp,
+    memref.ExtractStridedMetaDataOp,
+    memref.ReinterpretCastOp,
+    tir.AssertOp,
+    tir.ContextIdOp,
+    tir.PrefetchOp,
+)
+
+
+class InOrder(Exception):
+    """The loop must run in order. The message says why."""
+
+
+class Program:
+    """What the analysis of a loop needs to know of the module around it."""
+
+    def __init__(self, module: ModuleOp):
+        self._module = module
+        self.functions = functions(module)
+        self.variables = {name for name, x in globals_of(module).items() if not x.is_constant}
+        """The globals that may be written."""
+
+    @cached_property
+    def opaque(self) -> set[str]:
+        """The functions that may touch more than the buffers they are given."""
+        if self.variables:
+            return set(self.functions)
+        return may_reach_any_memory(self.functions, callers_of(self._module))
+
+    @cached_property
+    def called_by_threads(self) -> set[Operation]:
+        """The functions that run inside launches."""
+        pending: list[Operation] = list(filter(thread_tag, self._module.walk()))
+        found = set[Operation]()
+        while pending:
+            calls = (op for op in pending.pop().walk() if isinstance(op, CallOp))
+            callees = {self.functions[callee_of(call)] for call in calls} - found
+            found |= callees
+            pending += callees
+        return found
+
+    @cached_property
+    def written(self) -> set[SSAValue]:
+        return written_values(self._module)
+
+
+Frame = tuple[CallOp, ...]
+"""The calls that lead from the loop to a function, outermost first."""
+
+
+class Value(NamedTuple):
+    """An SSA value in one frame. A function that is called twice has two frames."""
+
+    ssa: SSAValue
+    frame: Frame = ()
+
+    def beside(self, other: SSAValue) -> "Value":
+        """Another value of the same frame."""
+        return Value(other, self.frame)
+
+
+class Scope(NamedTuple):
+    """A block of a loop or a branch."""
+
+    block: Block
+    frame: Frame
+
+
+class Guard(NamedTuple):
+    """A condition whose outcome is known, from a branch or from an assert."""
+
+    cond: Value
+    holds: bool
+
+
+class Kind(Enum):
+    READ = auto()
+    WRITE = auto()
+    ATOMIC = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Touch:
+    op: Operation
+    frame: Frame
+    kind: Kind
+    root: SSAValue
+    view: Value
+    """The root, or the view of it that is indexed."""
+    indices: Sequence[SSAValue] | None
+    """None stands for any element of the view."""
+    scopes: tuple[Scope, ...]
+    """Those around it inside the loop, outermost first."""
+    guards: tuple[Guard, ...]
+
+    @property
+    def writes(self) -> bool:
+        return self.kind is not Kind.READ
+
+
+class Footprint:
+    """Raises `InOrder` for a loop that has an effect which is not a load, a store or an error."""
+
+    def __init__(self, loop: Operation, program: Program):
+        self.loop, self.program = loop, program
+        self.touches: dict[SSAValue, list[Touch]] = {}
+        """For each root, in the order of the program."""
+        self._frames: set[Frame] = set()
+        self._visit(body_of(loop), (), (), ())
+        self.written = [root for root, all in self.touches.items() if any(x.writes for x in all)]
+
+    def is_outside(self, value: Value) -> bool:
+        return not value.frame and not is_inside(value.ssa, self.loop)
+
+    def callee(self, call: CallOp) -> FuncOp:
+        return self.program.functions[callee_of(call)]
+
+    def resolve(self, value: Value) -> Value:
+        """What a parameter or the result of a call stands for."""
+        while True:
+            ssa, frame = value
+            if (
+                frame
+                and isinstance(ssa, BlockArgument)
+                and isinstance(ssa.block.parent_op(), FuncOp)
+            ):
+                value = Value(frame[-1].operands[ssa.index], frame[:-1])
+            elif isinstance(call := ssa.owner, CallOp) and (*frame, call) in self._frames:
+                assert isinstance(ssa, OpResult)
+                value = Value(yielded(self.callee(call).body.block)[ssa.index], (*frame, call))
+            else:
+                return value
+
+    def base_of(self, buffer: Value) -> Value:
+        """What a memref is a view of."""
+        while isinstance(
+            op := (buffer := self.resolve(buffer)).ssa.owner, memref.ReinterpretCastOp
+        ):
+            buffer = buffer.beside(op.source)
+        return buffer
+
+    def _visit(
+        self, block: Block, frame: Frame, scopes: tuple[Scope, ...], guards: tuple[Guard, ...]
+    ) -> None:
+        for op in list(block.ops)[:-1]:
+            if isinstance(op, tir.AssertOp):
+                guards = (*guards, Guard(Value(op.cond, frame), True))
+            elif isinstance(op, LOOPS + BRANCHES) and not thread_tag(op):
+                for inner, known in _blocks_with_guards(op, frame):
+                    self._visit(inner, frame, (*scopes, Scope(inner, frame)), (*guards, *known))
+            elif isinstance(op, CallOp) and self._may_follow(op, frame):
+                self._frames.add((*frame, op))
+                self._visit(self.callee(op).body.block, (*frame, op), scopes, guards)
+            else:
+                for kind, buffer, indices in self._accesses(op):
+                    for view, is_exact in self._views(Value(buffer, frame)):
+                        root, where = self.base_of(view).ssa, indices if is_exact else None
+                        touch = Touch(op, frame, kind, root, view, where, scopes, guards)
+                        self.touches.setdefault(root, []).append(touch)
+
+    def _may_follow(self, call: CallOp, frame: Frame) -> bool:
+        if len(frame) >= _MAX_CALL_DEPTH or len(self._frames) >= _MAX_CALLS:
+            return False
+        is_recursive = callee_of(call) in map(callee_of, frame)
+        return len(self.callee(call).body.blocks) == 1 and not is_recursive
+
+    def _accesses(
+        self, op: Operation
+    ) -> Iterator[tuple[Kind, SSAValue, Sequence[SSAValue] | None]]:
+        if (access := access_of(op)) is not None:
+            kind = Kind.WRITE if access.writes else Kind.READ
+            yield kind, access.buffer, access.indices if is_scalar(access.value.type) else None
+        elif op.name == "memref.atomic_rmw":
+            yield Kind.ATOMIC, op.operands[1], op.operands[2:]
+        elif isinstance(op, memref.DeallocOp):
+            yield Kind.WRITE, op.memref, None
+        elif isinstance(op, CallOp) and callee_of(op) not in self.program.opaque:
+            for argument, parameter in zip(op.operands, self.callee(op).args, strict=True):
+                if is_buffer(argument.type):
+                    yield Kind.READ, argument, None
+                    if parameter in self.program.written:
+                        yield Kind.WRITE, argument, None
+        elif isinstance(op, memref.GetGlobalOp):
+            if global_name(op) in self.program.variables:
+                raise InOrder("it uses a global that may be written")
+        elif op.regions or not (isinstance(op, _HARMLESS) or own_effects(op) == set()):
+            raise InOrder(f"{op.name} may do anything")
+
+    def _views(self, buffer: Value) -> Iterator[tuple[Value, bool]]:
+        """The views of roots that a memref may lie in, and whether it surely is that very view."""
+        pending, seen = [(buffer, True)], set[Value]()
+        while pending:
+            view, is_exact = pending.pop()
+            if self.is_outside(base := self.base_of(view)):
+                yield self.resolve(view), is_exact
+            elif base not in seen:
+                seen.add(base)
+                pending += ((base.beside(x), False) for x in _sources(base.ssa))
+
+
+def _sources(buffer: SSAValue) -> list[SSAValue]:
+    """The memrefs whose memory a memref that is made inside the loop may share."""
+    if isinstance(buffer.owner, memref.AllocOp | memref.AllocaOp | memref.GetGlobalOp):
+        return []
+    if isinstance(buffer.owner, CallOp):
+        return [x for x in buffer.owner.operands if is_buffer(x.type)]
+    if merged := merged_from(buffer):
+        return merged
+    raise InOrder("it uses a buffer of unknown origin")
+
+
+def _blocks_with_guards(op: Operation, frame: Frame) -> Iterator[tuple[Block, list[Guard]]]:
+    for position, region in enumerate(op.regions):
+        guards: list[Guard] = []
+        if isinstance(op, BRANCHES):
+            guards.append(Guard(Value(op.operands[0], frame), position == 0))
+        elif isinstance(op, scf.WhileOp) and region is op.after_region:
+            guards.append(Guard(Value(yielded(op.before_region.block)[0], frame), True))
+        yield from ((block, guards) for block in region.blocks)

@@ -1,0 +1,333 @@
+"""The ints of one iteration of a loop, as polynomials.
+
+Arithmetic on `index` is exact, since a kernel raises before a Python int wraps. Arithmetic on
+other ints is followed only where it is shown not to wrap. Anything else is an unknown, which two
+iterations share if they compute it from the same inputs.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from xdsl.dialects import memref
+from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
+
+from ....dialects import tir
+from ....dialects.expr import Expr
+from ....dialects.limits import MAX_EXTENT
+from ....dialects.tir.constant import constant_int
+from ....dialects.tir.logic import ComparisonOp
+from ....dialects.types import index, is_strided, layout_of, scalar_of, shape_of
+from ...analysis.nests import Axis, axes_of
+from ...analysis.ranges import Polynomial, emit_extent
+from ...analysis.ranges.atoms import RANGES
+from ...analysis.ranges.polynomial import Interval
+from ...analysis.ranges.prover import INDEX
+from ...analysis.structure import is_arithmetic
+from ...utils.buffers import layout
+from .algebra import ZERO, Algebra, is_early
+from .combiners import ORDERINGS
+from .flow import CHOICES, increments, merged_from, short_circuit
+from .footprint import Footprint, Guard, Scope, Value
+
+_MAX_DEPTH, _MAX_TERMS, _MAX_DEGREE, _MAX_GUARDS = 48, 16, 5, 64
+
+_MANY_TRIPS = 64
+"""A condition that only shorter loops meet is not worth testing."""
+
+_RING = (tir.AddOp, tir.SubOp, tir.MulOp, tir.NegOp, tir.CastOp)
+
+
+class Layout(NamedTuple):
+    offset: Polynomial
+    sizes: Sequence[Polynomial]
+    strides: Sequence[Polynomial]
+
+
+class Knowledge(NamedTuple):
+    """What holds at one place in an iteration."""
+
+    facts: list[Polynomial]
+    """Each is at least 0."""
+    equations: list[Polynomial]
+    """Each is 0."""
+
+
+class Iteration:
+    def __init__(
+        self,
+        footprint: Footprint,
+        algebra: Algebra,
+        after: "Iteration | None" = None,
+        followed_by: int = 0,
+    ):
+        """Any iteration that comes `after` another, and is `followed_by` so many at least."""
+        self.footprint, self.algebra = footprint, algebra
+        self._forms: dict[Value, Polynomial] = {}
+        self._depth = 0
+        (axis,) = axes_of(footprint.loop)
+        begin, end = self[Value(axis.begin)], self[Value(axis.end)]
+        first = begin if after is None else after.counter + 1
+        self.counter = algebra.between(first, end - 1 - followed_by)
+        self._forms[Value(axis.variable)] = self.counter
+        algebra.counters |= self.counter.atoms
+        algebra.hopes.append(end - begin - _MANY_TRIPS)
+
+    def __getitem__(self, value: Value) -> Polynomial:
+        value = self.footprint.resolve(value)
+        if (form := self._forms.get(value)) is None:
+            self._depth += 1
+            form = self._evaluate(value) if self._depth < _MAX_DEPTH else None
+            self._depth -= 1
+            if form is None or len(form.terms) > _MAX_TERMS or form.degree > _MAX_DEGREE:
+                form = self._unknown(value)
+            self._forms[value] = form
+        return form
+
+    def _unknown(self, value: Value) -> Polynomial:
+        interval = RANGES[value.ssa.type]
+        if not self.footprint.is_outside(value):
+            return Polynomial.of(self.algebra.atom(interval))
+        compute = (lambda: Expr(value.ssa).cast(index)) if interval.within(INDEX) else None
+        return self.algebra.named(value, interval, compute)
+
+    def _evaluate(self, value: Value) -> Polynomial | None:
+        ssa, op = value.ssa, value.ssa.owner
+        if (number := constant_int(ssa)) is not None:
+            return Polynomial.of(number)
+        if isinstance(op, memref.DimOp):
+            sizes, axis = self.layout(value.beside(op.source)).sizes, constant_int(op.index)
+            return sizes[axis] if axis is not None and 0 <= axis < len(sizes) else None
+        if isinstance(op, memref.ExtractStridedMetaDataOp) and isinstance(ssa, OpResult):
+            offset, sizes, strides = self.layout(value.beside(op.source))
+            return [offset, *sizes, *strides][ssa.index - 1]
+        is_outside = self.footprint.is_outside(value)
+        if not isinstance(op, Operation):
+            return None if is_outside else self._induction_variable(value)
+        if isinstance(op, memref.LoadOp):
+            return None if is_outside else self._load(op, value)
+        if not is_arithmetic(op) or scalar_of(ssa.type).is_bool:
+            return None
+        if isinstance(op, tir.SelectOp):
+            return self._select(op, value, is_outside)
+        if not all(x.type in RANGES for x in op.operands):
+            return None
+        operands = [self[value.beside(x)] for x in op.operands]
+        if (exact := self._compute(op, operands[0], operands[-1], is_outside)) is not None:
+            low, high = RANGES[ssa.type]
+            is_python_int = ssa.type == index and not isinstance(op, tir.CastOp)
+            if is_python_int or self._holds(is_outside, exact - low, -exact + high):
+                return exact
+        key = op.name, ssa.type, *op.properties.values(), *operands
+        return None if is_outside else self.algebra.named(key, RANGES[ssa.type])
+
+    def _holds(self, is_outside: bool, *goals: Polynomial) -> bool:
+        """A value from outside the loop needs no assumption, since it is early as it stands."""
+        return all(map(self.algebra.proves if is_outside else self.algebra.assume, goals))
+
+    def _compute(
+        self, op: Operation, a: Polynomial, b: Polynomial, is_outside: bool
+    ) -> Polynomial | None:
+        """The result of an op as if it could not wrap."""
+        algebra = self.algebra
+        power = Polynomial.of(1 << b.constant) if b.constant in range(63) and b.constant else None
+        match op:
+            case tir.CastOp():
+                return a
+            case tir.AddOp():
+                return a + b
+            case tir.SubOp():
+                return a - b
+            case tir.MulOp():
+                return a * b
+            case tir.NegOp():
+                return -a
+            case tir.ShiftLeftOp() if power is not None:
+                return a * power
+            case _ if not RANGES[op.results[0].type].within(INDEX):
+                return None
+            case tir.MinOp() | tir.MaxOp():
+                return algebra.extreme(a, b, isinstance(op, tir.MaxOp))
+            case tir.ShiftRightOp() if power is not None:
+                return algebra.quotient(a, power)
+            case tir.BitwiseAndOp() if (m := b.constant or 0) > 0 and m & (m + 1) == 0:
+                return algebra.remainder(a, b + 1)
+            case tir.FloorDivOp() if is_early(b) and self._holds(is_outside, b - 1):
+                return algebra.quotient(a, b)
+            case tir.FloorModOp() if is_early(b) and self._holds(is_outside, b - 1):
+                return algebra.remainder(a, b)
+            case _:
+                return None
+
+    def _select(self, op: tir.SelectOp, value: Value, is_outside: bool) -> Polynomial | None:
+        test = op.cond.owner
+        if not isinstance(test, ComparisonOp) or test.a.type not in RANGES:
+            return None
+        if not all(RANGES[x.type].within(INDEX) for x in (test.a, op.a)):
+            return None
+        left, right = (self[value.beside(x)] for x in test.operands)
+        # `x + n if x < 0 else x` is the bound of a slice, which seldom counts from the end.
+        is_a_bound = isinstance(test, tir.LtOp) and test.a is op.b and right == ZERO
+        if is_a_bound and self._holds(is_outside, left):
+            return left
+        a, b = (self[value.beside(x)] for x in (op.a, op.b))
+        if isinstance(test, ORDERINGS) and {a, b} == {left, right}:
+            takes_greater = isinstance(test, tir.GtOp | tir.GeOp) == (a == left)
+            return self.algebra.extreme(a, b, takes_greater)
+        for holds, other_arm in ((True, b), (False, a)):
+            facts = _implied(test, left - right, holds)
+            if any(self.algebra.proves(-fact - 1) for fact in facts):
+                return other_arm
+        return None if is_outside else self.algebra.either(a, b)
+
+    def _load(self, op: memref.LoadOp, value: Value) -> Polynomial | None:
+        """Two loads give the same number if they read one element that the loop does not write."""
+        footprint = self.footprint
+        buffer = footprint.resolve(value.beside(op.memref))
+        if not footprint.is_outside(buffer) or footprint.base_of(buffer).ssa in footprint.written:
+            return None
+        if buffer.ssa in self.algebra.sorted_arrays:
+            return self.algebra.sorted_element(buffer, self[value.beside(op.indices[0])])
+        key = buffer, "element", *(self[value.beside(i)] for i in op.indices)
+        return self.algebra.named(key, RANGES[value.ssa.type])
+
+    def _induction_variable(self, value: Value) -> Polynomial | None:
+        """The counter of an inner loop, or an index that such a loop carries and only increases."""
+        assert isinstance(value.ssa, BlockArgument)
+        axes, sources = axes_of(value.ssa.block.parent_op()), merged_from(value.ssa)
+        for axis in axes:
+            if axis.variable is value.ssa:
+                begin, end = self.bounds(axis, value)
+                return self.algebra.between(begin, end - 1)
+        if len(sources) != 2:  # The body of an `scf.while` takes what its test passes on.
+            return self[value.beside(sources[0])] if sources else None
+        if value.ssa.type != index or (steps := increments(sources[1], value.ssa)) is None:
+            return None
+        first = self[value.beside(sources[0])]
+        if not axes:
+            return self.algebra.between(first, Polynomial.of(INDEX.high))
+        trips = self[value.beside(axes[0].variable)] - self[value.beside(axes[0].begin)]
+        low, high = (first + trips * step for step in steps)
+        return low if low == high else self.algebra.between(low, high)
+
+    def bounds(self, axis: Axis, near: Value | Scope) -> tuple[Polynomial, Polynomial]:
+        """The begin and the end of an inner loop in the frame of `near`."""
+        return self[Value(axis.begin, near.frame)], self[Value(axis.end, near.frame)]
+
+    def layout(self, buffer: Value) -> Layout:
+        buffer = self.footprint.resolve(buffer)
+        op, type = buffer.ssa.owner, buffer.ssa.type
+        static = layout_of(type)
+
+        def filled(known: Sequence[int | None], given: Sequence[SSAValue]) -> list[Polynomial]:
+            dynamic = (self[buffer.beside(x)] for x in given)
+            return [next(dynamic) if n is None else Polynomial.of(n) for n in known]
+
+        if isinstance(op, memref.ReinterpretCastOp):
+            (offset,) = filled([static.offset], op.offsets)
+            sizes = filled(shape_of(type), op.sizes)
+            if is_strided(type):
+                return Layout(offset, sizes, filled(static.strides, op.strides))
+        elif isinstance(op, memref.AllocOp | memref.AllocaOp) and not self.footprint.is_outside(
+            buffer
+        ):
+            sizes = filled(shape_of(type), op.operands)
+        else:
+            sizes = [self._extent(buffer, axis) for axis in range(len(shape_of(type)))]
+            if is_strided(type):
+                offset, *strides = (
+                    self._stride(buffer, position) if n is None else Polynomial.of(n)
+                    for position, n in enumerate((static.offset, *static.strides))
+                )
+                return Layout(offset, sizes, strides)
+        strides = [Polynomial.of(1)]
+        for size in reversed(sizes[1:]):
+            strides.insert(0, strides[0] * size)
+        return Layout(ZERO, sizes, strides[: len(sizes)])
+
+    def _extent(self, buffer: Value, axis: int) -> Polynomial:
+        if (static := shape_of(buffer.ssa.type)[axis]) is not None:
+            return Polynomial.of(static)
+        key, interval = (buffer, "extent", axis), Interval(0, MAX_EXTENT)
+        if self.footprint.is_outside(buffer):
+            return self.algebra.named(key, interval, lambda: emit_extent(buffer.ssa, axis))
+        return self.algebra.named((self, key), interval)
+
+    def _stride(self, buffer: Value, position: int) -> Polynomial:
+        """Position 0 is the offset."""
+
+        def compute() -> Expr:
+            offset, strides = layout(buffer.ssa)
+            return [offset, *strides][position]
+
+        key = buffer, "stride", position
+        if self.footprint.is_outside(buffer):
+            return self.algebra.named(key, INDEX, compute)
+        return self.algebra.named((self, key))
+
+    def knowledge(self, scopes: Sequence[Scope], guards: Sequence[Guard]) -> Knowledge:
+        """What the loops and the guards around a place say about the values evaluated so far."""
+        known = Knowledge([], [])
+        for scope in scopes:
+            for axis in axes_of(scope.block.parent_op()):
+                if Value(axis.variable, scope.frame) in self._forms:
+                    begin, end = self.bounds(axis, scope)
+                    known.facts.append(end - begin - 1)
+        for test, holds in (x for guard in guards[-_MAX_GUARDS:] for x in self._clauses(guard)):
+            op = test.ssa.owner
+            if not isinstance(op, ComparisonOp) or op.a.type not in RANGES:
+                continue
+            if not all(self._is_at_hand(test.beside(x)) for x in op.operands):
+                continue
+            excess = self[test.beside(op.a)] - self[test.beside(op.b)]
+            known.facts.extend(_implied(op, excess, holds))
+            if isinstance(op, tir.EqOp if holds else tir.NeOp):
+                known.equations.append(excess)
+        return known
+
+    def _clauses(self, guard: Guard) -> Iterator[Guard]:
+        """The simple conditions whose outcomes follow from that of a compound one."""
+        pending = [guard]
+        for _ in range(_MAX_GUARDS):
+            if not pending:
+                return
+            cond, holds = pending.pop()
+            cond = self.footprint.resolve(cond)
+            op = cond.ssa.owner
+            if isinstance(op, tir.BitwiseNotOp):
+                pending.append(Guard(cond.beside(op.x), not holds))
+            elif isinstance(op, tir.BitwiseAndOp if holds else tir.BitwiseOrOp):
+                pending += (Guard(cond.beside(x), holds) for x in op.operands)
+            elif isinstance(op, CHOICES):
+                # An `and` that holds, or an `or` that does not, has evaluated both its sides.
+                if (sides := short_circuit(cond.ssa, stops_at=not holds)) is not None:
+                    pending += (Guard(cond.beside(x), holds) for x in sides)
+            else:
+                yield Guard(cond, holds)
+
+    def _is_at_hand(self, value: Value, depth: int = 4) -> bool:
+        """Whether evaluating it would assume nothing, and bring in no unknown of its own."""
+        value = self.footprint.resolve(value)
+        op = value.ssa.owner
+        if value in self._forms or self.footprint.is_outside(value):
+            return True
+        if not isinstance(op, Operation):
+            return value.ssa.type == index and not merged_from(value.ssa)
+        if isinstance(op, tir.ConstantOp | memref.DimOp):
+            return True
+        by_a_constant = isinstance(op, tir.FloorModOp | tir.BitwiseAndOp) and constant_int(op.b)
+        is_simple = value.ssa.type == index and (isinstance(op, _RING) or bool(by_a_constant))
+        inputs = (value.beside(x) for x in op.operands)
+        return (
+            is_simple
+            and depth > 0
+            and all(x.ssa.type in RANGES and self._is_at_hand(x, depth - 1) for x in inputs)
+        )
+
+
+def _implied(test: ComparisonOp, excess: Polynomial, holds: bool) -> list[Polynomial]:
+    """What is at least 0 given the outcome of a comparison, whose sides differ by `excess`."""
+    if isinstance(test, tir.EqOp | tir.NeOp):
+        return [excess, -excess] if holds == isinstance(test, tir.EqOp) else []
+    margin = excess if isinstance(test, tir.GtOp | tir.GeOp) else -excess
+    margin -= int(isinstance(test, tir.GtOp | tir.LtOp))
+    return [margin if holds else -margin - 1]

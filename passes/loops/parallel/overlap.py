@@ -1,0 +1,33 @@
+"""Tests at run time that buffers share no memory."""
+
+from xdsl.ir import SSAValue
+
+from ....dialects.expr import Expr, const, select
+from ....dialects.types import index, scalar_of
+from ...analysis.ranges import emit_extent
+from ...utils.buffers import address_as_number, layout, lent_address, reach
+
+
+def are_disjoint(a: SSAValue, b: SSAValue) -> Expr:
+    """Whether the bytes from the lowest to the highest element of each are apart."""
+    (a_low, a_high), (b_low, b_high) = _bytes_of(a), _bytes_of(b)
+    return (a_high <= b_low) | (b_high <= a_low)
+
+
+def _bytes_of(buffer: SSAValue) -> tuple[Expr, Expr]:
+    first, size = address_as_number(lent_address(buffer)), scalar_of(buffer.type).size
+    low, high = reach(buffer)
+    return first + low * size, first + high * size
+
+
+def has_distinct_elements(buffer: SSAValue) -> Expr:
+    """Whether each stride steps over all that the axes with no larger strides span."""
+    strides = [abs(stride) for stride in layout(buffer)[1]]
+    lasts = [emit_extent(buffer, axis) - 1 for axis in range(len(strides))]
+    distinct = const(True, "bool")
+    for axis, stride in enumerate(strides):
+        span = const(0, index)
+        for other in (other for other in range(len(strides)) if other != axis):
+            span += select(strides[other] <= stride, strides[other] * lasts[other], 0)
+        distinct &= (lasts[axis] <= 0) | (stride > span)
+    return distinct

@@ -1,0 +1,158 @@
+"""Decides what it takes for a loop to run in parallel and keep its result.
+
+Each variable that the loop carries must be accumulated into or only assigned. Each buffer that it
+writes must fit one of these, which are tried in this order:
+
+| The buffer | In the parallel loop |
+|---|---|
+| No two iterations meet in it, but in atomics of one kind whose results are unused | Shared |
+| It only takes stores of one value, as a flag does | Shared |
+| It only takes stores, through indices read from data | Shared, on the user's word |
+| Each iteration has a segment of it, by a sorted array of offsets | Shared |
+| Each iteration writes what it reads there | Private to a chunk |
+| It is only accumulated into | A partial result for each chunk |
+
+Different buffers must not overlap, nor may a strided one overlap itself. Where that is not known,
+it is tested before the loop.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from xdsl.ir import Operation, SSAValue
+
+from ....dialects.tir.constant import constant_value
+from ....dialects.types import element_type, shape_of
+from ...analysis.aliasing import Overlap, may_overlap_itself, overlap
+from ...analysis.ranges import Condition, all_of
+from .chains import carried_chains, element_chains, leaders
+from .conflicts import Conflicts, Pair, conflicting
+from .elements import Accumulated
+from .footprint import Footprint, InOrder, Kind, Touch, Value
+from .private import can_be_private, fixed_indices
+from .scatters import is_scatter
+from .scratch import Scratch, find_scratch
+from .segments import offset_arrays
+
+_MAX_PAIRS, _MAX_OFFSET_ARRAYS = 20_000, 3
+
+
+@dataclass
+class Plan:
+    loop: Operation
+    condition: Condition = True
+    """On the ints from outside the loop."""
+    disjoint: list[tuple[SSAValue, SSAValue]] = field(default_factory=list)
+    """The pairs of buffers that must be tested."""
+    distinct: list[SSAValue] = field(default_factory=list)
+    """The buffers that must be tested for overlapping themselves."""
+    sorted: list[SSAValue] = field(default_factory=list)
+    """The arrays of offsets that must be tested for being in order."""
+    flags: list[SSAValue] = field(default_factory=list)
+    scratch: list[Scratch] = field(default_factory=list)
+    accumulated: list[Accumulated] = field(default_factory=list)
+    scattered: list[SSAValue] = field(default_factory=list)
+
+    @property
+    def is_independent(self) -> bool:
+        """Whether the iterations can run in any order just as they are."""
+        return not (self.loop.results or self.flags or self.scratch or self.accumulated)
+
+    @property
+    def needs_tests(self) -> bool:
+        return self.condition is not True or bool(
+            self.disjoint or self.distinct or self.sorted or self.accumulated
+        )
+
+
+def make_plan(footprint: Footprint, may_assume: bool, may_overlap_partly: bool = True) -> Plan:
+    """Raises `InOrder` if there is none.
+
+    Only if it `may_assume` does it count on a test of ints to keep iterations apart. Unless buffers
+    `may_overlap_partly`, any two are either the very same array or disjoint.
+    """
+    plan = Plan(footprint.loop)
+    leaders(plan.loop, carried_chains(plan.loop))
+    for root in footprint.written:
+        _plan_buffer(plan, footprint, root, may_assume)
+        if may_overlap_partly and may_overlap_itself(root):
+            plan.distinct.append(root)
+    for a, b in itertools.combinations(footprint.touches, 2):
+        if a not in footprint.written and b not in footprint.written:
+            continue
+        how = overlap(a, b)
+        if how is Overlap.UNKNOWN and not may_overlap_partly:
+            is_alike = len({(element_type(x.type), len(shape_of(x.type))) for x in (a, b)}) == 1
+            how = Overlap.ALIGNED if is_alike else Overlap.NONE
+        if how is Overlap.UNKNOWN or (how is Overlap.ALIGNED and not _may_be_one(footprint, a, b)):
+            plan.disjoint.append((a, b))
+    return plan
+
+
+def _plan_buffer(plan: Plan, footprint: Footprint, root: SSAValue, may_assume: bool) -> None:
+    touches = footprint.touches[root]
+    condition = _never_meet(footprint, touches, may_assume=False)
+    if condition is False and may_assume:
+        condition = _never_meet(footprint, touches, may_assume=True)
+    if condition is not False:
+        plan.condition = all_of([plan.condition, condition])
+    elif _stores_one_value(footprint, touches):
+        plan.flags.append(root)
+    elif is_scatter(footprint, root):
+        plan.scattered.append(root)
+    elif may_assume and (segments := _segments(footprint, touches)) is not None:
+        plan.sorted.append(segments[0])
+        plan.condition = all_of([plan.condition, segments[1]])
+    elif not can_be_private(footprint, root):
+        raise InOrder("its iterations may touch one element")
+    elif (scratch := find_scratch(footprint, root)) is not None:
+        plan.scratch.append(scratch)
+        plan.condition = all_of([plan.condition, scratch.condition])
+    else:
+        combiner = element_chains(touches)[0].combiner
+        assert combiner is not None
+        plan.accumulated.append(Accumulated(root, combiner, fixed_indices(footprint, root)))
+
+
+def _never_meet(footprint: Footprint, touches: Sequence[Touch], may_assume: bool) -> Condition:
+    if sum(x.writes for x in touches) * len(touches) > _MAX_PAIRS:
+        return False
+    return Conflicts(footprint, may_assume).never_meet(_ordered_pairs(touches))
+
+
+def _segments(footprint: Footprint, touches: Sequence[Touch]) -> tuple[SSAValue, Condition] | None:
+    """An array that keeps the iterations apart if it is sorted, and what else must hold."""
+    for array in itertools.islice(offset_arrays(footprint), _MAX_OFFSET_ARRAYS):
+        condition = Conflicts(footprint, True, [array]).never_meet(_ordered_pairs(touches))
+        if condition is not False:
+            return array, condition
+    return None
+
+
+def _ordered_pairs(touches: Sequence[Touch]) -> Iterator[Pair]:
+    """Those whose order matters if they meet."""
+    return (pair for pair in conflicting(touches, touches) if not _commute(*pair))
+
+
+def _commute(a: Touch, b: Touch) -> bool:
+    if not all(x.kind is Kind.ATOMIC and x.op.results[0].first_use is None for x in (a, b)):
+        return False
+    from ....dialects.upstream.memref import atomic_kind  # It is slow to import.
+
+    return atomic_kind(a.op) == atomic_kind(b.op) != "assign"
+
+
+def _may_be_one(footprint: Footprint, a: SSAValue, b: SSAValue) -> bool:
+    """Whether the iterations stay apart if two roots are the very same array."""
+    touches = [*footprint.touches[a], *footprint.touches[b]]
+    is_direct = all(x.view == Value(x.root) for x in touches)
+    return is_direct and _never_meet(footprint, touches, may_assume=False) is True
+
+
+def _stores_one_value(footprint: Footprint, touches: Sequence[Touch]) -> bool:
+    if not all(x.op.name == "memref.store" and x.indices is not None for x in touches):
+        return False
+    values = {footprint.resolve(Value(x.op.operands[0], x.frame)) for x in touches}
+    value = values.pop()
+    return not values and (footprint.is_outside(value) or constant_value(value.ssa) is not None)

@@ -1,0 +1,105 @@
+"""Keeps the rounding error of a long float sum near that of pairwise summation.
+
+    for j: s += x[j]      =>      s += tir.reduce sum over j of x[j]
+
+A loop that carries more than the sum, or whose iterations must keep their order, is cut into short
+blocks instead. Each block has a running total of its own, and those are added up in f64 by Kahan's
+compensated summation.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import f64
+from xdsl.ir import Operation
+
+from ....dialects.expr import Expr, minimum, select
+from ....dialects.types import scalar_of
+from ...analysis.nests import axes_of, body_of, writes
+from ...utils.building import Index, before, exprs, inline, loop, reduce, replace
+from ...utils.copying import free_values
+from .chains import Chain
+from .combiners import SUM
+from .flow import FIRST_CARRIED
+from .moving import place_part, surround
+
+BLOCK = 64
+"""The terms of one running total. With 64 the error of f32 stays below 1e-6."""
+
+_FEW_TERMS = 8
+"""Likewise for f16 and bf16. A loop that is no longer is left as it is."""
+
+
+def add_block(total: Expr, part: Expr) -> tuple[Expr, Expr]:
+    """The new f64 total, and what it has lost of `part`, which the next block starts from."""
+    following = total + part.cast(f64)
+    lost = (part.cast(f64) - (following - total)).cast(part.type)
+    return following, select(abs(lost) < math.inf, lost, SUM.identity(part.type))
+
+
+Sums = dict[Operation, list[int]]
+"""For each counted loop, innermost first, the positions of the float sums that it carries."""
+
+
+def find_sums(outermost: Operation, chains: Sequence[Chain]) -> Sums:
+    """A sum counts only if the loop takes it in once, and by no other way."""
+    found: Sums = {}
+    for op in filter(axes_of, outermost.walk(region_first=True)):
+        used = {x for inner in body_of(op).walk() for x in inner.operands}
+        captured, found[op] = used.intersection(free_values(op)), []
+        for chain in chains:
+            if chain.is_float_sum and captured.isdisjoint(chain.values):
+                positions = [i for i, x in enumerate(body_of(op).args[1:]) if x in chain.values]
+                found[op] += positions if len(positions) == 1 else []
+    return found
+
+
+def reassociate(found: Sums, independent: Operation | None) -> None:
+    """Rewrites the loops that carry sums. The iterations of one are known to be `independent`."""
+    for op, sums in found.items():
+        if not sums or (axes_of(op)[0].trips or BLOCK) <= _FEW_TERMS:
+            continue
+        if len(op.results) == 1 and (op is independent or not writes(op)):
+            _as_reduction(op)
+        else:
+            is_narrow = any(scalar_of(op.results[i].type).bits < 32 for i in sums)
+            in_blocks(op, _FEW_TERMS if is_narrow else BLOCK, sums)
+
+
+def _as_reduction(op: Operation) -> None:
+    assert isinstance(op, scf.ForOp)
+    (type,) = op.result_types
+    with before(op):
+        zero, bounds = SUM.identity(type), (Expr(op.lb), Expr(op.ub))
+        total = reduce("sum", [bounds], type, lambda i: inline(op.body.block, [i, zero]))
+        result = Expr(op.iter_args[0]) + total
+    replace(op, [result])
+
+
+def in_blocks(
+    op: Operation,
+    length: Index,
+    sums: Sequence[int],
+    after_each: Callable[[Expr], None] = lambda trips: None,
+) -> None:
+    """Runs a loop `length` iterations at a time, in order. `after_each` emits in between."""
+    (begin, end), initial = exprs(op.operands[:2]), exprs(op.operands[FIRST_CARRIED:])
+
+    def block(first: Expr, *carried: Expr) -> list[Expr]:
+        """For each sum, an f64 total is carried after the loop's own values."""
+        trips, totals = minimum(end - first, length), list(carried[len(initial) :])
+        following = place_part(op, first, first + trips, carried[: len(initial)])
+        after_each(trips)
+        for k, i in enumerate(sums):
+            totals[k], following[i] = add_block(totals[k], following[i])
+        return [*following, *totals]
+
+    def all_blocks() -> list[Expr]:
+        starts = [SUM.identity(x.type) if i in sums else x for i, x in enumerate(initial)]
+        results = loop(begin, end, length, [*starts, *(initial[i].cast(f64) for i in sums)], block)
+        for k, i in enumerate(sums):
+            results[i] = results[len(initial) + k].cast(initial[i].type)
+        return results[: len(initial)]
+
+    surround(op, all_blocks)

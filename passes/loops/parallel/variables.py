@@ -1,0 +1,138 @@
+"""The variables that a loop carries, when it runs in chunks.
+
+Each chunk starts a variable from its identity. The chunks' results are then folded in order, so a
+max keeps the first of equal terms, and an assigned variable keeps the last value. Three kinds of
+variable need a shadow for that:
+
+| Variable | Its shadow |
+|---|---|
+| One that is only assigned, and not on every path | Whether the chunk has assigned it |
+| A sum that raises on overflow | How often the chunk's sum has wrapped, upwards less downwards |
+| A max or min that a NaN restarts | Whether the chunk has had no term, only numbers, or a NaN |
+"""
+
+from collections.abc import Sequence
+
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import i1
+from xdsl.ir import Operation, SSAValue
+from xdsl.rewriter import Rewriter
+
+from ....dialects import tir
+from ....dialects.expr import Expr, build_op, const, isnan, maximum, require, select
+from ....dialects.tir.constant import constant_int
+from ....dialects.types import index, scalar_of
+from ...utils.building import exprs
+from .chains import Chain, carried_chains, leaders
+from .flow import FIRST_CARRIED, merged_from
+from .shadows import add_shadow, make_room_for_shadows
+
+_NO_TERM, _ONLY_NUMBERS, _A_NAN = range(3)
+
+_SMALL_BITS = 32
+
+
+class Variables:
+    """Adds the shadows to the loop, after the values that it carried before."""
+
+    def __init__(self, loop: Operation):
+        self._loop, self.count = loop, len(loop.results)
+        if loop.results:
+            make_room_for_shadows(loop)
+        self.chains = carried_chains(loop)
+        self._leaders = leaders(loop, self.chains)
+        self._shadows: dict[int, int] = {}
+        for position, chain in enumerate(self.chains):
+            assert isinstance(loop, scf.ForOp)
+            self._add_shadow(loop, position, chain)
+        self.initial = exprs(loop.operands[FIRST_CARRIED:])
+
+    def _add_shadow(self, loop: scf.ForOp, position: int, chain: Chain) -> None:
+        def note_term(choice: Operation, state: Expr) -> Expr:
+            result = next(x for x in choice.results if x in chain.values)
+            is_nan = isnan(Expr(merged_from(result)[1]))
+            return maximum(state, select(is_nan, const(_A_NAN, index), _ONLY_NUMBERS))
+
+        if chain.combiner is None and chain.start.first_use is not None:
+            self._shadows[position] = add_shadow(loop, position, chain, lambda _, same: same)
+        elif chain.combiner is not None and chain.combiner.takes_nan:
+            self._shadows[position] = add_shadow(loop, position, chain, note_term)
+        elif chain.checks and not _has_small_terms(chain):
+            self._shadows[position] = add_shadow(loop, position, chain, _count_wraps)
+            for use in [use for check in chain.checks for use in check.results[0].uses]:
+                Rewriter.erase_op(use.operation)
+
+    def starts(self) -> list[Expr]:
+        """What a chunk starts from. A key may not hold the identity of a max or a min."""
+        own = [
+            x if chain.combiner is None or chain.combiner.key else chain.combiner.identity(x.type)
+            for x, chain in zip(self.initial, self.chains, strict=False)
+        ]
+        return [*own, *self.initial[self.count :]]
+
+    def fold(self, totals: Sequence[Expr], parts: Sequence[Expr]) -> list[Expr]:
+        """Takes in the next chunk's results. A float sum's total may be wider than its part."""
+        folded = list(totals)
+        for position, chain in enumerate(self.chains):
+            total, part, at = totals[position], parts[position], self._shadows.get(position)
+            if chain.combiner is None:
+                is_set = const(True, i1) if at is None else parts[at] != 0
+                if position in self._leaders:
+                    is_set &= self._wins(self._leaders[position], totals, parts)
+                folded[position] = select(is_set, part, total)
+            elif chain.combiner.compares:
+                folded[position] = select(self._wins(position, totals, parts), part, total)
+            else:
+                folded[position] = chain.combiner(total, part.cast(total.type))
+                if at is not None:
+                    folded[at] = totals[at] + parts[at] + _wraps(tir.AddFitsOp, total, part)
+                elif chain.checks:
+                    _require_no_overflow(build_op(tir.AddFitsOp, i1, total, part), total)
+        return folded
+
+    def _wins(self, position: int, totals: Sequence[Expr], parts: Sequence[Expr]) -> Expr:
+        combiner = self.chains[position].combiner
+        assert combiner is not None
+        wins = combiner.wins(totals[position], parts[position])
+        if not combiner.takes_nan:
+            return wins
+        state = parts[self._shadows[position]]
+        return (state == _A_NAN) | ((state != _NO_TERM) & wins)
+
+    def finish(self, totals: Sequence[Expr]) -> list[Expr]:
+        """The results of the loop, and then those of its shadows."""
+        for position, at in self._shadows.items():
+            if self.chains[position].checks:
+                _require_no_overflow(totals[at] == 0, totals[position])
+        return [x.cast(y.type) for x, y in zip(totals, self.initial, strict=True)]
+
+
+def _has_small_terms(chain: Chain) -> bool:
+    """Whether a chunk's sum overflows only after 2^31 terms, so that its checks can stay."""
+
+    def is_small(term: SSAValue) -> bool:
+        while isinstance(term.owner, tir.CastOp) and scalar_of(term.type).bits > _SMALL_BITS:
+            term = term.owner.x
+        if (number := constant_int(term)) is not None:
+            return abs(number) < 1 << _SMALL_BITS
+        return not scalar_of(term.type).is_float and scalar_of(term.type).bits <= _SMALL_BITS
+
+    scalar = scalar_of(chain.start.type)
+    terms = (x for op in chain.updates for x in op.operands if x not in chain.values)
+    return scalar.is_signed and scalar.bits > _SMALL_BITS and all(map(is_small, terms))
+
+
+def _wraps(fits: type[Operation], a: Expr, b: Expr) -> Expr:
+    """1 if a sum or a difference passes the top of its type, −1 if the bottom, and otherwise 0."""
+    rises = b > 0 if fits is tir.AddFitsOp else b < 0
+    return select(build_op(fits, i1, a, b), 0, select(rises, const(1, index), -1))
+
+
+def _count_wraps(update: Operation, count: Expr) -> Expr:
+    fits = tir.SubFitsOp if isinstance(update, tir.SubOp) else tir.AddFitsOp
+    return count + _wraps(fits, *exprs(update.operands))
+
+
+def _require_no_overflow(fits: Expr, total: Expr) -> None:
+    dtype = "int64" if total.type == index else total.dtype
+    require(fits, "OverflowError", f"a sum in this loop is out of range for {dtype}")

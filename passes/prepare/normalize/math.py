@@ -1,0 +1,46 @@
+"""The math ops that need a loop or give two results. `raise-to-tir` takes the rest."""
+
+from xdsl.dialects.builtin import UnitAttr, f32
+from xdsl.ir import Operation
+
+from ....dialects import tir
+from ....dialects.expr import Expr, apply, const, emit, select
+from ...utils.building import exprs, loop
+from ...utils.marks import STRICT
+from ..raise_to_tir import as_signed, as_unsigned, truncated
+from .table import lowers
+
+
+@lowers("math.sincos")
+def _sincos(op: Operation) -> list[Expr]:
+    return [apply(function, Expr(op.operands[0])) for function in (tir.SinOp, tir.CosOp)]
+
+
+def _times(a: Expr, b: Expr) -> Expr:
+    operands, attributes = [a.value, b.value], {STRICT: UnitAttr()}
+    product = tir.MulOp.create(operands=operands, result_types=[a.type], attributes=attributes)
+    return Expr(emit(product)[0])
+
+
+def _power(base: Expr, exponent: Expr) -> Expr:
+    """base^|exponent| by squaring from the lowest bit, the order in which LLVM's `powi` rounds."""
+
+    def step(_: Expr, total: Expr, square: Expr, rest: Expr) -> list[Expr]:
+        total = select((rest & 1) != 0, _times(total, square), total)
+        return [total, _times(square, square), rest >> 1]
+
+    initial = [const(1, base.type), base, as_unsigned(abs(exponent))]
+    return loop(0, exponent.scalar.bits, 1, initial, step)[0]
+
+
+@lowers("math.fpowi")
+def _float_power(op: Operation) -> Expr:
+    x, n = Expr(op.operands[0]), as_signed(Expr(op.operands[1]))
+    power = _power(x.cast(f32) if x.scalar.bits < 32 else x, n)
+    return select(n < 0, 1 / power, power).cast(x.type)
+
+
+@lowers("math.ipowi")
+def _int_power(op: Operation) -> Expr:
+    x, n = map(as_signed, exprs(op.operands))
+    return truncated(select((n >= 0) | (abs(x) == 1), _power(x, n), 0), op.results[0].type)

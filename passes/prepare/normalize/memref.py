@@ -1,0 +1,323 @@
+"""Every view as checks and one `memref.reinterpret_cast`, and a copy as loops.
+
+A view that has been checked lies inside its source. So an access that is in bounds for the view is
+in bounds for the memory behind it, and later passes need to know only the view's own shape.
+"""
+
+import operator
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any, NamedTuple
+
+from xdsl.dialects import memref
+from xdsl.dialects.builtin import DYNAMIC_INDEX, UnitAttr, i1
+from xdsl.dialects.utils import get_dynamic_index_list
+from xdsl.ir import Attribute, Operation, SSAValue
+
+from ....dialects.expr import Expr, const, emit, maximum, minimum, require
+from ....dialects.limits import MAX_EXTENT
+from ....dialects.tir.base import require as require_valid
+from ....dialects.types import element_type, index, is_strided, layout_of, shape_of
+from ...utils.buffers import extents
+from ...utils.building import Index, as_expr, each_index, inline, load, store
+from ...utils.marks import CHECKED
+from .table import lowers
+
+Condition = Expr | bool
+
+
+class View(NamedTuple):
+    offset: Index
+    sizes: Sequence[Index]
+    strides: Sequence[Index]
+
+
+def check(cond: Condition, kind: str, message: str, *values: Index) -> None:
+    if cond is not True:
+        require(const(False, i1) if cond is False else cond, kind, message, *map(as_expr, values))
+
+
+def _all(*conditions: Condition) -> Condition:
+    unknown = [cond for cond in conditions if isinstance(cond, Expr)]
+    if any(cond is False for cond in conditions):
+        return False
+    return reduce(operator.and_, unknown) if unknown else True
+
+
+def _any(*conditions: Condition) -> Condition:
+    unknown = [cond for cond in conditions if isinstance(cond, Expr)]
+    if any(cond is True for cond in conditions):
+        return True
+    return reduce(operator.or_, unknown) if unknown else False
+
+
+def _at_most(a: Index, limit: int) -> Index:
+    return min(a, limit) if isinstance(a, int) else minimum(a, limit)
+
+
+def _at_least(a: Index, limit: int) -> Index:
+    return max(a, limit) if isinstance(a, int) else maximum(a, limit)
+
+
+def _compact_strides(sizes: Sequence[Index]) -> list[Index]:
+    strides: list[Index] = [1]
+    for size in reversed(sizes[1:]):
+        strides.insert(0, strides[0] * size)
+    return strides[: len(sizes)]
+
+
+def _describe(buffer: SSAValue) -> View:
+    sizes = extents(buffer)
+    if not is_strided(buffer.type):
+        return View(0, sizes, _compact_strides(sizes))
+    layout, metadata = layout_of(buffer.type), memref.ExtractStridedMetaDataOp(buffer)
+    emit(metadata)
+    pairs = zip((layout.offset, *layout.strides), (metadata.offset, *metadata.strides), strict=True)
+    offset, *strides = (Expr(dynamic) if static is None else static for static, dynamic in pairs)
+    return View(offset, sizes, strides)
+
+
+def _root(buffer: SSAValue) -> SSAValue:
+    """What a view was made from in this function. Each checked view names it directly."""
+    while isinstance(
+        op := buffer.owner, memref.ReinterpretCastOp | memref.ExtractStridedMetaDataOp
+    ):
+        buffer = op.source
+    return buffer
+
+
+def _given(op: memref.SubviewOp | memref.ReinterpretCastOp) -> list[list[Index]]:
+    """The offsets, sizes and strides."""
+    lists = (
+        get_dynamic_index_list(static.get_values(), dynamic, DYNAMIC_INDEX)
+        for static, dynamic in (
+            (op.static_offsets, op.offsets),
+            (op.static_sizes, op.sizes),
+            (op.static_strides, op.strides),
+        )
+    )
+    return [[x if isinstance(x, int) else Expr(x) for x in items] for items in lists]
+
+
+def _static(items: Sequence[int | None], given: Sequence[Index]) -> list[Any]:
+    return [as_expr(x).value if n is None else n for n, x in zip(items, given, strict=True)]
+
+
+def _view(source: SSAValue, type: Attribute, view: View) -> Expr:
+    """`view` as a value of `type`, whose static parts it must agree with."""
+    shape, layout = shape_of(type), layout_of(type)
+    same_kind = element_type(type) == element_type(source.type) and len(shape) == len(view.sizes)
+    require_valid(same_kind, "the result cannot be a {}", type)
+    for axis, (n, size) in enumerate(zip(shape, view.sizes, strict=True)):
+        if n is not None:
+            check(size == n, "ValueError", f"{type} cannot have {{}} elements on axis {axis}", size)
+    wanted = layout.strides if is_strided(type) else _compact_strides(view.sizes)
+    for axis, (n, stride) in enumerate(zip(wanted, view.strides, strict=True)):
+        if n is not None and (fits := stride == n) is not True:
+            unused = _any(view.sizes[axis] == 1, *(size == 0 for size in view.sizes))
+            message = f"{type} cannot have the stride {{}} on axis {axis}"
+            check(_any(fits, unused), "ValueError", message, stride)
+    if layout.offset is not None:
+        message = f"{type} cannot have the offset {{}}"
+        check(view.offset == layout.offset, "ValueError", message, view.offset)
+    op = memref.ReinterpretCastOp.from_dynamic(
+        _root(source),
+        _static([layout.offset], [view.offset]),
+        _static(shape, view.sizes),
+        _static(layout.strides, view.strides),
+        type,
+    )
+    op.attributes[CHECKED] = UnitAttr()
+    return Expr(emit(op)[0])
+
+
+def _check_size(size: Index) -> None:
+    plausible = _all(size >= 0, size <= MAX_EXTENT)
+    check(plausible, "ValueError", "a view cannot have the extent {}", size)
+
+
+def _is_short(size: Index, stride: Index) -> Condition:
+    """Whether (size − 1) · stride is far from wrapping, for a size that is not."""
+    if isinstance(stride, int):
+        return abs(stride) <= 1 or size <= 1 + MAX_EXTENT // abs(stride)
+    most = MAX_EXTENT // _at_least(size - 1, 1)
+    return _any(size <= 1, _all(stride >= -most, stride <= most))
+
+
+def _span(view: View) -> tuple[Index, Index]:
+    """How far the lowest and the highest element lie from the first."""
+    reaches = [(size - 1) * stride for size, stride in zip(view.sizes, view.strides, strict=True)]
+    return sum(_at_most(x, 0) for x in reaches), sum(_at_least(x, 0) for x in reaches)
+
+
+def kept_axes(op: memref.SubviewOp) -> list[int]:
+    """The axes of the source that the result has. It may drop those of the static size 1."""
+    shape, kept = shape_of(op.result.type), list[int]()
+    for axis, size in enumerate(op.static_sizes.get_values()):
+        if size != 1 or shape[len(kept) : len(kept) + 1] == (1,):
+            kept.append(axis)
+    return kept
+
+
+@lowers("memref.subview")
+def _subview(op: memref.SubviewOp) -> Expr:
+    source, (firsts, sizes, steps), type = _describe(op.source), _given(op), op.result.type
+    rank = len(source.sizes)
+    message = "it needs an offset, a size and a stride for each of {} axes"
+    require_valid(len(firsts) == len(sizes) == len(steps) == rank, message, rank)
+    offset, kept = source.offset, kept_axes(op)
+    for axis, (first, size, step, n) in enumerate(
+        zip(firsts, sizes, steps, source.sizes, strict=True)
+    ):
+        _check_size(size)
+        last = first + (size - 1) * step
+        inside = _all(_is_short(size, step), first < n, last >= 0, last < n)
+        check(
+            _all(first >= 0, _any(inside, _all(size == 0, first <= n))),
+            "IndexError",
+            f"{{}} elements from index {{}} in steps of {{}} are out of bounds for axis {axis}, "
+            "whose extent is {}",
+            *(size, first, step, n),
+        )
+        offset += first * source.strides[axis]
+    strides = [steps[axis] * source.strides[axis] for axis in kept]
+    return _view(op.source, type, View(offset, [sizes[axis] for axis in kept], strides))
+
+
+def _is_checked(op: memref.ReinterpretCastOp) -> bool:
+    offset, strides = layout_of(op.result.type)
+    written = (*op.static_offsets.get_values(), *op.static_strides.get_values())
+    expected = tuple(DYNAMIC_INDEX if n is None else n for n in (offset, *strides))
+    return CHECKED in op.attributes and written == expected
+
+
+@lowers("memref.reinterpret_cast")
+def _reinterpret(op: memref.ReinterpretCastOp) -> Expr:
+    if _is_checked(op):
+        return NotImplemented
+    offsets, sizes, strides = _given(op)
+    message = "it needs one offset, and a stride for each size"
+    require_valid(len(offsets) == 1 and len(strides) == len(sizes), message)
+    view, source = View(offsets[0], sizes, strides), _describe(_root(op.source))
+    for size in sizes:
+        _check_size(size)
+    (low, high), (lowest, highest) = _span(view), _span(source)
+    first = view.offset - source.offset
+    inside = _all(
+        *map(_is_short, sizes, strides),
+        *(n > 0 for n in source.sizes),
+        *(first >= lowest - low, first <= highest - high),
+    )
+    message = "a view with the offset {} and these sizes and strides leaves its buffer"
+    check(_any(inside, *(size == 0 for size in sizes)), "IndexError", message, view.offset)
+    return _view(op.source, op.result.type, view)
+
+
+@lowers("memref.cast")
+def _cast(op: Operation) -> Expr:
+    return _view(op.operands[0], op.results[0].type, _describe(op.operands[0]))
+
+
+def _groups(op: Any, rank: int) -> list[list[int]]:
+    """The axes of the expanded type that make up each axis of the collapsed one."""
+    groups = [[axis.value.data for axis in group] for group in op.reassociation]
+    listed = [axis for group in groups for axis in group]
+    fits = all(groups) and listed == list(range(rank if groups else 0))
+    require_valid(fits, "its groups must list each of {} axes in order", rank)
+    return groups
+
+
+@lowers("memref.collapse_shape")
+def _collapse(op: memref.CollapseShapeOp) -> Expr:
+    source, sizes, strides = _describe(op.src), list[Index](), list[Index]()
+    groups = _groups(op, len(source.sizes))
+    for group in groups:
+        axes = [a for a in group if shape_of(op.src.type)[a] != 1] or group[-1:]
+        size, stride = source.sizes[axes[-1]], source.strides[axes[-1]]
+        for axis in reversed(axes[:-1]):
+            extent = source.sizes[axis]
+            if is_strided(op.src.type):
+                joins = _any(extent <= 1, size == 0, source.strides[axis] == size * stride)
+                fits = _all(joins, _is_short(extent, size))
+                check(fits, "ValueError", f"axis {axis} is not contiguous with those after it")
+            size *= extent
+        _check_size(size)
+        sizes.append(size)
+        strides.append(stride)
+    for n in () if groups else source.sizes:
+        check(n == 1, "ValueError", "an axis of {} elements cannot be dropped", n)
+    return _view(op.src, op.result.type, View(source.offset, sizes, strides))
+
+
+@lowers("memref.expand_shape")
+def _expand(op: memref.ExpandShapeOp) -> Expr:
+    source, static = _describe(op.src), op.static_output_shape.get_values()
+    given = get_dynamic_index_list(static, op.output_shape, DYNAMIC_INDEX)
+    sizes = [n if isinstance(n, int) else Expr(n) for n in given]
+    groups, strides = _groups(op, len(sizes)), list[Index]()
+    require_valid(len(groups) == len(source.sizes), "it needs a group for each axis of its source")
+    if not groups:
+        groups, source = [list(range(len(sizes)))], View(source.offset, [1], [1])
+    for axis, group in enumerate(groups):
+        parts, total, short = [sizes[a] for a in group], 1, list[Condition]()
+        for size in parts:
+            _check_size(size)
+            short.append(_is_short(size, total))
+            total *= size
+        message = f"the new extents do not multiply to {{}}, the extent of axis {axis}"
+        extent = source.sizes[axis]
+        check(_all(*short, total == extent), "ValueError", message, extent)
+        strides += [source.strides[axis] * n for n in _compact_strides(parts)]
+    return _view(op.src, op.result.type, View(source.offset, sizes, strides))
+
+
+def copy_elements(source: SSAValue, destination: SSAValue) -> None:
+    def copy(position: Sequence[Expr]) -> None:
+        store(load(source, position), destination, position)
+
+    each_index(extents(source), copy)
+
+
+@lowers("memref.copy")
+def _copy(op: Operation) -> None:
+    source, destination = op.operands
+    for axis, (m, n) in enumerate(zip(extents(source), extents(destination), strict=True)):
+        check(m == n, "ValueError", f"cannot copy {{}} elements to {{}} on axis {axis}", m, n)
+    copy_elements(source, destination)
+
+
+@lowers("memref.atomic_rmw")
+def _atomic(op: Operation) -> Expr:
+    if CHECKED in op.attributes:
+        return NotImplemented
+    _, buffer, *position = op.operands
+    owner = f" of %{buffer.name_hint}" if buffer.name_hint else ""
+    for axis, (i, n) in enumerate(zip(map(Expr, position), extents(buffer), strict=True)):
+        message = f"index {{}} is out of bounds for axis {axis}{owner}, whose extent is {{}}"
+        check(_all(i >= 0, i < n), "IndexError", message, i, n)
+    checked = op.clone()
+    checked.attributes[CHECKED] = UnitAttr()
+    return Expr(emit(checked)[0])
+
+
+@lowers("memref.dealloc")
+def _deallocate(op: Operation) -> Any:
+    """Memory behind a view is freed when nothing can reach it, and a global's never."""
+    buffer = op.operands[0]
+    is_own = _root(buffer) is buffer and not isinstance(buffer.owner, memref.GetGlobalOp)
+    return NotImplemented if is_own else None
+
+
+@lowers("memref.rank")
+def _rank(op: Operation) -> Expr:
+    return const(len(shape_of(op.operands[0].type)), index)
+
+
+@lowers("memref.assume_alignment", "memref.prefetch")
+def _hint(op: Operation) -> list[Expr]:
+    return [Expr(op.operands[0])] * len(op.results)
+
+
+@lowers("memref.alloca_scope")
+def _scope(op: Operation) -> list[Expr]:
+    return inline(op.regions[0].block) if op.regions[0].block.ops else []

@@ -1,0 +1,105 @@
+"""`scf.parallel`, `scf.index_switch` and unsigned loops, as plainer control flow."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import StringAttr, i1
+from xdsl.ir import Block, Operation, Region
+from xdsl.rewriter import InsertPoint
+
+from ....dialects import tir
+from ....dialects.expr import Expr, emit, inserting, require, select
+from ....dialects.tir.base import require as require_valid
+from ....dialects.tir.constant import constant_int
+from ....dialects.traits import own_effects
+from ....dialects.types import index, ui64
+from ...utils.building import Body, Combiner, exprs, inline, loop, values_of
+from .table import lowers
+
+
+@lowers("scf.for")
+def _unsigned_loop(op: scf.ForOp) -> Any:
+    if "unsignedCmp" not in op.attributes or op.lb.type == i1:
+        return NotImplemented
+    begin, end, step, *initial = exprs(op.operands)
+    sign = begin.scalar.lowest  # Flipping it maps the unsigned order onto the signed one.
+    return loop(
+        begin ^ sign,
+        end ^ sign,
+        step,
+        initial,
+        lambda i, *carried: inline(op.body.block, [i ^ sign, *carried]),
+    )
+
+
+@lowers("scf.index_switch")
+def _index_switch(op: scf.IndexSwitchOp) -> list[Expr]:
+    """Blocks side by side. A chain of `scf.if`s would nest as deep as there are cases."""
+    from .cf import Target, dispatch
+
+    default, *arms = (region.detach_block(0) for region in op.regions)
+    emit(new := scf.ExecuteRegionOp(op.result_types, Region([entry := Block(), *arms, default])))
+    with inserting(InsertPoint.at_end(entry), op.location):
+        cases = list(zip(op.cases.get_values(), map(Target, arms), strict=True))
+        dispatch(Expr(op.arg), cases, Target(default))
+    return exprs(new.results)
+
+
+def _on_threads(begin: Expr, end: Expr, step: Expr, body: Body) -> None:
+    bounds, unit_step = [begin, end], constant_int(step.value) == 1
+    if not unit_step:
+        require(step > 0, "ValueError", "the step of a loop must be positive, got {}", step)
+        trips = ((end - begin - 1).cast(ui64) / step.cast(ui64) + 1).cast(index)
+        bounds = [0, select(begin < end, trips, 0)]
+    block, kind = Block(arg_types=[index]), {"kind": StringAttr("parallel")}
+    op = tir.ForOp.create(operands=values_of(bounds), properties=kind, regions=[Region(block)])
+    emit(op)
+    with inserting(InsertPoint.at_end(block), op.location):
+        counter = Expr(block.args[0])
+        body(counter if unit_step else begin + counter * step)
+        emit(tir.YieldOp.create())
+
+
+class Range(NamedTuple):
+    begin: Expr
+    end: Expr
+    step: Expr
+
+
+def parallel_loops(
+    op: Operation, ranges: Sequence[Range], initial: Sequence[Expr], combiners: Sequence[Combiner]
+) -> Sequence[Expr]:
+    """The body of `op` at each point of `ranges`, with what it yields combined into totals.
+
+    A reduction keeps its order, and so does whatever might print. Other loops use the threads.
+    """
+    require_valid(ranges, "it needs at least one induction variable")
+    body = op.regions[0].block
+    steps = (inner for statement in list(body.ops)[:-1] for inner in statement.walk())
+    threaded = not initial and all(own_effects(inner) is not None for inner in steps)
+
+    def nest(outer: Sequence[Expr], totals: Sequence[Expr]) -> Sequence[Expr]:
+        if len(outer) == len(ranges):
+            triples = zip(combiners, totals, inline(body, outer), strict=True)
+            return [combine(total, term) for combine, total, term in triples]
+        begin, end, step = ranges[len(outer)]
+        if threaded and not outer:
+            _on_threads(begin, end, step, lambda i: nest([i], ()))
+            return ()
+        return loop(begin, end, step, totals, lambda i, *carried: nest([*outer, i], carried))
+
+    return nest((), initial)
+
+
+def _combiner(block: Block) -> Combiner:
+    return lambda total, term: inline(block, [total, term])[0]
+
+
+@lowers("scf.parallel")
+def _parallel(op: scf.ParallelOp) -> Sequence[Expr]:
+    bounds = zip(exprs(op.lowerBound), exprs(op.upperBound), exprs(op.step), strict=True)
+    reduce = op.body.block.last_op
+    assert reduce is not None
+    combiners = [_combiner(region.detach_block(0)) for region in reduce.regions]
+    return parallel_loops(op, [Range(*x) for x in bounds], exprs(op.initVals), combiners)

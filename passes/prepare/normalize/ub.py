@@ -1,0 +1,13 @@
+"""A poison value is zero."""
+
+from xdsl.ir import Operation
+
+from ....dialects.expr import Expr, const
+from ....dialects.types import is_value
+from .table import lowers
+
+
+@lowers("ub.poison")
+def _poison(op: Operation) -> Expr:
+    type = op.results[0].type
+    return const(False, type) if is_value(type) else NotImplemented

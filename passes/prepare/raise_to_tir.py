@@ -1,0 +1,285 @@
+"""Rewrites arith and math ops as tir ops, so that each later pass knows one vocabulary.
+
+    arith.divui %a, %b : i32   =>   cast(div(cast(a, ui32), cast(b, ui32)), i32)
+
+Where arith leaves a result undefined, the tir op's meaning holds. A float `add` or `mul` without
+the `contract` flag is marked so that it is never fused. Ops on types that tir lacks are left alone.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp, UnitAttr, f32, f64, i1, i8
+from xdsl.ir import Attribute, Operation
+from xdsl.passes import ModulePass
+
+from ...dialects import tir
+from ...dialects.expr import (
+    Expr,
+    apply,
+    call_pure_extern,
+    const,
+    emit,
+    isnan,
+    maximum,
+    minimum,
+    select,
+)
+from ...dialects.scalars import BY_DTYPE
+from ...dialects.tir.constant import constant_value
+from ...dialects.types import is_value, number, scalar_of
+from ..rules.expansion import Call, ExpandByRules, Rule, rewrite_once
+from ..rules.lower_intrin import allows_contraction
+from ..utils.marks import STRICT
+
+Raising = Callable[[Call], Expr]
+
+
+def as_signed(x: Expr) -> Expr:
+    """A signless int read as signed. A true i1 is then −1."""
+    return -x.cast(i8) if x.scalar.is_bool else x
+
+
+def as_unsigned(x: Expr) -> Expr:
+    return x.cast(BY_DTYPE[f"uint{max(8, x.scalar.bits)}"].type)
+
+
+def truncated(x: Expr, type: Attribute) -> Expr:
+    return (x & 1 if scalar_of(type).is_bool and not x.scalar.is_bool else x).cast(type)
+
+
+def _same(x: Expr) -> Expr:
+    return x
+
+
+def _read_as(view: Callable[[Expr], Expr], formula: Callable[..., Expr] = _same) -> Raising:
+    return lambda call: truncated(formula(*map(view, call.args)), call.type)
+
+
+def _op(op: type[Operation]) -> Callable[..., Expr]:
+    return lambda *operands: apply(op, *operands)
+
+
+def _rounds_alone(op: type[Operation]) -> Raising:
+    def raising(call: Call) -> Expr:
+        attributes = {} if allows_contraction(call.op) else {STRICT: UnitAttr()}
+        operands, types = call.op.operands, call.op.result_types
+        return Expr(
+            emit(op.create(operands=operands, result_types=types, attributes=attributes))[0]
+        )
+
+    return raising
+
+
+def _ceiling_quotient(a: Expr, b: Expr) -> Expr:
+    return a // b + (a % b != 0).cast(a.type)
+
+
+def ignoring_nan(choose: Callable[[Expr, Expr], Expr]) -> Callable[[Expr, Expr], Expr]:
+    return lambda a, b: select(isnan(a), b, select(isnan(b), a, choose(a, b)))
+
+
+def _compare_ints(call: Call) -> Expr:
+    predicate = number(call.op.properties["predicate"])  # pyright: ignore[reportArgumentType]
+    order = (operator.lt, operator.le, operator.gt, operator.ge)
+    compare = (operator.eq, operator.ne, *order, *order)[predicate]
+    return compare(*map(as_signed if predicate < 6 else as_unsigned, call.args))
+
+
+def _compare_floats(call: Call) -> Expr:
+    a, b = call.args
+    predicate = number(call.op.properties["predicate"])  # pyright: ignore[reportArgumentType]
+    ordered: list[Callable[[], Any]] = [
+        lambda: const(False, call.type),
+        lambda: a == b,
+        lambda: a > b,
+        lambda: a >= b,
+        lambda: a < b,
+        lambda: a <= b,
+        lambda: (a < b) | (a > b),
+        lambda: ~(isnan(a) | isnan(b)),
+    ]
+    # Each of ueq, ugt, uge, ult, ule, une, uno and true negates an ordered comparison.
+    opposite = {8: 6, 9: 5, 10: 4, 11: 3, 12: 2, 13: 1, 14: 7, 15: 0}
+    return ~ordered[opposite[predicate]]() if predicate in opposite else ordered[predicate]()
+
+
+def _constant(call: Call) -> Expr:
+    value = constant_value(call.value)
+    return call if value is None else Expr(emit(tir.ConstantOp.of(value, call.type))[0])
+
+
+def _select(call: Call) -> Expr:
+    cond, a, b = call.args
+    return select(cond.broadcast(a.lanes) if cond.type == i1 else cond, a, b)
+
+
+def _sign_bit(x: Expr) -> int:
+    return 1 << x.scalar.bits - 1
+
+
+def _bits(x: Expr) -> Expr:
+    return x.reinterpret(f"uint{x.scalar.bits}")
+
+
+def _copysign(x: Expr, y: Expr) -> Expr:
+    return (_bits(abs(x)) | _bits(y) & _sign_bit(y)).reinterpret(x.type)
+
+
+def _is_normal(x: Expr) -> Expr:
+    return (abs(x) < math.inf) & (_bits(abs(x)) >= 1 << x.scalar.precision - 1)
+
+
+def _leading_zeros(call: Call) -> Expr:
+    x, width = as_unsigned(call.args[0]), call.scalar.bits
+    for doubling in range(width.bit_length() - 1):
+        x |= x >> (1 << doubling)
+    return truncated(width - apply(tir.PopcountOp, x), call.type)
+
+
+def _trailing_zeros(x: Expr) -> Expr:
+    return ~x if x.scalar.is_bool else apply(tir.PopcountOp, ~x & (x - 1))
+
+
+def _narrow_float(call: Call) -> Expr:
+    """`truncf`. Every mode gives the nearest value or the one next to it."""
+    (x,), mode = call.args, call.op.get_attr_or_prop("roundingmode")
+    near = x.cast(call.type)
+    if mode is None or (mode := number(mode)) == 0:  # pyright: ignore[reportArgumentType]
+        return near
+    size, bits = abs(x), _bits(near)
+    inner = bits - (abs(near.cast(x.type)) > size).cast(bits.type)
+    below, above = (abs(b.reinterpret(call.type).cast(x.type)) for b in (inner, inner + 1))
+    outwards = {
+        1: lambda: x < 0,
+        2: lambda: x > 0,
+        3: lambda: x != x,
+        4: lambda: (size - below >= above - size) | (bits != inner),
+    }[mode]()
+    return (inner + (outwards & (below < size)).cast(bits.type)).reinterpret(call.type)
+
+
+def in_c(name: str) -> Callable[..., Expr]:
+    """A function of C's math library. f16 and bf16 go through f32."""
+
+    def call(*operands: Expr) -> Expr:
+        element, suffix = (f64, "") if operands[0].scalar.type == f64 else (f32, "f")
+        wide = [x.cast(element) for x in operands]
+        return call_pure_extern(wide[0].type, name + suffix, *wide)
+
+    return call
+
+
+_ON_SIGNED = {
+    "addi": operator.add,
+    "subi": operator.sub,
+    "muli": operator.mul,
+    "divsi": operator.truediv,
+    "remsi": _op(tir.ModOp),
+    "floordivsi": operator.floordiv,
+    "ceildivsi": _ceiling_quotient,
+    "minsi": minimum,
+    "maxsi": maximum,
+    "shli": operator.lshift,
+    "shrsi": operator.rshift,
+    **dict.fromkeys(("extsi", "index_cast", "sitofp"), _same),
+}
+_ON_UNSIGNED = {
+    "divui": operator.truediv,
+    "remui": operator.mod,
+    "ceildivui": _ceiling_quotient,
+    "minui": minimum,
+    "maxui": maximum,
+    "shrui": operator.rshift,
+    **dict.fromkeys(("extui", "index_castui", "uitofp"), _same),
+}
+_AS_THEY_ARE = {
+    "andi": operator.and_,
+    "ori": operator.or_,
+    "xori": operator.xor,
+    "subf": operator.sub,
+    "divf": operator.truediv,
+    "remf": _op(tir.FmodOp),
+    "negf": operator.neg,
+    "minimumf": minimum,
+    "maximumf": maximum,
+    "minnumf": ignoring_nan(minimum),
+    "maxnumf": ignoring_nan(maximum),
+    **dict.fromkeys(("trunci", "extf"), _same),
+}
+_MATH = {
+    "absf": tir.AbsOp,
+    "absi": tir.AbsOp,
+    "ceil": tir.CeilOp,
+    "cos": tir.CosOp,
+    "erf": tir.ErfOp,
+    "exp": tir.ExpOp,
+    "exp2": tir.Exp2Op,
+    "floor": tir.FloorOp,
+    "fma": tir.FmaOp,
+    "log": tir.LogOp,
+    "log2": tir.Log2Op,
+    "powf": tir.PowOp,
+    "roundeven": tir.RoundOp,
+    "rsqrt": tir.RsqrtOp,
+    "sin": tir.SinOp,
+    "sqrt": tir.SqrtOp,
+    "tanh": tir.TanhOp,
+    "trunc": tir.TruncOp,
+}
+_MATH_FORMULAS = {
+    "clampf": lambda x, low, high: maximum(minimum(x, high), low),
+    "copysign": _copysign,
+    "cttz": _trailing_zeros,
+    "isfinite": lambda x: abs(x) < math.inf,
+    "isinf": lambda x: abs(x) == math.inf,
+    "isnan": isnan,
+    "isnormal": _is_normal,
+}
+_C_MATH = "acos acosh asin asinh atan atan2 atanh cbrt cosh erfc expm1 log10 log1p round sinh tan"
+
+
+def _float_to_int(view: Callable[[Expr], Expr]) -> Raising:
+    return lambda call: truncated(call.args[0].cast(view(const(0, call.type)).type), call.type)
+
+
+_RAISINGS: dict[str, Raising] = {
+    **{f"arith.{name}": _read_as(as_signed, f) for name, f in _ON_SIGNED.items()},
+    **{f"arith.{name}": _read_as(as_unsigned, f) for name, f in _ON_UNSIGNED.items()},
+    **{f"arith.{name}": _read_as(_same, f) for name, f in _AS_THEY_ARE.items()},
+    **{f"math.{name}": _read_as(as_signed, _op(op)) for name, op in _MATH.items()},
+    **{f"math.{name}": _read_as(_same, f) for name, f in _MATH_FORMULAS.items()},
+    **{f"math.{name}": _read_as(_same, in_c(name)) for name in _C_MATH.split()},
+    "math.ctlz": _leading_zeros,
+    "math.ctpop": _read_as(as_unsigned, _op(tir.PopcountOp)),
+    "arith.addf": _rounds_alone(tir.AddOp),
+    "arith.mulf": _rounds_alone(tir.MulOp),
+    "arith.bitcast": lambda call: call.args[0].reinterpret(call.type),
+    "arith.cmpi": _compare_ints,
+    "arith.cmpf": _compare_floats,
+    "arith.constant": _constant,
+    "arith.fptosi": _float_to_int(as_signed),
+    "arith.fptoui": _float_to_int(as_unsigned),
+    "arith.select": _select,
+    "arith.truncf": _narrow_float,
+}
+_RULES = {name: [Rule(name, raising, built_in=True)] for name, raising in _RAISINGS.items()}
+
+
+def _lookup(op: Operation) -> Sequence[Rule]:
+    rules = _RULES.get(op.name, ())
+    return rules if rules and all(map(is_value, (*op.operand_types, *op.result_types))) else ()
+
+
+@dataclass(frozen=True)
+class RaiseToTir(ModulePass):
+    """Rewrites arith and math ops as tir ops."""
+
+    name = "raise-to-tir"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        rewrite_once(op, ExpandByRules(_lookup))

@@ -1,0 +1,233 @@
+"""Refuses what is valid IR but cannot run, in the same words for every engine."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import MemRefType, ModuleOp, NoneAttr, f32, f64, i1, i32, i64
+from xdsl.dialects.func import CallOp, FuncOp
+from xdsl.ir import Attribute, Operation
+from xdsl.passes import ModulePass
+from xdsl.traits import IsTerminator
+
+from ...dialects import tir
+from ...dialects.diagnostics import CompileError, diagnose
+from ...dialects.limits import MAX_EXTENT, MAX_RANK
+from ...dialects.tir.base import type_list
+from ...dialects.tir.constant import constant_int
+from ...dialects.tir.launch import BLOCK_AXES, THREAD_AXES, launch_around, thread_tag
+from ...dialects.tir.packed import PackedCallOp
+from ...dialects.types import (
+    element_type,
+    handle,
+    index,
+    is_buffer,
+    is_shared,
+    is_strided,
+    is_value,
+    is_vector,
+    lanes_of,
+    layout_of,
+    scalar_of,
+    shape_of,
+    string,
+    with_lanes,
+)
+from ..analysis.accesses import access_of
+from ..analysis.externs import C_MATH, VARIADIC_C_FUNCTIONS, extern_name
+from ..analysis.globals import globals_of, misuses_of_global
+from ..analysis.lifetimes import misuses_after_free, users
+from ..analysis.signatures import is_public
+
+CORE = frozenset(
+    f"{dialect}.{name}"
+    for dialect, names in {
+        "cf": "br cond_br",
+        "func": "call func return",
+        "memref": "alloc alloca atomic_rmw dealloc dim extract_strided_metadata get_global load "
+        "reinterpret_cast store",
+        "scf": "condition execute_region for if while yield",
+        "vector": "extract insert load store",
+    }.items()
+    for name in names.split()
+)
+"""The ops that the engines run besides tir's. `normalize-to-core` rewrites others as these."""
+
+
+_MIXED_C_MATH: dict[str, tuple[tuple[Attribute, ...], tuple[Attribute, ...]]] = {
+    name + suffix: signature
+    for suffix, real in (("", f64), ("f", f32))
+    for names, signature in {
+        "ldexp scalbn": ((real, i32), (real,)),
+        "scalbln": ((real, i64), (real,)),
+        "frexp modf": ((real, handle), (real,)),
+        "ilogb": ((real,), (i32,)),
+        "lrint llrint lround llround": ((real,), (i64,)),
+        "remquo": ((real, real, handle), (real,)),
+        "sincos": ((real, handle, handle), ()),
+    }.items()
+    for name in names.split()
+}
+
+
+@dataclass(frozen=True)
+class CheckRunnable(ModulePass):
+    """Reports each op that no engine can run."""
+
+    name = "check-runnable"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if mistakes := [diagnose(*mistake) for mistake in _mistakes(op)]:
+            raise CompileError(*mistakes)
+
+
+def _mistakes(module: ModuleOp) -> Iterator[tuple[Operation, str]]:
+    externs: dict[str, object] = {}
+    buffers = globals_of(module)
+    for buffer in buffers.values():
+        if why := wrong_type(buffer.type) or buffer.why_not():
+            yield buffer.op, why
+    for function in (op for op in module.ops if op.name != "memref.global"):
+        if not isinstance(function, FuncOp):
+            yield function, "only functions can run; put it inside a func.func"
+            continue
+        name = function.sym_name.data
+        if "\0" in name:
+            yield function, "a symbol's name cannot hold a NUL character"
+        elif not function.body.blocks and name.startswith("llvm."):
+            yield function, f"{name} is not a C function; use tir.call_llvm_intrin"
+        results = function.function_type.outputs.data
+        if is_public(function) and len(results) > 1 and {handle, string} & set(results):
+            yield function, "a public function that returns a pointer can return nothing else"
+        for op in function.walk():
+            if why := _why_not(op) or _wrong_extern(op, externs):
+                yield op, why
+            elif op.name == "memref.get_global":
+                yield from misuses_of_global(op, buffers)
+        yield from misuses_after_free(function)
+
+
+def _why_not(op: Operation) -> str | None:
+    if not isinstance(op, tir.TupleOp) and any(
+        isinstance(x.owner, tir.TupleOp) for x in op.operands
+    ):
+        return "it uses the handle of a tir.tvm_tuple, which has no run-time meaning"
+    if _passes_on(op) and any(isinstance(x.owner, tir.StackMakeArrayOp) for x in op.operands):
+        return "a tir.tvm_stack_make_array is a tensor only where a packed call uses it directly"
+    if isinstance(op, tir.AllocFragmentOp):
+        return None  # No other op may give a fragment.
+    types = list(op.result_types)
+    if isinstance(op, FuncOp):
+        if not isinstance(op.parent_op(), ModuleOp):
+            return "a function cannot stand inside another"
+        types = [*op.function_type.inputs, *op.function_type.outputs]
+    if why := next(filter(None, map(wrong_type, types)), None):
+        return why
+    if any(map(wrong_type, op.operand_types)):
+        return None  # It is reported where it is defined.
+    if op.name not in CORE and op.dialect_name() != "tir" and not _ends_what_cannot_run(op):
+        return "this op cannot run"
+    if why := _wrong_layout(op) or _misplaced_shared_buffer(op):
+        return why
+    if op.name == "memref.extract_strided_metadata" and op.results[0].first_use is not None:
+        return "only a memref.reinterpret_cast or a memref.dealloc may use the base buffer"
+    if op.name == "scf.for" and op.operands[0].type == i1:
+        return "a loop cannot count in bools"
+    if op.name == "memref.dim":
+        rank, axis = len(shape_of(op.operands[0].type)), constant_int(op.operands[1])
+        if rank == 0 or not (axis is None or 0 <= axis < rank):
+            return f"{op.operands[0].type} has no axis {'at all' if axis is None else axis}"
+    if op.name in ("vector.load", "vector.store"):
+        buffer = op.operands[op.name == "vector.store"].type
+        if not shape_of(buffer):
+            return f"{buffer} has no axis for the lanes to lie along"
+    if (access := access_of(op)) and is_vector(access.value.type) and not access.is_scattered:
+        buffer = access.buffer.type
+        if layout_of(buffer).strides[-1] != 1:
+            return f"the last axis of {buffer} must have the stride 1"
+    return None
+
+
+def _passes_on(op: Operation) -> bool:
+    """Whether an operand of `op` may come out as another value."""
+    forwards = isinstance(op, tir.SelectOp | CallOp) or bool(op.regions)
+    return forwards or op.has_trait(IsTerminator, value_if_unregistered=False)
+
+
+def _ends_what_cannot_run(op: Operation) -> bool:
+    parent = op.parent_op()
+    foreign = parent is not None and parent.name not in CORE and parent.dialect_name() != "tir"
+    return foreign and op.next_op is None
+
+
+def _wrong_layout(op: Operation) -> str | None:
+    needs_compact = isinstance(op, tir.AccessPtrOp | tir.DeclBufferOp | PackedCallOp)
+    if needs_compact or op.name in ("memref.alloc", "memref.alloca"):
+        for type in filter(is_strided, (*op.operand_types, *op.result_types)):
+            return f"it needs a memref with no layout, got {type}"
+    return None
+
+
+def _misplaced_shared_buffer(op: Operation) -> str | None:
+    if op.name not in ("memref.alloc", "memref.alloca") or not is_shared(op.results[0].type):
+        return None
+    own = set(map(thread_tag, launch_around(op)))
+    used = {thread_tag(x) for user in users(op.results[0]) for x in launch_around(user)}
+    if own.intersection(THREAD_AXES) or (not own and used.intersection(BLOCK_AXES)):
+        return "allocate a shared buffer inside the blockIdx loops and outside the threadIdx loops"
+    return None
+
+
+@lru_cache(maxsize=256)
+def wrong_type(type: Attribute) -> str | None:
+    if is_buffer(type):
+        assert isinstance(type, MemRefType)
+        if not (isinstance(type.layout, NoneAttr) or is_strided(type)):
+            return f"{type} has a layout that is not strided<...>"
+        offset, strides = layout_of(type)
+        if len(strides) != type.get_num_dims():
+            return f"{type} needs a stride for each axis"
+        if is_strided(type) and any(abs(n or 0) > MAX_EXTENT for n in (offset, *strides)):
+            return f"{type} has a stride or an offset past the limit of {MAX_EXTENT}"
+        if not (isinstance(type.memory_space, NoneAttr) or is_shared(type)):
+            return f'{type} is in a memory space, and "shared" is the only one'
+        if type.get_num_dims() > MAX_RANK:
+            return f"a memref may have {MAX_RANK} axes, not {type.get_num_dims()}"
+    elif not (is_value(type) or type in (handle, string)):
+        return f"{type} is not one of the types that can run"
+    return None
+
+
+def _wrong_extern(op: Operation, seen: dict[str, object]) -> str | None:
+    if (name := extern_name(op)) is None:
+        return None
+    inputs, outputs = op.operand_types, op.result_types
+    if isinstance(op, FuncOp):
+        inputs, outputs = op.function_type.inputs.data, op.function_type.outputs.data
+        if len(outputs) > 1 or any(map(is_buffer, outputs)):
+            return f"the C function {name} can return one scalar, handle or string, or nothing"
+    given = f"({', '.join(map(str, inputs))}) -> {type_list(outputs)}"
+    if name in C_MATH:
+        element, arity = C_MATH[name]
+        type = with_lanes(element, lanes_of(outputs[0]) if outputs else None)
+        if (*inputs, *outputs) != (type,) * (arity + 1) or not outputs:
+            return f"{name} is ({', '.join([str(element)] * arity)}) -> {element} in C, got {given}"
+        return None
+    for type in (*inputs, *outputs):
+        if is_value(type) and (lanes_of(type) or element_type(type).name in ("f16", "bf16")):
+            return f"{type} cannot be passed to or from the C function {name}"
+    if (fixed := VARIADIC_C_FUNCTIONS.get(name)) is not None:
+        inputs, extra = inputs[:fixed], inputs[fixed:]
+        if any(t == f32 or (is_value(t) and scalar_of(t).bits < 32) for t in extra):
+            return f"{name} reads no float but f64, and no int below 32 bits; cast the others"
+    # Handles, strings and memrefs are all just pointers to C.
+    as_c = [[t if is_value(t) else handle for t in types] for types in (inputs, outputs)]
+    if (known := _MIXED_C_MATH.get(name)) and known != tuple(
+        tuple(i64 if type == index else type for type in types) for types in as_c
+    ):
+        wanted = f"({', '.join(map(str, known[0]))}) -> {type_list(known[1])}"
+        return f"{name} is {wanted} in C, got {given}"
+    if seen.setdefault(name, as_c) != as_c:
+        return f"{name} is called as {given} here, but with another signature before"
+    return None

@@ -1,0 +1,115 @@
+"""Cheaper instructions for some intrinsics, where they give the very same bits.
+
+    exp(v)   =>   if every |v| ≤ 86: the formula without its special cases, else exp(v)
+    q_multiply_shift(x, y, 31, −8)   =>   (high half of x·y + 2^6) >> 7
+    v / broadcast(d)   =>   if nothing is huge or tiny: v · (1/d), corrected by two fmas
+
+One test serves all the lanes, so floats are shortened only on vectors of several registers.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp, f32, i32, i64
+from xdsl.ir import Operation, SSAValue
+from xdsl.passes import ModulePass
+
+from ...dialects import tir
+from ...dialects.expr import Expr, apply, fma, maximum, minimum
+from ...dialects.scalars import BY_TYPE
+from ...dialects.tir.constant import constant_int, constant_value
+from ...dialects.types import ui32, ui64
+from ..utils.building import before, branch, exprs, replace
+from ..utils.vectors import any_lane, fold_halves
+from . import polynomials
+
+_ORDINARY_X, _ORDINARY_D = 70, 40
+"""Within these powers of two, a quotient and its remainder are normal."""
+
+
+@dataclass(frozen=True)
+class ShortenMath(ModulePass):
+    """Gives `exp`, `log`, `div` and `q_multiply_shift` a cheaper form for their usual operands."""
+
+    name = "shorten-math"
+
+    vector_bits: int = 256
+    has_fma: bool = False
+
+    def __post_init__(self) -> None:
+        if self.vector_bits not in (128, 256, 512):
+            raise ValueError("vector-bits must be 128, 256 or 512")
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        for inner in list(op.walk()):
+            if isinstance(inner, tir.ExpOp | tir.LogOp | tir.DivOp | tir.QMultiplyShiftOp):
+                with before(inner):
+                    result = self._shorten(inner, *exprs(inner.operands))
+                if result is not None:
+                    replace(inner, [result])
+
+    def _shorten(self, op: Operation, x: Expr, *others: Expr) -> Expr | None:
+        if isinstance(op, tir.QMultiplyShiftOp):
+            y, q, s = others
+            return _requantise(x, y, _uniform_int(q.value), _uniform_int(s.value))
+        native, lanes = self.vector_bits // 32, x.lanes or 1
+        if x.scalar.type != f32 or lanes < 2 * native or lanes.bit_count() != 1:
+            return None
+        if isinstance(op, tir.DivOp):
+            return _divide(x, others[0], native) if self.has_fma else None
+        bits, formula = x.reinterpret(ui32), _FORMULAS[type(op)]
+        if isinstance(op, tir.ExpOp):
+            distance, limit = bits & 0x7FFFFFFF, BY_TYPE[f32].to_bits(polynomials.ORDINARY_EXP)
+        else:
+            smallest = polynomials.SMALLEST_NORMAL_BITS
+            distance, limit = bits - smallest, polynomials.EXPONENT_MASK - 1 - smallest
+        special = any_lane(fold_halves(distance, native, maximum) > limit)
+        return branch(special, [x.type], lambda: [apply(type(op), x)], lambda: [formula(x)])[0]
+
+
+_FORMULAS: dict[type[Operation], Callable[[Expr], Expr]] = {
+    tir.ExpOp: polynomials.ordinary_exp,
+    tir.LogOp: polynomials.ordinary_log,
+}
+
+
+def _divide(x: Expr, divisor: Expr, native: int) -> Expr | None:
+    """Markstein's correction rounds x · (1/d) as x/d, if no step overflows or underflows.
+
+    See Brisebarre, Muller and Raina, "Accelerating correctly rounded floating-point division when
+    the divisor is known in advance", 2004.
+    """
+    if not isinstance(source := divisor.value.owner, tir.BroadcastOp):
+        return None
+    d, size = Expr(source.x), x.reinterpret(ui32) << 1
+    low, high = (BY_TYPE[f32].to_bits(2.0**n) << 1 for n in (-_ORDINARY_X, _ORDINARY_X))
+    # Taking 1 away makes a zero, which is ordinary, the largest.
+    tiny = fold_halves(size - 1, native, minimum) < low
+    ordinary = ~any_lane(tiny | (fold_halves(size, native, maximum) > high))
+    ordinary &= (d >= 2.0**-_ORDINARY_D) & (d <= 2.0**_ORDINARY_D)
+    reciprocal = (1 / d).broadcast(x.lanes)
+
+    def multiply() -> list[Expr]:
+        quotient = x * reciprocal
+        return [fma(-fma(quotient, divisor, -x), reciprocal, quotient)]
+
+    return branch(ordinary, [x.type], multiply, lambda: [x / divisor])[0]
+
+
+def _uniform_int(value: SSAValue) -> int | None:
+    lanes = constant_value(value)
+    if isinstance(lanes, tuple):
+        return int(lanes[0]) if len(set(lanes)) == 1 else None
+    return constant_int(value)
+
+
+def _requantise(x: Expr, y: Expr, q: int | None, s: int | None) -> Expr | None:
+    if q is None or s is None or not 1 <= (right := q - s) <= 62:
+        return None
+    product = x.cast(i64) * y.cast(i64)
+    if right <= 32:  # The bits that are kept do not depend on how the shift fills.
+        return ((product + (1 << right - 1)).cast(ui64) >> right).cast(i32)
+    # The half lies in the high word, so the low word cannot carry into it.
+    high = (product.cast(ui64) >> 32).cast(i32)
+    return (high + (1 << right - 33)) >> right - 32

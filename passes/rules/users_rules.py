@@ -1,0 +1,56 @@
+"""Applies users' rules ahead of the built-in ones, so that what they emit is optimised too."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+from xdsl.passes import ModulePass
+
+from ...dialects.target import Target
+from ...dialects.tir.calls import UserCallOp
+from ...dialects.verifier import verify
+from ...support.recursion import raised_recursion_limit
+from ..gpu.sides import device_only_ops
+from .expansion import ExpandByRules, Rule, rewrite_once
+from .registry import has_users_rules, rules_for
+
+
+@dataclass(frozen=True)
+class ApplyUsersRules(ModulePass):
+    """Lowers users' own intrinsics, and each op whose first rule is a user's.
+
+    With the target `cuda`, host code takes the rules of `llvm`.
+    """
+
+    name = "apply-users-rules"
+
+    target: str = "llvm"
+    only_calls: bool = False
+    """Leaves alone the ops that have a meaning of their own."""
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        target = Target.parse(self.target).name
+        if target == "cuda":
+            with raised_recursion_limit():
+                rewrite_once(op, self._expanding(target, only=device_only_ops(op)))
+                on_host = set(op.walk()) - device_only_ops(op)
+            rewrite_once(op, self._expanding("llvm", only=on_host))
+        else:
+            rewrite_once(op, self._expanding(target))
+        if has_users_rules():
+            verify(op)
+
+    def _expanding(self, target: str, only: set[Operation] | None = None) -> ExpandByRules:
+        every_rule = rules_for(target)
+
+        def lookup(op: Operation) -> Sequence[Rule]:
+            # What a rule has just emitted is in no block yet.
+            if only is not None and op.parent is not None and op not in only:
+                return ()
+            rules = every_rule(op)
+            overridden = rules and not rules[0].built_in and not self.only_calls
+            return rules if overridden or isinstance(op, UserCallOp) else ()
+
+        return ExpandByRules(lookup, target)

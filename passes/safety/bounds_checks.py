@@ -1,0 +1,191 @@
+"""Makes each load and store raise `IndexError` rather than leave its buffer.
+
+    for i in 0..n: y[i] = 0    =>    if n <= len(y):  for i in 0..n: y[i] = 0
+                                     else:            for i in 0..n: assert i < len(y); y[i] = 0
+
+A check that the range analysis proves is left out. One that follows from a condition on values from
+outside a loop gives the loop two versions, and the one without the check can be vectorised. The
+condition need not be exact, since the other version raises only what really happens. Any other
+check, such as that of an index loaded from memory, stays where it is. The same loop versioning
+takes the checks for overflow and for division by zero out of loops.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from xdsl.context import Context
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Block, Operation
+from xdsl.passes import ModulePass
+from xdsl.rewriter import InsertPoint, Rewriter
+
+from ...dialects import tir
+from ...dialects.expr import Expr, const, inserting, require
+from ...dialects.limits import MAX_NESTING
+from ...dialects.tir.launch import InsideLaunch, thread_tag
+from ...dialects.types import index, is_buffer, shape_of, ui64
+from ...support.recursion import raised_recursion_limit
+from ..analysis.accesses import Access, access_of
+from ..analysis.ranges import Condition, Loop, Ranges, all_of, emit_condition, emit_extent
+from ..analysis.signatures import functions
+from ..utils.building import before, exprs, for_each, when
+from ..utils.launches import launches_in
+from ..utils.marks import OVERLAPPING, UNROLL, mark, mark_cold
+from ..utils.vectors import lane
+from .proved_checks import Finder, assume, is_a_check
+
+MAX_VERSIONS = 3
+"""Loops with two versions inside one another. Each copies all that is inside it once more."""
+
+_HAVE_STORAGE = (tir.StaticHandleOp, tir.ThreadContextOp, tir.StackAllocaOp)
+
+
+def _require_inside(access: Access, axis: int, i: Expr) -> None:
+    n, span = emit_extent(access.buffer, axis), access.span(axis)
+    inside = i.cast(ui64) < n.cast(ui64) if span == 1 else (i >= 0) & (i <= n - span)
+    require(inside, "IndexError", access.out_of_bounds(axis), i, n)
+
+
+def _check_each_lane(access: Access, mask: Expr) -> None:
+    with before(access.op), for_each(0, mask.lanes or 1) as k, when(lane(mask, k)):
+        for axis, i in enumerate(exprs(access.indices)):
+            along = not access.is_scattered and axis == len(access.indices) - 1
+            _require_inside(access, axis, i + k if along else lane(i, k) if i.lanes else i)
+
+
+@dataclass
+class _Check:
+    op: Operation
+    access: Access
+    axis: int
+    emitted: list[Operation] = field(default_factory=list)
+
+    def insert(self) -> None:
+        previous = self.op.prev_op
+        with inserting(InsertPoint.before(self.op), self.op.location):
+            _require_inside(self.access, self.axis, Expr(self.access.indices[self.axis]))
+        op = self.op
+        while (op := op.prev_op) is not previous and op is not None:
+            self.emitted.append(op)
+
+    def remove(self) -> None:
+        for op in self.emitted:
+            Rewriter.erase_op(op)
+
+
+@dataclass(frozen=True)
+class InsertBoundsChecks(ModulePass):
+    """Checks the indices of each load and store, unless they are proved to be in bounds."""
+
+    name = "insert-bounds-checks"
+
+    copy_launches: bool = False
+    """Whether a whole launch may have two versions. The host need not wait for one that cannot
+    fail."""
+    indices: bool = True
+    """Whether to check indices at all. If not, only the program's own checks are moved."""
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        with raised_recursion_limit():
+            for function in functions(op).values():
+                if self.indices or any(map(is_a_check, function.walk())):
+                    _check_function(function, self.copy_launches, self.indices)
+
+
+def _check_function(function: Operation, copy_launches: bool, indices: bool) -> None:
+    checks: list[_Check] = []
+    hoisted: dict[Loop, list[tuple[Callable[[], None], Condition]]] = defaultdict(list)
+    masked: list[tuple[Access, Expr]] = []
+    ranges, unique = Ranges(), _cannot_be_copied(function)
+    if copy_launches:
+        unique -= {launch.root for launch in launches_in(function)}
+    assertions = Finder(ranges)
+    for op in ranges.walk(function):
+        places = [loop for loop in ranges.loops if loop.op not in unique]
+        assertions.visit(op, places)
+        if not indices or (access := access_of(op)) is None or not is_buffer(access.buffer.type):
+            continue
+        if access.mask is not None:
+            masked.append((access, Expr(access.mask)))
+            continue
+        for axis, position in enumerate(access.indices):
+            i, n = ranges[position], ranges.extent(access.buffer, axis)
+            goals = (i, n - i - access.span(axis))
+            if ranges.proves(*goals):
+                continue
+            checks.append(_Check(op, access, axis))
+            for loop in places:
+                if condition := ranges.condition(goals, before=loop):
+                    hoisted[loop].append((checks[-1].remove, condition))
+                    break
+    for found, loop, condition in assertions.found():
+        assert loop is not None
+        hoisted[loop] += [(partial(assume, check), condition) for check in found]
+    for check in checks:
+        check.insert()
+    for access, mask in masked:
+        _check_each_lane(access, mask)
+    for op in [op for op in function.walk() if indices and isinstance(op, tir.AccessPtrOp)]:
+        _check_declared_range(op)
+    # Every condition comes first, since one may use the results of a loop that is about to move.
+    safe: dict[Operation, Expr] = {}
+    versioned: list[Loop] = []
+    for loop in sorted(hoisted, key=lambda loop: loop.start):
+        if sum(outer in safe for outer in _ancestors(loop.op)) < MAX_VERSIONS:
+            versioned.append(loop)
+            with inserting(InsertPoint.before(loop.op), loop.op.location):
+                safe[loop.op] = emit_condition(all_of(cond for _, cond in hoisted[loop]))
+    for loop in versioned:
+        _add_checked_version(loop.op, safe[loop.op])
+        for remove, _ in hoisted[loop]:
+            remove()
+
+
+def _check_declared_range(op: tir.AccessPtrOp) -> None:
+    with inserting(InsertPoint.before(op), op.location):
+        offset, extent, total = Expr(op.offset), Expr(op.extent), const(1, index)
+        for axis in range(len(shape_of(op.buffer.type))):
+            total *= emit_extent(op.buffer, axis)
+        inside = (offset >= 0) & (extent >= 0) & (offset <= total - extent)
+        require(inside, "IndexError", op.OUT_OF_BOUNDS, extent, offset, total)
+
+
+def _ancestors(op: Operation) -> list[Operation]:
+    parent = op.parent_op()
+    return [] if parent is None else [parent, *_ancestors(parent)]
+
+
+def _cannot_be_copied(function: Operation) -> set[Operation]:
+    """The ops that hold one with an identity of its own, cannot nest deeper, or seldom run."""
+    found, rare = set[Operation](), OVERLAPPING in function.attributes
+
+    def visit(op: Operation, depth: int) -> bool:
+        inner = [visit(x, depth + 1) for r in op.regions for block in r.blocks for x in block.ops]
+        unique = thread_tag(op) or op.has_trait(InsideLaunch) or isinstance(op, _HAVE_STORAGE)
+        if unique or rare or any(inner) or depth + MAX_VERSIONS > MAX_NESTING:
+            found.add(op)
+        return op in found
+
+    visit(function, 0)
+    return found
+
+
+def _add_checked_version(loop: Operation, safe: Expr) -> None:
+    """Runs `loop` if it is `safe`, and otherwise a copy of it as it stands now."""
+    arms = [Block(), Block()]
+    choice = scf.IfOp(safe.value, loop.result_types, [arms[0]], [arms[1]])
+    choice.location = loop.location
+    Rewriter.insert_op(choice, InsertPoint.before(loop))
+    for old, new in zip(loop.results, choice.results, strict=True):
+        old.replace_all_uses_with(new)
+    loop.detach()
+    checked = loop.clone()
+    if thread_tag(checked):  # Its own loops must still unroll, to keep its tiles in registers.
+        mark(checked, UNROLL)
+    else:
+        mark_cold(checked)
+    for arm, version in zip(arms, (loop, checked), strict=True):
+        arm.add_ops([version, scf.YieldOp(*version.results)])

@@ -1,0 +1,1 @@
+"""Builders that passes share, and the attributes that one pass leaves for another."""

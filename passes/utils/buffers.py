@@ -1,0 +1,91 @@
+"""Where elements lie in memory, and buffers that are cut from larger ones."""
+
+from collections.abc import Sequence
+
+from xdsl.dialects import memref
+from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, UnitAttr
+from xdsl.ir import Attribute, Operation, SSAValue
+
+from ...dialects import tir
+from ...dialects.expr import Expr, build_op, const, emit, maximum, minimum, select
+from ...dialects.types import handle, index, is_strided, shape_of
+from ..analysis.ranges import emit_extent
+from .building import Index, as_expr, exprs, owner_of
+from .marks import LENT
+
+DERIVED = (memref.ReinterpretCastOp, tir.AccessPtrOp, tir.AddressOfOp)
+
+
+def source_of(pointer: SSAValue) -> SSAValue:
+    """What a view or a handle is seen to come from."""
+    while isinstance(pointer.owner, DERIVED):
+        pointer = pointer.owner.operands[0]
+    return pointer
+
+
+def zeros(element: Attribute, shape: Sequence[Index]) -> SSAValue:
+    """A buffer that lasts until the end of its block, on the stack if it is small."""
+    type = MemRefType(element, [DYNAMIC_INDEX if isinstance(n, Expr) else n for n in shape])
+    sizes = [n.value for n in shape if isinstance(n, Expr)]
+    return emit(memref.AllocaOp.build(operands=[sizes, []], result_types=[type]))[0]
+
+
+def shape_allocated_by(op: Operation) -> list[Index]:
+    sizes = iter(exprs(op.operands))
+    return [next(sizes) if n is None else n for n in shape_of(op.results[0].type)]
+
+
+def lent_address(buffer: SSAValue, position: Sequence[Index] = ()) -> Expr:
+    """A handle that does not outlive the buffer. Indices that are left out are 0."""
+    rest = [0] * (len(shape_of(buffer.type)) - len(position))
+    address = build_op(tir.AddressOfOp, handle, Expr(buffer), *map(as_expr, [*position, *rest]))
+    owner_of(address).attributes[LENT] = UnitAttr()
+    return address
+
+
+def row_for(allocation: Operation, pool: SSAValue, row: Index) -> Expr:
+    """A row of `pool`, as a buffer like the one that `allocation` gives."""
+    type, sizes = allocation.results[0].type, exprs(allocation.operands)
+    view = build_op(tir.DeclBufferOp, type, lent_address(pool, [row]), *sizes)
+    view.value.name_hint = allocation.results[0].name_hint
+    return view
+
+
+def address_as_number(address: Expr) -> Expr:
+    """For comparing only: nothing is reached through it."""
+    number = build_op(tir.ReinterpretOp, index, address)
+    owner_of(number).attributes[LENT] = UnitAttr()
+    return number
+
+
+def layout(buffer: SSAValue) -> tuple[Expr, list[Expr]]:
+    """The offset and the strides of a buffer, in elements."""
+    rank = len(shape_of(buffer.type))
+    if is_strided(buffer.type):
+        _, offset, *rest = exprs(emit(memref.ExtractStridedMetaDataOp(buffer)))
+        return offset, rest[rank:]
+    strides = [const(1, index)]
+    for axis in reversed(range(1, rank)):
+        strides.insert(0, strides[0] * emit_extent(buffer, axis))
+    return const(0, index), strides[:rank]
+
+
+def distance(buffer: SSAValue, position: Sequence[Expr]) -> Expr:
+    """How many elements after the buffer's first a position lies."""
+    pairs = zip(position, layout(buffer)[1], strict=True)
+    return sum((i * stride for i, stride in pairs), const(0, index))
+
+
+def reach(buffer: SSAValue) -> tuple[Expr, Expr]:
+    """The least `distance` of any element, and one more than the greatest."""
+    low, high, empty = const(0, index), const(1, index), const(False, "bool")
+    for axis, stride in enumerate(layout(buffer)[1]):
+        extent = emit_extent(buffer, axis)
+        last = (extent - 1) * stride
+        low, high, empty = low + minimum(last, 0), high + maximum(last, 0), empty | (extent == 0)
+    return select(empty, 0, low), select(empty, 0, high)
+
+
+def extents(buffer: SSAValue) -> list[Index]:
+    shape = enumerate(shape_of(buffer.type))
+    return [emit_extent(buffer, axis) if n is None else n for axis, n in shape]

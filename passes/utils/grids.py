@@ -1,0 +1,102 @@
+"""Brings a launch to the form that a grid has: threads, and blocks that are all alike.
+
+for "blockIdx.y" i in 0..n:            for parallel i in 0..n:
+  for "blockIdx.x" j in 0..i:    =>      for "blockIdx.x" j in 0..i:
+    ...                                    for "threadIdx.x" _ in 0..1: ...
+"""
+
+from xdsl.dialects import memref
+from xdsl.dialects.builtin import StringAttr
+from xdsl.ir import Operation, SSAValue
+from xdsl.rewriter import Rewriter
+
+from ...dialects.diagnostics import CompileError
+from ...dialects.expr import Expr
+from ...dialects.tir.launch import BLOCK_AXES, THREAD_AXES, thread_tag
+from ...dialects.types import is_shared
+from ..analysis.lifetimes import users
+from ..analysis.nests import is_inside, statements_of
+from .building import before, exprs, owner_of, place, replace
+from .copying import free_values, slice_of
+from .launches import Launch, bound_loop, scope_of
+
+
+def with_even_sizes(launch: Launch) -> Launch:
+    """Afterwards the extents of the grid and of the shared buffers are known before the launch."""
+    launch = _with_threads(launch)
+    while True:
+        with before(launch.root):
+            for op in slice_of(_sizes(launch), launch.root):
+                if not any(is_inside(x, launch.root) for x in free_values(op)):
+                    move(op)
+        if not any(is_inside(size, launch.root) for size in _sizes(launch)):
+            return launch
+        launch = _release_outermost(launch)
+
+
+def _sizes(launch: Launch) -> list[SSAValue]:
+    sizes = [x for op in filter(allocates_shared, between(launch)) for x in op.operands]
+    return sizes + [loop.end for loop in launch.loops if thread_tag(loop) in BLOCK_AXES]
+
+
+def _with_threads(launch: Launch) -> Launch:
+    """A launch of blocks alone has one thread in each."""
+    if thread_tag(launch.loops[-1]) in THREAD_AXES:
+        return launch
+    ops = statements_of(launch.loops[-1])
+    with launch.at_start(), bound_loop("threadIdx.x", 1):
+        for op in ops:
+            move(op)
+    return Launch.at(launch.root)
+
+
+def move(op: Operation) -> None:
+    """To where ops are being emitted."""
+    op.detach()
+    place(op)
+
+
+def share(op: Operation) -> None:
+    """Only a `memref.alloc` may stand between the loops of a launch."""
+    new = memref.AllocOp.build(operands=[op.operands, []], result_types=op.result_types)
+    new.properties.update(op.properties)
+    new.location = op.location
+    new.attributes.update(op.attributes)
+    new.memref.name_hint = op.results[0].name_hint
+    replace(op, exprs(place(new)))
+
+
+def between(launch: Launch) -> list[Operation]:
+    """The ops that stand between its loops."""
+    ops = (op for loop in launch.loops[:-1] for op in statements_of(loop))
+    return [op for op in ops if op not in launch.loops]
+
+
+def allocates_shared(op: object) -> bool:
+    return isinstance(op, memref.AllocOp | memref.AllocaOp) and is_shared(op.memref.type)
+
+
+def _release_outermost(launch: Launch) -> Launch:
+    """Makes each index of the outermost axis a launch of its own."""
+    if barrier := next((op for op in launch.body.walk() if scope_of(op) == "global"), None):
+        message = "a grid barrier needs extents and shared sizes that no block index changes"
+        raise CompileError.at(barrier, message)
+    del launch.root.properties["thread"]
+    launch.root.properties["kind"] = StringAttr("parallel")
+    return Launch(launch.loops[1:])
+
+
+def shared_allocations(launch: Launch) -> list[Operation]:
+    """Those in the launch, and those before it that serve nothing else. None is freed."""
+
+    def is_ours(buffer: SSAValue) -> bool:
+        others = (op for op in users(buffer) if not isinstance(op, memref.DeallocOp))
+        return all(map(launch.root.is_ancestor, others))
+
+    outside = [x for x in free_values(launch.root) if allocates_shared(x.owner) and is_ours(x)]
+    found = [*(owner_of(Expr(x)) for x in outside), *filter(allocates_shared, between(launch))]
+    for op in found:
+        for user in list(users(op.results[0])):
+            if isinstance(user, memref.DeallocOp):
+                Rewriter.erase_op(user)
+    return found

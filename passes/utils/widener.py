@@ -1,0 +1,393 @@
+"""Emits a region again, for many lanes at once.
+
+    if x[i] > 0: y[i] = x[i]   =>   v = x[i : i + 8];  masked_store(v, y, v > 0, i)
+
+A value with a stride stays a scalar, that of lane 0. A branch on which the lanes disagree narrows
+the mask, and a loop runs while any lane does. An op that has no wider form runs lane by lane. Some
+lane is always on, so what is uniform can run once, with no mask.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from xdsl.dialects import scf
+from xdsl.dialects.builtin import i1, i64
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+
+from ...dialects import tir
+from ...dialects.expr import Expr, build_op, const, emit, relocating, require, select
+from ...dialects.tir.base import ValueOp
+from ...dialects.tir.control import yielded
+from ...dialects.traits import Vectorizable
+from ...dialects.types import handle, index, is_scalar, layout_of, ui64, with_lanes
+from ..analysis.accesses import Access, access_of
+from ..analysis.externs import C_MATH
+from ..analysis.structure import BRANCHES, LOOPS, blocks_of
+from ..analysis.uniformity import Strides
+from .building import branch, exprs, loop, owner_of, repeat_while, values_of, while_loop
+from .marks import unrolling_of
+from .reducing import COMBINERS, accumulator_type, identity
+from .vectors import (
+    any_lane,
+    concatenate,
+    lane,
+    load_lanes,
+    numbers,
+    permute,
+    ramp,
+    require_in_each_lane,
+    store_lanes,
+    with_lane,
+)
+
+_ELEMENTWISE_INTRINSICS = frozenset(
+    f"llvm.{name}"
+    for name in [
+        "bitreverse",
+        "bswap",
+        "ceil",
+        "copysign",
+        "ctpop",
+        "fabs",
+        "floor",
+        "fma",
+        "fshl",
+        "fshr",
+        "maximum",
+        "minimum",
+        "roundeven",
+        "sadd.sat",
+        "smax",
+        "smin",
+        "sqrt",
+        "ssub.sat",
+        "trunc",
+        "uadd.sat",
+        "umax",
+        "umin",
+        "usub.sat",
+    ]
+)
+
+_MAX_SPECULATED = 24
+"""Ops in an arm that runs even if no lane takes it. A test would cost more than most such arms."""
+
+
+def is_elementwise(op: Operation) -> bool:
+    """Whether `op` means the same on vectors, lane by lane."""
+    if op.regions or not all(map(is_scalar, (*op.operand_types, *op.result_types))):
+        return False
+    if isinstance(op, tir.CallLLVMPureIntrinOp):
+        return op.callee.data in _ELEMENTWISE_INTRINSICS
+    if isinstance(op, tir.CallPureExternOp):
+        return op.callee.data in C_MATH
+    trait = op.get_trait(Vectorizable)
+    return trait is not None and trait.applies_to(op)
+
+
+def _step(access: Access, strides: Strides) -> int | None:
+    """How many elements apart its lanes lie, if they lie along a compact last axis."""
+    *outer, last = [strides[i] for i in access.indices] or [None]
+    along = outer == [0] * len(outer) and access.indices
+    return last if along and layout_of(access.buffer.type).strides[-1] == 1 else None
+
+
+def is_contiguous(access: Access, strides: Strides) -> bool:
+    """Whether its lanes lie side by side."""
+    return _step(access, strides) == 1
+
+
+def loads_every_other(access: Access, strides: Strides) -> bool:
+    return not access.writes and _step(access, strides) == 2
+
+
+def _every_other(buffer: SSAValue, position: list[Expr], lanes: int, mask: Expr | None) -> Expr:
+    """From two vectors that share an element, so that the second ends at the last lane's."""
+    *outer, first = position
+    halves: list[Expr] = []
+    for start in (0, lanes - 1):
+        places, own = range(start, start + lanes), mask
+        if mask is not None:
+            own = permute(mask, numbers([n // 2 for n in places]))
+            own &= numbers([n % 2 == 0 for n in places], i1)
+        halves.append(load_lanes(buffer, [*outer, first + start], lanes, own))
+    return permute(concatenate(halves), numbers([2 * n + (2 * n >= lanes) for n in range(lanes)]))
+
+
+class Widener:
+    """Values that vary must be scalars or handles. `mask` is None while every lane is on."""
+
+    def __init__(self, strides: Strides, lanes: int, mask: Expr | None = None):
+        self.strides, self.lanes, self.mask = strides, lanes, mask
+        self._values: dict[SSAValue, SSAValue] = {}
+
+    def __getitem__(self, value: SSAValue) -> Expr:
+        """What a value has become: a vector if it varies, and otherwise lane 0."""
+        return Expr(self._values.get(value, value))
+
+    def bind(self, values: Sequence[SSAValue], new: Sequence[Expr]) -> None:
+        self._values.update(zip(values, values_of(new), strict=True))
+
+    def vector_type(self, type: Attribute) -> Attribute:
+        return with_lanes(i64 if type == handle else type, self.lanes)
+
+    def vector(self, value: SSAValue) -> Expr:
+        x, stride = self[value], self.strides[value]
+        if stride is None:
+            return x
+        if stride:
+            return ramp(x, stride, self.lanes)
+        return _as_number(x).broadcast(self.lanes)
+
+    def in_lane(self, value: SSAValue, i: Expr) -> Expr:
+        x, stride = self[value], self.strides[value]
+        if stride is not None:
+            return x + i.cast(x.type) * x.scalar.wrap(stride) if stride else x
+        return (
+            build_op(tir.ReinterpretOp, handle, lane(x, i)) if value.type == handle else lane(x, i)
+        )
+
+    def active(self) -> Expr:
+        return const(True, with_lanes(i1, self.lanes)) if self.mask is None else self.mask
+
+    def among_active(self, cond: Expr) -> Expr:
+        return cond if self.mask is None else self.mask & cond
+
+    def blend(self, mask: Expr, a: Expr, b: Expr) -> Expr:
+        """a in the lanes that are on, and b in the others."""
+        return select(mask, a, b)
+
+    @contextmanager
+    def masked(self, mask: Expr | None) -> Iterator[None]:
+        outer, self.mask = self.mask, mask
+        yield
+        self.mask = outer
+
+    def run(self, block: Block, arguments: Sequence[Expr]) -> Sequence[SSAValue]:
+        """Emits a block, and gives the values that it yields as they were before."""
+        self.bind(block.args, arguments)
+        for op in list(block.ops)[:-1]:
+            with relocating(op.location):
+                self.bind(op.results, self.widen(op))
+        return yielded(block)
+
+    def widen(self, op: Operation) -> Sequence[Expr]:
+        if (access := access_of(op)) is not None and not self.strides.are_uniform(op.operands):
+            return self._access(access)
+        if isinstance(op, BRANCHES):
+            return self._branch(op)
+        if isinstance(op, tir.ForOp | scf.ForOp):
+            return self._for(op)
+        if isinstance(op, tir.ReduceOp):
+            return self._reduce(op)
+        if isinstance(op, scf.WhileOp):
+            return self._while(op)
+        if self._runs_once(op):
+            return exprs(emit(op.clone(self._values)))
+        if isinstance(op, tir.AssertOp):
+            return self._assert(op)
+        if is_elementwise(op):
+            operands, type = values_of(self.vectors(op.operands)), op.results[0].type
+            wide = op.create(
+                operands=operands,
+                result_types=[self.vector_type(type)],
+                properties=dict(op.properties),
+                attributes=dict(op.attributes),
+            )
+            return exprs(emit(wide))
+        return self.lane_by_lane(op)
+
+    def vectors(self, values: Sequence[SSAValue]) -> list[Expr]:
+        return list(map(self.vector, values))
+
+    def shaped_as(self, values: Sequence[SSAValue], models: Sequence[SSAValue]) -> list[Expr]:
+        """`values`, as vectors wherever the model varies."""
+        pairs = zip(values, models, strict=True)
+        return [self.vector(x) if self.strides[model] is None else self[x] for x, model in pairs]
+
+    def _type_of(self, value: SSAValue) -> Attribute:
+        return self.vector_type(value.type) if self.strides[value] is None else value.type
+
+    def _runs_once(self, op: Operation) -> bool:
+        if op.results:
+            return all(self.strides[result] is not None for result in op.results)
+        repeatable = access_of(op) is not None or isinstance(op, tir.AssertOp)
+        return repeatable and self.strides.are_uniform(op.operands)
+
+    def lane_by_lane(self, op: Operation) -> list[Expr]:
+        def run(i: Expr, *results: Expr) -> list[Expr]:
+            copy = op.clone({x: self.in_lane(x, i).value for x in op.operands})
+            pairs = zip(results, exprs(emit(copy)), strict=True)
+            return [with_lane(vector, i, _as_number(x)) for vector, x in pairs]
+
+        def run_if_on(i: Expr, *results: Expr) -> list[Expr]:
+            types = [x.type for x in results]
+            return branch(lane(self.active(), i), types, lambda: run(i, *results), lambda: results)
+
+        blank = [const(0, self.vector_type(type)) for type in op.result_types]
+        return loop(0, self.lanes, 1, blank, run if self.mask is None else run_if_on)
+
+    def _access(self, access: Access) -> list[Expr]:
+        mask, position = self.mask, [self[i] for i in access.indices]
+        if loads_every_other(access, self.strides):
+            return [_every_other(self[access.buffer].value, position, self.lanes, mask)]
+        if not is_contiguous(access, self.strides):
+            mask = self.active()
+            position = [self[i] if self.strides[i] == 0 else self.vector(i) for i in access.indices]
+            if position and self.strides.are_uniform(access.indices):
+                position[-1] = self.vector(access.indices[-1])
+        if not access.writes:
+            return [load_lanes(self[access.buffer].value, position, self.lanes, mask)]
+        store_lanes(self.vector(access.value), self[access.buffer].value, position, mask)
+        return []
+
+    def _assert(self, op: tir.AssertOp) -> list[Expr]:
+        def check(i: Expr) -> None:
+            emit(op.clone({x: self.in_lane(x, i).value for x in op.operands}))
+
+        require_in_each_lane(self.among_active(~self.vector(op.cond)), check)
+        return []
+
+    def _branch(self, op: Operation) -> list[Expr]:
+        types, arms = list(map(self._type_of, op.results)), list(blocks_of(op))
+
+        def arm(position: int) -> Callable[[], list[Expr]]:
+            if position == len(arms):
+                return list
+            return lambda: self.shaped_as(self.run(arms[position], []), op.results)
+
+        if not self.strides.diverges(op):
+            return branch(self[op.operands[0]], types, arm(0), arm(1))
+        cond, outcomes = self.vector(op.operands[0]), list[list[Expr]]()
+        for position, block in enumerate(arms):
+            with self.masked(self.among_active(~cond if position else cond)):
+                if self._may_speculate(block):
+                    outcomes.append(arm(position)())
+                else:
+                    taken = any_lane(self.active())
+                    skip = lambda: [const(0, type) for type in types]  # noqa: E731
+                    outcomes.append(branch(taken, types, arm(position), skip))
+        return [self.blend(cond, a, b) for a, b in zip(outcomes[0], outcomes[-1], strict=True)]
+
+    def _may_speculate(self, block: Block) -> bool:
+        """Whether it is short, and harmless with every lane off."""
+
+        def is_harmless(op: Operation) -> bool:
+            if (access := access_of(op)) is not None:
+                return is_contiguous(access, self.strides)
+            return isinstance(op, (ValueOp, tir.ConstantOp, tir.YieldOp, scf.YieldOp, *BRANCHES))
+
+        ops = list(block.walk())
+        return len(ops) <= _MAX_SPECULATED and all(map(is_harmless, ops))
+
+    def _for(self, op: tir.ForOp | scf.ForOp) -> list[Expr]:
+        block, (begin, end), carried = op.body.block, op.operands[:2], op.body.block.args[1:]
+        step = op.step if isinstance(op, scf.ForOp) else const(1, index).value
+        initial = self.shaped_as(op.operands[3:], carried)
+
+        def body(i: Expr, *values: Expr) -> list[Expr]:
+            return self.shaped_as(self.run(block, [i, *values]), carried)
+
+        def hinted(i: Expr, *values: Expr) -> list[Expr]:
+            owner_of(i).attributes.update(unrolling_of(op))
+            return body(i, *values)
+
+        if not self.strides.diverges(op):
+            return loop(self[begin], self[end], self[step], initial, hinted)
+        return self._count_apart(
+            self.vector(begin), self.vector(end), self.vector(step), initial, body
+        )
+
+    def _count_apart(
+        self,
+        begin: Expr,
+        end: Expr,
+        step: Expr,
+        initial: Sequence[Expr],
+        body: Callable[..., Sequence[Expr]],
+    ) -> list[Expr]:
+        """A loop in which each lane has bounds of its own."""
+        message = "the step of a loop must be positive, got {}"
+        require_in_each_lane(
+            self.among_active(step <= 0),
+            lambda i: require(lane(step, i) > 0, "ValueError", message, lane(step, i)),
+        )
+
+        def trip(running: Expr, i: Expr, *values: Expr) -> list[Expr]:
+            with self.masked(running):
+                pairs = zip(body(i, *values), values, strict=True)
+            # The distance to the end cannot overflow as an unsigned number, and i + step could.
+            left = (end.cast(i64) - i.cast(i64)).cast(ui64)
+            kept = [self.blend(running, new, old) for new, old in pairs]
+            return [running & (left > step.cast(ui64)), i + step, *kept]
+
+        start = [self.among_active(begin < end), begin, *initial]
+        return repeat_while(start, lambda running, *_: any_lane(running), trip)[2:]
+
+    def _reduce(self, op: tir.ReduceOp) -> list[Expr]:
+        kind, block, type = op.kind.data, op.body.block, self._type_of(op.result)
+        wide, diverges = accumulator_type(type), self.strides.diverges(op)
+        ranges = [bounds for _, *bounds in op.ranges()]
+
+        def nest(counters: Sequence[Expr], total: Expr) -> list[Expr]:
+            if len(counters) == len(ranges):
+                (term,) = self.shaped_as(self.run(block, counters), op.results)
+                return [COMBINERS[kind](total, term.cast(wide))]
+
+            def inner(i: Expr, total: Expr) -> list[Expr]:
+                return nest([*counters, i], total)
+
+            if not diverges:
+                begin, end = ranges[len(counters)]
+                return loop(self[begin], self[end], 1, [total], inner)
+            begin, end = self.vectors(ranges[len(counters)])
+            return self._count_apart(begin, end, const(1, begin.type), [total], inner)
+
+        # With its additions written out, they can fuse with the products that they add.
+        return [nest([], identity(kind, wide))[0].cast(type)]
+
+    def _while(self, op: scf.WhileOp) -> list[Expr]:
+        head, rest = op.before_region.block, op.after_region.block
+        initial, types = self.shaped_as(op.operands, head.args), [*map(self._type_of, op.results)]
+
+        def run_head(*values: Expr) -> list[Expr]:
+            cond, *passed = self.run(head, values)
+            more = self.vector(cond) if self.strides.diverges(op) else self[cond]
+            return [more, *self.shaped_as(passed, op.results)]
+
+        def run_rest(*values: Expr) -> list[Expr]:
+            return self.shaped_as(self.run(rest, values), head.args)
+
+        if not self.strides.diverges(op):
+            return while_loop(initial, types, run_head, run_rest)
+
+        # A lane that has left the loop keeps the results that it left with.
+        def trip(running: Expr, *results: Expr) -> list[Expr]:
+            with self.masked(running):
+                more, *passed = run_head(*run_rest(*results))
+            pairs = zip(passed, results, strict=True)
+            return [running & more, *(self.blend(running, new, old) for new, old in pairs)]
+
+        if not any(isinstance(inner, LOOPS) for inner in head.walk()):
+            # A rotated loop carries fewer vectors. Its head is emitted twice, so it must be flat.
+            more, *passed = run_head(*initial)
+            start = [self.among_active(more), *passed]
+            return repeat_while(start, lambda running, *_: any_lane(running), trip)[1:]
+
+        def masked_head(running: Expr, *values: Expr) -> list[Expr]:
+            with self.masked(running):
+                more, *passed = run_head(*values[: len(initial)])
+            pairs = zip(passed, values[len(initial) :], strict=True)
+            results = [self.blend(running, new, old) for new, old in pairs]
+            return [any_lane(running & more), running & more, *results]
+
+        def masked_rest(running: Expr, *results: Expr) -> list[Expr]:
+            with self.masked(running):
+                return [running, *run_rest(*results), *results]
+
+        start = [self.active(), *initial, *(const(0, type) for type in types)]
+        return while_loop(start, [start[0].type, *types], masked_head, masked_rest)[1:]
+
+
+def _as_number(x: Expr) -> Expr:
+    return build_op(tir.ReinterpretOp, i64, x) if x.type == handle else x

@@ -1,0 +1,1 @@
+"""How Python calls compiled code: loading it, passing arguments and taking results."""

@@ -1,0 +1,90 @@
+"""Calls an entry point through ctypes, with arguments that Python code has converted."""
+
+import ctypes
+import weakref
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from xdsl.ir import Attribute
+
+from ...dialects.abi.ffi import Tag, tag_of
+from ...dialects.abi.signature import Signature, returns_directly, tensor_for
+from ...dialects.types import is_buffer, is_strided, is_vector, scalar_of, string
+from ...lowering.llvm.library import PREFIX
+from .abi import Array, DLTensor, Tagged, address_of, strides_of
+from .arguments import Placed, from_array, to_bits
+from .library import find_support, invoke
+from .results import Returned, to_python
+
+
+class _Arguments:
+    def __init__(self) -> None:
+        self.slots: list[Tagged] = []
+        self._kept: list[object] = []
+
+    def add_tensor(self, array: Array, type: Attribute) -> None:
+        tensor = DLTensor.compact(address_of(array), array.shape, scalar_of(type))
+        if is_strided(type):
+            tensor.strides = (ctypes.c_int64 * array.ndim)(*strides_of(array))
+        self._kept += [array, tensor]
+        self.slots.append(Tagged(Tag.DLTENSOR, pointer=ctypes.addressof(tensor)))
+
+    def add(self, value: Any, type: Attribute) -> None:
+        if is_buffer(type):
+            self.add_tensor(value, type)
+        elif is_vector(type):
+            self.add_tensor(to_bits(value, scalar_of(type)), type)
+        elif type == string:
+            self.slots.append(Tagged(Tag.C_STRING, pointer=ctypes.cast(value, ctypes.c_void_p)))
+        else:
+            field = "real" if isinstance(value, float) else "integer"
+            self.slots.append(Tagged(tag_of(type), **{field: value}))
+
+
+@cache
+def _drop() -> Callable[[int], None]:
+    return ctypes.CFUNCTYPE(None, ctypes.c_void_p)(find_support(PREFIX + "drop") or 0)
+
+
+class _Output:
+    """The tensor that a result is written to.
+
+    For a memref, this holds the reference to its owner from the moment that it is written. So the
+    memory is freed whatever exception may come before an array is made of it.
+    """
+
+    def __init__(self, type: Attribute):
+        self._type, self.tensor = type, tensor_for(type)
+        self.words = np.zeros(self.tensor.get_shape(), f"u{scalar_of(self.tensor).size}")
+        if is_buffer(type):
+            # At exit, the memory may still be in use.
+            weakref.finalize(self, lambda words: _drop()(int(words[0])), self.words).atexit = False
+
+    def value(self) -> Any:
+        if is_buffer(self._type):
+            owner, address, *axes = self.words.view(np.int64).tolist()
+            rank = len(axes) // 2
+            return Returned(self if owner else None, address, axes[:rank], axes[rank:])
+        lanes = from_array(self.words, scalar_of(self._type))
+        return lanes if is_vector(self._type) else lanes[0]
+
+
+class Entry:
+    def __init__(self, address: int, signature: Signature, library: object):
+        self.address, self.signature = address, signature
+        self._library = library  # It keeps the code mapped.
+
+    def run(self, values: Sequence[Any], buffers: Sequence[Placed] = ()) -> Any:
+        """Takes what `laid_out` gives. A result may be a view of one of the `buffers`."""
+        types, direct = self.signature.results, returns_directly(self.signature.results)
+        arguments, result = _Arguments(), Tagged()
+        for value, parameter in zip(values, self.signature.parameters, strict=True):
+            arguments.add(value, parameter.type)
+        outputs = [] if direct else list(map(_Output, types))
+        for output in outputs:
+            arguments.add_tensor(output.words, output.tensor)
+        invoke(self.address, (Tagged * len(arguments.slots))(*arguments.slots), result)
+        results = [result.number()] if direct else [output.value() for output in outputs]
+        return to_python(types, results, buffers)
