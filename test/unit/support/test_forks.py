@@ -100,7 +100,7 @@ def test_forks_at_random_moments_from_the_first_build_on(run, seed, forks):
 def test_a_fork_while_another_thread_is_in_each_lock(run):
     run("""
 from llvmlite.binding import ffi
-from xdsl_tir.dialects import limits, source
+from xdsl_tir.support import recursion, source
 from xdsl_tir.frontend.kernels import definitions
 from xdsl_tir.lowering.llvm import native
 import functools
@@ -108,7 +108,7 @@ import functools
 work(1)
 properties = [x for x in vars(source.Source).values() if type(x) is functools.cached_property]
 class_wide = [x.lock for x in properties if hasattr(x, "lock")]
-for lock in [native.LOCK, ffi.lib._lock, limits._lock, definitions._lock, *class_wide]:
+for lock in [native.LOCK, ffi.lib._lock, recursion._lock, definitions._lock, *class_wide]:
     inside = threading.Event()
 
     def hold():
