@@ -21,11 +21,10 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from ...dialects import tir
 from ...dialects.expr import Expr, apply, build_op, call_pure_extern, const, emit, isnan, select
+from ...dialects.math_functions import MATH_FUNCTION_OF_OP, MATH_FUNCTIONS
 from ...dialects.tir.matrix import FragmentType
 from ...dialects.types import element_type, handle, index, lanes_of, ui32
 from ...dialects.upstream.memref import ATOMIC_KINDS, AtomicRMWOp
-from ...passes.analysis.externs import C_MATH
-from ...passes.prepare.raise_to_tir import in_c
 from ...passes.utils.building import exprs, values_of
 from ...passes.utils.launches import synchronize
 from ..values.building import into
@@ -34,15 +33,24 @@ from .scope import Node, Unsupported, flattened, kind_of, op_name, type_of
 
 Builtin = Callable[[Expressions, Node], Expr | None]
 
-_SAME = (
-    "ceil cos erf exp exp2 floor fma fmod likely log log2 popcount pow round "
-    "rsqrt sigmoid sin sqrt tanh trunc vectorcombine vectorhigh vectorlow reinterpret isnullptr "
-    "tvm_warp_activemask tvm_context_id"
-)
 _OPS: dict[str, type[Operation]] = {
-    name: op for op in tir.Tir.operations if (name := op.name[4:]) in _SAME.split()
+    "ctpop": tir.PopcountOp,
+    "isnullptr": tir.IsNullPtrOp,
+    "likely": tir.LikelyOp,
+    "nearbyint": tir.RoundOp,
+    "popcount": tir.PopcountOp,
+    "reinterpret": tir.ReinterpretOp,
+    "round": tir.RoundOp,  # TVM takes ties to even, unlike C's function of this name.
+    "rsqrt": tir.RsqrtOp,
+    "sigmoid": tir.SigmoidOp,
+    "tvm_context_id": tir.ContextIdOp,
+    "tvm_warp_activemask": tir.WarpActiveMaskOp,
+    "vectorcombine": tir.VectorCombineOp,
+    "vectorhigh": tir.VectorHighOp,
+    "vectorlow": tir.VectorLowOp,
+    **{function.name: op for op, function in MATH_FUNCTION_OF_OP.items()},
 }
-_OPS |= {"fabs": tir.AbsOp, "nearbyint": tir.RoundOp, "ctpop": tir.PopcountOp}
+"""The builtins that are one tir op on the same operands."""
 
 _BUILTINS: dict[str, Builtin] = {}
 
@@ -63,8 +71,8 @@ def call(e: Expressions, node: Node) -> Expr | None:
         return _BUILTINS[name](e, node)
     if name in _OPS:
         return build_op(_OPS[name], type_of(node), *map(e.value, node.args))
-    if name in C_MATH:
-        return in_c(name)(*map(e.value, node.args)).cast(type_of(node))
+    if name in MATH_FUNCTIONS:
+        return MATH_FUNCTIONS[name].emit(*map(e.value, node.args)).cast(type_of(node))
     raise Unsupported(node, f"the builtin {node.op.name}")
 
 

@@ -1,24 +1,15 @@
 """The C functions that a program can call."""
 
-from xdsl.dialects.builtin import f32, f64
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute, Operation
 
+from ...dialects.math_functions import C_SUFFIXES, MATH_FUNCTIONS
 from ...dialects.tir.calls import ExternCallOp
 
-_UNARY = (
-    "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor "
-    "lgamma log log10 log1p log2 logb nearbyint rint round roundeven sin sinh sqrt tan tanh tgamma "
-    "trunc"
-)
-
-_BINARY = "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder"
-
 C_MATH: dict[str, tuple[Attribute, int]] = {
-    name + suffix: (type, arity)
-    for arity, names in enumerate((_UNARY, _BINARY, "fma"), start=1)
-    for name in names.split()
-    for suffix, type in (("", f64), ("f", f32))
+    function.name + suffix: (type, function.arity)
+    for function in MATH_FUNCTIONS.values()
+    for type, suffix in C_SUFFIXES.items()
 }
 """The type and the number of operands of each C function that takes and gives only floats."""
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, UnitAttr, f32, f64, i1, i8
+from xdsl.dialects.builtin import ModuleOp, UnitAttr, i1, i8
 from xdsl.ir import Attribute, Operation
 from xdsl.passes import ModulePass
 
@@ -21,7 +21,6 @@ from ...dialects import tir
 from ...dialects.expr import (
     Expr,
     apply,
-    call_pure_extern,
     const,
     emit,
     isnan,
@@ -29,6 +28,7 @@ from ...dialects.expr import (
     minimum,
     select,
 )
+from ...dialects.math_functions import MATH_FUNCTIONS
 from ...dialects.scalars import BY_DTYPE
 from ...dialects.tir.constant import constant_value
 from ...dialects.types import is_value, number, scalar_of
@@ -163,17 +163,6 @@ def _narrow_float(call: Call) -> Expr:
     return (inner + (outwards & (below < size)).cast(bits.type)).reinterpret(call.type)
 
 
-def in_c(name: str) -> Callable[..., Expr]:
-    """A function of C's math library. f16 and bf16 go through f32."""
-
-    def call(*operands: Expr) -> Expr:
-        element, suffix = (f64, "") if operands[0].scalar.type == f64 else (f32, "f")
-        wide = [x.cast(element) for x in operands]
-        return call_pure_extern(wide[0].type, name + suffix, *wide)
-
-    return call
-
-
 _ON_SIGNED = {
     "addi": operator.add,
     "subi": operator.sub,
@@ -211,26 +200,6 @@ _AS_THEY_ARE = {
     "maxnumf": ignoring_nan(maximum),
     **dict.fromkeys(("trunci", "extf"), _same),
 }
-_MATH = {
-    "absf": tir.AbsOp,
-    "absi": tir.AbsOp,
-    "ceil": tir.CeilOp,
-    "cos": tir.CosOp,
-    "erf": tir.ErfOp,
-    "exp": tir.ExpOp,
-    "exp2": tir.Exp2Op,
-    "floor": tir.FloorOp,
-    "fma": tir.FmaOp,
-    "log": tir.LogOp,
-    "log2": tir.Log2Op,
-    "powf": tir.PowOp,
-    "roundeven": tir.RoundOp,
-    "rsqrt": tir.RsqrtOp,
-    "sin": tir.SinOp,
-    "sqrt": tir.SqrtOp,
-    "tanh": tir.TanhOp,
-    "trunc": tir.TruncOp,
-}
 _MATH_FORMULAS = {
     "clampf": lambda x, low, high: maximum(minimum(x, high), low),
     "copysign": _copysign,
@@ -239,8 +208,8 @@ _MATH_FORMULAS = {
     "isinf": lambda x: abs(x) == math.inf,
     "isnan": isnan,
     "isnormal": _is_normal,
+    "rsqrt": _op(tir.RsqrtOp),
 }
-_C_MATH = "acos acosh asin asinh atan atan2 atanh cbrt cosh erfc expm1 log10 log1p round sinh tan"
 
 
 def _float_to_int(view: Callable[[Expr], Expr]) -> Raising:
@@ -251,9 +220,9 @@ _RAISINGS: dict[str, Raising] = {
     **{f"arith.{name}": _read_as(as_signed, f) for name, f in _ON_SIGNED.items()},
     **{f"arith.{name}": _read_as(as_unsigned, f) for name, f in _ON_UNSIGNED.items()},
     **{f"arith.{name}": _read_as(_same, f) for name, f in _AS_THEY_ARE.items()},
-    **{f"math.{name}": _read_as(as_signed, _op(op)) for name, op in _MATH.items()},
     **{f"math.{name}": _read_as(_same, f) for name, f in _MATH_FORMULAS.items()},
-    **{f"math.{name}": _read_as(_same, in_c(name)) for name in _C_MATH.split()},
+    **{f.mlir_name: _read_as(_same, f.emit) for f in MATH_FUNCTIONS.values() if f.mlir_name},
+    "math.absi": _read_as(as_signed, _op(tir.AbsOp)),
     "math.ctlz": _leading_zeros,
     "math.ctpop": _read_as(as_unsigned, _op(tir.PopcountOp)),
     "arith.addf": _rounds_alone(tir.AddOp),

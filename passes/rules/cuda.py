@@ -10,13 +10,14 @@ from ...dialects.expr import Expr, apply, build_op, call_opaque_llvm_intrin
 from ...dialects.scalars import BY_DTYPE
 from ...dialects.types import ui32, ui64, with_lanes
 from ..utils.vectors import numbers, permute
-from .llvm import register_exact_intrinsics
+from .llvm import EXACT_INTRINSICS, register_exact_intrinsics
 from .registry import register_intrin_rule, rule
-from .stock import LIBRARY_MATH, rule_float_suffix
+from .stock import LIBRARY_OPS, rule_float_suffix
 
 register_exact_intrinsics("cuda")
-for op in LIBRARY_MATH:
-    register_intrin_rule("cuda", op.name, partial(rule_float_suffix, prefix="__nv_"))
+for op in LIBRARY_OPS:
+    if op not in EXACT_INTRINSICS:
+        register_intrin_rule("cuda", op.name, partial(rule_float_suffix, prefix="__nv_"))
 
 
 @rule("cuda", tir.ModOp)

@@ -8,7 +8,7 @@ from ...dialects.tir.calls import GLSL_INSTRUCTIONS
 from ...dialects.types import number, ui64
 from .expansion import Call
 from .registry import DEFAULT, as_rule_function, register_intrin_rule, rule
-from .stock import C_MATH, rule_float_suffix, widening_small_floats
+from .stock import LIBRARY_OPS, rule_float_suffix, widening_small_floats
 
 
 def sigmoid(x: Expr) -> Expr:
@@ -21,7 +21,7 @@ def rsqrt(x: Expr) -> Expr:
     return 1 / apply(tir.SqrtOp, x)
 
 
-for op in C_MATH:
+for op in LIBRARY_OPS:
     register_intrin_rule(DEFAULT, op.name, widening_small_floats(rule_float_suffix))
 for op, formula in {tir.SigmoidOp: sigmoid, tir.RsqrtOp: rsqrt}.items():
     register_intrin_rule(DEFAULT, op.name, widening_small_floats(as_rule_function(formula)))

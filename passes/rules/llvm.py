@@ -10,7 +10,7 @@ from . import polynomials
 from .registry import as_rule_function, register_intrin_rule, rule
 from .stock import is_small_float, widening_small_floats
 
-_EXACT_INTRINSICS = {
+EXACT_INTRINSICS = {
     tir.PopcountOp: "llvm.ctpop",
     tir.SqrtOp: "llvm.sqrt",
     tir.FloorOp: "llvm.floor",
@@ -47,7 +47,7 @@ def _intrinsic(name: str) -> Callable[[Expr], Expr]:
 
 
 def register_exact_intrinsics(target: str) -> None:
-    for op, name in _EXACT_INTRINSICS.items():
+    for op, name in EXACT_INTRINSICS.items():
         function = widening_small_floats(as_rule_function(_intrinsic(name)))
         register_intrin_rule(target, op.name, function)
     rule(target, tir.FmaOp)(fma)

@@ -6,12 +6,12 @@ from ...dialects import tir
 from ...dialects.expr import Expr
 from .expansion import Call
 from .registry import register_intrin_rule
-from .stock import C_MATH, rule_float_direct, through_f32
+from .stock import LIBRARY_OPS, rule_float_direct, through_f32
 
 
 def built_in_function(call: Call) -> Expr:
     return through_f32(call) if call.scalar.type == bf16 else rule_float_direct(call)
 
 
-for op in (*C_MATH, tir.PopcountOp):
+for op in (*LIBRARY_OPS, tir.PopcountOp):
     register_intrin_rule("opencl", op.name, built_in_function)

@@ -2,35 +2,26 @@
 
 from collections.abc import Callable
 
-from xdsl.dialects.builtin import f32, f64
+from xdsl.dialects.builtin import f32
 from xdsl.ir import Operation
 
 from ...dialects import tir
 from ...dialects.expr import Expr, build_op, call_pure_extern
+from ...dialects.math_functions import C_SUFFIXES, MATH_FUNCTION_OF_OP
 from ...dialects.types import element_type, with_element
 from .expansion import Call
 
-ROUNDING = (tir.FloorOp, tir.CeilOp, tir.TruncOp, tir.RoundOp)
-LIBRARY_MATH = (
-    tir.ExpOp,
-    tir.Exp2Op,
-    tir.LogOp,
-    tir.Log2Op,
-    tir.PowOp,
-    tir.SinOp,
-    tir.CosOp,
-    tir.TanhOp,
-    tir.ErfOp,
-    tir.FmodOp,
-)
-C_MATH = (*ROUNDING, tir.SqrtOp, *LIBRARY_MATH)
+LIBRARY_OPS = tuple(op for op in MATH_FUNCTION_OF_OP if op not in (tir.AbsOp, tir.FmaOp))
+"""The ops that a target may implement by a call to its math library.
 
-_C_SUFFIX = {f32: "f", f64: ""}
+`abs` is a core op, which needs no rule. A rule for `fma` asks for multiplies and adds to be fused,
+which a call to a library would only make slower.
+"""
 
 
 def _c_name(call: Call) -> str:
-    # C's `round` takes ties away from zero.
-    return "rint" if isinstance(call.op, tir.RoundOp) else call.name
+    function = MATH_FUNCTION_OF_OP.get(type(call.op))
+    return call.name if function is None else function.name
 
 
 def rule_float_direct(call: Call) -> Expr:
@@ -40,7 +31,7 @@ def rule_float_direct(call: Call) -> Expr:
 
 def rule_float_suffix(call: Call, prefix: str = "") -> Expr:
     """Calls `expf` on f32 and `exp` on f64, as in C. It declines other types."""
-    for type, suffix in _C_SUFFIX.items():
+    for type, suffix in C_SUFFIXES.items():
         if element_type(call.type) == type:
             return call_pure_extern(call.type, prefix + _c_name(call) + suffix, *call.args)
     return call
