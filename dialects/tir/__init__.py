@@ -1,4 +1,12 @@
-"""The tir dialect: TVM's builtin operators, and the values and loops that they work on."""
+"""The tir dialect: TVM's builtin operators, and the values and loops that they work on.
+
+The ops are defined in families, one to a module. This package exports what each family lists in
+its `__all__`, so a new op needs no edit here.
+"""
+
+# ruff: noqa: F403
+
+from types import ModuleType
 
 from xdsl.ir import Dialect
 
@@ -18,252 +26,52 @@ from . import (
     packed,
     threads,
 )
-from .arithmetic import (
-    AbsOp,
-    AddOp,
-    DivOp,
-    FloorDivOp,
-    FloorModOp,
-    FmaOp,
-    MaxOp,
-    MinOp,
-    ModOp,
-    MulOp,
-    NegOp,
-    QMultiplyShiftOp,
-    SubOp,
-)
+from .arithmetic import *
 from .base import TirOp
-from .bits import (
-    BitwiseAndOp,
-    BitwiseNotOp,
-    BitwiseOrOp,
-    BitwiseXorOp,
-    LargeUIntImmOp,
-    PopcountOp,
-    ShiftLeftOp,
-    ShiftRightOp,
-)
-from .calls import (
-    CallExternOp,
-    CallIntrinOp,
-    CallLLVMIntrinOp,
-    CallLLVMPureIntrinOp,
-    CallPureExternOp,
-    CallPureIntrinOp,
-    CallSpirvPureGlsl450Op,
-)
-from .constant import ConstantOp
-from .control import AssertOp, ForOp, IfThenElseOp, ReduceOp, YieldOp
-from .conversions import (
-    BroadcastOp,
-    CastOp,
-    RampOp,
-    ReinterpretOp,
-    VectorCombineOp,
-    VectorHighOp,
-    VectorLowOp,
-)
-from .lanes import DotAddOp, MaskedLoadOp, MaskedStoreOp, PermuteOp
-from .logic import (
-    AddFitsOp,
-    EqOp,
-    GeOp,
-    GtOp,
-    IsNanOp,
-    LeOp,
-    LikelyOp,
-    LtOp,
-    MulFitsOp,
-    NeOp,
-    SelectOp,
-    SubFitsOp,
-)
-from .math import (
-    CeilOp,
-    CosOp,
-    ErfOp,
-    Exp2Op,
-    ExpOp,
-    FloorOp,
-    FmodOp,
-    Log2Op,
-    LogOp,
-    PowOp,
-    RoundOp,
-    RsqrtOp,
-    SigmoidOp,
-    SinOp,
-    SqrtOp,
-    TanhOp,
-    TruncOp,
-)
-from .matrix import (
-    AllocFragmentOp,
-    BmmaSyncOp,
-    FillFragmentOp,
-    FragmentType,
-    LoadMatrixSyncOp,
-    MmaSyncOp,
-    StoreMatrixSyncOp,
-)
-from .memory import (
-    AccessPtrOp,
-    AddressOfOp,
-    ContextIdOp,
-    DeclBufferOp,
-    IsNullPtrOp,
-    PrefetchOp,
-    StaticHandleOp,
-    StringOp,
-    ThreadContextOp,
-    TupleOp,
-)
-from .packed import (
-    CallPackedLoweredOp,
-    CallPackedOp,
-    CallTracePackedLoweredOp,
-    CallTracePackedOp,
-    StackAllocaOp,
-    StackMakeArrayOp,
-    StackMakeShapeOp,
-    StructGetOp,
-    StructSetOp,
-    ThrowLastErrorOp,
-)
-from .threads import (
-    GlobalBarrierKinitOp,
-    StorageSyncOp,
-    ThreadAllreduceOp,
-    WarpActiveMaskOp,
-    WarpShuffleDownOp,
-    WarpShuffleOp,
-    WarpShuffleUpOp,
-)
+from .bits import *
+from .calls import *
+from .constant import *
+from .control import *
+from .conversions import *
+from .folding import add_canonicalization
+from .lanes import *
+from .logic import *
+from .math import *
+from .matrix import *
+from .memory import *
+from .packed import *
+from .threads import *
 
-__all__ = [
-    "AbsOp",
-    "AccessPtrOp",
-    "AddFitsOp",
-    "AddOp",
-    "AddressOfOp",
-    "AllocFragmentOp",
-    "AssertOp",
-    "BitwiseAndOp",
-    "BitwiseNotOp",
-    "BitwiseOrOp",
-    "BitwiseXorOp",
-    "BmmaSyncOp",
-    "BroadcastOp",
-    "CallExternOp",
-    "CallIntrinOp",
-    "CallLLVMIntrinOp",
-    "CallLLVMPureIntrinOp",
-    "CallPackedLoweredOp",
-    "CallPackedOp",
-    "CallPureExternOp",
-    "CallPureIntrinOp",
-    "CallSpirvPureGlsl450Op",
-    "CallTracePackedLoweredOp",
-    "CallTracePackedOp",
-    "CastOp",
-    "CeilOp",
-    "ConstantOp",
-    "ContextIdOp",
-    "CosOp",
-    "DeclBufferOp",
-    "DivOp",
-    "DotAddOp",
-    "EqOp",
-    "ErfOp",
-    "Exp2Op",
-    "ExpOp",
-    "FillFragmentOp",
-    "FloorDivOp",
-    "FloorModOp",
-    "FloorOp",
-    "FmaOp",
-    "FmodOp",
-    "ForOp",
-    "FragmentType",
-    "GeOp",
-    "GlobalBarrierKinitOp",
-    "GtOp",
-    "HandleType",
-    "IfThenElseOp",
-    "IsNanOp",
-    "IsNullPtrOp",
-    "LargeUIntImmOp",
-    "LeOp",
-    "LikelyOp",
-    "LoadMatrixSyncOp",
-    "Log2Op",
-    "LogOp",
-    "LtOp",
-    "MaskedLoadOp",
-    "MaskedStoreOp",
-    "MaxOp",
-    "MinOp",
-    "MmaSyncOp",
-    "ModOp",
-    "MulFitsOp",
-    "MulOp",
-    "NeOp",
-    "NegOp",
-    "PermuteOp",
-    "PopcountOp",
-    "PowOp",
-    "PrefetchOp",
-    "QMultiplyShiftOp",
-    "RampOp",
-    "ReduceOp",
-    "ReinterpretOp",
-    "RoundOp",
-    "RsqrtOp",
-    "SelectOp",
-    "ShiftLeftOp",
-    "ShiftRightOp",
-    "SigmoidOp",
-    "SinOp",
-    "SqrtOp",
-    "StackAllocaOp",
-    "StackMakeArrayOp",
-    "StackMakeShapeOp",
-    "StaticHandleOp",
-    "StorageSyncOp",
-    "StoreMatrixSyncOp",
-    "StringOp",
-    "StringType",
-    "StructGetOp",
-    "StructSetOp",
-    "SubFitsOp",
-    "SubOp",
-    "TanhOp",
-    "ThreadAllreduceOp",
-    "ThreadContextOp",
-    "ThrowLastErrorOp",
-    "Tir",
-    "TruncOp",
-    "TupleOp",
-    "VectorCombineOp",
-    "VectorHighOp",
-    "VectorLowOp",
-    "WarpActiveMaskOp",
-    "WarpShuffleDownOp",
-    "WarpShuffleOp",
-    "WarpShuffleUpOp",
-    "YieldOp",
-]
+__all__ = ["HandleType", "StringType", "Tir"]
+__all__ += arithmetic.__all__
+__all__ += bits.__all__
+__all__ += calls.__all__
+__all__ += constant.__all__
+__all__ += control.__all__
+__all__ += conversions.__all__
+__all__ += lanes.__all__
+__all__ += logic.__all__
+__all__ += math.__all__
+__all__ += matrix.__all__
+__all__ += memory.__all__
+__all__ += packed.__all__
+__all__ += threads.__all__
 
-FAMILIES = {
-    family: [
+
+def _ops_defined_in(family: ModuleType) -> list[type[TirOp]]:
+    """Returns a module's ops in the order of their definitions, without their base classes."""
+    return [
         op
         for op in vars(family).values()
         if isinstance(op, type)
+        and issubclass(op, TirOp)
         and op.__module__ == family.__name__
         and "name" in vars(op)
-        and issubclass(op, TirOp)
     ]
+
+
+FAMILIES = {
+    family: _ops_defined_in(family)
     for family in (
         constant,
         arithmetic,
@@ -280,8 +88,9 @@ FAMILIES = {
         matrix,
     )
 }
-"""Each module of ops, with the ops that it defines, in the order of the reference."""
+"""Maps each module of ops to the ops that it defines, in the order of the reference."""
 
-Tir = Dialect(
-    "tir", [op for ops in FAMILIES.values() for op in ops], [HandleType, StringType, FragmentType]
-)
+_OPS = [op for ops in FAMILIES.values() for op in ops]
+add_canonicalization(_OPS)
+
+Tir = Dialect("tir", [*_OPS], [HandleType, StringType, matrix.FragmentType])

@@ -9,6 +9,22 @@ from ..traits import Arity, Pure
 from ..types import FloatLike, I32Like
 from .base import IntBinaryOp, NumberBinaryOp, NumberUnaryOp, SameTypeOp
 
+__all__ = [
+    "AbsOp",
+    "AddOp",
+    "DivOp",
+    "FloorDivOp",
+    "FloorModOp",
+    "FmaOp",
+    "MaxOp",
+    "MinOp",
+    "ModOp",
+    "MulOp",
+    "NegOp",
+    "QMultiplyShiftOp",
+    "SubOp",
+]
+
 
 @irdl_op_definition
 class AddOp(NumberBinaryOp):

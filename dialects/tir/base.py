@@ -21,9 +21,7 @@ from xdsl.irdl.declarative_assembly_format import (
     irdl_custom_directive,
 )
 from xdsl.parser import Parser
-from xdsl.pattern_rewriter import RewritePattern
 from xdsl.printer import Printer
-from xdsl.traits import HasCanonicalizationPatternsTrait
 from xdsl.utils.exceptions import VerifyException
 
 from ..traits import Arity, Pure, PureCall, Vectorizable
@@ -72,19 +70,8 @@ def type_list(types: Sequence[Attribute]) -> str:
     return str(types[0]) if len(types) == 1 else f"({', '.join(map(str, types))})"
 
 
-class Simplifies(HasCanonicalizationPatternsTrait):
-    """Lets xDSL's `canonicalize` fold and simplify the op."""
-
-    @classmethod
-    def get_canonicalization_patterns(cls) -> tuple[RewritePattern, ...]:
-        from ..folding import SimplifyTirOp  # It needs the ops, which need this module.
-
-        return (SimplifyTirOp(),)
-
-
 class TirOp(IRDLOperation, ABC):
     custom_directives = (Counted,)
-    traits = traits_def(Simplifies())
 
     def verify(self, verify_nested_ops: bool = True) -> None:
         # IRDL counts operands before it runs any trait, in words that leave out the op's name.

@@ -9,6 +9,17 @@ from ..traits import Arity, Pure
 from ..types import UI32, BitsLike, IntLike, exactly, ui64
 from .base import OPERANDS, BitwiseBinaryOp, IntBinaryOp, SameTypeOp, ValueOp
 
+__all__ = [
+    "BitwiseAndOp",
+    "BitwiseNotOp",
+    "BitwiseOrOp",
+    "BitwiseXorOp",
+    "LargeUIntImmOp",
+    "PopcountOp",
+    "ShiftLeftOp",
+    "ShiftRightOp",
+]
+
 
 @irdl_op_definition
 class BitwiseAndOp(BitwiseBinaryOp):

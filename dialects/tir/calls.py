@@ -44,6 +44,16 @@ from .math import (
     TruncOp,
 )
 
+__all__ = [
+    "CallExternOp",
+    "CallIntrinOp",
+    "CallLLVMIntrinOp",
+    "CallLLVMPureIntrinOp",
+    "CallPureExternOp",
+    "CallPureIntrinOp",
+    "CallSpirvPureGlsl450Op",
+]
+
 
 def _is_result(type: Attribute) -> bool:
     return is_value(type) or type in (handle, string)

@@ -23,6 +23,8 @@ from ..traits import Arity, Pure, Vectorizable
 from ..types import Must, ValueLike, is_value, lanes_of, scalar_of
 from .base import TirOp, require
 
+__all__ = ["ConstantOp"]
+
 _LANE = re.compile(rf"(?:{literals.DIGITS.pattern}|true|false)(?![\w.])")
 _CONSTANTS = (IntegerAttr, FloatAttr, DenseIntOrFPElementsAttr)
 

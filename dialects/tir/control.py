@@ -25,6 +25,8 @@ from ..types import AnyScalar, Bool, Index, Must, NumberLike, Text, index, one_o
 from .base import STATEMENT, BuiltinOp, TirOp, require, type_list
 from .launch import THREAD_TAGS, verify_bound_loop
 
+__all__ = ["AssertOp", "ForOp", "IfThenElseOp", "ReduceOp", "YieldOp"]
+
 LOOP_KINDS = ("parallel", "vectorized", "unrolled")
 REDUCTIONS = ("sum", "max", "min")
 ERROR_KINDS = (

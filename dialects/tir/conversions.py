@@ -19,6 +19,16 @@ from ..types import (
 )
 from .base import CONVERSION, OPERANDS, ValueOp, require
 
+__all__ = [
+    "BroadcastOp",
+    "CastOp",
+    "RampOp",
+    "ReinterpretOp",
+    "VectorCombineOp",
+    "VectorHighOp",
+    "VectorLowOp",
+]
+
 
 @irdl_op_definition
 class CastOp(ValueOp):

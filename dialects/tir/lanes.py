@@ -29,6 +29,8 @@ from ..types import (
 )
 from .base import OPERANDS, SIGNATURE, STATEMENT, BuiltinOp, ValueOp, require
 
+__all__ = ["DotAddOp", "MaskedLoadOp", "MaskedStoreOp", "PermuteOp"]
+
 
 def _vector_of(*elements: Attribute) -> Must:
     names = " or ".join(map(str, elements))

@@ -24,6 +24,21 @@ from ..traits import Annotation, Arity, Pure, Vectorizable
 from ..types import BoolLike, FloatLike, IntLike, ValueLike, ValueOrHandle, with_element
 from .base import OPERANDS, SameTypeOp, ValueOp
 
+__all__ = [
+    "AddFitsOp",
+    "EqOp",
+    "GeOp",
+    "GtOp",
+    "IsNanOp",
+    "LeOp",
+    "LikelyOp",
+    "LtOp",
+    "MulFitsOp",
+    "NeOp",
+    "SelectOp",
+    "SubFitsOp",
+]
+
 
 @dataclass(frozen=True)
 class MaskOfT(AttrConstraint[Any]):

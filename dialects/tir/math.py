@@ -7,6 +7,26 @@ from xdsl.traits import OpTrait
 
 from .base import FloatBinaryOp, FloatUnaryOp
 
+__all__ = [
+    "CeilOp",
+    "CosOp",
+    "ErfOp",
+    "Exp2Op",
+    "ExpOp",
+    "FloorOp",
+    "FmodOp",
+    "Log2Op",
+    "LogOp",
+    "PowOp",
+    "RoundOp",
+    "RsqrtOp",
+    "SigmoidOp",
+    "SinOp",
+    "SqrtOp",
+    "TanhOp",
+    "TruncOp",
+]
+
 
 @dataclass(frozen=True)
 class WithinUlp(OpTrait):

@@ -34,6 +34,16 @@ from .base import RESULT_ONLY, STATEMENT, require
 from .constant import constant_int
 from .threads import ThreadOp
 
+__all__ = [
+    "AllocFragmentOp",
+    "BmmaSyncOp",
+    "FillFragmentOp",
+    "FragmentType",
+    "LoadMatrixSyncOp",
+    "MmaSyncOp",
+    "StoreMatrixSyncOp",
+]
+
 LAYOUTS = ("row_major", "col_major")
 ROLES = ("matrix_a", "matrix_b", "accumulator")
 

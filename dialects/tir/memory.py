@@ -30,6 +30,19 @@ from ..types import (
 from .base import RESULT_ONLY, STATEMENT, BuiltinOp, TirOp, require
 from .control import EndsInYield, ForOp, ReduceOp, verify_region
 
+__all__ = [
+    "AccessPtrOp",
+    "AddressOfOp",
+    "ContextIdOp",
+    "DeclBufferOp",
+    "IsNullPtrOp",
+    "PrefetchOp",
+    "StaticHandleOp",
+    "StringOp",
+    "ThreadContextOp",
+    "TupleOp",
+]
+
 
 @irdl_op_definition
 class AddressOfOp(BuiltinOp):

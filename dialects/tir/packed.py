@@ -35,6 +35,19 @@ from ..types import (
 )
 from .base import RESULT_ONLY, SIGNATURE, STATEMENT, BuiltinOp, TirOp, require
 
+__all__ = [
+    "CallPackedLoweredOp",
+    "CallPackedOp",
+    "CallTracePackedLoweredOp",
+    "CallTracePackedOp",
+    "StackAllocaOp",
+    "StackMakeArrayOp",
+    "StackMakeShapeOp",
+    "StructGetOp",
+    "StructSetOp",
+    "ThrowLastErrorOp",
+]
+
 Packable = Must(
     "a scalar, a handle, a string or a memref",
     lambda t: is_scalar(t) or t in (handle, string) or is_buffer(t),

@@ -24,6 +24,16 @@ from .constant import constant_int
 from .control import EndsInYield, verify_region
 from .launch import THREAD_AXES, WARP_SIZE, InsideLaunch, launch_around, thread_tag
 
+__all__ = [
+    "GlobalBarrierKinitOp",
+    "StorageSyncOp",
+    "ThreadAllreduceOp",
+    "WarpActiveMaskOp",
+    "WarpShuffleDownOp",
+    "WarpShuffleOp",
+    "WarpShuffleUpOp",
+]
+
 
 class ThreadOp(BuiltinOp, ABC):
     traits = traits_def(Opaque(), InsideLaunch())

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...dialects.semantics import cast
+from ...dialects.tir.semantics import cast
 from ...dialects.types import scalar_of
 from ..builtins import intrinsics, reductions
 from ..values.conversions import constructed

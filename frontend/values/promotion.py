@@ -24,7 +24,7 @@ from ...dialects import tir
 from ...dialects.expr import Expr, const, parse_dtype, require, select
 from ...dialects.literals import find_scalar
 from ...dialects.scalars import BY_TYPE, SCALARS, Scalar
-from ...dialects.semantics import cast as cast_number
+from ...dialects.tir.semantics import cast as cast_number
 from ...dialects.types import (
     element_type,
     index,

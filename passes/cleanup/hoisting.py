@@ -20,10 +20,10 @@ from xdsl.traits import AlwaysSpeculatable
 
 from ...dialects import tir
 from ...dialects.expr import Expr, select
-from ...dialects.folding import never_runs, simplify_value
 from ...dialects.tir.base import ValueOp
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.control import yielded
+from ...dialects.tir.folding import never_runs, simplify_value
 from ...dialects.tir.launch import thread_tag
 from ...dialects.traits import changes_state
 from ...dialects.types import index, is_scalar, is_value, scalar_of

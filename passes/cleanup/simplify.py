@@ -15,7 +15,7 @@ from xdsl.pattern_rewriter import (
 )
 from xdsl.transforms.dead_code_elimination import is_trivially_dead
 
-from ...dialects.folding import SimplifyTirOp
+from ...dialects.tir.folding import SimplifyTirOp
 
 
 class _EraseUnused(RewritePattern):

@@ -8,7 +8,7 @@ from xdsl.ir import Operation
 
 from ...dialects import tir
 from ...dialects.scalars import Scalar
-from ...dialects.semantics import lane_function
+from ...dialects.tir.semantics import lane_function
 from ...dialects.types import scalar_of
 from ...dialects.upstream.memref import atomic_kind
 from ...support.forks import fork_safe_lock

@@ -9,9 +9,9 @@ from xdsl.utils.exceptions import VerifyException
 
 from ...dialects import tir
 from ...dialects.diagnostics import CompileError
-from ...dialects.semantics import lanewise, meaning
 from ...dialects.tir.base import ValueOp, type_list
 from ...dialects.tir.calls import GLSL_INSTRUCTIONS, ExternCallOp, LLVMCallOp, UserCallOp
+from ...dialects.tir.semantics import lanewise, meaning
 from ...dialects.types import is_buffer, is_value, lanes_of, number, scalar_of
 from ...passes.analysis.signatures import callee_of
 from .machine import Action, Call, Frame, Machine, Running, runs

@@ -11,8 +11,8 @@ from xdsl.ir import Operation
 from ...dialects import tir
 from ...dialects.literals import value_of
 from ...dialects.scalars import Number, Scalar
-from ...dialects.semantics import meaning, reduction_identity
 from ...dialects.tir.base import ValueOp
+from ...dialects.tir.semantics import meaning, reduction_identity
 from ...dialects.types import lanes_of, scalar_of, with_element
 from .launches import prepare_launch
 from .machine import Action, Frame, Machine, Running, error_at, runs

@@ -32,9 +32,9 @@ def test_a_folder_imports_only_those_below_it(layer):
 def test_meanings_and_implementations_share_no_code():
     for folder in ("passes/rules", "lowering"):
         names = [name for path in (ROOT / folder).rglob("*.py") for name in imports(path)]
-        assert not [name for name in names if name.startswith("dialects.semantics")]
+        assert not [name for name in names if name.startswith("dialects.tir.semantics")]
     names = [name for path in ROOT.glob("runtime/interpreter/*.py") for name in imports(path)]
-    assert any(name.startswith("dialects.semantics") for name in names)
+    assert any(name.startswith("dialects.tir.semantics") for name in names)
     assert not [
         name for name in names if name.startswith(("lowering", "passes.rules.lower_intrin"))
     ]

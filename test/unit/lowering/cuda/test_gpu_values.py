@@ -11,8 +11,8 @@ from xdsl.dialects.builtin import f64
 
 from xdsl_tir.dialects import tir
 from xdsl_tir.dialects.literals import numpy_dtype
-from xdsl_tir.dialects.semantics import meaning
 from xdsl_tir.dialects.tir.math import WithinUlp
+from xdsl_tir.dialects.tir.semantics import meaning
 from xdsl_tir.dialects.traits import Vectorizable
 from xdsl_tir.dialects.types import element_type, lanes_of, scalar_of
 from xdsl_tir.runtime.calling.arguments import to_bits

@@ -14,8 +14,8 @@ from xdsl.dialects.builtin import bf16, f16, f64, i1, i8
 from xdsl_tir.dialects import tir
 from xdsl_tir.dialects.literals import numpy_dtype
 from xdsl_tir.dialects.scalars import BY_TYPE, Scalar, ui8
-from xdsl_tir.dialects.semantics import meaning
 from xdsl_tir.dialects.tir.math import WithinUlp
+from xdsl_tir.dialects.tir.semantics import meaning
 from xdsl_tir.runtime import build
 
 OPERANDS = [(t,) * n for t in (i1, i8, ui8) for n in (1, 2)] + [(f16,), (bf16,)]

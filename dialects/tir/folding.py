@@ -7,20 +7,24 @@ Folding calls the interpreter's meanings, so the two cannot differ. Functions wi
 left alone, since compiled code may give other bits for them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
 from xdsl.rewriter import InsertPoint
-from xdsl.traits import Commutative
+from xdsl.traits import Commutative, HasCanonicalizationPatternsTrait
 
-from . import tir
-from .literals import Value
+from ..literals import Value
+from ..types import is_value, scalar_of
+from .arithmetic import AddOp, DivOp, FloorDivOp, MaxOp, MinOp, MulOp, NegOp, SubOp
+from .base import ValueOp
+from .bits import BitwiseAndOp, BitwiseNotOp, BitwiseOrOp, BitwiseXorOp, ShiftLeftOp, ShiftRightOp
+from .constant import ConstantOp, constant_int, constant_value
+from .control import AssertOp, ForOp, IfThenElseOp, ReduceOp
+from .conversions import CastOp, ReinterpretOp
+from .logic import EqOp, GeOp, GtOp, LeOp, LtOp, NeOp, SelectOp
+from .math import WithinUlp
 from .semantics import meaning, reduction_identity
-from .tir.base import ValueOp
-from .tir.constant import constant_int, constant_value
-from .tir.math import WithinUlp
-from .types import is_value, scalar_of
 
 Outcome = SSAValue | Value | None
 """What an op comes to: a value that exists, a constant, or nothing simpler."""
@@ -28,29 +32,29 @@ Outcome = SSAValue | Value | None
 _ALL_ONES = -1
 
 _RIGHT_IDENTITY: dict[type[Operation], int] = {
-    tir.AddOp: 0,
-    tir.SubOp: 0,
-    tir.MulOp: 1,
-    tir.DivOp: 1,
-    tir.FloorDivOp: 1,
-    tir.BitwiseAndOp: _ALL_ONES,
-    tir.BitwiseOrOp: 0,
-    tir.BitwiseXorOp: 0,
-    tir.ShiftLeftOp: 0,
-    tir.ShiftRightOp: 0,
+    AddOp: 0,
+    SubOp: 0,
+    MulOp: 1,
+    DivOp: 1,
+    FloorDivOp: 1,
+    BitwiseAndOp: _ALL_ONES,
+    BitwiseOrOp: 0,
+    BitwiseXorOp: 0,
+    ShiftLeftOp: 0,
+    ShiftRightOp: 0,
 }
 
 _ABSORBING: dict[type[Operation], int] = {
-    tir.MulOp: 0,
-    tir.BitwiseAndOp: 0,
-    tir.BitwiseOrOp: _ALL_ONES,
+    MulOp: 0,
+    BitwiseAndOp: 0,
+    BitwiseOrOp: _ALL_ONES,
 }
 
 _WITH_ITSELF: dict[type[Operation], Callable[[SSAValue], Outcome]] = {
-    **dict.fromkeys((tir.BitwiseAndOp, tir.BitwiseOrOp, tir.MinOp, tir.MaxOp), lambda x: x),
-    **dict.fromkeys((tir.SubOp, tir.BitwiseXorOp), lambda _: 0),
-    **dict.fromkeys((tir.EqOp, tir.LeOp, tir.GeOp), lambda _: True),
-    **dict.fromkeys((tir.NeOp, tir.LtOp, tir.GtOp), lambda _: False),
+    **dict.fromkeys((BitwiseAndOp, BitwiseOrOp, MinOp, MaxOp), lambda x: x),
+    **dict.fromkeys((SubOp, BitwiseXorOp), lambda _: 0),
+    **dict.fromkeys((EqOp, LeOp, GeOp), lambda _: True),
+    **dict.fromkeys((NeOp, LtOp, GtOp), lambda _: False),
 }
 
 
@@ -78,13 +82,13 @@ def simplify_value(op: ValueOp) -> Outcome:
     if None not in constants and is_value(result) and not op.has_trait(WithinUlp):
         return meaning(type(op), first.type, result)(*constants)
     match op:
-        case tir.SelectOp():
+        case SelectOp():
             if op.a is op.b or _is_everywhere(op.cond, True):
                 return op.a
             return op.b if _is_everywhere(op.cond, False) else None
-        case tir.CastOp() | tir.ReinterpretOp() if first.type == result:
+        case CastOp() | ReinterpretOp() if first.type == result:
             return first
-        case tir.NegOp() | tir.BitwiseNotOp() | tir.ReinterpretOp():
+        case NegOp() | BitwiseNotOp() | ReinterpretOp():
             inner = first.owner  # Each of these undoes itself.
             original = inner.operands[0] if isinstance(inner, type(op)) else None
             return original if original is not None and original.type == result else None
@@ -94,7 +98,7 @@ def simplify_value(op: ValueOp) -> Outcome:
             return None
 
 
-def never_runs(loop: tir.ForOp | tir.ReduceOp) -> bool:
+def never_runs(loop: ForOp | ReduceOp) -> bool:
     bounds = [(constant_int(begin), constant_int(end)) for _, begin, end in loop.ranges()]
     return any(begin is not None and end is not None and end <= begin for begin, end in bounds)
 
@@ -105,24 +109,39 @@ class SimplifyTirOp(RewritePattern):
         match op:
             case ValueOp():
                 outcome = simplify_value(op)
-            case tir.IfThenElseOp() if (cond := constant_int(op.cond)) is not None:
+            case IfThenElseOp() if (cond := constant_int(op.cond)) is not None:
                 arm = (op.then_region if cond else op.else_region).block
                 end = arm.last_op
                 assert end is not None
                 outcome = end.operands[0]
                 rewriter.erase(end)
                 rewriter.inline_block(arm, InsertPoint.before(op))
-            case tir.ReduceOp() if never_runs(op):
+            case ReduceOp() if never_runs(op):
                 outcome = reduction_identity(op.kind.data, scalar_of(op.result.type))
-            case tir.ForOp() if never_runs(op):
+            case ForOp() if never_runs(op):
                 rewriter.erase(op)
-            case tir.AssertOp() if constant_int(op.cond):
+            case AssertOp() if constant_int(op.cond):
                 rewriter.erase(op)
             case _:
                 pass
         if isinstance(outcome, SSAValue):
             rewriter.replace(op, [], [outcome])
         elif outcome is not None:
-            constant = tir.ConstantOp.of(outcome, op.results[0].type)
+            constant = ConstantOp.of(outcome, op.results[0].type)
             constant.location = op.location
             rewriter.replace(op, constant)
+
+
+class _Canonicalizes(HasCanonicalizationPatternsTrait):
+    @classmethod
+    def get_canonicalization_patterns(cls) -> tuple[RewritePattern, ...]:
+        return (SimplifyTirOp(),)
+
+
+def add_canonicalization(ops: Iterable[type[Operation]]) -> None:
+    """Gives `ops` the trait through which xDSL's `canonicalize` finds `SimplifyTirOp`.
+
+    The ops cannot declare the trait themselves, because its pattern imports them.
+    """
+    for op in ops:
+        op.traits.add_trait(_Canonicalizes())

@@ -16,10 +16,12 @@ from typing import Any
 
 from xdsl.ir import Attribute, Operation
 
-from . import tir
-from .literals import Value
-from .scalars import BY_TYPE, Number, Scalar
-from .types import handle, is_value, lanes_of, scalar_of, ui64
+from ..literals import Value
+from ..scalars import BY_TYPE, Number, Scalar
+from ..types import handle, is_value, lanes_of, scalar_of, ui64
+from . import arithmetic, bits, conversions, logic
+from . import lanes as lane_ops
+from . import math as math_ops
 
 INF, NAN = math.inf, math.nan
 
@@ -97,68 +99,68 @@ def _sigmoid(x: float) -> float:
 Meanings = dict[type[Operation], Callable[..., Any]]
 
 _ON_ANY: Meanings = {
-    tir.AddOp: operator.add,
-    tir.SubOp: operator.sub,
-    tir.MulOp: operator.mul,
-    tir.NegOp: operator.neg,
-    tir.AbsOp: abs,
-    tir.EqOp: operator.eq,
-    tir.NeOp: operator.ne,
-    tir.LtOp: operator.lt,
-    tir.LeOp: operator.le,
-    tir.GtOp: operator.gt,
-    tir.GeOp: operator.ge,
+    arithmetic.AddOp: operator.add,
+    arithmetic.SubOp: operator.sub,
+    arithmetic.MulOp: operator.mul,
+    arithmetic.NegOp: operator.neg,
+    arithmetic.AbsOp: abs,
+    logic.EqOp: operator.eq,
+    logic.NeOp: operator.ne,
+    logic.LtOp: operator.lt,
+    logic.LeOp: operator.le,
+    logic.GtOp: operator.gt,
+    logic.GeOp: operator.ge,
 }
 
 _ON_INTS: Meanings = _ON_ANY | {
-    tir.DivOp: _divide,
-    tir.ModOp: lambda a, b: 0 if b == 0 else a - b * _divide(a, b),
-    tir.FloorDivOp: lambda a, b: 0 if b == 0 else a // b,
-    tir.FloorModOp: lambda a, b: 0 if b == 0 else a % b,
-    tir.MinOp: min,
-    tir.MaxOp: max,
-    tir.BitwiseAndOp: operator.and_,
-    tir.BitwiseOrOp: operator.or_,
-    tir.BitwiseXorOp: operator.xor,
-    tir.BitwiseNotOp: lambda x: ~int(x),
-    tir.ShiftLeftOp: lambda a, n: a << (n if 0 <= n < 64 else 64),
-    tir.ShiftRightOp: lambda a, n: a >> (n if 0 <= n < 64 else 64),
-    tir.QMultiplyShiftOp: _q_multiply_shift,
-    tir.LargeUIntImmOp: lambda low, high: high * 2**32 + low,
-    tir.LikelyOp: lambda cond: cond,
+    arithmetic.DivOp: _divide,
+    arithmetic.ModOp: lambda a, b: 0 if b == 0 else a - b * _divide(a, b),
+    arithmetic.FloorDivOp: lambda a, b: 0 if b == 0 else a // b,
+    arithmetic.FloorModOp: lambda a, b: 0 if b == 0 else a % b,
+    arithmetic.MinOp: min,
+    arithmetic.MaxOp: max,
+    bits.BitwiseAndOp: operator.and_,
+    bits.BitwiseOrOp: operator.or_,
+    bits.BitwiseXorOp: operator.xor,
+    bits.BitwiseNotOp: lambda x: ~int(x),
+    bits.ShiftLeftOp: lambda a, n: a << (n if 0 <= n < 64 else 64),
+    bits.ShiftRightOp: lambda a, n: a >> (n if 0 <= n < 64 else 64),
+    arithmetic.QMultiplyShiftOp: _q_multiply_shift,
+    bits.LargeUIntImmOp: lambda low, high: high * 2**32 + low,
+    logic.LikelyOp: lambda cond: cond,
 }
 
 _ON_FLOATS: Meanings = _ON_ANY | {
-    tir.DivOp: _divide_floats,
-    tir.ModOp: _total(math.fmod),
-    tir.FmodOp: _total(math.fmod),
-    tir.MinOp: _minimum,
-    tir.MaxOp: _maximum,
-    tir.FmaOp: _fma,
-    tir.IsNanOp: math.isnan,
-    tir.FloorOp: _to_integer(math.floor),
-    tir.CeilOp: _to_integer(math.ceil),
-    tir.TruncOp: _to_integer(math.trunc),
-    tir.RoundOp: _to_integer(round),
-    tir.SqrtOp: _total(math.sqrt),
-    tir.RsqrtOp: _total(lambda x: _divide_floats(1, math.sqrt(x))),
-    tir.ExpOp: _total(math.exp),
-    tir.Exp2Op: _total(math.exp2),
-    tir.LogOp: _logarithm(math.log),
-    tir.Log2Op: _logarithm(math.log2),
-    tir.PowOp: _pow,
-    tir.SinOp: _total(math.sin),
-    tir.CosOp: _total(math.cos),
-    tir.TanhOp: math.tanh,
-    tir.SigmoidOp: _sigmoid,
-    tir.ErfOp: math.erf,
+    arithmetic.DivOp: _divide_floats,
+    arithmetic.ModOp: _total(math.fmod),
+    math_ops.FmodOp: _total(math.fmod),
+    arithmetic.MinOp: _minimum,
+    arithmetic.MaxOp: _maximum,
+    arithmetic.FmaOp: _fma,
+    logic.IsNanOp: math.isnan,
+    math_ops.FloorOp: _to_integer(math.floor),
+    math_ops.CeilOp: _to_integer(math.ceil),
+    math_ops.TruncOp: _to_integer(math.trunc),
+    math_ops.RoundOp: _to_integer(round),
+    math_ops.SqrtOp: _total(math.sqrt),
+    math_ops.RsqrtOp: _total(lambda x: _divide_floats(1, math.sqrt(x))),
+    math_ops.ExpOp: _total(math.exp),
+    math_ops.Exp2Op: _total(math.exp2),
+    math_ops.LogOp: _logarithm(math.log),
+    math_ops.Log2Op: _logarithm(math.log2),
+    math_ops.PowOp: _pow,
+    math_ops.SinOp: _total(math.sin),
+    math_ops.CosOp: _total(math.cos),
+    math_ops.TanhOp: math.tanh,
+    math_ops.SigmoidOp: _sigmoid,
+    math_ops.ErfOp: math.erf,
 }
 
 
 _MUST_FIT: Meanings = {
-    tir.AddFitsOp: operator.add,
-    tir.SubFitsOp: operator.sub,
-    tir.MulFitsOp: operator.mul,
+    logic.AddFitsOp: operator.add,
+    logic.SubFitsOp: operator.sub,
+    logic.MulFitsOp: operator.mul,
 }
 
 
@@ -174,9 +176,9 @@ def cast(x: Number, target: Scalar) -> Number:
 
 def lane_function(op: type[Operation], operand: Scalar, result: Scalar) -> Callable[..., Number]:
     """What an op that works lane by lane does to one lane."""
-    if op is tir.CastOp:
+    if op is conversions.CastOp:
         return lambda x: cast(x, result)
-    if op is tir.PopcountOp:
+    if op is bits.PopcountOp:
         return lambda x: operand.to_bits(x).bit_count()
     if op in _MUST_FIT:
         return lambda a, b: operand.lowest <= _MUST_FIT[op](a, b) <= operand.highest
@@ -188,14 +190,16 @@ def lane_function(op: type[Operation], operand: Scalar, result: Scalar) -> Calla
 def _reinterpret(x: Value, source: Attribute, target: Attribute) -> Value:
     have, want = (BY_TYPE[ui64] if t == handle else scalar_of(t) for t in (source, target))
     lanes = x if isinstance(x, tuple) else (x,)
-    bits = sum(have.to_bits(lane) << (i * have.bits) for i, lane in enumerate(lanes))
+    pattern = sum(have.to_bits(lane) << (i * have.bits) for i, lane in enumerate(lanes))
     if (count := lanes_of(target)) is None:
-        return want.from_bits(bits)
-    return tuple(want.from_bits((bits >> (i * want.bits)) % 2**want.bits) for i in range(count))
+        return want.from_bits(pattern)
+    return tuple(want.from_bits((pattern >> (i * want.bits)) % 2**want.bits) for i in range(count))
 
 
 def _ramp(base: Number, stride: Number, scalar: Scalar, lanes: int) -> Value:
-    add, multiply = (lane_function(op, scalar, scalar) for op in (tir.AddOp, tir.MulOp))
+    add, multiply = (
+        lane_function(op, scalar, scalar) for op in (arithmetic.AddOp, arithmetic.MulOp)
+    )
     return tuple(add(base, multiply(cast(i, scalar), stride)) for i in range(lanes))
 
 
@@ -209,23 +213,23 @@ def meaning(op: type[Operation], operand: Attribute, result: Attribute) -> Calla
     lanes = lanes_of(result) if is_value(result) else None
     count = lanes or 1
     match op:
-        case tir.ReinterpretOp:
+        case conversions.ReinterpretOp:
             return lambda x: _reinterpret(x, operand, result)
-        case tir.BroadcastOp:
+        case conversions.BroadcastOp:
             return lambda x: (x,) * count
-        case tir.RampOp:
+        case conversions.RampOp:
             return lambda base, stride: _ramp(base, stride, scalar_of(result), count)
-        case tir.VectorLowOp:
+        case conversions.VectorLowOp:
             return lambda x: x[:count]
-        case tir.VectorHighOp:
+        case conversions.VectorHighOp:
             return lambda x: x[count:]
-        case tir.VectorCombineOp:
+        case conversions.VectorCombineOp:
             return operator.add
-        case tir.PermuteOp:
+        case lane_ops.PermuteOp:
             return lambda x, positions: tuple(x[i % len(x)] for i in positions)
-        case tir.DotAddOp:
+        case lane_ops.DotAddOp:
             return lambda total, a, b: _dot_add(total, a, b, scalar_of(result))
-        case tir.SelectOp:
+        case logic.SelectOp:
             return lanewise(lambda cond, a, b: a if cond else b, lanes)
         case _:
             return lanewise(lane_function(op, scalar_of(operand), scalar_of(result)), lanes)
