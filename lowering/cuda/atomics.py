@@ -19,7 +19,8 @@ from ...passes.utils.buffers import source_of
 from ...passes.utils.building import after, before, branch, exprs, place, replace
 from ...passes.utils.marks import mark
 from ..to_llvm.atomics import BY_HARDWARE, kind_of_atomic
-from ..to_llvm.context import FunctionContext, converts_on_gpu
+from ..to_llvm.context import FunctionContext
+from .table import converts_in_kernels
 
 _EXACT_FROM = 2.0**-100
 
@@ -53,7 +54,7 @@ def _fence(op: Operation) -> None:
             emit(nvvm.MemoryBarrierOp(properties={"scope": nvvm.MemScopeAttr(scope)}))
 
 
-@converts_on_gpu(nvvm.MemoryBarrierOp)
+@converts_in_kernels(nvvm.MemoryBarrierOp)
 def _keep(cx: FunctionContext, op: Operation) -> None:
     cx.code.add(op.clone())
 

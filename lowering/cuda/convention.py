@@ -20,15 +20,22 @@ from ...passes.gpu.memory import is_of_the_block
 from ...passes.utils.buffers import source_of
 from ..llvm.library import Record
 from ..to_llvm.code import Code
-from ..to_llvm.context import FunctionContext, ModuleContext, flatten
-from ..to_llvm.convention import Convention, Message, Shown, flat_signature, format_of
+from ..to_llvm.context import Convention, FunctionContext, ModuleContext, flat_signature, flatten
+from ..to_llvm.messages import Message, Shown, format_of
 from ..to_llvm.types import ptr, struct_of
 from .program import Failure
 
 
 class OnDevice(Convention):
+    """The convention of kernels, and of the functions that they call."""
+
+    converts_launches = True
+
     def __init__(self) -> None:
         self.failures: list[Failure] = []
+        """The errors that the converted code may record."""
+        self.free_shared_memory: dict[FunctionContext, SSAValue] = {}
+        """For each kernel, the address at which its next shared buffer starts."""
 
     def reserved_names(self, functions: dict[str, FuncOp]) -> list[str]:
         return [self._symbol(function) for function in functions.values() if function.body.blocks]

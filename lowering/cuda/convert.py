@@ -23,7 +23,6 @@ from ...passes.rules.lower_intrin import LowerIntrin
 from ...passes.utils.building import before, exprs, replace
 from ...support.recursion import raised_recursion_limit
 from ..llvm.codegen import TARGET
-from ..to_llvm.context import ON_GPU
 from ..to_llvm.convert import convert_functions
 from ..to_llvm.legalize import legalize
 from . import libdevice
@@ -35,6 +34,7 @@ from . import threads as threads
 from .atomics import prepare_atomics
 from .convention import OnDevice
 from .gpu import Gpu, find_gpu
+from .table import KERNEL_CONVERSIONS
 
 FAILURES = "tir.failures"
 """On the device module: the kind and the format of each error that its kernels may raise."""
@@ -59,7 +59,7 @@ class ConvertTirToNVVM(ModulePass):
             _call_libdevice(device)
             prepare_atomics(device)
             legalize(device)
-            convert_functions(device, convention := OnDevice(), conversions=ON_GPU)
+            convert_functions(device, convention := OnDevice(), conversions=KERNEL_CONVERSIONS)
         failures = (map(StringAttr, (x.kind, x.format)) for x in convention.failures)
         device.attributes[FAILURES] = ArrayAttr(map(ArrayAttr, failures))
         device.attributes[TARGET] = StringAttr(self.target)

@@ -18,9 +18,10 @@ from ...dialects.upstream import nvvm
 from ...passes.gpu.memory import VECTOR_BYTES
 from ...passes.utils.tiles import element_bits, tile_shape, tiles_of, type_of
 from ..to_llvm.code import Code
-from ..to_llvm.context import FunctionContext, converts_on_gpu
+from ..to_llvm.context import FunctionContext
 from ..to_llvm.types import struct_of
 from .convention import in_space, origin_of
+from .table import converts_in_kernels
 
 _PTX_TYPES: dict[Attribute, str] = {f16: "f16", bf16: "bf16", f32: "f32", i32: "s32"}
 _PTX_TYPES |= {i8: "s8", ui8: "u8", i4: "s4", ui4: "u4", i1: "b1"}
@@ -87,14 +88,14 @@ def _tiles(
     return [tile(*pair) for pair in tiles_of(op)]
 
 
-@converts_on_gpu(tir.AllocFragmentOp)
+@converts_in_kernels(tir.AllocFragmentOp)
 def _allocate(cx: FunctionContext, op: tir.AllocFragmentOp) -> SSAValue:
     size = 4 * len(_registers(type_of(op.result))) * number(op.count)
     cx.code.zero(data := cx.code.stack_slot(size, VECTOR_BYTES), cx.code.constant(size))
     return data
 
 
-@converts_on_gpu(tir.FillFragmentOp)
+@converts_in_kernels(tir.FillFragmentOp)
 def _fill(cx: FunctionContext, op: tir.FillFragmentOp) -> None:
     (tile,), value = _tiles(cx, op), cx[op.value]
     if (lanes := 32 // element_bits(tile.type)) > 1:
@@ -112,7 +113,7 @@ def _memory(cx: FunctionContext, op: TileTransferOp) -> tuple[SSAValue, SSAValue
     return pointer, cx.code.resize(cx[op.stride], i32), op.layout.data[:3]
 
 
-@converts_on_gpu(tir.LoadMatrixSyncOp)
+@converts_in_kernels(tir.LoadMatrixSyncOp)
 def _load(cx: FunctionContext, op: tir.LoadMatrixSyncOp) -> None:
     (tile,), (*memory, layout) = _tiles(cx, op), _memory(cx, op)
     letter = _LETTERS[tile.type.role.data]
@@ -127,7 +128,7 @@ def _load(cx: FunctionContext, op: tir.LoadMatrixSyncOp) -> None:
     tile.write_result(cx.code.make(nvvm.WmmaLoadOp, tile.result_type, *memory, **properties))
 
 
-@converts_on_gpu(tir.StoreMatrixSyncOp)
+@converts_in_kernels(tir.StoreMatrixSyncOp)
 def _store(cx: FunctionContext, op: tir.StoreMatrixSyncOp) -> None:
     (tile,), (pointer, stride, layout) = _tiles(cx, op), _memory(cx, op)
     operands = [pointer, *tile.read(), stride]
@@ -138,7 +139,7 @@ def _store(cx: FunctionContext, op: tir.StoreMatrixSyncOp) -> None:
     cx.code.add(nvvm.WmmaStoreOp.create(operands=operands, properties=tile.shape | kinds))
 
 
-@converts_on_gpu(tir.MmaSyncOp, tir.BmmaSyncOp)
+@converts_in_kernels(tir.MmaSyncOp, tir.BmmaSyncOp)
 def _multiply(cx: FunctionContext, op: TileProductOp) -> None:
     d, a, b, c = _tiles(cx, op)
     operands, layouts = [*a.read(), *b.read(), *c.read()], [x.type.layout.data[:3] for x in (a, b)]

@@ -9,11 +9,12 @@ from xdsl.ir import SSAValue
 
 from ...dialects import tir
 from ...dialects.types import scalar_of
-from ..to_llvm.context import FunctionContext, converts_on_gpu
+from ..to_llvm.context import FunctionContext
 from ..to_llvm.values import instruction_for
+from .table import converts_in_kernels
 
 
-@converts_on_gpu(tir.ShiftLeftOp, tir.ShiftRightOp)
+@converts_in_kernels(tir.ShiftLeftOp, tir.ShiftRightOp)
 def _shift(cx: FunctionContext, op: tir.ShiftLeftOp | tir.ShiftRightOp) -> SSAValue:
     code, (a, n), scalar = cx.code, cx.flat(op.operands), scalar_of(op.result.type)
     is_left = isinstance(op, tir.ShiftLeftOp)

@@ -14,9 +14,11 @@ from ...passes.gpu.memory import SHARED_ALIGNMENT, VECTOR_BYTES, is_of_the_block
 from ...passes.utils.launches import ALL_LANES
 from ...passes.utils.marks import UNINITIALIZED
 from ..to_llvm.calls import call_intrinsic
-from ..to_llvm.context import FunctionContext, converts_on_gpu
+from ..to_llvm.context import FunctionContext
 from ..to_llvm.control import convert_range
 from ..to_llvm.types import ptr
+from .convention import OnDevice
+from .table import converts_in_kernels
 
 _REGISTERS = (
     *(nvvm.BlockIdXOp, nvvm.BlockIdYOp, nvvm.BlockIdZOp),
@@ -28,7 +30,7 @@ _SHUFFLES = {
 }
 
 
-@converts_on_gpu(tir.ForOp)
+@converts_in_kernels(tir.ForOp)
 def _for(cx: FunctionContext, op: tir.ForOp) -> None:
     if op.thread is None:
         return convert_range(cx, op, cx[op.begin], cx[op.end])
@@ -36,7 +38,7 @@ def _for(cx: FunctionContext, op: tir.ForOp) -> None:
     cx.convert_block(op.body.block, [cx.code.resize(register, i64)])
 
 
-@converts_on_gpu(tir.StorageSyncOp)
+@converts_in_kernels(tir.StorageSyncOp)
 def _barrier(cx: FunctionContext, op: tir.StorageSyncOp) -> None:
     match op.scope.data:
         case "warp":  # Lanes that do not exist count as having ended.
@@ -47,12 +49,12 @@ def _barrier(cx: FunctionContext, op: tir.StorageSyncOp) -> None:
             cx.support("grid_barrier", None, cx.state(), attributes=["convergent"])
 
 
-@converts_on_gpu(tir.GlobalBarrierKinitOp)
+@converts_in_kernels(tir.GlobalBarrierKinitOp)
 def _prepare_grid_barrier(cx: FunctionContext, op: Operation) -> None:
     pass  # The host clears the record.
 
 
-@converts_on_gpu(tir.CallLLVMIntrinOp)
+@converts_in_kernels(tir.CallLLVMIntrinOp)
 def _intrinsic(cx: FunctionContext, op: tir.CallLLVMIntrinOp) -> SSAValue | None:
     operands, kind = cx.flat(op.args), _SHUFFLES.get(op.callee.data)
     if kind is not None and len(operands) == 4 and op.result_types == op.operand_types[1:2]:
@@ -62,7 +64,7 @@ def _intrinsic(cx: FunctionContext, op: tir.CallLLVMIntrinOp) -> SSAValue | None
     return call_intrinsic(cx, op)
 
 
-@converts_on_gpu(memref.AllocOp, memref.AllocaOp)
+@converts_in_kernels(memref.AllocOp, memref.AllocaOp)
 def _allocate(cx: FunctionContext, op: Operation) -> Sequence[SSAValue]:
     code, size = cx.code, static_bytes(op.results[0].type)
     if is_of_the_block(op):
@@ -75,18 +77,20 @@ def _allocate(cx: FunctionContext, op: Operation) -> Sequence[SSAValue]:
 
 def _take_shared_memory(cx: FunctionContext, size: SSAValue, op: Operation) -> SSAValue:
     """All of it is dynamic, since a kernel can declare no more than 48 KiB."""
-    code = cx.code
-    if cx.free_shared_memory is None:
+    code, convention = cx.code, cx.module.convention
+    assert isinstance(convention, OnDevice)
+    free = convention.free_shared_memory
+    if cx not in free:
         symbol = cx.module.symbols.shared_memory(nvvm.SHARED_SPACE, SHARED_ALIGNMENT)
-        cx.free_shared_memory = code.address_of(symbol, nvvm.SHARED_SPACE)
+        free[cx] = code.address_of(symbol, nvvm.SHARED_SPACE)
     for extent in cx.flat(op.operands):
         size = code.binary(llvm.MulOp, size, extent)
     size = code.binary(llvm.AddOp, size, SHARED_ALIGNMENT - 1)
-    data = cx.free_shared_memory
-    cx.free_shared_memory = code.offset(data, code.binary(llvm.AndOp, size, -SHARED_ALIGNMENT))
+    data = free[cx]
+    free[cx] = code.offset(data, code.binary(llvm.AndOp, size, -SHARED_ALIGNMENT))
     return code.make(AddrSpaceCastOp, ptr, data)
 
 
-@converts_on_gpu(memref.DeallocOp)
+@converts_in_kernels(memref.DeallocOp)
 def _deallocate(cx: FunctionContext, op: Operation) -> None:
     pass

@@ -8,8 +8,9 @@ from ...dialects import tir
 from ...dialects.diagnostics import runtime_prefix
 from ...dialects.tir.control import SHORTEST
 from ...dialects.types import scalar_of
-from .context import FunctionContext, converts
-from .convention import HostConvention, Shown
+from .context import FunctionContext, HostConvention
+from .messages import Shown
+from .table import converts
 from .types import ptr
 
 _SNPRINTF = llvm.LLVMFunctionType([ptr, i64, ptr], i32, is_variadic=True)

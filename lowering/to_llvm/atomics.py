@@ -24,8 +24,9 @@ from ...dialects.upstream.llvm import (
     CmpXchgOp,
 )
 from ...passes.utils.building import before, exprs, load, replace, while_loop
-from .context import FunctionContext, converts
+from .context import FunctionContext
 from .memory import address_in
+from .table import converts
 
 BY_HARDWARE = "tir.by_hardware"
 """On a float addition that one instruction does exactly."""

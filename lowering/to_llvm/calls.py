@@ -13,8 +13,9 @@ from ...passes.abi.entry_points import HAND_OVER
 from ...passes.analysis.externs import VARIADIC_C_FUNCTIONS
 from ...passes.analysis.signatures import callee_of
 from ...passes.utils.marks import ENTRY
-from .context import FunctionContext, converts
+from .context import FunctionContext
 from .symbols import Attributes
+from .table import converts
 from .types import ptr, register_type
 
 # Without `nobuiltin` LLVM folds a call such as sinf(1.0), to other bits than libm gives.

@@ -26,9 +26,10 @@ from ...passes.analysis.signatures import callee_of, callers_of, functions, sign
 from ...passes.utils.marks import DISJOINT, ENTRY, FREED_BY, OUTLINED, OVERLAPPING
 from ..llvm.library import STACK_BUDGET, State
 from .code import Code
-from .context import FunctionContext, ModuleContext, flatten
-from .convention import HostConvention, Message, flat_signature, printf, require
+from .context import FunctionContext, HostConvention, ModuleContext, flat_signature, flatten
 from .entry_points import SIGNATURE, write_entry_point
+from .failures import fail_unless, printf
+from .messages import Message
 from .types import ptr, struct_of
 
 V = TypeVar("V", bound=Variable)
@@ -141,7 +142,7 @@ class Checked(HostConvention):
         code = cx.code
         depth = code.load(i64, cx.state(State.DEPTH))
         limit = f"more than {MAX_CALL_DEPTH} calls are in progress"
-        require(cx, op, code.icmp("ult", depth, MAX_CALL_DEPTH), "RecursionError", limit)
+        fail_unless(cx, op, code.icmp("ult", depth, MAX_CALL_DEPTH), "RecursionError", limit)
         stack_pointer = code.make(llvm.PtrToIntOp, i64, code.intrinsic("llvm.stacksave", ptr))
 
         def has_room() -> SSAValue:
@@ -150,7 +151,7 @@ class Checked(HostConvention):
         with code.when(code.negate(has_room())):
             cx.support("measure_stack", None, cx.state())
             limit = f"more than {STACK_BUDGET >> 20} MiB of stack, or more than this thread has"
-            require(cx, op, has_room(), "RecursionError", f"the calls in progress need {limit}")
+            fail_unless(cx, op, has_room(), "RecursionError", f"the calls in progress need {limit}")
         code.store(code.binary(llvm.AddOp, depth, 1), cx.state(State.DEPTH))
         return depth
 

@@ -1,70 +1,50 @@
-"""The state of converting one function, and the table of how each op converts."""
+"""The state of a conversion to the llvm dialect, and the conventions that parameterise it.
 
-from collections import ChainMap
-from collections.abc import Callable, Mapping, MutableMapping, Sequence
+A `ModuleContext` holds what all functions share. A `FunctionContext`, called `cx` everywhere, walks
+one function and remembers what each value has become. A `Convention` decides how functions are
+defined and called, and how they fail.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, ClassVar, cast
 
-from xdsl.dialects import llvm
-from xdsl.dialects.func import FuncOp
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
-from ...dialects import tir
 from ...dialects.diagnostics import CompileError
-from ...dialects.tir.base import TirOp
-from ...dialects.tir.calls import UserCallOp
-from ...dialects.tir.launch import InsideLaunch, thread_tag
-from ...dialects.tir.packed import PackedCallOp
 from ...dialects.upstream.dominance import reverse_postorder
 from ...passes.analysis.buffer_flow import Variable
 from ...passes.analysis.metering import Metering
 from ...passes.analysis.ownership import Ownership
-from ..llvm.library import PREFIX
 from .code import Code
+from .frame import Frame
 from .fuel import Fuel
+from .messages import Message
 from .owners import Owners
-from .symbols import Attributes, SymbolClash, Symbols
+from .symbols import SymbolClash, Symbols
 from .types import flat_types
 
-if TYPE_CHECKING:
-    from .convention import Convention, HostConvention
-
 Conversion = Callable[["FunctionContext", Any], Sequence[SSAValue] | SSAValue | None]
-"""Writes the code for an op, and gives the values that stand for its results, flattened."""
-
-Op = type[Operation] | str
-"""An op is given by name where its dialect is slow to import."""
-
-C = TypeVar("C", bound=Conversion)
-
-ON_CPU: dict[str, Conversion] = {}
-ON_GPU = ChainMap[str, Conversion]({}, ON_CPU)
-
-
-def _registering(table: MutableMapping[str, Conversion], *ops: Op) -> Callable[[C], C]:
-    def register(conversion: C) -> C:
-        for op in ops:
-            table[op if isinstance(op, str) else op.name] = conversion
-        return conversion
-
-    return register
-
-
-def converts(*ops: Op) -> Callable[[C], C]:
-    """Registers a conversion. A GPU uses it too, unless it has its own."""
-    return _registering(ON_CPU, *ops)
-
-
-def converts_on_gpu(*ops: Op) -> Callable[[C], C]:
-    return _registering(ON_GPU, *ops)
+"""A function that writes the code for an op, and returns its converted results, flattened."""
 
 
 def flatten(types: Sequence[Attribute]) -> list[Attribute]:
+    """Returns the LLVM types that stand for some tir types. A memref becomes several."""
     return [flat for type in types for flat in flat_types(type)]
+
+
+def flat_signature(function: FuncOp) -> tuple[Sequence[Attribute], Sequence[Attribute]]:
+    """Returns the LLVM types of a function's parameters, and those of its results."""
+    return flatten(function.function_type.inputs.data), flatten(function.function_type.outputs.data)
 
 
 @dataclass
 class ModuleContext:
+    """What the conversions of all the functions of a module share."""
+
     symbols: Symbols
     functions: dict[str, FuncOp]
     convention: "Convention"
@@ -73,73 +53,45 @@ class ModuleContext:
     ownership: Ownership
     metering: Metering
     features: frozenset[str]
-    """Those of the CPU that the code may use."""
+    """The features of the CPU that the code may use."""
     globals: dict[str, str] = field(default_factory=dict)
-    """The symbol of each `memref.global`."""
+    """The LLVM symbol of each `memref.global`."""
 
     @property
     def host(self) -> "HostConvention":
-        """For the ops that no kernel holds."""
+        """The convention, as seen by the conversions of ops that never stand in a kernel."""
         return cast("HostConvention", self.convention)
 
 
-@dataclass
-class FunctionContext:
-    module: ModuleContext
-    code: Code
-    call_state: SSAValue | None = None
-    """Where errors are recorded, and under the checked convention live allocations too."""
-    failure: Block = field(default_factory=Block)
-    """Where to go once an error is recorded, under the checked convention."""
-    stack_bytes: int = 0
-    free_shared_memory: SSAValue | None = None
-    """In a kernel, where the next shared buffer starts."""
-    _values: dict[SSAValue, Sequence[SSAValue]] = field(default_factory=dict)
+class FunctionContext(Frame):
+    """The conversion of one function. `cx[value]` is what a value has become."""
 
-    def __post_init__(self) -> None:
-        self.owners, self.fuel = Owners(self), Fuel(self)
+    def __init__(self, module: ModuleContext, code: Code, call_state: SSAValue | None = None):
+        super().__init__(module.symbols, code, call_state)
+        self.module = module
+        self.stack_bytes = 0
+        """How much of the stack the function's buffers have taken so far."""
+        self.owners = Owners(self, module.ownership, lambda x: module.host.release(self, x))
+        self.fuel = Fuel(self, module.metering)
+        self._values: dict[SSAValue, Sequence[SSAValue]] = {}
 
     def __getitem__(self, value: SSAValue) -> SSAValue:
-        """What a value has become. For a memref, that is its data pointer."""
+        """Returns what a value has become. For a memref, that is its data pointer."""
         return self._values[value][0]
 
     def flat(self, values: Sequence[SSAValue]) -> list[SSAValue]:
+        """Returns all the LLVM values that some values have become."""
         return [part for value in values for part in self._values[value]]
 
     def bind(self, values: Sequence[SSAValue], parts: Sequence[SSAValue]) -> None:
+        """Records what some values have become. It is the inverse of `flat`."""
         start = 0
         for value in values:
             end = start + len(flat_types(value.type))
             self._values[value], start = parts[start:end], end
 
-    def string(self, text: str) -> SSAValue:
-        return self.code.address_of(self.module.symbols.string(text))
-
-    def call_c(
-        self, name: str, result: Attribute | None, *operands: SSAValue, attributes: Attributes = ()
-    ) -> Any:
-        """Calls a function of the C library."""
-        signature = llvm.LLVMFunctionType([x.type for x in operands], result)
-        self.module.symbols.declare(name, signature, attributes)
-        return self.code.call(name, signature, *operands)
-
-    def support(
-        self, name: str, result: Attribute | None, *operands: SSAValue, attributes: Attributes = ()
-    ) -> Any:
-        return self.call_c(PREFIX + name, result, *operands, attributes=attributes)
-
-    def state(self, offset: int = 0) -> SSAValue:
-        assert self.call_state is not None
-        return self.code.offset(self.call_state, int(offset))
-
-    def leave_if(self, failed: SSAValue) -> None:
-        """Passes on an error that a callee has recorded."""
-        after = Block()
-        self.code.branch(failed, self.failure, after)
-        self.code.start(after)
-
     def convert_block(self, block: Block, arguments: Sequence[SSAValue] = ()) -> list[SSAValue]:
-        """Writes a block in line, and gives the operands of its terminator."""
+        """Converts a block in line, and returns the converted operands of its terminator."""
         terminator = self._convert_ops(block, arguments)
         self.owners.hand_over(terminator)
         return self.flat(terminator.operands)
@@ -147,19 +99,21 @@ class FunctionContext:
     def convert_region(
         self, region: Region, arguments: Sequence[SSAValue], result_types: Sequence[Attribute]
     ) -> Sequence[SSAValue]:
-        """Writes blocks that branch to one another, and gives what leaves the region."""
+        """Converts blocks that branch to one another, and returns what leaves the region."""
         entry, *others = reverse_postorder(region)
         if not others:
             return self.convert_block(entry, arguments)
         starts = {block: Block(arg_types=flatten(block.arg_types)) for block in others}
         after = Block(arg_types=flatten(result_types))
-        self._leave(self._convert_ops(entry, arguments), starts, after)
+        self._convert_terminator(self._convert_ops(entry, arguments), starts, after)
         for block in others:
-            self._leave(self._convert_ops(block, self.code.start(starts[block])), starts, after)
+            self._convert_terminator(
+                self._convert_ops(block, self.code.start(starts[block])), starts, after
+            )
         return self.code.start(after)
 
     def _convert_ops(self, block: Block, arguments: Sequence[SSAValue]) -> Operation:
-        """Writes all but the terminator, and gives that."""
+        """Converts all ops of a block but its terminator, and returns the terminator."""
         around = self.code.location
         self.bind(block.args, arguments)
         self.owners.release_dead(block)
@@ -170,7 +124,10 @@ class FunctionContext:
         self.fuel.pay_before(terminator)
         return terminator
 
-    def _leave(self, terminator: Any, starts: dict[Block, Block], after: Block) -> None:
+    def _convert_terminator(
+        self, terminator: Any, starts: dict[Block, Block], after: Block
+    ) -> None:
+        """Converts a branch to the blocks in `starts`, or an exit from the region to `after`."""
         targets = [starts[block] for block in terminator.successors] or [after]
 
         def take(edge: int, operands: Sequence[SSAValue]) -> None:
@@ -186,6 +143,7 @@ class FunctionContext:
         take(1, terminator.else_arguments)
 
     def convert(self, op: Operation) -> None:
+        """Converts one op, with the polling and the reference counting that are due around it."""
         self.code.location = op.location
         self.fuel.pay_before(op)
         self.owners.hand_over(op)
@@ -197,20 +155,58 @@ class FunctionContext:
             raise CompileError.at(op, str(clash)) from None
 
 
-def is_convertible(op: Operation, conversions: Mapping[str, Conversion]) -> bool:
-    return op.name in conversions and (conversions is ON_GPU or thread_tag(op) is None)
+class Convention(ABC):
+    """How the converted functions are defined and called, and how they fail."""
+
+    converts_launches: ClassVar[bool] = False
+    """Whether a loop that is bound to a block or thread axis can be converted."""
+
+    @abstractmethod
+    def reserved_names(self, functions: dict[str, FuncOp]) -> list[str]:
+        """Returns the symbols that the definitions will take."""
+
+    @abstractmethod
+    def define(self, module: ModuleContext, function: FuncOp) -> None:
+        """Converts a function that has a body."""
+
+    @abstractmethod
+    def call(self, cx: FunctionContext, op: CallOp) -> Sequence[SSAValue]:
+        """Converts a call to such a function, and returns its flattened results."""
+
+    @abstractmethod
+    def fail(self, cx: FunctionContext, kind: str, message: Message) -> None:
+        """Ends the current block by leaving the function with an error."""
+
+    def freed_allocations(self, module: ModuleOp) -> list[SSAValue]:
+        """Returns the buffers to free as soon as nothing can reach them."""
+        return []
+
+    def metering(self, module: ModuleOp) -> Metering:
+        """Plans where code spends fuel. Code that spends none cannot be interrupted."""
+        return Metering()
+
+    def in_its_space(self, cx: FunctionContext, pointer: SSAValue) -> SSAValue:
+        """Returns a converted memref or handle, cast to its address space if that is known."""
+        return cx[pointer]
 
 
-def why_unconverted(op: Operation) -> str:
-    if thread_tag(op) or op.has_trait(InsideLaunch):
-        return "a kernel launch has no direct translation to LLVM; run tir-pipeline instead"
-    if isinstance(op, UserCallOp):
-        return (
-            f"no rule has lowered {op.callee}; "
-            "register one with register_intrin_rule, and run lower-intrin first"
-        )
-    if isinstance(op, PackedCallOp | tir.StackMakeShapeOp | tir.StackMakeArrayOp):
-        return "this op has no direct translation to LLVM; run lower-tvm-builtin first"
-    if isinstance(op, TirOp):
-        return "this op has no direct translation to LLVM; run lower-intrin first"
-    return "this op cannot be compiled"
+class HostConvention(Convention):
+    """A convention for code that has a heap and the runtime library."""
+
+    @abstractmethod
+    def attempt(self, cx: FunctionContext, name: str, *operands: SSAValue) -> None:
+        """Calls a function of the runtime library that takes the call's state, and may fail."""
+
+    @abstractmethod
+    def allocate(
+        self, cx: FunctionContext, size: SSAValue, alignment: int, zeroed: bool
+    ) -> SSAValue:
+        """Returns new memory, which is also its own owner, or null if there is none."""
+
+    @abstractmethod
+    def release(self, cx: FunctionContext, owner: SSAValue) -> None:
+        """Gives up a reference to one of the `freed_allocations`."""
+
+    @abstractmethod
+    def deallocate(self, cx: FunctionContext, data: SSAValue) -> None:
+        """Converts a `memref.dealloc` of a buffer that is not among the `freed_allocations`."""

@@ -14,8 +14,10 @@ from ...dialects.types import element_type, lanes_of, number, scalar_of
 from ...passes.utils.marks import UNROLL, unrolling_of
 from ...passes.utils.vectors import reduced_vector
 from .code import Code
-from .context import FunctionContext, converts, flatten
-from .convention import Shown, require
+from .context import FunctionContext, flatten
+from .failures import fail_unless
+from .messages import Shown
+from .table import converts
 from .types import register_type
 from .values import instruction_for
 
@@ -105,7 +107,9 @@ def _stepped_for(cx: FunctionContext, op: scf.ForOp) -> Sequence[SSAValue]:
     if (constant_int(op.operands[2]) or 0) <= 0:
         positive = code.icmp("sgt", step, 0)
         given = Shown(code.resize(step, i64, signed=True))
-        require(cx, op, positive, "ValueError", "the step of a loop must be positive, got ", given)
+        fail_unless(
+            cx, op, positive, "ValueError", "the step of a loop must be positive, got ", given
+        )
     # Count the trips, since stepping past the end could overflow.
     last = code.binary(llvm.SubOp, code.binary(llvm.SubOp, end, begin), 1)
     trips = code.binary(llvm.AddOp, code.binary(llvm.UDivOp, last, step), 1)

@@ -11,10 +11,16 @@ from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 from xdsl.traits import IsTerminator
 
+from ...dialects import tir
 from ...dialects.diagnostics import CompileError, diagnose
+from ...dialects.tir.base import TirOp
+from ...dialects.tir.calls import UserCallOp
+from ...dialects.tir.launch import InsideLaunch, thread_tag
+from ...dialects.tir.packed import PackedCallOp
 from ...passes.analysis.globals import globals_of
 from ...passes.analysis.lifetimes import escaping_pointers
 from ...passes.analysis.ownership import plan_ownership
@@ -39,11 +45,11 @@ from . import packed as packed
 from . import parallel as parallel
 from . import values as values
 from .checked import Checked
-from .context import ON_CPU, Conversion, ModuleContext, is_convertible, why_unconverted
-from .convention import Convention
+from .context import Convention, Conversion, ModuleContext
 from .legalize import legalize
 from .plain import Plain
 from .symbols import Symbols
+from .table import CONVERSIONS
 
 
 @dataclass(frozen=True)
@@ -78,15 +84,10 @@ def convert_functions(
     module: ModuleOp,
     convention: Convention,
     features: frozenset[str] = frozenset(),
-    conversions: Mapping[str, Conversion] = ON_CPU,
+    conversions: Mapping[str, Conversion] = CONVERSIONS,
 ) -> None:
-    """Replaces all that a legalized module holds."""
-    ops = (op for function in module.ops for region in function.regions for op in region.walk())
-    if left := [
-        x for x in ops if not (is_convertible(x, conversions) or x.has_trait(IsTerminator))
-    ]:
-        # A function may have been copied, and each mistake is reported once.
-        raise CompileError(*dict.fromkeys(diagnose(op, why_unconverted(op)) for op in left))
+    """Replaces everything in a legalized module by ops of the llvm dialect."""
+    _require_convertible(module, convention, conversions)
     defined, escaping = functions(module), escaping_pointers(module)
     symbols = Symbols(convention.reserved_names(defined))
     ownership = plan_ownership(module, convention.freed_allocations(module))
@@ -102,3 +103,33 @@ def convert_functions(
     for old in list(module.ops):
         module.body.block.erase_op(old)
     module.body.block.add_ops(symbols.ops)
+
+
+def _require_convertible(
+    module: ModuleOp, convention: Convention, conversions: Mapping[str, Conversion]
+) -> None:
+    def is_convertible(op: Operation) -> bool:
+        if thread_tag(op) and not convention.converts_launches:
+            return False
+        return op.name in conversions or op.has_trait(IsTerminator)
+
+    ops = (op for function in module.ops for region in function.regions for op in region.walk())
+    mistakes = [diagnose(op, _advice_for(op)) for op in ops if not is_convertible(op)]
+    if mistakes:  # A function may have been copied, and each mistake is reported once.
+        raise CompileError(*dict.fromkeys(mistakes))
+
+
+def _advice_for(op: Operation) -> str:
+    """Returns the message for an op that has no conversion, which names the missing pass."""
+    if thread_tag(op) or op.has_trait(InsideLaunch):
+        return "a kernel launch has no direct translation to LLVM; run tir-pipeline instead"
+    if isinstance(op, UserCallOp):
+        return (
+            f"no rule has lowered {op.callee}; "
+            "register one with register_intrin_rule, and run lower-intrin first"
+        )
+    if isinstance(op, PackedCallOp | tir.StackMakeShapeOp | tir.StackMakeArrayOp):
+        return "this op has no direct translation to LLVM; run lower-tvm-builtin first"
+    if isinstance(op, TirOp):
+        return "this op has no direct translation to LLVM; run lower-intrin first"
+    return "this op cannot be compiled"

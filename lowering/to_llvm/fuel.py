@@ -6,48 +6,49 @@ in a stack slot, which LLVM keeps in a register.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import i1, i64
 from xdsl.ir import Block, Operation, SSAValue
 
 from ...dialects.limits import FUEL
-from ...passes.analysis.metering import STRIP
+from ...passes.analysis.metering import STRIP, Metering
 from ...passes.utils.building import terminator_of
 from ...passes.utils.marks import UNROLL, mark
 from ..llvm.library import State
 from .code import NO_SIGNED_WRAP
-
-if TYPE_CHECKING:
-    from .context import FunctionContext
+from .frame import Frame
 
 LoopBody = Callable[[SSAValue, Sequence[SSAValue]], Sequence[SSAValue]]
 
 
 class Fuel:
-    def __init__(self, cx: "FunctionContext"):
-        self._cx, self._code, self._plan = cx, cx.code, cx.module.metering
+    """The fuel of one function. When it runs out, the code polls for Ctrl-C."""
+
+    def __init__(self, frame: Frame, plan: Metering):
+        self._frame, self._code, self._plan = frame, frame.code, plan
         self._slot: SSAValue | None = None
 
     def take(self) -> None:
         """Copies the fuel from the state. Until then, the function spends none."""
         self._slot = self._slot or self._code.stack_slot(8)
-        self._code.store(self._code.load(i64, self._cx.state(State.FUEL)), self._slot)
+        self._code.store(self._code.load(i64, self._frame.state(State.FUEL)), self._slot)
 
     def put_back(self) -> None:
+        """Copies the fuel back to the state."""
         if self._slot is not None:
-            self._code.store(self._code.load(i64, self._slot), self._cx.state(State.FUEL))
+            self._code.store(self._code.load(i64, self._slot), self._frame.state(State.FUEL))
 
     @contextmanager
     def lent(self) -> Iterator[None]:
-        """What is written inside finds the fuel in the state, and may spend it."""
+        """Leaves the fuel in the state for the code that is written inside, such as a call."""
         self.put_back()
         yield
         if self._slot is not None:
             self.take()
 
     def pay_before(self, op: Operation) -> None:
+        """Spends the fuel that the plan charges just before `op`, if it charges any."""
         if self._slot is not None and (work := self._plan.charges.get(op)) is not None:
             self._pay(work)
 
@@ -57,12 +58,14 @@ class Fuel:
 
     @contextmanager
     def _when_used_up(self, work: SSAValue) -> Iterator[None]:
-        """Subtracts `work`. What is written inside runs after a poll that lets the call go on."""
-        cx, code, slot = self._cx, self._code, self._slot
+        """Subtracts `work`. The code that is written inside runs after each successful poll."""
+        frame, code, slot = self._frame, self._code, self._slot
         assert slot is not None
         code.store(left := code.binary(llvm.SubOp, code.load(i64, slot), work), slot)
         with code.when(code.icmp("slt", left, 0)):
-            cx.leave_if(cx.support("poll", i1, cx.state(), attributes=["cold", "nounwind"]))
+            frame.leave_if(
+                frame.support("poll", i1, frame.state(), attributes=["cold", "nounwind"])
+            )
             code.store(code.constant(FUEL), slot)
             yield
 
@@ -76,7 +79,11 @@ class Fuel:
         signed: bool = True,
         unroll: int | None = None,
     ) -> Sequence[SSAValue]:
-        """As `Code.count`, for the loop of the program that has this counter."""
+        """Writes a counted loop as `Code.count` does, and pays for it as the plan says.
+
+        `counter` is the loop's induction variable in the source. An innermost loop is strip-mined,
+        and pays once for each strip, so that its body holds no poll.
+        """
         code, meter = self._code, self._plan.loops.get(counter)
         if meter is None:
             return code.count(begin, end, initial, body, signed, unroll)

@@ -14,8 +14,9 @@ from ...dialects.upstream.llvm import ExtractElementOp
 from ...passes.analysis.accesses import Access, access_of
 from ...passes.utils.marks import ENTIRELY
 from .code import Code
-from .context import FunctionContext, converts
+from .context import FunctionContext
 from .memory import address_in
+from .table import converts
 from .types import memory_type
 
 

@@ -25,8 +25,10 @@ from ...passes.analysis.globals import global_name
 from ...passes.analysis.lifetimes import alignment_of, is_confined
 from ...passes.utils.marks import UNINITIALIZED
 from .code import NO_SIGNED_WRAP
-from .context import FunctionContext, converts
-from .convention import Shown, require
+from .context import FunctionContext
+from .failures import fail_unless
+from .messages import Shown
+from .table import converts
 from .types import memory_type, ptr, register_type
 
 STACK_BYTES = 32 << 10
@@ -97,7 +99,7 @@ def _dim(cx: FunctionContext, op: memref.DimOp) -> SSAValue:
     if (known := constant_int(axis)) is not None and 0 <= known < len(choices):
         return choices[known]
     exists = code.icmp("ult", cx[axis], len(choices))
-    require(cx, op, exists, "IndexError", f"{buffer.type} has no axis ", Shown(cx[axis]))
+    fail_unless(cx, op, exists, "IndexError", f"{buffer.type} has no axis ", Shown(cx[axis]))
     for position, extent in enumerate(others, start=1):
         result = code.select(code.icmp("eq", cx[axis], position), extent, result)
     return result
@@ -112,13 +114,13 @@ def _byte_size(cx: FunctionContext, op: Operation, type: Attribute) -> SSAValue:
         return size
     for extent in extents:
         negative = "a buffer cannot have the negative extent "
-        require(cx, op, code.icmp("sge", extent, 0), "ValueError", negative, Shown(extent))
+        fail_unless(cx, op, code.icmp("sge", extent, 0), "ValueError", negative, Shown(extent))
         too_long = ("cannot allocate a buffer with the extent ", Shown(extent))
-        require(cx, op, code.icmp("sle", extent, MAX_EXTENT), "MemoryError", *too_long)
+        fail_unless(cx, op, code.icmp("sle", extent, MAX_EXTENT), "MemoryError", *too_long)
         # The product saturates, so that a later extent of 0 still makes it 0.
         size = code.intrinsic("llvm.umul.fix.sat", i64, size, extent, code.constant(0, i32))
     too_large = f"cannot allocate more than {MAX_EXTENT} bytes"
-    require(cx, op, code.icmp("ule", size, MAX_EXTENT), "MemoryError", too_large)
+    fail_unless(cx, op, code.icmp("ule", size, MAX_EXTENT), "MemoryError", too_large)
     return size
 
 
@@ -139,7 +141,7 @@ def _allocate(cx: FunctionContext, op: Operation) -> Sequence[SSAValue]:
     size = _byte_size(cx, op, buffer.type)
     data = convention.allocate(cx, size, alignment, zeroed)
     failed = ("cannot allocate ", Shown(size), " bytes")
-    require(cx, op, code.negate(code.is_null(data)), "MemoryError", *failed)
+    fail_unless(cx, op, code.negate(code.is_null(data)), "MemoryError", *failed)
     cx.owners.define(buffer, data)
     return [data, *cx.flat(op.operands)]
 
@@ -156,7 +158,9 @@ def _view(cx: FunctionContext, op: tir.DeclBufferOp) -> Sequence[SSAValue]:
     code, most = cx.code, cx.code.constant(MAX_EXTENT)
     if op.result in cx.module.ownership.counted:
         owner = cx.support("adopt", ptr, cx.state(), cx[op.handle])
-        require(cx, op, code.negate(code.is_null(owner)), "MemoryError", "cannot allocate a buffer")
+        fail_unless(
+            cx, op, code.negate(code.is_null(owner)), "MemoryError", "cannot allocate a buffer"
+        )
         cx.owners.define(op.result, owner)
     natural = (code.intrinsic("llvm.smax", i64, n, code.constant(0)) for n in cx.flat(op.sizes))
     return [cx[op.handle], *(code.intrinsic("llvm.smin", i64, n, most) for n in natural)]

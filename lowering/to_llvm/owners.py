@@ -4,21 +4,21 @@ The owner of a buffer that control passes on lies in a stack slot, which LLVM tu
 So the conversions of loops and branches need know nothing of owners.
 """
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
 
 from xdsl.ir import Block, Operation, SSAValue
 
 from ...passes.analysis.buffer_flow import Variable
+from ...passes.analysis.ownership import Ownership
+from .frame import Frame
 from .types import ptr
-
-if TYPE_CHECKING:
-    from .context import FunctionContext
 
 
 class Owners:
-    def __init__(self, cx: "FunctionContext"):
-        self._cx, self._plan = cx, cx.module.ownership
+    """The owners of one function's buffers. `release` writes the code that drops a reference."""
+
+    def __init__(self, frame: Frame, plan: Ownership, release: Callable[[SSAValue], None]):
+        self._frame, self._plan, self._release_owner = frame, plan, release
         self._known: dict[SSAValue, SSAValue | None] = {}
         self._slots: dict[Variable, SSAValue] = {}
 
@@ -27,12 +27,12 @@ class Owners:
         self._known[buffer] = owner
 
     def passed_to(self, variables: Sequence[Variable]) -> list[SSAValue]:
-        """The owners that were last handed over to some variables."""
-        return [self._cx.code.load(ptr, self._slot(variable)) for variable in variables]
+        """Returns the owners that were last handed over to some variables."""
+        return [self._frame.code.load(ptr, self._slot(variable)) for variable in variables]
 
     def _slot(self, variable: Variable) -> SSAValue:
         if variable not in self._slots:
-            self._slots[variable] = self._cx.code.stack_slot(8)
+            self._slots[variable] = self._frame.code.stack_slot(8)
         return self._slots[variable]
 
     def _owner_of(self, buffer: SSAValue) -> SSAValue | None:
@@ -42,16 +42,16 @@ class Owners:
         """Passes on the references of the buffers that go along one of an op's edges."""
         if not (handovers := self._plan.handovers.get(op)):
             return
-        cx, (transfers, releases) = self._cx, handovers[edge]
+        frame, (transfers, releases) = self._frame, handovers[edge]
         # All owners are read before any is written, since a loop may swap two buffers.
         owners = [None if x.source is None else self._owner_of(x.source) for x in transfers]
         for transfer, owner in zip(transfers, owners, strict=True):
             if owner is not None and not transfer.moves:
-                cx.support("retain", None, owner)
+                frame.support("retain", None, owner)
         self._release(releases)
         for transfer, owner in zip(transfers, owners, strict=True):
             for target in transfer.targets:
-                cx.code.store(cx.code.null() if owner is None else owner, self._slot(target))
+                frame.code.store(frame.code.null() if owner is None else owner, self._slot(target))
 
     def release_dead(self, place: Operation | Block) -> None:
         """Releases the buffers that are dead after an op, or at the start of a block."""
@@ -60,4 +60,4 @@ class Owners:
     def _release(self, buffers: Sequence[SSAValue]) -> None:
         for buffer in buffers:
             if (owner := self._owner_of(buffer)) is not None:
-                self._cx.module.host.release(self._cx, owner)
+                self._release_owner(owner)

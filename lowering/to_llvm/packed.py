@@ -9,10 +9,11 @@ from ...dialects import tir
 from ...dialects.abi import ffi
 from ...dialects.diagnostics import runtime_prefix
 from ...dialects.types import element_type, handle, number, scalar_of
-from .context import FunctionContext, converts
-from .convention import require
+from .context import FunctionContext
 from .entry_points import scalar_row
+from .failures import fail_unless
 from .memory import STACK_BYTES
+from .table import converts
 from .types import memory_type, ptr, register_type
 
 RESULT_TYPE = "tir.result_type"
@@ -57,7 +58,7 @@ def _stack(cx: FunctionContext, op: tir.StackAllocaOp) -> SSAValue:
     def on_the_heap() -> SSAValue:
         data = cx.module.host.allocate(cx, code.constant(size), 8, zeroed=True)
         failed = f"cannot allocate {size} bytes"
-        require(cx, op, code.negate(code.is_null(data)), "MemoryError", failed)
+        fail_unless(cx, op, code.negate(code.is_null(data)), "MemoryError", failed)
         return data
 
     if cx.stack_bytes + size <= STACK_BYTES:

@@ -17,8 +17,9 @@ from ...dialects import tir
 from ...dialects.types import is_value, lanes_of, scalar_of
 from ..llvm.library import State
 from .code import Code
-from .context import FunctionContext, converts, flatten
+from .context import FunctionContext, flatten
 from .control import convert_range
+from .table import converts
 from .types import ptr
 
 _WORKER = llvm.LLVMFunctionType([ptr, ptr, ptr], i1)

@@ -18,8 +18,9 @@ from ...passes.analysis.lifetimes import escaping_pointers, is_confined, users
 from ...passes.analysis.signatures import callee_of, is_public
 from ..llvm.library import State
 from .code import Code
-from .context import FunctionContext, ModuleContext, flatten
-from .convention import HostConvention, Message, flat_signature, printf
+from .context import FunctionContext, HostConvention, ModuleContext, flat_signature, flatten
+from .failures import printf
+from .messages import Message
 from .types import ptr, struct_of
 
 

@@ -17,7 +17,8 @@ from ...dialects.types import lanes_of, scalar_of, with_element, with_lanes
 from ...dialects.upstream.llvm import ExtractElementOp, UIToFPOp
 from ...passes.utils.marks import LENT
 from .code import Code
-from .context import FunctionContext, converts
+from .context import FunctionContext
+from .table import converts
 from .types import ptr, register_type, struct_of
 
 Instruction = Callable[..., SSAValue]

@@ -100,7 +100,8 @@ def test_forks_at_random_moments_from_the_first_build_on(run, seed, forks):
 def test_a_fork_while_another_thread_is_in_each_lock(run):
     run("""
 from llvmlite.binding import ffi
-from xdsl_tir.support import recursion, source
+from xdsl_tir.dialects import source
+from xdsl_tir.support import recursion
 from xdsl_tir.frontend.kernels import definitions
 from xdsl_tir.lowering.llvm import native
 import functools
