@@ -19,7 +19,7 @@ from xdsl.ir import Attribute, SSAValue
 from ...dialects.abi import ffi
 from ...dialects.limits import MAX_CALL_DEPTH
 from ...passes.analysis.aliasing import in_place_positions
-from ...passes.analysis.buffer_flow import Variable, results_of
+from ...passes.analysis.flow import Variable, results_of
 from ...passes.analysis.lifetimes import exposed_pointers, is_allocation
 from ...passes.analysis.metering import Metering, plan_metering
 from ...passes.analysis.signatures import callee_of, callers_of, functions, signatures

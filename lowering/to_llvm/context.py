@@ -16,7 +16,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from ...dialects.diagnostics import CompileError
 from ...dialects.upstream.dominance import reverse_postorder
-from ...passes.analysis.buffer_flow import Variable
+from ...passes.analysis.flow import Variable
 from ...passes.analysis.metering import Metering
 from ...passes.analysis.ownership import Ownership
 from .code import Code

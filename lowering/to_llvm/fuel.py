@@ -13,7 +13,7 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from ...dialects.limits import FUEL
 from ...passes.analysis.metering import STRIP, Metering
-from ...passes.utils.building import terminator_of
+from ...passes.analysis.structure import terminator_of
 from ...passes.utils.marks import UNROLL, mark
 from ..llvm.library import State
 from .code import NO_SIGNED_WRAP

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from xdsl.ir import Block, Operation, SSAValue
 
-from ...passes.analysis.buffer_flow import Variable
+from ...passes.analysis.flow import Variable
 from ...passes.analysis.ownership import Ownership
 from .frame import Frame
 from .types import ptr

@@ -14,8 +14,9 @@ from xdsl.dialects.memref import AllocaOp, AllocOp
 from xdsl.ir import SSAValue
 
 from ...dialects.diagnostics import CompileError
-from ...passes.analysis.lifetimes import escaping_pointers, is_confined, users
+from ...passes.analysis.lifetimes import escaping_pointers, is_confined
 from ...passes.analysis.signatures import callee_of, is_public
+from ...passes.analysis.views import users
 from ..llvm.library import State
 from .code import Code
 from .context import FunctionContext, HostConvention, ModuleContext, flat_signature, flatten

@@ -18,7 +18,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from xdsl.context import Context
 from xdsl.dialects import func, memref, scf
 from xdsl.dialects.builtin import (
     ModuleOp,
@@ -28,7 +27,6 @@ from xdsl.dialects.builtin import (
     i64,
 )
 from xdsl.ir import Attribute, Block, Region, SSAValue
-from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint
 
 from ...dialects.abi import ffi
@@ -39,6 +37,7 @@ from ...dialects.types import index, is_buffer, is_scalar, is_vector, scalar_of
 from ..analysis.aliasing import in_place_positions
 from ..analysis.signatures import functions, signatures
 from ..safety.disjoint import specialization_of
+from ..utils.base_pass import Pass
 from ..utils.buffers import address_as_number, extents, layout, lent_address
 from ..utils.building import as_expr, store
 from ..utils.marks import ENTRY
@@ -57,22 +56,22 @@ class Sharing(IntEnum):
 
 
 @dataclass(frozen=True)
-class MakeEntryPoints(ModulePass):
+class MakeEntryPoints(Pass):
     """Adds an entry point for each public function."""
 
     name = "make-entry-points"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        defined = functions(op)
+    def run(self, module: ModuleOp) -> None:
+        defined = functions(module)
         for name, function in defined.items():
             if name.startswith(ffi.SYMBOL_PREFIX):
                 message = f"names that start with {ffi.SYMBOL_PREFIX} are kept for entry points"
                 raise CompileError.at(function, message)
             if ENTRY in function.attributes:
                 raise CompileError.at(function, f"the attribute {ENTRY} is kept for entry points")
-        for name, signature in signatures(op).items():
+        for name, signature in signatures(module).items():
             disjoint = specialization_of(defined[name], defined)
-            op.body.block.add_op(_entry_point(defined[name], signature, disjoint))
+            module.body.block.add_op(_entry_point(defined[name], signature, disjoint))
 
 
 def _may_run(disjoint: func.FuncOp, sharing: Expr, arguments: Sequence[SSAValue]) -> Expr:

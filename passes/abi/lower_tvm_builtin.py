@@ -13,7 +13,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from xdsl.context import Context
 from xdsl.dialects import memref, scf
 from xdsl.dialects.builtin import (
     IntegerAttr,
@@ -27,7 +26,6 @@ from xdsl.dialects.builtin import (
     i64,
 )
 from xdsl.ir import Attribute, Block, Operation, SSAValue
-from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import IsolatedFromAbove
 
@@ -48,22 +46,21 @@ from ...dialects.types import (
     shape_of,
     ui64,
 )
-from ...support.recursion import raised_recursion_limit
 from ..analysis.ranges import emit_extent
+from ..utils.base_pass import Pass
 from ..utils.marks import LENT
 
 _ANY, _ARRAY, _SHAPE = "tvm_ffi_any", "array", "shape"
 
 
 @dataclass(frozen=True)
-class LowerTVMBuiltin(ModulePass):
+class LowerTVMBuiltin(Pass):
     """Expands packed calls into stacks of tagged values."""
 
     name = "lower-tvm-builtin"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            ops = list(op.walk())
+    def run(self, module: ModuleOp) -> None:
+        ops = list(module.walk())
         frames: dict[Block, list[PackedCallOp]] = {}
         for call in (x for x in ops if isinstance(x, PackedCallOp)):
             frames.setdefault(_frame_of(call), []).append(call)

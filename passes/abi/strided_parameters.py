@@ -11,9 +11,9 @@ that takes its address or passes it to C.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from xdsl.dialects import cf, func, memref, scf
+from xdsl.dialects import func, memref
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
     FunctionType,
@@ -28,7 +28,10 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from ...dialects import tir
 from ...dialects.types import is_buffer, is_strided, is_vector, layout_of, shape_of
 from ..analysis.accesses import access_of
+from ..analysis.flow import FunctionResult, Variable, flows_of, results_of
 from ..analysis.globals import global_name, globals_of
+from ..analysis.graphs import reachable
+from ..analysis.kinds import takes_any_layout
 from ..analysis.signatures import callee_of, functions
 from ..prepare.normalize.memref import kept_axes
 
@@ -37,32 +40,18 @@ Strides = tuple[int | None, ...]
 
 _Operand = tuple[Operation, int]
 
-_Join = tuple[SSAValue, ...] | tuple[func.FuncOp, int]
-"""The values that an operand flows into, or one of a function's results."""
-
-_TAKE_ANY_LAYOUT = frozenset(
-    {
-        "affine.load",
-        "affine.store",
-        "memref.atomic_rmw",
-        "memref.copy",
-        "memref.dealloc",
-        "memref.dim",
-        "memref.prefetch",
-        "memref.rank",
-        "vector.transfer_read",
-        "vector.transfer_write",
-    }
-)
+_Join = tuple[Variable, ...]
+"""The targets of a flow, which must all have one type."""
 
 
 def isolate(module: ModuleOp, name: str) -> None:
     """Erases the functions that `name` cannot reach, and leaves it as the only public one."""
-    defined, reached, pending = functions(module), set[str](), [name]
-    while pending:
-        if (caller := pending.pop()) not in reached:
-            reached.add(caller)
-            pending += (callee_of(x) for x in defined[caller].walk() if isinstance(x, func.CallOp))
+    defined = functions(module)
+    callees = {
+        caller: [callee_of(op) for op in function.walk() if isinstance(op, func.CallOp)]
+        for caller, function in defined.items()
+    }
+    reached = reachable([name], callees)
     for other, function in defined.items():
         if other not in reached:
             Rewriter.erase_op(function)
@@ -99,8 +88,9 @@ class StridedParameters:
         for op in module.walk():
             if isinstance(op, func.CallOp):
                 self._calls[self._defined[callee_of(op)]].append(op)
-            for position, join in self._joins(op):
-                if is_buffer(op.operands[position].type):
+            for position, source, targets in flows_of(op, self._defined):
+                if is_buffer(source.type):
+                    join = tuple(targets)
                     self._join_of[op, position] = join
                     self._incoming[join].append((op, position))
 
@@ -122,39 +112,15 @@ class StridedParameters:
         for function in self._defined.values():
             if function.body.blocks:
                 results = [
-                    _with_strides(type, found[function, i]) if (function, i) in found else type
-                    for i, type in enumerate(function.function_type.outputs)
+                    _with_strides(x.type, found[(x,)]) if (x,) in found else x.type
+                    for x in results_of(function)
                 ]
                 inputs = function.body.blocks[0].arg_types
                 function.function_type = FunctionType.from_lists(inputs, results)
 
-    def _joins(self, op: Operation) -> Iterator[tuple[int, _Join]]:
-        """Each operand that `op` passes on unchanged, with where it goes."""
-        parent = op.parent_op()
-        loop = parent if isinstance(op, scf.YieldOp) else op
-        match op:
-            case scf.ForOp() | scf.YieldOp() if isinstance(loop, scf.ForOp):
-                yield from _last_operands(op, loop.body.block.args[1:], loop.results)
-            case scf.WhileOp() | scf.YieldOp() if isinstance(loop, scf.WhileOp):
-                yield from _last_operands(op, loop.before_region.blocks[0].args)
-            case scf.ConditionOp() if isinstance(parent, scf.WhileOp):
-                yield from _last_operands(op, parent.after_region.blocks[0].args, parent.results)
-            case scf.YieldOp() | tir.YieldOp() if parent is not None:
-                yield from _last_operands(op, parent.results)
-            case cf.BranchOp() | cf.ConditionalBranchOp():
-                yield from _last_operands(op, [x for block in op.successors for x in block.args])
-            case func.CallOp() if (body := self._defined[callee_of(op)].body).blocks:
-                yield from _last_operands(op, body.blocks[0].args)
-            case func.ReturnOp() if isinstance(parent, func.FuncOp):
-                yield from ((i, (parent, i)) for i in range(len(op.operands)))
-            case _ if op.name == "arith.select":
-                yield from ((i, op.results) for i in (1, 2))
-            case _:
-                pass
-
     def _values_of(self, join: _Join) -> Sequence[SSAValue]:
         match join:
-            case (func.FuncOp() as function, int(position)):
+            case (FunctionResult(function, position),):
                 return [call.results[position] for call in self._calls[function]]
             case _:
                 return [x for x in join if isinstance(x, SSAValue)]
@@ -195,12 +161,6 @@ class StridedParameters:
         return found
 
 
-def _last_operands(op: Operation, *targets: Sequence[SSAValue]) -> Iterator[tuple[int, _Join]]:
-    """Pairs the last operands of `op` with one value from each of the `targets`."""
-    first = len(op.operands) - len(targets[0])
-    return enumerate(zip(*targets, strict=True), first)
-
-
 def _common(*layouts: Strides) -> Strides:
     return tuple(axis[0] if len(set(axis)) == 1 else None for axis in zip(*layouts, strict=True))
 
@@ -225,7 +185,7 @@ def _takes(op: Operation, strides: Strides) -> bool:
         return not is_vector(access.value.type) or access.is_scattered or strides[-1] == 1
     if isinstance(op, tir.AddressOfOp):
         return all(isinstance(use.operation, tir.PrefetchOp) for use in op.results[0].uses)
-    return op.name in _TAKE_ANY_LAYOUT or op.dialect_name() == "linalg"
+    return takes_any_layout(op)
 
 
 def _with_strides(type: Attribute, strides: Strides) -> MemRefType:

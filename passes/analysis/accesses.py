@@ -1,4 +1,4 @@
-"""Loads and stores, scalar, vector or masked, seen as one kind of op."""
+"""A common description of the ops that load, store or atomically update elements of a buffer."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,26 +6,32 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Operation, SSAValue
 
+from ...dialects import tir
 from ...dialects.types import lanes_of
-
-LOADS = ("memref.load", "vector.load", "tir.masked_load")
-STORES = ("memref.store", "vector.store", "tir.masked_store")
+from .kinds import is_atomic, is_load, is_store
 
 BUFFER_NAME = "tir.buffer_name"
 """On an access that has moved to another function: what its source calls the buffer."""
 
 
 class Access(NamedTuple):
+    """The operands of a scalar, vector or masked access, by role."""
+
     op: Operation
     buffer: SSAValue
     indices: Sequence[SSAValue]
     value: SSAValue
-    """What is loaded or stored."""
+    """The value that is loaded or stored, or the operand of an atomic update."""
     mask: SSAValue | None = None
 
     @property
     def writes(self) -> bool:
-        return not self.op.results
+        return not is_load(self.op)
+
+    @property
+    def buffer_position(self) -> int:
+        """The position of the buffer among the op's operands."""
+        return 1 if self.writes else 0
 
     @property
     def is_scattered(self) -> bool:
@@ -47,11 +53,27 @@ class Access(NamedTuple):
 
 
 def access_of(op: Operation) -> Access | None:
-    if op.name in LOADS:
+    """Describes a load or a store. Returns None for any other op, an atomic update included."""
+    if is_load(op):
         value, (buffer, *rest) = op.results[0], op.operands
-    elif op.name in STORES:
+    elif is_store(op):
         value, buffer, *rest = op.operands
     else:
         return None
-    mask = rest.pop(0) if op.name.startswith("tir.") else None
+    mask = rest.pop(0) if isinstance(op, tir.MaskedLoadOp | tir.MaskedStoreOp) else None
     return Access(op, buffer, rest, value, mask)
+
+
+def atomic_of(op: Operation) -> Access | None:
+    """Describes an atomic update, which counts as a write. Returns None for any other op."""
+    if not is_atomic(op):
+        return None
+    value, buffer, *indices = op.operands
+    return Access(op, buffer, indices, value)
+
+
+def atomic_kind_of(op: Operation) -> str:
+    """Returns how an atomic update combines its operand with the element, such as `"addf"`."""
+    from ...dialects.upstream.memref import atomic_kind  # It is slow to import.
+
+    return atomic_kind(op)

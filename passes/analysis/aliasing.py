@@ -10,8 +10,8 @@ from xdsl.ir import BlockArgument, SSAValue
 from ...dialects.types import is_buffer, is_strided
 from ..utils.marks import DISJOINT, IN_PLACE
 from .globals import global_name
-
-_ALLOCATIONS = (memref.AllocOp, memref.AllocaOp)
+from .kinds import ALLOCATIONS, is_allocation
+from .views import root_of
 
 
 class Overlap(Enum):
@@ -19,13 +19,6 @@ class Overlap(Enum):
     ALIGNED = auto()
     """If they overlap at all, the same indices give the same element."""
     UNKNOWN = auto()
-
-
-def root_of(buffer: SSAValue) -> SSAValue:
-    """The memref that `buffer` is a view of."""
-    while isinstance(buffer.owner, memref.ReinterpretCastOp):
-        buffer = buffer.owner.source
-    return buffer
 
 
 def _function_taking(buffer: SSAValue) -> FuncOp | None:
@@ -56,10 +49,10 @@ def overlap(a: SSAValue, b: SSAValue) -> Overlap:
     if a is b:
         return Overlap.ALIGNED
     x, y = root_of(a), root_of(b)
-    origins = (*_ALLOCATIONS, memref.GetGlobalOp)
+    origins = (*ALLOCATIONS, memref.GetGlobalOp)
     if x is y or not all(isinstance(z.owner, origins) or _function_taking(z) for z in (x, y)):
         return Overlap.UNKNOWN
-    if isinstance(x.owner, _ALLOCATIONS) or isinstance(y.owner, _ALLOCATIONS):
+    if is_allocation(x.owner) or is_allocation(y.owner):
         return Overlap.NONE
     if isinstance(x.owner, memref.GetGlobalOp) and isinstance(y.owner, memref.GetGlobalOp):
         same = global_name(x.owner) == global_name(y.owner)

@@ -9,8 +9,9 @@ from xdsl.ir import Operation
 
 from ...dialects.limits import MAX_CONSTANT_ELEMENTS
 from ...dialects.types import element_type, is_strided, number, scalar_of, shape_of
-from .accesses import STORES
-from .lifetimes import ALIGNMENT, users
+from .kinds import is_atomic, is_global, is_store
+from .lifetimes import ALIGNMENT
+from .views import users
 
 _MAX_ALIGNMENT = 4096
 """A loader aligns nothing to more than a page."""
@@ -54,7 +55,7 @@ class Global:
 
 
 def globals_of(module: ModuleOp) -> dict[str, Global]:
-    found = (Global(op) for op in module.ops if op.name == "memref.global")
+    found = (Global(op) for op in module.ops if is_global(op))
     return {buffer.name: buffer for buffer in found}
 
 
@@ -70,5 +71,5 @@ def misuses_of_global(op: Operation, known: dict[str, Global]) -> Iterator[tuple
     elif buffer.type != known[name].type:
         yield op, f"@{name} is a {known[name].type}, got {buffer.type}"
     elif known[name].is_constant:
-        writers = (user for user in users(buffer) if user.name in (*STORES, "memref.atomic_rmw"))
+        writers = (user for user in users(buffer) if is_store(user) or is_atomic(user))
         yield from ((user, f"@{name} is constant") for user in writers)

@@ -11,49 +11,36 @@ outermost call returns, whatever `memref.dealloc` says, so that no program can r
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
-from typing import TypeVar
+from collections.abc import Iterator
 
+from xdsl.dialects import memref
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import CallOp
 from xdsl.ir import Block, Operation, SSAValue
 
+from ...dialects import tir
 from ...dialects.diagnostics import CompileError
 from ...dialects.types import handle, is_buffer, number, string
 from ..utils.marks import FREED_BY, LENT
-from .buffer_flow import Variable, edges_of, returned_buffers
-from .signatures import callee_of, functions
-
-T = TypeVar("T", bound=Hashable)
+from .flow import Variable, edges_of, flows_of, links_of
+from .graphs import reachable
+from .kinds import ALLOCATIONS, is_atomic, is_compare_exchange, is_load, is_store
+from .signatures import functions
+from .views import ADDRESSES, VIEWS, users
 
 ALIGNMENT = 64
 """Of what we allocate: a cache line, and the widest vector."""
 
 
-_DIRECT_USES = (
-    "memref.atomic_rmw",
-    "memref.dealloc",
-    "memref.dim",
-    "memref.extract_strided_metadata",
-    "memref.load",
-    "memref.store",
-    "tir.compare_exchange",
-    "tir.isnullptr",
-    "tir.masked_load",
-    "tir.masked_store",
-    "tir.prefetch",
-    "vector.load",
-    "vector.store",
-)
-_FOREIGN_CALLS = (
-    "func.call",
-    "tir.call_extern",
-    "tir.tvm_call_packed",
-    "tir.tvm_call_trace_packed",
-)
-_ADDRESSES = ("tir.address_of", "tir.tvm_access_ptr")
-_VIEW = "memref.reinterpret_cast"
-_LAYOUT_USES = (_VIEW, "memref.dealloc", "memref.dim", "memref.extract_strided_metadata")
+_FOREIGN_CALLS = (CallOp, tir.CallExternOp, tir.CallPackedOp, tir.CallTracePackedOp)
+_LAYOUT_QUERIES = (memref.DimOp, memref.ExtractStridedMetaDataOp)
+
+
+def _uses_directly(op: Operation) -> bool:
+    """Returns whether `op` is done with a buffer or a handle as soon as it has run."""
+    if is_load(op) or is_store(op) or is_atomic(op) or is_compare_exchange(op):
+        return True
+    return isinstance(op, (*_LAYOUT_QUERIES, memref.DeallocOp, tir.IsNullPtrOp, tir.PrefetchOp))
 
 
 def _is_pointer(value: SSAValue) -> bool:
@@ -61,31 +48,23 @@ def _is_pointer(value: SSAValue) -> bool:
 
 
 def _only_borrows(user: Operation) -> bool:
-    if user.name in _FOREIGN_CALLS:
+    if isinstance(user, _FOREIGN_CALLS):
         return not any(_is_pointer(x) and x.first_use is not None for x in user.results)
-    return user.name in _DIRECT_USES or LENT in user.attributes
+    return _uses_directly(user) or LENT in user.attributes
 
 
 def is_allocation(op: Operation) -> bool:
-    owns_foreign_memory = op.name == "tir.decl_buffer" and FREED_BY in op.attributes
-    return owns_foreign_memory or op.name in ("memref.alloc", "memref.alloca")
-
-
-def reachable(starts: Iterable[T], links: Mapping[T, Iterable[T]]) -> set[T]:
-    found, pending = set[T](), list(starts)
-    while pending:
-        if (node := pending.pop()) not in found:
-            found.add(node)
-            pending += links.get(node, ())
-    return found
+    """Returns whether the result of `op` has memory of its own, which must be freed in the end."""
+    owns_foreign_memory = isinstance(op, tir.DeclBufferOp) and FREED_BY in op.attributes
+    return owns_foreign_memory or isinstance(op, ALLOCATIONS)
 
 
 def _is_followed_address(op: Operation, freed: set[SSAValue]) -> bool:
     """C may keep an address that it is given, unless the program deallocates the buffer."""
-    if op.name not in _ADDRESSES:
+    if not isinstance(op, ADDRESSES):
         return False
     uses = op.results[0].uses
-    return op.operands[0] in freed or all(use.operation.name in _DIRECT_USES for use in uses)
+    return op.operands[0] in freed or all(_uses_directly(use.operation) for use in uses)
 
 
 def _unfollowed(module: ModuleOp, follows_control: bool) -> set[Variable]:
@@ -96,21 +75,19 @@ def _unfollowed(module: ModuleOp, follows_control: bool) -> set[Variable]:
     """
     defined = functions(module)
     sources: dict[Variable, list[Variable]] = defaultdict(list)
-    freed = {op.operands[0] for op in module.walk() if op.name == "memref.dealloc"}
+    freed = {op.operands[0] for op in module.walk() if isinstance(op, memref.DeallocOp)}
     kept: list[Variable] = []
     for op in module.walk():
-        if isinstance(op, CallOp) and (body := defined[callee_of(op)].body).blocks:
-            for parameter, argument in zip(body.blocks[0].args, op.operands, strict=True):
-                sources[parameter].append(argument)
-            for result, value in returned_buffers(op, defined):
-                sources[value].append(result)
+        if isinstance(op, CallOp) and edges_of(op, defined):
+            for source, target in links_of(op, defined):
+                sources[target].append(source)
         elif _only_borrows(op):
             pass
-        elif op.name == _VIEW or _is_followed_address(op, freed):
+        elif isinstance(op, VIEWS) or _is_followed_address(op, freed):
             sources[op.results[0]].append(op.operands[0])
-        elif follows_control and (edges := edges_of(op, defined)):
-            for source, targets in (flow for edge in edges for flow in edge.flows):
-                for target in targets:
+        elif follows_control and edges_of(op, defined):
+            for source, target in links_of(op, defined):
+                if is_buffer(source.type):
                     sources[target].append(source)
             kept += (x for x in op.operands if x.type in (handle, string))
         else:
@@ -127,18 +104,18 @@ def exposed_pointers(module: ModuleOp) -> set[Variable]:
     return _unfollowed(module, follows_control=True)
 
 
-def lent_buffers(module: ModuleOp) -> set[SSAValue]:
+def lent_buffers(module: ModuleOp) -> set[Variable]:
     """Those whose address is taken or given to native code, through a view or in a callee too."""
     defined = functions(module)
-    sources: dict[SSAValue, list[SSAValue]] = defaultdict(list)
-    lent: list[SSAValue] = []
+    sources: dict[Variable, list[Variable]] = defaultdict(list)
+    lent: list[Variable] = []
     for op in module.walk():
-        if isinstance(op, CallOp) and (body := defined[callee_of(op)].body).blocks:
-            for parameter, argument in zip(body.blocks[0].args, op.operands, strict=True):
+        if isinstance(op, CallOp) and (flows := flows_of(op, defined)):
+            for _, argument, (parameter,) in flows:
                 sources[parameter].append(argument)
-        elif op.name == _VIEW:
+        elif isinstance(op, VIEWS):
             sources[op.results[0]].append(op.operands[0])
-        elif op.name in _FOREIGN_CALLS or op.name in _ADDRESSES:
+        elif isinstance(op, _FOREIGN_CALLS + ADDRESSES):
             lent += (x for x in op.operands if is_buffer(x.type))
     return reachable(lent, sources)
 
@@ -147,7 +124,7 @@ def ends_of_loan(buffer: SSAValue) -> list[Operation]:
     """The ops up to which the address of a lent buffer must stay valid."""
     home = home_of(buffer)
     statements = set(map(home.find_ancestor_op_in_block, users(buffer)))
-    frees = [op for op in statements if op is not None and op.name == "memref.dealloc"]
+    frees = [op for op in statements if isinstance(op, memref.DeallocOp)]
     if frees and None not in statements and not _has_handles(buffer):
         last = next(op for op in reversed(home.ops) if op in statements)
         if last in frees:
@@ -156,7 +133,7 @@ def ends_of_loan(buffer: SSAValue) -> list[Operation]:
 
 
 def _has_handles(buffer: SSAValue) -> bool:
-    return any(op.name in _ADDRESSES and LENT not in op.attributes for op in users(buffer))
+    return any(isinstance(op, ADDRESSES) and LENT not in op.attributes for op in users(buffer))
 
 
 def _dominated_by(home: Block) -> list[Block]:
@@ -168,19 +145,9 @@ def _dominated_by(home: Block) -> list[Block]:
     return [block for block in blocks if block not in bypassing]
 
 
-def users(buffer: SSAValue) -> Iterator[Operation]:
-    """The ops that use a buffer, a view of it or an address in it."""
-    pending = [buffer]
-    while pending:
-        for use in pending.pop().uses:
-            yield use.operation
-            if use.operation.name in (_VIEW, *_ADDRESSES):
-                pending += use.operation.results
-
-
 def touches_memory(user: Operation) -> bool:
     """Whether an op may reach a buffer's elements. One that only reads its layout does not."""
-    return user.name not in _LAYOUT_USES
+    return not isinstance(user, (*VIEWS, *_LAYOUT_QUERIES, memref.DeallocOp))
 
 
 def home_of(buffer: SSAValue) -> Block:
@@ -221,5 +188,5 @@ def misuses_after_free(function: Operation) -> Iterator[tuple[Operation, str]]:
             ):
                 name = f"%{operand.name_hint}" if operand.name_hint else "its buffer"
                 yield op, f"{name} has already been deallocated"
-        if op.name == "memref.dealloc":
+        if isinstance(op, memref.DeallocOp):
             freed_in[op.operands[0]] = op

@@ -25,10 +25,11 @@ from ...dialects.limits import FUEL
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import is_vector, lanes_of, scalar_of, shape_of
 from ...dialects.upstream.dominance import reverse_postorder
-from ..utils.building import terminator_of
 from ..utils.marks import BRIEF_TRIPS, UNROLL, marked
 from .externs import C_MATH
+from .kinds import is_allocation
 from .signatures import callee_of, functions
+from .structure import terminator_of
 
 STRIP = 8 * FUEL
 """The work of a strip. A whole strip must use up the fuel, since the next starts after a poll."""
@@ -132,7 +133,7 @@ def _own_work(op: Operation) -> int:
     if isinstance(op, tir.CallExternOp | tir.CallPureExternOp | CallOp):
         name = callee_of(op) if isinstance(op, CallOp) else op.callee.data
         return _MATH_CALL * lanes if name in C_MATH else _OPAQUE
-    if op.name in ("memref.alloc", "memref.alloca"):
+    if is_allocation(op):
         elements = 1
         for extent in shape_of(op.results[0].type):
             elements *= _OPAQUE if extent is None else extent

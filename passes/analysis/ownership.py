@@ -25,7 +25,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from xdsl.dialects import memref, scf
+from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Block, Operation, Region, SSAValue
@@ -33,18 +33,12 @@ from xdsl.ir import Block, Operation, Region, SSAValue
 from ...dialects import tir
 from ...dialects.types import is_buffer
 from ...dialects.upstream.dominance import reverse_postorder
-from ..utils.building import terminator_of
-from .buffer_flow import Edge, Variable, edges_of, returned_buffers
-from .lifetimes import (
-    ends_of_loan,
-    home_of,
-    is_allocation,
-    lent_buffers,
-    reachable,
-    touches_memory,
-    users,
-)
+from .flow import Edge, Flow, Variable, edges_of, received_results
+from .graphs import reachable
+from .lifetimes import ends_of_loan, home_of, is_allocation, lent_buffers, touches_memory
 from .signatures import functions
+from .structure import terminator_of
+from .views import root_of, users
 
 Buffers = dict[SSAValue, None]
 """A set that keeps its order, so that the same program always gives the same code."""
@@ -90,10 +84,8 @@ def plan_ownership(module: ModuleOp, allocations: Sequence[SSAValue]) -> Ownersh
     return planner.plan
 
 
-def _root(buffer: SSAValue) -> SSAValue:
-    while isinstance(buffer.owner, memref.ReinterpretCastOp):
-        buffer = buffer.owner.source
-    return buffer
+def _buffer_flows(edge: Edge) -> list[Flow]:
+    return [flow for flow in edge.flows if is_buffer(flow.source.type)]
 
 
 def _up_to(op: Operation, buffer: SSAValue) -> list[Operation]:
@@ -118,7 +110,7 @@ def _borrows_parameters(function: FuncOp) -> bool:
 
 def _owned_root(buffer: SSAValue, user: Operation) -> SSAValue | None:
     """The root of a buffer, or None if that is only borrowed where `user` stands."""
-    root = _root(buffer)
+    root = root_of(buffer)
     loops = (op for op in _up_to(user, root)[1:] if not isinstance(op, _RUN_ONE_REGION_ONCE))
     return root if all(map(_gives_buffers, loops)) else None
 
@@ -131,10 +123,11 @@ def _counted(module: ModuleOp, allocations: Iterable[SSAValue]) -> set[Variable]
     }
     becomes: dict[Variable, list[Variable]] = defaultdict(list)
     for op in module.walk():
-        for source, targets in (flow for edge in edges_of(op, defined) for flow in edge.flows):
+        flows = (flow for edge in edges_of(op, defined) for flow in _buffer_flows(edge))
+        for _, source, targets in flows:
             if (root := _owned_root(source, op)) is not None:
                 becomes[root] += (target for target in targets if target not in borrowed)
-        for result, value in returned_buffers(op, defined):
+        for result, value in received_results(op, defined):
             becomes[result].append(value)
     return reachable(allocations, becomes)
 
@@ -232,7 +225,11 @@ class _Planner:
             return list(dying)
         (edge,) = edges
         # A buffer that the op also borrows must keep its reference until the op has ended.
-        borrowed = {_root(x) for x, targets in edge.flows if targets[0] not in self.plan.counted}
+        borrowed = {
+            root_of(x)
+            for _, x, targets in _buffer_flows(edge)
+            if targets[0] not in self.plan.counted
+        }
         borrowed.update(self._used_inside.get(op, ()))
         transfers = self._transfers(op, edge, {x: None for x in dying if x not in borrowed})
         self.plan.handovers[op] = [Handover(transfers)]
@@ -240,7 +237,7 @@ class _Planner:
 
     def _transfers(self, op: Operation, edge: Edge, movable: Buffers) -> list[Transfer]:
         transfers, unmoved = list[Transfer](), set(movable)
-        for buffer, targets in edge.flows:
+        for _, buffer, targets in _buffer_flows(edge):
             if targets[0] in self.plan.counted:
                 root = _owned_root(buffer, op)
                 source = root if root in self.plan.counted else None

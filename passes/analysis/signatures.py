@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from xdsl.dialects import scf
 from xdsl.dialects.builtin import MemRefType, ModuleOp, StringAttr
-from xdsl.dialects.func import CallOp, FuncOp
-from xdsl.dialects.memref import CopyOp
+from xdsl.dialects.func import CallOp, FuncOp, ReturnOp
+from xdsl.dialects.memref import CopyOp, DeallocOp
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
@@ -13,6 +14,8 @@ from ...dialects.abi.signature import Parameter, Signature
 from ...dialects.traits import READS, own_effects
 from ...dialects.types import handle, number
 from ..utils.marks import LENT
+from .flow import Variable, flows_of
+from .graphs import reachable
 
 
 def functions(module: ModuleOp) -> dict[str, FuncOp]:
@@ -66,26 +69,25 @@ def written_values(module: ModuleOp) -> set[SSAValue]:
     Each pointer is linked to those that it may come from, and writing spreads along the links.
     """
     defined = functions(module)
-    sources: dict[SSAValue, list[SSAValue]] = defaultdict(list)
-    pending: list[SSAValue] = []
+    sources: dict[Variable, list[Variable]] = defaultdict(list)
+    pending: list[Variable] = []
     for op in module.walk():
         if not (pointers := _pointers(op.operands)):
             continue
-        if isinstance(op, CallOp) and (body := defined[callee_of(op)].body).blocks:
-            for parameter, argument in zip(body.blocks[0].args, op.operands, strict=True):
-                sources[parameter].append(argument)
+        flows = flows_of(op, defined)
+        for flow in flows:
+            for target in flow.targets:
+                sources[target].append(flow.source)
+        if isinstance(op, CallOp) and flows:
+            pass  # The callee's own ops say what it writes.
         elif isinstance(op, CopyOp):
             pending.append(op.destination)
         elif _may_write_through(op):
             pending += pointers
-        for derived in _pointers(_derived_from_operands(op)):
-            sources[derived] += pointers
-    written: set[SSAValue] = set()
-    while pending:
-        if (value := pending.pop()) not in written:
-            written.add(value)
-            pending += sources[value]
-    return written
+        if isinstance(op, CallOp) or not flows:
+            for derived in _pointers(_derived_from_operands(op)):
+                sources[derived] += pointers
+    return {x for x in reachable(pending, sources) if isinstance(x, SSAValue)}
 
 
 def _may_write_through(op: Operation) -> bool:
@@ -96,7 +98,7 @@ def _may_write_through(op: Operation) -> bool:
             return number(op.rw_mask) != 1
         case tir.ReinterpretOp():  # The pointer becomes a number, and we lose track of it.
             return LENT not in op.attributes
-        case _ if op.name in ("func.return", "scf.condition", "scf.while", "memref.dealloc"):
+        case ReturnOp() | scf.ConditionOp() | scf.WhileOp() | DeallocOp():
             return False
         case _:
             effects = own_effects(op)
@@ -104,13 +106,13 @@ def _may_write_through(op: Operation) -> bool:
 
 
 def _derived_from_operands(op: Operation) -> Iterator[SSAValue]:
-    """The values that the operands of `op` may flow into."""
+    """Yields all that may come from the operands of a call, or of an op whose flows are unknown."""
     if isinstance(op, tir.AccessPtrOp):  # Its mask has said all there is to say.
         return
     if op.successors:
         yield from (arg for block in op.successors for arg in block.args)
         return
-    owner = op.parent_op() if op.next_op is None and op.name != "func.return" else op
+    owner = op.parent_op() if op.next_op is None else op
     assert owner is not None
     yield from owner.results
     yield from (arg for region in owner.regions if region.blocks for arg in region.blocks[0].args)

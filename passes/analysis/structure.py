@@ -30,3 +30,8 @@ def always_ends(op: Operation) -> bool:
     if isinstance(op, scf.ForOp):
         return (constant_int(op.step) or 0) > 0
     return not isinstance(op, scf.WhileOp)
+
+
+def terminator_of(block: Block) -> Operation:
+    assert block.last_op is not None
+    return block.last_op

@@ -19,6 +19,8 @@ from ...dialects.tir.constant import constant_int
 from ...dialects.tir.control import yielded
 from ...dialects.traits import READS, own_effects
 from ...dialects.types import is_scalar, scalar_of
+from .flow import FIRST_CARRIED, flows_of
+from .structure import terminator_of
 
 Stride = int | None
 
@@ -40,7 +42,9 @@ class Strides:
         """Whether lanes may take different paths through a loop or a branch."""
         if isinstance(op, scf.WhileOp):
             return self[yielded(op.before_region.block)[0]] != 0
-        return not self.are_uniform(op.operands[:3] if isinstance(op, scf.ForOp) else op.operands)
+        return not self.are_uniform(
+            op.operands[:FIRST_CARRIED] if isinstance(op, scf.ForOp) else op.operands
+        )
 
     def _visit(self, block: Block) -> None:
         for op in block.ops:
@@ -51,9 +55,13 @@ class Strides:
             for result in () if op.regions else op.results:
                 self._strides[result] = self._stride_of(op)
 
-    def _flow(self, sources: Sequence[SSAValue], targets: Sequence[SSAValue]) -> bool:
-        pairs = zip(sources, targets, strict=True)
-        return self._vary([target for source, target in pairs if self[source] != 0])
+    def _pass_on(self, op: Operation) -> list[SSAValue]:
+        """Makes varying all that `op` passes a non-uniform value to, and returns what changed."""
+        changed: list[SSAValue] = []
+        for _, source, targets in flows_of(op):
+            if self[source] != 0:
+                changed += (x for x in targets if isinstance(x, SSAValue) and self._vary([x]))
+        return changed
 
     def _vary(self, values: Sequence[SSAValue]) -> bool:
         """Says whether that is news."""
@@ -64,27 +72,18 @@ class Strides:
     def _visit_regions(self, op: Operation) -> bool:
         """Says whether what it has learnt about their arguments calls for another visit."""
         blocks = [region.block for region in op.regions if region.blocks]
-        first, last, arguments = blocks[0], blocks[-1], [x for b in blocks for x in b.args]
-        carries = isinstance(op, scf.ForOp | scf.WhileOp)
-        carried = first.args[isinstance(op, scf.ForOp) :] if carries else ()
-        initial = op.operands[len(op.operands) - len(carried) :]
-        self._flow(initial, carried)
+        defined = [*(x for block in blocks for x in block.args), *op.results]
+        self._pass_on(op)
         if self.diverges(op):
-            self._vary([*arguments, *op.results])
-        self._visit(first)
-        if isinstance(op, scf.WhileOp):
-            self._flow(yielded(first)[1:], last.args)
-            self._flow(yielded(first)[1:], op.results)
-        if last is not first:
-            self._visit(last)
-        if not carries:
-            for block in blocks:
-                self._flow(yielded(block), op.results)
-            return False
-        news = self._flow(yielded(last), carried)
-        if isinstance(op, scf.ForOp):
-            self._flow(carried, op.results)
-        return news | (self.diverges(op) and self._vary([*arguments, *op.results]))
+            self._vary(defined)
+        changed: list[SSAValue] = []
+        for block in blocks:
+            self._visit(block)
+            changed += self._pass_on(terminator_of(block))
+        if isinstance(op, tir.ReduceOp) and not self.are_uniform(yielded(op.body.block)):
+            self._vary(op.results)
+        now_diverges = self.diverges(op) and self._vary(defined)
+        return now_diverges or any(value.owner is blocks[0] for value in changed)
 
     def _stride_of(self, op: Operation) -> Stride:
         if self.are_uniform(op.operands):

@@ -10,43 +10,38 @@ passes then find plain sums where a front end has carried flags along with them.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, BlockArgument, Operation, SSAValue
-from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from ...dialects import tir
 from ...dialects.expr import Expr, select
 from ...dialects.tir.control import yielded
 from ...dialects.types import is_scalar
-from ...support.recursion import raised_recursion_limit
-from ..analysis.accesses import LOADS
+from ..analysis.flow import FIRST_CARRIED, flows_into, flows_of
+from ..analysis.kinds import is_load
 from ..analysis.nests import is_inside, repeat_to_fixpoint
 from ..analysis.signatures import functions
-from ..analysis.structure import BRANCHES, always_ends, blocks_of, is_arithmetic
-from ..utils.building import before, terminator_of
+from ..analysis.structure import BRANCHES, always_ends, blocks_of, is_arithmetic, terminator_of
+from ..utils.base_pass import Pass
+from ..utils.building import before
 from .hoisting import simplify_function
 
 _STRUCTURED = (scf.ForOp, scf.WhileOp, *BRANCHES)
-
-_FIRST_CARRIED = 3
-"""The operands of an `scf.for` before this are its bounds and its step."""
 
 _MAX_ROUNDS = 4
 
 
 @dataclass(frozen=True)
-class RemoveDeadValues(ModulePass):
+class RemoveDeadValues(Pass):
     """Removes the results of branches, and the values carried by loops, that nothing needs."""
 
     name = "remove-dead-values"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            for function in functions(op).values():
-                remove_dead_values(function)
+    def run(self, module: ModuleOp) -> None:
+        for function in functions(module).values():
+            remove_dead_values(function)
 
 
 def remove_dead_values(function: Operation) -> None:
@@ -103,32 +98,21 @@ def _is_needed_anyway(op: Operation) -> bool:
         return not always_ends(op)
     if op.next_op is None and isinstance(op.parent_op(), _STRUCTURED):
         return False
-    return not (is_arithmetic(op) or op.name in LOADS)
+    return not (is_arithmetic(op) or is_load(op))
 
 
 def _controls(op: Operation) -> Sequence[SSAValue]:
     """The values that an op needs whichever of its results are used."""
     if isinstance(op, scf.WhileOp):
         return yielded(op.before_region.block)[:1]
-    return op.operands[:_FIRST_CARRIED] if isinstance(op, scf.ForOp) else op.operands
+    return op.operands[:FIRST_CARRIED] if isinstance(op, scf.ForOp) else op.operands
 
 
 def _partners(value: SSAValue) -> Iterator[SSAValue]:
     """The values that flow into a result or an argument of a loop or a branch, or go with it."""
-    is_argument = isinstance(value, BlockArgument)
-    op = value.block.parent_op() if is_argument else value.owner
-    position: int = value.index  # pyright: ignore[reportAttributeAccessIssue]
-    if isinstance(op, BRANCHES):
-        yield from (yielded(block)[position] for block in blocks_of(op))
-    elif isinstance(op, scf.ForOp) and (position := position - is_argument) >= 0:
-        yield from (op.iter_args[position], yielded(op.body.block)[position])
-        yield from (op.results[position], op.body.block.args[position + 1])
-    elif isinstance(op, scf.WhileOp):
-        head, rest = blocks_of(op)
-        if value.owner is head:
-            yield from (op.operands[position], yielded(rest)[position])
-        else:
-            yield from (yielded(head)[position + 1], op.results[position], rest.args[position])
+    for flow in flows_into(value):
+        yield flow.source
+        yield from (target for target in flow.targets if isinstance(target, SSAValue))
 
 
 def _live_parts(function: Operation) -> set[Operation | SSAValue]:
@@ -169,19 +153,10 @@ def _flowing(op: Operation) -> list[SSAValue]:
 
 
 def _drop_operands(op: Operation, live: set[Operation | SSAValue]) -> None:
-    def keep(user: Operation, targets: Sequence[SSAValue]) -> None:
-        fixed = len(user.operands) - len(targets)
-        pairs = zip(user.operands[fixed:], targets, strict=True)
-        user.operands = [*user.operands[:fixed], *(x for x, target in pairs if target in live)]
-
-    blocks = list(blocks_of(op))
-    if isinstance(op, scf.WhileOp):
-        keep(op, blocks[0].args)
-        keep(terminator_of(blocks.pop()), blocks[0].args)
-    elif isinstance(op, scf.ForOp):
-        keep(op, op.results)
-    for block in blocks:
-        keep(terminator_of(block), op.results)
+    """Stops `op` and the terminators of its blocks from passing values to dead targets."""
+    for sender in (op, *map(terminator_of, blocks_of(op))):
+        dead = {flow.position for flow in flows_of(sender) if flow.targets[0] not in live}
+        sender.operands = [x for i, x in enumerate(sender.operands) if i not in dead]
 
 
 def _drop_results(op: Operation, live: set[Operation | SSAValue]) -> None:

@@ -11,10 +11,8 @@ never moved, so no access happens that did not before.
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, i1
 from xdsl.ir import Block, Operation, SSAValue
-from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import AlwaysSpeculatable
 
@@ -27,12 +25,20 @@ from ...dialects.tir.folding import never_runs, simplify_value
 from ...dialects.tir.launch import thread_tag
 from ...dialects.traits import changes_state
 from ...dialects.types import index, is_scalar, is_value, scalar_of
-from ...support.recursion import raised_recursion_limit
-from ..analysis.accesses import LOADS, Access, access_of
+from ..analysis.accesses import Access, access_of
 from ..analysis.aliasing import Overlap, overlap
+from ..analysis.kinds import is_allocation, is_lane_extract, is_load
 from ..analysis.signatures import functions
-from ..analysis.structure import BRANCHES, LOOPS, always_ends, blocks_of, is_arithmetic
-from ..utils.building import after, exprs, replace, terminator_of
+from ..analysis.structure import (
+    BRANCHES,
+    LOOPS,
+    always_ends,
+    blocks_of,
+    is_arithmetic,
+    terminator_of,
+)
+from ..utils.base_pass import Pass
+from ..utils.building import after, exprs, replace
 
 _MAX_KNOWN = 64
 """Elements of memory whose value is remembered. It keeps the cost linear."""
@@ -41,15 +47,14 @@ _Memory = dict[tuple[object, ...], Access]
 
 
 @dataclass(frozen=True)
-class HoistInvariants(ModulePass):
+class HoistInvariants(Pass):
     """Merges equal values and loads, and moves pure ops out of loops."""
 
     name = "hoist-invariants"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            for function in functions(op).values():
-                simplify_function(function)
+    def run(self, module: ModuleOp) -> None:
+        for function in functions(module).values():
+            simplify_function(function)
 
 
 def simplify_function(function: Operation) -> None:
@@ -189,7 +194,7 @@ def _has_known_arm(op: Operation) -> bool:
     if (cond := constant_int(op.operands[0])) is None:
         return False
     ops = (inner for block in op.regions[not cond].blocks for inner in block.ops)
-    return not any(inner.name.startswith("memref.alloc") for inner in ops)
+    return not any(is_allocation(inner) for inner in ops)
 
 
 def _take_known_arm(op: Operation) -> Operation | None:
@@ -246,8 +251,8 @@ def _erase_unused(block: Block) -> bool:
         if isinstance(op, LOOPS + BRANCHES):
             idle = all(list(map(_erase_unused, blocks_of(op)))) and always_ends(op)
         else:
-            lane = op.name == "vector.extract" and is_value(op.results[0].type)
-            idle = is_arithmetic(op) or op.name in LOADS or lane
+            lane = is_lane_extract(op) and is_value(op.results[0].type)
+            idle = is_arithmetic(op) or is_load(op) or lane
         if idle and all(result.first_use is None for result in op.results):
             Rewriter.erase_op(op)
         else:

@@ -6,38 +6,35 @@ asserts.
 
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Operation, SSAValue
-from xdsl.passes import ModulePass
 
-from ...support.recursion import raised_recursion_limit
 from ..analysis.accesses import BUFFER_NAME, access_of
 from ..analysis.nests import accesses_in
 from ..analysis.signatures import callee_of, functions
+from ..utils.base_pass import Pass
 from ..utils.building import before, exprs, place, replace
 
 _MAX_OPS, _MAX_DEPTH, _MAX_LEVELS = 200, 16, 4
 
 
 @dataclass(frozen=True)
-class InlineCalls(ModulePass):
+class InlineCalls(Pass):
     """Inlines small functions, through a few levels of calls."""
 
     name = "inline-calls"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        defined = functions(op)
-        with raised_recursion_limit():
-            for _ in range(_MAX_LEVELS):
-                calls = [x for x in op.walk() if isinstance(x, CallOp) and _depth(x) < _MAX_DEPTH]
-                small = {name for name in set(map(callee_of, calls)) if _is_small(defined[name])}
-                if not small:
-                    return
-                for call in calls:
-                    if callee_of(call) in small:
-                        inline_call(call, defined[callee_of(call)])
+    def run(self, module: ModuleOp) -> None:
+        defined = functions(module)
+        for _ in range(_MAX_LEVELS):
+            calls = [x for x in module.walk() if isinstance(x, CallOp) and _depth(x) < _MAX_DEPTH]
+            small = {name for name in set(map(callee_of, calls)) if _is_small(defined[name])}
+            if not small:
+                return
+            for call in calls:
+                if callee_of(call) in small:
+                    inline_call(call, defined[callee_of(call)])
 
 
 def _depth(op: Operation) -> int:

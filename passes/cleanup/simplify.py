@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
-from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import (
     GreedyRewritePatternApplier,
     PatternRewriter,
@@ -16,6 +14,7 @@ from xdsl.pattern_rewriter import (
 from xdsl.transforms.dead_code_elimination import is_trivially_dead
 
 from ...dialects.tir.folding import SimplifyTirOp
+from ..utils.base_pass import Pass
 
 
 class _EraseUnused(RewritePattern):
@@ -27,11 +26,11 @@ class _EraseUnused(RewritePattern):
 
 
 @dataclass(frozen=True)
-class Simplify(ModulePass):
+class Simplify(Pass):
     """Folds and simplifies tir ops, and erases unused ones."""
 
     name = "tir-simplify"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
+    def run(self, module: ModuleOp) -> None:
         patterns = GreedyRewritePatternApplier([_EraseUnused(), SimplifyTirOp()], dce_enabled=False)
-        PatternRewriteWalker(patterns).rewrite_module(op)
+        PatternRewriteWalker(patterns).rewrite_module(module)

@@ -6,7 +6,7 @@ t = y[i];  if c: y[i] = a         =>   t = y[i];  y[i] = (a if c else t)
 
 import itertools
 
-from xdsl.dialects import scf
+from xdsl.dialects import memref, scf
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
@@ -14,8 +14,8 @@ from ...dialects.expr import emit
 from ...dialects.types import is_scalar
 from ..analysis.accesses import Access, access_of
 from ..analysis.nests import ops_before, writes
-from ..analysis.structure import blocks_of
-from ..utils.building import before, place, terminator_of
+from ..analysis.structure import blocks_of, terminator_of
+from ..utils.building import before, place
 
 
 def _storing(value: SSAValue, store: Access) -> Operation:
@@ -36,7 +36,7 @@ def _store_old_value(op: scf.IfOp) -> None:
     for earlier in itertools.islice(ops_before(op), 16):
         if writes(earlier):
             return
-        if earlier.name == "memref.load" and earlier.operands[:] == store.op.operands[1:]:
+        if isinstance(earlier, memref.LoadOp) and earlier.operands[:] == store.op.operands[1:]:
             for block in list(op.false_region.blocks):
                 op.false_region.erase_block(block)
             restore = _storing(earlier.results[0], store)

@@ -27,7 +27,7 @@ from ...dialects.tir.packed import PackedCallOp
 from ...dialects.types import element_type, handle, is_buffer, is_strided, lanes_of, scalar_of
 from ...support.recursion import raised_recursion_limit
 from ..analysis.accesses import access_of
-from ..analysis.buffer_flow import Variable
+from ..analysis.flow import Variable
 from ..analysis.lifetimes import exposed_pointers
 from ..analysis.signatures import callee_of, callers_of, functions, is_public
 from ..utils.buffers import address_as_number, extents, lent_address, shape_allocated_by

@@ -16,9 +16,10 @@ from ...dialects.tir.matrix import TileTransferOp
 from ...dialects.tir.packed import LoweredCallOp, PackedCallOp
 from ...dialects.types import shape_of, string
 from ..analysis.globals import global_name, globals_of
-from ..analysis.lifetimes import alignment_of, users
+from ..analysis.lifetimes import alignment_of
 from ..analysis.signatures import callee_of, functions
-from ..utils.buffers import DERIVED, source_of
+from ..analysis.views import DERIVED, users
+from ..utils.buffers import source_of
 from .memory import LOCAL_BYTES, SHARED_ALIGNMENT, is_of_the_block, static_bytes
 from .sides import callees, device_only_ops, launched_ops, outside_launches
 

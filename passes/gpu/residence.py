@@ -16,7 +16,8 @@ from xdsl.utils.disjoint_set import DisjointSet
 from ...dialects import tir
 from ...dialects.types import handle, is_buffer
 from ..analysis.signatures import callee_of, callers_of, functions, is_public
-from ..utils.buffers import DERIVED, source_of
+from ..analysis.views import DERIVED
+from ..utils.buffers import source_of
 from ..utils.copying import free_values
 from ..utils.launches import launches_in
 from .sides import device_only_functions, outside_launches

@@ -19,7 +19,6 @@ from ...dialects.expr import emit
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import element_type, is_scalar, layout_of, shape_of
 from ..analysis.accesses import Access, access_of
-from ..analysis.aliasing import root_of
 from ..analysis.dependence import is_independent
 from ..analysis.nests import (
     Axis,
@@ -32,6 +31,7 @@ from ..analysis.nests import (
     transformable_loops,
 )
 from ..analysis.ranges import emit_extent
+from ..analysis.views import root_of
 from ..utils.building import before, for_each, inline, replace
 from ..utils.marks import CHECKED
 from .loop_pass import LoopPass, on_each_loop

@@ -16,12 +16,11 @@ from ...dialects.tir.constant import constant_int
 from ...dialects.tir.launch import thread_tag
 from ...dialects.types import is_scalar, shape_of
 from ..analysis.accesses import access_of
+from ..analysis.kinds import is_allocation
 from ..analysis.nests import MAX_OPS, Axis, axes_of, body_of
 from ..analysis.structure import BRANCHES
 from ..utils.marks import UNINITIALIZED, mark
 from .loop_pass import LoopPass
-
-_ALLOCATIONS = (memref.AllocOp, memref.AllocaOp)
 
 Counters = Mapping[SSAValue, Axis]
 """The loops that have been entered since the allocation, by their variables."""
@@ -34,11 +33,11 @@ class SkipClearing(LoopPass):
     name = "skip-clearing"
 
     def may_apply(self, function: Operation) -> bool:
-        return any(isinstance(op, _ALLOCATIONS) for op in function.walk())
+        return any(is_allocation(op) for op in function.walk())
 
     def transform(self, function: Operation) -> bool:
         for op in function.walk():
-            if isinstance(op, _ALLOCATIONS) and _Filling(op).is_filled_from(op.next_op, {}):
+            if is_allocation(op) and _Filling(op).is_filled_from(op.next_op, {}):
                 mark(op, UNINITIALIZED)
         return False  # A mark leaves nothing to tidy.
 
@@ -47,7 +46,9 @@ class _Filling:
     def __init__(self, allocation: Operation):
         self._buffer, sizes = allocation.results[0], iter(allocation.operands)
         self._extents = [next(sizes) if n is None else n for n in shape_of(self._buffer.type)]
-        self._uses = [x.operation for x in self._buffer.uses if x.operation.name != "memref.dim"]
+        self._uses = [
+            x.operation for x in self._buffer.uses if not isinstance(x.operation, memref.DimOp)
+        ]
         self._users: set[Operation] = set()
         """The ops that may touch the buffer's elements, and those around them."""
         for op in self._uses:

@@ -11,15 +11,13 @@ f64. The passes that turn a sum into loops split it as they go, and this one tak
 from dataclasses import dataclass
 from functools import partial
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, f32, f64
 from xdsl.ir import Attribute, Operation
-from xdsl.passes import ModulePass
 
 from ...dialects import tir
 from ...dialects.expr import Expr
-from ...support.recursion import raised_recursion_limit
 from ..analysis.nests import axes_of, has_loops
+from ..utils.base_pass import Pass
 from ..utils.building import before, inline, owner_of, reduce, replace
 from ..utils.launches import launches_in
 from ..utils.reducing import accumulator_type
@@ -28,7 +26,7 @@ from .summation import BLOCK, Bounds, Range, is_float_sum, may_be_long, sum_in_b
 
 
 @dataclass(frozen=True)
-class SplitLongSums(ModulePass):
+class SplitLongSums(Pass):
     """Adds long float sums up in blocks, so that their error does not grow with their length."""
 
     name = "split-long-sums"
@@ -36,15 +34,14 @@ class SplitLongSums(ModulePass):
     fast_f64: bool = True
     """Whether scalar code outside launches may accumulate in f64."""
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            in_launches = {x for launch in launches_in(op) for x in _long_sums_inside(launch.root)}
-            for sum in _long_sums_inside(op):
-                is_narrow_scalar = accumulator_type(sum.result.type) == f32
-                if self.fast_f64 and is_narrow_scalar and sum not in in_launches:
-                    _accumulate_in_f64(sum)
-                else:
-                    _split(sum)
+    def run(self, module: ModuleOp) -> None:
+        in_launches = {x for launch in launches_in(module) for x in _long_sums_inside(launch.root)}
+        for sum in _long_sums_inside(module):
+            is_narrow_scalar = accumulator_type(sum.result.type) == f32
+            if self.fast_f64 and is_narrow_scalar and sum not in in_launches:
+                _accumulate_in_f64(sum)
+            else:
+                _split(sum)
 
 
 def split_sums_inside(parent: Operation) -> bool:

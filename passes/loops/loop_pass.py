@@ -4,17 +4,15 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
-from xdsl.passes import ModulePass
 
 from ...dialects.limits import MAX_NESTING
-from ...support.recursion import raised_recursion_limit
 from ..analysis.nests import has_loops, transformable_loops
 from ..analysis.signatures import functions
 from ..analysis.structure import blocks_of
 from ..cleanup.hoisting import simplify_function
+from ..utils.base_pass import Pass
 from ..utils.marks import OVERLAPPING
 
 
@@ -29,18 +27,17 @@ def _has_room(op: Operation, depth: int = 0) -> bool:
 
 
 @dataclass(frozen=True)
-class LoopPass(ModulePass):
+class LoopPass(Pass):
     """Transforms each function that has loops and is expected to run."""
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            for function in functions(op).values():
-                if OVERLAPPING in function.attributes or not self.may_apply(function):
-                    continue
-                if _has_room(function):
+    def run(self, module: ModuleOp) -> None:
+        for function in functions(module).values():
+            if OVERLAPPING in function.attributes or not self.may_apply(function):
+                continue
+            if _has_room(function):
+                simplify_function(function)
+                if self.transform(function):
                     simplify_function(function)
-                    if self.transform(function):
-                        simplify_function(function)
 
     def may_apply(self, function: Operation) -> bool:
         """A quick test, which spares most functions the rest."""

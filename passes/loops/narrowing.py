@@ -16,8 +16,9 @@ from ...dialects import tir
 from ...dialects.expr import Expr, apply, select
 from ...dialects.types import is_scalar, scalar_of
 from ..analysis.nests import is_transformable
+from ..analysis.structure import terminator_of
 from ..cleanup.dead_values import remove_dead_values
-from ..utils.building import after, before, replace, terminator_of
+from ..utils.building import after, before, replace
 from .loop_pass import LoopPass
 from .reductions import raise_reduction
 

@@ -21,6 +21,7 @@ from ...dialects.tir.constant import constant_int
 from ...dialects.types import index, is_scalar, shape_of
 from ..analysis.accesses import Access, access_of
 from ..analysis.dependence import is_written
+from ..analysis.kinds import is_allocation
 from ..analysis.nests import MAX_OPS, Axis, accesses_in, axes_of
 from ..analysis.ranges import Ranges
 from ..analysis.structure import LOOPS
@@ -28,8 +29,6 @@ from ..utils.building import before, exprs, replace
 from ..utils.copying import Copier
 from .costs import trips, weight
 from .loop_pass import LoopPass
-
-_ALLOCATIONS = (memref.AllocOp, memref.AllocaOp)
 
 _MAX_REPEATED = 24
 """The cost that may be added for each element."""
@@ -54,11 +53,11 @@ class InlineProducers(LoopPass):
     name = "inline-producers"
 
     def may_apply(self, function: Operation) -> bool:
-        return any(isinstance(op, _ALLOCATIONS) for op in function.walk())
+        return any(is_allocation(op) for op in function.walk())
 
     def transform(self, function: Operation) -> bool:
         for done in range(_MAX_ROUNDS):
-            allocations = (op for op in function.walk() if isinstance(op, _ALLOCATIONS))
+            allocations = (op for op in function.walk() if is_allocation(op))
             producers = list(filter(None, map(_producer_of, allocations)))
             found = _in_bounds(function, [x for x in producers if _can_move(x) and _is_cheap(x)])
             # One at a time, since a producer may be the consumer of another.
@@ -121,7 +120,7 @@ def _can_move(producer: _Producer) -> bool:
     for _ in range(MAX_OPS):
         if not waiting or (op := op.next_op) is None:
             break
-        if not isinstance(op, _ALLOCATIONS):
+        if not is_allocation(op):
             if (later := accesses_in(op)) is None or is_written(inputs, later):
                 return False
             waiting -= {access.op for access in later}
@@ -158,7 +157,7 @@ def _in_bounds(function: Operation, producers: list[_Producer]) -> list[_Produce
                     goals = x - ranges[axis.begin], ranges[axis.end] - x - 1
                 if not ranges.proves(*goals):
                     failed.add(producer.allocation)
-        elif isinstance(op, _ALLOCATIONS) and any(ranges[n].interval.low < 0 for n in op.operands):
+        elif is_allocation(op) and any(ranges[n].interval.low < 0 for n in op.operands):
             failed.add(op)
     return [producer for producer in producers if producer.allocation not in failed]
 

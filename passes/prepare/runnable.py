@@ -37,8 +37,9 @@ from ...dialects.types import (
 from ..analysis.accesses import access_of
 from ..analysis.externs import C_MATH, VARIADIC_C_FUNCTIONS, extern_name
 from ..analysis.globals import globals_of, misuses_of_global
-from ..analysis.lifetimes import misuses_after_free, users
+from ..analysis.lifetimes import misuses_after_free
 from ..analysis.signatures import is_public
+from ..analysis.views import users
 
 CORE = frozenset(
     f"{dialect}.{name}"

@@ -15,11 +15,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from xdsl.context import Context
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation
-from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from ...dialects import tir
@@ -27,10 +25,10 @@ from ...dialects.expr import Expr, const, inserting, require
 from ...dialects.limits import MAX_NESTING
 from ...dialects.tir.launch import InsideLaunch, thread_tag
 from ...dialects.types import index, is_buffer, shape_of, ui64
-from ...support.recursion import raised_recursion_limit
 from ..analysis.accesses import Access, access_of
 from ..analysis.ranges import Condition, Loop, Ranges, all_of, emit_condition, emit_extent
 from ..analysis.signatures import functions
+from ..utils.base_pass import Pass
 from ..utils.building import before, exprs, for_each, when
 from ..utils.launches import launches_in
 from ..utils.marks import OVERLAPPING, UNROLL, mark, mark_cold
@@ -77,7 +75,7 @@ class _Check:
 
 
 @dataclass(frozen=True)
-class InsertBoundsChecks(ModulePass):
+class InsertBoundsChecks(Pass):
     """Checks the indices of each load and store, unless they are proved to be in bounds."""
 
     name = "insert-bounds-checks"
@@ -88,11 +86,10 @@ class InsertBoundsChecks(ModulePass):
     indices: bool = True
     """Whether to check indices at all. If not, only the program's own checks are moved."""
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            for function in functions(op).values():
-                if self.indices or any(map(is_a_check, function.walk())):
-                    _check_function(function, self.copy_launches, self.indices)
+    def run(self, module: ModuleOp) -> None:
+        for function in functions(module).values():
+            if self.indices or any(map(is_a_check, function.walk())):
+                _check_function(function, self.copy_launches, self.indices)
 
 
 def _check_function(function: Operation, copy_launches: bool, indices: bool) -> None:

@@ -11,43 +11,43 @@ import itertools
 from collections import defaultdict
 from dataclasses import dataclass
 
-from xdsl.context import Context
+from xdsl.dialects import memref
 from xdsl.dialects.builtin import DenseArrayBase, ModuleOp, StringAttr, SymbolRefAttr, UnitAttr, i32
-from xdsl.dialects.func import FuncOp
+from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Block, Operation, SSAValue
-from xdsl.passes import ModulePass
 
 from ...dialects.abi.signature import Signature
 from ...dialects.traits import CallArgument, own_effects
 from ...dialects.types import handle, is_buffer, is_strided
-from ...support.recursion import raised_recursion_limit
 from ..analysis.accesses import Access, access_of
+from ..analysis.flow import edges_of
+from ..analysis.graphs import reachable
 from ..analysis.signatures import callers_of, functions, signatures
+from ..utils.base_pass import Pass
 from ..utils.marks import DISJOINT, IN_PLACE, OVERLAPPING, SPECIALIZED, mark_cold
 
 
 @dataclass(frozen=True)
-class SpecializeDisjoint(ModulePass):
+class SpecializeDisjoint(Pass):
     """Copies each public function that would gain from knowing its buffers to be disjoint."""
 
     name = "specialize-disjoint"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        defined, callers = functions(op), callers_of(op)
+    def run(self, module: ModuleOp) -> None:
+        defined, callers = functions(module), callers_of(module)
         unknown = may_reach_any_memory(defined, callers)
-        for name, signature in signatures(op).items():
+        for name, signature in signatures(module).items():
             function = defined[name]
             if name in unknown or SPECIALIZED in function.attributes or not _gains(signature):
                 continue
-            with raised_recursion_limit():
-                copy = function.clone()
+            copy = function.clone()
             names = (f"{name}.disjoint{i or ''}" for i in itertools.count())
             copy.sym_name = StringAttr(next(n for n in names if n not in defined))
             copy.sym_visibility = StringAttr("private")
             copy.attributes[DISJOINT] = UnitAttr()
             if positions := _walked_in_step(function, signature):
                 copy.attributes[IN_PLACE] = DenseArrayBase.from_list(i32, positions)
-            op.body.block.add_op(copy)
+            module.body.block.add_op(copy)
             function.attributes[SPECIALIZED] = SymbolRefAttr(copy.sym_name)
             if not callers[name]:
                 function.attributes[OVERLAPPING] = UnitAttr()
@@ -62,22 +62,17 @@ def specialization_of(function: FuncOp, defined: dict[str, FuncOp]) -> FuncOp | 
 
 
 def _is_unknown(op: Operation) -> bool:
-    if op.name.startswith(("cf.", "func.", "scf.")) or op.regions:
+    if op.regions or isinstance(op, CallOp) or edges_of(op):
         return False
     return own_effects(op) is None or op.has_trait(CallArgument) or handle in op.operand_types
 
 
 def may_reach_any_memory(defined: dict[str, FuncOp], callers: dict[str, set[str]]) -> set[str]:
     """The functions that use handles or run unknown code, themselves or through a callee."""
-    pending = [
+    unknown = [
         n for n, f in defined.items() if not f.body.blocks or any(map(_is_unknown, f.walk()))
     ]
-    found: set[str] = set()
-    while pending:
-        if (name := pending.pop()) not in found:
-            found.add(name)
-            pending += callers[name]
-    return found
+    return reachable(unknown, callers)
 
 
 def _gains(signature: Signature) -> bool:
@@ -107,7 +102,9 @@ def _walked_in_step(function: FuncOp, signature: Signature) -> list[int]:
     def places(argument: SSAValue) -> dict[Operation, set[tuple[int, ...]]] | None:
         """For each loop nest, the depths of the counters by which it indexes the argument."""
         found: dict[Operation, set[tuple[int, ...]]] = defaultdict(set)
-        for op in (use.operation for use in argument.uses if use.operation.name != "memref.dim"):
+        for op in (
+            use.operation for use in argument.uses if not isinstance(use.operation, memref.DimOp)
+        ):
             if (access := access_of(op)) is None or not _is_plain(access):
                 return None
             found[_outermost(op)].add(tuple(map(_depth, access.indices)))

@@ -15,11 +15,9 @@ from dataclasses import dataclass, field
 from functools import reduce
 from math import prod
 
-from xdsl.context import Context
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp, i1
 from xdsl.ir import Block, Operation, SSAValue
-from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
 from ...dialects import tir
@@ -27,7 +25,6 @@ from ...dialects.expr import const
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.logic import ComparisonOp, FitsOp
 from ...dialects.types import is_scalar
-from ...support.recursion import raised_recursion_limit
 from ..analysis.ranges import Condition, Loop, Polynomial, Ranges, all_of
 from ..analysis.ranges.atoms import RANGES
 from ..analysis.ranges.polynomial import Atom
@@ -37,6 +34,7 @@ from ..analysis.signatures import functions
 from ..analysis.structure import BRANCHES
 from ..cleanup.dead_values import remove_dead_values
 from ..cleanup.hoisting import simplify_function
+from ..utils.base_pass import Pass
 from ..utils.building import before
 
 _EXACT: dict[type[Operation], Callable[[Polynomial, Polynomial], Polynomial]] = {
@@ -60,17 +58,16 @@ _NARROW = 2**40
 
 
 @dataclass(frozen=True)
-class RemoveProvedChecks(ModulePass):
+class RemoveProvedChecks(Pass):
     """Erases the assertions that the range analysis proves."""
 
     name = "remove-proved-checks"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            for function in functions(op).values():
-                if any(map(is_a_check, function.walk())) and _remove_proved(function):
-                    simplify_function(function)
-                    remove_dead_values(function)
+    def run(self, module: ModuleOp) -> None:
+        for function in functions(module).values():
+            if any(map(is_a_check, function.walk())) and _remove_proved(function):
+                simplify_function(function)
+                remove_dead_values(function)
 
 
 def _remove_proved(function: Operation) -> bool:

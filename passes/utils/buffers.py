@@ -10,17 +10,11 @@ from ...dialects import tir
 from ...dialects.expr import Expr, build_op, const, emit, maximum, minimum, select
 from ...dialects.types import handle, index, is_strided, shape_of
 from ..analysis.ranges import emit_extent
+from ..analysis.views import root_of
 from .building import Index, as_expr, exprs, owner_of
 from .marks import LENT
 
-DERIVED = (memref.ReinterpretCastOp, tir.AccessPtrOp, tir.AddressOfOp)
-
-
-def source_of(pointer: SSAValue) -> SSAValue:
-    """What a view or a handle is seen to come from."""
-    while isinstance(pointer.owner, DERIVED):
-        pointer = pointer.owner.operands[0]
-    return pointer
+source_of = root_of
 
 
 def zeros(element: Attribute, shape: Sequence[Index]) -> SSAValue:

@@ -11,6 +11,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from ...dialects import tir
 from ...dialects.expr import Expr, const, emit, inserting
 from ...dialects.types import index
+from ..analysis.structure import terminator_of
 from .marks import UNINITIALIZED, mark
 
 Index = Expr | int
@@ -152,11 +153,6 @@ def when(cond: Expr) -> Iterator[None]:
     emit(op := scf.IfOp(cond.value, [], [arm]))
     with inserting(InsertPoint.before(terminator_of(arm)), op.location):
         yield
-
-
-def terminator_of(block: Block) -> Operation:
-    assert block.last_op is not None
-    return block.last_op
 
 
 def branch(cond: Expr, types: Sequence[Attribute], then: Body, otherwise: Body) -> list[Expr]:

@@ -14,8 +14,9 @@ from ...dialects.diagnostics import CompileError
 from ...dialects.expr import Expr
 from ...dialects.tir.launch import BLOCK_AXES, THREAD_AXES, thread_tag
 from ...dialects.types import is_shared
-from ..analysis.lifetimes import users
+from ..analysis.kinds import is_allocation
 from ..analysis.nests import is_inside, statements_of
+from ..analysis.views import users
 from .building import before, exprs, owner_of, place, replace
 from .copying import free_values, slice_of
 from .launches import Launch, bound_loop, scope_of
@@ -73,7 +74,7 @@ def between(launch: Launch) -> list[Operation]:
 
 
 def allocates_shared(op: object) -> bool:
-    return isinstance(op, memref.AllocOp | memref.AllocaOp) and is_shared(op.memref.type)
+    return is_allocation(op) and is_shared(op.memref.type)
 
 
 def _release_outermost(launch: Launch) -> Launch:

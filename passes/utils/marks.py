@@ -1,8 +1,10 @@
 """The attributes by which one pass tells a later one what it knows."""
 
+from xdsl.dialects import scf
 from xdsl.dialects.builtin import IntegerAttr, StringAttr, i32
 from xdsl.ir import Attribute, Operation
 
+from ...dialects import tir
 from ...dialects.tir.constant import constant_int
 
 DISJOINT = "tir.disjoint"
@@ -63,7 +65,7 @@ def mark(op: Operation, name: str, number: int = 1) -> None:
 def mark_cold(op: Operation) -> None:
     """Keeps the passes and LLVM from spending time on the loops of code that seldom runs."""
     for inner in op.walk():
-        if inner.name in ("tir.for", "tir.reduce", "scf.for"):
+        if isinstance(inner, tir.ForOp | tir.ReduceOp | scf.ForOp):
             mark(inner, UNROLL)
 
 

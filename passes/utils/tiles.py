@@ -11,7 +11,7 @@ from ...dialects.expr import Expr, const, maximum, minimum, require
 from ...dialects.limits import MAX_EXTENT
 from ...dialects.tir.matrix import FragmentType, TileProductOp, TileTransferOp
 from ...dialects.types import index, number, scalar_of, ui64
-from ..analysis.aliasing import root_of
+from ..analysis.views import root_of
 from .buffers import distance, layout, reach
 from .building import exprs
 

@@ -18,6 +18,7 @@ from ...dialects.types import (
     with_element,
     with_lanes,
 )
+from ..analysis.kinds import is_lane_extract
 from .building import Combiner, Index, as_expr, for_each, reduce, values_of, when
 from .marks import CHECKED
 
@@ -89,7 +90,7 @@ def reduce_lanes(kind: str, v: Expr) -> Expr:
 def reduced_vector(op: tir.ReduceOp) -> SSAValue | None:
     """The vector whose lanes `op` reduces, if it does no more and they are a power of two."""
     first, *rest = op.body.block.ops
-    if first.name != "vector.extract" or [x.operands[:] for x in rest] != [first.results]:
+    if not is_lane_extract(first) or [x.operands[:] for x in rest] != [first.results]:
         return None
     vector, *position = first.operands
     lanes = lanes_of(vector.type) or 1

@@ -15,7 +15,7 @@ from ...dialects.scalars import BY_TYPE
 from ...dialects.tir.launch import WARP_SIZE
 from ...dialects.tir.matrix import FragmentType, TileProductOp, TileTransferOp, i4
 from ...dialects.types import number, scalar_of
-from ...passes.analysis.aliasing import root_of
+from ...passes.analysis.views import root_of
 from ..calling.abi import Array
 from .machine import Action, Machine, error_at, runs
 from .memory import Buffer

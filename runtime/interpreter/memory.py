@@ -26,8 +26,9 @@ from ...dialects.types import (
     shape_of,
     ui64,
 )
-from ...passes.analysis.accesses import LOADS, STORES, access_of
+from ...passes.analysis.accesses import access_of
 from ...passes.analysis.globals import global_name
+from ...passes.analysis.kinds import LOADS, STORES
 from ...passes.analysis.lifetimes import alignment_of
 from ..calling.abi import address_of, compact_strides
 from .machine import Action, Frame, Machine, Running, error_at, runs

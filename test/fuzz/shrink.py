@@ -16,7 +16,8 @@ from xdsl.traits import IsTerminator
 
 from xdsl_tir.dialects import tir
 from xdsl_tir.dialects.types import is_value, scalar_of
-from xdsl_tir.passes.analysis.accesses import LOADS, STORES, access_of
+from xdsl_tir.passes.analysis.accesses import access_of
+from xdsl_tir.passes.analysis.kinds import LOADS, STORES
 from xdsl_tir.passes.analysis.signatures import callers_of, functions
 
 from .program import MAIN, Inputs, Pool, Program, View, is_pinned

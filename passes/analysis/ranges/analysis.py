@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from xdsl.dialects import memref, scf
+from xdsl.dialects import cf, memref, scf
 from xdsl.ir import Block, Operation, SSAValue
 
 from ....dialects import tir
@@ -24,6 +24,7 @@ from ....dialects.tir.control import yielded
 from ....dialects.tir.logic import ComparisonOp
 from ....dialects.types import index, is_buffer, shape_of
 from ....dialects.upstream.dominance import reverse_postorder
+from ..kinds import ALLOCATIONS
 from .atoms import RANGES, Atoms
 from .polynomial import Atom, Interval, Polynomial
 from .prover import INDEX, NONE, Condition, Prover, Rank, all_of
@@ -32,7 +33,7 @@ from .sums import Update, updates_of
 # Past these sizes the analysis forgets, so that its cost stays linear.
 _MAX_TERMS, _MAX_DEGREE, _MAX_FACTS, _MAX_CLAUSES = 12, 4, 4, 32
 
-_VIEWS = (memref.AllocOp, memref.AllocaOp, memref.ReinterpretCastOp, tir.DeclBufferOp)
+_SIZED_BY_OPERANDS = (*ALLOCATIONS, memref.ReinterpretCastOp, tir.DeclBufferOp)
 
 
 class Loop(NamedTuple):
@@ -124,7 +125,7 @@ class Ranges:
     def _enter_by_branch(self, block: Block) -> None:
         """If just one edge leads here, its condition holds."""
         edge = block.get_unique_use()
-        if edge is not None and edge.operation.name == "cf.cond_br":
+        if edge is not None and isinstance(edge.operation, cf.ConditionalBranchOp):
             self._assume(edge.operation.operands[0], holds=edge.index == 0)
 
     def _assume(self, cond: SSAValue, holds: bool) -> None:
@@ -168,7 +169,7 @@ class Ranges:
     def _define_results(self, op: Operation) -> None:
         if isinstance(op, tir.AssertOp):
             self._assume(op.cond, holds=True)
-        elif isinstance(op, _VIEWS) and is_buffer(op.results[0].type):
+        elif isinstance(op, _SIZED_BY_OPERANDS) and is_buffer(op.results[0].type):
             given = op.sizes if isinstance(op, memref.ReinterpretCastOp) else op.operands
             sizes = (self[size] for size in given if size.type == index)
             shape = shape_of(op.results[0].type)

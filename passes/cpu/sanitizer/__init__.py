@@ -14,14 +14,12 @@ known to be in bounds.
 
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.passes import ModulePass
 
 from ....dialects.tir.matrix import TileTransferOp
-from ....support.recursion import raised_recursion_limit
-from ...analysis.accesses import access_of
+from ...analysis.accesses import access_of, atomic_of
 from ...analysis.signatures import functions
+from ...utils.base_pass import Pass
 from ...utils.building import after, before
 from ...utils.launches import scope_of, synchronize
 from ...utils.marks import IN_ORDER, OF_ALLREDUCE, mark
@@ -38,19 +36,18 @@ from .watching import Watcher
 
 
 @dataclass(frozen=True)
-class SanitizeLaunches(ModulePass):
+class SanitizeLaunches(Pass):
     """Makes each launch raise on a race, an uninitialised read, or a misused warp op."""
 
     name = "sanitize-launches"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            launches = [x for function in functions(op).values() for x in flat_launches(function)]
-            routines = Routines(op)
-            sites = Sites([inner for launch in launches for inner in launch.body.walk()], routines)
-            races = Races(routines, sites)
-            for launch in launches:
-                _sanitize(launch, sites, races)
+    def run(self, module: ModuleOp) -> None:
+        launches = [x for function in functions(module).values() for x in flat_launches(function)]
+        routines = Routines(module)
+        sites = Sites([inner for launch in launches for inner in launch.body.walk()], routines)
+        races = Races(routines, sites)
+        for launch in launches:
+            _sanitize(launch, sites, races)
 
 
 def _sanitize(launch: FlatLaunch, sites: Sites, races: Races) -> None:
@@ -64,8 +61,8 @@ def _sanitize(launch: FlatLaunch, sites: Sites, races: Races) -> None:
     for op in ops:
         if (access := access_of(op)) is not None:
             watcher.watch_access(access)
-        elif op.name == "memref.atomic_rmw":
-            watcher.watch_atomic(op)
+        elif (atomic := atomic_of(op)) is not None:
+            watcher.watch_atomic(atomic)
         elif isinstance(op, MATRIX_OPS):
             with before(op):
                 check_matrix_op(op, launch, strides)

@@ -18,8 +18,10 @@ from xdsl.ir import Operation, SSAValue
 from ....dialects import tir
 from ....dialects.expr import Expr, const, maximum, minimum, select
 from ....dialects.types import handle, index, is_buffer, scalar_of
+from ...analysis.kinds import is_allocation
 from ...analysis.nests import is_inside
-from ...utils.buffers import DERIVED, address_as_number, lent_address, reach, source_of, zeros
+from ...analysis.views import DERIVED, root_of
+from ...utils.buffers import address_as_number, lent_address, reach, zeros
 from ...utils.building import before, for_each, load, owner_of, place, reduce, store
 from ...utils.copying import free_values
 from ...utils.launches import where_defined
@@ -107,7 +109,7 @@ class Shadow:
         ]
         writers = (op for op in ops if verb_of(op) in (WRITES, UPDATES))
         written = self._buffers_behind(list(map(pointer_of, writers)))
-        used = (source_of(x) for x in free_values(launch.root))
+        used = (root_of(x) for x in free_values(launch.root))
         kinds = {
             buffer: Kind.GLOBAL if written is None or buffer in written else Kind.READ_ONLY
             for buffer in used
@@ -123,10 +125,10 @@ class Shadow:
 
     def _buffers_behind(self, pointers: Sequence[SSAValue]) -> set[SSAValue] | None:
         """Those that the pointers may point into. None stands for any."""
-        sources = set(map(source_of, pointers))
+        sources = set(map(root_of, pointers))
 
         def is_known(source: SSAValue) -> bool:
-            allocated = isinstance(source.owner, memref.AllocOp | memref.AllocaOp)
+            allocated = is_allocation(source.owner)
             return allocated or (
                 is_buffer(source.type) and not is_inside(source, self._launch.root)
             )
@@ -176,8 +178,8 @@ class Shadow:
 
     def cells_of(self, buffer: SSAValue) -> Cells | None:
         """A buffer of a thread's own, or of an allreduce, has none."""
-        root, source = self._launch.root, source_of(buffer)
-        if isinstance(source.owner, memref.AllocOp | memref.AllocaOp) and is_inside(source, root):
+        root, source = self._launch.root, root_of(buffer)
+        if is_allocation(source.owner) and is_inside(source, root):
             return None
         if buffer not in self._known:
             with where_defined(buffer) if is_inside(buffer, root) else before(root):

@@ -16,8 +16,9 @@ from ....dialects.expr import Expr, const, select
 from ....dialects.tir.matrix import TileTransferOp
 from ....dialects.tir.threads import ShuffleOp
 from ....dialects.types import index
-from ...analysis.accesses import BUFFER_NAME, LOADS, STORES, access_of
-from ...utils.buffers import source_of
+from ...analysis.accesses import BUFFER_NAME, access_of, atomic_of
+from ...analysis.kinds import is_atomic, is_load, is_store
+from ...analysis.views import root_of
 from .routines import Routines
 
 READS, WRITES, UPDATES, SHUFFLES = "reads", "writes", "atomically updates", "shuffles"
@@ -28,11 +29,11 @@ _MAX_FILES = 4
 
 def verb_of(op: Operation) -> str | None:
     """What an op does, if it is a site."""
-    if op.name in LOADS or isinstance(op, tir.LoadMatrixSyncOp):
+    if is_load(op) or isinstance(op, tir.LoadMatrixSyncOp):
         return READS
-    if op.name in STORES or isinstance(op, tir.StoreMatrixSyncOp):
+    if is_store(op) or isinstance(op, tir.StoreMatrixSyncOp):
         return WRITES
-    if op.name == "memref.atomic_rmw":
+    if is_atomic(op):
         return UPDATES
     return SHUFFLES if isinstance(op, ShuffleOp) else None
 
@@ -41,12 +42,13 @@ def pointer_of(op: Operation) -> SSAValue:
     """The buffer or the handle through which a site touches memory."""
     if isinstance(op, TileTransferOp):
         return op.handle
-    return op.operands[1] if (access := access_of(op)) is None else access.buffer
+    access = access_of(op) or atomic_of(op)
+    return op.operands[1] if access is None else access.buffer
 
 
 def _buffer_name(op: Operation) -> str:
     pointer, given = pointer_of(op), op.attributes.get(BUFFER_NAME)
-    buffer = source_of(pointer) if isinstance(op, TileTransferOp) else pointer
+    buffer = root_of(pointer) if isinstance(op, TileTransferOp) else pointer
     name = given.data if isinstance(given, StringAttr) else buffer.name_hint
     return f"%{name}" if name else "a buffer"
 

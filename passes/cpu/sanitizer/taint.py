@@ -23,7 +23,9 @@ from ....dialects.tir.launch import WARP_SIZE
 from ....dialects.tir.threads import ShuffleOp
 from ....dialects.traits import changes_state
 from ....dialects.types import index, ui32
-from ...analysis.structure import BRANCHES, blocks_of, is_arithmetic
+from ...analysis.flow import targets_of
+from ...analysis.kinds import is_allocation, is_lane_extract, is_lane_insert
+from ...analysis.structure import BRANCHES, LOOPS, blocks_of, is_arithmetic
 from ...analysis.warp_uniformity import WarpStrides
 from ...utils.buffers import shape_allocated_by, zeros
 from ...utils.building import after, before, exprs, load, store, when
@@ -54,24 +56,14 @@ def follow_shuffles(
 
 def _computes(op: Operation) -> bool:
     calls = isinstance(op, tir.CallPureExternOp | tir.CallLLVMPureIntrinOp | tir.CallPureIntrinOp)
-    return calls or is_arithmetic(op) or op.name in ("vector.extract", "vector.insert")
+    return calls or is_arithmetic(op) or is_lane_extract(op) or is_lane_insert(op)
 
 
 def _passed_to(op: Operation, position: int) -> Sequence[SSAValue]:
     """The arguments and results of regions that an operand of `op` becomes."""
-    match op, op.parent_op():
-        case scf.ForOp() as loop, _ if position >= 3:
-            return loop.body.block.args[position - 2], loop.results[position - 3]
-        case scf.YieldOp(), scf.ForOp() as loop:
-            return loop.body.block.args[position + 1], loop.results[position]
-        case (scf.WhileOp() as loop, _) | (scf.YieldOp(), scf.WhileOp() as loop):
-            return [loop.before_region.block.args[position]]
-        case scf.ConditionOp(), scf.WhileOp() as loop if position > 0:
-            return loop.after_region.block.args[position - 1], loop.results[position - 1]
-        case scf.YieldOp() | tir.YieldOp(), scf.IfOp() | tir.IfThenElseOp() as branch:
-            return [branch.results[position]]
-        case _:
-            return ()
+    is_terminator = op.next_op is None
+    owner = op.parent_op() if is_terminator else op
+    return targets_of(op, position) if isinstance(owner, LOOPS + BRANCHES) else ()
 
 
 class _Taints:
@@ -105,7 +97,7 @@ class _Taints:
                 return op.results if _computes(op) else _passed_to(op, position)
 
     def _is_own(self, buffer: SSAValue) -> bool:
-        allocated = isinstance(buffer.owner, memref.AllocOp | memref.AllocaOp)
+        allocated = is_allocation(buffer.owner)
         return allocated and self._launch.body.is_ancestor(buffer.owner) and is_plain(buffer)
 
     def _of(self, value: SSAValue) -> Expr:
@@ -130,7 +122,7 @@ class _Taints:
                     self._taints[argument] = load(self._cell(argument), [])
             for result in filter(self._tainted.__contains__, op.results):
                 with after(op):
-                    if isinstance(op, memref.AllocOp | memref.AllocaOp):
+                    if is_allocation(op):
                         self._cells[result] = zeros(i32, shape_allocated_by(op))
                     else:
                         self._taints[result] = self._of_result(op, result)

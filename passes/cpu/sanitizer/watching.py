@@ -18,9 +18,10 @@ from ....dialects import tir
 from ....dialects.expr import Expr, build_op, const, minimum
 from ....dialects.tir.launch import WARP_SIZE
 from ....dialects.types import index, is_shared, lanes_of, scalar_of, ui32
-from ...analysis.accesses import Access
+from ...analysis.accesses import Access, atomic_kind_of
+from ...analysis.views import root_of
 from ...analysis.warp_uniformity import WarpStrides
-from ...utils.buffers import distance, source_of
+from ...utils.buffers import distance
 from ...utils.building import before, branch, exprs, for_each, load, loop, store, when
 from ...utils.launches import bits_of, lowest_lane, one_by_one
 from ...utils.tiles import Transfer
@@ -70,15 +71,13 @@ class Watcher:
                 changes = _changes(access.buffer, position, Expr(access.value))
             self._watch_warp(access.op, touch, changes)
 
-    def watch_atomic(self, op: Operation) -> None:
-        from ....dialects.upstream.memref import atomic_kind  # It is slow to import.
-
-        buffer, position = op.operands[1], exprs(op.operands[2:])
+    def watch_atomic(self, atomic: Access) -> None:
+        op, buffer, position = atomic.op, atomic.buffer, exprs(atomic.indices)
         if (cells := self.shadow.cells_of(buffer)) is None:
             return
         with before(op), when(cells.exist):
             touch = self._touch(op, cells, distance(buffer, position))
-            if atomic_kind(op) == "assign":  # It needs no earlier value.
+            if atomic_kind_of(op) == "assign":  # It needs no earlier value.
                 touch = touch._replace(kind=minimum(touch.kind, Kind.SHARED.value))
             self.races.check_thread(UPDATES, self.state, touch, const(True, i1))
 
@@ -103,7 +102,7 @@ class Watcher:
         if changes is not None:
             (changing,) = branch(changes, [ui32], lambda: [_active()], lambda: [on ^ _active()])
         own, verb = touch.thread % WARP_SIZE, verb_of(op) or ""
-        shared = is_shared(source_of(pointer_of(op)).type)
+        shared = is_shared(root_of(pointer_of(op)).type)
         with when(own == lowest_lane(on)):
             self.races.check_warp(verb, self.state, touch.shifted(-own), on, changing, shared)
 

@@ -12,11 +12,9 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects import memref, scf
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
-from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 from xdsl.traits import AlwaysSpeculatable
 
@@ -26,12 +24,12 @@ from ....dialects.limits import MAX_EXTENT
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.launch import BLOCK_AXES, THREAD_AXES
 from ....dialects.types import index
-from ....support.recursion import raised_recursion_limit
 from ...analysis.alignment import Alignments
 from ...analysis.nests import is_inside, statements_of
 from ...analysis.signatures import functions
 from ...analysis.structure import is_arithmetic
 from ...analysis.warp_uniformity import WarpStrides
+from ...utils.base_pass import Pass
 from ...utils.building import Index, as_expr, before, inline, owner_of, replace
 from ...utils.copying import free_values
 from ...utils.grids import (
@@ -79,17 +77,16 @@ def flat_launches(function: Operation) -> list[FlatLaunch]:
 
 
 @dataclass(frozen=True)
-class LaunchPass(ModulePass):
+class LaunchPass(Pass):
     """Transforms each launch, having flattened it."""
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            for function in functions(op).values():
-                launches = flat_launches(function)
-                for launch in launches:
-                    self.transform(launch)
-                if launches:
-                    self.finish(function)
+    def run(self, module: ModuleOp) -> None:
+        for function in functions(module).values():
+            launches = flat_launches(function)
+            for launch in launches:
+                self.transform(launch)
+            if launches:
+                self.finish(function)
 
     @abstractmethod
     def transform(self, launch: FlatLaunch) -> None: ...

@@ -20,6 +20,7 @@ from ....dialects.expr import Expr, apply, build_op, const
 from ....dialects.tir.launch import WARP_SIZE
 from ....dialects.tir.matrix import FragmentType, TileTransferOp, i4
 from ....dialects.types import index, number, shape_of, ui8, with_lanes
+from ...analysis.views import ADDRESSES
 from ...utils.building import Index, before, for_each, load, loop, owner_of, replace, when
 from ...utils.launches import synchronize
 from ...utils.marks import LENT, UNROLL, mark
@@ -131,7 +132,7 @@ def _memory(transfer: Transfer, element: Attribute) -> SSAValue:
     address = transfer.op.handle
     users = (use.operation for use in address.uses)
     is_lent = all(isinstance(op, TileTransferOp) or LENT in op.attributes for op in users)
-    if is_lent and isinstance(address.owner, tir.AddressOfOp | tir.AccessPtrOp):
+    if is_lent and isinstance(address.owner, ADDRESSES):
         address.owner.attributes[LENT] = UnitAttr()
     elements = Expr(transfer.op.stride) * (transfer.lines - 1) + transfer.length
     size = elements if transfer.bits >= 8 else (elements * transfer.bits + 7) // 8

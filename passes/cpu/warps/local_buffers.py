@@ -17,9 +17,10 @@ from xdsl.rewriter import Rewriter
 from ....dialects import tir
 from ....dialects.expr import Expr, build_op, const
 from ....dialects.types import element_type, handle, index, shape_of
-from ...analysis.lifetimes import users
+from ...analysis.kinds import is_allocation
 from ...analysis.nests import is_inside
 from ...analysis.structure import LOOPS, blocks_of
+from ...analysis.views import users
 from ...utils.buffers import lent_address, row_for, shape_allocated_by, zeros
 from ...utils.building import before, each_index, exprs, place, replace, store
 from ...utils.launches import one_by_one
@@ -46,7 +47,7 @@ def _visit(parent: Operation, launch: FlatLaunch, repeats: bool) -> None:
     for op in [op for block in blocks_of(parent) for op in block.ops]:
         if isinstance(op, tir.StackAllocaOp):
             op = _as_buffer(op)
-        if isinstance(op, memref.AllocOp | memref.AllocaOp):
+        if is_allocation(op):
             _pool(op, launch, repeats)
         elif not isinstance(op, tir.ThreadContextOp):
             _visit(op, launch, repeats or isinstance(op, (*LOOPS, scf.ExecuteRegionOp)))

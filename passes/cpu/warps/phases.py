@@ -18,6 +18,7 @@ from ....dialects.expr import Expr
 from ....dialects.types import handle, is_scalar, is_value, scalar_of
 from ...analysis.structure import is_arithmetic
 from ...analysis.uniformity import Stride, Strides
+from ...analysis.views import DERIVED
 from ...analysis.warp_uniformity import WarpStrides
 from ...utils.buffers import zeros
 from ...utils.building import Index, after, before, owner_of, place
@@ -25,12 +26,10 @@ from ...utils.copying import free_values
 from ...utils.launches import shuffle
 from ...utils.slots import Slots
 
-VIEWS = (
+NAMING_MEMORY = (
+    *DERIVED,
     memref.ExtractStridedMetaDataOp,
     memref.GetGlobalOp,
-    memref.ReinterpretCastOp,
-    tir.AccessPtrOp,
-    tir.AddressOfOp,
     tir.DeclBufferOp,
     tir.StringOp,
 )
@@ -66,7 +65,7 @@ class Common(Strides):
         return False
 
     def _stride_of(self, op: Operation) -> Stride:
-        repeatable = is_arithmetic(op) or isinstance(op, VIEWS)
+        repeatable = is_arithmetic(op) or isinstance(op, NAMING_MEMORY)
         return 0 if repeatable and self.are_uniform(op.operands) else None
 
 
@@ -87,7 +86,7 @@ class Values:
             self._homes[value] = copy, member
             on_ints = is_scalar(value.type) and not scalar_of(value.type).is_float
             cheap = is_arithmetic(old) and (on_ints or not is_storable(value))
-            if isinstance(old, VIEWS + TENSORS) or (cheap and cost <= _MAX_REPEATED):
+            if isinstance(old, NAMING_MEMORY + TENSORS) or (cheap and cost <= _MAX_REPEATED):
                 self._costs[value] = cost
 
     def is_repeated(self, value: SSAValue) -> bool:

@@ -20,13 +20,14 @@ from ....dialects.tir.launch import InsideLaunch
 from ....dialects.traits import Vectorizable
 from ....dialects.types import element_type, handle, index, is_value, lanes_of, with_lanes
 from ...analysis.accesses import Access, access_of
+from ...analysis.kinds import is_lane_extract, is_lane_insert
 from ...analysis.structure import blocks_of
 from ...utils.building import exprs, owner_of, place, repeat_while, values_of, while_loop
 from ...utils.copying import free_values
 from ...utils.launches import as_bits, lowest_lane
 from ...utils.vectors import any_lane, load_lanes, numbers, permute, store_lanes, with_lane
 from ...utils.widener import Widener
-from .phases import TENSORS, VIEWS, cannot_differ, is_storable
+from .phases import NAMING_MEMORY, TENSORS, cannot_differ, is_storable
 
 
 class ThreadWidener(Widener):
@@ -52,7 +53,9 @@ class ThreadWidener(Widener):
 
     def _is_postponed(self, value: SSAValue) -> bool:
         chooses = isinstance(value.owner, tir.SelectOp) and not is_storable(value)
-        return self.strides[value] is None and (chooses or isinstance(value.owner, VIEWS + TENSORS))
+        return self.strides[value] is None and (
+            chooses or isinstance(value.owner, NAMING_MEMORY + TENSORS)
+        )
 
     def vector(self, value: SSAValue) -> Expr:
         if self._is_postponed(value):
@@ -139,11 +142,11 @@ class ThreadWidener(Widener):
             return exprs(emit(wide))
         if isinstance(op, tir.BroadcastOp):
             return [self.spread(self.vector(op.x), lanes_of(op.result.type))]
-        if op.name == "vector.extract":
+        if is_lane_extract(op):
             v, position = self.vectors(op.operands)
             starts = numbers(range(0, v.lanes or 1, lanes_of(types[0]) or 1))
             return [permute(v, starts + position.cast(i32))]
-        if op.name == "vector.insert":
+        if is_lane_insert(op):
             (x, v, position), count = self.vectors(op.operands), lanes_of(types[1]) or 1
             here = self.spread(position.cast(i32), count) == self.places(count)
             return [select(here, self.spread(x, count), v)]

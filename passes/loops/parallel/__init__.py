@@ -13,23 +13,21 @@ import functools
 import operator
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Operation
-from xdsl.passes import ModulePass
 
 from ....dialects import tir
 from ....dialects.expr import Expr
 from ....dialects.limits import MAX_NESTING
 from ....dialects.tir.launch import launch_around, thread_tag
-from ....support.recursion import raised_recursion_limit
 from ...analysis.nests import axes_of, must_be_pure
 from ...analysis.ranges import emit_condition
 from ...analysis.signatures import functions
 from ...analysis.structure import blocks_of
 from ...cleanup.dead_values import remove_dead_values
 from ...cleanup.hoisting import simplify_function
+from ...utils.base_pass import Pass
 from ...utils.building import before, branch, exprs, place
 from ...utils.marks import OVERLAPPING, REQUESTED, mark_cold
 from .chunks import count_chunks, run_in_chunks
@@ -46,7 +44,7 @@ _MAX_DEPTH = MAX_NESTING // 2
 
 
 @dataclass(frozen=True)
-class GrantRequests(ModulePass):
+class GrantRequests(Pass):
     """Runs requested loops on threads or lanes, as far as that changes no result."""
 
     name = "grant-requests"
@@ -57,17 +55,16 @@ class GrantRequests(ModulePass):
     on_gpu: bool = False
     """Whether the arrays of a launch are taken to be either disjoint or the very same."""
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        program = Program(op)
-        with raised_recursion_limit():
-            for function in functions(op).values():
-                has_requests = any(map(_request_of, function.walk()))
-                if has_requests and OVERLAPPING not in function.attributes:
-                    _settle_tags_in(function)
-                    granter = _Granter(self, program, function)
-                    granter.grant_inside(function, depth=0, is_nested=False)
-                    simplify_function(function)
-        for inner in op.walk():
+    def run(self, module: ModuleOp) -> None:
+        program = Program(module)
+        for function in functions(module).values():
+            has_requests = any(map(_request_of, function.walk()))
+            if has_requests and OVERLAPPING not in function.attributes:
+                _settle_tags_in(function)
+                granter = _Granter(self, program, function)
+                granter.grant_inside(function, depth=0, is_nested=False)
+                simplify_function(function)
+        for inner in module.walk():
             if not thread_tag(inner):
                 inner.attributes.pop(REQUESTED, None)
 

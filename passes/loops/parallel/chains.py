@@ -17,11 +17,12 @@ from xdsl.ir import Attribute, Operation, SSAValue, Use
 from ....dialects import tir
 from ....dialects.tir.control import yielded
 from ....dialects.types import is_scalar, scalar_of
-from ...analysis.accesses import LOADS
+from ...analysis.flow import sources_of, targets_of
+from ...analysis.kinds import is_load
 from ...analysis.nests import ops_before, writes
 from ...analysis.structure import BRANCHES, is_arithmetic
+from .choices import CHOICES, short_circuit
 from .combiners import MIRRORED, OPPOSITE, ORDERINGS, SUM, Combiner
-from .flow import CHOICES, merged_from, merged_into, short_circuit
 from .footprint import InOrder, Touch
 
 _ASSOCIATIVE = (
@@ -70,7 +71,7 @@ class Chain:
         if self._end is not None and op is self._end.operation:
             if use.index == self._end.index:
                 return []
-        elif merged := merged_into(use):
+        elif merged := targets_of(op, use.index):
             return merged
         elif isinstance(op, _ASSOCIATIVE) or (isinstance(op, tir.SubOp) and use.index == 0):
             self._combiners.add(SUM if isinstance(op, tir.SubOp) else Combiner(type(op)))
@@ -114,7 +115,7 @@ class Chain:
             raise InOrder("it does more than assign where it finds a new max or min")
         for choice in own:
             arms = [
-                [arm if arm in self.values else _narrowest(arm) for arm in merged_from(result)]
+                [arm if arm in self.values else _narrowest(arm) for arm in sources_of(result)]
                 for result in choice.results
                 if result in self.values
             ]
@@ -176,7 +177,7 @@ class Chain:
         if self.combiner is None:
             return
         merges = (x for x in self.values if x is not self.start and x.owner not in self.updates)
-        sources = [source for x in merges for source in merged_from(x)]
+        sources = [source for x in merges for source in sources_of(x)]
         if self._end is not None:
             sources.append(self._end.operation.operands[self._end.index])
         if not all(x in self.values for x in sources):
@@ -222,13 +223,13 @@ def _keeps_a_sum(cast: tir.CastOp) -> bool:
 
 def _only_computes(choice: Operation) -> bool:
     inner = (op for op in choice.walk() if op is not choice and op.next_op is not None)
-    return all(is_arithmetic(op) or op.name in LOADS or isinstance(op, BRANCHES) for op in inner)
+    return all(is_arithmetic(op) or is_load(op) or isinstance(op, BRANCHES) for op in inner)
 
 
 def _choices_under(cond: SSAValue) -> Iterator[Operation]:
     """The choices that a condition decides, alone or in a conjunction with others."""
     for use in cond.uses:
-        op, merged = use.operation, merged_into(use)
+        op, merged = use.operation, targets_of(use.operation, use.index)
         if isinstance(op, tir.BitwiseAndOp):
             yield from _choices_under(op.result)
         elif len(merged) == 1 and short_circuit(merged[0], stops_at=False):
@@ -282,7 +283,7 @@ def _in_step(leader: Chain, follower: Chain, *ends: SSAValue) -> bool:
         x, y = a.owner, b.owner
         if b is follower.start or not (x is y or _choose_alike(x, y)):
             return False
-        pending += zip(merged_from(a), merged_from(b), strict=True)
+        pending += zip(sources_of(a), sources_of(b), strict=True)
     return True
 
 

@@ -18,10 +18,10 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from ....dialects import tir
 from ....dialects.expr import Expr, maximum, minimum
-from ...analysis.aliasing import root_of
 from ...analysis.nests import axes_of, body_of
 from ...analysis.ranges import emit_polynomial
 from ...analysis.structure import LOOPS, blocks_of
+from ...analysis.views import root_of
 from ...utils.building import (
     as_expr,
     before,

@@ -22,22 +22,23 @@ from ....dialects.tir.control import yielded
 from ....dialects.tir.launch import thread_tag
 from ....dialects.traits import own_effects
 from ....dialects.types import is_buffer, is_scalar
-from ...analysis.accesses import access_of
+from ...analysis.accesses import access_of, atomic_of
+from ...analysis.flow import sources_of
 from ...analysis.globals import global_name, globals_of
+from ...analysis.kinds import ALLOCATIONS
 from ...analysis.nests import body_of, is_inside
 from ...analysis.signatures import callee_of, callers_of, functions, written_values
 from ...analysis.structure import BRANCHES, LOOPS
+from ...analysis.views import VIEWS, root_of
 from ...safety.disjoint import may_reach_any_memory
-from .flow import merged_from
 
 _MAX_CALL_DEPTH, _MAX_CALLS = 8, 256
 """Past these a call is not followed, and may touch all of each buffer that it is given."""
 
 _HARMLESS = (
-    memref.AllocOp,
-    memref.AllocaOp,
+    *ALLOCATIONS,
+    *VIEWS,
     memref.ExtractStridedMetaDataOp,
-    memref.ReinterpretCastOp,
     tir.AssertOp,
     tir.ContextIdOp,
     tir.PrefetchOp,
@@ -169,11 +170,10 @@ class Footprint:
                 return value
 
     def base_of(self, buffer: Value) -> Value:
-        """What a memref is a view of."""
-        while isinstance(
-            op := (buffer := self.resolve(buffer)).ssa.owner, memref.ReinterpretCastOp
-        ):
-            buffer = buffer.beside(op.source)
+        """Returns the root of a memref, following parameters and results from frame to frame."""
+        buffer = self.resolve(buffer)
+        while (root := root_of(buffer.ssa)) is not buffer.ssa:
+            buffer = self.resolve(buffer.beside(root))
         return buffer
 
     def _visit(
@@ -207,8 +207,8 @@ class Footprint:
         if (access := access_of(op)) is not None:
             kind = Kind.WRITE if access.writes else Kind.READ
             yield kind, access.buffer, access.indices if is_scalar(access.value.type) else None
-        elif op.name == "memref.atomic_rmw":
-            yield Kind.ATOMIC, op.operands[1], op.operands[2:]
+        elif (atomic := atomic_of(op)) is not None:
+            yield Kind.ATOMIC, atomic.buffer, atomic.indices
         elif isinstance(op, memref.DeallocOp):
             yield Kind.WRITE, op.memref, None
         elif isinstance(op, CallOp) and callee_of(op) not in self.program.opaque:
@@ -237,11 +237,11 @@ class Footprint:
 
 def _sources(buffer: SSAValue) -> list[SSAValue]:
     """The memrefs whose memory a memref that is made inside the loop may share."""
-    if isinstance(buffer.owner, memref.AllocOp | memref.AllocaOp | memref.GetGlobalOp):
+    if isinstance(buffer.owner, (*ALLOCATIONS, memref.GetGlobalOp)):
         return []
     if isinstance(buffer.owner, CallOp):
         return [x for x in buffer.owner.operands if is_buffer(x.type)]
-    if merged := merged_from(buffer):
+    if merged := sources_of(buffer):
         return merged
     raise InOrder("it uses a buffer of unknown origin")
 

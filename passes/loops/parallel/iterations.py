@@ -17,6 +17,8 @@ from ....dialects.limits import MAX_EXTENT
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.logic import ComparisonOp
 from ....dialects.types import index, is_strided, layout_of, scalar_of, shape_of
+from ...analysis.flow import sources_of
+from ...analysis.kinds import is_allocation
 from ...analysis.nests import Axis, axes_of
 from ...analysis.ranges import Polynomial, emit_extent
 from ...analysis.ranges.atoms import RANGES
@@ -25,8 +27,8 @@ from ...analysis.ranges.prover import INDEX
 from ...analysis.structure import is_arithmetic
 from ...utils.buffers import layout
 from .algebra import ZERO, Algebra, is_early
+from .choices import CHOICES, increments, short_circuit
 from .combiners import ORDERINGS
-from .flow import CHOICES, increments, merged_from, short_circuit
 from .footprint import Footprint, Guard, Scope, Value
 
 _MAX_DEPTH, _MAX_TERMS, _MAX_DEGREE, _MAX_GUARDS = 48, 16, 5, 64
@@ -193,7 +195,7 @@ class Iteration:
     def _induction_variable(self, value: Value) -> Polynomial | None:
         """The counter of an inner loop, or an index that such a loop carries and only increases."""
         assert isinstance(value.ssa, BlockArgument)
-        axes, sources = axes_of(value.ssa.block.parent_op()), merged_from(value.ssa)
+        axes, sources = axes_of(value.ssa.block.parent_op()), sources_of(value.ssa)
         for axis in axes:
             if axis.variable is value.ssa:
                 begin, end = self.bounds(axis, value)
@@ -227,9 +229,7 @@ class Iteration:
             sizes = filled(shape_of(type), op.sizes)
             if is_strided(type):
                 return Layout(offset, sizes, filled(static.strides, op.strides))
-        elif isinstance(op, memref.AllocOp | memref.AllocaOp) and not self.footprint.is_outside(
-            buffer
-        ):
+        elif is_allocation(op) and not self.footprint.is_outside(buffer):
             sizes = filled(shape_of(type), op.operands)
         else:
             sizes = [self._extent(buffer, axis) for axis in range(len(shape_of(type)))]
@@ -311,7 +311,7 @@ class Iteration:
         if value in self._forms or self.footprint.is_outside(value):
             return True
         if not isinstance(op, Operation):
-            return value.ssa.type == index and not merged_from(value.ssa)
+            return value.ssa.type == index and not sources_of(value.ssa)
         if isinstance(op, tir.ConstantOp | memref.DimOp):
             return True
         by_a_constant = isinstance(op, tir.FloorModOp | tir.BitwiseAndOp) and constant_int(op.b)

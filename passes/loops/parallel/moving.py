@@ -6,8 +6,8 @@ from xdsl.ir import Operation
 from xdsl.rewriter import InsertPoint
 
 from ....dialects.expr import Expr, inserting
+from ...analysis.flow import FIRST_CARRIED
 from ...utils.building import exprs, place
-from .flow import FIRST_CARRIED
 
 
 def surround(op: Operation, build: Callable[[], Sequence[Expr]]) -> None:

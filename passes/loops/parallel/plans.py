@@ -20,10 +20,12 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from xdsl.dialects import memref
 from xdsl.ir import Operation, SSAValue
 
 from ....dialects.tir.constant import constant_value
 from ....dialects.types import element_type, shape_of
+from ...analysis.accesses import atomic_kind_of
 from ...analysis.aliasing import Overlap, may_overlap_itself, overlap
 from ...analysis.ranges import Condition, all_of
 from .chains import carried_chains, element_chains, leaders
@@ -138,9 +140,7 @@ def _ordered_pairs(touches: Sequence[Touch]) -> Iterator[Pair]:
 def _commute(a: Touch, b: Touch) -> bool:
     if not all(x.kind is Kind.ATOMIC and x.op.results[0].first_use is None for x in (a, b)):
         return False
-    from ....dialects.upstream.memref import atomic_kind  # It is slow to import.
-
-    return atomic_kind(a.op) == atomic_kind(b.op) != "assign"
+    return atomic_kind_of(a.op) == atomic_kind_of(b.op) != "assign"
 
 
 def _may_be_one(footprint: Footprint, a: SSAValue, b: SSAValue) -> bool:
@@ -151,7 +151,7 @@ def _may_be_one(footprint: Footprint, a: SSAValue, b: SSAValue) -> bool:
 
 
 def _stores_one_value(footprint: Footprint, touches: Sequence[Touch]) -> bool:
-    if not all(x.op.name == "memref.store" and x.indices is not None for x in touches):
+    if not all(isinstance(x.op, memref.StoreOp) and x.indices is not None for x in touches):
         return False
     values = {footprint.resolve(Value(x.op.operands[0], x.frame)) for x in touches}
     value = values.pop()

@@ -8,8 +8,8 @@ from xdsl.ir import Operation, SSAValue
 
 from ....dialects.types import element_type, is_strided
 from ...analysis.accesses import access_of
-from ...analysis.aliasing import root_of
 from ...analysis.nests import body_of, is_inside
+from ...analysis.views import root_of
 from ...utils.buffers import extents
 from ...utils.building import Index, as_expr, place, scratch
 from .footprint import Footprint, Value

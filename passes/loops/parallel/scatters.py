@@ -15,6 +15,7 @@ from ....dialects.expr import Expr, require
 from ....dialects.tir.logic import ComparisonOp
 from ....dialects.types import index, is_buffer, scalar_of
 from ...analysis.accesses import Access, access_of
+from ...analysis.flow import sources_of
 from ...analysis.nests import axes_of
 from ...analysis.structure import is_arithmetic
 from ...cleanup.inlining import inline_call
@@ -22,7 +23,6 @@ from ...utils.buffers import address_as_number, lent_address, reach, zeros
 from ...utils.building import before, exprs, load, store, when
 from ...utils.launches import bits_of
 from .conflicts import Conflicts
-from .flow import merged_from
 from .footprint import Footprint, Kind, Program, Touch, Value
 
 _MAX_DEPTH = 32
@@ -63,7 +63,7 @@ class _Origins:
 
     def _examine(self, value: Value, depth: int) -> bool:
         op, inputs = value.ssa.owner, list[SSAValue]()
-        if merged := merged_from(value.ssa):
+        if merged := sources_of(value.ssa):
             return all(self._is_data(value.beside(x), depth) for x in merged)
         if not isinstance(op, Operation):
             inputs = [x.begin for x in axes_of(op.parent_op()) if x.variable is value.ssa]

@@ -17,9 +17,11 @@ from xdsl.dialects import memref
 from xdsl.ir import Operation, SSAValue
 
 from ...analysis.accesses import access_of
+from ...analysis.kinds import is_allocation
 from ...analysis.nests import axes_of
 from ...analysis.ranges import Condition, Polynomial, all_of
 from ...analysis.ranges.prover import any_of
+from ...analysis.views import VIEWS, users
 from .algebra import Algebra, is_early, slope_of
 from .footprint import Footprint, Kind, Scope, Touch, Value
 from .iterations import Iteration
@@ -54,15 +56,12 @@ def find_scratch(footprint: Footprint, root: SSAValue) -> Scratch | None:
 
 def _is_seen_later(root: SSAValue, loop: Operation) -> bool:
     """Whether anything but the loop may read the buffer."""
-    if not isinstance(root.owner, memref.AllocOp | memref.AllocaOp):
+    if not is_allocation(root.owner):
         return True
-    pending = [root]
-    while pending:
-        for op in (use.operation for use in pending.pop().uses):
-            if isinstance(op, memref.ReinterpretCastOp):
-                pending.append(op.result)
-            elif not (loop.is_ancestor(op) and op is not loop) and not _cannot_read(op):
-                return True
+    for op in users(root):
+        is_in_loop = op is not loop and loop.is_ancestor(op)
+        if not (is_in_loop or isinstance(op, VIEWS) or _cannot_read(op)):
+            return True
     return False
 
 

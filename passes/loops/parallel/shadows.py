@@ -15,10 +15,10 @@ from ....dialects import tir
 from ....dialects.expr import Expr, const, select
 from ....dialects.tir.control import yielded
 from ....dialects.types import index
-from ...analysis.structure import blocks_of
-from ...utils.building import after, before, terminator_of
+from ...analysis.flow import sources_of
+from ...analysis.structure import blocks_of, terminator_of
+from ...utils.building import after, before
 from .chains import Chain
-from .flow import merged_from
 
 Step = Callable[[Operation, Expr], Expr]
 """Takes an update of the chain and the shadow before it, and emits the shadow after it."""
@@ -79,7 +79,7 @@ class _Builder:
     def _build(self, value: SSAValue) -> None:
         op = value.owner.parent_op() if isinstance(value.owner, Block) else value.owner
         assert op is not None
-        sources = merged_from(value)
+        sources = sources_of(value)
         if isinstance(op, scf.ForOp):
             self._through_for(op, value)
         elif isinstance(op, scf.WhileOp):
@@ -101,7 +101,7 @@ class _Builder:
             self._shadows[value] = _add_result(op)
 
     def _through_for(self, loop: scf.ForOp, value: SSAValue) -> None:
-        body, (initial, following) = loop.body.block, merged_from(value)
+        body, (initial, following) = loop.body.block, sources_of(value)
         position = body.args[1:].index(value) if value.owner is body else loop.results.index(value)
         self._shadows[body.args[1 + position]] = _carry(loop, self.shadow_of(initial))
         self._shadows[loop.results[position]] = loop.results[-1]
@@ -110,7 +110,7 @@ class _Builder:
     def _through_while(self, loop: scf.WhileOp, value: SSAValue) -> None:
         head, body = loop.before_region.block, loop.after_region.block
         if value.owner is head:
-            initial, following = merged_from(value)
+            initial, following = sources_of(value)
             loop.operands = [*loop.operands, self.shadow_of(initial)]
             self._shadows[value] = _add_argument(head)
             self._pass_shadow(body, following)
@@ -118,7 +118,7 @@ class _Builder:
         position = body.args.index(value) if value.owner is body else loop.results.index(value)
         self._shadows[body.args[position]] = _add_argument(body)
         self._shadows[loop.results[position]] = _add_result(loop)
-        self._pass_shadow(head, merged_from(value)[0])
+        self._pass_shadow(head, sources_of(value)[0])
 
     def _pass_shadow(self, block: Block, value: SSAValue) -> None:
         """Its place is taken first, since building it may add further values to the same loop."""

@@ -16,12 +16,12 @@ from xdsl.ir import Operation
 
 from ....dialects.expr import Expr, minimum, select
 from ....dialects.types import scalar_of
+from ...analysis.flow import FIRST_CARRIED
 from ...analysis.nests import axes_of, body_of, writes
 from ...utils.building import Index, before, exprs, inline, loop, reduce, replace
 from ...utils.copying import free_values
 from .chains import Chain
 from .combiners import SUM
-from .flow import FIRST_CARRIED
 from .moving import place_part, surround
 
 BLOCK = 64

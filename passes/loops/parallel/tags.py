@@ -16,12 +16,13 @@ from ....dialects import tir
 from ....dialects.expr import Expr, const
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.control import yielded
+from ...analysis.flow import FIRST_CARRIED, sources_of
 from ...analysis.nests import statements_of
 from ...analysis.structure import blocks_of
 from ...utils.building import before, exprs, owner_of, repeat_while
 from ...utils.copying import Copier
 from ...utils.marks import mark_cold
-from .flow import CHOICES, FIRST_CARRIED, merged_from
+from .choices import CHOICES
 
 _MAX_CASES = 8
 
@@ -67,8 +68,8 @@ def _final_value(
         *(x for op in loop.body.walk() for x in op.results),
         *(x for b in blocks for x in b.args),
     ]
-    merges = [x for x in values if x.type == i32 and merged_from(x)]
-    sources = (end, *(source for x in merges for source in merged_from(x)))
+    merges = [x for x in values if x.type == i32 and sources_of(x)]
+    sources = (end, *(source for x in merges for source in sources_of(x)))
     numbers = {number for x in sources if (number := constant_int(x)) is not None}
     for number in sorted(numbers, reverse=True)[:_MAX_CASES]:
         equal = _always_equal(number, tag, merges)
@@ -84,7 +85,7 @@ def _always_equal(number: int, tag: SSAValue, merges: list[SSAValue]) -> set[SSA
 
     def sources(value: SSAValue) -> list[SSAValue]:
         """Without the arm that a test of a tag rules out."""
-        arms = merged_from(value)
+        arms = sources_of(value)
         test = value.owner.operands[0].owner if isinstance(value.owner, CHOICES) else None
         if isinstance(test, tir.EqOp) and test.a in equal and constant_int(test.b) is not None:
             return arms[:1] if constant_int(test.b) == number else arms[1:]

@@ -22,9 +22,9 @@ from ....dialects import tir
 from ....dialects.expr import Expr, build_op, const, isnan, maximum, require, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.types import index, scalar_of
+from ...analysis.flow import FIRST_CARRIED, sources_of
 from ...utils.building import exprs
 from .chains import Chain, carried_chains, leaders
-from .flow import FIRST_CARRIED, merged_from
 from .shadows import add_shadow, make_room_for_shadows
 
 _NO_TERM, _ONLY_NUMBERS, _A_NAN = range(3)
@@ -50,7 +50,7 @@ class Variables:
     def _add_shadow(self, loop: scf.ForOp, position: int, chain: Chain) -> None:
         def note_term(choice: Operation, state: Expr) -> Expr:
             result = next(x for x in choice.results if x in chain.values)
-            is_nan = isnan(Expr(merged_from(result)[1]))
+            is_nan = isnan(Expr(sources_of(result)[1]))
             return maximum(state, select(is_nan, const(_A_NAN, index), _ONLY_NUMBERS))
 
         if chain.combiner is None and chain.start.first_use is not None:

@@ -12,14 +12,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from xdsl.context import Context
+from xdsl.dialects import memref
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.dialects.func import CallOp
-from xdsl.passes import ModulePass
 
 from ....dialects.diagnostics import CompileError, Diagnostic, position_of
-from ....support.recursion import raised_recursion_limit
 from ...analysis.signatures import callee_of, functions
+from ...utils.base_pass import Pass
 from ...utils.launches import launches_in
 from ...utils.marks import REQUESTED
 
@@ -28,15 +27,14 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class RefuseRaces(ModulePass):
+class RefuseRaces(Pass):
     """Reports each launch that should be free of races, and in which the indices show one."""
 
     name = "refuse-races"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            if mistakes := list(_mistakes(op)):
-                raise CompileError(*dict.fromkeys(mistakes))
+    def run(self, module: ModuleOp) -> None:
+        if mistakes := list(_mistakes(module)):
+            raise CompileError(*dict.fromkeys(mistakes))
 
 
 def _mistakes(module: ModuleOp) -> Iterator[Diagnostic]:
@@ -63,7 +61,7 @@ def _describe(race: "Race") -> Diagnostic:
         return Diagnostic(
             position_of(store), f"data race: {who} {verb} one element of {name}; {advice}"
         )
-    verb = "stores to" if other.name == "memref.store" else "reads"
+    verb = "stores to" if isinstance(other, memref.StoreOp) else "reads"
     scope = "global" if race.is_across_blocks else "shared"
     owner = "a thread of another block" if race.is_across_blocks else "another thread"
     line = f" on line {where.line}" if (where := position_of(store)) else ""

@@ -30,6 +30,8 @@ from ....dialects.types import (
     scalar_of,
     shape_of,
 )
+from ...analysis.accesses import atomic_of
+from ...analysis.kinds import is_atomic
 from ...analysis.nests import axes_of, is_inside
 from ...analysis.signatures import callee_of
 from ...analysis.structure import BRANCHES, is_arithmetic
@@ -225,8 +227,8 @@ class Simulation:
         return None
 
     def _skip(self, op: Operation, active: Mask) -> None:
-        if op.name == "memref.atomic_rmw":  # It races with a store, as a load does.
-            self._access(op, op.operands[1], op.operands[2:], active)
+        if (atomic := atomic_of(op)) is not None:  # It races with a store, as a load does.
+            self._access(op, atomic.buffer, atomic.indices, active)
         for inner in op.walk():
             if isinstance(inner, ThreadOp):
                 is_for_the_block = isinstance(inner, tir.ThreadAllreduceOp)
@@ -294,7 +296,7 @@ class Simulation:
         return _merge_all(finished, carried, ~finished, unknown) or None
 
     def _run_while(self, loop: scf.WhileOp, active: Mask) -> list[Contents]:
-        if any(op.name == "memref.atomic_rmw" for op in loop.before_region.walk()):
+        if any(is_atomic(op) for op in loop.before_region.walk()):
             raise _Finished  # It may be a lock.
         barriers, carried = list(self.history.barriers), list(map(self._get, loop.operands))
         results: list[Contents] = [UNKNOWN] * len(loop.results)

@@ -1,0 +1,37 @@
+"""Recognises idioms that are made of selects and branches: short circuits and counters."""
+
+from xdsl.dialects.builtin import i1
+from xdsl.ir import SSAValue
+
+from ....dialects import tir
+from ....dialects.tir.constant import constant_int
+from ...analysis.flow import sources_of
+from ...analysis.structure import BRANCHES
+
+CHOICES = (tir.SelectOp, *BRANCHES)
+
+
+def short_circuit(value: SSAValue, stops_at: bool) -> tuple[SSAValue, SSAValue] | None:
+    """The sides of `a and b`, which stops at False, or of `a or b`, if `value` is such a choice."""
+    op = value.owner
+    if not isinstance(op, CHOICES) or value.type != i1:
+        return None
+    first, (if_true, if_false) = op.operands[0], sources_of(value)
+    stopped, second = (if_true, if_false) if stops_at else (if_false, if_true)
+    number = constant_int(stopped)
+    is_a_stop = stopped is first or (number is not None and bool(number) == stops_at)
+    return (first, second) if is_a_stop else None
+
+
+def increments(value: SSAValue, start: SSAValue, depth: int = 8) -> tuple[int, int] | None:
+    """The least and the most by which `value` exceeds `start`, if it just adds constants."""
+    if value is start:
+        return 0, 0
+    op, sources, step = value.owner, sources_of(value), 0
+    if isinstance(op, tir.AddOp) and (step := constant_int(op.b) or 0) > 0:
+        sources = [op.a]
+    elif not isinstance(op, CHOICES) and len(sources) != 1:
+        return None
+    ranges = [increments(x, start, depth - 1) if depth else None for x in sources]
+    ends = [end for both in ranges for end in both or ()]
+    return None if None in ranges else (min(ends) + step, max(ends) + step)
