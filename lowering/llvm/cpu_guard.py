@@ -5,6 +5,9 @@
 
 The new entry points and the check, `support/features.c`, are compiled for the architecture's oldest
 CPU. LLVM inlines no function into one with fewer features, so nothing newer runs before the check.
+
+Two things differ from one library to the next, and so are written here as LLVM IR rather than in C:
+the table of the features that it needs, and the wrapper of each entry point, which has its name.
 """
 
 import re
@@ -23,16 +26,6 @@ _BASELINE = {
 
 _REPORTER = {"x86_64": "report_by_cpuid", "aarch64": "report_by_hwcap"}
 
-# These are machine code because llvmlite can parse assembly only for the host's architecture.
-_CPUID = (
-    "53"  # push rbx
-    "89 f8  89 f1  48 89 d7"  # mov eax, edi;  mov ecx, esi;  mov rdi, rdx
-    "0f a2"  # cpuid
-    "89 07  89 5f 04  89 4f 08  89 57 0c"  # store eax, ebx, ecx and edx at rdi
-    "5b  c3"  # pop rbx;  ret
-)
-_XGETBV = "31 c9  0f 01 d0  c3"  # xor ecx, ecx;  xgetbv;  ret
-
 
 def guarded(text: str, cpu: Cpu, calls_intrinsics: bool) -> list[str]:
     """LLVM modules that together do what `text` does, if the CPU has what its code may use."""
@@ -49,9 +42,6 @@ def guarded(text: str, cpu: Cpu, calls_intrinsics: bool) -> list[str]:
         *_table(features),
         *(_entry_point(name, reporter, baseline) for _, name in entry_points),
     ]
-    if cpu.architecture == "x86_64":
-        guards.append(_machine_code("void", "cpuid(i32, i32, ptr)", _CPUID, baseline))
-        guards.append(_machine_code("i32", "xgetbv()", _XGETBV, baseline))
     return [renamed, check, "\n".join(guards)]
 
 
@@ -90,15 +80,4 @@ run:
   ret i32 %status
 refuse:
   ret i32 -1
-}}"""
-
-
-def _machine_code(result: str, signature: str, code: str, baseline: str) -> str:
-    """A function that consists of some bytes. LLVM assumes nothing about a `naked` one."""
-    data = bytes.fromhex(code)
-    escaped = "".join(f"\\{byte:02X}" for byte in data)
-    return f"""
-define {result} @{support.PREFIX}{signature} naked noinline optnone {baseline}
-    prologue [{len(data)} x i8] c"{escaped}" {{
-  unreachable
 }}"""

@@ -1,218 +1,371 @@
-; A Python function as a packed function.
-;
-; This is native, and not a ctypes call-back, because ctypes prints and drops an exception that a
-; signal raises as the call-back starts. Numbers are converted here, and the rest by Python code.
+; Generated from callbacks.c by `make support`. Do not edit.
 
-@tracer = external global i8
-@_Py_NoneStruct = external global i8
-@PyUnicode_Type = external global i8
+%struct.PyObject = type opaque
+%struct.TVMFFIByteArray = type { ptr, i64 }
+%struct.TVMFFIAny = type { i32, i32, %union.anon }
+%union.anon = type { i64 }
 
-@general_format = string "OOn"
-@unprintable = string "?"
+@tracer = external global %struct.PyObject, align 1
+@_Py_NoneStruct = external global %struct.PyObject, align 1
+@.str = private unnamed_addr constant [4 x i8] c"OOn\00", align 1
+@PyUnicode_Type = external global %struct.PyObject, align 1
+@.str.1 = private unnamed_addr constant [2 x i8] c"?\00", align 1
+@.str.2 = private unnamed_addr constant [1 x i8] zeroinitializer, align 1
+@__const.move_exception_to_ffi.backtrace = private unnamed_addr constant %struct.TVMFFIByteArray { ptr @.str.2, i64 0 }, align 8
 
-declare ptr @__xdsl_tir_to_python(ptr)
-declare i1 @__xdsl_tir_pack_number(ptr, ptr)
-declare void @__xdsl_tir_export_uint64(ptr)
-declare void @PyErr_Clear()
-declare void @PyErr_Fetch(ptr, ptr, ptr)
-declare void @PyErr_NormalizeException(ptr, ptr, ptr)
-declare i32 @PyException_SetTraceback(ptr, ptr)
-declare i32 @PyGILState_Ensure()
-declare void @PyGILState_Release(i32)
-declare ptr @PyObject_CallFunction(ptr, ptr, ...)
-declare ptr @PyObject_CallObject(ptr, ptr)
-declare ptr @PyObject_Str(ptr)
-declare ptr @PyTuple_GetItem(ptr, i64)
-declare ptr @PyTuple_New(i64)
-declare i32 @PyTuple_SetItem(ptr, i64, ptr)
-declare ptr @PyType_GetName(ptr)
-declare ptr @PyUnicode_AsUTF8AndSize(ptr, ptr)
-declare void @Py_DecRef(ptr)
-declare void @Py_IncRef(ptr)
-declare i32 @Py_IsInitialized()
-declare i32 @TVMFFIErrorCreateWithCauseAndExtraContext(ptr, ptr, ptr, ptr, ptr, ptr)
-declare void @TVMFFIErrorSetRaised(ptr)
-declare i32 @TVMFFIFunctionCreate(ptr, ptr, ptr, ptr)
-declare i32 @TVMFFIObjectCreateOpaque(ptr, i32, ptr, ptr)
-declare i32 @TVMFFIObjectDecRef(ptr)
-declare i32 @TVMFFIStringFromByteArray(ptr, ptr)
+define ptr @wrap_python(ptr %self) local_unnamed_addr #0 {
+entry:
+  %function = alloca ptr, align 8
+  call void @llvm.lifetime.start.p0(ptr nonnull %function) #5
+  store ptr null, ptr %function, align 8
+  tail call void @Py_IncRef(ptr %self) #5
+  %call1 = call i32 @TVMFFIFunctionCreate(ptr %self, ptr nonnull @call_python, ptr nonnull @release_python_object, ptr nonnull %function) #5
+  %0 = load ptr, ptr %function, align 8
+  call void @llvm.lifetime.end.p0(ptr nonnull %function) #5
+  ret ptr %0
+}
 
-; Drops a reference to a Python object, from any thread.
-define internal void @drop(ptr %object) {
-  %running = call i32 @Py_IsInitialized()
-  %ended = icmp eq i32 %running, 0
-  br i1 %ended, label %done, label %alive
-alive:
-  %gil = call i32 @PyGILState_Ensure()
-  call void @Py_DecRef(ptr %object)
-  call void @PyGILState_Release(i32 %gil)
-  br label %done
-done:
+declare void @llvm.lifetime.start.p0(ptr captures(none)) #1
+
+declare i32 @TVMFFIFunctionCreate(ptr, ptr, ptr, ptr) local_unnamed_addr #2
+
+define internal range(i32 -1, 1) i32 @call_python(ptr %self, ptr %slots, i32 %count, ptr %result) #0 {
+entry:
+  %opaque.i.i9 = alloca ptr, align 8
+  %size.i12.i = alloca i64, align 8
+  %size.i.i10 = alloca i64, align 8
+  %type.i = alloca ptr, align 8
+  %exception.i = alloca ptr, align 8
+  %traceback.i = alloca ptr, align 8
+  %kind.i = alloca %struct.TVMFFIByteArray, align 8
+  %message.i = alloca %struct.TVMFFIByteArray, align 8
+  %backtrace.i = alloca %struct.TVMFFIByteArray, align 8
+  %error.i = alloca ptr, align 8
+  %opaque.i.i = alloca ptr, align 8
+  %size.i.i = alloca i64, align 8
+  %text.i = alloca %struct.TVMFFIByteArray, align 8
+  %call = tail call i32 @PyGILState_Ensure() #5
+  %conv.i = sext i32 %count to i64
+  %call.i = tail call ptr @PyTuple_New(i64 %conv.i) #5
+  %tobool.not.i = icmp eq ptr %call.i, null
+  br i1 %tobool.not.i, label %call_with_slots.exit, label %for.cond.preheader.i
+
+for.cond.preheader.i:
+  %cmp30.i = icmp sgt i32 %count, 0
+  br i1 %cmp30.i, label %for.body.preheader.i, label %for.cond.cleanup.i
+
+for.body.preheader.i:
+  %wide.trip.count.i = zext nneg i32 %count to i64
+  br label %for.body.i
+
+for.cond.cleanup.i:
+  %all_are_numbers.0.lcssa.i = phi i1 [ true, %for.cond.preheader.i ], [ %and29.i, %for.body.i ]
+  %call9.i = tail call ptr @PyTuple_GetItem(ptr %self, i64 0) #5
+  br i1 %all_are_numbers.0.lcssa.i, label %if.then11.i, label %if.else.i
+
+for.body.i:
+  %indvars.iv.i = phi i64 [ 0, %for.body.preheader.i ], [ %indvars.iv.next.i, %for.body.i ]
+  %all_are_numbers.032.i = phi i1 [ true, %for.body.preheader.i ], [ %and29.i, %for.body.i ]
+  %arrayidx.i = getelementptr inbounds nuw %struct.TVMFFIAny, ptr %slots, i64 %indvars.iv.i
+  %call2.i = tail call ptr @__xdsl_tir_to_python(ptr %arrayidx.i) #5
+  %cmp3.i = icmp ne ptr %call2.i, @_Py_NoneStruct
+  %and29.i = and i1 %all_are_numbers.032.i, %cmp3.i
+  %call8.i = tail call i32 @PyTuple_SetItem(ptr nonnull %call.i, i64 %indvars.iv.i, ptr %call2.i) #5
+  %indvars.iv.next.i = add nuw nsw i64 %indvars.iv.i, 1
+  %exitcond.not.i = icmp eq i64 %indvars.iv.next.i, %wide.trip.count.i
+  br i1 %exitcond.not.i, label %for.cond.cleanup.i, label %for.body.i, !llvm.loop !3
+
+if.then11.i:
+  %call12.i = tail call ptr @PyObject_CallObject(ptr %call9.i, ptr nonnull %call.i) #5
+  br label %if.end15.i
+
+if.else.i:
+  %call13.i = tail call ptr @PyTuple_GetItem(ptr %self, i64 1) #5
+  %0 = ptrtoint ptr %slots to i64
+  %call14.i = tail call ptr (ptr, ptr, ...) @PyObject_CallFunction(ptr %call13.i, ptr nonnull @.str, ptr %call9.i, ptr nonnull %call.i, i64 %0) #5
+  br label %if.end15.i
+
+if.end15.i:
+  %value.0.i = phi ptr [ %call12.i, %if.then11.i ], [ %call14.i, %if.else.i ]
+  tail call void @Py_DecRef(ptr nonnull %call.i) #5
+  br label %call_with_slots.exit
+
+call_with_slots.exit:
+  %retval.0.i = phi ptr [ %value.0.i, %if.end15.i ], [ null, %entry ]
+  %tobool.not = icmp eq ptr %retval.0.i, null
+  br i1 %tobool.not, label %if.else, label %if.then
+
+if.then:
+  %cmp.i = icmp eq ptr %retval.0.i, @_Py_NoneStruct
+  br i1 %cmp.i, label %pack_result.exit, label %if.end.i
+
+if.end.i:
+  %call.i6 = tail call i1 @__xdsl_tir_pack_number(ptr nonnull %retval.0.i, ptr %result) #5
+  br i1 %call.i6, label %if.then1.i, label %if.else.i7
+
+if.then1.i:
+  tail call void @__xdsl_tir_export_uint64(ptr %result) #5
+  br label %pack_result.exit
+
+if.else.i7:
+  %call.i.i = tail call ptr @PyObject_Type(ptr nonnull %retval.0.i) #5
+  tail call void @Py_DecRef(ptr %call.i.i) #5
+  %cmp3.i8 = icmp eq ptr %call.i.i, @PyUnicode_Type
+  br i1 %cmp3.i8, label %if.then4.i, label %if.else7.i
+
+if.then4.i:
+  call void @llvm.lifetime.start.p0(ptr nonnull %text.i) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %size.i.i) #5
+  %call.i23.i = call ptr @PyUnicode_AsUTF8AndSize(ptr nonnull %retval.0.i, ptr nonnull %size.i.i) #5
+  %tobool1.not.i.i = icmp eq ptr %call.i23.i, null
+  br i1 %tobool1.not.i.i, label %if.end.i.i, label %if.then.i.i
+
+if.then.i.i:
+  %1 = load i64, ptr %size.i.i, align 8
+  br label %text_of.exit.i
+
+if.end.i.i:
+  call void @PyErr_Clear() #5
+  br label %text_of.exit.i
+
+text_of.exit.i:
+  %retval.sroa.0.0.i.i = phi ptr [ %call.i23.i, %if.then.i.i ], [ @.str.1, %if.end.i.i ]
+  %retval.sroa.3.0.i.i = phi i64 [ %1, %if.then.i.i ], [ 1, %if.end.i.i ]
+  call void @llvm.lifetime.end.p0(ptr nonnull %size.i.i) #5
+  store ptr %retval.sroa.0.0.i.i, ptr %text.i, align 8
+  %2 = getelementptr inbounds nuw i8, ptr %text.i, i64 8
+  store i64 %retval.sroa.3.0.i.i, ptr %2, align 8
+  call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(16) %result, i8 0, i64 16, i1 false)
+  %call6.i = call i32 @TVMFFIStringFromByteArray(ptr nonnull %text.i, ptr nonnull %result) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %text.i) #5
+  br label %pack_result.exit
+
+if.else7.i:
+  tail call void @Py_IncRef(ptr nonnull %retval.0.i) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %opaque.i.i) #5
+  store ptr null, ptr %opaque.i.i, align 8
+  %call.i24.i = call i32 @TVMFFIObjectCreateOpaque(ptr nonnull %retval.0.i, i32 74, ptr nonnull @release_python_object, ptr nonnull %opaque.i.i) #5
+  %3 = load ptr, ptr %opaque.i.i, align 8
+  call void @llvm.lifetime.end.p0(ptr nonnull %opaque.i.i) #5
+  store i32 74, ptr %result, align 8
+  %.compoundliteral8.sroa.2.0..sroa_idx.i = getelementptr inbounds nuw i8, ptr %result, i64 4
+  store i32 0, ptr %.compoundliteral8.sroa.2.0..sroa_idx.i, align 4
+  %.compoundliteral8.sroa.3.0..sroa_idx.i = getelementptr inbounds nuw i8, ptr %result, i64 8
+  store ptr %3, ptr %.compoundliteral8.sroa.3.0..sroa_idx.i, align 8
+  br label %pack_result.exit
+
+pack_result.exit:
+  call void @Py_DecRef(ptr nonnull %retval.0.i) #5
+  br label %if.end
+
+if.else:
+  call void @llvm.lifetime.start.p0(ptr nonnull %type.i) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %exception.i) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %traceback.i) #5
+  call void @PyErr_Fetch(ptr nonnull %type.i, ptr nonnull %exception.i, ptr nonnull %traceback.i) #5
+  call void @PyErr_NormalizeException(ptr nonnull %type.i, ptr nonnull %exception.i, ptr nonnull %traceback.i) #5
+  %4 = load ptr, ptr %exception.i, align 8
+  %5 = load ptr, ptr %traceback.i, align 8
+  %tobool.not.i11 = icmp eq ptr %5, null
+  %cond.i = select i1 %tobool.not.i11, ptr @_Py_NoneStruct, ptr %5
+  %call.i12 = call i32 @PyException_SetTraceback(ptr %4, ptr nonnull %cond.i) #5
+  %6 = load ptr, ptr %type.i, align 8
+  %call1.i = call ptr @PyType_GetName(ptr %6) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %kind.i) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %size.i.i10) #5
+  %tobool.not.i.i = icmp eq ptr %call1.i, null
+  br i1 %tobool.not.i.i, label %cond.end.i.i, label %cond.true.i.i
+
+cond.true.i.i:
+  %call.i.i13 = call ptr @PyUnicode_AsUTF8AndSize(ptr nonnull %call1.i, ptr nonnull %size.i.i10) #5
+  br label %cond.end.i.i
+
+cond.end.i.i:
+  %cond.i.i = phi ptr [ %call.i.i13, %cond.true.i.i ], [ null, %if.else ]
+  %tobool1.not.i.i14 = icmp eq ptr %cond.i.i, null
+  br i1 %tobool1.not.i.i14, label %if.end.i.i21, label %if.then.i.i15
+
+if.then.i.i15:
+  %7 = load i64, ptr %size.i.i10, align 8
+  br label %text_of.exit.i16
+
+if.end.i.i21:
+  call void @PyErr_Clear() #5
+  br label %text_of.exit.i16
+
+text_of.exit.i16:
+  %retval.sroa.0.0.i.i17 = phi ptr [ %cond.i.i, %if.then.i.i15 ], [ @.str.1, %if.end.i.i21 ]
+  %retval.sroa.3.0.i.i18 = phi i64 [ %7, %if.then.i.i15 ], [ 1, %if.end.i.i21 ]
+  call void @llvm.lifetime.end.p0(ptr nonnull %size.i.i10) #5
+  store ptr %retval.sroa.0.0.i.i17, ptr %kind.i, align 8
+  %8 = getelementptr inbounds nuw i8, ptr %kind.i, i64 8
+  store i64 %retval.sroa.3.0.i.i18, ptr %8, align 8
+  %9 = load ptr, ptr %exception.i, align 8
+  %call3.i = call ptr @PyObject_Str(ptr %9) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %message.i) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %size.i12.i) #5
+  %tobool.not.i13.i = icmp eq ptr %call3.i, null
+  br i1 %tobool.not.i13.i, label %cond.end.i16.i, label %cond.true.i14.i
+
+cond.true.i14.i:
+  %call.i15.i = call ptr @PyUnicode_AsUTF8AndSize(ptr nonnull %call3.i, ptr nonnull %size.i12.i) #5
+  br label %cond.end.i16.i
+
+cond.end.i16.i:
+  %cond.i17.i = phi ptr [ %call.i15.i, %cond.true.i14.i ], [ null, %text_of.exit.i16 ]
+  %tobool1.not.i18.i = icmp eq ptr %cond.i17.i, null
+  br i1 %tobool1.not.i18.i, label %if.end.i24.i, label %if.then.i19.i
+
+if.then.i19.i:
+  %10 = load i64, ptr %size.i12.i, align 8
+  br label %move_exception_to_ffi.exit
+
+if.end.i24.i:
+  call void @PyErr_Clear() #5
+  br label %move_exception_to_ffi.exit
+
+move_exception_to_ffi.exit:
+  %retval.sroa.0.0.i20.i = phi ptr [ %cond.i17.i, %if.then.i19.i ], [ @.str.1, %if.end.i24.i ]
+  %retval.sroa.3.0.i21.i = phi i64 [ %10, %if.then.i19.i ], [ 1, %if.end.i24.i ]
+  call void @llvm.lifetime.end.p0(ptr nonnull %size.i12.i) #5
+  store ptr %retval.sroa.0.0.i20.i, ptr %message.i, align 8
+  %11 = getelementptr inbounds nuw i8, ptr %message.i, i64 8
+  store i64 %retval.sroa.3.0.i21.i, ptr %11, align 8
+  call void @llvm.lifetime.start.p0(ptr nonnull %backtrace.i) #5
+  call void @llvm.memcpy.p0.p0.i64(ptr noundef nonnull align 8 dereferenceable(16) %backtrace.i, ptr noundef nonnull align 8 dereferenceable(16) @__const.move_exception_to_ffi.backtrace, i64 16, i1 false)
+  %12 = load ptr, ptr %exception.i, align 8
+  call void @llvm.lifetime.start.p0(ptr nonnull %opaque.i.i9) #5
+  store ptr null, ptr %opaque.i.i9, align 8
+  %call.i26.i = call i32 @TVMFFIObjectCreateOpaque(ptr %12, i32 74, ptr nonnull @release_python_object, ptr nonnull %opaque.i.i9) #5
+  %13 = load ptr, ptr %opaque.i.i9, align 8
+  call void @llvm.lifetime.end.p0(ptr nonnull %opaque.i.i9) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %error.i) #5
+  store ptr null, ptr %error.i, align 8
+  %call6.i19 = call i32 @TVMFFIErrorCreateWithCauseAndExtraContext(ptr nonnull %kind.i, ptr nonnull %message.i, ptr nonnull %backtrace.i, ptr null, ptr %13, ptr nonnull %error.i) #5
+  %14 = load ptr, ptr %error.i, align 8
+  call void @TVMFFIErrorSetRaised(ptr %14) #5
+  %15 = load ptr, ptr %error.i, align 8
+  %call7.i = call i32 @TVMFFIObjectDecRef(ptr %15) #5
+  %call8.i20 = call i32 @TVMFFIObjectDecRef(ptr %13) #5
+  call void @Py_DecRef(ptr %call3.i) #5
+  call void @Py_DecRef(ptr %call1.i) #5
+  %16 = load ptr, ptr %traceback.i, align 8
+  call void @Py_DecRef(ptr %16) #5
+  %17 = load ptr, ptr %type.i, align 8
+  call void @Py_DecRef(ptr %17) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %error.i) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %backtrace.i) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %message.i) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %kind.i) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %traceback.i) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %exception.i) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %type.i) #5
+  br label %if.end
+
+if.end:
+  call void @PyGILState_Release(i32 %call) #5
+  %cond = sext i1 %tobool.not to i32
+  ret i32 %cond
+}
+
+define internal void @release_python_object(ptr %object) #0 {
+entry:
+  %call = tail call i32 @Py_IsInitialized() #5
+  %tobool.not = icmp eq i32 %call, 0
+  br i1 %tobool.not, label %return, label %if.end
+
+if.end:
+  %call1 = tail call i32 @PyGILState_Ensure() #5
+  tail call void @Py_DecRef(ptr %object) #5
+  tail call void @PyGILState_Release(i32 %call1) #5
+  br label %return
+
+return:
   ret void
 }
 
-; A tvm-ffi object that takes over a reference to a Python object.
-define internal ptr @opaque(ptr %object) {
-  %created = alloca ptr
-  call i32 @TVMFFIObjectCreateOpaque(ptr %object, i32 $Tag_PYTHON_OBJECT, ptr @drop, ptr %created)
-  %handle = load ptr, ptr %created
-  ret ptr %handle
+declare void @llvm.lifetime.end.p0(ptr captures(none)) #1
+
+define ptr @__xdsl_tir_default_trace() local_unnamed_addr #0 {
+entry:
+  %function.i = alloca ptr, align 8
+  %call = tail call i32 @PyGILState_Ensure() #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %function.i) #5
+  store ptr null, ptr %function.i, align 8
+  tail call void @Py_IncRef(ptr nonnull @tracer) #5
+  %call1.i = call i32 @TVMFFIFunctionCreate(ptr nonnull @tracer, ptr nonnull @call_python, ptr nonnull @release_python_object, ptr nonnull %function.i) #5
+  %0 = load ptr, ptr %function.i, align 8
+  call void @llvm.lifetime.end.p0(ptr nonnull %function.i) #5
+  call void @PyGILState_Release(i32 %call) #5
+  ret ptr %0
 }
 
-; Points `bytes` at the text of a str, which may be null after a failure.
-define internal void @view_text(ptr %string, ptr %bytes) {
-start:
-  %size = getelementptr %Bytes, ptr %bytes, i64 0, i32 1
-  %missing = icmp eq ptr %string, null
-  br i1 %missing, label %failed, label %encode
-encode:
-  %data = call ptr @PyUnicode_AsUTF8AndSize(ptr %string, ptr %size)
-  store ptr %data, ptr %bytes
-  %invalid = icmp eq ptr %data, null
-  br i1 %invalid, label %failed, label %done
-failed:
-  call void @PyErr_Clear()
-  store %Bytes { ptr @unprintable, i64 1 }, ptr %bytes
-  br label %done
-done:
-  ret void
-}
+declare i32 @PyGILState_Ensure() local_unnamed_addr #2
 
-; Turns the pending exception into tvm-ffi's pending error, which holds the exception itself.
-define internal void @raise_in_ffi() {
-  %type.slot = alloca ptr
-  %value.slot = alloca ptr
-  %traceback.slot = alloca ptr
-  %kind = alloca %Bytes
-  %message = alloca %Bytes
-  %backtrace = alloca %Bytes
-  %error.slot = alloca ptr
-  call void @PyErr_Fetch(ptr %type.slot, ptr %value.slot, ptr %traceback.slot)
-  call void @PyErr_NormalizeException(ptr %type.slot, ptr %value.slot, ptr %traceback.slot)
-  %type = load ptr, ptr %type.slot
-  %value = load ptr, ptr %value.slot
-  %traceback = load ptr, ptr %traceback.slot
-  %untraced = icmp eq ptr %traceback, null
-  %frames = select i1 %untraced, ptr @_Py_NoneStruct, ptr %traceback
-  call i32 @PyException_SetTraceback(ptr %value, ptr %frames)
-  %name = call ptr @PyType_GetName(ptr %type)
-  call void @view_text(ptr %name, ptr %kind)
-  %text = call ptr @PyObject_Str(ptr %value)
-  call void @view_text(ptr %text, ptr %message)
-  store %Bytes { ptr @unprintable, i64 0 }, ptr %backtrace
-  %context = call ptr @opaque(ptr %value)
-  store ptr null, ptr %error.slot
-  call i32 @TVMFFIErrorCreateWithCauseAndExtraContext(ptr %kind, ptr %message, ptr %backtrace, ptr null, ptr %context, ptr %error.slot)
-  %error = load ptr, ptr %error.slot
-  call void @TVMFFIErrorSetRaised(ptr %error)
-  call i32 @TVMFFIObjectDecRef(ptr %error)
-  call i32 @TVMFFIObjectDecRef(ptr %context)
-  call void @Py_DecRef(ptr %text)
-  call void @Py_DecRef(ptr %name)
-  call void @Py_DecRef(ptr %traceback)
-  call void @Py_DecRef(ptr %type)
-  ret void
-}
+declare void @PyGILState_Release(i32) local_unnamed_addr #2
 
-; Takes over the reference to `value`. What is not none, a number or a str travels as an object.
-define internal void @pack_result(ptr %value, ptr %result) {
-  %bytes = alloca %Bytes
-  %is.none = icmp eq ptr %value, @_Py_NoneStruct
-  br i1 %is.none, label %done, label %number
-number:
-  %packed = call i1 @__xdsl_tir_pack_number(ptr %value, ptr %result)
-  br i1 %packed, label %export, label %other
-export:
-  call void @__xdsl_tir_export_uint64(ptr %result)
-  br label %done
-other:
-  store %Any zeroinitializer, ptr %result
-  %type.field = getelementptr i8, ptr %value, i64 $type_offset
-  %type = load ptr, ptr %type.field
-  %is.text = icmp eq ptr %type, @PyUnicode_Type
-  br i1 %is.text, label %text, label %object
-text:
-  call void @view_text(ptr %value, ptr %bytes)
-  call i32 @TVMFFIStringFromByteArray(ptr %bytes, ptr %result)
-  br label %done
-object:
-  %handle = call ptr @opaque(ptr %value)
-  %payload = ptrtoint ptr %handle to i64
-  %any = insertvalue %Any { i32 $Tag_PYTHON_OBJECT, i32 0, i64 0 }, i64 %payload, 2
-  store %Any %any, ptr %result
-  ret void
-done:
-  call void @Py_DecRef(ptr %value)
-  ret void
-}
+declare void @Py_IncRef(ptr) local_unnamed_addr #2
 
-; `self` is a tuple: a function of the arguments, and one for when some are not numbers. That one
-; takes the first, the arguments with None for each of those, and the address of the slots.
-define internal i32 @call_python(ptr %self, ptr %slots, i32 %count, ptr %result) {
-start:
-  %gil = call i32 @PyGILState_Ensure()
-  %length = zext i32 %count to i64
-  %arguments = call ptr @PyTuple_New(i64 %length)
-  %no.tuple = icmp eq ptr %arguments, null
-  br i1 %no.tuple, label %raised, label %next
+declare void @Py_DecRef(ptr) local_unnamed_addr #2
 
-next:
-  %i = phi i64 [0, %start], [%following, %argument]
-  %simple = phi i1 [true, %start], [%still.simple, %argument]
-  %finished = icmp eq i64 %i, %length
-  br i1 %finished, label %choose, label %argument
+declare ptr @PyTuple_New(i64) local_unnamed_addr #2
 
-argument:
-  %following = add i64 %i, 1
-  %slot = getelementptr %Any, ptr %slots, i64 %i
-  %object = call ptr @__xdsl_tir_to_python(ptr %slot)
-  call i32 @PyTuple_SetItem(ptr %arguments, i64 %i, ptr %object)
-  %converted = icmp ne ptr %object, @_Py_NoneStruct
-  %still.simple = and i1 %simple, %converted
-  br label %next
+declare ptr @__xdsl_tir_to_python(ptr) local_unnamed_addr #2
 
-choose:
-  %function = call ptr @PyTuple_GetItem(ptr %self, i64 0)
-  br i1 %simple, label %direct, label %general
+declare i32 @PyTuple_SetItem(ptr, i64, ptr) local_unnamed_addr #2
 
-direct:
-  %direct.value = call ptr @PyObject_CallObject(ptr %function, ptr %arguments)
-  br label %called
+declare ptr @PyTuple_GetItem(ptr, i64) local_unnamed_addr #2
 
-general:
-  %converter = call ptr @PyTuple_GetItem(ptr %self, i64 1)
-  %general.value = call ptr (ptr, ptr, ...) @PyObject_CallFunction(ptr %converter, ptr @general_format, ptr %function, ptr %arguments, ptr %slots)
-  br label %called
+declare ptr @PyObject_CallObject(ptr, ptr) local_unnamed_addr #2
 
-called:
-  %value = phi ptr [%direct.value, %direct], [%general.value, %general]
-  call void @Py_DecRef(ptr %arguments)
-  %failed = icmp eq ptr %value, null
-  br i1 %failed, label %raised, label %returned
+declare ptr @PyObject_CallFunction(ptr, ptr, ...) local_unnamed_addr #2
 
-returned:
-  call void @pack_result(ptr %value, ptr %result)
-  call void @PyGILState_Release(i32 %gil)
-  ret i32 0
+declare i1 @__xdsl_tir_pack_number(ptr, ptr) local_unnamed_addr #2
 
-raised:
-  call void @raise_in_ffi()
-  call void @PyGILState_Release(i32 %gil)
-  ret i32 -1
-}
+declare void @__xdsl_tir_export_uint64(ptr) local_unnamed_addr #2
 
-; A new packed function. The caller holds the GIL.
-define ptr @wrap_python(ptr %self) {
-  %created = alloca ptr
-  call void @Py_IncRef(ptr %self)
-  call i32 @TVMFFIFunctionCreate(ptr %self, ptr @call_python, ptr @drop, ptr %created)
-  %function = load ptr, ptr %created
-  ret ptr %function
-}
+declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #3
 
-define ptr @__xdsl_tir_default_trace() {
-  %gil = call i32 @PyGILState_Ensure()
-  %function = call ptr @wrap_python(ptr @tracer)
-  call void @PyGILState_Release(i32 %gil)
-  ret ptr %function
-}
+declare i32 @TVMFFIStringFromByteArray(ptr, ptr) local_unnamed_addr #2
+
+declare ptr @PyObject_Type(ptr) local_unnamed_addr #2
+
+declare ptr @PyUnicode_AsUTF8AndSize(ptr, ptr) local_unnamed_addr #2
+
+declare void @PyErr_Clear() local_unnamed_addr #2
+
+declare i32 @TVMFFIObjectCreateOpaque(ptr, i32, ptr, ptr) local_unnamed_addr #2
+
+declare void @PyErr_Fetch(ptr, ptr, ptr) local_unnamed_addr #2
+
+declare void @PyErr_NormalizeException(ptr, ptr, ptr) local_unnamed_addr #2
+
+declare i32 @PyException_SetTraceback(ptr, ptr) local_unnamed_addr #2
+
+declare ptr @PyType_GetName(ptr) local_unnamed_addr #2
+
+declare ptr @PyObject_Str(ptr) local_unnamed_addr #2
+
+declare i32 @TVMFFIErrorCreateWithCauseAndExtraContext(ptr, ptr, ptr, ptr, ptr, ptr) local_unnamed_addr #2
+
+declare void @TVMFFIErrorSetRaised(ptr) local_unnamed_addr #2
+
+declare i32 @TVMFFIObjectDecRef(ptr) local_unnamed_addr #2
+
+declare i32 @Py_IsInitialized() local_unnamed_addr #2
+
+declare void @llvm.memset.p0.i64(ptr writeonly captures(none), i8, i64, i1 immarg) #4
+
+attributes #0 = { nounwind }
+attributes #1 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
+attributes #2 = { nounwind }
+attributes #3 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: readwrite) }
+attributes #4 = { nocallback nofree nounwind willreturn memory(argmem: write) }
+attributes #5 = { nounwind }
+
+
+!0 = !{i32 1, !"wchar_size", i32 4}
+!1 = !{i32 8, !"PIC Level", i32 2}
+!3 = distinct !{!3, !4, !5}
+!4 = !{!"llvm.loop.mustprogress"}
+!5 = !{!"llvm.loop.unroll.disable"}

@@ -14,11 +14,7 @@ bool pack_bool(PyObject *number, TVMFFIAny *slot);
 bool pack_float(PyObject *number, TVMFFIAny *slot);
 bool pack_int(PyObject *number, TVMFFIAny *slot);
 bool pack_number_of_type(PyObject *number, PyObject *type, TVMFFIAny *slot);
+bool TIR(pack_number)(PyObject *object, TVMFFIAny *slot);
 
 // A new reference to the number in a slot, or to None if it holds anything else.
 PyObject *TIR(to_python)(const TVMFFIAny *slot);
-
-static inline PyObject *new_reference(PyObject *object) {
-  Py_IncRef(object);
-  return object;
-}

@@ -8,7 +8,7 @@
 
 typedef intptr_t Py_ssize_t;
 
-extern PyObject PyBytes_Type, PyList_Type, PyTuple_Type, PyUnicode_Type;
+extern PyObject PyBytes_Type, PyList_Type, PyTuple_Type;
 extern PyObject *PyExc_Exception;
 
 char *PyBytes_AsString(PyObject *bytes);
@@ -65,12 +65,6 @@ typedef enum { FAILED = -1, NO, YES } Answer;
 
 enum { ROOM_ON_STACK = 128 };
 
-static PyObject *type_of(PyObject *object) {
-  PyObject *type = PyObject_Type(object);
-  Py_DecRef(type); // The object keeps it alive.
-  return type;
-}
-
 static Answer ask(PyObject *predicate, PyObject *one, PyObject *other) {
   PyObject *answer = PyObject_Vectorcall(predicate, (PyObject *[]){one, other}, 2, nullptr);
   if (!answer)
@@ -103,8 +97,8 @@ static Answer equal_items(PyObject *value, PyObject *expected, Py_ssize_t (*size
 static Answer equal(PyObject *value, PyObject *expected) {
   if (value == expected)
     return YES;
-  PyObject *type = type_of(value);
-  if (type != type_of(expected))
+  PyObject *type = borrowed_type_of(value);
+  if (type != borrowed_type_of(expected))
     return NO;
   if (type == &PyFloat_Type) {
     double one = PyFloat_AsDouble(value), other = PyFloat_AsDouble(expected);
@@ -120,7 +114,7 @@ static Answer equal(PyObject *value, PyObject *expected) {
 }
 
 static bool fits_int64(PyObject *value) {
-  if (type_of(value) != &PyLong_Type)
+  if (borrowed_type_of(value) != &PyLong_Type)
     return false;
   int overflow;
   PyLong_AsLongLongAndOverflow(value, &overflow);
@@ -144,7 +138,7 @@ static Answer test(const Step *step, PyObject *value, PyObject *const *registers
   case EQUAL:
     return value == step->expected ? YES : equal(value, step->expected);
   case TYPE:
-    return type_of(value) == step->expected;
+    return borrowed_type_of(value) == step->expected;
   case INT64:
     return fits_int64(value);
   case ALIAS:

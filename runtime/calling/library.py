@@ -40,7 +40,7 @@ def load(texts: list[str], **objects: object) -> Library:
 
 
 def read_part(name: str) -> str:
-    return support.read(__name__.rpartition(".")[0], name, type_offset=object.__basicsize__ - 8)
+    return support.read(__name__.rpartition(".")[0], name)
 
 
 @cache

@@ -25,19 +25,25 @@ typedef struct {
 enum { Py_bf_getbuffer = 1, Py_tp_dealloc = 52 };
 enum { Py_TPFLAGS_DISALLOW_INSTANTIATION = 1 << 7 };
 
-extern PyObject PyBool_Type, PyFloat_Type, PyLong_Type, _Py_NoneStruct;
+extern PyObject PyBool_Type, PyFloat_Type, PyLong_Type, PyUnicode_Type, _Py_NoneStruct;
 
 void Py_DecRef(PyObject *object);
 void Py_IncRef(PyObject *object);
+int Py_IsInitialized(void);
 PyObject *PyBool_FromLong(long value);
 int PyBuffer_FillInfo(void *view, PyObject *exporter, void *data, intptr_t size, int read_only,
                       int flags);
 char *PyByteArray_AsString(PyObject *bytes);
+int PyErr_CheckSignals(void);
 void PyErr_Clear(void);
 int PyErr_ExceptionMatches(PyObject *kind);
+void PyErr_Fetch(PyObject **type, PyObject **value, PyObject **traceback);
+void PyErr_NormalizeException(PyObject **type, PyObject **value, PyObject **traceback);
 PyObject *PyErr_Occurred(void);
+void PyErr_Restore(PyObject *type, PyObject *value, PyObject *traceback);
 void PyEval_RestoreThread(void *thread);
 void *PyEval_SaveThread(void);
+int PyException_SetTraceback(PyObject *exception, PyObject *traceback);
 double PyFloat_AsDouble(PyObject *number);
 PyObject *PyFloat_FromDouble(double value);
 double PyFloat_Unpack2(const void *half, int little_endian);
@@ -49,8 +55,10 @@ PyObject *PyLong_FromLongLong(long long value);
 PyObject *PyLong_FromUnsignedLongLong(unsigned long long value);
 PyObject *PyNumber_Index(PyObject *number);
 PyObject *PyObject_CallFunction(PyObject *function, const char *format, ...);
+PyObject *PyObject_CallObject(PyObject *function, PyObject *arguments);
 void PyObject_Free(void *memory);
 int PyObject_IsTrue(PyObject *object);
+PyObject *PyObject_Str(PyObject *object);
 PyObject *PyObject_Type(PyObject *object);
 PyObject *PyObject_Vectorcall(PyObject *function, PyObject *const *arguments, uintptr_t count,
                               PyObject *keywords);
@@ -60,8 +68,21 @@ int PyTuple_SetItem(PyObject *tuple, intptr_t index, PyObject *item);
 intptr_t PyTuple_Size(PyObject *tuple);
 PyObject *PyType_FromSpec(PyType_Spec *spec);
 PyObject *PyType_GenericAlloc(PyObject *type, intptr_t items);
+PyObject *PyType_GetName(PyObject *type);
 int PyType_IsSubtype(PyObject *type, PyObject *base);
 const char *PyUnicode_AsUTF8AndSize(PyObject *text, intptr_t *size);
+
+static inline PyObject *new_reference(PyObject *object) {
+  Py_IncRef(object);
+  return object;
+}
+
+// Returns the type of an object without reading its header, whose layout depends on the build.
+static inline PyObject *borrowed_type_of(PyObject *object) {
+  PyObject *type = PyObject_Type(object);
+  Py_DecRef(type); // The object keeps it alive.
+  return type;
+}
 
 // What follows the object header in NumPy 2's `PyArrayObject_fields`.
 typedef struct {

@@ -1,13 +1,8 @@
 // Runs Python's signal handlers in the middle of a call, and raises what they raise at its end.
 
 #include "libc.h"
-#include "support.h"
-
-int PyErr_CheckSignals(void);
-void PyErr_Fetch(void **type, void **value, void **traceback);
-void PyErr_Restore(void *type, void *value, void *traceback);
-int PyGILState_Ensure(void);
-void PyGILState_Release(int gil);
+#include "library.h"
+#include "python.h"
 
 // Python runs handlers only on its main thread, so other threads are spared the wait for the GIL.
 // Before glibc 2.30 there is no `gettid`, and every thread has to ask Python.

@@ -1,15 +1,16 @@
-"""The functions that compiled code calls, as LLVM IR, so that users need no C compiler.
+"""The runtime library: the functions that compiled code calls.
 
-A process compiles each part once and shares it between modules; an object file carries its own
-copy. A part with a C file beside it is made from that by `generate`. The others are written by
-hand, and in those `$NAME` stands for one of `CONSTANTS` and `string "text"` for a C string.
+Each part is a C file, from which `generate` makes the LLVM IR beside it. That IR is committed, so
+users need no C compiler. A process compiles each part once and shares it between modules, while an
+object file carries its own copy.
+
+The library needs a *host* to raise errors, print and handle signals. In Python that is the C code
+of `runtime/calling/`, and in an object file it is export.c.
 """
 
-import re
 from enum import IntEnum
 from functools import cache
 from importlib import resources
-from string import Template
 
 from ....dialects.abi import ffi
 from ....dialects.limits import FUEL, MAX_EXTENT
@@ -20,9 +21,6 @@ CORE = ("arguments", "calls", "memory", "polling")
 """The parts that every call may need."""
 
 PARTS = (*CORE, "export", "packed", "pool")
-
-GENERATED = "; Generated"
-"""How the IR of a C file starts."""
 
 STACK_BUDGET = 2 << 20
 """What recursion may use of the stack, on a thread that has enough."""
@@ -87,20 +85,14 @@ CONSTANTS: dict[str, int] = {
 """The numbers that Python shares with support code. In C, each is a macro."""
 
 
-def read(package: str, name: str, **constants: object) -> str:
-    """A file of LLVM IR. One that is written by hand also gets the shared types and constants."""
-    text = (resources.files(package) / f"{name}.ll").read_text()
-    if text.startswith(GENERATED):
-        return text
-    types = (resources.files(__name__) / "types.ll").read_text()
-    text = Template(types + text).substitute(CONSTANTS | constants)
-    return re.sub(
-        r'= string "(.*)"',
-        lambda m: f'= private constant [{len(m[1]) + 1} x i8] c"{m[1]}\\00"',
-        text,
-    )
-
-
 @cache
+def read(package: str, name: str) -> str:
+    """Returns the LLVM IR of the file `name`.c in a package."""
+    return (resources.files(package) / f"{name}.ll").read_text()
+
+
 def part(name: str) -> str:
+    """Returns the LLVM IR of one of this folder's C files."""
+    if name == "device":
+        return read("xdsl_tir.lowering.cuda", name)
     return read(__name__, name)

@@ -28,12 +28,6 @@ enum { WRITTEN = 1, IN_PLACE = 2 };
 // As in `passes/abi/entry_points.py`.
 typedef enum { SHARES_SOME, SHARES_SAME_BYTES, SHARES_NONE } Sharing;
 
-typedef union {
-  int64_t integer;
-  double real;
-  void *pointer;
-} Word;
-
 // Where the elements of a tensor lie. If it is empty, `start` equals `end`.
 typedef struct {
   uintptr_t start, end;
@@ -44,9 +38,6 @@ typedef struct {
   const int64_t *shape;
   const Word *strides; // In elements. It is null for a compact tensor.
 } Footprint;
-
-// Each check gives the name of an exception's class, or null if all is well.
-typedef const char *Fault;
 
 static const char TYPE_ERROR[] = "TypeError", VALUE_ERROR[] = "ValueError";
 
@@ -94,7 +85,6 @@ static Fault check_string(TVMFFIAny *slot, Word *word) {
   return nullptr;
 }
 
-// Writes a scalar or a pointer to `word`, as an i64, a double or an address.
 Fault TIR(check_scalar)(int64_t kind, int64_t lowest, int64_t highest, TVMFFIAny *slot,
                         Word *word) {
   TVMFFIAny value;

@@ -1,7 +1,7 @@
 // What the argument checks share with their callers: the trampoline, or an object file's own code.
 #pragma once
 
-#include "support.h"
+#include "library.h"
 
 // DLPack's `DLDataTypeCode`.
 enum { kDLInt = 0, kDLUInt = 1, kDLFloat = 2, kDLBfloat = 4, kDLBool = 6 };
@@ -13,5 +13,20 @@ static inline int dtype_code(uint32_t dtype) { return dtype & 0xff; }
 // The bytes of one element.
 static inline int64_t dtype_size(uint32_t dtype) { return (dtype >> 8 & 0xff) / 8; }
 
-// Reads an argument. tvm-ffi passes the upper half of a uint64's range as an object.
+// An unpacked scalar, or one field of an unpacked memref.
+typedef union {
+  int64_t integer;
+  double real;
+  void *pointer;
+} Word;
+
+// The outcome of a check: the name of an exception's class, or null if the check has passed.
+typedef const char *Fault;
+
+// Checks that a slot holds a scalar or a pointer of a `Kind` and a range, and writes it to `word`.
+Fault TIR(check_scalar)(int64_t kind, int64_t lowest, int64_t highest, TVMFFIAny *slot, Word *word);
+
+// The host defines these two, which convert an entry point's argument and its result. A caller that
+// uses tvm-ffi passes the upper half of a uint64's range as an object, where we use `Tag_UINT64`.
 void TIR(from_caller)(const TVMFFIAny *slot, TVMFFIAny *value);
+void TIR(to_caller)(TVMFFIAny *slot);

@@ -1,7 +1,7 @@
 // The start and the end of a call.
 
 #include "libc.h"
-#include "support.h"
+#include "library.h"
 
 void TIR(begin)(State *state) {
   *state = (State){.stack_limit = (uintptr_t)state - STACK_ASSUMED, .fuel = FUEL};

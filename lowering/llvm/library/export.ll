@@ -1,115 +1,180 @@
-; What an object file has in place of Python: errors go to tvm-ffi, and a trace to standard output.
+; Generated from export.c by `make support`. Do not edit.
 
-@nothing = string ""
-@separator = string ", "
-@open = string "["
-@close = string "]"
-@as_int = string "%s%lld"
-@as_unsigned = string "%s%llu"
-@as_float = string "%s%.17g"
-@as_pointer = string "%s%p"
-@as_text = string "%s'%s'"
-@as_tensor = string "%s<tensor>"
-@as_other = string "%s<object>"
+%struct.TVMFFIAny = type { i32, i32, %union.anon }
+%union.anon = type { i64 }
 
-declare %Any @__xdsl_tir_import_uint64(ptr)
-declare void @__xdsl_tir_export_uint64(ptr)
-declare void @TVMFFIErrorSetRaised(ptr)
-declare void @TVMFFIErrorSetRaisedFromCStr(ptr, ptr)
-declare i32 @TVMFFIFunctionCreate(ptr, ptr, ptr, ptr)
-declare i32 @printf(ptr, ...)
-declare i32 @puts(ptr)
+@.str = private unnamed_addr constant [1 x i8] zeroinitializer, align 1
+@.str.2 = private unnamed_addr constant [3 x i8] c", \00", align 1
+@.str.4 = private unnamed_addr constant [7 x i8] c"%s%lld\00", align 1
+@.str.5 = private unnamed_addr constant [7 x i8] c"%s%llu\00", align 1
+@.str.6 = private unnamed_addr constant [8 x i8] c"%s%.17g\00", align 1
+@.str.7 = private unnamed_addr constant [5 x i8] c"%s%p\00", align 1
+@.str.8 = private unnamed_addr constant [7 x i8] c"%s'%s'\00", align 1
+@.str.9 = private unnamed_addr constant [11 x i8] c"%s<tensor>\00", align 1
+@.str.10 = private unnamed_addr constant [11 x i8] c"%s<object>\00", align 1
+@str = private unnamed_addr constant [2 x i8] c"]\00", align 1
 
-define void @__xdsl_tir_raise(ptr %kind, ptr %message, i32 %started) {
-  %is.object = icmp eq ptr %kind, null
-  br i1 %is.object, label %object, label %text
-object:
-  call void @TVMFFIErrorSetRaised(ptr %message)
-  ret void
-text:
-  %missing = icmp eq ptr %message, null
-  %words = select i1 %missing, ptr @nothing, ptr %message
-  call void @TVMFFIErrorSetRaisedFromCStr(ptr %kind, ptr %words)
-  ret void
-}
+define void @__xdsl_tir_raise(ptr %kind, ptr %message, i32 %0) local_unnamed_addr #0 {
+entry:
+  %tobool.not = icmp eq ptr %kind, null
+  br i1 %tobool.not, label %if.else, label %if.then
 
-define void @__xdsl_tir_from_caller(ptr %slot, ptr %value) {
-  %any = call %Any @__xdsl_tir_import_uint64(ptr %slot)
-  store %Any %any, ptr %value
+if.then:
+  %tobool1.not = icmp eq ptr %message, null
+  %cond = select i1 %tobool1.not, ptr @.str, ptr %message
+  tail call void @TVMFFIErrorSetRaisedFromCStr(ptr nonnull %kind, ptr nonnull %cond) #6
+  br label %if.end
+
+if.else:
+  tail call void @TVMFFIErrorSetRaised(ptr %message) #6
+  br label %if.end
+
+if.end:
   ret void
 }
 
-define void @__xdsl_tir_to_caller(ptr %slot) {
-  call void @__xdsl_tir_export_uint64(ptr %slot)
+declare void @TVMFFIErrorSetRaisedFromCStr(ptr, ptr) local_unnamed_addr #1
+
+declare void @TVMFFIErrorSetRaised(ptr) local_unnamed_addr #1
+
+define void @__xdsl_tir_from_caller(ptr %slot, ptr %value) local_unnamed_addr #0 {
+entry:
+  tail call void @__xdsl_tir_import_uint64(ptr %slot, ptr %value) #6
   ret void
 }
 
-; There are no signal handlers to run, and so nothing that they could raise.
-define i1 @__xdsl_tir_run_signal_handlers(ptr %raised) {
+declare void @__xdsl_tir_import_uint64(ptr, ptr) local_unnamed_addr #1
+
+define void @__xdsl_tir_to_caller(ptr %slot) local_unnamed_addr #0 {
+entry:
+  tail call void @__xdsl_tir_export_uint64(ptr %slot) #6
+  ret void
+}
+
+declare void @__xdsl_tir_export_uint64(ptr) local_unnamed_addr #1
+
+define noundef i1 @__xdsl_tir_run_signal_handlers(ptr readnone captures(none) %0) local_unnamed_addr #2 {
+entry:
   ret i1 false
 }
 
-define void @__xdsl_tir_raise_interruption(ptr %raised) {
+define void @__xdsl_tir_raise_interruption(ptr readnone captures(none) %0) local_unnamed_addr #2 {
+entry:
   ret void
 }
 
-define internal void @print(ptr %before, ptr %slot) {
-start:
-  %any = call %Any @__xdsl_tir_import_uint64(ptr %slot)
-  %tag = extractvalue %Any %any, 0
-  %payload = extractvalue %Any %any, 2
-  switch i32 %tag, label %word [
-    i32 $Tag_INT, label %int
-    i32 $Tag_BOOL, label %int
-    i32 $Tag_UINT64, label %unsigned
-    i32 $Tag_FLOAT, label %float
-    i32 $Tag_POINTER, label %pointer
-    i32 $Tag_C_STRING, label %text
-    i32 $Tag_TENSOR, label %tensor
-  ]
-int:
-  br label %word
-unsigned:
-  br label %word
-pointer:
-  br label %word
-text:
-  br label %word
-tensor:
-  br label %word
-word:
-  %format = phi ptr [@as_other, %start], [@as_int, %int], [@as_unsigned, %unsigned], [@as_pointer, %pointer], [@as_text, %text], [@as_tensor, %tensor]
-  call i32 (ptr, ...) @printf(ptr %format, ptr %before, i64 %payload)
-  ret void
-float:
-  %real = bitcast i64 %payload to double
-  call i32 (ptr, ...) @printf(ptr @as_float, ptr %before, double %real)
-  ret void
+define ptr @__xdsl_tir_default_trace() local_unnamed_addr #0 {
+entry:
+  %function = alloca ptr, align 8
+  call void @llvm.lifetime.start.p0(ptr nonnull %function) #6
+  store ptr null, ptr %function, align 8
+  %call = call i32 @TVMFFIFunctionCreate(ptr null, ptr nonnull @print_arguments, ptr null, ptr nonnull %function) #6
+  %0 = load ptr, ptr %function, align 8
+  call void @llvm.lifetime.end.p0(ptr nonnull %function) #6
+  ret ptr %0
 }
 
-define internal i32 @trace(ptr %self, ptr %slots, i32 %count, ptr %result) {
-start:
-  call i32 (ptr, ...) @printf(ptr @open)
-  br label %next
-next:
-  %i = phi i32 [0, %start], [%following, %item]
-  %before = phi ptr [@nothing, %start], [@separator, %item]
-  %finished = icmp eq i32 %i, %count
-  br i1 %finished, label %done, label %item
-item:
-  %following = add i32 %i, 1
-  %slot = getelementptr %Any, ptr %slots, i32 %i
-  call void @print(ptr %before, ptr %slot)
-  br label %next
-done:
-  call i32 @puts(ptr @close)
+declare void @llvm.lifetime.start.p0(ptr captures(none)) #3
+
+declare i32 @TVMFFIFunctionCreate(ptr, ptr, ptr, ptr) local_unnamed_addr #1
+
+define internal noundef i32 @print_arguments(ptr readnone captures(none) %0, ptr %slots, i32 %count, ptr readnone captures(none) %1) #0 {
+entry:
+  %value.i = alloca %struct.TVMFFIAny, align 8
+  %putchar = tail call i32 @putchar(i32 91)
+  %cmp7 = icmp sgt i32 %count, 0
+  br i1 %cmp7, label %for.body.lr.ph, label %for.cond.cleanup
+
+for.body.lr.ph:
+  %2 = getelementptr inbounds nuw i8, ptr %value.i, i64 8
+  %3 = getelementptr inbounds nuw i8, ptr %value.i, i64 8
+  %4 = getelementptr inbounds nuw i8, ptr %value.i, i64 8
+  %5 = getelementptr inbounds nuw i8, ptr %value.i, i64 8
+  %6 = getelementptr inbounds nuw i8, ptr %value.i, i64 8
+  %wide.trip.count = zext nneg i32 %count to i64
+  br label %for.body
+
+for.cond.cleanup:
+  %puts = call i32 @puts(ptr nonnull dereferenceable(1) @str)
   ret i32 0
+
+for.body:
+  %indvars.iv = phi i64 [ 0, %for.body.lr.ph ], [ %indvars.iv.next, %print_value.exit ]
+  %cmp2 = icmp eq i64 %indvars.iv, 0
+  %cond = select i1 %cmp2, ptr @.str, ptr @.str.2
+  %arrayidx = getelementptr inbounds nuw %struct.TVMFFIAny, ptr %slots, i64 %indvars.iv
+  call void @llvm.lifetime.start.p0(ptr nonnull %value.i) #6
+  call void @__xdsl_tir_import_uint64(ptr %arrayidx, ptr nonnull %value.i) #6
+  %7 = load i32, ptr %value.i, align 8
+  switch i32 %7, label %sw.default.i [
+    i32 1, label %sw.bb.i
+    i32 2, label %sw.bb.i
+    i32 63, label %sw.bb1.i
+    i32 3, label %sw.bb3.i
+    i32 4, label %sw.bb5.i
+    i32 8, label %sw.bb7.i
+    i32 70, label %sw.bb9.i
+  ]
+
+sw.bb.i:
+  %8 = load i64, ptr %6, align 8
+  %call.i = call i32 (ptr, ...) @printf(ptr nonnull dereferenceable(1) @.str.4, ptr nonnull %cond, i64 %8)
+  br label %print_value.exit
+
+sw.bb1.i:
+  %9 = load i64, ptr %5, align 8
+  %call2.i = call i32 (ptr, ...) @printf(ptr nonnull dereferenceable(1) @.str.5, ptr nonnull %cond, i64 %9)
+  br label %print_value.exit
+
+sw.bb3.i:
+  %10 = load double, ptr %4, align 8
+  %call4.i = call i32 (ptr, ...) @printf(ptr nonnull dereferenceable(1) @.str.6, ptr nonnull %cond, double %10)
+  br label %print_value.exit
+
+sw.bb5.i:
+  %11 = load ptr, ptr %3, align 8
+  %call6.i = call i32 (ptr, ...) @printf(ptr nonnull dereferenceable(1) @.str.7, ptr nonnull %cond, ptr %11)
+  br label %print_value.exit
+
+sw.bb7.i:
+  %12 = load ptr, ptr %2, align 8
+  %call8.i = call i32 (ptr, ...) @printf(ptr nonnull dereferenceable(1) @.str.8, ptr nonnull %cond, ptr %12)
+  br label %print_value.exit
+
+sw.bb9.i:
+  %call10.i = call i32 (ptr, ...) @printf(ptr nonnull dereferenceable(1) @.str.9, ptr nonnull %cond)
+  br label %print_value.exit
+
+sw.default.i:
+  %call11.i = call i32 (ptr, ...) @printf(ptr nonnull dereferenceable(1) @.str.10, ptr nonnull %cond)
+  br label %print_value.exit
+
+print_value.exit:
+  call void @llvm.lifetime.end.p0(ptr nonnull %value.i) #6
+  %indvars.iv.next = add nuw nsw i64 %indvars.iv, 1
+  %exitcond.not = icmp eq i64 %indvars.iv.next, %wide.trip.count
+  br i1 %exitcond.not, label %for.cond.cleanup, label %for.body, !llvm.loop !3
 }
 
-; A new reference to the function that stands in for "tvm.default_trace_action".
-define ptr @__xdsl_tir_default_trace() {
-  %created = alloca ptr
-  call i32 @TVMFFIFunctionCreate(ptr null, ptr @trace, ptr null, ptr %created)
-  %function = load ptr, ptr %created
-  ret ptr %function
-}
+declare void @llvm.lifetime.end.p0(ptr captures(none)) #3
+
+declare noundef i32 @printf(ptr noundef readonly captures(none), ...) local_unnamed_addr #4
+
+declare noundef i32 @putchar(i32 noundef) local_unnamed_addr #5
+
+declare noundef i32 @puts(ptr noundef readonly captures(none)) local_unnamed_addr #5
+
+attributes #0 = { nounwind }
+attributes #1 = { nounwind }
+attributes #2 = { mustprogress nofree norecurse nosync nounwind willreturn memory(none) }
+attributes #3 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
+attributes #4 = { nofree nounwind }
+attributes #5 = { nofree nounwind }
+attributes #6 = { nounwind }
+
+
+!0 = !{i32 1, !"wchar_size", i32 4}
+!1 = !{i32 8, !"PIC Level", i32 2}
+!3 = distinct !{!3, !4, !5}
+!4 = !{!"llvm.loop.mustprogress"}
+!5 = !{!"llvm.loop.unroll.disable"}

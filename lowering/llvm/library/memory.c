@@ -4,7 +4,7 @@
 // allocation is also on a list in the call's state, so that a call that fails can free them all.
 
 #include "libc.h"
-#include "support.h"
+#include "library.h"
 
 // Stands just before the data of an allocation.
 typedef struct Allocation {

@@ -1,7 +1,7 @@
 // How a long call finds out that it must stop. Compiled code polls whenever its fuel runs out.
 
 #include "libc.h"
-#include "support.h"
+#include "library.h"
 
 // Running Python's signal handlers takes the GIL, which may mean a wait of several milliseconds.
 enum { MILLISECONDS_BETWEEN_CHECKS = 100 };

@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 
 #include "libc.h"
-#include "support.h"
+#include "library.h"
 
 enum {
   MAX_THREADS = 1024,

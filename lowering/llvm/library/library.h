@@ -1,4 +1,4 @@
-// What all support code shares: the state of a call, tvm-ffi's values and DLPack's tensors.
+// What all of the runtime library shares: the state of a call, and the functions that use it.
 //
 // `make support` compiles each C file to the LLVM IR beside it; generate.py says what that asks of
 // the code. Constants such as `Tag_INT` and `State_KIND` come from `CONSTANTS` in __init__.py.
@@ -7,37 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The symbol of a support function. The prefix is `PREFIX` in __init__.py.
+#include "ffi.h"
+
+// The symbol of a function of the runtime library. The prefix is `PREFIX` in __init__.py.
 #define TIR(name) __xdsl_tir_##name
-
-// tvm-ffi's tagged value.
-typedef struct {
-  int32_t tag;
-  int32_t padding;
-  union {
-    int64_t integer;
-    double real;
-    void *pointer;
-  };
-} TVMFFIAny;
-
-typedef struct {
-  const char *data;
-  size_t size;
-} TVMFFIByteArray;
-
-typedef struct {
-  void *data;
-  int32_t device_type;
-  int32_t device_id;
-  int32_t ndim;
-  uint32_t dtype; // The four bytes of a `DLDataType`, as `ffi.data_type` packs them.
-  int64_t *shape;
-  int64_t *strides;
-  uint64_t byte_offset;
-} DLTensor;
-
-static_assert(sizeof(TVMFFIAny) == ANY_SIZE && sizeof(DLTensor) == DLTENSOR_SIZE);
 
 // Gives up a reference to an object that is not ours.
 typedef int32_t (*Drop)(void *object);
@@ -52,9 +25,7 @@ typedef struct {
 // The exception that a signal handler has raised, as `PyErr_Fetch` gives it. Its type is null
 // until then.
 typedef struct {
-  void *type;
-  void *value;
-  void *traceback;
+  struct PyObject *type, *value, *traceback;
 } Interruption;
 
 // A packed function that a call has looked up.
@@ -103,6 +74,7 @@ void TIR(raise_interruption)(Interruption *raised);
 // has returned, and a null owner is ignored.
 void TIR(drop)(void *owner);
 
+void *TIR(allocate)(State *state, size_t size, size_t alignment, bool zeroed);
 void TIR(begin)(State *state);
 int32_t TIR(finish)(State *state);
 void TIR(release_all)(State *state);
