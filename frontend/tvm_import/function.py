@@ -8,8 +8,7 @@ from ...dialects.diagnostics import CompileError
 from ...dialects.expr import Expr, const, emit, require
 from ...dialects.types import index, is_buffer
 from ...dialects.verifier import find_mistakes
-from ...passes.analysis.ranges import emit_extent
-from ...passes.utils.building import load
+from ...passes.utils.building import emit_extent, load
 from ..values.building import into, name_value
 from . import exits
 from .allocations import element_of

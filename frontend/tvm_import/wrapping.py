@@ -19,8 +19,9 @@ from ...dialects import tir
 from ...dialects.expr import Expr
 from ...dialects.tir.launch import thread_tag
 from ...dialects.types import index
-from ...passes.analysis.ranges import Condition, Ranges, all_of, emit_condition
+from ...passes.analysis.ranges import Condition, Ranges, all_of
 from ...passes.utils.building import before, branch, exprs, owner_of, place, replace
+from ...passes.utils.conditions import emit_condition
 from ...passes.utils.marks import UNROLL, mark, mark_cold
 
 _LIMIT = 2**31

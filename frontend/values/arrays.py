@@ -22,7 +22,7 @@ from ...dialects.types import (
     shape_of,
     with_lanes,
 )
-from ...passes.analysis.ranges import emit_extent
+from ...passes.utils.building import emit_extent
 from .conversions import as_element
 from .operators import OPERATORS
 from .promotion import Weak, convert, is_number, to_index

@@ -46,8 +46,8 @@ from ...dialects.types import (
     shape_of,
     ui64,
 )
-from ..analysis.ranges import emit_extent
 from ..utils.base_pass import Pass
+from ..utils.building import emit_extent
 from ..utils.marks import LENT
 
 _ANY, _ARRAY, _SHAPE = "tvm_ffi_any", "array", "shape"

@@ -8,10 +8,8 @@ from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.types import lanes_of
+from ..utils.marks import BUFFER_NAME
 from .kinds import is_atomic, is_load, is_store
-
-BUFFER_NAME = "tir.buffer_name"
-"""On an access that has moved to another function: what its source calls the buffer."""
 
 
 class Access(NamedTuple):

@@ -14,8 +14,7 @@ from ...dialects.types import index, layout_of
 from .accesses import Access
 from .nests import is_inside
 from .ranges import Polynomial
-from .ranges.polynomial import Atom
-from .ranges.prover import INDEX
+from .ranges.polynomial import INDEX, Atom
 
 _MAX_TERMS, _MAX_DEPTH = 12, 32
 

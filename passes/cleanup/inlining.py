@@ -10,11 +10,12 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Operation, SSAValue
 
-from ..analysis.accesses import BUFFER_NAME, access_of
+from ..analysis.accesses import access_of
 from ..analysis.nests import accesses_in
 from ..analysis.signatures import callee_of, functions
 from ..utils.base_pass import Pass
 from ..utils.building import before, exprs, place, replace
+from ..utils.marks import BUFFER_NAME
 
 _MAX_OPS, _MAX_DEPTH, _MAX_LEVELS = 200, 16, 4
 

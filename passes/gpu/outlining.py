@@ -36,10 +36,9 @@ from ...dialects.types import (
 from ...dialects.upstream import nvvm
 from ...support.recursion import raised_recursion_limit
 from ..analysis.globals import global_name, globals_of
-from ..analysis.ranges import emit_extent
 from ..analysis.signatures import callee_of, functions
 from ..utils.buffers import address_as_number, layout, lent_address
-from ..utils.building import Index, before, exprs, place, when
+from ..utils.building import Index, before, emit_extent, exprs, place, when
 from ..utils.copying import free_values
 from ..utils.grids import between
 from ..utils.launches import Launch, bits_of, launches_in

@@ -30,9 +30,8 @@ from ..analysis.nests import (
     statements_of,
     transformable_loops,
 )
-from ..analysis.ranges import emit_extent
 from ..analysis.views import root_of
-from ..utils.building import before, for_each, inline, replace
+from ..utils.building import before, emit_extent, for_each, inline, replace
 from ..utils.marks import CHECKED
 from .loop_pass import LoopPass, on_each_loop
 

@@ -27,8 +27,8 @@ from ..analysis.dependence import is_independent
 from ..analysis.nests import accesses_in, axes_of, transformable_loops
 from ..analysis.ranges import Loop, Polynomial, Ranges
 from ..analysis.ranges.atoms import RANGES
-from ..analysis.ranges.polynomial import Atom
-from ..analysis.ranges.prover import INDEX, emit_polynomial, sufficient_parts
+from ..analysis.ranges.polynomial import INDEX, Atom, emit_polynomial
+from ..analysis.ranges.prover import sufficient_parts
 from ..utils.building import after, before, for_each, owner_of, place, values_of
 from ..utils.marks import TILED, TRIPS, UNROLL, mark
 from .loop_pass import LoopPass

@@ -26,10 +26,11 @@ from ...dialects.limits import MAX_NESTING
 from ...dialects.tir.launch import InsideLaunch, thread_tag
 from ...dialects.types import index, is_buffer, shape_of, ui64
 from ..analysis.accesses import Access, access_of
-from ..analysis.ranges import Condition, Loop, Ranges, all_of, emit_condition, emit_extent
+from ..analysis.ranges import Condition, Loop, Ranges, all_of
 from ..analysis.signatures import functions
 from ..utils.base_pass import Pass
-from ..utils.building import before, exprs, for_each, when
+from ..utils.building import before, emit_extent, exprs, for_each, when
+from ..utils.conditions import emit_condition
 from ..utils.launches import launches_in
 from ..utils.marks import OVERLAPPING, UNROLL, mark, mark_cold
 from ..utils.vectors import lane

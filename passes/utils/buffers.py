@@ -9,9 +9,8 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from ...dialects import tir
 from ...dialects.expr import Expr, build_op, const, emit, maximum, minimum, select
 from ...dialects.types import handle, index, is_strided, shape_of
-from ..analysis.ranges import emit_extent
 from ..analysis.views import root_of
-from .building import Index, as_expr, exprs, owner_of
+from .building import Index, as_expr, emit_extent, exprs, owner_of
 from .marks import LENT
 
 source_of = root_of

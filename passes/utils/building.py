@@ -10,7 +10,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from ...dialects import tir
 from ...dialects.expr import Expr, const, emit, inserting
-from ...dialects.types import index
+from ...dialects.types import index, shape_of
 from ..analysis.structure import terminator_of
 from .marks import UNINITIALIZED, mark
 
@@ -174,3 +174,9 @@ def inline(block: Block, arguments: Sequence[Expr] = ()) -> list[Expr]:
     yielded = exprs(terminator.operands)
     Rewriter.erase_op(terminator)
     return yielded
+
+
+def emit_extent(buffer: SSAValue, axis: int) -> Expr:
+    if (static := shape_of(buffer.type)[axis]) is not None:
+        return const(static, index)
+    return Expr(emit(memref.DimOp(buffer, const(axis, index).value))[0])

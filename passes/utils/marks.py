@@ -110,3 +110,7 @@ IN_ORDER = "tir.in_order"
 
 FLAT = "tir.flat"
 """On the outermost loop of a launch that has been flattened."""
+
+
+BUFFER_NAME = "tir.buffer_name"
+"""On an access that has moved to another function: what its source calls the buffer."""

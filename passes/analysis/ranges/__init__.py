@@ -2,9 +2,7 @@
 
 from .analysis import Loop as Loop
 from .analysis import Ranges as Ranges
-from .atoms import emit_extent as emit_extent
 from .polynomial import Polynomial as Polynomial
+from .polynomial import emit_polynomial as emit_polynomial
 from .prover import Condition as Condition
 from .prover import all_of as all_of
-from .prover import emit_condition as emit_condition
-from .prover import emit_polynomial as emit_polynomial

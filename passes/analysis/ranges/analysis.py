@@ -26,8 +26,8 @@ from ....dialects.types import index, is_buffer, shape_of
 from ....dialects.upstream.dominance import reverse_postorder
 from ..kinds import ALLOCATIONS
 from .atoms import RANGES, Atoms
-from .polynomial import Atom, Interval, Polynomial
-from .prover import INDEX, NONE, Condition, Prover, Rank, all_of
+from .polynomial import INDEX, Atom, Interval, Polynomial
+from .prover import NONE, Condition, Prover, Rank, all_of
 from .sums import Update, updates_of
 
 # Past these sizes the analysis forgets, so that its cost stays linear.

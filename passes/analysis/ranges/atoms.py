@@ -16,8 +16,7 @@ from ....dialects.expr import Expr, apply, const, emit
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.scalars import BY_TYPE
 from ....dialects.types import index, shape_of
-from .polynomial import Atom, Interval, Polynomial
-from .prover import INDEX, emit_polynomial
+from .polynomial import INDEX, Atom, Interval, Polynomial, emit_polynomial
 
 RANGES = {
     type: Interval(int(scalar.lowest), int(scalar.highest))
@@ -30,12 +29,6 @@ _MAX_COST = 32
 
 _MAX_AXES = 4
 """Of a sum whose bounds are worked out."""
-
-
-def emit_extent(buffer: SSAValue, axis: int) -> Expr:
-    if (static := shape_of(buffer.type)[axis]) is not None:
-        return const(static, index)
-    return Expr(emit(memref.DimOp(buffer, const(axis, index).value))[0])
 
 
 class Atoms:
@@ -55,7 +48,11 @@ class Atoms:
     def extent(self, buffer: SSAValue, axis: int) -> Polynomial:
         if (static := shape_of(buffer.type)[axis]) is not None:
             return Polynomial.of(static)
-        return Polynomial.of(self._new(Interval(0, MAX_EXTENT), lambda: emit_extent(buffer, axis)))
+
+        def compute() -> Expr:
+            return Expr(emit(memref.DimOp(buffer, const(axis, index).value))[0])
+
+        return Polynomial.of(self._new(Interval(0, MAX_EXTENT), compute))
 
     def counter(
         self, variable: SSAValue, begin: Polynomial, end: Polynomial, step: int

@@ -1,12 +1,14 @@
 """Polynomials with integer coefficients, over unknowns that each lie in an interval."""
 
+import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from math import gcd
 from typing import NamedTuple, Self
 
-from ....dialects.expr import Expr
+from ....dialects.expr import Expr, const
+from ....dialects.types import index
 
 
 class Interval(NamedTuple):
@@ -132,3 +134,20 @@ class Polynomial:
         """The simplest polynomial that is at least 0 just where this is: 63 − 8x gives 7 − x."""
         factor = gcd(*(c for monomial, c in self.terms.items() if monomial))
         return self if factor <= 1 else Polynomial((m, c // factor) for m, c in self.terms.items())
+
+
+INDEX = Interval(-(2**63), 2**63 - 1)
+
+
+def emit_polynomial(polynomial: Polynomial) -> Expr:
+    """Its value as an index. Products and sums may wrap on the way, if the whole does not."""
+    terms = [
+        reduce(operator.mul, [atom.compute() for atom in monomial] + _factor(c, bool(monomial)))
+        for monomial, c in polynomial.terms.items()
+    ]
+    return reduce(operator.add, terms) if terms else const(0, index)
+
+
+def _factor(coefficient: int, has_atoms: bool) -> list[Expr]:
+    wrapped = (coefficient - INDEX.low) % 2**64 + INDEX.low
+    return [] if has_atoms and coefficient == 1 else [const(wrapped, index)]

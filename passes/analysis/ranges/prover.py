@@ -6,18 +6,10 @@ This is Fourier-Motzkin elimination: the last atom is replaced by one of its bou
 left, or none that is computed too late. It may fail to prove what is true, never the reverse.
 """
 
-import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 
-from xdsl.dialects.builtin import i1
-
-from ....dialects.expr import Expr, const
-from ....dialects.types import index
 from .polynomial import Atom, Interval, Polynomial
-
-INDEX = Interval(-(2**63), 2**63 - 1)
 
 _NARROW = Interval(-(2**32), 2**32)
 
@@ -33,12 +25,12 @@ _MAX_DEPTH = 24
 
 
 @dataclass(frozen=True)
-class _Junction:
+class Junction:
     needs_all: bool
     parts: tuple["Condition", ...]
 
 
-Condition = bool | Polynomial | _Junction
+Condition = bool | Polynomial | Junction
 """A polynomial stands for the claim that it is at least 0."""
 
 
@@ -48,11 +40,11 @@ def _join(needs_all: bool, conditions: Iterable[Condition]) -> Condition:
         if isinstance(condition, bool):
             if condition != needs_all:
                 return condition
-        elif isinstance(condition, _Junction) and condition.needs_all == needs_all:
+        elif isinstance(condition, Junction) and condition.needs_all == needs_all:
             parts |= dict.fromkeys(condition.parts)
         else:
             parts[condition] = None
-    return _Junction(needs_all, tuple(parts)) if len(parts) > 1 else next(iter(parts), needs_all)
+    return Junction(needs_all, tuple(parts)) if len(parts) > 1 else next(iter(parts), needs_all)
 
 
 def all_of(conditions: Iterable[Condition]) -> Condition:
@@ -65,7 +57,7 @@ def any_of(conditions: Iterable[Condition]) -> Condition:
 
 def sufficient_parts(condition: Condition) -> list[Polynomial] | None:
     """Polynomials that imply `condition` if each is at least 0, or None if nothing does."""
-    if not isinstance(condition, _Junction):
+    if not isinstance(condition, Junction):
         return [condition] if isinstance(condition, Polynomial) else [] if condition else None
     parts = condition.parts if condition.needs_all else condition.parts[:1]
     return [x for part in parts for x in sufficient_parts(part) or ()]
@@ -135,41 +127,3 @@ class Prover:
             yield each_of(slope * exact + rest, exact - x.interval.low, -exact + x.interval.high)
         is_data = self._for_any_data and x.interval.within(_NARROW)
         yield each_of(*(slope * end + rest for end in x.interval), last=last if is_data else NONE)
-
-
-def emit_polynomial(polynomial: Polynomial) -> Expr:
-    """Its value as an index. Products and sums may wrap on the way, if the whole does not."""
-    terms = [
-        reduce(operator.mul, [atom.compute() for atom in monomial] + _factor(c, bool(monomial)))
-        for monomial, c in polynomial.terms.items()
-    ]
-    return reduce(operator.add, terms) if terms else const(0, index)
-
-
-def _factor(coefficient: int, has_atoms: bool) -> list[Expr]:
-    wrapped = (coefficient - INDEX.low) % 2**64 + INDEX.low
-    return [] if has_atoms and coefficient == 1 else [const(wrapped, index)]
-
-
-def emit_condition(condition: Condition) -> Expr:
-    """A bool that is true only if `condition` is."""
-    if isinstance(condition, bool):
-        return const(condition, i1)
-    if isinstance(condition, _Junction):
-        join = operator.and_ if condition.needs_all else operator.or_
-        return reduce(join, map(emit_condition, condition.parts))
-    atoms = dict.fromkeys(atom for monomial in condition.terms for atom in monomial)
-    if not all(atom.interval.within(INDEX) for atom in atoms):
-        return const(False, i1)
-    # Where the polynomial could overflow, also ask that its atoms are small enough that it cannot.
-    for bits in (64, 62, 48, 30, 20, 10):
-        small = Interval(-(2**bits), 2**bits)
-        span = condition.interval_given(lambda atom, small=small: atom.interval.cut_to(small))
-        if span.low >= 0 or span.within(INDEX):
-            tests = [] if span.low >= 0 else [emit_polynomial(condition) >= 0]
-            for atom in atoms:
-                if not atom.interval.within(small):
-                    x = atom.compute()
-                    tests.append((x >= small.low) & (x <= small.high))
-            return reduce(operator.and_, tests)
-    return const(False, i1)

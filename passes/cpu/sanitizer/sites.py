@@ -16,9 +16,10 @@ from ....dialects.expr import Expr, const, select
 from ....dialects.tir.matrix import TileTransferOp
 from ....dialects.tir.threads import ShuffleOp
 from ....dialects.types import index
-from ...analysis.accesses import BUFFER_NAME, access_of, atomic_of
+from ...analysis.accesses import access_of, atomic_of
 from ...analysis.kinds import is_atomic, is_load, is_store
 from ...analysis.views import root_of
+from ...utils.marks import BUFFER_NAME
 from .routines import Routines
 
 READS, WRITES, UPDATES, SHUFFLES = "reads", "writes", "atomically updates", "shuffles"

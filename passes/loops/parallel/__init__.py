@@ -22,13 +22,13 @@ from ....dialects.expr import Expr
 from ....dialects.limits import MAX_NESTING
 from ....dialects.tir.launch import launch_around, thread_tag
 from ...analysis.nests import axes_of, must_be_pure
-from ...analysis.ranges import emit_condition
 from ...analysis.signatures import functions
 from ...analysis.structure import blocks_of
 from ...cleanup.dead_values import remove_dead_values
 from ...cleanup.hoisting import simplify_function
 from ...utils.base_pass import Pass
 from ...utils.building import before, branch, exprs, place
+from ...utils.conditions import emit_condition
 from ...utils.marks import OVERLAPPING, REQUESTED, mark_cold
 from .chunks import count_chunks, run_in_chunks
 from .footprint import Footprint, InOrder, Program

@@ -14,8 +14,8 @@ from xdsl.ir import SSAValue
 from ....dialects.expr import Expr, maximum, minimum
 from ....dialects.limits import MAX_EXTENT
 from ...analysis.ranges import Condition, Polynomial, all_of, emit_polynomial
-from ...analysis.ranges.polynomial import Atom, Interval, Monomial
-from ...analysis.ranges.prover import INDEX, NONE, Prover, Rank, any_of, sufficient_parts
+from ...analysis.ranges.polynomial import INDEX, Atom, Interval, Monomial
+from ...analysis.ranges.prover import NONE, Prover, Rank, any_of, sufficient_parts
 
 _EARLY, _LATE = 0, 1
 _LAST_EARLY: Rank = (_EARLY, 1 << 62)

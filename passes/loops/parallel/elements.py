@@ -17,10 +17,10 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects.expr import Expr
 from ....dialects.types import element_type, scalar_of
-from ...analysis.ranges import emit_extent
 from ...utils.building import (
     as_expr,
     each_index,
+    emit_extent,
     for_each,
     load,
     loop,

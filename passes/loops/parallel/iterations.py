@@ -20,12 +20,12 @@ from ....dialects.types import index, is_strided, layout_of, scalar_of, shape_of
 from ...analysis.flow import sources_of
 from ...analysis.kinds import is_allocation
 from ...analysis.nests import Axis, axes_of
-from ...analysis.ranges import Polynomial, emit_extent
+from ...analysis.ranges import Polynomial
 from ...analysis.ranges.atoms import RANGES
-from ...analysis.ranges.polynomial import Interval
-from ...analysis.ranges.prover import INDEX
+from ...analysis.ranges.polynomial import INDEX, Interval
 from ...analysis.structure import is_arithmetic
 from ...utils.buffers import layout
+from ...utils.building import emit_extent
 from .algebra import ZERO, Algebra, is_early
 from .choices import CHOICES, increments, short_circuit
 from .combiners import ORDERINGS

@@ -4,8 +4,8 @@ from xdsl.ir import SSAValue
 
 from ....dialects.expr import Expr, const, select
 from ....dialects.types import index, scalar_of
-from ...analysis.ranges import emit_extent
 from ...utils.buffers import address_as_number, layout, lent_address, reach
+from ...utils.building import emit_extent
 
 
 def are_disjoint(a: SSAValue, b: SSAValue) -> Expr:

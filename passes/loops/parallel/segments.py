@@ -13,8 +13,7 @@ from xdsl.ir import SSAValue
 from ....dialects.expr import Expr, const, maximum, select
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.types import index, scalar_of, shape_of
-from ...analysis.ranges import emit_extent
-from ...utils.building import load, reduce
+from ...utils.building import emit_extent, load, reduce
 from .footprint import Footprint
 
 

@@ -28,8 +28,7 @@ from ....dialects.types import (
     shape_of,
     with_lanes,
 )
-from ...analysis.ranges import emit_extent
-from ...utils.building import Index, branch, exprs, load, loop, store
+from ...utils.building import Index, branch, emit_extent, exprs, load, loop, store
 from ...utils.marks import CHECKED
 from ...utils.vectors import lane, with_lane
 from ..raise_to_tir import as_signed, as_unsigned, ignoring_nan, truncated
