@@ -6,13 +6,13 @@ scale.mlir:3:8: error: tir.reinterpret: f32 has 32 bits but i64 has 64; ...
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from xdsl.dialects.builtin import ArrayAttr, FileLineColLoc, IntAttr, StringAttr
 from xdsl.ir import Attribute, Operation, ParametrizedAttribute
-from xdsl.utils.exceptions import DiagnosticException
+from xdsl.utils.exceptions import DiagnosticException, VerifyException
 
 __all__ = ["CompileError", "Diagnostic", "Position"]
 
@@ -105,3 +105,18 @@ def diagnose(op: Operation, message: str) -> Diagnostic:
     """A diagnostic at `op` that names it."""
     named = message.startswith(op.name + " ")
     return Diagnostic(position_of(op), message if named else f"{op.name}: {message}")
+
+
+def verify_that(condition: object, message: str, *values: object) -> None:
+    """Raises a `VerifyException` unless `condition` holds.
+
+    Each `{}` in `message` stands for one of `values`. Types are slow to print, so the message is
+    formatted only on failure.
+    """
+    if not condition:
+        raise VerifyException(message.format(*values))
+
+
+def type_list(types: Sequence[Attribute]) -> str:
+    """Returns types as MLIR writes a function's results: `i32`, or `(i32, f32)`."""
+    return str(types[0]) if len(types) == 1 else f"({', '.join(map(str, types))})"

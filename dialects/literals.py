@@ -211,6 +211,19 @@ def write(value: Number, scalar: Scalar) -> str:
     return repr(value)
 
 
+def constant_text(value: Value, scalar: Scalar) -> str:
+    """Returns a constant in MLIR's spelling, without its type."""
+    if isinstance(value, tuple):
+        lanes = [constant_text(lane, scalar) for lane in value]
+        return f"dense<{lanes[0]}>" if len(set(lanes)) == 1 else f"dense<[{', '.join(lanes)}]>"
+    if not scalar.is_float:
+        return str(value).lower()
+    if not math.isfinite(value):
+        return f"0x{scalar.to_bits(value):X}"
+    text = write(value, scalar)
+    return text if "." in text else text.replace("e", ".0e")
+
+
 def _is_integer(digits: str) -> bool:
     return "x" in digits.lower() or digits.lstrip("+-").isdigit()
 

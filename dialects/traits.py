@@ -22,6 +22,7 @@ from xdsl.traits import (
 from xdsl.utils.exceptions import VerifyException
 
 from .types import lanes_of
+from .upstream.effects import READS, WRITES, undeclared_effects
 
 __all__ = [
     "Annotation",
@@ -86,26 +87,13 @@ class _PendingError(Resource):
         return "tir.error"
 
 
-READS = EffectInstance(MemoryEffectKind.READ)
-WRITES = EffectInstance(MemoryEffectKind.WRITE)
 RAISES = EffectInstance(MemoryEffectKind.WRITE, resource=_PendingError())
-
-# xDSL 0.75 gives these ops no effect trait, which would make them opaque.
-_MISSING_EFFECTS: dict[str, Set[EffectInstance]] = {
-    "cf.br": set(),
-    "cf.cond_br": set(),
-    "scf.execute_region": set(),
-    "vector.load": {READS},
-    "vector.store": {WRITES},
-}
 
 
 def own_effects(op: Operation) -> Effects:
-    """What `op` itself does, apart from the ops in its regions."""
-    if op.name in _MISSING_EFFECTS:
-        return _MISSING_EFFECTS[op.name]
-    if op.name.startswith(("arith.", "math.")):  # xDSL forgets to say so of several.
-        return frozenset()
+    """Returns what `op` itself does, apart from the ops in its regions."""
+    if (effects := undeclared_effects(op)) is not None:
+        return effects
     if op.regions and op.has_trait(RecursiveMemoryEffect, value_if_unregistered=False):
         return frozenset()
     return get_effects(op)

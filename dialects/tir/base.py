@@ -1,10 +1,8 @@
 """The ladder of base classes. A base fixes arity, effect and syntax; an op adds its name."""
 
 from abc import ABC
-from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from xdsl.ir import Attribute, IRNode, Operation, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
     ParsePropInAttrDict,
@@ -24,8 +22,11 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
+from ..diagnostics import type_list as type_list
+from ..diagnostics import verify_that
 from ..traits import Arity, Pure, PureCall, Vectorizable
 from ..types import BitsLike, FloatLike, IntLike, NumberLike
+from ..upstream.equivalence import ComparesResultTypes
 
 
 @irdl_custom_directive
@@ -60,17 +61,10 @@ STATEMENT = f"{OPERANDS} `:` type(operands)"
 CONVERSION = f"{OPERANDS} `:` type($x) `to` type($result)"
 
 
-def require(condition: object, message: str, *values: object) -> None:
-    """Fails verification unless `condition` holds. Types are slow to print, so only then."""
-    if not condition:
-        raise VerifyException(message.format(*values))
+require = verify_that
 
 
-def type_list(types: Sequence[Attribute]) -> str:
-    return str(types[0]) if len(types) == 1 else f"({', '.join(map(str, types))})"
-
-
-class TirOp(IRDLOperation, ABC):
+class TirOp(ComparesResultTypes, ABC):
     custom_directives = (Counted,)
 
     def verify(self, verify_nested_ops: bool = True) -> None:
@@ -81,16 +75,6 @@ class TirOp(IRDLOperation, ABC):
             except VerifyException as error:
                 self.emit_error(str(error), error)
         super().verify(verify_nested_ops)
-
-    def is_structurally_equivalent(
-        self, other: IRNode, context: dict[IRNode | SSAValue, Any] | None = None
-    ) -> bool:
-        # xDSL ignores result types, so `cse` would merge regions that cast to different ones.
-        return (
-            isinstance(other, Operation)
-            and self.result_types == other.result_types
-            and super().is_structurally_equivalent(other, context)
-        )
 
 
 class BuiltinOp(TirOp, ABC):

@@ -12,6 +12,7 @@ from xdsl.irdl import (
     var_operand_def,
 )
 
+from ..diagnostics import verify_that
 from ..traits import Arity, Opaque, PureCall, count
 from ..types import (
     Must,
@@ -26,7 +27,7 @@ from ..types import (
     string,
 )
 from .arithmetic import AbsOp, FmaOp
-from .base import SIGNATURE, BuiltinOp, TirOp, ValueOp, require
+from .base import SIGNATURE, BuiltinOp, TirOp, ValueOp
 from .math import (
     CeilOp,
     CosOp,
@@ -78,7 +79,7 @@ class CallOp(TirOp, ABC):
 class ExternCallOp(CallOp, ABC):
     def verify_(self) -> None:
         message = "{} is not a C function; use tir.call_llvm_intrin"
-        require(not self.callee.data.startswith("llvm."), message, self.callee)
+        verify_that(not self.callee.data.startswith("llvm."), message, self.callee)
 
 
 @irdl_op_definition
@@ -100,7 +101,7 @@ class CallPureExternOp(ExternCallOp):
 class LLVMCallOp(CallOp, ABC):
     def verify_(self) -> None:
         message = 'the name of an LLVM intrinsic starts with "llvm.", got {}'
-        require(self.callee.data.startswith("llvm."), message, self.callee)
+        verify_that(self.callee.data.startswith("llvm."), message, self.callee)
 
 
 @irdl_op_definition
@@ -181,12 +182,14 @@ class CallSpirvPureGlsl450Op(BuiltinOp):
     def verify_(self) -> None:
         code, type = number(self.instruction), self.result.type
         known = ", ".join(map(str, GLSL_INSTRUCTIONS))
-        require(code in GLSL_INSTRUCTIONS, "instruction {} is not one of {}", code, known)
+        verify_that(code in GLSL_INSTRUCTIONS, "instruction {} is not one of {}", code, known)
         arity = len(GLSL_INSTRUCTIONS[code].get_irdl_definition().operands)
         message = "instruction {} takes {} of its result's type, {}"
-        require(self.operand_types == (type,) * arity, message, code, count(arity, "operand"), type)
+        verify_that(
+            self.operand_types == (type,) * arity, message, code, count(arity, "operand"), type
+        )
         scalar = scalar_of(type)
         kind, fits = (
             ("signed ints", scalar.is_signed) if code == _GLSL_SABS else ("floats", scalar.is_float)
         )
-        require(fits, "instruction {} works on {}, got {}", code, kind, type)
+        verify_that(fits, "instruction {} works on {}, got {}", code, kind, type)

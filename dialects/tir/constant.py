@@ -4,7 +4,6 @@ They are read and printed here and not by xDSL, which rounds a float twice, lets
 as an i8, and corrupts the infinities and negative zeros of a vector.
 """
 
-import math
 import re
 from typing import Any, Self, cast
 
@@ -16,12 +15,14 @@ from xdsl.printer import Printer
 from xdsl.traits import ConstantLike
 
 from .. import literals
-from ..dense import from_hex
-from ..literals import Value
+from ..diagnostics import verify_that
+from ..literals import Value, constant_text
 from ..scalars import Number, Scalar
 from ..traits import Arity, Pure, Vectorizable
 from ..types import Must, ValueLike, is_value, lanes_of, scalar_of
-from .base import TirOp, require
+from ..upstream.dense import from_hex
+from ..upstream.syntax import parse_pattern
+from .base import TirOp
 
 __all__ = ["ConstantOp"]
 
@@ -49,12 +50,12 @@ class ConstantOp(TirOp):
 
     def verify_(self) -> None:
         value, type = cast(Any, self.value), self.result.type
-        require(value.type == type, "the value is {} but the result is {}", value.type, type)
+        verify_that(value.type == type, "the value is {} but the result is {}", value.type, type)
         if isinstance(value, IntegerAttr):
             fits = value.value.data == scalar_of(type).wrap(value.value.data) or type == i1
-            require(fits, "{} is out of range for {}", value.value.data, type)
+            verify_that(fits, "{} is out of range for {}", value.value.data, type)
         elif isinstance(value, DenseIntOrFPElementsAttr):
-            require(len(value) == lanes_of(type), "{} values cannot fill {}", len(value), type)
+            verify_that(len(value) == lanes_of(type), "{} values cannot fill {}", len(value), type)
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
@@ -106,13 +107,12 @@ class ConstantOp(TirOp):
 
 
 def _parse_lane(parser: Parser) -> tuple[str, int]:
-    """The text of a number and its position. MLIR's lexer would split `1e-5` and `-inf`."""
+    """Returns the text of a number and its offset. MLIR's lexer would split `1e-5` and `-inf`."""
     start = parser.pos
-    match = _LANE.match(parser.lexer.input.content, start)
-    if match is None:
+    text = parse_pattern(parser, _LANE)
+    if text is None:
         parser.raise_error("tir.constant: expected a number, true or false")
-    parser._resume_from(match.end())
-    return match[0], start
+    return text, start
 
 
 def _read_lane(parser: Parser, text: str, position: int, scalar: Scalar) -> Number:
@@ -120,19 +120,6 @@ def _read_lane(parser: Parser, text: str, position: int, scalar: Scalar) -> Numb
         return literals.read(text, scalar)
     except ValueError as error:
         parser.raise_error(f"tir.constant: {error}", position)
-
-
-def constant_text(value: Value, scalar: Scalar) -> str:
-    """A constant in MLIR's spelling, without its type."""
-    if isinstance(value, tuple):
-        lanes = [constant_text(lane, scalar) for lane in value]
-        return f"dense<{lanes[0]}>" if len(set(lanes)) == 1 else f"dense<[{', '.join(lanes)}]>"
-    if not scalar.is_float:
-        return str(value).lower()
-    if not math.isfinite(value):
-        return f"0x{scalar.to_bits(value):X}"
-    text = literals.write(value, scalar)
-    return text if "." in text else text.replace("e", ".0e")
 
 
 def constant_value(value: SSAValue) -> Value | None:

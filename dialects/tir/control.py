@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from typing import Self
 
 from xdsl.dialects.builtin import ArrayAttr, StringAttr
-from xdsl.ir import Attribute, Block, IRNode, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.irdl import (
     irdl_op_definition,
     operand_def,
@@ -20,9 +20,11 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import IsTerminator, OpTrait, RecursivelySpeculatable
 
+from ..diagnostics import type_list, verify_that
 from ..traits import Arity, EffectOfBody, Pure, PureRegions, Raises
 from ..types import AnyScalar, Bool, Index, Must, NumberLike, Text, index, one_of, scalar_of
-from .base import STATEMENT, BuiltinOp, TirOp, require, type_list
+from ..upstream.equivalence import ComparesRegionTypes
+from .base import STATEMENT, BuiltinOp, TirOp
 from .launch import THREAD_TAGS, verify_bound_loop
 
 __all__ = ["AssertOp", "ForOp", "IfThenElseOp", "ReduceOp", "YieldOp"]
@@ -60,18 +62,20 @@ def verify_region(
     region: Region, name: str, takes: Sequence[Attribute], yields: Sequence[Attribute]
 ) -> None:
     last = region.block.last_op if len(region.blocks) == 1 else None
-    require(isinstance(last, YieldOp), "its {} must be one block that ends in tir.yield", name)
+    verify_that(isinstance(last, YieldOp), "its {} must be one block that ends in tir.yield", name)
     assert last is not None
     for verb, want, have in (
         ("take", takes, region.block.arg_types),
         ("yield", yields, last.operand_types),
     ):
         if tuple(want) != tuple(have):
-            require(False, "its {} must {} {}, got {}", name, verb, *map(type_list, (want, have)))
+            verify_that(
+                False, "its {} must {} {}, got {}", name, verb, *map(type_list, (want, have))
+            )
 
 
 @irdl_op_definition
-class YieldOp(TirOp):
+class YieldOp(ComparesRegionTypes, TirOp):
     """Ends a region of a tir op, and hands its values to that op."""
 
     name = "tir.yield"
@@ -82,16 +86,7 @@ class YieldOp(TirOp):
     def verify_(self) -> None:
         if (parent := self.parent_op()) is not None:
             ours = parent.has_trait(EndsInYield)
-            require(ours, "it ends the regions of tir ops, not those of {}", parent.name)
-
-    def is_structurally_equivalent(
-        self, other: IRNode, context: dict[IRNode | SSAValue, Any] | None = None
-    ) -> bool:
-        # Ops of other dialects compare equal whatever their result types. This op comes last
-        # in its region, when `context` has paired every value, so it compares those for them.
-        pairs = (context or {}).items()
-        same_types = all(a.type == b.type for a, b in pairs if isinstance(a, SSAValue))
-        return same_types and super().is_structurally_equivalent(other, context)
+            verify_that(ours, "it ends the regions of tir ops, not those of {}", parent.name)
 
 
 def _parse_range(parser: Parser) -> tuple[Parser.Argument, SSAValue, SSAValue]:
@@ -146,7 +141,9 @@ class ForOp(TirOp):
     def verify_(self) -> None:
         verify_region(self.body, "body", takes=[index], yields=[])
         if self.thread is not None:
-            require(self.kind is None, "a loop bound to {} cannot be {}", self.thread, self.kind)
+            verify_that(
+                self.kind is None, "a loop bound to {} cannot be {}", self.thread, self.kind
+            )
             verify_bound_loop(self)
 
     @classmethod
@@ -198,7 +195,7 @@ class ReduceOp(TirOp):
 
     def verify_(self) -> None:
         axes, odd = divmod(len(self.bounds), 2)
-        require(not odd, "each range needs a begin and an end, got {} bounds", len(self.bounds))
+        verify_that(not odd, "each range needs a begin and an end, got {} bounds", len(self.bounds))
         verify_region(self.body, "body", takes=[index] * axes, yields=[self.result.type])
 
     @classmethod
@@ -268,10 +265,10 @@ class AssertOp(BuiltinOp):
 
     def verify_(self) -> None:
         formats = self.value_formats()
-        require(len(formats) == len(self.values), "it needs a format for each value")
+        verify_that(len(formats) == len(self.values), "it needs a format for each value")
         for format, type in zip(formats, self.values.types, strict=True):
             pattern = _FLOAT_FORMAT if scalar_of(type).is_float else _INT_FORMAT
-            require(pattern.fullmatch(format), "{} is no format for {}", repr(format), type)
+            verify_that(pattern.fullmatch(format), "{} is no format for {}", repr(format), type)
 
     def value_formats(self) -> list[str]:
         return [""] * len(self.values) if self.formats is None else [x.data for x in self.formats]

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from xdsl.irdl import VarConstraint, irdl_op_definition, operand_def, result_def, traits_def
 
+from ..diagnostics import verify_that
 from ..traits import Arity, Pure, Vectorizable, VectorizableAtEqualLanes
 from ..types import (
     AnyNumber,
@@ -17,7 +18,7 @@ from ..types import (
     lanes_of,
     with_lanes,
 )
-from .base import CONVERSION, OPERANDS, ValueOp, require
+from .base import CONVERSION, OPERANDS, ValueOp
 
 __all__ = [
     "BroadcastOp",
@@ -47,7 +48,7 @@ class CastOp(ValueOp):
     def verify_(self) -> None:
         source, target = self.x.type, self.result.type
         message = "{} and {} differ in lanes; a cast changes only the element type"
-        require(lanes_of(source) == lanes_of(target), message, source, target)
+        verify_that(lanes_of(source) == lanes_of(target), message, source, target)
 
 
 @irdl_op_definition
@@ -67,7 +68,7 @@ class ReinterpretOp(ValueOp):
         source, target = self.x.type, self.result.type
         have, want = bit_width(source), bit_width(target)
         message = "{} has {} bits but {} has {}; use tir.cast to convert the value"
-        require(have == want, message, source, have, target, want)
+        verify_that(have == want, message, source, have, target, want)
 
 
 class ScalarToVectorOp(ValueOp, ABC):
@@ -77,7 +78,7 @@ class ScalarToVectorOp(ValueOp, ABC):
     def verify_(self) -> None:
         source, target = self.operands[0].type, self.result.type
         message = "the result must be a vector of {}, got {}"
-        require(element_type(target) == source, message, source, target)
+        verify_that(element_type(target) == source, message, source, target)
 
 
 @irdl_op_definition
@@ -111,9 +112,9 @@ class VectorHalfOp(ValueOp, ABC):
     def verify_(self) -> None:
         source, target = self.x.type, self.result.type
         lanes = lanes_of(source) or 1
-        require(lanes % 2 == 0, "{} has an odd number of lanes", source)
+        verify_that(lanes % 2 == 0, "{} has an odd number of lanes", source)
         half = with_lanes(element_type(source), lanes // 2)
-        require(target == half, "half of {} is {}, got {}", source, half, target)
+        verify_that(target == half, "half of {} is {}, got {}", source, half, target)
 
 
 @irdl_op_definition
@@ -145,4 +146,4 @@ class VectorCombineOp(ValueOp):
     def verify_(self) -> None:
         half, target = self.low.type, self.result.type
         whole = with_lanes(element_type(half), 2 * (lanes_of(half) or 1))
-        require(target == whole, "two of {} make {}, got {}", half, whole, target)
+        verify_that(target == whole, "two of {} make {}, got {}", half, whole, target)

@@ -14,6 +14,7 @@ from xdsl.irdl import (
     var_operand_def,
 )
 
+from ..diagnostics import verify_that
 from ..traits import Arity, Pure, Read, Update
 from ..types import (
     AnyBuffer,
@@ -27,7 +28,7 @@ from ..types import (
     ui8,
     with_element,
 )
-from .base import OPERANDS, SIGNATURE, STATEMENT, BuiltinOp, ValueOp, require
+from .base import OPERANDS, SIGNATURE, STATEMENT, BuiltinOp, ValueOp
 
 __all__ = ["DotAddOp", "MaskedLoadOp", "MaskedStoreOp", "PermuteOp"]
 
@@ -50,7 +51,7 @@ class PermuteOp(ValueOp):
 
     def verify_(self) -> None:
         wanted = with_element(self.positions.type, element_type(self.x.type))
-        require(self.result.type == wanted, "it gives {}, got {}", wanted, self.result.type)
+        verify_that(self.result.type == wanted, "it gives {}, got {}", wanted, self.result.type)
 
 
 @irdl_op_definition
@@ -73,21 +74,21 @@ class DotAddOp(ValueOp):
         group = 2 if element_type(self.b.type) == i16 else 4
         lanes, a, b = group * (lanes_of(self.total.type) or 1), self.a.type, self.b.type
         fits = lanes_of(a) == lanes_of(b) == lanes and (element_type(a) == i16) == (group == 2)
-        require(fits, "a and b must each be {} lanes of one width, got {} and {}", lanes, a, b)
+        verify_that(fits, "a and b must each be {} lanes of one width, got {} and {}", lanes, a, b)
 
 
 def _verify_access(
     value: SSAValue, buffer: SSAValue, mask: SSAValue, indices: Sequence[SSAValue]
 ) -> None:
     wanted = with_element(mask.type, element_type(buffer.type))
-    require(value.type == wanted, "this mask and buffer move {}, got {}", wanted, value.type)
+    verify_that(value.type == wanted, "this mask and buffer move {}, got {}", wanted, value.type)
     rank = len(shape_of(buffer.type))
     message = "{} needs an index for each of its {} axes, got {}"
-    require(len(indices) == rank, message, buffer.type, rank, len(indices))
+    verify_that(len(indices) == rank, message, buffer.type, rank, len(indices))
     choices = index, with_element(mask.type, index)
     for position in indices:
         message = "an index must be {} or {}, got {}"
-        require(position.type in choices, message, *choices, position.type)
+        verify_that(position.type in choices, message, *choices, position.type)
 
 
 @irdl_op_definition

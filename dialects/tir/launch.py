@@ -7,9 +7,9 @@ from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Operation
 from xdsl.traits import OpTrait
 
+from ..diagnostics import verify_that
 from ..traits import own_effects
 from ..types import is_shared
-from .base import require
 from .constant import constant_int
 
 BLOCK_AXES = ("blockIdx.x", "blockIdx.y", "blockIdx.z")
@@ -38,37 +38,37 @@ class InsideLaunch(OpTrait):
 
     def verify(self, op: Operation) -> None:
         message = 'it is valid only inside a launch, such as a `tir.for "threadIdx.x"`'
-        require(op.parent is None or any(launch_around(op)), message)
+        verify_that(op.parent is None or any(launch_around(op)), message)
 
 
 def verify_bound_loop(loop: Operation) -> None:
     tag, outer = thread_tag(loop), list(launch_around(loop))
     outer_threads = [op for op in outer if thread_tag(op) in THREAD_AXES]
-    require(constant_int(loop.operands[0]) == 0, "a loop bound to {} must start at 0", tag)
-    require(tag not in map(thread_tag, outer), "{} is already bound by an enclosing loop", tag)
+    verify_that(constant_int(loop.operands[0]) == 0, "a loop bound to {} must start at 0", tag)
+    verify_that(tag not in map(thread_tag, outer), "{} is already bound by an enclosing loop", tag)
     if tag in BLOCK_AXES:
-        require(not outer_threads, "{} must be bound outside the threadIdx loops", tag)
+        verify_that(not outer_threads, "{} must be bound outside the threadIdx loops", tag)
     else:
         extent = constant_int(loop.operands[1])
-        require(extent is not None, "the extent of {} must be a constant", tag)
+        verify_that(extent is not None, "the extent of {} must be a constant", tag)
         extents = [constant_int(op.operands[-1]) or 1 for op in (loop, *outer_threads)]
         threads = math.prod(extents)
         message = "a block may have at most {} threads, got {}"
-        require(threads <= MAX_THREADS, message, MAX_THREADS, threads)
+        verify_that(threads <= MAX_THREADS, message, MAX_THREADS, threads)
     if outer:
         _verify_between(outer[0], loop)
 
 
 def _verify_between(outer: Operation, inner: Operation) -> None:
     message = "the loop of {} must stand directly inside the loop of {}"
-    require(inner.parent_op() is outer, message, thread_tag(inner), thread_tag(outer))
+    verify_that(inner.parent_op() is outer, message, thread_tag(inner), thread_tag(outer))
     assert inner.parent is not None
     in_block_loop = thread_tag(outer) in BLOCK_AXES
     for op in inner.parent.ops:
         allocates_shared = op.name == "memref.alloc" and all(map(is_shared, op.result_types))
         if op is inner or (allocates_shared and in_block_loop):
             continue
-        require(
+        verify_that(
             all(own_effects(nested) == set() for nested in op.walk()),
             "only pure ops, and in a block loop shared allocations, may stand between the loops "
             "of a launch, got {}",

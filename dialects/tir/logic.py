@@ -59,7 +59,7 @@ class MaskOfT(AttrConstraint[Any]):
         return self
 
 
-def _require_mask(role: str, mask: Attribute, of: Attribute) -> None:
+def _verify_mask(role: str, mask: Attribute, of: Attribute) -> None:
     wanted = with_element(of, i1)
     if mask != wanted:
         raise VerifyException(
@@ -74,7 +74,7 @@ class PredicateOp(ValueOp, ABC):
     traits = traits_def(Pure(), Vectorizable())
 
     def verify_(self) -> None:
-        _require_mask("result", self.result.type, of=self.operands[0].type)
+        _verify_mask("result", self.result.type, of=self.operands[0].type)
 
 
 class ComparisonOp(PredicateOp, ABC):
@@ -197,4 +197,4 @@ class SelectOp(SameTypeOp):
     traits = traits_def(Arity(3), Pure())
 
     def verify_(self) -> None:
-        _require_mask("condition", self.cond.type, of=self.result.type)
+        _verify_mask("condition", self.cond.type, of=self.result.type)

@@ -28,9 +28,10 @@ from xdsl.irdl import (
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
+from ..diagnostics import verify_that
 from ..traits import Arity
 from ..types import Handle, Index, Must, i32_between, number, one_of, ui8
-from .base import RESULT_ONLY, STATEMENT, require
+from .base import RESULT_ONLY, STATEMENT
 from .constant import constant_int
 from .threads import ThreadOp
 
@@ -91,11 +92,13 @@ class FragmentType(ParametrizedAttribute, TypeAttribute):
 
     def verify(self) -> None:
         role, layout, shape = self.role.data, self.layout.data, _times(self.shape)
-        require(
+        verify_that(
             role in ROLES, "a fragment's role is one of {}, got {}", ", ".join(ROLES), self.role
         )
         shapes = ", ".join(map(_times, PRODUCTS))
-        require(self.shape in PRODUCTS, "a fragment's shape is one of {}, got {}", shapes, shape)
+        verify_that(
+            self.shape in PRODUCTS, "a fragment's shape is one of {}, got {}", shapes, shape
+        )
         products = PRODUCTS[self.shape]
         if role == "accumulator":
             elements, layouts = dict.fromkeys(t for ts in products.values() for t in ts), ("",)
@@ -104,12 +107,12 @@ class FragmentType(ParametrizedAttribute, TypeAttribute):
         else:  # Elements smaller than a byte are packed along k.
             elements, layouts = products, (LAYOUTS[ROLES.index(role)],)
         message, names = "a {} {} holds {}, got {}", " or ".join(map(str, elements))
-        require(self.element in elements, message, shape, role, names, self.element)
+        verify_that(self.element in elements, message, shape, role, names, self.element)
         message, names = (
             "the layout of a {} {} is {}, got {}",
             " or ".join(f'"{x}"' for x in layouts),
         )
-        require(layout in layouts, message, shape, role, names, self.layout)
+        verify_that(layout in layouts, message, shape, role, names, self.layout)
 
     @classmethod
     def parse_parameters(cls, parser: AttrParser) -> Sequence[Attribute]:
@@ -143,7 +146,7 @@ def _verify_tile(fragment: SSAValue, index: SSAValue) -> None:
     source, tile = fragment.owner, constant_int(index)
     if isinstance(source, AllocFragmentOp) and "count" in source.properties and tile is not None:
         tiles = number(source.count)
-        require(0 <= tile < tiles, "tile {} is outside a fragment of {}", tile, tiles)
+        verify_that(0 <= tile < tiles, "tile {} is outside a fragment of {}", tile, tiles)
 
 
 @irdl_op_definition
@@ -170,7 +173,7 @@ class FillFragmentOp(ThreadOp):
 
     def verify_(self) -> None:
         element, given = _type(self.fragment).element, self.value.type
-        require(given == element, "the fragment holds {}, but the value is {}", element, given)
+        verify_that(given == element, "the fragment holds {}, but the value is {}", element, given)
         _verify_tile(self.fragment, self.index)
 
 
@@ -197,7 +200,7 @@ class LoadMatrixSyncOp(TileTransferOp):
     def verify_(self) -> None:
         own = _type(self.fragment).layout
         message = "this fragment loads from {} memory, got {}"
-        require(own.data in ("", self.layout.data), message, own, self.layout)
+        verify_that(own.data in ("", self.layout.data), message, own, self.layout)
         _verify_tile(self.fragment, self.index)
 
 
@@ -209,7 +212,7 @@ class StoreMatrixSyncOp(TileTransferOp):
 
     def verify_(self) -> None:
         role = _type(self.fragment).role
-        require(role.data == "accumulator", "only an accumulator can be stored, got {}", role)
+        verify_that(role.data == "accumulator", "only an accumulator can be stored, got {}", role)
         _verify_tile(self.fragment, self.index)
 
 
@@ -228,16 +231,16 @@ class TileProductOp(ThreadOp, ABC):
     def verify_(self) -> None:
         d, a, b, c = map(_type, self.operands[::2])
         shapes = dict.fromkeys(_times(fragment.shape) for fragment in (d, a, b, c))
-        require(
+        verify_that(
             len(shapes) == 1, "its fragments must share one shape, got {}", " and ".join(shapes)
         )
         message = "A and B must share one type, got {} and {}"
-        require(a.element == b.element, message, a.element, b.element)
+        verify_that(a.element == b.element, message, a.element, b.element)
         for total in (c.element, d.element):
             fits = total in PRODUCTS[a.shape][a.element]
-            require(fits, "products of {} cannot accumulate into {}", a.element, total)
+            verify_that(fits, "products of {} cannot accumulate into {}", a.element, total)
         right = BmmaSyncOp if a.element == i1 else MmaSyncOp
-        require(isinstance(self, right), "use {} for tiles of {}", right.name, a.element)
+        verify_that(isinstance(self, right), "use {} for tiles of {}", right.name, a.element)
         for fragment, index in zip(self.operands[::2], self.operands[1::2], strict=True):
             _verify_tile(fragment, index)
 

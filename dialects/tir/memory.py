@@ -13,6 +13,7 @@ from xdsl.irdl import (
     var_operand_def,
 )
 
+from ..diagnostics import verify_that
 from ..traits import Arity, CallArgument, Info, Opaque, Pure, Read, count
 from ..types import (
     I32,
@@ -27,7 +28,7 @@ from ..types import (
     shape_of,
     string,
 )
-from .base import RESULT_ONLY, STATEMENT, BuiltinOp, TirOp, require
+from .base import RESULT_ONLY, STATEMENT, BuiltinOp, TirOp
 from .control import EndsInYield, ForOp, ReduceOp, verify_region
 
 __all__ = [
@@ -57,7 +58,7 @@ class AddressOfOp(BuiltinOp):
     def verify_(self) -> None:
         rank, given = len(shape_of(self.buffer.type)), len(self.indices)
         message = "{} needs an index for each of its {} axes, got {}"
-        require(given == rank, message, self.buffer.type, rank, given)
+        verify_that(given == rank, message, self.buffer.type, rank, given)
 
 
 @irdl_op_definition
@@ -144,13 +145,13 @@ class ThreadContextOp(TirOp):
         outermost_loop: Operation = self
         parent = self.parent_op()
         while parent is not None:
-            require(not isinstance(parent, ThreadContextOp), "it cannot stand inside another")
+            verify_that(not isinstance(parent, ThreadContextOp), "it cannot stand inside another")
             if isinstance(parent, ForOp | ReduceOp) or parent.name in ("scf.for", "scf.while"):
                 outermost_loop = parent
             parent = parent.parent_op()
         for op in self.body.walk():
             for value in op.operands:
-                require(
+                verify_that(
                     self.is_ancestor(value.owner) or not outermost_loop.is_ancestor(value.owner),
                     "its region runs once per worker, so {} in it cannot use a value that is "
                     "defined inside the loops around it",
@@ -195,4 +196,4 @@ class DeclBufferOp(BuiltinOp):
     def verify_(self) -> None:
         dynamic, given = shape_of(self.result.type).count(None), len(self.sizes)
         message = "{} needs {}, got {}"
-        require(given == dynamic, message, self.result.type, count(dynamic, "size"), given)
+        verify_that(given == dynamic, message, self.result.type, count(dynamic, "size"), given)

@@ -15,6 +15,7 @@ from xdsl.irdl import (
 )
 
 from ..abi.ffi import ANY_SIZE, DLTENSOR_SIZE, Field, Tag, tag_of
+from ..diagnostics import verify_that
 from ..limits import MAX_RANK
 from ..traits import Arity, Opaque, Read, Update
 from ..types import (
@@ -33,7 +34,7 @@ from ..types import (
     one_of,
     string,
 )
-from .base import RESULT_ONLY, SIGNATURE, STATEMENT, BuiltinOp, TirOp, require
+from .base import RESULT_ONLY, SIGNATURE, STATEMENT, BuiltinOp, TirOp
 
 __all__ = [
     "CallPackedLoweredOp",
@@ -59,16 +60,18 @@ _SLOT_SIZES = {"shape": 8, "array": DLTENSOR_SIZE, "tvm_ffi_any": ANY_SIZE}
 
 def _verify_field(field: int, type: Attribute) -> None:
     message = "field {} is neither a DLTensor's (0 to 10) nor a tagged value's (13 to 15)"
-    require(field in list(Field), message, field)
+    verify_that(field in list(Field), message, field)
     allowed = Field(field).types
-    require(
+    verify_that(
         type in allowed, "field {} holds {}, got {}", field, " or ".join(map(str, allowed)), type
     )
 
 
 def _verify_traced(op: TirOp) -> None:
     traced, result = op.operands[-1].type, op.results[0].type
-    require(traced == result, "the result must be {} like the traced value, got {}", traced, result)
+    verify_that(
+        traced == result, "the result must be {} like the traced value, got {}", traced, result
+    )
 
 
 class PackedCallOp(TirOp, ABC):
@@ -192,7 +195,7 @@ class StructSetOp(BuiltinOp):
     assembly_format = STATEMENT
 
     def verify_(self) -> None:
-        require(number(self.field) != 0, "field 0 is the struct's address, which cannot be set")
+        verify_that(number(self.field) != 0, "field 0 is the struct's address, which cannot be set")
         _verify_field(number(self.field), self.value.type)
 
 
@@ -204,13 +207,13 @@ class LoweredCallOp(BuiltinOp, ABC):
 
     def verify_(self) -> None:
         begin, end = number(self.begin), number(self.end)
-        require(begin <= end, "its slots begin at {}, after their end at {}", begin, end)
+        verify_that(begin <= end, "its slots begin at {}, after their end at {}", begin, end)
         stack = self.operands[0].owner
         if isinstance(stack, StackAllocaOp) and {"kind", "count"} <= stack.properties.keys():
             message = 'its stack must hold "tvm_ffi_any" slots, got {}'
-            require(stack.kind.data == "tvm_ffi_any", message, stack.kind)
+            verify_that(stack.kind.data == "tvm_ffi_any", message, stack.kind)
             message = "slot {} receives the result, but the stack has only {}"
-            require(end < number(stack.count), message, end, number(stack.count))
+            verify_that(end < number(stack.count), message, end, number(stack.count))
 
 
 @irdl_op_definition

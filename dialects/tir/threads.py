@@ -17,9 +17,10 @@ from xdsl.irdl import (
     var_result_def,
 )
 
+from ..diagnostics import type_list, verify_that
 from ..traits import Arity, Opaque, verify_pure
 from ..types import I32, UI32, Bool, Must, ValueLike, one_of
-from .base import OPERANDS, RESULT_ONLY, SIGNATURE, BuiltinOp, require, type_list
+from .base import OPERANDS, RESULT_ONLY, SIGNATURE, BuiltinOp
 from .constant import constant_int
 from .control import EndsInYield, verify_region
 from .launch import THREAD_AXES, WARP_SIZE, InsideLaunch, launch_around, thread_tag
@@ -56,7 +57,7 @@ class StorageSyncOp(ThreadOp):
             ops = loops[-1].walk()
             first = next(op for op in ops if op is self or isinstance(op, GlobalBarrierKinitOp))
             message = 'a "global" sync needs a tir.tvm_global_barrier_kinit before it'
-            require(first is not self, message)
+            verify_that(first is not self, message)
 
 
 @irdl_op_definition
@@ -83,9 +84,9 @@ class ShuffleOp(ThreadOp, ABC):
 
     def verify_(self) -> None:
         size, width = constant_int(self.warp_size), constant_int(self.width)
-        require(size in (None, WARP_SIZE), "a warp has {} lanes, got {}", WARP_SIZE, size)
+        verify_that(size in (None, WARP_SIZE), "a warp has {} lanes, got {}", WARP_SIZE, size)
         message = "the width must be a power of two up to {}, got {}"
-        require(width in (None, 1, 2, 4, 8, 16, 32), message, WARP_SIZE, width)
+        verify_that(width in (None, 1, 2, 4, 8, 16, 32), message, WARP_SIZE, width)
 
 
 @irdl_op_definition
@@ -149,9 +150,9 @@ class ThreadAllreduceOp(ThreadOp):
     def verify_(self) -> None:
         types, given = tuple(self.result_types), tuple(self.inputs.types)
         message = "it takes a value and then an identity for each result, so {}, got {}"
-        require(given == types * 2, message, type_list(types * 2), type_list(given))
+        verify_that(given == types * 2, message, type_list(types * 2), type_list(given))
         verify_region(self.combiner, "region", takes=types * 2, yields=types)
         verify_pure(self.combiner)
         bound = set(map(thread_tag, launch_around(self)))
         for axis in self.axes:
-            require(axis.data in bound, "no enclosing loop is bound to {}", axis)
+            verify_that(axis.data in bound, "no enclosing loop is bound to {}", axis)

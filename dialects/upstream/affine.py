@@ -17,7 +17,7 @@ from xdsl.dialects.builtin import (
     i32,
     i64,
 )
-from xdsl.ir import Attribute, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Dialect, Operation, Region, SSAValue
 from xdsl.ir.affine import AffineExpr, AffineMap
 from xdsl.irdl import (
     AttrSizedOperandSegments,
@@ -251,7 +251,7 @@ def _linearize(parser: Parser, op: type[LinearizeIndexOp]) -> Operation:
     )
 
 
-OPS = (DelinearizeIndexOp, LinearizeIndexOp, MaxOp, ParallelOp)
+AFFINE = Dialect("affine", [DelinearizeIndexOp, LinearizeIndexOp, MaxOp, ParallelOp])
 
 SYNTAX = {
     **{f"affine.{name}": _access for name in ("load", "store", "vector_load", "vector_store")},

@@ -16,7 +16,7 @@ from xdsl.dialects.builtin import (
     i32,
     i64,
 )
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Attribute, Dialect, Operation
 from xdsl.irdl import (
     AnyAttr,
     IRDLOperation,
@@ -30,7 +30,7 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 from xdsl.traits import Pure
 
-from ..tir.base import require
+from ..diagnostics import verify_that
 from .syntax import all_of_type, colon_type, operands
 
 ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
@@ -60,7 +60,7 @@ class _CastOp(IRDLOperation, ABC):
         fits = shaped_like(source, element(target)) == target and self.casts(
             element(source), element(target)
         )
-        require(fits, "it cannot cast {} to {}", source, target)
+        verify_that(fits, "it cannot cast {} to {}", source, target)
 
     @staticmethod
     def casts(source: Any, target: Any) -> bool:
@@ -105,10 +105,12 @@ class _ComparisonOp(IRDLOperation, ABC):
 
     def verify_(self) -> None:
         type, predicate = self.lhs.type, self.predicate.value.data
-        require(isinstance(element(type), self.COMPARES), "it cannot compare {}", type)
-        require(0 <= predicate < len(self.PREDICATES), "there is no predicate {}", predicate)
+        verify_that(isinstance(element(type), self.COMPARES), "it cannot compare {}", type)
+        verify_that(0 <= predicate < len(self.PREDICATES), "there is no predicate {}", predicate)
         mask = shaped_like(type, i1)
-        require(self.result.type == mask, "the result must be {}, got {}", mask, self.result.type)
+        verify_that(
+            self.result.type == mask, "the result must be {}, got {}", mask, self.result.type
+        )
 
 
 @irdl_op_definition
@@ -138,7 +140,7 @@ class SelectOp(IRDLOperation):
 
     def verify_(self) -> None:
         cond, type = self.cond.type, self.result.type
-        require(cond in (i1, shaped_like(type, i1)), "{} cannot choose a {}", cond, type)
+        verify_that(cond in (i1, shaped_like(type, i1)), "{} cannot choose a {}", cond, type)
 
 
 @irdl_op_definition
@@ -205,7 +207,7 @@ def _select(parser: Parser, op: type[Operation]) -> Operation:
     return op.create(operands=values, result_types=[type], attributes=attributes)
 
 
-OPS = (*_CAST_OPS, CmpiOp, CmpfOp, SelectOp, RemfOp)
+ARITH = Dialect("arith", [*_CAST_OPS, CmpiOp, CmpfOp, SelectOp, RemfOp])
 
 SYNTAX = {
     **{op.name: _cast for op in _CAST_OPS},

@@ -19,7 +19,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.dialects.linalg.abstract_ops import LinalgStructuredOperation
 from xdsl.dialects.linalg.attrs import IteratorTypeAttr
-from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Block, Dialect, Operation, Region, SSAValue
 from xdsl.ir.affine import AffineMap
 from xdsl.irdl import (
     AttrSizedOperandSegments,
@@ -33,7 +33,7 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 
-from ..tir.base import require
+from ..diagnostics import verify_that
 from .linalg_formulas import CONTRACTIONS, ELEMENTWISE, POOLINGS, Body, maps_of
 from .syntax import KeywordAttr, arrow_types, operands
 
@@ -84,9 +84,9 @@ class NamedOp(LinalgStructuredOperation, ABC):
             count = subscripts.count("+")
             steps = [x.get_values() if x else (1,) * count for x in (self.strides, self.dilations)]
             fits = all(len(x) == count for x in steps)
-            require(fits, "it needs {} strides and as many dilations", count)
+            verify_that(fits, "it needs {} strides and as many dilations", count)
             return ArrayAttr(map(AffineMapAttr, maps_of(subscripts, *steps)))
-        require(self.name != "linalg.contract", "it needs indexing_maps")
+        verify_that(self.name != "linalg.contract", "it needs indexing_maps")
         return _elementwise_maps(self.operands)
 
     def get_indexing_maps(self) -> ArrayAttr[AffineMapAttr]:
@@ -198,9 +198,7 @@ _NAMED_OPS = [
     if name not in ("max_unsigned", "min_unsigned")  # These are only kinds of `elementwise`.
 ]
 
-OPS = (*_NAMED_OPS, MapOp)
-
-ATTRIBUTES = (TypeFnAttr, ElementwiseKindAttr)
+LINALG = Dialect("linalg", [*_NAMED_OPS, MapOp], [TypeFnAttr, ElementwiseKindAttr])
 
 SYNTAX = {
     **{op.name: _named for op in _NAMED_OPS},

@@ -141,21 +141,7 @@ class CmpXchgOp(IRDLOperation):
     failure_ordering = prop_def(exactly(ACQUIRE))
 
 
-_OURS = {
-    op.name: op
-    for op in (
-        FCmpOp,
-        SelectOp,
-        UIToFPOp,
-        AddrSpaceCastOp,
-        ExtractElementOp,
-        AtomicRMWOp,
-        CmpXchgOp,
-    )
-}
-
 LLVM = Dialect(
     "llvm",
-    list(({op.name: op for op in llvm.LLVM.operations} | _OURS).values()),
-    list(llvm.LLVM.attributes),
+    [AddrSpaceCastOp, AtomicRMWOp, CmpXchgOp, ExtractElementOp, FCmpOp, SelectOp, UIToFPOp],
 )

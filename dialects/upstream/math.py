@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from xdsl.dialects.arith import floatingPointLike
 from xdsl.dialects.builtin import i1
-from xdsl.ir import Operation
+from xdsl.ir import Dialect, Operation
 from xdsl.irdl import (
     IRDLOperation,
     VarConstraint,
@@ -17,7 +17,7 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 from xdsl.traits import Pure
 
-from ..tir.base import require
+from ..diagnostics import verify_that
 from .arith import fast_math, shaped_like
 from .syntax import all_of_type, colon_type, operands
 
@@ -63,7 +63,9 @@ class _ClassificationOp(_FloatOp, ABC):
 
     def verify_(self) -> None:
         mask = shaped_like(self.operand.type, i1)
-        require(self.result.type == mask, "the result must be {}, got {}", mask, self.result.type)
+        verify_that(
+            self.result.type == mask, "the result must be {}, got {}", mask, self.result.type
+        )
 
 
 @irdl_op_definition
@@ -98,6 +100,6 @@ def _classification(parser: Parser, op: type[Operation]) -> Operation:
 
 _CLASSIFICATIONS = (IsFiniteOp, IsInfOp, IsNanOp, IsNormalOp)
 
-OPS = (ErfcOp, SinCosOp, ClampFOp, *_CLASSIFICATIONS)
+MATH = Dialect("math", [ErfcOp, SinCosOp, ClampFOp, *_CLASSIFICATIONS])
 
 SYNTAX = {op.name: _classification for op in _CLASSIFICATIONS}

@@ -12,7 +12,7 @@ from xdsl.dialects.builtin import (
     i32,
     i64,
 )
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Attribute, Dialect, Operation
 from xdsl.irdl import (
     IRDLOperation,
     irdl_op_definition,
@@ -26,7 +26,7 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 from xdsl.traits import MemoryAllocEffect, MemoryReadEffect, MemoryWriteEffect, SymbolOpInterface
 
-from ..tir.base import require
+from ..diagnostics import verify_that
 from ..types import AnyNumber, element_type, number, scalar_of, shape_of
 from .affine import REDUCTIONS
 from .syntax import all_of_type, colon_type, indices, operands
@@ -62,7 +62,7 @@ class CopyOp(IRDLOperation):
     def verify_(self) -> None:
         a, b = self.operand_types
         fits = element_type(a) == element_type(b) and may_have_one_shape(a, b)
-        require(fits, "it cannot copy {} to {}", a, b)
+        verify_that(fits, "it cannot copy {} to {}", a, b)
 
 
 @irdl_op_definition
@@ -89,15 +89,15 @@ class AtomicRMWOp(IRDLOperation):
 
     def verify_(self) -> None:
         type, buffer, given = self.value.type, self.memref.type, len(self.indices)
-        require(AnyNumber.test(type), "its value must be an int or a float, got {}", type)
+        verify_that(AnyNumber.test(type), "its value must be an int or a float, got {}", type)
         fits = type == element_type(buffer) == self.result.type
-        require(fits, "its value and its result must be elements of {}", buffer)
+        verify_that(fits, "its value and its result must be elements of {}", buffer)
         message = "{} needs an index for each of its {} axes, got {}"
-        require(given == len(shape_of(buffer)), message, buffer, len(shape_of(buffer)), given)
-        require(0 <= number(self.kind) < len(ATOMIC_KINDS), "there is no kind {}", self.kind)
+        verify_that(given == len(shape_of(buffer)), message, buffer, len(shape_of(buffer)), given)
+        verify_that(0 <= number(self.kind) < len(ATOMIC_KINDS), "there is no kind {}", self.kind)
         kind = atomic_kind(self)
         suits = kind == "assign" or kind.endswith("f") == scalar_of(type).is_float
-        require(suits, "the kind {} cannot update {}", kind, type)
+        verify_that(suits, "the kind {} cannot update {}", kind, type)
 
 
 def atomic_kind(op: Operation) -> str:
@@ -189,7 +189,7 @@ def _prefetch(parser: Parser, op: type[Operation]) -> Operation:
     return op.create(operands=values, properties=properties, attributes=attributes)
 
 
-OPS = (AtomicRMWOp, GlobalOp, CopyOp, PrefetchOp)
+MEMREF = Dialect("memref", [AtomicRMWOp, GlobalOp, CopyOp, PrefetchOp])
 
 SYNTAX = {
     "memref.atomic_rmw": _atomic,

@@ -2,7 +2,7 @@
 
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import DenseArrayBase, IndexType, UnitAttr, i1, i64
-from xdsl.ir import Operation, Region
+from xdsl.ir import Dialect, Operation, Region
 from xdsl.parser import Parser
 
 from .syntax import arrow_types, body, indices, operands
@@ -80,7 +80,7 @@ def _reduce(parser: Parser, op: type[Operation]) -> Operation:
     return op.create(operands=values, regions=regions, attributes=parser.parse_optional_attr_dict())
 
 
-OPS = ()
+SCF = Dialect("scf")
 
 SYNTAX = {
     "scf.execute_region": _execute_region,

@@ -1,5 +1,6 @@
 """The phrases that the custom forms of several ops share."""
 
+import re
 from abc import ABC
 from collections.abc import Sequence
 from typing import ClassVar
@@ -26,6 +27,15 @@ class KeywordAttr(Data[str], ABC):
 
     def print_parameter(self, printer: Printer) -> None:
         printer.print_string(f"<{self.data}>")
+
+
+def parse_pattern(parser: Parser, pattern: re.Pattern[str]) -> str | None:
+    """Returns the raw text that `pattern` matches next, if any, and moves past it."""
+    match = pattern.match(parser.lexer.input.content, parser.pos)
+    if match is None:
+        return None
+    parser._resume_from(match.end())
+    return match[0]
 
 
 def operands(parser: Parser) -> list[UnresolvedOperand]:

@@ -13,7 +13,7 @@ from xdsl.dialects.builtin import (
     VectorType,
     i64,
 )
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Attribute, Dialect, Operation
 from xdsl.irdl import (
     IRDLOperation,
     ParsePropInAttrDict,
@@ -231,24 +231,26 @@ def _to_elements(parser: Parser, op: type[Operation]) -> Operation:
     return op.create(operands=values, result_types=types, attributes=attributes)
 
 
-OPS = (
-    CompressStoreOp,
-    ConstantMaskOp,
-    DeinterleaveOp,
-    ExpandLoadOp,
-    ExtractStridedSliceOp,
-    FromElementsOp,
-    GatherOp,
-    InsertStridedSliceOp,
-    InterleaveOp,
-    PrintOp,
-    ScatterOp,
-    ShapeCastOp,
-    StepOp,
-    ToElementsOp,
+VECTOR = Dialect(
+    "vector",
+    [
+        CompressStoreOp,
+        ConstantMaskOp,
+        DeinterleaveOp,
+        ExpandLoadOp,
+        ExtractStridedSliceOp,
+        FromElementsOp,
+        GatherOp,
+        InsertStridedSliceOp,
+        InterleaveOp,
+        PrintOp,
+        ScatterOp,
+        ShapeCastOp,
+        StepOp,
+        ToElementsOp,
+    ],
+    [PunctuationAttr],
 )
-
-ATTRIBUTES = (PunctuationAttr,)
 
 SYNTAX = {
     "vector.from_elements": _from_elements,

@@ -22,10 +22,10 @@ MESSAGE_ARGUMENT = {
     "Must": 0,
     "VerifyException": 0,
     "_lanes": 0,
-    "_require_types": 0,
+    "_verify_types": 0,
     "raise_error": 0,
     "report": 1,
-    "require": 1,
+    "verify_that": 1,
 }
 """The functions that are given a message, and its place among their arguments."""
 
@@ -90,7 +90,7 @@ def test_the_search_finds_messages_and_notices_a_missing_test():
     source = """
 def verify_(self):
     message = "{} is too {}"
-    require(fits, message, self.type, "wide")
+    verify_that(fits, message, self.type, "wide")
     raise VerifyException(f"it lacks {what}")
 """
     assert set(messages(source)) == {"{} is too {}", "it lacks {}"}

@@ -115,7 +115,7 @@ def test_tir_run_prints_what_mlir_runner_prints(tool):
 
 def test_the_programs_use_all_of_arith_and_math():
     used = set(re.findall(r"\w+\.\w+", "".join(path.read_text() for path in PROGRAMS)))
-    ops = (*Arith.operations, *Math.operations, *arith.OPS, *math.OPS)
+    ops = (*Arith.operations, *Math.operations, *arith.ARITH.operations, *math.MATH.operations)
     assert len(PROGRAMS) >= 30
     assert not {op.name for op in ops} - used
 
@@ -206,7 +206,7 @@ def test_a_named_linalg_op_computes_what_mlir_does(op, operands, tmp_path, capfd
 
 def test_each_named_linalg_op_is_compared_with_mlir():
     tested = {"fill", *(op.split()[0] for op, _ in NAMED_OPS)}
-    assert not {op.name.removeprefix("linalg.") for op in linalg.OPS} - tested
+    assert not {op.name.removeprefix("linalg.") for op in linalg.LINALG.operations} - tested
 
 
 def test_dynamic_extents_of_a_linalg_op_must_agree():

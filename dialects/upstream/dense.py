@@ -15,8 +15,8 @@ from typing import Any
 from xdsl.dialects.builtin import BytesAttr, DenseIntOrFPElementsAttr, IntegerType, Signedness
 from xdsl.parser import AttrParser
 
-from . import literals
-from .scalars import BY_TYPE, Scalar
+from .. import literals
+from ..scalars import BY_TYPE, Scalar
 
 MAX_LISTED = 100
 """The most elements that MLIR prints as a list. It prints more as a hex string."""

@@ -1,0 +1,13 @@
+// RUN: tir-opt %s --verify-diagnostics
+
+// expected-error @+1 {{a complex number is not a value of f32}}
+%complex = arith.constant dense<(1.0, 2.0)> : tensor<2xf32>
+
+// expected-error @+1 {{values of the shape [3] cannot fill tensor<2xi32>}}
+%long = arith.constant dense<[1, 2, 3]> : tensor<2xi32>
+
+// expected-error @+1 {{tensor<2xi32> needs 2 values, but has none}}
+%empty = arith.constant dense<> : tensor<2xi32>
+
+// expected-error @+1 {{tensor<100000000xi8> is past the limit of 67108864 elements}}
+%huge = arith.constant dense<0> : tensor<100000000xi8>
