@@ -31,24 +31,27 @@ from ...dialects.expr import (
 from ...dialects.math_functions import MATH_FUNCTIONS
 from ...dialects.scalars import BY_DTYPE
 from ...dialects.tir.constant import constant_value
-from ...dialects.types import is_value, number, scalar_of
+from ...dialects.types import is_value, number, scalar_of, with_element
 from ..rules.expansion import Call, ExpandByRules, Rule, rewrite_once
 from ..rules.lower_intrin import allows_contraction
 from ..utils.marks import STRICT
 
 Raising = Callable[[Call], Expr]
+"""A function that emits the tir ops for one arith or math op, and returns their result."""
 
 
 def as_signed(x: Expr) -> Expr:
-    """A signless int read as signed. A true i1 is then −1."""
+    """Reads a signless int as signed, so that a true i1 is −1. A float stays as it is."""
     return -x.cast(i8) if x.scalar.is_bool else x
 
 
 def as_unsigned(x: Expr) -> Expr:
+    """Reads a signless int as unsigned, so that a true i1 is 1."""
     return x.cast(BY_DTYPE[f"uint{max(8, x.scalar.bits)}"].type)
 
 
 def truncated(x: Expr, type: Attribute) -> Expr:
+    """Casts `x` to `type` as arith truncates, so that a bool gets the lowest bit of an int."""
     return (x & 1 if scalar_of(type).is_bool and not x.scalar.is_bool else x).cast(type)
 
 
@@ -57,6 +60,7 @@ def _same(x: Expr) -> Expr:
 
 
 def _read_as(view: Callable[[Expr], Expr], formula: Callable[..., Expr] = _same) -> Raising:
+    """Returns a raising that applies `formula` to the operands, each read through `view`."""
     return lambda call: truncated(formula(*map(view, call.args)), call.type)
 
 
@@ -64,7 +68,9 @@ def _op(op: type[Operation]) -> Callable[..., Expr]:
     return lambda *operands: apply(op, *operands)
 
 
-def _rounds_alone(op: type[Operation]) -> Raising:
+def _unfused_unless_allowed(op: type[Operation]) -> Raising:
+    """Returns a raising to `op` that forbids fusion, unless the arith op has `contract`."""
+
     def raising(call: Call) -> Expr:
         attributes = {} if allows_contraction(call.op) else {STRICT: UnitAttr()}
         operands, types = call.op.operands, call.op.result_types
@@ -80,19 +86,27 @@ def _ceiling_quotient(a: Expr, b: Expr) -> Expr:
 
 
 def ignoring_nan(choose: Callable[[Expr, Expr], Expr]) -> Callable[[Expr, Expr], Expr]:
+    """Returns a version of `minimum` or `maximum` that picks the other operand if one is NaN."""
     return lambda a, b: select(isnan(a), b, select(isnan(b), a, choose(a, b)))
 
 
+def _predicate(call: Call) -> int:
+    return number(call.op.properties["predicate"])  # pyright: ignore[reportArgumentType]
+
+
 def _compare_ints(call: Call) -> Expr:
-    predicate = number(call.op.properties["predicate"])  # pyright: ignore[reportArgumentType]
+    # MLIR numbers the predicates eq, ne, then slt, sle, sgt, sge, then ult, ule, ugt, uge.
+    predicate = _predicate(call)
     order = (operator.lt, operator.le, operator.gt, operator.ge)
     compare = (operator.eq, operator.ne, *order, *order)[predicate]
-    return compare(*map(as_signed if predicate < 6 else as_unsigned, call.args))
+    view = as_signed if predicate < 6 else as_unsigned
+    return compare(*map(view, call.args))
 
 
 def _compare_floats(call: Call) -> Expr:
     a, b = call.args
-    predicate = number(call.op.properties["predicate"])  # pyright: ignore[reportArgumentType]
+    predicate = _predicate(call)
+    # MLIR numbers these false, oeq, ogt, oge, olt, ole, one and ord.
     ordered: list[Callable[[], Any]] = [
         lambda: const(False, call.type),
         lambda: a == b,
@@ -119,7 +133,7 @@ def _select(call: Call) -> Expr:
 
 
 def _sign_bit(x: Expr) -> int:
-    return 1 << x.scalar.bits - 1
+    return 1 << (x.scalar.bits - 1)
 
 
 def _bits(x: Expr) -> Expr:
@@ -127,14 +141,15 @@ def _bits(x: Expr) -> Expr:
 
 
 def _copysign(x: Expr, y: Expr) -> Expr:
-    return (_bits(abs(x)) | _bits(y) & _sign_bit(y)).reinterpret(x.type)
+    return (_bits(abs(x)) | (_bits(y) & _sign_bit(y))).reinterpret(x.type)
 
 
 def _is_normal(x: Expr) -> Expr:
-    return (abs(x) < math.inf) & (_bits(abs(x)) >= 1 << x.scalar.precision - 1)
+    return (abs(x) < math.inf) & (_bits(abs(x)) >= 1 << (x.scalar.precision - 1))
 
 
 def _leading_zeros(call: Call) -> Expr:
+    """Copies the highest set bit into every bit below it, and counts the bits that stay clear."""
     x, width = as_unsigned(call.args[0]), call.scalar.bits
     for doubling in range(width.bit_length() - 1):
         x |= x >> (1 << doubling)
@@ -145,20 +160,27 @@ def _trailing_zeros(x: Expr) -> Expr:
     return ~x if x.scalar.is_bool else apply(tir.PopcountOp, ~x & (x - 1))
 
 
+_TO_NEAREST_EVEN, _DOWNWARD, _UPWARD, _TOWARD_ZERO, _TO_NEAREST_AWAY = range(5)
+"""MLIR's numbers for the rounding modes."""
+
+
 def _narrow_float(call: Call) -> Expr:
-    """`truncf`. Every mode gives the nearest value or the one next to it."""
-    (x,), mode = call.args, call.op.get_attr_or_prop("roundingmode")
+    """Raises `arith.truncf`. Every rounding mode yields the nearest value or the one next to it."""
+    (x,) = call.args
+    attribute: Any = call.op.get_attr_or_prop("roundingmode")
+    mode = _TO_NEAREST_EVEN if attribute is None else number(attribute)
     near = x.cast(call.type)
-    if mode is None or (mode := number(mode)) == 0:  # pyright: ignore[reportArgumentType]
+    if mode == _TO_NEAREST_EVEN:
         return near
     size, bits = abs(x), _bits(near)
+    # These are the bits of x rounded towards zero. Adding 1 to them steps away from zero.
     inner = bits - (abs(near.cast(x.type)) > size).cast(bits.type)
     below, above = (abs(b.reinterpret(call.type).cast(x.type)) for b in (inner, inner + 1))
     outwards = {
-        1: lambda: x < 0,
-        2: lambda: x > 0,
-        3: lambda: x != x,
-        4: lambda: (size - below >= above - size) | (bits != inner),
+        _DOWNWARD: lambda: x < 0,
+        _UPWARD: lambda: x > 0,
+        _TOWARD_ZERO: lambda: const(False, with_element(x.type, i1)),
+        _TO_NEAREST_AWAY: lambda: (size - below >= above - size) | (bits != inner),
     }[mode]()
     return (inner + (outwards & (below < size)).cast(bits.type)).reinterpret(call.type)
 
@@ -213,7 +235,13 @@ _MATH_FORMULAS = {
 
 
 def _float_to_int(view: Callable[[Expr], Expr]) -> Raising:
-    return lambda call: truncated(call.args[0].cast(view(const(0, call.type)).type), call.type)
+    """Returns a raising that converts a float to the result's type, as `view` reads that type."""
+
+    def raising(call: Call) -> Expr:
+        int_type = view(const(0, call.type)).type
+        return truncated(call.args[0].cast(int_type), call.type)
+
+    return raising
 
 
 _RAISINGS: dict[str, Raising] = {
@@ -225,8 +253,8 @@ _RAISINGS: dict[str, Raising] = {
     "math.absi": _read_as(as_signed, _op(tir.AbsOp)),
     "math.ctlz": _leading_zeros,
     "math.ctpop": _read_as(as_unsigned, _op(tir.PopcountOp)),
-    "arith.addf": _rounds_alone(tir.AddOp),
-    "arith.mulf": _rounds_alone(tir.MulOp),
+    "arith.addf": _unfused_unless_allowed(tir.AddOp),
+    "arith.mulf": _unfused_unless_allowed(tir.MulOp),
     "arith.bitcast": lambda call: call.args[0].reinterpret(call.type),
     "arith.cmpi": _compare_ints,
     "arith.cmpf": _compare_floats,
@@ -236,6 +264,12 @@ _RAISINGS: dict[str, Raising] = {
     "arith.select": _select,
     "arith.truncf": _narrow_float,
 }
+"""The raising of each op, by the op's name.
+
+Keys that are classes would load xDSL's arith and math dialects for every program, and would miss
+the ops that are parsed as a class of `dialects/upstream/`.
+"""
+
 _RULES = {name: [Rule(name, raising, built_in=True)] for name, raising in _RAISINGS.items()}
 
 

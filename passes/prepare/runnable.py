@@ -1,11 +1,16 @@
-"""Refuses what is valid IR but cannot run, in the same words for every engine."""
+"""A legality check: refuses IR that is valid but cannot run, in the same words for every engine.
+
+It refuses ops outside tir and `CORE`, types and layouts that the engines lack, calls of C functions
+with a wrong signature, writes to constant globals and uses after a free. It changes nothing.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import MemRefType, ModuleOp, NoneAttr, f32, f64, i1, i32, i64
+from xdsl.dialects import memref, scf
+from xdsl.dialects.builtin import MemRefType, ModuleOp, NoneAttr, bf16, f16, f32, f64, i1, i32, i64
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Attribute, Operation
 from xdsl.passes import ModulePass
@@ -14,7 +19,7 @@ from xdsl.traits import IsTerminator
 from ...dialects import tir
 from ...dialects.diagnostics import CompileError, diagnose
 from ...dialects.limits import MAX_EXTENT, MAX_RANK
-from ...dialects.tir.base import type_list
+from ...dialects.tir.base import TirOp, type_list
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.launch import BLOCK_AXES, THREAD_AXES, launch_around, thread_tag
 from ...dialects.tir.packed import PackedCallOp
@@ -53,7 +58,11 @@ CORE = frozenset(
     }.items()
     for name in names.split()
 )
-"""The ops that the engines run besides tir's. `normalize-to-core` rewrites others as these."""
+"""The ops that the engines run besides tir's. `normalize-to-core` rewrites others as these.
+
+They are listed by name so that a program without vectors never loads xDSL's vector dialect, and
+because `memref.atomic_rmw` may be parsed as either of two classes.
+"""
 
 
 _MIXED_C_MATH: dict[str, tuple[tuple[Attribute, ...], tuple[Attribute, ...]]] = {
@@ -70,6 +79,7 @@ _MIXED_C_MATH: dict[str, tuple[tuple[Attribute, ...], tuple[Attribute, ...]]] = 
     }.items()
     for name in names.split()
 }
+"""The operand types and result types of C's math functions that do not work on floats alone."""
 
 
 @dataclass(frozen=True)
@@ -84,12 +94,16 @@ class CheckRunnable(ModulePass):
 
 
 def _mistakes(module: ModuleOp) -> Iterator[tuple[Operation, str]]:
+    """Yields each op that cannot run, with the reason."""
     externs: dict[str, object] = {}
     buffers = globals_of(module)
     for buffer in buffers.values():
-        if why := wrong_type(buffer.type) or buffer.why_not():
-            yield buffer.op, why
-    for function in (op for op in module.ops if op.name != "memref.global"):
+        if reason := wrong_type(buffer.type) or buffer.why_not():
+            yield buffer.op, reason
+    definitions = {buffer.op for buffer in buffers.values()}
+    for function in module.ops:
+        if function in definitions:
+            continue
         if not isinstance(function, FuncOp):
             yield function, "only functions can run; put it inside a func.func"
             continue
@@ -102,76 +116,93 @@ def _mistakes(module: ModuleOp) -> Iterator[tuple[Operation, str]]:
         if is_public(function) and len(results) > 1 and {handle, string} & set(results):
             yield function, "a public function that returns a pointer can return nothing else"
         for op in function.walk():
-            if why := _why_not(op) or _wrong_extern(op, externs):
-                yield op, why
-            elif op.name == "memref.get_global":
+            if reason := _refusal_reason(op) or _wrong_extern(op, externs):
+                yield op, reason
+            elif isinstance(op, memref.GetGlobalOp):
                 yield from misuses_of_global(op, buffers)
         yield from misuses_after_free(function)
 
 
-def _why_not(op: Operation) -> str | None:
-    if not isinstance(op, tir.TupleOp) and any(
-        isinstance(x.owner, tir.TupleOp) for x in op.operands
-    ):
+def _refusal_reason(op: Operation) -> str | None:
+    """Returns why `op` cannot run, or None if it can."""
+    sources = [x.owner for x in op.operands]
+    if not isinstance(op, tir.TupleOp) and any(isinstance(x, tir.TupleOp) for x in sources):
         return "it uses the handle of a tir.tvm_tuple, which has no run-time meaning"
-    if _passes_on(op) and any(isinstance(x.owner, tir.StackMakeArrayOp) for x in op.operands):
+    if _forwards_operands(op) and any(isinstance(x, tir.StackMakeArrayOp) for x in sources):
         return "a tir.tvm_stack_make_array is a tensor only where a packed call uses it directly"
     if isinstance(op, tir.AllocFragmentOp):
-        return None  # No other op may give a fragment.
+        return None  # No other op may have a fragment as its result.
     types = list(op.result_types)
     if isinstance(op, FuncOp):
         if not isinstance(op.parent_op(), ModuleOp):
             return "a function cannot stand inside another"
         types = [*op.function_type.inputs, *op.function_type.outputs]
-    if why := next(filter(None, map(wrong_type, types)), None):
-        return why
+    for type in types:
+        if reason := wrong_type(type):
+            return reason
     if any(map(wrong_type, op.operand_types)):
-        return None  # It is reported where it is defined.
-    if op.name not in CORE and op.dialect_name() != "tir" and not _ends_what_cannot_run(op):
+        return None  # The operand is reported where it is defined.
+    if not _is_known(op) and not _terminates_unknown_op(op):
         return "this op cannot run"
-    if why := _wrong_layout(op) or _misplaced_shared_buffer(op):
-        return why
-    if op.name == "memref.extract_strided_metadata" and op.results[0].first_use is not None:
+    return (
+        _wrong_layout(op)
+        or _misplaced_shared_buffer(op)
+        or _wrong_use_of_core_op(op)
+        or _wrong_vector_access(op)
+    )
+
+
+def _wrong_use_of_core_op(op: Operation) -> str | None:
+    if isinstance(op, memref.ExtractStridedMetaDataOp) and op.base_buffer.first_use is not None:
         return "only a memref.reinterpret_cast or a memref.dealloc may use the base buffer"
-    if op.name == "scf.for" and op.operands[0].type == i1:
+    if isinstance(op, scf.ForOp) and op.lb.type == i1:
         return "a loop cannot count in bools"
-    if op.name == "memref.dim":
-        rank, axis = len(shape_of(op.operands[0].type)), constant_int(op.operands[1])
+    if isinstance(op, memref.DimOp):
+        rank, axis = len(shape_of(op.source.type)), constant_int(op.index)
         if rank == 0 or not (axis is None or 0 <= axis < rank):
-            return f"{op.operands[0].type} has no axis {'at all' if axis is None else axis}"
-    if op.name in ("vector.load", "vector.store"):
-        buffer = op.operands[op.name == "vector.store"].type
-        if not shape_of(buffer):
-            return f"{buffer} has no axis for the lanes to lie along"
-    if (access := access_of(op)) and is_vector(access.value.type) and not access.is_scattered:
-        buffer = access.buffer.type
-        if layout_of(buffer).strides[-1] != 1:
-            return f"the last axis of {buffer} must have the stride 1"
+            return f"{op.source.type} has no axis {'at all' if axis is None else axis}"
     return None
 
 
-def _passes_on(op: Operation) -> bool:
-    """Whether an operand of `op` may come out as another value."""
+def _wrong_vector_access(op: Operation) -> str | None:
+    access = access_of(op)
+    if access is None or not is_vector(access.value.type):
+        return None
+    buffer = access.buffer.type
+    if access.mask is None and not shape_of(buffer):
+        return f"{buffer} has no axis for the lanes to lie along"
+    if not access.is_scattered and layout_of(buffer).strides[-1] != 1:
+        return f"the last axis of {buffer} must have the stride 1"
+    return None
+
+
+def _forwards_operands(op: Operation) -> bool:
+    """Returns whether an operand of `op` may reappear as a result or a block's argument."""
     forwards = isinstance(op, tir.SelectOp | CallOp) or bool(op.regions)
     return forwards or op.has_trait(IsTerminator, value_if_unregistered=False)
 
 
-def _ends_what_cannot_run(op: Operation) -> bool:
+def _is_known(op: Operation) -> bool:
+    return isinstance(op, TirOp) or op.name in CORE
+
+
+def _terminates_unknown_op(op: Operation) -> bool:
+    """Returns whether `op` ends a block of an unknown op, which is reported in its place."""
     parent = op.parent_op()
-    foreign = parent is not None and parent.name not in CORE and parent.dialect_name() != "tir"
-    return foreign and op.next_op is None
+    return parent is not None and not _is_known(parent) and op.next_op is None
 
 
 def _wrong_layout(op: Operation) -> str | None:
     needs_compact = isinstance(op, tir.AccessPtrOp | tir.DeclBufferOp | PackedCallOp)
-    if needs_compact or op.name in ("memref.alloc", "memref.alloca"):
-        for type in filter(is_strided, (*op.operand_types, *op.result_types)):
-            return f"it needs a memref with no layout, got {type}"
+    if needs_compact or isinstance(op, memref.AllocOp | memref.AllocaOp):
+        for type in (*op.operand_types, *op.result_types):
+            if is_strided(type):
+                return f"it needs a memref with no layout, got {type}"
     return None
 
 
 def _misplaced_shared_buffer(op: Operation) -> str | None:
-    if op.name not in ("memref.alloc", "memref.alloca") or not is_shared(op.results[0].type):
+    if not isinstance(op, memref.AllocOp | memref.AllocaOp) or not is_shared(op.results[0].type):
         return None
     own = set(map(thread_tag, launch_around(op)))
     used = {thread_tag(x) for user in users(op.results[0]) for x in launch_around(user)}
@@ -182,6 +213,7 @@ def _misplaced_shared_buffer(op: Operation) -> str | None:
 
 @lru_cache(maxsize=256)
 def wrong_type(type: Attribute) -> str | None:
+    """Returns why no engine can hold a value of `type`, or None if they can."""
     if is_buffer(type):
         assert isinstance(type, MemRefType)
         if not (isinstance(type.layout, NoneAttr) or is_strided(type)):
@@ -201,6 +233,10 @@ def wrong_type(type: Attribute) -> str | None:
 
 
 def _wrong_extern(op: Operation, seen: dict[str, object]) -> str | None:
+    """Returns what is wrong with a call or a declaration of a C function, if anything is.
+
+    `seen` has the signature of each function so far, since all uses of one must agree.
+    """
     if (name := extern_name(op)) is None:
         return None
     inputs, outputs = op.operand_types, op.result_types
@@ -216,7 +252,7 @@ def _wrong_extern(op: Operation, seen: dict[str, object]) -> str | None:
             return f"{name} is ({', '.join([str(element)] * arity)}) -> {element} in C, got {given}"
         return None
     for type in (*inputs, *outputs):
-        if is_value(type) and (lanes_of(type) or element_type(type).name in ("f16", "bf16")):
+        if is_value(type) and (lanes_of(type) or element_type(type) in (f16, bf16)):
             return f"{type} cannot be passed to or from the C function {name}"
     if (fixed := VARIADIC_C_FUNCTIONS.get(name)) is not None:
         inputs, extra = inputs[:fixed], inputs[fixed:]
@@ -224,9 +260,9 @@ def _wrong_extern(op: Operation, seen: dict[str, object]) -> str | None:
             return f"{name} reads no float but f64, and no int below 32 bits; cast the others"
     # Handles, strings and memrefs are all just pointers to C.
     as_c = [[t if is_value(t) else handle for t in types] for types in (inputs, outputs)]
-    if (known := _MIXED_C_MATH.get(name)) and known != tuple(
-        tuple(i64 if type == index else type for type in types) for types in as_c
-    ):
+    known = _MIXED_C_MATH.get(name)
+    signature = tuple(tuple(i64 if type == index else type for type in types) for types in as_c)
+    if known is not None and known != signature:
         wanted = f"({', '.join(map(str, known[0]))}) -> {type_list(known[1])}"
         return f"{name} is {wanted} in C, got {given}"
     if seen.setdefault(name, as_c) != as_c:

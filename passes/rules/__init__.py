@@ -1,4 +1,8 @@
-"""The rules of `lower-intrin`. Importing a target's module registers its rules."""
+"""The rules of `lower-intrin`, and the driver that applies them.
+
+A rule implements one intrinsic on one target, as a formula in other ops. Each target has a module
+here, and importing that module registers its rules.
+"""
 
 from . import cuda as cuda
 from . import default as default

@@ -22,22 +22,25 @@ for op in LIBRARY_OPS:
 
 @rule("cuda", tir.ModOp)
 def mod(a: Expr, b: Expr) -> Expr:
-    # LLVM would divide, truncate and multiply, which is inexact.
+    # For a float remainder, LLVM would divide, truncate and multiply, which is inexact.
     return apply(tir.FmodOp, a, b) if a.scalar.is_float else NotImplemented
 
 
-def _word_by_word(value: Expr, move: Callable[[Expr], Expr]) -> Expr:
-    """Applies `move`, which takes an i32 or an f32, to each 32 bits of `value`."""
+def _move_by_words(value: Expr, move: Callable[[Expr], Expr]) -> Expr:
+    """Applies `move`, which takes an i32 or an f32, to each 32-bit word of `value`.
+
+    A vector is split in halves until scalars are left, after padding an odd count of lanes.
+    """
     element, lanes = value.scalar.type, value.lanes
     if lanes == 1:
-        return _word_by_word(build_op(tir.ReinterpretOp, element, value), move).broadcast(1)
+        return _move_by_words(build_op(tir.ReinterpretOp, element, value), move).broadcast(1)
     if lanes is not None and lanes % 2:
-        padded = _word_by_word(permute(value, numbers(range(lanes + 1))), move)
+        padded = _move_by_words(permute(value, numbers(range(lanes + 1))), move)
         return permute(padded, numbers(range(lanes)))
     if lanes is not None:
         half = with_lanes(element, lanes // 2)
         halves = (build_op(op, half, value) for op in (tir.VectorLowOp, tir.VectorHighOp))
-        return build_op(tir.VectorCombineOp, value.type, *(_word_by_word(x, move) for x in halves))
+        return build_op(tir.VectorCombineOp, value.type, *(_move_by_words(x, move) for x in halves))
     if element in (i32, f32):
         return move(value)
     if value.scalar.is_bool:
@@ -50,6 +53,7 @@ def _word_by_word(value: Expr, move: Callable[[Expr], Expr]) -> Expr:
 
 
 def _shuffle(mode: str, mask: Expr, value: Expr, n: Expr, width: Expr, warp_size: Expr) -> Expr:
+    """Emits a warp shuffle of any type, in PTX's `mode`: "idx", "up" or "down"."""
     # PTX packs the mask of a lane's group above the last lane to read from, or the first for `up`.
     control = (warp_size - width) << 8
     if mode != "up":
@@ -59,7 +63,7 @@ def _shuffle(mode: str, mask: Expr, value: Expr, n: Expr, width: Expr, warp_size
         name = f"llvm.nvvm.shfl.sync.{mode}.{word.type}"
         return call_opaque_llvm_intrin(word.type, name, mask, word, n, control)
 
-    return _word_by_word(value, move)
+    return _move_by_words(value, move)
 
 
 rule("cuda", tir.WarpShuffleOp)(partial(_shuffle, "idx"))

@@ -43,6 +43,7 @@ def large_uint_imm(low: Expr, high: Expr) -> Expr:
 
 @register_intrin_rule(DEFAULT, tir.CallSpirvPureGlsl450Op.name)
 def glsl_instruction(call: Call) -> Expr:
+    """Replaces a GLSL instruction by the tir op of the same meaning, except on Vulkan."""
     if call.target == "vulkan" or not isinstance(call.op, tir.CallSpirvPureGlsl450Op):
         return call
     return apply(GLSL_INSTRUCTIONS[number(call.op.instruction)], *call.args)

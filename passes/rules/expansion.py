@@ -20,10 +20,11 @@ from ...dialects.verifier import reword
 from ...support.recursion import raised_recursion_limit
 
 MAX_DEPTH = 50
-"""Rules applied to one another's results. The built-in ones need four."""
+"""How deeply rules may be applied to one another's results. The built-in ones need four."""
 
 
 def intrinsic_name(op: Operation) -> str:
+    """Returns the name under which the rules for `op` are registered, such as `exp`."""
     return op.callee.data if isinstance(op, UserCallOp) else op.name.removeprefix("tir.")
 
 
@@ -44,17 +45,20 @@ class Call(Expr):
 
 @dataclass(frozen=True)
 class Rule:
+    """A function that expands an op, with the name that errors call it by."""
+
     name: str
     function: Callable[[Call], object]
     built_in: bool = False
+    """Whether the rule is the compiler's own. Only what a user's rule emits is verified."""
 
 
 Lookup = Callable[[Operation], Sequence[Rule]]
-"""The rules to try on an op, in order."""
+"""A function that returns the rules to try on an op, in order."""
 
 
 class Expansion:
-    """The ops that will stand for `origin`. It is the emitter of the rules that make them."""
+    """Collects the ops that will replace `origin`. Rules emit their ops into it."""
 
     def __init__(self, origin: Operation, lookup: Lookup, target: str = ""):
         self.ops: list[Operation] = []
@@ -63,10 +67,12 @@ class Expansion:
         self._constants: dict[Attribute, Operation] = {}
 
     def __call__(self, op: Operation, /) -> Sequence[SSAValue]:
+        """Takes an op that a rule emits, and returns its results, after expanding it in turn."""
         op.location = self._origin.location
         if isinstance(op, tir.ConstantOp):
-            if (same := self._constants.setdefault(op.value, op)) is not op:
-                return same.results
+            first = self._constants.setdefault(op.value, op)
+            if first is not op:
+                return first.results
         elif self._active and not self._active[-1].built_in:
             self._verify(op)
         if (results := self.expand(op)) is not None:
@@ -76,17 +82,19 @@ class Expansion:
         return op.results
 
     def expand(self, op: Operation) -> Sequence[SSAValue] | None:
-        """What the first rule that takes `op` gives for its results."""
+        """Returns the results of the first rule that accepts `op`, or None if all decline."""
         for rule in self._lookup(op):
             call, before = Call(op, self._target), len(self.ops)
             if (result := self._run(rule, call)) is not call:
                 return [result.value] if op.results else []
+            # The rule declined, so whatever it emitted first is discarded.
             while len(self.ops) > before:
                 self.ops.pop().drop_all_references()
                 self._constants.clear()
         return None
 
     def _run(self, rule: Rule, call: Call) -> Expr:
+        """Runs one rule, and reports any exception or wrong result as that rule's fault."""
         if len(self._active) >= MAX_DEPTH:
             cycle = dict.fromkeys(active.name for active in self._active[MAX_DEPTH // 2 :])
             raise self._blame(rule, f"never ends: it leads back to {' and '.join(cycle)}")
@@ -112,6 +120,7 @@ class Expansion:
         return result
 
     def _require_available(self, rule: Rule, value: SSAValue) -> None:
+        """Blames `rule` unless `value` will be defined where the new ops are inserted."""
         source = value.owner
         if any(source is new for new in self.ops):
             return
@@ -136,7 +145,7 @@ class Expansion:
 
 
 class ExpandByRules(RewritePattern):
-    """Replaces each op that a rule takes."""
+    """Replaces each op that a rule accepts by that rule's expansion."""
 
     def __init__(self, lookup: Lookup, target: str = ""):
         self.lookup, self.target = lookup, target
@@ -152,6 +161,7 @@ class ExpandByRules(RewritePattern):
 def replace(
     op: Operation, ops: Sequence[Operation], results: Sequence[SSAValue], rewriter: PatternRewriter
 ) -> None:
+    """Inserts `ops` before `op`, and replaces `op` by `results`."""
     # Inserting first keeps `replace` from naming every new value after the old one.
     rewriter.insert(ops)
     rewriter.replace(op, [], results)
@@ -163,5 +173,5 @@ def rewrite_once(module: ModuleOp, pattern: RewritePattern) -> None:
         with raised_recursion_limit():
             PatternRewriteWalker(pattern, apply_recursively=False).rewrite_module(module)
     except CompileError as error:
-        vars(error).pop("__notes__", None)  # The walker's dump of the whole module.
+        vars(error).pop("__notes__", None)  # The walker adds a dump of the whole module.
         raise

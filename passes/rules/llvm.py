@@ -18,6 +18,8 @@ EXACT_INTRINSICS = {
     tir.TruncOp: "llvm.trunc",
     tir.RoundOp: "llvm.roundeven",
 }
+"""The LLVM intrinsic for each op whose result is the same on every machine."""
+
 
 _POLYNOMIALS = {
     tir.ExpOp: polynomials.exp,
@@ -47,6 +49,7 @@ def _intrinsic(name: str) -> Callable[[Expr], Expr]:
 
 
 def register_exact_intrinsics(target: str) -> None:
+    """Registers the rules for `EXACT_INTRINSICS` and `fma` on a target that LLVM compiles."""
     for op, name in EXACT_INTRINSICS.items():
         function = widening_small_floats(as_rule_function(_intrinsic(name)))
         register_intrin_rule(target, op.name, function)
@@ -54,6 +57,7 @@ def register_exact_intrinsics(target: str) -> None:
 
 
 def _on_f32(formula: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
+    """Restricts a formula to f32, so that its rule declines any other type."""
     return lambda x: formula(x) if x.scalar.type == f32 else NotImplemented
 
 

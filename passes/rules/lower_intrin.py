@@ -36,7 +36,7 @@ class ApplyIntrinRules(ExpandByRules):
 
 
 class WidenAfterBroadcast(RewritePattern):
-    """broadcast(cast(x)) => cast(broadcast(x)), in a factor of a `mul` under an `add`.
+    """Rewrites broadcast(cast(x)) as cast(broadcast(x)), in a factor of a `mul` under an `add`.
 
     With a cast that doubles the width, LLVM then picks a widening multiply-accumulate.
     """
@@ -70,32 +70,38 @@ def _erase_unused(rewriter: PatternRewriter, *ops: Operation) -> None:
             rewriter.erase(op)
 
 
-def _may_fuse(op: object, tir_op: type[Operation], arith_name: str) -> bool:
-    if isinstance(op, tir_op):
+_IN_ARITH: dict[type[Operation], str] = {tir.AddOp: "arith.addf", tir.MulOp: "arith.mulf"}
+"""The arith op that matches each tir op, by name, so that arith's classes need not be imported."""
+
+
+def _may_fuse(op: object, kind: type[Operation]) -> bool:
+    """Returns whether `op` is a float op of that `kind`, in tir or arith, that allows fusion."""
+    if isinstance(op, kind):
         return STRICT not in op.attributes and scalar_of(op.results[0].type).is_float
-    if isinstance(op, Operation) and op.name == arith_name:
+    if isinstance(op, Operation) and op.name == _IN_ARITH[kind]:
         return allows_contraction(op) and is_value(op.results[0].type)
     return False
 
 
 def allows_contraction(arith_op: Operation) -> bool:
+    """Returns whether an arith op has the fast-math flag `contract`, which permits an fma."""
     return "contract" in getattr(arith_op.properties.get("fastmath"), "data", ())
 
 
 class FuseMultiplyAdd(RewritePattern):
-    """a * b + c => the target's fma(a, b, c), if the product has no other use."""
+    """Contracts a * b + c to the target's fma(a, b, c), if the product has no other use."""
 
     def __init__(self, target: str):
         self.target = Target.parse(target).name
         self.lookup = rules_for(self.target)
 
     def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
-        if not (_may_fuse(op, tir.AddOp, "arith.addf") and has_rule(self.target, "fma")):
+        if not (_may_fuse(op, tir.AddOp) and has_rule(self.target, "fma")):
             return
         left, right = op.operands
         for product, addend in ((right, left), (left, right)):
             mul = product.owner
-            if product.has_one_use() and _may_fuse(mul, tir.MulOp, "arith.mulf"):
+            if product.has_one_use() and _may_fuse(mul, tir.MulOp):
                 assert isinstance(mul, Operation)
                 fused = Expansion(op, self.lookup, self.target)
                 with emitting(fused):
@@ -115,7 +121,8 @@ class LowerIntrin(ModulePass):
     fuse_fma: bool = True
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        rewrite_once(op, ApplyIntrinRules(self.target))
+        rewrite_once(op, WidenAfterBroadcast())
         # Fusion comes last and once, so a rule that spells fma as a * b + c still ends.
-        patterns = [ApplyIntrinRules(self.target), WidenAfterBroadcast()]
-        for pattern in patterns + [FuseMultiplyAdd(self.target)] * self.fuse_fma:
-            rewrite_once(op, pattern)
+        if self.fuse_fma:
+            rewrite_once(op, FuseMultiplyAdd(self.target))

@@ -10,6 +10,7 @@ from .stock import LIBRARY_OPS, rule_float_direct, through_f32
 
 
 def built_in_function(call: Call) -> Expr:
+    """Calls OpenCL's function of the intrinsic's name, in f32 if the operands are bf16."""
     return through_f32(call) if call.scalar.type == bf16 else rule_float_direct(call)
 
 

@@ -51,11 +51,11 @@ SQRT_HALF_BITS = 0x3F3504F3
 ROUNDER = 1.5 * 2**MANTISSA_BITS
 
 ORDINARY_EXP = 86.0
-"""Up to here, e^x and e^−x are normal numbers."""
+"""The largest x for which both e^x and e^−x are taken to be normal numbers."""
 
 
 def exp(x: Expr) -> Expr:
-    """2^n · e^r, where x = n·ln 2 + r."""
+    """Computes e^x as 2^n · e^r, where x = n·ln 2 + r."""
     x = _clamp(x, -104.5, 89)
     rounded = ROUNDER + 2 * BIAS + x * (1 / LN2)
     n = rounded - (ROUNDER + 2 * BIAS)
@@ -67,7 +67,7 @@ def exp(x: Expr) -> Expr:
 
 
 def ordinary_exp(x: Expr) -> Expr:
-    """The same bits as `exp`, for |x| ≤ `ORDINARY_EXP`."""
+    """Returns the same bits as `exp` in fewer instructions, for |x| ≤ `ORDINARY_EXP`."""
     rounded = ROUNDER + x * (1 / LN2)
     n = rounded - ROUNDER
     y = _expm1_reduced(x + n * -LN2_HIGH + n * -LN2_LOW)
@@ -75,7 +75,7 @@ def ordinary_exp(x: Expr) -> Expr:
 
 
 def sigmoid(x: Expr) -> Expr:
-    """c / (c + c·e^−x), where c = 2^−24 keeps c·e^−x finite until the result is 0."""
+    """Computes c / (c + c·e^−x), where c = 2^−24 keeps c·e^−x finite until the result is 0."""
     x = _clamp(x, -104.5, 20)
     c = 2**-24
     rounded = ROUNDER + (BIAS - 24) + x * (-1 / LN2)
@@ -86,7 +86,7 @@ def sigmoid(x: Expr) -> Expr:
 
 
 def tanh(x: Expr) -> Expr:
-    """h / (1 − h), where h = (1 − e^−2x) / 2."""
+    """Computes tanh x as h / (1 − h), where h = (1 − e^−2x) / 2."""
     x = _clamp(x, -9.5, 9.5)
     rounded = ROUNDER + BIAS + x * (-2 / LN2)
     n = ROUNDER + BIAS - rounded
@@ -100,7 +100,7 @@ def tanh(x: Expr) -> Expr:
 
 
 def erf(x: Expr) -> Expr:
-    """w / √(π/4 + w²), where w is an odd polynomial.
+    """Computes erf x as w / √(π/4 + w²), where w is an odd polynomial in x.
 
     The quotient flattens as erf does, so w needs less accuracy the larger it grows.
     """
@@ -111,7 +111,7 @@ def erf(x: Expr) -> Expr:
 
 
 def log(x: Expr) -> Expr:
-    """n·ln 2 + log m, where x = 2^n · m and √½ ≤ m < √2."""
+    """Computes log x as n·ln 2 + log m, where x = 2^n · m and √½ ≤ m < √2."""
     bits = x.reinterpret(i32)
     # The bits of x·2^150, modulo 2^32. A subnormal is normalised by converting its bits to a
     # float; for any other x that term is a constant.
@@ -129,7 +129,7 @@ def log(x: Expr) -> Expr:
 
 
 def ordinary_log(x: Expr) -> Expr:
-    """The same bits as `log`, for an x that is positive, normal and finite."""
+    """Returns the same bits as `log` in fewer instructions, for a positive, normal, finite x."""
     bits = x.reinterpret(i32)
     n_in_place = (bits - SQRT_HALF_BITS) & -SMALLEST_NORMAL_BITS
     log_m = _log_reduced((bits - n_in_place).reinterpret(f32))
@@ -137,7 +137,7 @@ def ordinary_log(x: Expr) -> Expr:
 
 
 def _log_reduced(m: Expr) -> Expr:
-    """log m for √½ ≤ m < √2."""
+    """Computes log m for √½ ≤ m < √2."""
     # m = (1 + s) / (1 − s). Since 2s = f − s·f, the leading term can be f, which is exact.
     f = m - 1
     s = f / (m + 1)
@@ -146,22 +146,25 @@ def _log_reduced(m: Expr) -> Expr:
 
 
 def _expm1_reduced(r: Expr) -> Expr:
-    """e^r − 1 for |r| ≤ ½ ln 2."""
+    """Computes e^r − 1 for |r| ≤ ½ ln 2."""
     return r + r * r * _polynomial(r, EXP)
 
 
 def _polynomial(x: Expr, coefficients: Sequence[float]) -> Expr:
-    """c0 + x·(c1 + x·(c2 + ...))."""
+    """Evaluates c0 + x·(c1 + x·(c2 + ...)) by Horner's rule."""
     first, *rest = coefficients
     return first + x * (_polynomial(x, rest) if len(rest) > 1 else rest[0])
 
 
 def _clamp(x: Expr, low: float, high: float) -> Expr:
-    """NaN passes through. On x86 each select is one instruction; `minimum` is several."""
+    """Limits x to [low, high], and lets NaN pass through.
+
+    It uses selects because each is one instruction on x86, where `minimum` is several.
+    """
     x = select(x < low, low, x)
     return select(x > high, high, x)
 
 
 def _exponent_field(rounded: Expr) -> Expr:
-    """The integer k << 23, given the float ROUNDER + k."""
+    """Returns the integer k << 23, given the float ROUNDER + k."""
     return rounded.reinterpret(i32) << MANTISSA_BITS

@@ -1,10 +1,11 @@
-"""Cheaper instructions for some intrinsics, where they give the very same bits.
+"""Strength reduction of math ops: cheaper instructions where they give the very same bits.
 
     exp(v)   =>   if every |v| ≤ 86: the formula without its special cases, else exp(v)
     q_multiply_shift(x, y, 31, −8)   =>   (high half of x·y + 2^6) >> 7
     v / broadcast(d)   =>   if nothing is huge or tiny: v · (1/d), corrected by two fmas
 
-One test serves all the lanes, so floats are shortened only on vectors of several registers.
+The float ops are versioned on a run-time test of their operands. One test serves all the lanes, and
+it pays only on vectors of several registers, so scalars and shorter vectors are left alone.
 """
 
 from collections.abc import Callable
@@ -25,7 +26,7 @@ from ..utils.vectors import any_lane, fold_halves
 from . import polynomials
 
 _ORDINARY_X, _ORDINARY_D = 70, 40
-"""Within these powers of two, a quotient and its remainder are normal."""
+"""If x and d are within 2^±70 and 2^±40, then x / d and its remainder are normal numbers."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class ShortenMath(ModulePass):
                     replace(inner, [result])
 
     def _shorten(self, op: Operation, x: Expr, *others: Expr) -> Expr | None:
+        """Emits the cheaper form of `op`, or returns None if it has none for these operands."""
         if isinstance(op, tir.QMultiplyShiftOp):
             y, q, s = others
             return _requantise(x, y, _uniform_int(q.value), _uniform_int(s.value))
@@ -58,6 +60,7 @@ class ShortenMath(ModulePass):
             return None
         if isinstance(op, tir.DivOp):
             return _divide(x, others[0], native) if self.has_fma else None
+        # Ordinary operands are one range of bit patterns, which one unsigned comparison tests.
         bits, formula = x.reinterpret(ui32), _FORMULAS[type(op)]
         if isinstance(op, tir.ExpOp):
             distance, limit = bits & 0x7FFFFFFF, BY_TYPE[f32].to_bits(polynomials.ORDINARY_EXP)
@@ -75,16 +78,17 @@ _FORMULAS: dict[type[Operation], Callable[[Expr], Expr]] = {
 
 
 def _divide(x: Expr, divisor: Expr, native: int) -> Expr | None:
-    """Markstein's correction rounds x · (1/d) as x/d, if no step overflows or underflows.
+    """Divides by a broadcast scalar d by multiplying by 1/d, or returns None for other divisors.
 
-    See Brisebarre, Muller and Raina, "Accelerating correctly rounded floating-point division when
-    the divisor is known in advance", 2004.
+    Markstein's correction rounds x · (1/d) as x/d, if no step overflows or underflows. See
+    Brisebarre, Muller and Raina, "Accelerating correctly rounded floating-point division when the
+    divisor is known in advance", 2004.
     """
     if not isinstance(source := divisor.value.owner, tir.BroadcastOp):
         return None
     d, size = Expr(source.x), x.reinterpret(ui32) << 1
     low, high = (BY_TYPE[f32].to_bits(2.0**n) << 1 for n in (-_ORDINARY_X, _ORDINARY_X))
-    # Taking 1 away makes a zero, which is ordinary, the largest.
+    # A zero is ordinary. Subtracting 1 wraps it to the largest size, so it does not count as tiny.
     tiny = fold_halves(size - 1, native, minimum) < low
     ordinary = ~any_lane(tiny | (fold_halves(size, native, maximum) > high))
     ordinary &= (d >= 2.0**-_ORDINARY_D) & (d <= 2.0**_ORDINARY_D)
@@ -98,6 +102,7 @@ def _divide(x: Expr, divisor: Expr, native: int) -> Expr | None:
 
 
 def _uniform_int(value: SSAValue) -> int | None:
+    """Returns the constant int that every lane of `value` holds, if there is one."""
     lanes = constant_value(value)
     if isinstance(lanes, tuple):
         return int(lanes[0]) if len(set(lanes)) == 1 else None
@@ -105,11 +110,15 @@ def _uniform_int(value: SSAValue) -> int | None:
 
 
 def _requantise(x: Expr, y: Expr, q: int | None, s: int | None) -> Expr | None:
-    if q is None or s is None or not 1 <= (right := q - s) <= 62:
+    """Emits `q_multiply_shift` for a constant shift to the right, or returns None for any other."""
+    if q is None or s is None:
+        return None
+    right = q - s
+    if not 1 <= right <= 62:
         return None
     product = x.cast(i64) * y.cast(i64)
     if right <= 32:  # The bits that are kept do not depend on how the shift fills.
-        return ((product + (1 << right - 1)).cast(ui64) >> right).cast(i32)
+        return ((product + (1 << (right - 1))).cast(ui64) >> right).cast(i32)
     # The half lies in the high word, so the low word cannot carry into it.
     high = (product.cast(ui64) >> 32).cast(i32)
-    return (high + (1 << right - 33)) >> right - 32
+    return (high + (1 << (right - 33))) >> (right - 32)

@@ -38,16 +38,17 @@ def rule_float_suffix(call: Call, prefix: str = "") -> Expr:
 
 
 def is_small_float(x: Expr) -> bool:
+    """Returns whether the elements of `x` are f16 or bf16."""
     return x.scalar.is_float and x.scalar.bits < 32
 
 
 def through_f32(call: Call) -> Expr:
-    """The same op on f32, rounded back."""
+    """Emits the call's op on operands widened to f32, and rounds the result back."""
     op: Operation = call.op
     wide = [x.cast(f32) for x in call.args]
     return build_op(type(op), with_element(call.type, f32), *wide, **op.properties).cast(call.type)
 
 
 def widening_small_floats(rule: Callable[[Call], object]) -> Callable[[Call], object]:
-    """`rule`, except that f16 and bf16 go through f32 first."""
+    """Returns a rule that computes f16 and bf16 in f32, and applies `rule` to any other type."""
     return lambda call: through_f32(call) if is_small_float(call) else rule(call)

@@ -11,13 +11,14 @@ from .expansion import Call
 from .registry import register_intrin_rule
 from .stock import through_f32
 
-# The later of two instructions wins, so `round` is RoundEven.
+# Where two instructions mean one op, the later is kept, so `round` becomes RoundEven.
 _INSTRUCTIONS = {op: code for code, op in GLSL_INSTRUCTIONS.items()}
 # `abs` is a core op, and GLSL's Fma need not round just once.
 del _INSTRUCTIONS[tir.AbsOp], _INSTRUCTIONS[tir.FmaOp]
 
 
 def instruction(code: int, call: Call) -> Expr:
+    """Emits the GLSL instruction numbered `code`, in f32 if the operands are bf16."""
     if call.scalar.type == bf16:
         return through_f32(call)
     op = tir.CallSpirvPureGlsl450Op

@@ -1,4 +1,4 @@
-"""Rewrites ordinary MLIR in the few ops that both engines run.
+"""Lowers MLIR's ordinary dialects to the few core ops that both engines run.
 
     memref.subview %m[%i] [4] [1]   =>   assert 0 <= i <= len(m) - 4;  memref.reinterpret_cast ...
 
@@ -32,7 +32,9 @@ _DIALECTS = ("affine", "arith", "cf", "linalg", "math", "memref", "scf", "ub", "
 
 @cache
 def _lowering(name: str) -> Lowering | None:
-    if (dialect := name.partition(".")[0]) not in _DIALECTS:
+    """Returns the lowering for ops of this name, after loading the module of their dialect."""
+    dialect = name.partition(".")[0]
+    if dialect not in _DIALECTS:
         return None
     import_module(f".{dialect}", __name__)
     return LOWERINGS.get(name) or LOWERINGS.get(dialect)
@@ -51,12 +53,14 @@ class Normalize(ModulePass):
                 if region.first_block is not region.last_block:
                     _order_blocks(region)
             # linalg goes first, since it becomes ops of the other dialects.
-            changed = _lower([inner for inner in ops if inner.name.startswith("linalg.")])
-            if _lower(list(op.walk(region_first=True))) or changed:
+            changed = _lower([inner for inner in ops if inner.dialect_name() == "linalg"])
+            changed |= _lower(list(op.walk(region_first=True)))
+            if changed:
                 verify(op)  # xDSL lets through ops whose types disagree.
 
 
 def _order_blocks(region: Region) -> None:
+    """Drops the unreachable blocks of `region`, and sorts the rest in reverse postorder."""
     order = reverse_postorder(region)
     for block in set(region.blocks).difference(order):
         region.detach_block(block).drop_all_references()
@@ -65,7 +69,7 @@ def _order_blocks(region: Region) -> None:
 
 
 def _lower(ops: list[Operation]) -> bool:
-    """Says whether anything changed."""
+    """Lowers each of `ops` that has a lowering, and returns whether any changed."""
     changed, mistakes = False, list[Diagnostic]()
     for op in ops:
         if op.parent is None or (lowering := _lowering(op.name)) is None:
@@ -85,11 +89,14 @@ def _lower(ops: list[Operation]) -> bool:
 
 
 def _replace(op: Operation, lowering: Lowering) -> bool:
+    """Replaces `op` by what `lowering` emits, and returns False if the lowering declines."""
     with inserting(InsertPoint.before(op), op.location):
         outcome = lowering(op)
     if outcome is NotImplemented:
         return False
-    results = [outcome] if isinstance(outcome, Expr) else outcome or ()
+    if isinstance(outcome, Expr):
+        outcome = [outcome]
+    results = () if outcome is None else outcome
     for old, new in zip(op.results, results, strict=True):
         if old.type != new.type:
             raise VerifyException(f"the result must be {new.type}, got {old.type}")

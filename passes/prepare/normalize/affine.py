@@ -1,7 +1,7 @@
-"""affine as scf, memref and vector ops.
+"""Lowers the affine dialect to scf, memref and vector ops.
 
-xDSL's `lower-affine` fails on symbols and on bounds that are not constants, leaves `if`, `min` and
-`max`, and gives `mod` the sign of its left operand.
+xDSL's `lower-affine` is not used, because it fails on symbols and on bounds that are not constants,
+leaves `if`, `min` and `max`, and gives `mod` the sign of its left operand.
 """
 
 import operator
@@ -49,15 +49,9 @@ _RELATIONS = {
     AffineConstraintKind.eq: operator.eq,
 }
 
-_ACCESSES = {
-    "affine.load": memref.LoadOp,
-    "affine.store": memref.StoreOp,
-    "affine.vector_load": vector.LoadOp,
-    "affine.vector_store": vector.StoreOp,
-}
-
 
 def _evaluate(map: AffineMap, inputs: Sequence[SSAValue]) -> list[Expr]:
+    """Emits each result of an affine map. `inputs` are its dimensions and then its symbols."""
     wanted = map.num_dims + map.num_symbols
     require(len(inputs) == wanted, "{} takes {} values, got {}", map, wanted, len(inputs))
 
@@ -66,25 +60,41 @@ def _evaluate(map: AffineMap, inputs: Sequence[SSAValue]) -> list[Expr]:
             return _OPERATORS[x.kind](value(x.lhs), value(x.rhs))
         if isinstance(x, AffineConstantExpr):
             return const(x.value, index)
-        assert isinstance(x, AffineDimExpr | AffineSymExpr)
-        return Expr(inputs[x.position + map.num_dims * isinstance(x, AffineSymExpr)])
+        if isinstance(x, AffineSymExpr):
+            return Expr(inputs[map.num_dims + x.position])
+        assert isinstance(x, AffineDimExpr)
+        return Expr(inputs[x.position])
 
     return [value(result) for result in map.results]
 
 
-@lowers("affine.apply", "affine.min", "affine.max")
-def _apply(op: Any) -> Expr:
-    choose = maximum if op.name == "affine.max" else minimum
-    return reduce(choose, _evaluate(op.map.data, op.operands))
+@lowers("affine.apply", "affine.min")
+def _least_result(op: Any) -> Expr:
+    """Emits the least result of the op's map. The map of `affine.apply` has only one."""
+    return reduce(minimum, _evaluate(op.map.data, op.operands))
 
 
-@lowers(*_ACCESSES)
-def _access(op: Any) -> list[Expr]:
-    leading = 1 if op.results else 2
+@lowers("affine.max")
+def _greatest_result(op: Any) -> Expr:
+    return reduce(maximum, _evaluate(op.map.data, op.operands))
+
+
+@lowers("affine.load", "affine.store")
+def _scalar_access(op: Any) -> list[Expr]:
+    return _access(op, memref.LoadOp if op.results else memref.StoreOp)
+
+
+@lowers("affine.vector_load", "affine.vector_store")
+def _vector_access(op: Any) -> list[Expr]:
+    return _access(op, vector.LoadOp if op.results else vector.StoreOp)
+
+
+def _access(op: Any, kind: type[Operation]) -> list[Expr]:
+    """Emits a load or a store of that `kind`, at the position that the op's map computes."""
+    leading = 1 if op.results else 2  # The buffer, after the value if this is a store.
     position = values_of(_evaluate(op.map.data, op.operands[leading:]))
     operands = [*op.operands[:leading], *position]
-    new: Operation = _ACCESSES[op.name].create(operands=operands, result_types=op.result_types)
-    return exprs(emit(new))
+    return exprs(emit(kind.create(operands=operands, result_types=op.result_types)))
 
 
 @lowers("affine.for")
@@ -117,10 +127,11 @@ _REDUCTIONS: dict[str, tuple[Combiner, Callable[[Scalar], float]]] = {
     "andi": (operator.and_, lambda type: type.wrap(-1)),
     "ori": (operator.or_, lambda _: 0),
 }
-"""How each kind combines two values, and the value that it starts from."""
+"""For each kind of reduction, the function that combines two values, and its identity."""
 
 
 def _reduction(kind: str, type: Attribute) -> tuple[Combiner, Expr]:
+    """Returns the combiner and the initial value of a reduction over the signless `type`."""
     require(kind in _REDUCTIONS, "the reduction {} cannot run", kind)
     combine, identity = _REDUCTIONS[kind]
     view = as_unsigned if kind in ("maxu", "minu") else as_signed
@@ -130,6 +141,7 @@ def _reduction(kind: str, type: Attribute) -> tuple[Combiner, Expr]:
 
 
 def _extremes(choose: Combiner, map: Any, groups: Any, inputs: Sequence[SSAValue]) -> list[Expr]:
+    """Emits the results of `map`, and reduces each group of them to one with `choose`."""
     values = iter(_evaluate(map.data, inputs))
     return [reduce(choose, islice(values, size)) for size in groups.get_values()]
 
@@ -151,7 +163,7 @@ def _parallel(op: Any) -> Sequence[Expr]:
 
 
 def _inner_extents(op: Any, rank: int) -> list[Expr]:
-    """The basis without its outermost extent, which may be left out and is only a hint."""
+    """Returns the op's basis without its outermost extent, which is optional and only a hint."""
     basis = get_dynamic_index_list(op.static_basis.get_values(), op.dynamic_basis, DYNAMIC_INDEX)
     require(rank > 0 and rank - len(basis) in (0, 1), "its basis does not fit {} indices", rank)
     return [

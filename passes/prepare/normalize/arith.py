@@ -1,4 +1,4 @@
-"""The arith ops that are more than one value from values. `raise-to-tir` takes the rest."""
+"""Lowers the arith ops that have two results or need a branch. `raise-to-tir` takes the rest."""
 
 from typing import Any
 
@@ -14,6 +14,7 @@ from .table import lowers
 
 @lowers("arith.select")
 def _select(op: Operation) -> Any:
+    """Lowers a select between memrefs or pointers to a branch."""
     if is_value(op.results[0].type):
         return NotImplemented
     cond, a, b = exprs(op.operands)
@@ -28,16 +29,26 @@ def _add_with_carry(op: Operation) -> list[Expr]:
 
 
 def _high_half(a: Expr, b: Expr) -> Expr:
-    """Of the 128-bit product of two ui64, by long multiplication in digits of 32 bits."""
+    """Emits the high half of the product of two ui64, by long multiplication in 32-bit digits."""
     (a1, a0), (b1, b0) = ((x >> 32, x & 0xFFFFFFFF) for x in (a, b))
     middle = a1 * b0 + (a0 * b0 >> 32)
-    return a1 * b1 + (middle >> 32) + (a0 * b1 + (middle & 0xFFFFFFFF) >> 32)
+    return a1 * b1 + (middle >> 32) + ((a0 * b1 + (middle & 0xFFFFFFFF)) >> 32)
 
 
-@lowers("arith.mului_extended", "arith.mulsi_extended")
-def _multiply_wide(op: Operation) -> list[Expr]:
-    type, signed = op.results[0].type, op.name == "arith.mulsi_extended"
-    a, b = ((as_signed if signed else as_unsigned)(x).cast(ui64) for x in exprs(op.operands))
+@lowers("arith.mului_extended")
+def _multiply_unsigned(op: Operation) -> list[Expr]:
+    return _multiply_wide(op, signed=False)
+
+
+@lowers("arith.mulsi_extended")
+def _multiply_signed(op: Operation) -> list[Expr]:
+    return _multiply_wide(op, signed=True)
+
+
+def _multiply_wide(op: Operation, signed: bool) -> list[Expr]:
+    """Emits the low and the high half of the full product of the op's operands."""
+    type, view = op.results[0].type, as_signed if signed else as_unsigned
+    a, b = (view(x).cast(ui64) for x in exprs(op.operands))
     if (bits := Expr(op.results[0]).scalar.bits) < 64:
         high = a * b >> bits
     else:

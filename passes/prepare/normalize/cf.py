@@ -1,4 +1,7 @@
-"""Assertions become tir's, and a switch a chain of tests, of which LLVM makes a table again."""
+"""Lowers `cf.assert` to tir's assertion, and `cf.switch` to a chain of tests.
+
+LLVM turns such a chain into a jump table again.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,6 +17,8 @@ from .table import lowers
 
 
 class Target(NamedTuple):
+    """A block to branch to, with the values for its arguments."""
+
     block: Block
     arguments: Sequence[SSAValue] = ()
 

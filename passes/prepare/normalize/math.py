@@ -1,4 +1,4 @@
-"""The math ops that need a loop or give two results. `raise-to-tir` takes the rest."""
+"""Lowers the math ops that need a loop or have two results. `raise-to-tir` takes the rest."""
 
 from xdsl.dialects.builtin import UnitAttr, f32
 from xdsl.ir import Operation
@@ -17,13 +17,14 @@ def _sincos(op: Operation) -> list[Expr]:
 
 
 def _times(a: Expr, b: Expr) -> Expr:
+    """Emits a product that is never fused into an fma."""
     operands, attributes = [a.value, b.value], {STRICT: UnitAttr()}
     product = tir.MulOp.create(operands=operands, result_types=[a.type], attributes=attributes)
     return Expr(emit(product)[0])
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:
-    """base^|exponent| by squaring from the lowest bit, the order in which LLVM's `powi` rounds."""
+    """Emits base^|exponent| by squaring from the lowest bit, which rounds as LLVM's `powi` does."""
 
     def step(_: Expr, total: Expr, square: Expr, rest: Expr) -> list[Expr]:
         total = select((rest & 1) != 0, _times(total, square), total)

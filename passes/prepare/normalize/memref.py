@@ -1,4 +1,4 @@
-"""Every view as checks and one `memref.reinterpret_cast`, and a copy as loops.
+"""Lowers each view to run-time checks and one `memref.reinterpret_cast`, and a copy to loops.
 
 A view that has been checked lies inside its source. So an access that is in bounds for the view is
 in bounds for the memory behind it, and later passes need to know only the view's own shape.
@@ -24,15 +24,19 @@ from ...utils.marks import CHECKED
 from .table import lowers
 
 Condition = Expr | bool
+"""A condition, which is a Python bool if it is known while compiling."""
 
 
 class View(NamedTuple):
+    """The offset, sizes and strides of a memref, in elements."""
+
     offset: Index
     sizes: Sequence[Index]
     strides: Sequence[Index]
 
 
 def check(cond: Condition, kind: str, message: str, *values: Index) -> None:
+    """Emits a run-time check of `cond`, unless it is known to hold."""
     if cond is not True:
         require(const(False, i1) if cond is False else cond, kind, message, *map(as_expr, values))
 
@@ -67,6 +71,7 @@ def _compact_strides(sizes: Sequence[Index]) -> list[Index]:
 
 
 def _describe(buffer: SSAValue) -> View:
+    """Returns the layout of `buffer`, and emits ops to read whatever its type leaves dynamic."""
     sizes = extents(buffer)
     if not is_strided(buffer.type):
         return View(0, sizes, _compact_strides(sizes))
@@ -78,7 +83,10 @@ def _describe(buffer: SSAValue) -> View:
 
 
 def _root(buffer: SSAValue) -> SSAValue:
-    """What a view was made from in this function. Each checked view names it directly."""
+    """Returns the buffer that a view was made from in this function.
+
+    Each checked view has that buffer as its direct source.
+    """
     while isinstance(
         op := buffer.owner, memref.ReinterpretCastOp | memref.ExtractStridedMetaDataOp
     ):
@@ -86,8 +94,8 @@ def _root(buffer: SSAValue) -> SSAValue:
     return buffer
 
 
-def _given(op: memref.SubviewOp | memref.ReinterpretCastOp) -> list[list[Index]]:
-    """The offsets, sizes and strides."""
+def _written_lists(op: memref.SubviewOp | memref.ReinterpretCastOp) -> list[list[Index]]:
+    """Returns the op's offsets, sizes and strides, as ints where they are static."""
     lists = (
         get_dynamic_index_list(static.get_values(), dynamic, DYNAMIC_INDEX)
         for static, dynamic in (
@@ -99,12 +107,13 @@ def _given(op: memref.SubviewOp | memref.ReinterpretCastOp) -> list[list[Index]]
     return [[x if isinstance(x, int) else Expr(x) for x in items] for items in lists]
 
 
-def _static(items: Sequence[int | None], given: Sequence[Index]) -> list[Any]:
+def _static_or_dynamic(items: Sequence[int | None], given: Sequence[Index]) -> list[Any]:
+    """Returns each of `items` that is static, and the value from `given` for each that is not."""
     return [as_expr(x).value if n is None else n for n, x in zip(items, given, strict=True)]
 
 
 def _view(source: SSAValue, type: Attribute, view: View) -> Expr:
-    """`view` as a value of `type`, whose static parts it must agree with."""
+    """Emits `view` as a value of `type`, after checks that it has that type's static parts."""
     shape, layout = shape_of(type), layout_of(type)
     same_kind = element_type(type) == element_type(source.type) and len(shape) == len(view.sizes)
     require_valid(same_kind, "the result cannot be a {}", type)
@@ -122,9 +131,9 @@ def _view(source: SSAValue, type: Attribute, view: View) -> Expr:
         check(view.offset == layout.offset, "ValueError", message, view.offset)
     op = memref.ReinterpretCastOp.from_dynamic(
         _root(source),
-        _static([layout.offset], [view.offset]),
-        _static(shape, view.sizes),
-        _static(layout.strides, view.strides),
+        _static_or_dynamic([layout.offset], [view.offset]),
+        _static_or_dynamic(shape, view.sizes),
+        _static_or_dynamic(layout.strides, view.strides),
         type,
     )
     op.attributes[CHECKED] = UnitAttr()
@@ -136,8 +145,8 @@ def _check_size(size: Index) -> None:
     check(plausible, "ValueError", "a view cannot have the extent {}", size)
 
 
-def _is_short(size: Index, stride: Index) -> Condition:
-    """Whether (size − 1) · stride is far from wrapping, for a size that is not."""
+def _cannot_overflow(size: Index, stride: Index) -> Condition:
+    """Tests that (size − 1) · stride is at most `MAX_EXTENT` in size, given a valid `size`."""
     if isinstance(stride, int):
         return abs(stride) <= 1 or size <= 1 + MAX_EXTENT // abs(stride)
     most = MAX_EXTENT // _at_least(size - 1, 1)
@@ -145,13 +154,13 @@ def _is_short(size: Index, stride: Index) -> Condition:
 
 
 def _span(view: View) -> tuple[Index, Index]:
-    """How far the lowest and the highest element lie from the first."""
+    """Returns how far the view's lowest and highest elements lie from its first element."""
     reaches = [(size - 1) * stride for size, stride in zip(view.sizes, view.strides, strict=True)]
     return sum(_at_most(x, 0) for x in reaches), sum(_at_least(x, 0) for x in reaches)
 
 
 def kept_axes(op: memref.SubviewOp) -> list[int]:
-    """The axes of the source that the result has. It may drop those of the static size 1."""
+    """Returns the source's axes that the result keeps. It may drop those of the static size 1."""
     shape, kept = shape_of(op.result.type), list[int]()
     for axis, size in enumerate(op.static_sizes.get_values()):
         if size != 1 or shape[len(kept) : len(kept) + 1] == (1,):
@@ -161,7 +170,7 @@ def kept_axes(op: memref.SubviewOp) -> list[int]:
 
 @lowers("memref.subview")
 def _subview(op: memref.SubviewOp) -> Expr:
-    source, (firsts, sizes, steps), type = _describe(op.source), _given(op), op.result.type
+    source, (firsts, sizes, steps), type = _describe(op.source), _written_lists(op), op.result.type
     rank = len(source.sizes)
     message = "it needs an offset, a size and a stride for each of {} axes"
     require_valid(len(firsts) == len(sizes) == len(steps) == rank, message, rank)
@@ -171,13 +180,16 @@ def _subview(op: memref.SubviewOp) -> Expr:
     ):
         _check_size(size)
         last = first + (size - 1) * step
-        inside = _all(_is_short(size, step), first < n, last >= 0, last < n)
+        inside = _all(_cannot_overflow(size, step), first < n, last >= 0, last < n)
         check(
             _all(first >= 0, _any(inside, _all(size == 0, first <= n))),
             "IndexError",
             f"{{}} elements from index {{}} in steps of {{}} are out of bounds for axis {axis}, "
             "whose extent is {}",
-            *(size, first, step, n),
+            size,
+            first,
+            step,
+            n,
         )
         offset += first * source.strides[axis]
     strides = [steps[axis] * source.strides[axis] for axis in kept]
@@ -185,6 +197,7 @@ def _subview(op: memref.SubviewOp) -> Expr:
 
 
 def _is_checked(op: memref.ReinterpretCastOp) -> bool:
+    """Returns whether this pass made `op`, so that it needs no further checks."""
     offset, strides = layout_of(op.result.type)
     written = (*op.static_offsets.get_values(), *op.static_strides.get_values())
     expected = tuple(DYNAMIC_INDEX if n is None else n for n in (offset, *strides))
@@ -195,7 +208,7 @@ def _is_checked(op: memref.ReinterpretCastOp) -> bool:
 def _reinterpret(op: memref.ReinterpretCastOp) -> Expr:
     if _is_checked(op):
         return NotImplemented
-    offsets, sizes, strides = _given(op)
+    offsets, sizes, strides = _written_lists(op)
     message = "it needs one offset, and a stride for each size"
     require_valid(len(offsets) == 1 and len(strides) == len(sizes), message)
     view, source = View(offsets[0], sizes, strides), _describe(_root(op.source))
@@ -204,9 +217,10 @@ def _reinterpret(op: memref.ReinterpretCastOp) -> Expr:
     (low, high), (lowest, highest) = _span(view), _span(source)
     first = view.offset - source.offset
     inside = _all(
-        *map(_is_short, sizes, strides),
+        *map(_cannot_overflow, sizes, strides),
         *(n > 0 for n in source.sizes),
-        *(first >= lowest - low, first <= highest - high),
+        first >= lowest - low,
+        first <= highest - high,
     )
     message = "a view with the offset {} and these sizes and strides leaves its buffer"
     check(_any(inside, *(size == 0 for size in sizes)), "IndexError", message, view.offset)
@@ -219,7 +233,7 @@ def _cast(op: Operation) -> Expr:
 
 
 def _groups(op: Any, rank: int) -> list[list[int]]:
-    """The axes of the expanded type that make up each axis of the collapsed one."""
+    """Returns the axes of the expanded type that make up each axis of the collapsed one."""
     groups = [[axis.value.data for axis in group] for group in op.reassociation]
     listed = [axis for group in groups for axis in group]
     fits = all(groups) and listed == list(range(rank if groups else 0))
@@ -238,14 +252,15 @@ def _collapse(op: memref.CollapseShapeOp) -> Expr:
             extent = source.sizes[axis]
             if is_strided(op.src.type):
                 joins = _any(extent <= 1, size == 0, source.strides[axis] == size * stride)
-                fits = _all(joins, _is_short(extent, size))
+                fits = _all(joins, _cannot_overflow(extent, size))
                 check(fits, "ValueError", f"axis {axis} is not contiguous with those after it")
             size *= extent
         _check_size(size)
         sizes.append(size)
         strides.append(stride)
-    for n in () if groups else source.sizes:
-        check(n == 1, "ValueError", "an axis of {} elements cannot be dropped", n)
+    if not groups:
+        for n in source.sizes:
+            check(n == 1, "ValueError", "an axis of {} elements cannot be dropped", n)
     return _view(op.src, op.result.type, View(source.offset, sizes, strides))
 
 
@@ -262,7 +277,7 @@ def _expand(op: memref.ExpandShapeOp) -> Expr:
         parts, total, short = [sizes[a] for a in group], 1, list[Condition]()
         for size in parts:
             _check_size(size)
-            short.append(_is_short(size, total))
+            short.append(_cannot_overflow(size, total))
             total *= size
         message = f"the new extents do not multiply to {{}}, the extent of axis {axis}"
         extent = source.sizes[axis]
@@ -271,23 +286,21 @@ def _expand(op: memref.ExpandShapeOp) -> Expr:
     return _view(op.src, op.result.type, View(source.offset, sizes, strides))
 
 
-def copy_elements(source: SSAValue, destination: SSAValue) -> None:
+@lowers("memref.copy")
+def _copy(op: Operation) -> None:
+    source, destination = op.operands
+    for axis, (m, n) in enumerate(zip(extents(source), extents(destination), strict=True)):
+        check(m == n, "ValueError", f"cannot copy {{}} elements to {{}} on axis {axis}", m, n)
+
     def copy(position: Sequence[Expr]) -> None:
         store(load(source, position), destination, position)
 
     each_index(extents(source), copy)
 
 
-@lowers("memref.copy")
-def _copy(op: Operation) -> None:
-    source, destination = op.operands
-    for axis, (m, n) in enumerate(zip(extents(source), extents(destination), strict=True)):
-        check(m == n, "ValueError", f"cannot copy {{}} elements to {{}} on axis {axis}", m, n)
-    copy_elements(source, destination)
-
-
 @lowers("memref.atomic_rmw")
 def _atomic(op: Operation) -> Expr:
+    """Emits a bounds check for each index of an atomic update, and marks the update as checked."""
     if CHECKED in op.attributes:
         return NotImplemented
     _, buffer, *position = op.operands
@@ -302,7 +315,10 @@ def _atomic(op: Operation) -> Expr:
 
 @lowers("memref.dealloc")
 def _deallocate(op: Operation) -> Any:
-    """Memory behind a view is freed when nothing can reach it, and a global's never."""
+    """Drops the deallocation of a view or a global, and leaves any other as it is.
+
+    The memory behind a view is freed when nothing can reach it, and a global's is never freed.
+    """
     buffer = op.operands[0]
     is_own = _root(buffer) is buffer and not isinstance(buffer.owner, memref.GetGlobalOp)
     return NotImplemented if is_own else None
@@ -315,7 +331,8 @@ def _rank(op: Operation) -> Expr:
 
 @lowers("memref.assume_alignment", "memref.prefetch")
 def _hint(op: Operation) -> list[Expr]:
-    return [Expr(op.operands[0])] * len(op.results)
+    """Drops a hint. If it has a result, that is its operand."""
+    return [Expr(op.operands[0])] if op.results else []
 
 
 @lowers("memref.alloca_scope")

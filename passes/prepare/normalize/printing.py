@@ -13,6 +13,7 @@ _PIECES_PER_CALL = 64
 
 
 def _conversion(x: Expr) -> tuple[str, Expr]:
+    """Returns the `printf` conversion for `x`, and `x` in the type that the conversion reads."""
     if x.scalar.is_float:
         wide = x.cast(f64)
         # C shows a NaN's sign, which differs between engines.
@@ -23,7 +24,10 @@ def _conversion(x: Expr) -> tuple[str, Expr]:
 
 
 def print_values(pieces: Sequence[str | Expr]) -> None:
-    """Writes to standard output at once, so that it keeps its place among Python's output."""
+    """Emits code that prints texts and numbers, and then flushes standard output.
+
+    Flushing keeps the text in its place among Python's own output.
+    """
     for start in range(0, len(pieces), _PIECES_PER_CALL):
         format, values = "", list[Expr]()
         for piece in pieces[start : start + _PIECES_PER_CALL]:

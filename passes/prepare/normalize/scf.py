@@ -1,4 +1,4 @@
-"""`scf.parallel`, `scf.index_switch` and unsigned loops, as plainer control flow."""
+"""Lowers `scf.parallel`, `scf.index_switch` and unsigned loops to plainer control flow."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -35,7 +35,7 @@ def _unsigned_loop(op: scf.ForOp) -> Any:
 
 @lowers("scf.index_switch")
 def _index_switch(op: scf.IndexSwitchOp) -> list[Expr]:
-    """Blocks side by side. A chain of `scf.if`s would nest as deep as there are cases."""
+    """Lowers a switch to blocks side by side, since a chain of `scf.if`s would nest too deeply."""
     from .cf import Target, dispatch
 
     default, *arms = (region.detach_block(0) for region in op.regions)
@@ -47,11 +47,12 @@ def _index_switch(op: scf.IndexSwitchOp) -> list[Expr]:
 
 
 def _on_threads(begin: Expr, end: Expr, step: Expr, body: Body) -> None:
+    """Emits a parallel `tir.for`, whose step is always 1, and derives the counter from it."""
     bounds, unit_step = [begin, end], constant_int(step.value) == 1
     if not unit_step:
         require(step > 0, "ValueError", "the step of a loop must be positive, got {}", step)
-        trips = ((end - begin - 1).cast(ui64) / step.cast(ui64) + 1).cast(index)
-        bounds = [0, select(begin < end, trips, 0)]
+        iterations = ((end - begin - 1).cast(ui64) / step.cast(ui64) + 1).cast(index)
+        bounds = [0, select(begin < end, iterations, 0)]
     block, kind = Block(arg_types=[index]), {"kind": StringAttr("parallel")}
     op = tir.ForOp.create(operands=values_of(bounds), properties=kind, regions=[Region(block)])
     emit(op)
@@ -62,6 +63,8 @@ def _on_threads(begin: Expr, end: Expr, step: Expr, body: Body) -> None:
 
 
 class Range(NamedTuple):
+    """The bounds and the step of one induction variable."""
+
     begin: Expr
     end: Expr
     step: Expr
@@ -70,14 +73,15 @@ class Range(NamedTuple):
 def parallel_loops(
     op: Operation, ranges: Sequence[Range], initial: Sequence[Expr], combiners: Sequence[Combiner]
 ) -> Sequence[Expr]:
-    """The body of `op` at each point of `ranges`, with what it yields combined into totals.
+    """Emits loops that run the body of `op` over `ranges`, and returns the totals of its yields.
 
-    A reduction keeps its order, and so does whatever might print. Other loops use the threads.
+    A reduction runs in order, and so does a body that might print. In any other nest, the outermost
+    loop runs on threads.
     """
     require_valid(ranges, "it needs at least one induction variable")
     body = op.regions[0].block
-    steps = (inner for statement in list(body.ops)[:-1] for inner in statement.walk())
-    threaded = not initial and all(own_effects(inner) is not None for inner in steps)
+    inside = (inner for statement in list(body.ops)[:-1] for inner in statement.walk())
+    threaded = not initial and all(own_effects(inner) is not None for inner in inside)
 
     def nest(outer: Sequence[Expr], totals: Sequence[Expr]) -> Sequence[Expr]:
         if len(outer) == len(ranges):

@@ -1,13 +1,20 @@
-"""The table of lowerings."""
+"""The table of lowerings, which each dialect's module fills when it is first needed.
+
+The table is keyed by an op's name rather than its class, for two reasons. The name tells which
+module to load, so a program pays only for the dialects that it uses. And one op may be parsed as
+either xDSL's class or that of `dialects/upstream/`. Ops that need different code are registered
+separately, so that no lowering tests a name.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 Lowering = Callable[[Any], Any]
-"""Emits what stands for an op, and gives an `Expr` for each result, or `NotImplemented`.
+"""A function that emits the replacement of an op, and returns an `Expr` for each result.
 
-It refuses an op by raising `VerifyException`.
+It returns `NotImplemented` to leave the op as it is, and raises `VerifyException` to refuse it.
 """
+
 
 L = TypeVar("L", bound=Lowering)
 

@@ -1,4 +1,4 @@
-"""A poison value is zero."""
+"""Lowers `ub.poison` to zero, so that every engine computes the same thing from it."""
 
 from xdsl.ir import Operation
 

@@ -1,4 +1,4 @@
-"""Ops on one-dimensional vectors, as tir ops and reads and writes of one lane.
+"""Lowers ops on one-dimensional vectors to tir ops, and to reads and writes of single lanes.
 
     vector.reduction <add>, %v   =>   total = 0; for i in lanes: total += v[i]
 
@@ -52,6 +52,7 @@ def _from_lanes(lanes: Sequence[Expr]) -> Expr:
 
 
 def _step(lanes: int) -> Expr:
+    """Emits the vector of indices 0, 1, ..., lanes − 1."""
     return build_op(tir.RampOp, with_lanes(index, lanes), const(0, index), const(1, index))
 
 
@@ -73,15 +74,18 @@ def _one_lane(op: Any) -> Expr:
 
 @lowers("vector.broadcast")
 def _broadcast(op: Operation) -> Expr:
-    x, lanes = Expr(op.operands[0]), _lanes(op.results[0])
-    return x if _lanes(x) > 1 else (lane(x, 0) if x.lanes else x).broadcast(lanes)
+    x = Expr(op.operands[0])
+    if _lanes(x) > 1:
+        return x
+    scalar = lane(x, 0) if x.lanes else x
+    return scalar.broadcast(_lanes(op.results[0]))
 
 
 @lowers("vector.shuffle")
 def _shuffle(op: vector.ShuffleOp) -> Expr:
-    """MLIR's lane −1 is poison, and so zero."""
+
     lanes = [*_each_lane(Expr(op.v1)), *_each_lane(Expr(op.v2))]
-    lanes.append(const(False, lanes[0].type))
+    lanes.append(const(False, lanes[0].type))  # The index −1 means poison, and finds this zero.
     return _from_lanes([lanes[i] for i in op.mask.get_values()])
 
 
@@ -98,6 +102,7 @@ def _deinterleave(op: Operation) -> list[Expr]:
 
 
 def _slice(op: Any, whole: SSAValue, count: int) -> slice:
+    """Returns the `count` lanes of `whole` that a strided-slice op names, as a Python slice."""
     (first,), (stride,) = map(number, op.offsets), map(number, op.strides)
     inside = stride == 1 and 0 <= first <= _lanes(whole) - count
     require_valid(inside, "the slice must lie inside {}, with a stride of 1", whole.type)
@@ -117,21 +122,45 @@ def _insert_slice(op: Any) -> Expr:
     return _from_lanes(lanes)
 
 
-_FORMULAS: dict[str, Callable[..., Any]] = {
-    "bitcast": lambda op, x: build_op(tir.ReinterpretOp, op.result.type, x),
-    "constant_mask": lambda op: _step(_lanes(op.result)) < op.mask_dim_sizes.get_values()[0],
-    "create_mask": lambda op, n: _step(lanes := _lanes(op.results[0])) < n.broadcast(lanes),
-    "fma": lambda op, a, b, c: apply(tir.FmaOp, a, b, c),
-    "from_elements": lambda op, *lanes: _from_lanes(lanes),
-    "shape_cast": lambda op, x: x,
-    "step": lambda op: _step(_lanes(op.result)),
-    "to_elements": lambda op, x: _each_lane(x),
-}
+@lowers("vector.bitcast")
+def _bitcast(op: Operation) -> Expr:
+    return build_op(tir.ReinterpretOp, op.results[0].type, *exprs(op.operands))
 
 
-@lowers(*(f"vector.{name}" for name in _FORMULAS))
-def _by_formula(op: Operation) -> Any:
-    return _FORMULAS[op.name.removeprefix("vector.")](op, *exprs(op.operands))
+@lowers("vector.constant_mask")
+def _constant_mask(op: Any) -> Expr:
+    return _step(_lanes(op.result)) < op.mask_dim_sizes.get_values()[0]
+
+
+@lowers("vector.create_mask")
+def _create_mask(op: Operation) -> Expr:
+    (count,), lanes = exprs(op.operands), _lanes(op.results[0])
+    return _step(lanes) < count.broadcast(lanes)
+
+
+@lowers("vector.fma")
+def _fma(op: Operation) -> Expr:
+    return apply(tir.FmaOp, *exprs(op.operands))
+
+
+@lowers("vector.from_elements")
+def _from_elements(op: Operation) -> Expr:
+    return _from_lanes(exprs(op.operands))
+
+
+@lowers("vector.to_elements")
+def _to_elements(op: Operation) -> list[Expr]:
+    return _each_lane(Expr(op.operands[0]))
+
+
+@lowers("vector.shape_cast")
+def _shape_cast(op: Operation) -> Expr:
+    return Expr(op.operands[0])
+
+
+@lowers("vector.step")
+def _lane_numbers(op: Operation) -> Expr:
+    return _step(_lanes(op.results[0]))
 
 
 _COMBINERS: dict[str, Callable[[Expr, Expr], Expr]] = {
@@ -149,7 +178,7 @@ _COMBINERS: dict[str, Callable[[Expr, Expr], Expr]] = {
 
 @lowers("vector.reduction")
 def _reduction(op: vector.ReductionOp) -> Expr:
-    """In the order of the lanes, after the accumulator."""
+    """Combines the lanes in order, starting from the accumulator if there is one."""
     kind, type = str(op.kind.data), op.results[0].type
     v, *start = map(as_unsigned if kind.endswith("ui") else as_signed, exprs(op.operands))
     if not start and kind == "add":
@@ -160,13 +189,16 @@ def _reduction(op: vector.ReductionOp) -> Expr:
 
 
 Position = Callable[[Expr], Sequence[Index]]
-"""Where in its buffer a lane lies, given a number that `_transfer` counts."""
+"""A function from a count of lanes to the position in the buffer that lies that far along."""
 
 
 def _transfer(
     op: Operation, buffer: SSAValue, v: Expr, mask: Expr, position: Position, packed: bool = False
 ) -> list[Expr]:
-    """Loads into `v` or stores from it, where `mask` holds. If `packed`, only those lanes count."""
+    """Emits a loop that loads into `v`, or stores from it, each lane where `mask` holds.
+
+    If `packed`, those lanes lie side by side in memory, with no gaps for the others.
+    """
     fits = element_type(buffer.type) == element_type(v.type) and mask.lanes == v.lanes
     require_valid(fits, "{} and {} do not fit {}", buffer.type, mask.type, v.type)
 
@@ -184,15 +216,20 @@ def _transfer(
 
 
 def _along(axis: int | None, start: Sequence[SSAValue]) -> Position:
+    """Returns the positions that run from `start` along `axis`. With no axis, all are `start`."""
     return lambda i: [x + i if a == axis else x for a, x in enumerate(exprs(start))]
 
 
-@lowers("vector.maskedload", "vector.maskedstore", "vector.expandload", "vector.compressstore")
-def _masked(op: Operation) -> list[Expr]:
+@lowers("vector.maskedload", "vector.maskedstore")
+def _masked(op: Operation, packed: bool = False) -> list[Expr]:
     buffer, *start, mask, v = op.operands
     require_valid(start, "{} has no axis for the lanes to lie along", buffer.type)
-    position, packed = _along(len(start) - 1, start), "masked" not in op.name
-    return _transfer(op, buffer, Expr(v), Expr(mask), position, packed)
+    return _transfer(op, buffer, Expr(v), Expr(mask), _along(len(start) - 1, start), packed)
+
+
+@lowers("vector.expandload", "vector.compressstore")
+def _packed(op: Operation) -> list[Expr]:
+    return _masked(op, packed=True)
 
 
 @lowers("vector.gather", "vector.scatter")
@@ -207,7 +244,7 @@ def _indexed(op: Operation) -> list[Expr]:
 
 @lowers("vector.transfer_read", "vector.transfer_write")
 def _padded(op: Any) -> list[Expr]:
-    """Lanes past the end of their axis read the padding and write nothing, unless `in_bounds`."""
+    """Lowers a transfer, whose lanes past the end of their axis read padding or write nothing."""
     buffer, start, (direction,) = op.source, op.indices, op.permutation_map.data.results
     axis = direction.position if isinstance(direction, AffineDimExpr) else None
     lanes = _lanes(op.results[0] if op.results else op.vector)
@@ -234,8 +271,14 @@ def _print(op: Operation) -> None:
     pieces: list[str | Expr] = []
     for x in exprs(op.operands):
         require_valid(is_value(x.type), "it cannot print a {}", x.type)
-        listed = [piece for item in _each_lane(x) for piece in (", ", item)] if x.lanes else []
-        pieces += ["( ", *listed[1:], " )"] if listed else [x]
+        if not x.lanes:
+            pieces.append(x)
+            continue
+        first, *rest = _each_lane(x)
+        pieces += ["( ", first]
+        for item in rest:
+            pieces += [", ", item]
+        pieces.append(" )")
     ending = properties["punctuation"].data if "punctuation" in properties else "newline"
     print_values([*pieces, _PUNCTUATION[ending]])
 
