@@ -6,6 +6,7 @@ That is why `t // 32` is the same for a whole warp, and why `t` cannot wrap insi
 """
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 
 from xdsl.dialects import scf
@@ -14,13 +15,10 @@ from xdsl.ir import Operation, SSAValue
 from ...dialects import tir
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.launch import WARP_SIZE, thread_tag
-from ...dialects.types import is_scalar, scalar_of
+from ...dialects.types import scalar_of
+from .linear import decode, is_int
+from .polynomial import Interval
 from .ranges import Ranges
-from .ranges.polynomial import Interval
-
-
-def is_int(value: SSAValue) -> bool:
-    return is_scalar(value.type) and scalar_of(value.type).is_int
 
 
 class Alignments:
@@ -51,28 +49,32 @@ class Alignments:
     def _factors(self) -> dict[SSAValue, int]:
         """A power of two, up to the warp's size, that divides each value in lane 0."""
         factors: dict[SSAValue, int] = {}
+
+        def factor_of(value: SSAValue) -> int:
+            return factors.get(value, 1)
+
         for op in self._function.walk():
-            given = [factors.get(x, 1) for x in op.operands]
             if thread_tag(op) == "threadIdx.x":
                 factors[op.regions[0].block.args[0]] = WARP_SIZE
             elif isinstance(op, scf.ForOp):
-                factors[op.body.block.args[0]] = min(given[0], given[2])
+                factors[op.body.block.args[0]] = min(factor_of(op.lb), factor_of(op.step))
             elif len(op.results) == 1 and is_int(op.results[0]):
-                factors[op.results[0]] = math.gcd(_factor(op, given), WARP_SIZE)
+                factors[op.results[0]] = math.gcd(_factor(op, factor_of), WARP_SIZE)
         return factors
 
 
-def _factor(op: Operation, given: list[int]) -> int:
+def _factor(op: Operation, factor_of: Callable[[SSAValue], int]) -> int:
+    """Returns a number that divides the result of `op`, given one that divides each operand."""
+    if (formula := decode(op)) is not None:
+        # Wrapping subtracts a multiple of 256 at least, so it keeps each factor of the warp's size.
+        terms = (c * math.prod(map(factor_of, factors)) for c, factors in formula.terms)
+        return math.gcd(*terms)
     match op:
         case tir.ConstantOp():
             return constant_int(op.result) or 0
-        case tir.AddOp() | tir.SubOp() | tir.ModOp() | tir.FloorModOp() | tir.CastOp():
-            return min(given)
-        case tir.MulOp():
-            return math.prod(given)
+        case tir.ModOp() | tir.FloorModOp():
+            return min(factor_of(op.a), factor_of(op.b))
         case tir.BitwiseAndOp():
-            return max(given)
-        case tir.ShiftLeftOp() if (count := constant_int(op.operands[1])) in range(64):
-            return given[0] << (count or 0)
+            return max(factor_of(op.a), factor_of(op.b))
         case _:
             return 1

@@ -15,7 +15,7 @@ from .accesses import Access
 from .aliasing import Overlap, may_overlap_itself, overlap
 from .indices import Indices
 from .nests import Axis, accesses_in, axes_of, is_inside, kind_of
-from .ranges import Polynomial
+from .polynomial import Polynomial
 
 _MAX_PAIRS = 2500
 

@@ -7,16 +7,18 @@ are exact modulo 2^64, which for an index inside a buffer is exact.
 from xdsl.dialects.builtin import i64
 from xdsl.ir import Operation, SSAValue
 
-from ...dialects import tir
 from ...dialects.expr import Expr
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import index, layout_of
 from .accesses import Access
+from .linear import decode
 from .nests import is_inside
-from .ranges import Polynomial
-from .ranges.polynomial import INDEX, Atom
+from .polynomial import INDEX, Atom, Polynomial
 
-_MAX_TERMS, _MAX_DEPTH = 12, 32
+_MAX_TERMS, _MAX_DEGREE, _MAX_DEPTH = 12, 4, 32
+
+_WIDE = (index, i64)
+"""The types whose arithmetic is exact modulo 2^64. A value of any other type is an atom."""
 
 
 class Indices:
@@ -57,27 +59,20 @@ class Indices:
     def _form(self, value: SSAValue, depth: int) -> Polynomial:
         if (form := self._forms.get(value)) is None:
             form = self._evaluate(value, depth - 1) if depth else None
-            if form is None or len(form.terms) > _MAX_TERMS or form.degree > 4:
+            if form is None or len(form.terms) > _MAX_TERMS or form.degree > _MAX_DEGREE:
                 atom = Atom((len(self._values), 0), INDEX, lambda: Expr(value).cast(index))
                 self._values[atom], form = value, Polynomial.of(atom)
             self._forms[value] = form
         return form
 
     def _evaluate(self, value: SSAValue, depth: int) -> Polynomial | None:
-        if value.type not in (index, i64):
+        if value.type not in _WIDE:
             return None
         if (number := constant_int(value)) is not None:
             return Polynomial.of(number)
-        match op := value.owner:
-            case tir.AddOp():
-                return self._form(op.a, depth) + self._form(op.b, depth)
-            case tir.SubOp():
-                return self._form(op.a, depth) - self._form(op.b, depth)
-            case tir.MulOp():
-                return self._form(op.a, depth) * self._form(op.b, depth)
-            case tir.NegOp():
-                return -self._form(op.x, depth)
-            case tir.CastOp() if op.x.type in (index, i64):
-                return self._form(op.x, depth)
-            case _:
-                return None
+        op = value.owner
+        if not isinstance(op, Operation) or any(x.type not in _WIDE for x in op.operands):
+            return None
+        if (formula := decode(op)) is None:
+            return None
+        return formula.unwrapped(lambda x: self._form(x, depth))

@@ -15,11 +15,11 @@ from xdsl.dialects import scf
 from xdsl.ir import Block, Operation, SSAValue
 
 from ...dialects import tir
-from ...dialects.tir.constant import constant_int
 from ...dialects.tir.control import yielded
 from ...dialects.traits import READS, own_effects
-from ...dialects.types import is_scalar, scalar_of
+from ...dialects.types import scalar_of
 from .flow import FIRST_CARRIED, flows_of
+from .linear import decode, wrap_signed
 from .structure import terminator_of
 
 Stride = int | None
@@ -89,23 +89,14 @@ class Strides:
         if self.are_uniform(op.operands):
             effects = own_effects(op)
             return 0 if effects is not None and effects <= {READS} else None
-        type, strides = op.results[0].type, [self[x] for x in op.operands]
-        if not (is_scalar(type) and scalar_of(type).is_int):
+        formula = decode(op)
+        if formula is None or formula.extends:
             return None
-        match op, strides:
-            case tir.AddOp(), [int(a), int(b)]:
-                stride = a + b
-            case tir.SubOp(), [int(a), int(b)]:
-                stride = a - b
-            case tir.NegOp(), [int(a)]:
-                stride = -a
-            case tir.MulOp(), [int(a), 0] if (factor := constant_int(op.b)) is not None:
-                stride = a * factor
-            case tir.MulOp(), [0, int(b)] if (factor := constant_int(op.a)) is not None:
-                stride = b * factor
-            case tir.CastOp(), [int(a)] if scalar_of(type).bits <= scalar_of(op.x.type).bits:
-                stride = a
-            case _:
+        total = 0
+        for coefficient, factors in formula.terms:
+            if self.are_uniform(factors):
+                continue
+            if len(factors) > 1 or (stride := self[factors[0]]) is None:
                 return None
-        half = 1 << scalar_of(type).bits - 1
-        return (stride + half) % (2 * half) - half
+            total += coefficient * stride
+        return wrap_signed(total, scalar_of(op.results[0].type).bits)

@@ -18,7 +18,8 @@ from ...dialects.tir.constant import constant_int
 from ...dialects.tir.launch import WARP_SIZE
 from ...dialects.tir.threads import ShuffleOp
 from ...dialects.types import scalar_of
-from .alignment import Alignments, is_int
+from .alignment import Alignments
+from .linear import is_int
 from .uniformity import Stride, Strides
 
 _LANE_BITS = WARP_SIZE - 1
@@ -85,9 +86,6 @@ class WarpStrides(Strides):
         return self.is_run(value) and self[bound] == 0 and self._alignments.is_aligned(bound)
 
     def _with_constant(self, op: Operation, x: SSAValue, n: int) -> Stride:
-        if isinstance(op, tir.ShiftLeftOp) and (stride := self[x]) is not None:
-            fits = 0 <= n < scalar_of(x.type).bits - abs(stride).bit_length()
-            return stride << n if fits else None
         if not self.is_run(x):
             return None
         match op:

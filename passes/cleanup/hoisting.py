@@ -10,6 +10,7 @@ never moved, so no access happens that did not before.
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp, i1
 from xdsl.ir import Block, Operation, SSAValue
@@ -28,6 +29,7 @@ from ...dialects.types import index, is_scalar, is_value, scalar_of
 from ..analysis.accesses import Access, access_of
 from ..analysis.aliasing import Overlap, overlap
 from ..analysis.kinds import is_allocation, is_lane_extract, is_load
+from ..analysis.linear import decode, wrap_signed
 from ..analysis.signatures import functions
 from ..analysis.structure import (
     BRANCHES,
@@ -63,6 +65,14 @@ def simplify_function(function: Operation) -> None:
         _erase_unused(block)
 
 
+class _Affine(NamedTuple):
+    """The index scale · base + offset, modulo 2^64. Indices that have the same one are equal."""
+
+    scale: int
+    base: SSAValue
+    offset: int
+
+
 @dataclass
 class _Level:
     """A block that is being visited, and the op in it that is."""
@@ -77,7 +87,7 @@ class _Hoister:
         self._levels: list[_Level] = []
         self._depths: dict[object, int] = {}
         self._values: dict[Hashable, SSAValue] = {}
-        self._offsets: dict[SSAValue, tuple[SSAValue, int]] = {}
+        self._affine: dict[SSAValue, _Affine] = {}
 
     def visit(self, block: Block, memory: _Memory) -> None:
         self._depths[block] = len(self._levels)
@@ -122,13 +132,17 @@ class _Hoister:
             constant.location = op.location
             Rewriter.replace_op(op, constant)
             return self._place(constant)
-        key = op.name, result.type, *op.operands, *op.properties.values(), *op.attributes
-        if (shifted := self._as_offset(op)) is not None:
-            key = self._offsets[result] = shifted
-        if (
-            known := shifted[0] if shifted and not shifted[1] else self._values.get(key)
-        ) is not None:
-            return replace(op, [Expr(known)])
+        key: Hashable = type(op), result.type, *op.operands, *op.properties.values(), *op.attributes
+        known = None
+        if (affine := self._as_affine(op)) is not None:
+            key = self._affine[result] = affine
+            if (affine.scale, affine.offset) == (1, 0):
+                known = affine.base
+        if known is None:
+            known = self._values.get(key)
+        if known is not None:
+            replace(op, [Expr(known)])
+            return
         level = self._levels[self._depth_for(op)]
         if level is not self._levels[-1]:
             op.detach()
@@ -136,15 +150,16 @@ class _Hoister:
         self._values[key] = result
         level.values.append(key)
 
-    def _as_offset(self, op: Operation) -> tuple[SSAValue, int] | None:
-        """An index as another plus a constant, so that (i + 2) − 1 is found to be i + 1."""
-        if not isinstance(op, tir.AddOp | tir.SubOp) or op.result.type != index:
+    def _as_affine(self, op: Operation) -> _Affine | None:
+        """Returns an index in terms of an earlier one, so that (i + 2) − 1 is found to be i + 1."""
+        if any(type != index for type in (*op.operand_types, *op.result_types)):
             return None
-        a, b = (op.b, op.a) if isinstance(op, tir.AddOp) and constant_int(op.a) else (op.a, op.b)
-        if (step := constant_int(b)) is None:
+        if (formula := decode(op)) is None or (parts := formula.as_affine()) is None:
             return None
-        base, offset = self._offsets.get(a, (a, 0))
-        return base, offset + (step if isinstance(op, tir.AddOp) else -step)
+        scale, operand, offset = parts
+        inner = self._affine.get(operand, _Affine(1, operand, 0))
+        scale, offset = scale * inner.scale, scale * inner.offset + offset
+        return _Affine(wrap_signed(scale, 64), inner.base, wrap_signed(offset, 64))
 
     def _depth_for(self, op: Operation) -> int:
         """Ints go as far out as they can, so that both arms of a branch share their indices."""

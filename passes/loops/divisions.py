@@ -31,7 +31,8 @@ from ..analysis.nests import (
     repeat_to_fixpoint,
     transformable_loops,
 )
-from ..analysis.ranges import Polynomial, Ranges, emit_polynomial
+from ..analysis.polynomial import Polynomial, emit_polynomial
+from ..analysis.ranges import Ranges
 from ..cleanup.hoisting import simplify_function
 from ..utils.building import before, for_each, inline, replace
 from .loop_pass import LoopPass

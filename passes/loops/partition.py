@@ -25,9 +25,9 @@ from ...dialects.types import is_buffer
 from ..analysis.accesses import access_of
 from ..analysis.dependence import is_independent
 from ..analysis.nests import accesses_in, axes_of, transformable_loops
-from ..analysis.ranges import Loop, Polynomial, Ranges
+from ..analysis.polynomial import INDEX, Atom, Polynomial, emit_polynomial
+from ..analysis.ranges import Loop, Ranges
 from ..analysis.ranges.atoms import RANGES
-from ..analysis.ranges.polynomial import INDEX, Atom, emit_polynomial
 from ..analysis.ranges.prover import sufficient_parts
 from ..utils.building import after, before, for_each, owner_of, place, values_of
 from ..utils.marks import TILED, TRIPS, UNROLL, mark

@@ -25,9 +25,9 @@ from ...dialects.expr import const
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.logic import ComparisonOp, FitsOp
 from ...dialects.types import is_scalar
-from ..analysis.ranges import Condition, Loop, Polynomial, Ranges, all_of
+from ..analysis.polynomial import Atom, Polynomial
+from ..analysis.ranges import Condition, Loop, Ranges, all_of
 from ..analysis.ranges.atoms import RANGES
-from ..analysis.ranges.polynomial import Atom
 from ..analysis.ranges.prover import any_of, sufficient_parts
 from ..analysis.ranges.sums import Update, updates_of
 from ..analysis.signatures import functions

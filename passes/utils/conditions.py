@@ -6,7 +6,7 @@ from functools import reduce
 from xdsl.dialects.builtin import i1
 
 from ...dialects.expr import Expr, const
-from ..analysis.ranges.polynomial import INDEX, Interval, emit_polynomial
+from ..analysis.polynomial import INDEX, Interval, emit_polynomial
 from ..analysis.ranges.prover import Condition, Junction
 
 

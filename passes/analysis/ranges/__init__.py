@@ -2,7 +2,5 @@
 
 from .analysis import Loop as Loop
 from .analysis import Ranges as Ranges
-from .polynomial import Polynomial as Polynomial
-from .polynomial import emit_polynomial as emit_polynomial
 from .prover import Condition as Condition
 from .prover import all_of as all_of

@@ -24,9 +24,11 @@ from ....dialects.tir.control import yielded
 from ....dialects.tir.logic import ComparisonOp
 from ....dialects.types import index, is_buffer, shape_of
 from ....dialects.upstream.dominance import reverse_postorder
+from ..flow import sources_of
 from ..kinds import ALLOCATIONS
+from ..linear import decode
+from ..polynomial import INDEX, Atom, Interval, Polynomial
 from .atoms import RANGES, Atoms
-from .polynomial import INDEX, Atom, Interval, Polynomial
 from .prover import NONE, Condition, Prover, Rank, all_of
 from .sums import Update, updates_of
 
@@ -197,28 +199,18 @@ class Ranges:
         if isinstance(op, tir.ReduceOp | scf.ForOp):
             return self._sum(op, result)
         if isinstance(op, tir.IfThenElseOp | scf.IfOp):
-            arms = [self[yielded(x.block)[op.results.index(result)]].interval for x in op.regions]
+            arms = [self[x].interval for x in sources_of(result)]
             hull = Interval(min(x.low for x in arms), max(x.high for x in arms))
             return Polynomial.of(self._atoms.unknown(result, hull))
         if op.regions or not op.operands or not all(x.type in RANGES for x in op.operands):
             return None
         atoms, scalar = self._atoms, BY_TYPE[result.type]
+        if (formula := decode(op, lambda x: self[x].constant)) is not None:
+            return atoms.wrapped(result, formula.unwrapped(self.__getitem__))
         a, b = self[op.operands[0]], self[op.operands[-1]]
         natural = a.interval.low >= 0 and b.interval.low >= 0
         count = b.constant if b.constant in range(min(63, scalar.bits)) else None
         match op:
-            case tir.CastOp() if not scalar.is_bool:
-                return atoms.wrapped(result, a)
-            case tir.AddOp():
-                return atoms.wrapped(result, a + b)
-            case tir.SubOp():
-                return atoms.wrapped(result, a - b)
-            case tir.MulOp():
-                return atoms.wrapped(result, a * b)
-            case tir.NegOp():
-                return atoms.wrapped(result, -a)
-            case tir.ShiftLeftOp() if count is not None:
-                return atoms.wrapped(result, a * 2**count)
             case tir.ShiftLeftOp() if natural and b.interval.high < scalar.bits:
                 shifted = Interval(*map(operator.lshift, a.interval, b.interval))
                 fits = shifted.within(RANGES[result.type])

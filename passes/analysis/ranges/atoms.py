@@ -16,7 +16,7 @@ from ....dialects.expr import Expr, apply, const, emit
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.scalars import BY_TYPE
 from ....dialects.types import index, shape_of
-from .polynomial import INDEX, Atom, Interval, Polynomial, emit_polynomial
+from ..polynomial import INDEX, Atom, Interval, Polynomial, emit_polynomial
 
 RANGES = {
     type: Interval(int(scalar.lowest), int(scalar.highest))

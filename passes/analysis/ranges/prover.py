@@ -9,7 +9,7 @@ left, or none that is computed too late. It may fail to prove what is true, neve
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from .polynomial import Atom, Interval, Polynomial
+from ..polynomial import Atom, Interval, Polynomial
 
 _NARROW = Interval(-(2**32), 2**32)
 

@@ -7,6 +7,8 @@ from xdsl.ir import Operation, SSAValue
 
 from ....dialects import tir
 from ....dialects.tir.control import yielded
+from ..flow import sources_of
+from ..structure import BRANCHES
 
 
 class Update(NamedTuple):
@@ -50,12 +52,9 @@ def _leading_to(
             return None
         repeated = (update._replace(inner=(op, *update.inner)) for update in inside)
         return [*sums[op.iter_args[position]], *repeated]
-    if isinstance(op, tir.SelectOp):
-        sources = [op.a, op.b]
-    elif isinstance(op, tir.IfThenElseOp | scf.IfOp):
-        sources = [yielded(region.block)[op.results.index(result)] for region in op.regions]
-    else:
+    if not isinstance(op, (tir.SelectOp, *BRANCHES)):
         return None
+    sources = sources_of(result)
     if not all(source in sums for source in sources):
         return None
     return list(dict.fromkeys(update for source in sources for update in sums[source]))

@@ -18,8 +18,8 @@ from ....dialects.expr import Expr, build_op, const, emit
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.control import yielded
 from ....dialects.types import is_scalar, scalar_of, ui8, with_lanes
+from ...analysis.polynomial import Interval
 from ...analysis.ranges.atoms import RANGES
-from ...analysis.ranges.polynomial import Interval
 from ...analysis.structure import BRANCHES, blocks_of
 from ...utils.building import exprs, load, loop, owner_of, values_of
 from ...utils.copying import Copier, slice_of

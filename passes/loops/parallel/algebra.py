@@ -13,8 +13,8 @@ from xdsl.ir import SSAValue
 
 from ....dialects.expr import Expr, maximum, minimum
 from ....dialects.limits import MAX_EXTENT
-from ...analysis.ranges import Condition, Polynomial, all_of, emit_polynomial
-from ...analysis.ranges.polynomial import INDEX, Atom, Interval, Monomial
+from ...analysis.polynomial import INDEX, Atom, Interval, Monomial, Polynomial, emit_polynomial
+from ...analysis.ranges import Condition, all_of
 from ...analysis.ranges.prover import NONE, Prover, Rank, any_of, sufficient_parts
 
 _EARLY, _LATE = 0, 1

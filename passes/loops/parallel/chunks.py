@@ -19,7 +19,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from ....dialects import tir
 from ....dialects.expr import Expr, maximum, minimum
 from ...analysis.nests import axes_of, body_of
-from ...analysis.ranges import emit_polynomial
+from ...analysis.polynomial import emit_polynomial
 from ...analysis.structure import LOOPS, blocks_of
 from ...analysis.views import root_of
 from ...utils.building import (

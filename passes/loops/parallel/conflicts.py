@@ -15,7 +15,8 @@ from math import gcd
 from xdsl.ir import SSAValue
 
 from ....dialects.types import is_strided
-from ...analysis.ranges import Condition, Polynomial, all_of
+from ...analysis.polynomial import Polynomial
+from ...analysis.ranges import Condition, all_of
 from ...analysis.ranges.prover import any_of
 from .algebra import Algebra, divide, is_early, slope_of, substitute
 from .footprint import Footprint, Touch

@@ -19,10 +19,10 @@ from ....dialects.tir.logic import ComparisonOp
 from ....dialects.types import index, is_strided, layout_of, scalar_of, shape_of
 from ...analysis.flow import sources_of
 from ...analysis.kinds import is_allocation
+from ...analysis.linear import decode
 from ...analysis.nests import Axis, axes_of
-from ...analysis.ranges import Polynomial
+from ...analysis.polynomial import INDEX, Interval, Polynomial
 from ...analysis.ranges.atoms import RANGES
-from ...analysis.ranges.polynomial import INDEX, Interval
 from ...analysis.structure import is_arithmetic
 from ...utils.buffers import layout
 from ...utils.building import emit_extent
@@ -35,8 +35,6 @@ _MAX_DEPTH, _MAX_TERMS, _MAX_DEGREE, _MAX_GUARDS = 48, 16, 5, 64
 
 _MANY_TRIPS = 64
 """A condition that only shorter loops meet is not worth testing."""
-
-_RING = (tir.AddOp, tir.SubOp, tir.MulOp, tir.NegOp, tir.CastOp)
 
 
 class Layout(NamedTuple):
@@ -114,7 +112,12 @@ class Iteration:
         if not all(x.type in RANGES for x in op.operands):
             return None
         operands = [self[value.beside(x)] for x in op.operands]
-        if (exact := self._compute(op, operands[0], operands[-1], is_outside)) is not None:
+        forms = dict(zip(op.operands, operands, strict=True))
+        if (formula := decode(op, lambda x: forms[x].constant)) is not None:
+            exact = formula.unwrapped(forms.__getitem__)
+        else:
+            exact = self._nonlinear(op, operands[0], operands[-1], is_outside)
+        if exact is not None:
             low, high = RANGES[ssa.type]
             is_python_int = ssa.type == index and not isinstance(op, tir.CastOp)
             if is_python_int or self._holds(is_outside, exact - low, -exact + high):
@@ -126,27 +129,15 @@ class Iteration:
         """A value from outside the loop needs no assumption, since it is early as it stands."""
         return all(map(self.algebra.proves if is_outside else self.algebra.assume, goals))
 
-    def _compute(
+    def _nonlinear(
         self, op: Operation, a: Polynomial, b: Polynomial, is_outside: bool
     ) -> Polynomial | None:
-        """The result of an op as if it could not wrap."""
+        """Returns the result of a minimum, a maximum, a quotient or a remainder of a and b."""
+        if not RANGES[op.results[0].type].within(INDEX):
+            return None
         algebra = self.algebra
         power = Polynomial.of(1 << b.constant) if b.constant in range(63) and b.constant else None
         match op:
-            case tir.CastOp():
-                return a
-            case tir.AddOp():
-                return a + b
-            case tir.SubOp():
-                return a - b
-            case tir.MulOp():
-                return a * b
-            case tir.NegOp():
-                return -a
-            case tir.ShiftLeftOp() if power is not None:
-                return a * power
-            case _ if not RANGES[op.results[0].type].within(INDEX):
-                return None
             case tir.MinOp() | tir.MaxOp():
                 return algebra.extreme(a, b, isinstance(op, tir.MaxOp))
             case tir.ShiftRightOp() if power is not None:
@@ -315,7 +306,7 @@ class Iteration:
         if isinstance(op, tir.ConstantOp | memref.DimOp):
             return True
         by_a_constant = isinstance(op, tir.FloorModOp | tir.BitwiseAndOp) and constant_int(op.b)
-        is_simple = value.ssa.type == index and (isinstance(op, _RING) or bool(by_a_constant))
+        is_simple = value.ssa.type == index and (decode(op) is not None or bool(by_a_constant))
         inputs = (value.beside(x) for x in op.operands)
         return (
             is_simple

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....dialects.types import is_strided
-from ...analysis.ranges import Polynomial, all_of
-from ...analysis.ranges.polynomial import Atom
+from ...analysis.polynomial import Atom, Polynomial
+from ...analysis.ranges import all_of
 from .algebra import ZERO, Algebra, divide, is_early, slope_of, substitute
 from .footprint import Touch, Value
 from .iterations import Iteration, Knowledge, Layout

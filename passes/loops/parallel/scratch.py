@@ -19,7 +19,8 @@ from xdsl.ir import Operation, SSAValue
 from ...analysis.accesses import access_of
 from ...analysis.kinds import is_allocation
 from ...analysis.nests import axes_of
-from ...analysis.ranges import Condition, Polynomial, all_of
+from ...analysis.polynomial import Polynomial
+from ...analysis.ranges import Condition, all_of
 from ...analysis.ranges.prover import any_of
 from ...analysis.views import VIEWS, users
 from .algebra import Algebra, is_early, slope_of

@@ -7,8 +7,8 @@ from functools import cached_property, reduce
 from math import gcd
 from typing import NamedTuple, Self
 
-from ....dialects.expr import Expr, const
-from ....dialects.types import index
+from ...dialects.expr import Expr, const
+from ...dialects.types import index
 
 
 class Interval(NamedTuple):
