@@ -12,8 +12,7 @@ the table of the features that it needs, and the wrapper of each entry point, wh
 
 import re
 
-from . import library as support
-from . import native
+from . import library, native
 from .cpu import Cpu
 from .cpu_features import USED_BY_INTRINSICS, USED_UNASKED, Report
 
@@ -33,11 +32,11 @@ def guarded(text: str, cpu: Cpu, calls_intrinsics: bool) -> list[str]:
     if not entry_points or not (features := _needed_features(cpu, calls_intrinsics)):
         return [text]
     baseline = _BASELINE[cpu.architecture]
-    renamed = _ENTRY_POINT.sub(rf"define i32 @\1{support.PREFIX}body.\2\1(", text)
-    check = re.sub(r"(?m)^attributes #\d+ = \{", rf"\g<0> {baseline}", support.part("features"))
-    reporter = f"@{support.PREFIX}{_REPORTER[cpu.architecture]}"
+    renamed = _ENTRY_POINT.sub(rf"define i32 @\1{library.PREFIX}body.\2\1(", text)
+    check = re.sub(r"(?m)^attributes #\d+ = \{", rf"\g<0> {baseline}", library.part("features"))
+    reporter = f"@{library.PREFIX}{_REPORTER[cpu.architecture]}"
     guards = [
-        f"declare i1 @{support.PREFIX}require_features(ptr, ptr)",
+        f"declare i1 @{library.PREFIX}require_features(ptr, ptr)",
         f"declare i64 {reporter}(ptr)",
         *_table(features),
         *(_entry_point(name, reporter, baseline) for _, name in entry_points),
@@ -67,13 +66,13 @@ def _table(features: dict[str, Report]) -> list[str]:
 def _entry_point(name: str, reporter: str, baseline: str) -> str:
     """`name` is as LLVM's text has it, with its escapes."""
     body, parameters = (
-        f'@"{support.PREFIX}body.{name}"',
+        f'@"{library.PREFIX}body.{name}"',
         "ptr %self, ptr %args, i32 %n, ptr %result",
     )
     return f"""
 declare i32 {body}({parameters})
 define i32 @"__tvm_ffi_{name}"({parameters}) nounwind {baseline} {{
-  %found = call i1 @{support.PREFIX}require_features(ptr @features, ptr {reporter})
+  %found = call i1 @{library.PREFIX}require_features(ptr @features, ptr {reporter})
   br i1 %found, label %run, label %refuse
 run:
   %status = tail call i32 {body}({parameters})

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from . import library as support
-from . import native
+from . import library, native
 from .cpu import Cpu, LLVMGaveUp, in_child_process
 from .cpu_guard import guarded
 
@@ -23,10 +22,10 @@ class LLVMCode:
         `standalone` code carries the support functions that it calls, and raises through tvm-ffi.
         Its entry points first check that the CPU has the features that it was compiled for.
         """
-        parts = support.PARTS if standalone and support.PREFIX in self.text else ()
+        parts = library.PARTS if standalone and library.PREFIX in self.text else ()
         cpu = self.cpu.for_export() if standalone and not self.may_abort else self.cpu
         texts = guarded(self.text, cpu, self.may_abort) if standalone else [self.text]
-        job = ([*texts, *map(support.part, parts)], form, *cpu.for_llvm, support.PREFIX)
+        job = ([*texts, *map(library.part, parts)], form, *cpu.for_llvm, library.PREFIX)
         # LLVM 22's optimiser aborts on some shuffles that give one lane, and makes them itself.
         has_single_lanes = "<1 x " in self.text
         if not (self.may_abort or has_single_lanes):

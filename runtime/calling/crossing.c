@@ -4,7 +4,7 @@
 
 #include "crossing.h"
 
-// `runtime/calling/library.py` binds these to the Python objects.
+// loading.py binds these to the Python objects.
 extern PyObject numpy_bool, numpy_floating, numpy_integer, raise_in_python;
 
 // Leaves a Python exception pending on this thread, for when the entry point has returned.

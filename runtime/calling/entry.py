@@ -12,10 +12,9 @@ from xdsl.ir import Attribute
 from ...dialects.abi.ffi import Tag, tag_of
 from ...dialects.abi.signature import Signature, returns_directly, tensor_for
 from ...dialects.types import is_buffer, is_strided, is_vector, scalar_of, string
-from ...lowering.llvm.library import PREFIX
 from .abi import Array, DLTensor, Tagged, address_of, strides_of
 from .arguments import Placed, from_array, to_bits
-from .library import find_support, invoke
+from .library import function_address, invoke
 from .results import Returned, to_python
 
 
@@ -45,7 +44,7 @@ class _Arguments:
 
 @cache
 def _drop() -> Callable[[int], None]:
-    return ctypes.CFUNCTYPE(None, ctypes.c_void_p)(find_support(PREFIX + "drop") or 0)
+    return ctypes.CFUNCTYPE(None, ctypes.c_void_p)(function_address("drop"))
 
 
 class _Output:

@@ -20,10 +20,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...lowering.llvm import library as support
 from .abi import python_api
 from .jit import Library
-from .library import immortal, load
+from .loading import immortal, load, python_part
 from .vectorcall import Fields, fields_of, offset_of_fields
 
 
@@ -250,7 +249,7 @@ _FAST_WITH_KEYWORDS = 0x80 | 0x2
 @cache
 def _library() -> Library:
     return load(
-        [support.read(__name__.rpartition(".")[0], "guards")],
+        [python_part("guards")],
         Unspecialized=Unspecialized,
         equal_values=lambda a, b: value_key(a) == value_key(b),
         overlap=overlap,

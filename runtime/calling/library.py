@@ -1,103 +1,75 @@
-"""The support functions of this process. Each part is compiled once, when it is first needed."""
+"""Finds the functions of the runtime library by name, and calls them from Python.
+
+Asking for a function loads the part that defines it. So a process that runs no parallel loop never
+compiles the thread pool, and one that makes no packed call never imports tvm-ffi.
+"""
 
 import ctypes
-import re
 from collections.abc import Callable
 from ctypes import c_int32, c_void_p
-from functools import cache, partial
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any
 
-import numpy as np
-
-from ...compiler.cache import cached
-from ...lowering.llvm import library as support
 from ...lowering.llvm import native
-from ...lowering.llvm.cpu import host_cpu
-from .abi import Tagged, python_api
-from .errors import Refused, raise_in_python
+from ...lowering.llvm.library import PREFIX, State, part
+from .abi import Tagged
 from .jit import Library
-
-T = TypeVar("T")
-
-
-def immortal(thing: T) -> T:
-    """Keeps something that native code uses, even while Python shuts down."""
-    python_api("Py_IncRef", None, ctypes.py_object)(thing)
-    return thing
-
-
-def _defined_in(text: str) -> list[str]:
-    return re.findall(r"^define (?!internal).*?@(\w+)", text, re.MULTILINE)
-
-
-def load(texts: list[str], **objects: object) -> Library:
-    """Compiles LLVM IR for good. Each of `objects` is the address of an external global."""
-    addresses = {name: id(immortal(thing)) for name, thing in objects.items()}
-    job = partial(native.generate, texts, "obj", *host_cpu().for_llvm, level=1)
-    image = cached(lambda: texts, job)
-    exports = _defined_in("".join(texts))
-    return immortal(Library(image, exports, lambda name: addresses.get(name) or find_support(name)))
-
-
-def read_part(name: str) -> str:
-    return support.read(__name__.rpartition(".")[0], name)
-
-
-@cache
-def core_library() -> Library:
-    return load(
-        [*map(read_part, ("crossing", "signals", "trampoline")), *map(support.part, support.CORE)],
-        ndarray=np.ndarray,
-        numpy_bool=np.bool_,
-        numpy_floating=np.floating,
-        numpy_integer=np.integer,
-        raise_in_python=raise_in_python,
-        Refused=Refused,
-    )
+from .loading import core_library, functions_defined_in, load
 
 
 @cache
 def _pool_library() -> Library:
-    return load([support.part("pool")])
+    return load([part("pool")])
 
 
-def _packed_library() -> Library:
-    from .packed import packed_library
+def _library_defining(symbol: str) -> Library:
+    if symbol in functions_defined_in(part("pool")):
+        return _pool_library()
+    if symbol in functions_defined_in(part("packed")):
+        from .packed import packed_library
 
-    return packed_library()
+        return packed_library()
+    return core_library()
 
 
-def find_support(name: str) -> int | None:
-    if not name.startswith(support.PREFIX):
+def find_support(symbol: str) -> int | None:
+    """Returns the address of a symbol of the runtime library, or None for any other symbol."""
+    if not symbol.startswith(PREFIX):
         return None
-    others: dict[str, Callable[[], Library]] = {"pool": _pool_library, "packed": _packed_library}
     with native.LOCK:
-        part = next((part for part in others if name in _defined_in(support.part(part))), None)
-        return (others[part]() if part else core_library()).exports.get(name)
+        return _library_defining(symbol).exports.get(symbol)
 
 
-# With this kind of prototype, ctypes raises the exception that the call leaves pending.
+def function_address(name: str) -> int:
+    """Returns the address of the function that the C code calls `TIR(name)`."""
+    address = find_support(PREFIX + name)
+    assert address is not None
+    return address
+
+
+# With a `PYFUNCTYPE`, ctypes raises the exception that the call leaves pending.
 _Invoke = ctypes.PYFUNCTYPE(c_int32, c_void_p, c_void_p, c_int32, c_void_p)
+_BeginOrFinish = ctypes.PYFUNCTYPE(None, c_void_p)
 
 
 def invoke(entry: int, slots: "ctypes.Array[Any]", result: Tagged) -> None:
-    _Invoke(core_library()[support.PREFIX + "invoke"])(
-        entry, slots, len(slots), ctypes.addressof(result)
-    )
+    """Calls the entry point at an address without the GIL, and raises its error if it fails."""
+    _Invoke(core_library()[PREFIX + "invoke"])(entry, slots, len(slots), ctypes.addressof(result))
 
 
-def support_call(name: str, *parameters: Any) -> Callable[..., None]:
-    """A support function that takes a state first, as a Python function that raises its error."""
-    begin, finish = (
-        ctypes.PYFUNCTYPE(None, c_void_p)(find_support(support.PREFIX + step) or 0)
-        for step in ("begin", "finish")
-    )
-    function = ctypes.CFUNCTYPE(None, c_void_p, *parameters)(
-        find_support(support.PREFIX + name) or 0
-    )
+def with_fresh_state(name: str, *parameters: Any) -> Callable[..., None]:
+    """Wraps a function of the runtime library whose first parameter is the state of a call.
+
+    `parameters` are the ctypes types of the others. Each call of the wrapper makes a new state, and
+    raises the error that is left in it.
+    """
+    begin = _BeginOrFinish(function_address("begin"))
+    finish = _BeginOrFinish(function_address("finish"))
+    function = ctypes.CFUNCTYPE(None, c_void_p, *parameters)(function_address(name))
 
     def call(*arguments: Any) -> None:
-        begin(state := (c_void_p * (support.State.SIZE // 8))())
+        state = (c_void_p * (State.SIZE // 8))()
+        begin(state)
         try:
             function(state, *arguments)
         finally:

@@ -11,10 +11,10 @@ import tvm_ffi as tvm_ffi  # It loads its library with global symbols.
 
 from ...dialects.abi import ffi
 from ...dialects.abi.ffi import Tag
-from ...lowering.llvm import library as support
+from ...lowering.llvm.library import part
 from .abi import ByteArray, Tagged
 from .jit import Library
-from .library import load, read_part
+from .loading import load, python_part
 from .views import MEMORY, Copies, Place, view_or_place
 
 _SLOT = struct.Struct("iq")
@@ -83,7 +83,7 @@ def _print_arguments(*arguments: Any) -> None:
 @cache
 def packed_library() -> Library:
     tracer = (_print_arguments, _call_with_objects)
-    library = load([support.part("packed"), read_part("callbacks")], tracer=tracer)
+    library = load([part("packed"), python_part("callbacks")], tracer=tracer)
     _register(library, ffi.PRINT, lambda *values: print(*values), override=True)
     return library
 

@@ -7,7 +7,7 @@
 #include "trampoline.h"
 #include "libc.h"
 
-// `runtime/calling/library.py` binds this to the exception's class.
+// loading.py binds this to the exception's class.
 extern PyObject Refused;
 
 // Every build of CPython ends the header with the type.

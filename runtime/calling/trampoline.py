@@ -33,7 +33,7 @@ from ...dialects.types import (
 from .abi import DLTensor, address_of, capsule_pointer, python_api, strides_of
 from .entry import Entry
 from .layouts import Order
-from .library import core_library, immortal, load, read_part
+from .loading import core_library, immortal, load, python_part
 
 NUMPY_ABI = 0x02000000
 """The version whose structs and table of functions python.h describes."""
@@ -145,7 +145,7 @@ def _definition() -> _MethodDefinition | None:
 
 @cache
 def _run_for_results() -> int:
-    library = load([read_part("results")], ndarray=np.ndarray)
+    library = load([python_part("results")], ndarray=np.ndarray)
     set_up = ctypes.PYFUNCTYPE(None, c_ssize_t, c_void_p)(library["set_up_results"])
     set_up(object.__basicsize__, _numpy_api())
     return library["run_for_results"]

@@ -10,7 +10,7 @@ from ctypes import c_char_p, c_int, c_ssize_t, c_uint, c_void_p, py_object
 from typing import TypeVar
 
 from .abi import python_api
-from .library import immortal
+from .loading import immortal
 
 Class = TypeVar("Class", bound=type)
 

@@ -17,7 +17,7 @@ from ...dialects.tir.packed import LoweredCallOp, PackedCallOp
 from ...dialects.types import handle, is_buffer, lanes_of, number, scalar_of
 from ..calling.abi import DLTensor, Tagged, compact_strides
 from ..calling.arguments import to_scalar
-from ..calling.library import support_call
+from ..calling.library import with_fresh_state
 from .machine import Action, Frame, Machine, Running, error_at, runs
 from .memory import Buffer
 
@@ -124,7 +124,7 @@ def _result(op: PackedCallOp | LoweredCallOp, slot: Tagged, traced: Any) -> Any:
 
 def _caller(op: PackedCallOp | LoweredCallOp) -> Callable[[int, int, Any], Any]:
     where, name = runtime_prefix(op).encode(), op.callee.data.encode()
-    call = support_call("call_packed", c_char_p, c_char_p, c_void_p, c_int32)
+    call = with_fresh_state("call_packed", c_char_p, c_char_p, c_void_p, c_int32)
 
     def run(slots: int, count: int, traced: Any) -> Any:
         call(where, name, slots, count)
@@ -158,5 +158,5 @@ def _call_packed(op: PackedCallOp, machine: Machine) -> Action:
 
 @runs(tir.ThrowLastErrorOp)
 def _throw(op: tir.ThrowLastErrorOp, machine: Machine) -> Action:
-    throw = support_call("throw_last_error", c_char_p)
+    throw = with_fresh_state("throw_last_error", c_char_p)
     return lambda frame: throw(runtime_prefix(op).encode())

@@ -21,7 +21,7 @@ from xdsl_tir.passes import register_intrin_rule
 from xdsl_tir.passes.rules import registry
 from xdsl_tir.runtime import CompileError, build, register_extern, register_func
 from xdsl_tir.runtime.calling import symbols
-from xdsl_tir.runtime.calling.library import core_library
+from xdsl_tir.runtime.calling.loading import core_library
 
 ROOT = Path(__file__).parents[3]
 
