@@ -16,12 +16,9 @@ MISSING_EFFECTS: dict[str, Set[EffectInstance]] = {
     "vector.store": {WRITES},
 }
 
-# No op of these dialects has an effect, but xDSL leaves the trait off several.
-_PURE_DIALECTS = ("arith.", "math.")
-
 
 def undeclared_effects(op: Operation) -> Set[EffectInstance] | None:
     """Returns the effects of `op` itself, or None if its traits can be trusted to give them."""
-    if op.name.startswith(_PURE_DIALECTS):
+    if op.name.startswith("arith."):  # None has an effect, but xDSL leaves the trait off several.
         return frozenset()
     return MISSING_EFFECTS.get(op.name)

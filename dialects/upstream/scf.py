@@ -65,21 +65,6 @@ def _parallel(parser: Parser, op: type[scf.ParallelOp]) -> Operation:
     return parsed
 
 
-def _reduce(parser: Parser, op: type[Operation]) -> Operation:
-    start, values = parser.pos, []
-    if parser.parse_optional_punctuation("("):
-        given = operands(parser)
-        parser.parse_punctuation(":")
-        types = parser.parse_comma_separated_list(parser.Delimiter.NONE, parser.parse_type)
-        parser.parse_punctuation(")")
-        values = parser.resolve_operands(given, types, start)
-    regions: list[Region] = []
-    for _ in values:
-        parser.parse_optional_punctuation(",")
-        regions.append(parser.parse_region())
-    return op.create(operands=values, regions=regions, attributes=parser.parse_optional_attr_dict())
-
-
 SCF = Dialect("scf")
 
 SYNTAX = {
@@ -88,5 +73,4 @@ SYNTAX = {
     "scf.if": _if,
     "scf.index_switch": _index_switch,
     "scf.parallel": _parallel,
-    "scf.reduce": _reduce,
 }
