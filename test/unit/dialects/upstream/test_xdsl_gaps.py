@@ -1,0 +1,232 @@
+"""Each op, attribute and custom form of ours for an upstream dialect is one that xDSL still needs.
+
+A test here fails once xDSL fills the gap, and its message names what can then be deleted.
+"""
+
+import re
+
+import pytest
+from xdsl.context import Context
+from xdsl.dialects import get_all_dialects
+from xdsl.parser import Parser
+
+from xdsl_tir.dialects.parsing import parse
+from xdsl_tir.dialects.printing import to_text
+from xdsl_tir.dialects.upstream.extensions import (
+    MODIFIERS,
+    SOURCE_DIALECTS,
+    TARGET_DIALECTS,
+    extension_for,
+)
+
+STOCK = Context()
+for dialect, factory in get_all_dialects().items():
+    STOCK.register_dialect(dialect, factory)
+
+EXTENSIONS = [extension_for(dialect) for dialect in SOURCE_DIALECTS + TARGET_DIALECTS]
+OPS = [name for extension in EXTENSIONS for name in extension.ops]
+ATTRIBUTES = [name for extension in EXTENSIONS for name in extension.attributes]
+SYNTAX_ONLY = [name for extension in EXTENSIONS for name in extension.syntax if name not in OPS]
+
+VALUES = {
+    "p": "i1",
+    "n": "index",
+    "a": "i32",
+    "x": "f32",
+    "mask": "vector<4xi1>",
+    "bytes": "vector<4xi8>",
+    "ints": "vector<4xi32>",
+    "floats": "vector<4xf32>",
+    "u": "ui32",
+    "counts": "memref<4xui32>",
+    "row": "memref<4xf32>",
+    "any": "memref<?xf32>",
+    "flags": "memref<4xi1>",
+    "total": "memref<f32>",
+    "narrow": "memref<4x4xi8>",
+    "wide": "memref<4x4xi32>",
+    "image": "memref<1x1x1x1xi8>",
+    "sums": "memref<1x1x1x1xi32>",
+    "window": "memref<1x1xi8>",
+}
+"""The values that a sample may use, with their types."""
+
+
+def cast(op, source, target):
+    return f"%r = arith.{op} %{source} : {VALUES[source]} to vector<4x{target}>"
+
+
+def linalg(op, *operands, attributes=""):
+    def group(names):
+        return f"({', '.join(f'%{x}' for x in names)} : {', '.join(VALUES[x] for x in names)})"
+
+    return f"linalg.{op} {attributes} ins{group(operands[:-1])} outs{group(operands[-1:])}"
+
+
+def tagged(op, *operands):
+    """Returns a named linalg op with an attribute, in the place where MLIR prints it."""
+    return linalg(op, *operands, attributes="{tag}")
+
+
+USE_AS_MASK = '"test.op"(%r) : (vector<4xi1>) -> ()'
+
+REFUSED = {
+    "affine.if": "affine.if affine_set<(d0) : (d0 >= 0)>(%n) {}",
+    "affine.load": "%r = affine.load %row[symbol(%n)] : memref<4xf32>",
+    "affine.parallel": "affine.parallel (%i) = (0) to (4) {}",
+    "affine.store": "affine.store %x, %row[symbol(%n)] : memref<4xf32>",
+    "affine.vector_load": "%r = affine.vector_load %row[symbol(%n)] : memref<4xf32>, vector<4xf32>",
+    "affine.vector_store": (
+        "affine.vector_store %floats, %row[symbol(%n)] : memref<4xf32>, vector<4xf32>"
+    ),
+    "arith.cmpf": f"%r = arith.cmpf olt, %floats, %floats : vector<4xf32> {USE_AS_MASK}",
+    "arith.cmpi": f"%r = arith.cmpi slt, %ints, %ints : vector<4xi32> {USE_AS_MASK}",
+    "arith.divsi": "%r = arith.divsi %a, %a exact : i32",
+    "arith.divui": "%r = arith.divui %a, %a exact : i32",
+    "arith.extf": "%r = arith.extf %x fastmath<fast> : f32 to f64",
+    "arith.extsi": cast("extsi", "bytes", "i32"),
+    "arith.extui": cast("extui", "bytes", "i32"),
+    "arith.fptosi": cast("fptosi", "floats", "i32"),
+    "arith.fptoui": cast("fptoui", "floats", "i32"),
+    "arith.index_cast": cast("index_cast", "ints", "index"),
+    "arith.select": "%r = arith.select %mask, %ints, %ints : vector<4xi1>, vector<4xi32>",
+    "arith.shrsi": "%r = arith.shrsi %a, %a exact : i32",
+    "arith.shrui": "%r = arith.shrui %a, %a exact : i32",
+    "arith.sitofp": cast("sitofp", "ints", "f32"),
+    "arith.truncf": "%r = arith.truncf %x downward : f32 to f16",
+    "arith.trunci": cast("trunci", "ints", "i8"),
+    "arith.uitofp": cast("uitofp", "ints", "f32"),
+    "linalg.conv_2d_nchw_fchw": linalg("conv_2d_nchw_fchw", "image", "image", "sums"),
+    "linalg.conv_2d_nhwc_fhwc": linalg("conv_2d_nhwc_fhwc", "image", "image", "sums"),
+    "linalg.conv_2d_nhwc_hwcf": linalg("conv_2d_nhwc_hwcf", "image", "image", "sums"),
+    "linalg.exp": tagged("exp", "row", "row"),
+    "linalg.log": tagged("log", "row", "row"),
+    "linalg.matmul": linalg("matmul", "narrow", "narrow", "wide"),
+    "linalg.max": tagged("max", "wide", "wide", "wide"),
+    "linalg.min": tagged("min", "wide", "wide", "wide"),
+    "linalg.pooling_nchw_max": linalg("pooling_nchw_max", "image", "window", "sums"),
+    "linalg.reduce": (
+        "linalg.reduce { arith.addf } ins(%row : memref<4xf32>) outs(%total : memref<f32>) "
+        "dimensions = [0]"
+    ),
+    "linalg.select": tagged("select", "flags", "row", "row", "row"),
+    "linalg.sqrt": tagged("sqrt", "row", "row"),
+    "linalg.sub": linalg("sub", "x", "row", "row"),
+    "llvm.fcmp": f'%r = llvm.fcmp "olt" %floats, %floats : vector<4xf32> {USE_AS_MASK}',
+    "llvm.select": "%r = llvm.select %mask, %ints, %ints : vector<4xi1>, vector<4xi32>",
+    "memref.atomic_rmw": (
+        "%r = memref.atomic_rmw addi %u, %counts[%n] : (ui32, memref<4xui32>) -> ui32"
+    ),
+    "memref.cast": "%r = memref.cast %row : memref<4xf32> to memref<?xf32>",
+    "memref.copy": "memref.copy %row, %any : memref<4xf32> to memref<?xf32>",
+    "memref.global": "builtin.module { memref.global @g : memref<4xf32> }",
+    "memref.rank": "%r = memref.rank %row : memref<4xf32>",
+    "scf.execute_region": "scf.execute_region no_inline { scf.yield }",
+    "scf.for": "scf.for unsigned %i = %n to %n step %n {}",
+    "scf.if": "%r = scf.if %p -> i32 { scf.yield %a : i32 } else { scf.yield %a : i32 }",
+    "scf.index_switch": "scf.index_switch %n default {}",
+    "scf.parallel": "scf.parallel (%i) = (%n) to (%n) step (%n) {}",
+    "vector.print": 'vector.print str "text"',
+}
+"""Uses that we read and xDSL does not, of ops that xDSL has too."""
+
+MISREAD = {
+    "linalg.add": (linalg("add", "flags", "flags", "flags"), "arith.ori"),
+    "linalg.copy": (linalg("copy", "narrow", "wide"), "arith.extsi"),
+    "linalg.fill": (linalg("fill", "a", "row"), "arith.sitofp"),
+    "linalg.mul": (linalg("mul", "flags", "flags", "flags"), "arith.andi"),
+}
+"""Uses that xDSL accepts, each with an op that is missing from the hidden body that it builds."""
+
+SAMPLED = REFUSED.keys() | MISREAD.keys()
+
+REFUSED_MODIFIERS = {
+    "alignment": '%r = "memref.load"(%row, %n) <{alignment = 4}> : (memref<4xf32>, index) -> f32',
+    "fastmath": '%r = "arith.extf"(%x) <{fastmath = #arith.fastmath<fast>}> : (f32) -> f64',
+    "isExact": '%r = "arith.divsi"(%a, %a) <{isExact}> : (i32, i32) -> i32',
+    "no_inline": '"scf.execute_region"() <{no_inline}> ({ scf.yield }) : () -> ()',
+    "overflowFlags": (
+        '%r = "arith.trunci"(%a) <{overflowFlags = #arith.overflow<nsw>}> : (i32) -> i8'
+    ),
+    "roundingmode": '%r = "arith.truncf"(%x) <{roundingmode = 0 : i32}> : (f32) -> f16',
+    "unsignedCmp": (
+        '"scf.for"(%n, %n, %n) <{unsignedCmp}> ({ ^body(%i: index): scf.yield }) '
+        ": (index, index, index) -> ()"
+    ),
+}
+"""For each property that the parser turns into an attribute, an op on which xDSL refuses it."""
+
+
+def in_a_function(sample):
+    used = sorted(VALUES.keys() & set(re.findall(r"%(\w+)", sample)))
+    arguments = ", ".join(f"%{name}: {VALUES[name]}" for name in used)
+    return f"func.func @f({arguments}) {{\n{sample}\nfunc.return\n}}"
+
+
+def read_by_xdsl(sample):
+    """Returns the generic form of what xDSL makes of the sample, or None if it refuses it."""
+    try:
+        module = Parser(STOCK, in_a_function(sample)).parse_module()
+        module.verify()
+    except Exception:
+        return None
+    return to_text(module, generic=True)
+
+
+def read_by_us(sample):
+    return to_text(parse(in_a_function(sample), STOCK), generic=True)
+
+
+def where(name):
+    return f"dialects/upstream/{name.partition('.')[0]}.py"
+
+
+def test_a_sample_with_no_gap_is_read_alike():
+    sample = f"%r = arith.addi %mask, %mask : vector<4xi1> {USE_AS_MASK}"
+    assert read_by_xdsl(sample) == read_by_us(sample)
+
+
+def test_xdsl_lacks_each_op_that_has_no_sample():
+    supplied = [name for name in OPS if name not in SAMPLED and STOCK.get_optional_op(name)]
+    assert not supplied, (
+        f"xDSL has {supplied}. Delete ours from dialects/upstream/, or add to this file a sample "
+        "that only ours reads."
+    )
+
+
+def test_xdsl_lacks_each_attribute():
+    supplied = [name for name in ATTRIBUTES if STOCK.get_optional_attr(name)]
+    assert not supplied, f"xDSL has {supplied}. Delete ours from dialects/upstream/."
+
+
+def test_the_samples_are_those_that_are_needed():
+    assert set(SYNTAX_ONLY) <= SAMPLED <= {*OPS, *SYNTAX_ONLY}
+    assert REFUSED_MODIFIERS.keys() == set(MODIFIERS)
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_xdsl_refuses_a_use_of_the_op(name):
+    assert f'"{name}"' in read_by_us(REFUSED[name])
+    assert read_by_xdsl(REFUSED[name]) is None, (
+        f"xDSL now reads this {name}. Delete our class and syntax for it from {where(name)}, "
+        "unless another sample shows a gap."
+    )
+
+
+@pytest.mark.parametrize("name", MISREAD)
+def test_xdsl_misreads_a_use_of_the_op(name):
+    sample, needed = MISREAD[name]
+    assert needed in read_by_us(sample)
+    assert needed not in (read_by_xdsl(sample) or ""), (
+        f"xDSL now puts {needed} in the body of {name}. Delete our class and syntax for it from "
+        f"{where(name)}, unless another sample shows a gap."
+    )
+
+
+@pytest.mark.parametrize("name", REFUSED_MODIFIERS)
+def test_xdsl_refuses_the_modifier(name):
+    assert name in read_by_us(REFUSED_MODIFIERS[name])
+    assert read_by_xdsl(REFUSED_MODIFIERS[name]) is None, (
+        f"xDSL now takes the property {name}. Delete it from MODIFIERS in "
+        "dialects/upstream/extensions.py."
+    )
