@@ -8,8 +8,20 @@ from xdsl.dialects.builtin import IntegerAttr, i64
 from ...dialects.expr import Expr, emit
 from ...dialects.types import scalar_of
 from ...dialects.upstream.memref import ATOMIC_KINDS, AtomicRMWOp
+from ...passes.utils.building import values_of
 from ..values.arrays import Array
 from ..values.promotion import convert, describe
+
+__all__ = [
+    "atomic_add",
+    "atomic_and",
+    "atomic_exchange",
+    "atomic_max",
+    "atomic_min",
+    "atomic_mul",
+    "atomic_or",
+    "atomic_xor",
+]
 
 Atomic = Callable[[Array, Any, Any], Expr]
 
@@ -23,7 +35,11 @@ def _atomic(name: str, what: str, signed: str, unsigned: str, real: str | None) 
         if kind is None or scalar.is_bool:
             raise TypeError(f"{name} cannot update an array of {scalar.dtype}")
         op = AtomicRMWOp.create(
-            operands=[convert(value, scalar.type).value, array.buffer, *array.indices(indices)],
+            operands=[
+                convert(value, scalar.type).value,
+                array.buffer,
+                *values_of(array.indices(indices)),
+            ],
             result_types=[scalar.type],
             properties={"kind": IntegerAttr(ATOMIC_KINDS.index(kind), i64)},
         )

@@ -11,7 +11,9 @@ from ...dialects import tir
 from ...dialects.expr import Expr, build_op, emit
 from ...dialects.tir.matrix import i4, ui4
 from ...dialects.tir.threads import ShuffleOp
-from ...dialects.types import Must, element_type, handle, is_value, scalar_of, string
+from ...dialects.types import Must, element_type, handle, is_value, scalar_of
+from ...dialects.types import string as string_type
+from ...passes.utils.building import values_of
 from ..compute.terms import deferrable
 from ..values.arrays import Array, allocate, buffer_type
 from ..values.building import into
@@ -28,6 +30,56 @@ from ..values.promotion import (
     type_of,
 )
 
+__all__ = [
+    "address_of",
+    "alloc_fragment",
+    "call_extern",
+    "call_intrin",
+    "call_llvm_intrin",
+    "call_llvm_opaque_intrin",
+    "call_llvm_pure_intrin",
+    "call_packed",
+    "call_pure_extern",
+    "call_pure_intrin",
+    "call_spirv_pure_glsl450",
+    "decl_buffer",
+    "fragment",
+    "isnullptr",
+    "prefetch",
+    "string",
+    "trace",
+    "tvm_access_ptr",
+    "tvm_bmma_sync",
+    "tvm_call_packed",
+    "tvm_call_packed_lowered",
+    "tvm_call_trace_packed",
+    "tvm_call_trace_packed_lowered",
+    "tvm_context_id",
+    "tvm_fill_fragment",
+    "tvm_global_barrier_kinit",
+    "tvm_load_matrix_sync",
+    "tvm_mma_sync",
+    "tvm_stack_alloca",
+    "tvm_stack_make_array",
+    "tvm_stack_make_shape",
+    "tvm_static_handle",
+    "tvm_storage_sync",
+    "tvm_store_matrix_sync",
+    "tvm_struct_get",
+    "tvm_struct_set",
+    "tvm_thread_allreduce",
+    "tvm_thread_context",
+    "tvm_throw_last_error",
+    "tvm_tuple",
+    "tvm_warp_activemask",
+    "tvm_warp_shuffle",
+    "tvm_warp_shuffle_down",
+    "tvm_warp_shuffle_up",
+    "vload",
+    "vstore",
+    "zeros",
+]
+
 Function = Callable[..., Any]
 
 _SUB_BYTE = {"int4": i4, "uint4": ui4, "int1": i1}
@@ -37,7 +89,7 @@ def _operand(x: Any) -> SSAValue:
     if isinstance(x, Array):
         return x.whole()
     if isinstance(x, str):
-        return build_op(tir.StringOp, string, value=StringAttr(x)).value
+        return build_op(tir.StringOp, string_type, value=StringAttr(x)).value
     return materialise(x).value
 
 
@@ -128,9 +180,8 @@ def decl_buffer(data: Expr, shape: Any, dtype: Any) -> Array:
 @deferrable
 def address_of(array: Array, *indices: Any) -> Any:
     """The handle of an element. In a kernel, `address_of(x[i])` works too."""
-    return _emit(
-        tir.AddressOfOp, [array.buffer, *array.indices(indices or (0,) * array.ndim)], handle
-    )
+    position = array.indices(indices or (0,) * array.ndim)
+    return _emit(tir.AddressOfOp, [array.buffer, *values_of(position)], handle)
 
 
 def vload(array: Array, indices: Any, lanes: int) -> Expr:
@@ -253,8 +304,7 @@ alloc_fragment = _from_signature(tir.AllocFragmentOp)
 call_spirv_pure_glsl450 = _from_signature(tir.CallSpirvPureGlsl450Op)
 isnullptr = _from_signature(tir.IsNullPtrOp)
 prefetch = _from_signature(tir.PrefetchOp)
-string_ = _from_signature(tir.StringOp)
-string_.__qualname__ = "string_"  # Pickling finds a function by this name.
+string = _from_signature(tir.StringOp)
 tvm_access_ptr = _from_signature(tir.AccessPtrOp)
 tvm_bmma_sync = _from_signature(tir.BmmaSyncOp)
 tvm_call_packed_lowered = _from_signature(tir.CallPackedLoweredOp)

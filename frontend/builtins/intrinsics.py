@@ -14,12 +14,12 @@ from ...dialects import expr, tir
 from ...dialects.expr import Expr, apply, build_op, is_emitting
 from ...dialects.types import element_type, lanes_of, ui32, ui64, with_element, with_lanes
 from ..compute.terms import Scope, Term, deferrable, map_terms, try_out
+from ..values import conversions
 from ..values.joins import choose, join_promoting
 from ..values.operators import OPERATORS, float_type, in_type, number_type
 from ..values.promotion import (
     Type,
     Weak,
-    as_int,
     common_type,
     convert,
     describe,
@@ -29,6 +29,67 @@ from ..values.promotion import (
     to_type,
     type_of,
 )
+
+__all__ = [
+    "abs",
+    "add",
+    "add_fits",
+    "bitwise_and",
+    "bitwise_not",
+    "bitwise_or",
+    "bitwise_xor",
+    "broadcast",
+    "cast",
+    "ceil",
+    "const",
+    "cos",
+    "div",
+    "eq",
+    "erf",
+    "exp",
+    "exp2",
+    "floor",
+    "floordiv",
+    "floormod",
+    "fma",
+    "fmod",
+    "ge",
+    "gt",
+    "if_then_else",
+    "isnan",
+    "large_uint_imm",
+    "le",
+    "likely",
+    "log",
+    "log2",
+    "lt",
+    "mod",
+    "mul",
+    "mul_fits",
+    "ne",
+    "neg",
+    "popcount",
+    "pow",
+    "power",
+    "q_multiply_shift",
+    "ramp",
+    "reinterpret",
+    "round",
+    "rsqrt",
+    "select",
+    "shift_left",
+    "shift_right",
+    "sigmoid",
+    "sin",
+    "sqrt",
+    "sub",
+    "sub_fits",
+    "tanh",
+    "trunc",
+    "vectorcombine",
+    "vectorhigh",
+    "vectorlow",
+]
 
 Function = Callable[..., Any]
 
@@ -160,11 +221,7 @@ def _value_and_type(a: Any, b: Any) -> tuple[Any, Attribute]:
 @deferrable
 def cast(value: Any, dtype: Any) -> Any:
     """The value in another type. Ints wrap, and a float saturates as it becomes an int."""
-    value, type = _value_and_type(value, dtype)
-    if isinstance(value, int) and value >= 2**63:
-        value = convert(value, ui64)
-    x = Expr((as_int(value) if isinstance(value, Expr) else materialise(value)).value)
-    return convert(x, type if lanes_of(type) else with_element(x.type, type))
+    return conversions.cast(*_value_and_type(value, dtype))
 
 
 @deferrable

@@ -3,23 +3,22 @@
 import builtins
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from xdsl.dialects.builtin import StringAttr, i64
-from xdsl.ir import Block, Region
+from xdsl.dialects.builtin import i64
+from xdsl.ir import Block
 
 from ...dialects import tir
 from ...dialects.expr import Expr, const, emit, is_emitting, maximum, minimum
 from ...dialects.scalars import BY_TYPE, Scalar
 from ...dialects.types import element_type, index, ui64, with_element
-from ...passes.utils.building import inline
+from ...passes.utils.building import inline, reduce
 from ...passes.utils.reducing import carry_through, identity
 from ..compute.terms import Applied, IterVar, Scope, Term, try_out
 from ..values import integers
 from ..values.arrays import Array
 from ..values.building import into
-from ..values.iteration import Iteration, iterate
+from ..values.iteration import Generator, Iteration, iterate
 from ..values.joins import choose
 from ..values.operators import in_type, number_type, truth
 from ..values.promotion import (
@@ -35,12 +34,7 @@ from ..values.promotion import (
     type_of,
 )
 
-
-@dataclass(frozen=True)
-class Generator:
-    """A generator expression in a kernel. It is read by a reduction, which passes its own name."""
-
-    reduce: Callable[[str], Expr]
+__all__ = ["max", "min", "sum"]
 
 
 def _as_term(x: Any) -> Expr:
@@ -72,13 +66,9 @@ def emit_reduction(
         emit(tir.YieldOp.create(operands=[term.value]))
     if is_widened and type_of(value).is_python_int:
         return INT.mark(_sum_without_wrapping(axes, block))
-    op = tir.ReduceOp.create(
-        operands=[bound.value for axis in axes for bound in (axis.begin, axis.end)],
-        result_types=[term.type],
-        properties={"kind": StringAttr(kind)},
-        regions=[Region(block)],
-    )
-    return type_of(term).mark(Expr(emit(op)[0]))
+    ranges = [(axis.begin, axis.end) for axis in axes]
+    result = reduce(kind, ranges, term.type, lambda *counters: inline(block, counters))
+    return type_of(term).mark(result)
 
 
 def _sum_without_wrapping(axes: Sequence[Iteration], term: Block) -> Expr:

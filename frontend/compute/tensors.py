@@ -18,9 +18,9 @@ from xdsl.ir import Attribute, Block, Region
 from ...dialects.expr import Expr, dtype_name, emit, require
 from ...dialects.types import element_type
 from ..values.arrays import Array, allocate, buffer_type
-from ..values.building import at, into, name_value
+from ..values.building import at, into, name_value, with_positions
 from ..values.promotion import FLOAT, INT, Type, Weak, is_number, to_index, to_type, type_of
-from ..values.views import each_index
+from ..values.views import for_each_index, store
 from .terms import (
     IterVar,
     Range,
@@ -148,9 +148,10 @@ def _fill(tensor: Tensor, scope: Scope) -> None:
             name_value(i.value, axis.name)
         indices = [Weak(i.value) for i in position]
         inner = scope.inner(dict(zip(tensor.axes, indices, strict=True)))
-        scope.wide(tensor).store(tuple(indices), inner.value(tensor.body))
+        with with_positions():
+            store(scope.wide(tensor), tuple(indices), inner.value(tensor.body))
 
-    each_index([scope.index(n) for n in tensor.shape], element)
+    for_each_index([scope.index(n) for n in tensor.shape], element)
 
 
 def create_func(args: Sequence[Tensor | Var], name: str = "main") -> ModuleOp:

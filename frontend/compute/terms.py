@@ -12,12 +12,13 @@ import functools
 import inspect
 import numbers
 import operator
+import typing
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 from xdsl.ir import Attribute, Block
 
@@ -26,6 +27,7 @@ from ...dialects.expr import Expr, dtype_name, is_emitting
 from ...dialects.types import is_buffer, is_scalar, scalar_of
 from ..values.arrays import Array
 from ..values.building import at, into
+from ..values.conversions import cast
 from ..values.operators import OPERATORS
 from ..values.promotion import Weak, is_number, to_type
 
@@ -106,9 +108,7 @@ class Term:
         return self.weak and is_scalar(self.type) and scalar_of(self.type).is_int
 
     def astype(self, dtype: Any) -> "Term":
-        from ..builtins.intrinsics import cast
-
-        return cast(self, dtype)
+        return Applied("cast", cast, (self, dtype), {})
 
     def emit(self, scope: "Scope") -> Any:
         raise NotImplementedError
@@ -210,7 +210,7 @@ def deferrable(function: F) -> F:
             return function(*arguments, **keywords)
         return Applied(function.__name__, function, arguments, keywords)
 
-    return cast(F, wrapper)
+    return typing.cast(F, wrapper)
 
 
 class Scope:

@@ -11,12 +11,11 @@ from functools import partial
 from typing import Any
 
 from xdsl.dialects.builtin import i32
-from xdsl.ir import Block
 
 from ...dialects.expr import Expr, const
-from ..values.building import into, placed
+from ..values.building import Deferred
+from ..values.conditions import Condition, negation, short_circuit
 from ..values.joins import choose
-from .operations import Condition, negation, short_circuit
 
 MAX_NESTED_ARMS = 16
 """Up to this many, each arm lies inside the last, where the range analysis knows its conditions."""
@@ -33,13 +32,12 @@ def first_that_holds(
     number = const(0, i32)
     all_failed: Any = True
     for test, arm in zip([*tests, lambda: True], arms, strict=True):
-        with into(block := Block()):
-            fails = negation(test())
-        all_failed = short_circuit(True, all_failed, partial(placed, block, fails))
-        if fails is True:
+        fails = Deferred(partial(_fails, test))
+        all_failed = short_circuit(True, all_failed, fails.place)
+        if fails.result is True:
             continue
         reachable.append(arm)
-        if fails is False:
+        if fails.result is False:
             break
         number += all_failed.cast(i32)
 
@@ -50,3 +48,7 @@ def first_that_holds(
         return branch(number < middle, [lambda: among(first, middle), lambda: among(middle, last)])
 
     return among(0, len(reachable))
+
+
+def _fails(test: Callable[[], Condition]) -> Condition:
+    return negation(test())

@@ -27,8 +27,9 @@ import numpy as np
 from xdsl.ir import Attribute
 
 from ...runtime.calling.guards import SHOWN_BY_REPR
+from ..values.errors import Unsupported
 from ..values.promotion import describe
-from .source import KernelBase, Unsupported
+from .source import KernelBase
 
 _PACKAGE = __name__.rpartition(".frontend")[0] + "."
 

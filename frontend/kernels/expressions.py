@@ -11,34 +11,26 @@ from typing import Any
 import numpy as np
 
 from ...dialects.expr import Expr, require
-from ...dialects.limits import MAX_LANES
-from ...dialects.literals import numpy_dtype
-from ...dialects.types import is_scalar
 from ..builtins import calls, intrinsics
-from ..builtins.reductions import Generator, emit_reduction, filtered
+from ..builtins.reductions import emit_reduction, filtered
 from ..compute.terms import Term
+from ..numpy.registry import find_attribute, find_method
 from ..values import views
 from ..values.arrays import Array
 from ..values.building import name_value
-from ..values.iteration import Iteration, iterate
+from ..values.conditions import Condition, as_condition, either, negation, short_circuit
+from ..values.constants import is_constant
+from ..values.errors import Unsupported
+from ..values.iteration import Generator, Iteration, iterate
 from ..values.joins import UNBOUND, FrozenList, Maybe
-from ..values.promotion import Choice, describe, to_index, type_of
-from ..values.spreading import spread
-from ..values.tables import pick
-from . import flow, library
-from .callees import Inline, checked, stand_in_for
+from ..values.promotion import Choice, describe, to_index
+from ..values.tables import is_large_table, pick
+from . import flow
+from .callees import Inline, call_function
 from .chains import MAX_NESTED_ARMS, first_that_holds
-from .operations import (
-    Condition,
-    as_condition,
-    either,
-    is_constant,
-    negation,
-    operate,
-    short_circuit,
-)
 from .outside import Outside
-from .source import FunctionSource, Unsupported, is_kernel, unsupported
+from .source import FunctionSource, is_kernel
+from .syntax import apply_operator, unsupported
 
 
 class Evaluator:
@@ -87,9 +79,9 @@ class Evaluator:
             case ast.UnaryOp(op=ast.Not()):
                 return negation(self.condition(node.operand))
             case ast.UnaryOp():
-                return operate(node.op, self.content(node.operand))
+                return apply_operator(node.op, self.content(node.operand))
             case ast.BinOp():
-                return operate(node.op, self.content(node.left), self.content(node.right))
+                return apply_operator(node.op, self.content(node.left), self.content(node.right))
             case ast.BoolOp():
                 return self._short_circuit(node, self.content)
             case ast.Compare():
@@ -180,19 +172,15 @@ class Evaluator:
             self._enclosed = outer
 
     def _attribute(self, owner: Any, name: str) -> Any:
-        if isinstance(owner, Array) and name in ("shape", "ndim", "size", "dtype"):
+        if is_constant(owner):
+            return self.outside.attribute(owner, name)
+        if method := find_method(owner, name):
+            return Inline(method)
+        if read := find_attribute(owner, name):
+            return read()
+        if name in getattr(owner, "_fields", ()):  # It is a named tuple of run-time values.
             return getattr(owner, name)
-        if isinstance(owner, Array) and name in library.METHODS:
-            return Inline(checked(name, partial(library.METHODS[name], owner)))
-        if isinstance(owner, Expr | Choice) and name == "dtype":
-            return _dtype_of(owner)
-        if isinstance(owner, Expr | Choice) and name == "astype":
-            return Inline(lambda dtype: spread(intrinsics.cast, owner, dtype))
-        if not is_constant(owner) and name in getattr(owner, "_fields", ()):
-            return getattr(owner, name)
-        if not is_constant(owner):
-            raise Unsupported(f"the attribute {name} of {describe(owner)}")
-        return self.outside.attribute(owner, name)
+        raise Unsupported(f"the attribute {name} of {describe(owner)}")
 
     def item(self, container: Any, index: Any) -> Any:
         if isinstance(container, Array):
@@ -201,10 +189,13 @@ class Evaluator:
             raise TypeError(f"{describe(container)} cannot be indexed")
         if is_constant(index):
             return self.outside.item(container, index)
-        if isinstance(container, np.ndarray) and container.size > MAX_LANES:
-            self.outside.item(container, ...)  # This makes it a table, without a copy to compare.
-            raise TypeError(f"a run-time index needs an array argument, or 1 to {MAX_LANES} items")
-        return pick(self.outside.whole(container), index)
+        if is_large_table(container):
+            # `pick` refuses it, and the kernel is then translated again with the table passed in.
+            # A guard on its content would copy it for nothing.
+            self.outside.note_table(container)
+        else:
+            self.outside.whole(container)
+        return pick(container, index)
 
     def store(self, container: Any, index: Any, value: Any) -> None:
         if not isinstance(container, Array):
@@ -223,7 +214,9 @@ class Evaluator:
     def _compare(self, left: Any, signs: Sequence[ast.cmpop], nodes: Sequence[ast.expr]) -> Any:
         operands = left, self.value(nodes[0])
         is_identity = isinstance(signs[0], ast.Is | ast.IsNot)
-        holds = operate(signs[0], *(operands if is_identity else map(self.outside.whole, operands)))
+        holds = apply_operator(
+            signs[0], *(operands if is_identity else map(self.outside.whole, operands))
+        )
         if len(signs) == 1:
             return holds
         return short_circuit(True, holds, lambda: self._compare(operands[1], signs[1:], nodes[1:]))
@@ -264,8 +257,7 @@ class Evaluator:
             return self._other_kernel(function, *arguments, **keywords)
         if function is calls.call_packed and is_statement:
             keywords.setdefault("dtype", None)
-        constant = is_constant((*arguments, *keywords.values()))
-        return stand_in_for(function, constant, ast.unparse(node.func))(*arguments, **keywords)
+        return call_function(function, ast.unparse(node.func), arguments, keywords)
 
     def _other_kernel(self, kernel: Any, /, *arguments: Any, **keywords: Any) -> Any:
         if any(map(_refers_to_variables, (*arguments, *keywords.values()))):
@@ -356,17 +348,6 @@ def _refers_to_variables(x: Any) -> bool:
     if isinstance(x, tuple):
         return any(map(_refers_to_variables, x))
     return isinstance(x, Iteration) or (isinstance(x, Inline) and x.captures)
-
-
-def _dtype_of(x: Expr | Choice) -> Any:
-    """NumPy's dtype for a scalar, and TVM's name for anything else."""
-    if isinstance(x, Expr) and not is_scalar(x.type):
-        return x.dtype
-    numbers = x.options if isinstance(x, Choice) else (x,)
-    types = [type for type in map(type_of, numbers) if not type.weak] or [type_of(x)]
-    if len(set(types)) > 1:
-        raise TypeError("this number has different dtypes on different paths")
-    return numpy_dtype(types[0].scalar)
 
 
 def _basic(index: Any) -> Any:

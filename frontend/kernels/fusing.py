@@ -88,5 +88,5 @@ def _is_the_same(a: SSAValue, b: SSAValue) -> bool:
     x, y = a.owner, b.owner
     if a is b or not (isinstance(x, Operation) and isinstance(y, Operation)):
         return a is b
-    alike = (x.name, x.properties) == (y.name, y.properties) and not x.regions
+    alike = type(x) is type(y) and x.properties == y.properties and not x.regions
     return alike and all(map(_is_the_same, x.operands, y.operands))

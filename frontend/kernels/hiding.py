@@ -20,11 +20,11 @@ from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.diagnostics import position_of
-from ...dialects.limits import MAX_LANES
 from ...dialects.types import element_type, is_strided
 from ...runtime.calling.guards import Place, Read, value_key
 from ..values.arrays import buffer_type
 from ..values.promotion import Type, is_number
+from ..values.tables import is_large_table
 from .dispatch import forms_of
 from .outside import Hidden, Outside
 from .program import Program
@@ -66,7 +66,7 @@ class Chooser:
         return {
             place: hidden
             for place, x in outside.tables().items()
-            if (x.size > MAX_LANES or not only_large) and not outside.must_stay(place)
+            if (is_large_table(x) or not only_large) and not outside.must_stay(place)
             if (hidden := self._table(place, x))
         }
 
@@ -99,7 +99,7 @@ class Chooser:
             return None
         varies = self._keeps_changing(place.then(Read.ATTRIBUTE, "shape"), table.shape)
         assert isinstance(form.type, MemRefType)
-        if not (varies or table.size > MAX_LANES or is_strided(form.type)):
+        if not (varies or is_large_table(table) or is_strided(form.type)):
             form = form._replace(type=buffer_type(table.shape, element_type(form.type)))
         return Hidden({place: form})
 
@@ -131,17 +131,16 @@ def may_raise_for_hiding(program: Program) -> bool:
                 return True
             else:
                 hidden.update(op.results)
-        elif _masks_what_may_overflow(op) and not hidden.isdisjoint(op.operands):
+        elif _masks_checked_result(op, program) and not hidden.isdisjoint(op.operands):
             return True
     return False
 
 
-def _masks_what_may_overflow(op: Operation) -> bool:
-    return isinstance(op, tir.BitwiseAndOp) and any(
-        isinstance(x.owner, tir.AddOp | tir.SubOp | tir.MulOp | tir.ShiftLeftOp)
-        and isinstance(x.owner.prev_op, tir.AssertOp)
-        for x in op.operands
-    )
+def _masks_checked_result(op: Operation, program: Program) -> bool:
+    """Returns whether `op` is an `&` of a result whose overflow check has not been dropped."""
+    if not isinstance(op, tir.BitwiseAndOp):
+        return False
+    return any(x.owner in program.checked_ops for x in op.operands)
 
 
 def _form(value: Any) -> Type | None:

@@ -12,12 +12,12 @@ from xdsl.dialects.builtin import ArrayAttr, StringAttr, f64, i1
 from ...dialects import tir
 from ...dialects.expr import Expr, const, emit
 from ...dialects.tir.control import SHORTEST
+from ..values.constants import is_constant, thawed
+from ..values.errors import Unsupported
 from ..values.joins import choose
 from ..values.operators import truth
 from ..values.promotion import Choice, as_int, convert, describe, type_of
 from ..values.spreading import spread
-from .operations import is_constant, thawed
-from .source import Unsupported
 
 _SPECIFICATION = re.compile(r">?(?P<flags>[+ ]?0?)(?P<size>\d{0,3}(\.\d{1,2})?)(?P<type>[deEfgG]?)")
 """The part of Python's format specifications that means the same to `printf`."""

@@ -19,10 +19,11 @@ import numpy as np
 
 from ...dialects.types import shape_of
 from ...runtime.calling.guards import Guard, Keyed, Place, Read, Test
+from ..values.errors import Unsupported
 from ..values.joins import Fixed, Form, FrozenList, Several
 from ..values.promotion import Type, describe, is_number
 from . import contents, properties
-from .source import FunctionSource, KernelBase, Unsupported, is_kernel
+from .source import FunctionSource, KernelBase, is_kernel
 
 
 class Hidden(NamedTuple):
@@ -127,6 +128,11 @@ class Outside:
                 self._must_stay.add(id(self._outermost_array(place)))
         self._elements_read.add(id(container))
         return self._read(place.then(Read.ITEM, index))
+
+    def note_table(self, array: np.ndarray) -> None:
+        """Records that the program reads elements of an array, without guarding their values."""
+        if self._place_of(array) is not None:
+            self._elements_read.add(id(array))
 
     def whole(self, thing: Any) -> Any:
         """Gives back `thing`, all of whose content the caller is about to use."""

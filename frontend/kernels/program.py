@@ -10,10 +10,11 @@ from typing import Any
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block, Region
+from xdsl.ir import Block, Operation, Region
 
 from ...dialects.expr import emit
 from ..values.building import into
+from ..values.errors import Unsupported
 from ..values.joins import Fixed, Form, Several, flatten, form_of, join_named, rebuild, types_of
 from ..values.masks import drop_masked_checks
 from .binding import Binder
@@ -21,7 +22,7 @@ from .expressions import Evaluator
 from .fusing import mark_strict_products
 from .outside import Outside
 from .results import for_python
-from .source import FunctionSource, KernelBase, Unsupported
+from .source import FunctionSource, KernelBase
 from .statements import RESULT, Translator
 
 
@@ -47,6 +48,8 @@ class Program:
         self._functions: list[func.FuncOp] = []
         self._hidden = Several(tuple(outside.hidden.values()))
         self.outside = outside
+        self.checked_ops: set[Operation] = set()
+        """The ops on Python ints that are checked for overflow."""
         self.result = self._instance(kernel, forms, None).result or Fixed(None)
         self.module = ModuleOp(list(reversed(self._functions)))
         self.kernels = list(dict.fromkeys(kernel for kernel, *_ in self._instances))
@@ -108,6 +111,6 @@ class Program:
             else:
                 returned = flatten(result, instance.result or Fixed(None))
             emit(func.ReturnOp(*returned))
-        drop_masked_checks(block)
+        self.checked_ops |= drop_masked_checks(block)
         mark_strict_products(block, instance.fuse_fma)
         return block

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ...runtime.calling.guards import value_key
+from ..values.errors import Unsupported
 from .contents import is_value
-from .source import Unsupported
 
 _ABOUT_SHAPES = frozenset({"len", "shape", "ndim", "size", "dtype"})
 

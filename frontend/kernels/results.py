@@ -6,9 +6,9 @@ from typing import Any
 from xdsl.ir import SSAValue
 
 from ..values.cases import Cases
+from ..values.errors import Unsupported
 from ..values.joins import Fixed, Form, FrozenList, Row, Several, flatten
 from ..values.promotion import Type
-from .source import Unsupported
 
 
 def for_python(value: Any, form: Form) -> tuple[list[SSAValue], Form]:

@@ -11,6 +11,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from ...dialects.diagnostics import CompileError, Diagnostic, Position
 from ..values.building import at
+from ..values.errors import Unsupported
 from .definitions import Definition
 
 
@@ -20,10 +21,6 @@ class KernelTypeError(CompileError, TypeError):
 
 class KernelOverflowError(CompileError, OverflowError):
     """A constant in a kernel that does not fit the type beside it."""
-
-
-class Unsupported(Exception):
-    """Python that a kernel cannot hold. The message names it."""
 
 
 _MISTAKES = (ArithmeticError, AttributeError, LookupError, NameError, ValueError, VerifyException)
@@ -86,27 +83,3 @@ class KernelBase:
 def is_kernel(x: object) -> bool:
     """Whether `x` is a kernel, or a kernel that is bound to an object as a method."""
     return issubclass(type(x.__func__ if type(x) is MethodType else x), KernelBase)
-
-
-_WORDS = {
-    ast.AsyncFunctionDef: "`async def`",
-    ast.ClassDef: "`class`",
-    ast.Delete: "`del`",
-    ast.Dict: "a dict",
-    ast.DictComp: "a dict comprehension",
-    ast.FunctionDef: "a nested `def`; make it a kernel of its own",
-    ast.ImportFrom: "`import`",
-    ast.JoinedStr: "an f-string outside `assert` and `raise`; give `print` the parts",
-    ast.ListComp: "a list comprehension",
-    ast.MatMult: "the operator `@`",
-    ast.NamedExpr: "the operator `:=`",
-    ast.Set: "a set",
-    ast.SetComp: "a set comprehension",
-    ast.Starred: "`*` here",
-    ast.TryStar: "`try`",
-    ast.YieldFrom: "`yield from`",
-}
-
-
-def unsupported(node: ast.AST) -> Unsupported:
-    return Unsupported(_WORDS.get(type(node), f"`{type(node).__name__.lower()}`"))

@@ -14,6 +14,9 @@ from typing import Any
 
 from ...dialects.expr import Expr, require
 from ...dialects.tir.control import ERROR_KINDS
+from ..values.conditions import Condition, either, negation
+from ..values.constants import is_constant
+from ..values.errors import Unsupported
 from ..values.joins import (
     UNBOUND,
     UNUSED,
@@ -32,8 +35,7 @@ from .chains import MAX_NESTED_ARMS, first_that_holds
 from .expressions import Evaluator
 from .loops import Loop
 from .messages import Field, raise_error
-from .operations import Condition, either, is_constant, negation, operate
-from .source import Unsupported, unsupported
+from .syntax import apply_operator, unsupported
 
 JUMPED, BROKE, RETURNED, RESULT = "<jumped>", "<broke>", "<returned>", "the result"
 
@@ -121,13 +123,16 @@ class Translator:
             case ast.AugAssign(target=ast.Subscript() as target):
                 place = evaluator.value(target.value), evaluator.value(target.slice)
                 evaluator.store(
-                    *place, operate(node.op, evaluator.item(*place), evaluator.content(node.value))
+                    *place,
+                    apply_operator(node.op, evaluator.item(*place), evaluator.content(node.value)),
                 )
             case ast.AugAssign():
                 old = evaluator.content(node.target)
                 if (is_constant(old) and not isinstance(old, Hashable)) or type(old) is FrozenList:
                     raise Unsupported(f"{describe(old)} that changes")
-                evaluator.bind(node.target, operate(node.op, old, evaluator.content(node.value)))
+                evaluator.bind(
+                    node.target, apply_operator(node.op, old, evaluator.content(node.value))
+                )
             case ast.If():
                 self._if_statement(node, [], live | self._live.after[node])
             case ast.For() | ast.While():
@@ -274,7 +279,7 @@ class Translator:
                     test = partial(self.evaluator.condition, node.test)
                     return either(self.variables[BROKE], lambda: False, test)
                 assert over and i is not None
-                return operate(ast.BitAnd(), negation(self.variables[BROKE]), i < over.end)
+                return apply_operator(ast.BitAnd(), negation(self.variables[BROKE]), i < over.end)
 
         initial = self._current(names)
         forms = [

@@ -22,8 +22,7 @@ from ...dialects.types import (
     shape_of,
     with_lanes,
 )
-from ...passes.utils.building import emit_extent
-from .conversions import as_element
+from ...passes.utils.building import emit_extent, load, values_of
 from .operators import OPERATORS
 from .promotion import Weak, convert, is_number, to_index
 
@@ -39,7 +38,7 @@ class Array:
     """A buffer, or what is left of one after its first indices, as in `m[i]`."""
 
     buffer: SSAValue
-    prefix: tuple[SSAValue, ...] = ()
+    prefix: tuple[Expr, ...] = ()
 
     @property
     def ndim(self) -> int:
@@ -77,7 +76,7 @@ class Array:
 
     def view(self, axes: Sequence[Expr | Span]) -> "Array":
         """Each axis has a span, or an index that drops it."""
-        if not (parts := [*map(Expr, self.prefix), *axes]):
+        if not (parts := [*self.prefix, *axes]):
             return self
         pairs = zip(parts, layout_of(self.buffer.type).strides, strict=True)
         strides = [stride and stride * x.step for x, stride in pairs if isinstance(x, Span)]
@@ -90,29 +89,26 @@ class Array:
         )
         return Array(emit(subview)[0])
 
-    def indices(self, given: Any, complete: bool = True) -> list[SSAValue]:
+    def indices(self, given: Any, complete: bool = True) -> list[Expr]:
         given = given if isinstance(given, tuple | list) else (given,)
         if len(given) > self.ndim or (complete and len(given) < self.ndim):
             raise TypeError(f"this array has {self.ndim} axes, but {len(given)} are indexed")
-        return [*self.prefix, *(to_index(i).value for i in given)]
+        return [*self.prefix, *map(to_index, given)]
 
     def load(self, given: Any) -> "Expr | Array":
         indices = self.indices(given, complete=False)
         if len(indices) < len(shape_of(self.buffer.type)):
             return Array(self.buffer, tuple(indices))
-        return Expr(emit(memref.LoadOp.get(self.buffer, indices))[0])
-
-    def store(self, given: Any, value: Any) -> None:
-        indices, stored = self.indices(given), as_element(value, scalar_of(self.buffer.type))
-        emit(memref.StoreOp.get(stored.value, self.buffer, indices))
+        return load(self.buffer, indices)
 
     def load_lanes(self, given: Any, lanes: int) -> Expr:
         type = with_lanes(element_type(self.buffer.type), lanes)
-        return build_op(vector.LoadOp, type, *map(Expr, [self.buffer, *self.indices(given)]))
+        return build_op(vector.LoadOp, type, Expr(self.buffer), *self.indices(given))
 
     def store_lanes(self, given: Any, value: Expr) -> None:
         stored = convert(value, with_lanes(element_type(self.buffer.type), value.lanes or 1))
-        emit(vector.StoreOp.create(operands=[stored.value, self.buffer, *self.indices(given)]))
+        indices = values_of(self.indices(given))
+        emit(vector.StoreOp.create(operands=[stored.value, self.buffer, *indices]))
 
 
 def buffer_type(shape: Sequence[Any], element: Attribute, scope: str = "") -> MemRefType:

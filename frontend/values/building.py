@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import LocationAttr, UnknownLoc
@@ -54,6 +54,18 @@ def into(block: Block) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def with_positions() -> Iterator[None]:
+    """Checks and locates ops as `into` does, inside a loop that one of the passes' builders made.
+
+    Those builders would give every op the location of the loop.
+    """
+    block = Block()
+    with into(block):
+        yield
+    place_block(block)
+
+
 def branch(
     cond: Expr, arms: Sequence[Block], results: Callable[[int], Sequence[SSAValue]]
 ) -> Sequence[SSAValue]:
@@ -66,7 +78,7 @@ def branch(
     types = [first.type for first, _ in differing]
     if all(map(is_scalar, types)) and all(isinstance(op, _FREE) for x in arms for op in x.ops):
         for arm in arms:
-            placed(arm, None)
+            place_block(arm)
         pairs = zip(*yielded, strict=True)
         return [a if a is b else select(cond, Expr(a), Expr(b)).value for a, b in pairs]
     pure = len(types) == 1 and not any(changes_state(op) for arm in arms for op in arm.walk())
@@ -79,12 +91,25 @@ def branch(
     return [a if a is b else next(joined) for a, b in zip(*yielded, strict=True)]
 
 
-def placed(block: Block, result: T) -> T:
-    """Emits the ops that have waited in `block`, and gives the `result` that they compute."""
+def place_block(block: Block) -> None:
+    """Moves the ops of a detached block to where ops are being emitted."""
     for op in list(block.ops):
         op.detach()
         place(op)
-    return result
+
+
+class Deferred(Generic[T]):
+    """Ops that are emitted into a detached block, so that their place can be chosen later."""
+
+    def __init__(self, emit_ops: Callable[[], T]):
+        self.block = Block()
+        with into(self.block):
+            self.result = emit_ops()
+
+    def place(self) -> T:
+        """Moves the ops to where ops are being emitted, and returns what they compute."""
+        place_block(self.block)
+        return self.result
 
 
 def hoist_common_start(first: Block, second: Block) -> dict[SSAValue, SSAValue]:

@@ -3,10 +3,27 @@
 import math
 from typing import Any
 
+import numpy as np
+from xdsl.dialects.builtin import f64
+
 from ...dialects.expr import Expr, isnan, require
+from ...dialects.literals import numpy_dtype
 from ...dialects.scalars import BY_TYPE, Scalar
-from ...dialects.types import index
-from .promotion import INT, Choice, Held, as_int, convert, materialise, require_in_range, type_of
+from ...dialects.tir import semantics
+from ...dialects.types import index, lanes_of, ui64, with_element
+from .promotion import (
+    FLOAT,
+    INT,
+    Choice,
+    Held,
+    as_int,
+    convert,
+    materialise,
+    require_in_range,
+    to_type,
+    type_of,
+)
+from .spreading import spread
 
 
 def truncated(x: Expr, target: Scalar) -> Expr:
@@ -29,8 +46,16 @@ def python_int(x: Any) -> Expr:
     return Held(held.value, INT, held.holders) if isinstance(held, Held) else INT.mark(held)
 
 
-def constructed(x: Any, target: Scalar) -> Expr:
+def python_float(x: Any) -> Expr:
+    """Evaluates `float(x)`."""
+    return FLOAT.mark(convert(x, f64))
+
+
+def constructed(x: Any, target: Scalar) -> Expr | np.generic:
     """`np.int8(x)` and its kin. A Python number must fit, and a NumPy scalar is cast."""
+    if isinstance(x, np.floating) and target.is_int:
+        # A constant saturates as a run-time value does. NumPy's result depends on the machine.
+        return numpy_dtype(target).type(semantics.cast(float(x), target))
     source = type_of(x)
     if not target.is_int or source.is_python_int:
         return convert(x, target.type)
@@ -39,11 +64,18 @@ def constructed(x: Any, target: Scalar) -> Expr:
     return as_int(x if isinstance(x, Expr) else materialise(x)).cast(target.type)
 
 
+def cast(value: Any, dtype: Any) -> Expr:
+    """Converts as `tir.cast` does, with no check: ints wrap, and floats saturate."""
+    type = to_type(dtype)
+    if isinstance(value, int) and value >= 2**63:
+        value = convert(value, ui64)
+    x = Expr((as_int(value) if isinstance(value, Expr) else materialise(value)).value)
+    return convert(x, type if lanes_of(type) else with_element(x.type, type))
+
+
 def as_element(x: Any, target: Scalar) -> Expr:
     """What NumPy stores for `array[i] = x`. Only a NumPy scalar in an unsigned array may wrap."""
     if isinstance(x, Choice):
-        from .spreading import spread  # It needs arrays, which need this module.
-
         return spread(as_element, x, target)
     source = type_of(x)
     if not target.is_int or source.never_wraps or not (source.weak or target.is_signed):

@@ -3,14 +3,12 @@
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from ...dialects.expr import Expr, maximum, minimum, require, select
+from ...dialects.expr import Expr, require, select
 from ...dialects.tir.constant import constant_int
-from ...dialects.tir.launch import THREAD_TAGS
 from . import integers
 from .arrays import Array
 from .promotion import Weak, describe, is_number, to_index
@@ -71,63 +69,8 @@ def iterate(x: Any) -> Iteration:
     raise TypeError(f"a kernel can loop over a range or an array, not over {describe(x)}")
 
 
-def over_enumerate(iterable: Any, start: Any = 0) -> Iteration:
-    inner, first = iterate(iterable).from_zero(), to_index(start)
-    return replace(inner, item=lambda i: (Weak(integers.add(i, first).value), inner.item(i)))
+@dataclass(frozen=True)
+class Generator:
+    """A generator expression in a kernel. It is read by a reduction, which passes its own name."""
 
-
-def over_zip(*each: Any, strict: bool = False) -> Iteration:
-    inner = [iterate(items).from_zero() for items in each]
-    for other in inner[1:] if strict else ():
-        lengths = maximum(inner[0].end, 0), maximum(other.end, 0)
-        require(operator.eq(*lengths), "ValueError", "zip() got the lengths {} and {}", *lengths)
-    end = reduce(minimum, [x.end for x in inner])
-    return Iteration(
-        to_index(0), end, lambda i: tuple(x.item(i) for x in inner), is_an_iterator=True
-    )
-
-
-def over_reversed(items: Any) -> Iteration:
-    if isinstance(items, Iteration) and items.is_an_iterator:
-        raise TypeError("only a range, an array, a tuple or a list can be reversed")
-    inner = iterate(items).from_zero()
-    return replace(inner, item=lambda i: inner.item(inner.end - 1 - i))
-
-
-def over_indices(*shape: Any) -> Iteration:
-    """`np.ndindex`"""
-    given = shape[0] if len(shape) == 1 and isinstance(shape[0], tuple) else shape
-    extents = list(map(to_index, given))
-    for extent in extents:
-        require(extent >= 0, "ValueError", "a shape cannot have the negative extent {}", extent)
-
-    def item(flat: Expr) -> tuple[Expr, ...]:
-        position: list[Expr] = []
-        for extent in reversed(extents):
-            flat, position = flat // extent, [Weak((flat % extent).value), *position]
-        return tuple(position)
-
-    count = reduce(integers.multiply, extents, to_index(1))
-    return Iteration(to_index(0), count, item, is_an_iterator=True)
-
-
-def parallel(*bounds: Any) -> Iteration:
-    """A range whose iterations run on the thread pool, as far as that changes no result."""
-    return replace(over_range(*bounds), kind="parallel")
-
-
-def vectorized(*bounds: Any) -> Iteration:
-    """A range whose iterations run as the lanes of a vector, as far as that changes no result."""
-    return replace(over_range(*bounds), kind="vectorized")
-
-
-def unrolled(*bounds: Any) -> Iteration:
-    """A range that is worth unrolling."""
-    return replace(over_range(*bounds), kind="unrolled")
-
-
-def thread_binding(extent: Any, thread: str) -> Iteration:
-    """An axis of a kernel launch, such as `"threadIdx.x"`."""
-    if thread not in THREAD_TAGS:
-        raise ValueError(f"a thread tag is one of {', '.join(THREAD_TAGS)}, got {thread!r}")
-    return replace(over_range(extent), thread=thread)
+    reduce: Callable[[str], Expr]

@@ -48,16 +48,25 @@ def needs_a_sign(x: Expr) -> Expr:
     return is_negative
 
 
-def drop_masked_checks(body: Block) -> None:
-    """Goes backwards through the finished body of a function, so that it sees each use first."""
+def drop_masked_checks(body: Block) -> set[Operation]:
+    """Erases the checks that masks make needless, and returns the ops that keep their checks.
+
+    It goes backwards through the finished body of a function, so that it sees each use first.
+    """
     masked: set[Operation] = set()
+    checked: set[Operation] = set()
     for op in reversed(list(body.walk())):
-        if op.attributes.pop(_GUARDS_NEXT, None) is not None and op.next_op in masked:
-            _erase_with_its_test(op)
-        elif op.attributes.pop(_PICKS_STORAGE, None) is not None or (
-            isinstance(op, _KEEP_LOW_BITS) and _is_masked(op.results[0], masked)
-        ):
+        if op.attributes.pop(_GUARDS_NEXT, None) is not None:
+            if op.next_op in masked:
+                _erase_with_its_test(op)
+            elif op.next_op is not None:
+                checked.add(op.next_op)
+        elif _PICKS_STORAGE in op.attributes:
+            del op.attributes[_PICKS_STORAGE]
             masked.add(op)
+        elif isinstance(op, _KEEP_LOW_BITS) and _is_masked(op.results[0], masked):
+            masked.add(op)
+    return checked
 
 
 def _is_masked(x: SSAValue, masked: set[Operation]) -> bool:

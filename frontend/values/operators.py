@@ -7,15 +7,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from xdsl.dialects import scf
 from xdsl.dialects.builtin import f32, f64, i1, i8
-from xdsl.ir import Block
 
 from ...dialects import tir
-from ...dialects.expr import Expr, apply, const, emit, require, select
+from ...dialects.expr import Expr, apply, const, require, select
 from ...dialects.scalars import BY_DTYPE
 from ...dialects.types import index, lanes_of
-from .building import into
+from ...passes.utils.building import loop
 from .comparisons import comparison
 from .promotion import (
     BOOL,
@@ -101,14 +99,11 @@ def _int_power(base: Expr, exponent: Expr) -> Expr:
     """By squaring, once for each bit of the exponent."""
     if exponent.scalar.is_signed and exponent.lanes is None:
         require(exponent >= 0, "ValueError", "an int cannot be raised to the power {}", exponent)
-    body = Block(arg_types=[index, base.type, base.type, base.type])
-    with into(body):
-        _, total, square, bits = map(Expr, body.args)
-        following = select(bits & 1 != 0, total * square, total), square * square, bits >> 1
-        emit(scf.YieldOp(*(x.value for x in following)))
-    first, last, step = (const(n, index).value for n in (0, base.scalar.bits, 1))
-    initial = [const(1, base.type).value, base.value, exponent.value]
-    return Expr(emit(scf.ForOp(first, last, step, initial, body))[0])
+
+    def take_a_bit(_: Expr, total: Expr, square: Expr, bits: Expr) -> list[Expr]:
+        return [select(bits & 1 != 0, total * square, total), square * square, bits >> 1]
+
+    return loop(0, base.scalar.bits, 1, [const(1, base.type), base, exponent], take_a_bit)[0]
 
 
 def power(a: Any, b: Any) -> Expr:

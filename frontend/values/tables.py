@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial, reduce
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from xdsl.ir import Block, SSAValue
@@ -12,6 +12,7 @@ from ...dialects.expr import Expr, emit, require
 from ...dialects.limits import MAX_LANES
 from ...dialects.tir.constant import constant_value
 from ...dialects.types import with_lanes
+from ...passes.utils.building import load, store
 from .arrays import allocate
 from .building import into
 from .joins import FrozenList, Row, flatten, form_of, join_named, rebuild
@@ -26,15 +27,24 @@ _KINDS: dict[type, type[tuple[Any, ...]]] = {
 }
 """What stands for each kind of sequence once a run-time index has picked it."""
 
+_WRONG_SIZE = f"a run-time index needs an array argument, or 1 to {MAX_LANES} items"
+
+
+def is_large_table(x: object) -> bool:
+    """Returns whether `x` is a NumPy array with too many elements to be compiled in as a table."""
+    return isinstance(x, np.ndarray) and x.size > MAX_LANES
+
 
 def pick(items: Any, i: Any) -> Any:
     """`items[i]`. The items are numbers, or sequences of one kind and length."""
+    if is_large_table(items):
+        raise TypeError(_WRONG_SIZE)
     if type(items) is np.ndarray and isinstance(i, tuple) and len(i) == items.ndim:
         return pick(items.ravel(), _flat_index(items.shape, i))
     if type(items) not in _KINDS and not isinstance(items, range | tuple):
         raise TypeError(f"{describe(items)} cannot take a run-time index")
     if not 1 <= len(items) <= MAX_LANES:
-        raise TypeError(f"a run-time index needs an array argument, or 1 to {MAX_LANES} items")
+        raise TypeError(_WRONG_SIZE)
     return _pick_item(list(items), i)
 
 
@@ -64,15 +74,15 @@ def _pick_number(items: Sequence[Any], i: Expr) -> Any:
 def _look_up(values: Sequence[SSAValue], i: Expr) -> SSAValue:
     table = allocate([len(values)], values[0].type)
     for position, value in enumerate(values):
-        table.store(position, Expr(value))
-    return cast(Expr, table.load(i)).value
+        store(Expr(value), table.buffer, [position])
+    return load(table.buffer, [i]).value
 
 
 def _look_up_constant(values: Sequence[SSAValue], i: Expr) -> SSAValue:
     table, type = allocate([len(values)], values[0].type), values[0].type
     numbers: Any = tuple(map(constant_value, values))
     table.store_lanes(0, Expr(emit(tir.ConstantOp.of(numbers, with_lanes(type, len(values))))[0]))
-    return cast(Expr, table.load(i)).value
+    return load(table.buffer, [i]).value
 
 
 def _flat_index(shape: tuple[int, ...], indices: tuple[Any, ...]) -> Expr:

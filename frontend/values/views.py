@@ -8,14 +8,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from xdsl.dialects import memref
-from xdsl.ir import Block, Region
 
-from ...dialects import tir
 from ...dialects.expr import Expr, emit, maximum, minimum, require, select
 from ...dialects.limits import MAX_EXTENT
-from ...dialects.types import element_type, index, scalar_of
+from ...dialects.types import element_type, scalar_of
+from ...passes.utils import building
 from .arrays import Array, Span, allocate
-from .building import into
 from .conversions import as_element
 from .joins import Row
 from .promotion import convert, is_number, to_index
@@ -60,18 +58,9 @@ def sliced(array: Array, given: Any) -> Array:
     )
 
 
-def each_index(shape: Sequence[Any], body: Callable[[tuple[Expr, ...]], None]) -> None:
-    def nest(outer: tuple[Expr, ...]) -> None:
-        if len(outer) == len(shape):
-            body(outer)
-            return
-        bounds = to_index(0).value, to_index(shape[len(outer)]).value
-        with into(block := Block(arg_types=[index])):
-            nest((*outer, Expr(block.args[0])))
-            emit(tir.YieldOp.create())
-        emit(tir.ForOp.create(operands=bounds, regions=[Region(block)]))
-
-    nest(())
+def for_each_index(shape: Sequence[Any], body: Callable[[Sequence[Expr]], None]) -> None:
+    """Emits a nest of loops over a shape whose extents are ints of any type."""
+    building.each_index([int(n) if is_number(n) else to_index(n) for n in shape], body)
 
 
 def copy_of(array: Array) -> Array:
@@ -96,7 +85,9 @@ def assign(array: Array, value: Any) -> None:
             _require_extent(*pair)
         source = copy_of(value)  # The two may overlap.
         type = element_type(array.buffer.type)
-        each_index(array.shape, lambda i: array.store(i, convert(source.load(i), type)))
+        for_each_index(
+            array.shape, lambda i: _store_element(array, i, convert(source.load(i), type))
+        )
     else:
         fill(array, value)
 
@@ -104,7 +95,7 @@ def assign(array: Array, value: Any) -> None:
 def fill(array: Array, value: Any) -> None:
     """Stores a number in each element."""
     element = as_element(value, scalar_of(array.buffer.type))
-    each_index(array.shape, lambda i: array.store(i, element))
+    for_each_index(array.shape, lambda i: _store_element(array, i, element))
 
 
 def _require_extent(wanted: Any, given: Any) -> None:
@@ -122,4 +113,9 @@ def store(array: Array, given: Any, value: Any) -> None:
     if has_slice(given) or (len(given) if isinstance(given, tuple) else 1) < array.ndim:
         assign(sliced(array, given), value)
     else:
-        array.store(given, value)
+        _store_element(array, given, value)
+
+
+def _store_element(array: Array, given: Any, value: Any) -> None:
+    indices = array.indices(given)
+    building.store(as_element(value, scalar_of(array.buffer.type)), array.buffer, indices)

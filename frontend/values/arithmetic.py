@@ -10,10 +10,10 @@ from xdsl.dialects.builtin import f64, i1
 
 from ...dialects import tir
 from ...dialects.expr import Expr, apply, require
-from ..values import integers
-from ..values.operators import OPERATORS, number_type
-from ..values.promotion import common_type, convert, is_number, type_of
-from ..values.spreading import spread
+from . import integers
+from .operators import OPERATORS, number_type
+from .promotion import common_type, convert, is_number, type_of
+from .spreading import spread
 
 Operator = Callable[..., Any]
 

@@ -1,0 +1,100 @@
+"""Python's operators and tests, on any mix of constants and run-time values."""
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from xdsl.dialects.builtin import i1
+
+from ...dialects.expr import Expr
+from .arithmetic import calculate
+from .arrays import Array
+from .conditions import (
+    Condition,
+    as_condition,
+    negation,
+    short_circuit,
+)
+from .constants import fold, is_constant
+from .errors import Unsupported
+from .joins import FrozenList, Row
+from .promotion import BOOL, convert, describe, is_number, type_of
+from .spreading import spread
+
+
+def operate(function: Callable[..., Any], *operands: Any) -> Any:
+    """Applies an arithmetic, bitwise or comparison function of the module `operator`."""
+    if any(isinstance(x, Array | Row) for x in operands):
+        raise Unsupported("an operator on a whole array; loop over its elements")
+    if all(map(is_constant, operands)):
+        return _on_constants(function, operands)
+    if any(isinstance(x, tuple | list) for x in operands):
+        return _on_sequences(function, operands)
+    return calculate(function, *operands)
+
+
+def _on_constants(function: Callable[..., Any], operands: Sequence[Any]) -> Any:
+    try:
+        result = fold(function, *operands)
+    except (ArithmeticError, ValueError):
+        if not all(map(is_number, operands)):
+            raise
+        return calculate(function, *operands)  # It raises only if it is reached.
+    if isinstance(result, complex):
+        raise Unsupported("a complex number")
+    return result
+
+
+def _on_sequences(function: Callable[..., Any], operands: Sequence[Any]) -> Any:
+    """Tuples and lists of run-time values can be joined, repeated and tested for equality."""
+    are_sequences = all(type(x) in (tuple, list, FrozenList) for x in operands)
+    if function in (operator.eq, operator.ne) and are_sequences:
+        same = _equal_sequences(*operands)
+        return same if function is operator.eq else negation(same)
+    repeats = function is operator.mul and any(type(x) in (int, bool) for x in operands)
+    if repeats or (function is operator.add and are_sequences):
+        return fold(function, *operands)
+    raise Unsupported(f"this operator on {' and '.join(map(describe, operands))}")
+
+
+def are_identical(a: Any, b: Any) -> Condition:
+    """Evaluates `a is b`."""
+    return spread(_identical, a, b)
+
+
+def _identical(a: Any, b: Any) -> Condition:
+    if is_constant(a) and is_constant(b):
+        return a is b
+    known, unknown = (a, b) if is_constant(a) else (b, a)
+    if known is None or known is Ellipsis:
+        return False
+    if not isinstance(known, bool | np.bool_):
+        raise Unsupported("`is` on a run-time value, except with None, True or False; use ==")
+    if not isinstance(unknown, Expr) or type_of(unknown) != type_of(known):
+        return False
+    return BOOL.mark(convert(unknown, i1) == bool(known))
+
+
+def _matches(a: Any, b: Any) -> Condition:
+    """How Python compares the items of sequences: by identity first, which matters for a NaN."""
+    return a is b or as_condition(operate(operator.eq, a, b))
+
+
+def _equal_sequences(a: Sequence[Any], b: Sequence[Any]) -> Condition:
+    same: Condition = len(a) == len(b) and (type(a) is tuple) == (type(b) is tuple)
+    for pair in zip(a, b, strict=False):
+        same = short_circuit(True, same, partial(_matches, *pair))
+    return same
+
+
+def is_member(x: Any, items: Any) -> Condition:
+    if is_constant(x) and is_constant(items):
+        return fold(operator.contains, items, x)
+    if type(items) not in (tuple, list, FrozenList):
+        raise Unsupported(f"`in` on {describe(items)}")
+    found: Condition = False
+    for item in items:
+        found = short_circuit(False, found, partial(_matches, x, item))
+    return found
