@@ -11,15 +11,12 @@ stacks of its own, so each worker does.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import cast
 
-from xdsl.dialects import memref, scf
 from xdsl.dialects.builtin import (
     IntegerAttr,
     MemRefType,
     ModuleOp,
     StringAttr,
-    UnitAttr,
     f64,
     i1,
     i32,
@@ -47,8 +44,8 @@ from ...dialects.types import (
     ui64,
 )
 from ..utils.base_pass import Pass
-from ..utils.building import emit_extent
-from ..utils.marks import LENT
+from ..utils.buffers import lent_address, row_major_strides
+from ..utils.building import before, emit_extent, exprs, load, loop, store
 
 _ANY, _ARRAY, _SHAPE = "tvm_ffi_any", "array", "shape"
 
@@ -72,10 +69,10 @@ class LowerTVMBuiltin(Pass):
             with inserting(InsertPoint.at_start(frame), calls[0].location):
                 stacks = {kind: _allocate(kind, count) for kind, count in needs.items()}
             for call in calls:
-                with inserting(InsertPoint.before(call), call.location):
+                with before(call):
                     Rewriter.replace_op(call, [], _call(call, stacks))
         for maker in (x for x in ops if isinstance(x, tir.StackMakeShapeOp | tir.StackMakeArrayOp)):
-            with inserting(InsertPoint.before(maker), maker.location):
+            with before(maker):
                 make = _make_shape if isinstance(maker, tir.StackMakeShapeOp) else _make_array
                 Rewriter.replace_op(maker, [], [make(maker).value])
 
@@ -114,7 +111,7 @@ def _words(stack: Expr, count: int) -> Expr:
 def _fill(words: Expr, start: int, values: Sequence[Expr]) -> Expr:
     """Stores `values` from word `start` on, and gives the handle of the first."""
     for position, value in enumerate(values, start):
-        emit(memref.StoreOp.get(value.cast(i64).value, words.value, [const(position, index).value]))
+        store(value.cast(i64), words.value, [position])
     return build_op(tir.AddressOfOp, handle, words, const(start, index))
 
 
@@ -139,11 +136,9 @@ def _tensors(call: PackedCallOp, stacks: dict[str, Expr]) -> Iterator[Expr]:
     words, used = _words(stacks[_SHAPE], _needs(call)[_SHAPE]), 0
     for slot, buffer in enumerate(x for x in call.args if is_buffer(x.type)):
         rank = len(shape_of(buffer.type))
-        extents, strides = [emit_extent(buffer, axis) for axis in range(rank)], list[Expr]()
-        for axis in reversed(range(rank)):
-            strides.insert(0, strides[0] * extents[axis + 1] if strides else const(1, index))
-        data = build_op(tir.AddressOfOp, handle, Expr(buffer), *[const(0, index)] * rank)
-        cast(Operation, data.value.owner).attributes[LENT] = UnitAttr()
+        extents = [emit_extent(buffer, axis) for axis in range(rank)]
+        strides = row_major_strides(rank, extents.__getitem__, const(1, index))
+        data = lent_address(buffer)
         fields = {
             Field.DATA: data,
             Field.SHAPE: _fill(words, used, extents),
@@ -165,10 +160,11 @@ def _call(call: PackedCallOp, stacks: dict[str, Expr]) -> Sequence[SSAValue]:
         _set(stack, slot, Field.PADDING, 0)
         _set(stack, slot, Field.PAYLOAD, payload)
     tracing = isinstance(call, tir.CallTracePackedOp)
+    traced = call.args[-1:] if tracing else ()
     begin, end = IntegerAttr(0, i32), IntegerAttr(len(call.args), i32)
     return emit(
         (tir.CallTracePackedLoweredOp if tracing else tir.CallPackedLoweredOp).create(
-            operands=[stack.value, *call.args[-1:] * tracing],
+            operands=[stack.value, *traced],
             result_types=call.result_types,
             properties={"callee": call.callee, "begin": begin, "end": end},
         )
@@ -177,7 +173,7 @@ def _call(call: PackedCallOp, stacks: dict[str, Expr]) -> Sequence[SSAValue]:
 
 def _make_shape(op: Operation) -> Expr:
     stack = _allocate(_SHAPE, len(op.operands))
-    _fill(_words(stack, len(op.operands)), 0, list(map(Expr, op.operands)))
+    _fill(_words(stack, len(op.operands)), 0, exprs(op.operands))
     return stack
 
 
@@ -192,7 +188,7 @@ def _make_array(op: Operation) -> Expr:
         _allocate(_SHAPE, known),
         build_op(tir.IsNullPtrOp, i1, strides),
     )
-    _compute_strides(_words(shape, known), _words(compact, known), rank.cast(index), op)
+    _compute_strides(_words(shape, known), _words(compact, known), rank.cast(index))
     size = scalar_of(op.dtype).size * (lanes_of(op.dtype) or 1)
     fields: dict[Field, Expr | int] = {
         Field.DATA: data,
@@ -204,13 +200,12 @@ def _make_array(op: Operation) -> Expr:
     return _describe(_allocate(_ARRAY, 1), 0, op.dtype, fields)
 
 
-def _compute_strides(extents: Expr, strides: Expr, rank: Expr, origin: Operation) -> None:
-    body = Block(arg_types=[index, i64])
-    with inserting(InsertPoint.at_end(body), origin.location):
-        done, stride = map(Expr, body.args)
-        axis = (rank - 1 - done).value
-        emit(memref.StoreOp.get(stride.value, strides.value, [axis]))
-        extent = Expr(emit(memref.LoadOp.get(extents.value, [axis]))[0])
-        emit(scf.YieldOp((stride * extent).value))
-    zero, one = (const(n, index).value for n in (0, 1))
-    emit(scf.ForOp(zero, rank.value, one, [const(1, i64).value], body))
+def _compute_strides(extents: Expr, strides: Expr, rank: Expr) -> None:
+    """Emits a loop that stores row-major strides, for a rank that is known only at run time."""
+
+    def store_stride(done: Expr, stride: Expr) -> list[Expr]:
+        axis = rank - 1 - done
+        store(stride, strides.value, [axis])
+        return [stride * load(extents.value, [axis])]
+
+    loop(0, rank, 1, [const(1, i64)], store_stride)

@@ -1,6 +1,7 @@
 """Where elements lie in memory, and buffers that are cut from larger ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from xdsl.dialects import memref
 from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, UnitAttr
@@ -9,11 +10,14 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from ...dialects import tir
 from ...dialects.expr import Expr, build_op, const, emit, maximum, minimum, select
 from ...dialects.types import handle, index, is_strided, shape_of
+from ..analysis.polynomial import Polynomial
 from ..analysis.views import root_of
 from .building import Index, as_expr, emit_extent, exprs, owner_of
 from .marks import LENT
 
 source_of = root_of
+
+Size = TypeVar("Size", Expr, Index, Polynomial)
 
 
 def zeros(element: Attribute, shape: Sequence[Index]) -> SSAValue:
@@ -51,16 +55,25 @@ def address_as_number(address: Expr) -> Expr:
     return number
 
 
+def row_major_strides(rank: int, extent_of: Callable[[int], Size], one: Size) -> list[Size]:
+    """Returns the strides of a compact buffer, as ints, as emitted values or as polynomials.
+
+    The extent of axis 0 is never asked for, since no stride depends on it.
+    """
+    strides = [one]
+    for axis in reversed(range(1, rank)):
+        strides.insert(0, strides[0] * extent_of(axis))
+    return strides[:rank]
+
+
 def layout(buffer: SSAValue) -> tuple[Expr, list[Expr]]:
     """The offset and the strides of a buffer, in elements."""
     rank = len(shape_of(buffer.type))
     if is_strided(buffer.type):
         _, offset, *rest = exprs(emit(memref.ExtractStridedMetaDataOp(buffer)))
         return offset, rest[rank:]
-    strides = [const(1, index)]
-    for axis in reversed(range(1, rank)):
-        strides.insert(0, strides[0] * emit_extent(buffer, axis))
-    return const(0, index), strides[:rank]
+    strides = row_major_strides(rank, lambda axis: emit_extent(buffer, axis), const(1, index))
+    return const(0, index), strides
 
 
 def distance(buffer: SSAValue, position: Sequence[Expr]) -> Expr:

@@ -346,6 +346,13 @@ class Widener:
         # With its additions written out, they can fuse with the products that they add.
         return [nest([], identity(kind, wide))[0].cast(type)]
 
+    def _may_rotate(self, op: scf.WhileOp) -> bool:
+        """Returns whether a divergent loop may be rotated, so that it carries fewer vectors.
+
+        Its head is then emitted twice, which would cost exponential time if loops nested there.
+        """
+        return not any(isinstance(inner, LOOPS) for inner in op.before_region.walk())
+
     def _while(self, op: scf.WhileOp) -> list[Expr]:
         head, rest = op.before_region.block, op.after_region.block
         initial, types = self.shaped_as(op.operands, head.args), [*map(self._type_of, op.results)]
@@ -368,8 +375,7 @@ class Widener:
             pairs = zip(passed, results, strict=True)
             return [running & more, *(self.blend(running, new, old) for new, old in pairs)]
 
-        if not any(isinstance(inner, LOOPS) for inner in head.walk()):
-            # A rotated loop carries fewer vectors. Its head is emitted twice, so it must be flat.
+        if self._may_rotate(op):
             more, *passed = run_head(*initial)
             start = [self.among_active(more), *passed]
             return repeat_while(start, lambda running, *_: any_lane(running), trip)[1:]

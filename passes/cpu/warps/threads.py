@@ -14,7 +14,6 @@ from ....dialects import tir
 from ....dialects.diagnostics import CompileError
 from ....dialects.expr import Expr, build_op, const, emit, select
 from ....dialects.limits import MAX_LANES
-from ....dialects.tir.control import yielded
 from ....dialects.tir.conversions import ScalarToVectorOp
 from ....dialects.tir.launch import InsideLaunch
 from ....dialects.traits import Vectorizable
@@ -22,10 +21,10 @@ from ....dialects.types import element_type, handle, index, is_value, lanes_of, 
 from ...analysis.accesses import Access, access_of
 from ...analysis.kinds import is_lane_extract, is_lane_insert
 from ...analysis.structure import blocks_of
-from ...utils.building import exprs, owner_of, place, repeat_while, values_of, while_loop
+from ...utils.building import exprs, owner_of, place, repeat_while, values_of
 from ...utils.copying import free_values
 from ...utils.launches import as_bits, lowest_lane
-from ...utils.vectors import any_lane, load_lanes, numbers, permute, store_lanes, with_lane
+from ...utils.vectors import load_lanes, numbers, permute, store_lanes, with_lane
 from ...utils.widener import Widener
 from .phases import NAMING_MEMORY, TENSORS, cannot_differ, is_storable
 
@@ -152,35 +151,9 @@ class ThreadWidener(Widener):
             return [select(here, self.spread(x, count), v)]
         return self.lane_by_lane(op)
 
-    def _while(self, op: scf.WhileOp) -> list[Expr]:
-        """Its head is emitted only once, so that loops may nest there at a linear cost."""
-        head, rest = op.before_region.block, op.after_region.block
-        initial = self.shaped_as(op.operands, head.args)
-        types, count = list(map(self._type_of, op.results)), len(op.results)
-
-        def test(*values: Expr) -> list[Expr]:
-            cond, *passed = self.run(head, values)
-            return [self[cond], *self.shaped_as(passed, op.results)]
-
-        def trip(*results: Expr) -> list[Expr]:
-            return self.shaped_as(self.run(rest, results), head.args)
-
-        def test_apart(running: Expr, *values: Expr) -> list[Expr]:
-            with self.masked(running):
-                _, *results = test(*values[count:])
-                more = running & self.vector(yielded(head)[0])
-            pairs = zip(results, values[:count], strict=True)
-            return [any_lane(more), more, *(self.blend(running, new, old) for new, old in pairs)]
-
-        def trip_apart(running: Expr, *results: Expr) -> list[Expr]:
-            with self.masked(running):
-                return [running, *results, *trip(*results)]
-
-        if not self.strides.diverges(op):
-            return while_loop(initial, types, test, trip)
-        start = [self.active(), *(const(0, type) for type in types)]
-        wide = [x.type for x in start]
-        return while_loop([*start, *initial], wide, test_apart, trip_apart)[1:]
+    def _may_rotate(self, op: scf.WhileOp) -> bool:
+        """A warp emits the head of each loop only once."""
+        return False
 
     def _access(self, access: Access) -> list[Expr]:
         if self.strides[access.buffer] != 0 or access.mask is not None:

@@ -24,7 +24,7 @@ from ...analysis.nests import Axis, axes_of
 from ...analysis.polynomial import INDEX, Interval, Polynomial
 from ...analysis.ranges.atoms import RANGES
 from ...analysis.structure import is_arithmetic
-from ...utils.buffers import layout
+from ...utils.buffers import layout, row_major_strides
 from ...utils.building import emit_extent
 from .algebra import ZERO, Algebra, is_early
 from .choices import CHOICES, increments, short_circuit
@@ -230,10 +230,9 @@ class Iteration:
                     for position, n in enumerate((static.offset, *static.strides))
                 )
                 return Layout(offset, sizes, strides)
-        strides = [Polynomial.of(1)]
-        for size in reversed(sizes[1:]):
-            strides.insert(0, strides[0] * size)
-        return Layout(ZERO, sizes, strides[: len(sizes)])
+        return Layout(
+            ZERO, sizes, row_major_strides(len(sizes), sizes.__getitem__, Polynomial.of(1))
+        )
 
     def _extent(self, buffer: Value, axis: int) -> Polynomial:
         if (static := shape_of(buffer.ssa.type)[axis]) is not None:
