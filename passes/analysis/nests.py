@@ -12,7 +12,7 @@ from ...dialects.tir.constant import constant_int
 from ...dialects.tir.launch import thread_tag
 from ...dialects.traits import PureRegions, changes_state, own_effects
 from ...dialects.types import index
-from ..utils.marks import TRIPS, UNROLL, marked
+from ..utils.marks import TRIPS, is_finished, marked
 from .accesses import Access, access_of
 from .structure import BRANCHES, LOOPS, blocks_of
 
@@ -113,8 +113,7 @@ def accesses_in(op: Operation) -> list[Access] | None:
 
 def is_transformable(op: Operation) -> bool:
     """Whether the loop passes may transform `op` and the loops inside it."""
-    finished = UNROLL in op.attributes or thread_tag(op)
-    return isinstance(op, LOOPS + BRANCHES) and not finished
+    return isinstance(op, LOOPS + BRANCHES) and not (is_finished(op) or thread_tag(op))
 
 
 def transformable_loops(op: Operation, depth: int = 0) -> Iterator[Operation]:

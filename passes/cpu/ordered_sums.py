@@ -39,7 +39,7 @@ from ..loops.sinking import Sinking, count_strips, strips
 from ..loops.updates import Updates
 from ..utils.building import before, exprs, for_each, load, loop, owner_of, replace, scratch, store
 from ..utils.copying import Copier
-from ..utils.marks import TILED, TRIPS, UNROLL, mark
+from ..utils.marks import TILED, TRIPS, mark, mark_finished
 from ..utils.vectors import GROUP_BYTES, load_columns, load_lanes, store_lanes
 
 _ROW_BYTES = 64
@@ -115,7 +115,7 @@ def _sum_apart(sum: Operation) -> bool:
 
     def add_block(first: Expr, *totals: Expr) -> list[Expr]:
         def add(j: Expr, *totals: Expr) -> list[Expr]:
-            mark(owner_of(j), UNROLL)
+            mark_finished(owner_of(j))
             return [x + load(buffer, [j]) for x, buffer in zip(totals, terms, strict=True)]
 
         width = _width(first, end)
@@ -173,7 +173,7 @@ def _store_terms(
             store(copier[x], buffer, [*row, j])
     if row:  # The columns are added a group at a time.
         with for_each(width, width + (-width & GROUP_BYTES // _size(sum) - 1)) as j:
-            mark(owner_of(j), UNROLL)
+            mark_finished(owner_of(j))
             for buffer in terms:
                 store(nothing, buffer, [*row, j])
 
@@ -182,7 +182,7 @@ def _add_columns(terms: SSAValue, width: Expr, state: SSAValue, height: int) -> 
     group = GROUP_BYTES // scalar_of(terms.type).size
 
     def add(j: Expr, totals: Expr) -> list[Expr]:
-        mark(owner_of(j), UNROLL)
+        mark_finished(owner_of(j))
         for column in load_columns(terms, j, height, group):
             totals += column
         return [totals]

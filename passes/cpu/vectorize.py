@@ -38,7 +38,7 @@ from ..loops.loop_pass import LoopPass
 from ..loops.summation import BLOCK, Bounds, Range, is_float_sum, may_be_long, sum_in_blocks
 from ..loops.unrolling import unroll
 from ..utils.building import before, branch, for_each, loop, owner_of, replace
-from ..utils.marks import ENTIRELY, UNROLL, mark, marked
+from ..utils.marks import ENTIRELY, UNROLL, mark_finished, marked
 from ..utils.reducing import carry_through
 from ..utils.vectors import numbers
 from ..utils.widener import Widener
@@ -145,7 +145,7 @@ def _keep_rolled(op: Operation | None) -> None:
     """LLVM would unroll the loops around a short vector loop, at a cost in time and for no gain."""
     while op is not None and is_transformable(op):
         if axes_of(op) and kind_of(op) is None and costs.trips(op) >= _MANY_TRIPS:
-            mark(op, UNROLL)
+            mark_finished(op)
         op = op.parent_op()
 
 
@@ -188,7 +188,7 @@ def _whole_steps(
     plan: _Plan, begin: Expr, end: Expr, initial: Sequence[Expr], step: Step
 ) -> list[Expr]:
     def body(i: Expr, *carried: Expr) -> Sequence[Expr]:
-        mark(owner_of(i), UNROLL)
+        mark_finished(owner_of(i))
         following = step(Widener(plan.strides, plan.lanes), i, carried)
         for op in list(body_of(owner_of(i)).ops):
             if marked(op, UNROLL) == ENTIRELY and not op.results:
@@ -225,7 +225,7 @@ def _last_steps(
         return step(Widener(plan.strides, lanes, mask), i, carried)
 
     def in_a_loop(i: Expr, *carried: Expr) -> Sequence[Expr]:
-        mark(owner_of(i), UNROLL)
+        mark_finished(owner_of(i))
         return masked(i, *carried)
 
     trips, single = plan.axis.trips, dataclasses.replace(plan, lanes=plan.native)

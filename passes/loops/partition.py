@@ -30,7 +30,7 @@ from ..analysis.ranges import Loop, Ranges
 from ..analysis.ranges.atoms import RANGES
 from ..analysis.ranges.prover import sufficient_parts
 from ..utils.building import after, before, for_each, owner_of, place, values_of
-from ..utils.marks import TILED, TRIPS, UNROLL, mark
+from ..utils.marks import TILED, TRIPS, mark, mark_finished
 from .loop_pass import LoopPass
 
 _DECIDED = (ComparisonOp, tir.MinOp, tir.MaxOp)
@@ -207,7 +207,10 @@ def _add_borders(
         place(border := loop.clone())
         border.operands = values_of([first, last])
         thin = widest < _SHORT and not has_loops_to_widen
-        mark(border, *((UNROLL, 1) if thin else (TRIPS, max(1, widest))))
+        if thin:
+            mark_finished(border)
+        else:
+            mark(border, TRIPS, max(1, widest))
 
     has_loops_to_widen = any(isinstance(x, tir.ForOp) for x in transformable_loops(loop))
     with before(loop):

@@ -19,7 +19,7 @@ from ...dialects.types import is_scalar, scalar_of
 from ..analysis.nests import accesses_in, axes_of, has_loops, statements_of, transformable_loops
 from ..utils.building import before, branch, exprs, owner_of, place, reduce, replace
 from ..utils.copying import Copier
-from ..utils.marks import UNROLL, mark
+from ..utils.marks import mark_finished
 from ..utils.reducing import COMBINERS, identity
 from .loop_pass import LoopPass
 from .promotion import promote
@@ -70,7 +70,7 @@ def raise_reduction(loop: Operation) -> bool:
 
     def in_order() -> list[Expr]:
         (again,) = exprs(place(loop.clone()))
-        mark(owner_of(again), UNROLL)
+        mark_finished(owner_of(again))
         return [again]
 
     with before(loop):

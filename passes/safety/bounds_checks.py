@@ -32,7 +32,7 @@ from ..utils.base_pass import Pass
 from ..utils.building import before, emit_extent, exprs, for_each, when
 from ..utils.conditions import emit_condition
 from ..utils.launches import launches_in
-from ..utils.marks import OVERLAPPING, UNROLL, mark, mark_cold
+from ..utils.marks import OVERLAPPING, mark_cold, mark_finished
 from ..utils.vectors import lane
 from .proved_checks import Finder, assume, is_a_check
 
@@ -182,7 +182,7 @@ def _add_checked_version(loop: Operation, safe: Expr) -> None:
     loop.detach()
     checked = loop.clone()
     if thread_tag(checked):  # Its own loops must still unroll, to keep its tiles in registers.
-        mark(checked, UNROLL)
+        mark_finished(checked)
     else:
         mark_cold(checked)
     for arm, version in zip(arms, (loop, checked), strict=True):

@@ -1,116 +1,145 @@
-"""The attributes by which one pass tells a later one what it knows."""
+"""The marks: every attribute that one pass leaves on an op for a later one.
+
+Marks are printed with the IR, so a program may arrive with them. A mark that holds a value of the
+wrong kind was written by hand, and its value is ignored.
+"""
 
 from xdsl.dialects import scf
-from xdsl.dialects.builtin import IntegerAttr, StringAttr, i32
+from xdsl.dialects.builtin import IntegerAttr, StringAttr, UnitAttr, i32
 from xdsl.ir import Attribute, Operation
 
 from ...dialects import tir
 from ...dialects.tir.constant import constant_int
 
+# Marks on functions.
+
 DISJOINT = "tir.disjoint"
-"""On a function: no memref argument that it writes overlaps another, or itself."""
+"""Marks a function in which no memref argument that is written overlaps another, or itself."""
 
 IN_PLACE = "tir.in_place"
-"""On a `DISJOINT` function: the positions of arguments that may also be the very same array."""
+"""Lists the arguments of a `DISJOINT` function that may nevertheless be the very same array."""
 
 OVERLAPPING = "tir.overlapping"
-"""On a function that runs only when its arguments overlap, which is rare."""
+"""Marks a function that runs only when its arguments overlap, which is rare."""
 
 SPECIALIZED = "tir.specialized"
-"""On a function: the name of its `DISJOINT` copy."""
+"""Names the `DISJOINT` copy of a function."""
 
 OUTLINED = "tir.outlined"
-"""On a function that LLVM should not inline."""
+"""Marks a function that LLVM should not inline."""
+
+ENTRY = "tir.entry"
+"""Marks an entry point, and names the function that it calls."""
+
+# Marks on loops.
+
+FINISHED = "tir.finished"
+"""Marks a loop that no loop pass may transform, nor any loop inside it."""
 
 UNROLL = "tir.unroll"
-"""On a loop that is finished: by how much LLVM should unroll it. Nothing else transforms it."""
+"""Holds the count by which LLVM should unroll a loop. A count of 1 keeps the loop rolled."""
 
 ENTIRELY = 0
-"""As that count, for a loop with constant bounds. LLVM then unrolls it before it merges loads."""
+"""The `UNROLL` count that unrolls a loop with constant bounds fully, before LLVM merges loads."""
 
 TRIPS = "tir.trips"
-"""On a loop: about how often it runs, where that is seldom. Only the vectoriser transforms it."""
+"""Estimates the trip count of a short loop. Only the vectoriser transforms such a loop."""
 
 BRIEF_TRIPS = "tir.brief_trips"
-"""On a loop: each trip ends within milliseconds, so the loops inside it need not poll."""
+"""Marks a loop whose iterations each take milliseconds at most, so inner loops need not poll."""
 
 TILED = "tir.tiled"
-"""On a loop: it and those inside it are already in their best order."""
+"""Marks a loop nest that is already in its best order."""
 
 REQUESTED = "tir.requested"
-"""On an ordinary loop: `"parallel"` or `"vectorized"`, if that would not change its result.
+"""Asks for a loop to be `"parallel"` or `"vectorized"`, if that would not change its result.
 
-On the outermost loop of a launch: `"race-free"`, to refuse it if its indices show a race.
+On the outermost loop of a launch, `"race-free"` asks to refuse it if its indices show a race.
 """
 
+# Marks on the loops and ops of launches.
+
+IN_ORDER = "tir.in_order"
+"""Marks a loop over blocks that must run one after the other."""
+
+FLAT = "tir.flat"
+"""Marks the outermost loop of a launch that has been flattened."""
+
+OF_ALLREDUCE = "tir.of_allreduce"
+"""Marks a shuffle, a barrier or a shared buffer that the lowering of an allreduce has added."""
+
+# Marks on memory and arithmetic.
+
 LENT = "tir.lent"
-"""On an op that gives or takes a handle: nothing keeps the address for longer than its buffer."""
+"""Marks an op that makes or takes a handle which nothing keeps for longer than its buffer lasts."""
 
 FREED_BY = "tir.freed_by"
-"""On a `decl_buffer` that owns its memory: the packed function that frees it, by its address."""
+"""Names the packed function that frees, by its address, the memory that a `decl_buffer` owns."""
 
 UNINITIALIZED = "tir.uninitialized"
-"""On an allocation whose elements are written before they matter."""
+"""Marks an allocation that need not be cleared, as its elements are written before they matter."""
+
+CHECKED = "tir.checked"
+"""Marks a view, or an access to a lane, that the ops before it have shown to be in bounds."""
+
+BUFFER_NAME = "tir.buffer_name"
+"""Holds the source's name for the buffer of an access that has been inlined, for error messages."""
+
+STRICT = "tir.strict"
+"""Marks a float `add` or `mul` that must round by itself, and so is never fused."""
 
 _MAX_UNROLLED = 16
+"""The most iterations that an `unrolled` loop may have and still be unrolled fully."""
 
 _MAX_NUMBER = 1024
-"""In a mark. One that holds anything else was written by hand, and is ignored."""
+"""The largest number that a mark can hold."""
 
 
 def mark(op: Operation, name: str, number: int = 1) -> None:
+    """Sets a mark that holds a number, which is capped at `_MAX_NUMBER`."""
     op.attributes[name] = IntegerAttr(min(number, _MAX_NUMBER), i32)
+
+
+def marked(op: Operation, name: str) -> int | None:
+    """Returns the number that a mark holds, or None if it is absent or holds anything else."""
+    attribute = op.attributes.get(name)
+    if isinstance(attribute, IntegerAttr) and 0 <= attribute.value.data <= _MAX_NUMBER:
+        return attribute.value.data
+    return None
+
+
+def mark_finished(loop: Operation, unroll: int = 1) -> None:
+    """Keeps later passes away from a loop, and tells LLVM by how much to unroll it."""
+    loop.attributes[FINISHED] = UnitAttr()
+    mark(loop, UNROLL, unroll)
+
+
+def is_finished(loop: Operation) -> bool:
+    """Returns whether the loop passes must leave a loop alone.
+
+    A loop that has only an `UNROLL` count is left alone too, as the count was chosen for its body.
+    """
+    return FINISHED in loop.attributes or UNROLL in loop.attributes
 
 
 def mark_cold(op: Operation) -> None:
     """Keeps the passes and LLVM from spending time on the loops of code that seldom runs."""
     for inner in op.walk():
         if isinstance(inner, tir.ForOp | tir.ReduceOp | scf.ForOp):
-            mark(inner, UNROLL)
-
-
-def marked(op: Operation, name: str) -> int | None:
-    attribute = op.attributes.get(name)
-    number = attribute.value.data if isinstance(attribute, IntegerAttr) else -1
-    return number if 0 <= number <= _MAX_NUMBER else None
+            mark_finished(inner)
 
 
 def unrolling_of(loop: Operation) -> dict[str, Attribute]:
-    """The `UNROLL` mark that a loop has, or that stands for its being `unrolled` or short."""
+    """Returns the `UNROLL` mark that a loop has, or that stands for its being `unrolled` or short.
+
+    The result is a dictionary of attributes, which is empty if LLVM is to decide.
+    """
     begin, end = (constant_int(x) for x in loop.operands[:2])
     trips = None if begin is None or end is None else end - begin
     if loop.properties.get("kind") == StringAttr("unrolled") and 0 < (trips or 0) <= _MAX_UNROLLED:
         return {UNROLL: IntegerAttr(ENTIRELY, i32)}
     if marked(loop, UNROLL) is not None:
         return {UNROLL: loop.attributes[UNROLL]}
-    # Sorting a few trips into an unrolled loop and its remainder would cost more than they do.
+    # Sorting a few iterations into an unrolled loop and a remainder would cost more than they do.
     is_short = trips is None and marked(loop, TRIPS) is not None
     return {UNROLL: IntegerAttr(1, i32)} if is_short else {}
-
-
-STRICT = "tir.strict"
-"""Marks a float `add` or `mul` that must round by itself."""
-
-
-ENTRY = "tir.entry"
-"""Marks an entry point, with the name of its function."""
-
-
-CHECKED = "tir.checked"
-"""Marks a view or a lane's access that the ops before it have shown to be in bounds."""
-
-
-OF_ALLREDUCE = "tir.of_allreduce"
-"""On a shuffle, a barrier or a shared buffer that is not the program's own."""
-
-
-IN_ORDER = "tir.in_order"
-"""On a block loop whose blocks must run one after the other."""
-
-
-FLAT = "tir.flat"
-"""On the outermost loop of a launch that has been flattened."""
-
-
-BUFFER_NAME = "tir.buffer_name"
-"""On an access that has moved to another function: what its source calls the buffer."""

@@ -23,7 +23,7 @@ from ...analysis.ranges.atoms import RANGES
 from ...analysis.structure import BRANCHES, blocks_of
 from ...utils.building import exprs, load, loop, owner_of, values_of
 from ...utils.copying import Copier, slice_of
-from ...utils.marks import UNROLL, mark
+from ...utils.marks import mark_finished
 from ...utils.reducing import COMBINERS, accumulator_type
 from ...utils.vectors import load_lanes, numbers, permute, store_lanes
 from .matching import Contraction
@@ -58,7 +58,7 @@ class Microkernel:
     ) -> list[Expr]:
         def step(k: Expr, *totals: Expr) -> list[Expr]:
             # Given several steps of ints, LLVM regroups their sums and runs out of registers.
-            mark(owner_of(k), UNROLL, 4 if scalar_of(self.total).is_float else 1)
+            mark_finished(owner_of(k), unroll=4 if scalar_of(self.total).is_float else 1)
             b = self._right_at(panel, k)
             return [self._add(x, self._left_at(left, row + r, k), b) for r, x in enumerate(totals)]
 
@@ -102,7 +102,7 @@ class _DotProducts(Microkernel):
         order = numbers([k * lanes + j for j in range(lanes) for k in range(group)])
 
         def step(k: Expr, excess: Expr) -> list[Expr]:
-            mark(owner_of(k), UNROLL)
+            mark_finished(owner_of(k))
             b = permute(self._right_at(panel, k), order)
             store_lanes(b, panel, [k * (group * lanes)])
             bias = const(self.bias, with_lanes(self.left, group * lanes))

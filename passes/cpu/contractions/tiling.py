@@ -47,7 +47,7 @@ from ...utils.building import (
     when,
 )
 from ...utils.copying import Copier, needs, slice_of
-from ...utils.marks import BRIEF_TRIPS, TILED, TRIPS, UNROLL, mark, mark_cold
+from ...utils.marks import BRIEF_TRIPS, TILED, TRIPS, mark, mark_cold, mark_finished
 from ...utils.reducing import identity
 from ...utils.vectors import GROUP_BYTES, load_columns, load_lanes, store_lanes
 from .matching import MIN_EXTENT, MIN_WORK, Contraction, Level, prologue_of
@@ -288,7 +288,7 @@ class _Tiling:
         height, half = rows.end - rows.begin, ROWS // 2
         tiles = (height + (half - 1)) // ROWS
         with _counting(0, tiles) as tile:
-            mark(owner_of(tile), UNROLL)
+            mark_finished(owner_of(tile))
             multiply(tile * ROWS, ROWS)
         with when(tiles * ROWS < height):
             multiply(tiles * ROWS, half)
@@ -354,14 +354,14 @@ class _Tiling:
         # What lies beyond the edges is never used, but a subnormal there would be slow.
         height, width = _units(rows, ROWS) * ROWS, _units(depth, kernel.group) * kernel.group
         with _counting(rows.end - rows.begin, height) as i, _counting(0, width) as k:
-            mark(owner_of(i), UNROLL)
+            mark_finished(owner_of(i))
             store(zero, left, [i, k])
 
     def _pack_right(self, panel: SSAValue, columns: Span, depth: Span) -> None:
         found, kernel, lanes = self._found, self._kernel, self._kernel.lanes
         filled = select(columns.end - columns.begin == lanes, depth.end - depth.begin, 0)
         with _counting(filled, _units(depth, kernel.group) * kernel.group) as k:
-            mark(owner_of(k), UNROLL)
+            mark_finished(owner_of(k))
             store_lanes(const(0, with_lanes(kernel.right, lanes)), panel, [k * lanes])
 
         if _is_contiguous(found.right, found.depth[-1], found.columns[-1], found.nest):
@@ -404,7 +404,7 @@ class _Tiling:
                 x = self._at(column, inner)[found.right].cast(kernel.right)
                 store(x, rows, [j - columns.begin, k - first])
             with _counting(0, _units(Span(first, end), group)) as step:
-                mark(owner_of(step), UNROLL)
+                mark_finished(owner_of(step))
                 k = step * group
                 for i, line in enumerate(load_columns(rows, k, lanes, group)):
                     store_lanes(line, panel, [(first - depth.begin + k + i) * lanes])

@@ -23,7 +23,7 @@ from ....dialects.types import index, number, shape_of, ui8, with_lanes
 from ...analysis.views import ADDRESSES
 from ...utils.building import Index, before, for_each, load, loop, owner_of, replace, when
 from ...utils.launches import synchronize
-from ...utils.marks import LENT, UNROLL, mark
+from ...utils.marks import LENT, mark_finished
 from ...utils.tiles import (
     MATRIX_OPS,
     Transfer,
@@ -145,7 +145,7 @@ def _load(tile: _Tile, transfer: Transfer) -> None:
     packed = transfer.bits < 8
     memory = _memory(transfer, ui8 if packed else tile.type.element)
     with for_each(0, transfer.lines) as i:
-        mark(owner_of(i), UNROLL, 4 if transfer.by_rows else 1)
+        mark_finished(owner_of(i), unroll=4 if transfer.by_rows else 1)
         start = i * Expr(transfer.op.stride)
         if packed:
             line = _unpack(_bits_from(memory, start * transfer.bits), tile.type.element)
@@ -172,7 +172,7 @@ def _unpack(line: Expr, element: Attribute) -> Expr:
 def _store(tile: _Tile, transfer: Transfer) -> None:
     memory = _memory(transfer, tile.type.element)
     with for_each(0, transfer.lines) as i:
-        mark(owner_of(i), UNROLL)
+        mark_finished(owner_of(i))
         line = tile.read(i, transfer.by_rows).cast(tile.type.element)
         store_lanes(line, memory, [i * Expr(transfer.op.stride)])
 
@@ -183,11 +183,11 @@ def _multiply(d: _Tile, a: _Tile, b: _Tile, c: _Tile) -> None:
 
     def some_rows(first: Expr) -> list[Expr]:
         def add(k: Expr, *totals: Expr) -> list[Expr]:
-            mark(owner_of(k), UNROLL, 4)
+            mark_finished(owner_of(k), unroll=4)
             right, lefts = b.read(k), (a.element(i, k).broadcast(b.columns) for i in rows)
             return [x + product(left, right) for x, left in zip(totals, lefts, strict=True)]
 
-        mark(owner_of(first), UNROLL)
+        mark_finished(owner_of(first))
         rows = [first + i for i in range(count)]
         totals = loop(0, a.columns, 1, [c.read(i) for i in rows], add)
         for i, total in zip(rows, totals, strict=True):

@@ -27,7 +27,7 @@ from ...analysis.warp_uniformity import WarpStrides
 from ...cleanup.hoisting import simplify_function
 from ...utils.building import before, branch, loop, owner_of, repeat_while, replace, when
 from ...utils.launches import as_bits, lowest_lane, scope_of
-from ...utils.marks import UNROLL, mark
+from ...utils.marks import mark_finished
 from ...utils.shuffles import WRONG_WIDTH, is_valid_width, source_lane
 from ...utils.vectors import (
     any_lane,
@@ -55,7 +55,7 @@ class WidenWarps(LaunchPass):
         strides = block.strides()
 
         def warp(first: Expr) -> list[Expr]:
-            mark(owner_of(first), UNROLL)
+            mark_finished(owner_of(first))
             mask = None
             if block.threads % WARP_SIZE:
                 count = minimum(block.threads - first, WARP_SIZE).cast(i8)

@@ -98,8 +98,8 @@ func.func @may_overlap(%x: memref<?xi32>, %y: memref<?xi32>, %n: index) {
 // The loop over the rows is finished too, or LLVM would write it out.
 // CHECK-LABEL: @short_rows(
 // CHECK: vector.store
-// CHECK-NEXT: } {tir.unroll = 1 : i32}
-// CHECK-NEXT: } {tir.unroll = 1 : i32}
+// CHECK-NEXT: } {tir.finished, tir.unroll = 1 : i32}
+// CHECK-NEXT: } {tir.finished, tir.unroll = 1 : i32}
 func.func @short_rows(%y: memref<16x4xi32>, %v: i32) {
   %c0 = tir.constant 0 : index
   %c4 = tir.constant 4 : index
