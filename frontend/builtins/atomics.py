@@ -1,4 +1,4 @@
-"""Atomic updates of an array's element. Each gives the value that the element had before."""
+"""Atomic updates of an array's element. Each returns the value that the element had before."""
 
 from collections.abc import Callable
 from typing import Any
@@ -27,11 +27,18 @@ Atomic = Callable[[Array, Any, Any], Expr]
 
 
 def _atomic(name: str, what: str, signed: str, unsigned: str, real: str | None) -> Atomic:
+    """Returns an atomic function, given its kind of `atomic_rmw` for each class of element."""
+
     def atomic(array: Array, indices: Any, value: Any) -> Expr:
         if not isinstance(array, Array):
             raise TypeError(f"{name} takes an array, an index and a value, got {describe(array)}")
         scalar = scalar_of(array.buffer.type)
-        kind = real if scalar.is_float else signed if scalar.is_signed else unsigned
+        if scalar.is_float:
+            kind = real
+        elif scalar.is_signed:
+            kind = signed
+        else:
+            kind = unsigned
         if kind is None or scalar.is_bool:
             raise TypeError(f"{name} cannot update an array of {scalar.dtype}")
         op = AtomicRMWOp.create(
@@ -46,7 +53,7 @@ def _atomic(name: str, what: str, signed: str, unsigned: str, real: str | None) 
         return Expr(emit(op)[0])
 
     atomic.__name__ = atomic.__qualname__ = name
-    atomic.__doc__ = f"Sets `array[indices]` to {what} in one step, and gives its old value."
+    atomic.__doc__ = f"Sets `array[indices]` to {what} in one step, and returns its old value."
     return atomic
 
 

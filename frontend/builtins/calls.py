@@ -1,6 +1,7 @@
 """Calls out of a kernel, and the remaining builtins, with TVM's names and order of arguments."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 from xdsl.dialects.builtin import ArrayAttr, IntAttr, IntegerAttr, StringAttr, f32, i1, i32
@@ -23,7 +24,7 @@ from ..values.promotion import (
     Weak,
     convert,
     in_own_type,
-    is_number,
+    is_constant_number,
     materialise,
     to_index,
     to_type,
@@ -86,6 +87,7 @@ _SUB_BYTE = {"int4": i4, "uint4": ui4, "int1": i1}
 
 
 def _operand(x: Any) -> SSAValue:
+    """Emits an array, a string or a number as an SSA value of its own type."""
     if isinstance(x, Array):
         return x.whole()
     if isinstance(x, str):
@@ -99,6 +101,7 @@ def _emit(
     type: Attribute | None,
     **properties: Attribute,
 ) -> Any:
+    """Emits an op, and returns its result, or None if `type` is None."""
     results = emit(
         op.create(operands=operands, result_types=[type] if type else [], properties=properties)
     )
@@ -110,22 +113,28 @@ def _result_type(dtype: Any) -> Attribute | None:
 
 
 def _c_argument(x: Any, result: Attribute | None) -> SSAValue:
-    """A Python float takes a float result's type, or else float32. An int literal is an int32."""
+    """Emits an argument of a C function, which has no prototype to convert it.
+
+    A Python float takes the type of a float result. If there is none, a float literal is a float32.
+    An int literal is an int32.
+    """
     if isinstance(x, Held | Choice):
         x = in_own_type(x)
-    if isinstance(x, Weak) or is_number(x):
-        own, real = (
-            type_of(x),
-            result is not None and is_value(result) and scalar_of(result).is_float,
-        )
-        if own.weak and own.scalar.is_float and (real or is_number(x)):
-            return convert(x, element_type(result) if result and real else f32).value
-        if own.weak and own.scalar.is_int and is_number(x):
+    if isinstance(x, Weak) or is_constant_number(x):
+        own = type_of(x)
+        if own.weak and own.scalar.is_float:
+            if result is not None and is_value(result) and scalar_of(result).is_float:
+                return convert(x, element_type(result)).value
+            if is_constant_number(x):
+                return convert(x, f32).value
+        if own.weak and own.scalar.is_int and is_constant_number(x):
             return convert(x, i32).value
     return _operand(x)
 
 
 def _by_name(name: str, op: type[Operation]) -> Function:
+    """Returns the function of `T` for an op that calls a function by its name."""
+
     def call(dtype: Any, name: str, *args: Any) -> Any:
         type = _result_type(dtype)
         return _emit(op, [_c_argument(x, type) for x in args], type, callee=StringAttr(name))
@@ -138,7 +147,7 @@ call_extern = _by_name("call_extern", tir.CallExternOp)
 call_pure_extern = _by_name("call_pure_extern", tir.CallPureExternOp)
 call_intrin = _by_name("call_intrin", tir.CallIntrinOp)
 call_pure_intrin = _by_name("call_pure_intrin", tir.CallPureIntrinOp)
-call_llvm_intrin = _by_name("call_llvm_intrin", tir.CallLLVMPureIntrinOp)  # Pure, as in TVM.
+call_llvm_intrin = _by_name("call_llvm_intrin", tir.CallLLVMPureIntrinOp)  # TVM's is pure too.
 call_llvm_pure_intrin = _by_name("call_llvm_pure_intrin", tir.CallLLVMPureIntrinOp)
 call_llvm_opaque_intrin = _by_name("call_llvm_opaque_intrin", tir.CallLLVMIntrinOp)
 
@@ -153,7 +162,7 @@ def call_packed(name: str, *args: Any, dtype: Any = "int32") -> Any:
 
 @deferrable
 def trace(args: Sequence[Any], trace_action: str = "tvm.default_trace_action") -> Any:
-    """Passes a list of values to a registered function, and gives its result or else the last."""
+    """Passes a list of values to a registered function, and returns its result or else the last."""
     if not isinstance(args, list | tuple) or not args:
         raise TypeError("trace takes a list, whose last item is the traced value")
     operands = list(map(_operand, args))
@@ -164,14 +173,14 @@ def trace(args: Sequence[Any], trace_action: str = "tvm.default_trace_action") -
 
 
 def zeros(shape: Any, dtype: Any = "float64", scope: str = "") -> Array:
-    """A local array. With the scope `"shared"`, there is one for each block of a launch."""
+    """Returns a local array of zeros. In the scope `"shared"`, each block of a launch has one."""
     return allocate(shape if isinstance(shape, tuple) else (shape,), to_type(dtype), scope)
 
 
 def decl_buffer(data: Expr, shape: Any, dtype: Any) -> Array:
-    """An array that views the memory at a handle."""
+    """Returns an array that views the memory at a handle."""
     extents = shape if isinstance(shape, tuple) else (shape,)
-    sizes = [to_index(n) for n in extents if not is_number(n)]
+    sizes = [to_index(n) for n in extents if not is_constant_number(n)]
     return Array(
         build_op(tir.DeclBufferOp, buffer_type(extents, to_type(dtype)), data, *sizes).value
     )
@@ -179,13 +188,13 @@ def decl_buffer(data: Expr, shape: Any, dtype: Any) -> Array:
 
 @deferrable
 def address_of(array: Array, *indices: Any) -> Any:
-    """The handle of an element. In a kernel, `address_of(x[i])` works too."""
+    """Returns the handle of an element. In a kernel, `address_of(x[i])` works too."""
     position = array.indices(indices or (0,) * array.ndim)
     return _emit(tir.AddressOfOp, [array.buffer, *values_of(position)], handle)
 
 
 def vload(array: Array, indices: Any, lanes: int) -> Expr:
-    """The elements from `indices` on, along the last axis, as a vector."""
+    """Loads a vector of the elements from `indices` on, along the last axis."""
     return array.load_lanes(indices, lanes)
 
 
@@ -195,7 +204,10 @@ def vstore(array: Array, indices: Any, value: Expr) -> None:
 
 
 def fragment(role: str, m: int, n: int, k: int, dtype: Any, layout: str = "") -> Attribute:
-    """The type to pass to `alloc_fragment`. It may also hold `"int4"`, `"uint4"` or `"int1"`."""
+    """Returns a type for `alloc_fragment`.
+
+    The dtype may also be `"int4"`, `"uint4"` or `"int1"`.
+    """
     element = _SUB_BYTE[dtype] if dtype in _SUB_BYTE else to_type(dtype)
     return tir.FragmentType(
         StringAttr(role), IntAttr(m), IntAttr(n), IntAttr(k), element, StringAttr(layout)
@@ -207,20 +219,25 @@ def tvm_fill_fragment(fragment: Expr, index: Any, value: Any) -> None:
     tiles = _operand(fragment)
     adapts = _is_numeric(value) and type_of(value).weak
     element = tiles.type.element if adapts and isinstance(tiles.type, tir.FragmentType) else None
-    _emit(tir.FillFragmentOp, [tiles, to_index(index).value, _as(value, element)], None)
+    _emit(tir.FillFragmentOp, [tiles, to_index(index).value, _typed_operand(value, element)], None)
 
 
-def _region(function: Function, takes: Sequence[Attribute], gives: Sequence[Attribute]) -> Region:
-    block = Block(arg_types=takes)
+def _region(
+    function: Function, argument_types: Sequence[Attribute], result_types: Sequence[Attribute]
+) -> Region:
+    """Builds a region from a lambda, given the types of its arguments and of its results."""
+    block = Block(arg_types=argument_types)
     with into(block):
         results = function(*map(Expr, block.args))
-        pairs = zip(results if isinstance(results, tuple) else (results,), gives, strict=True)
-        emit(tir.YieldOp.create(operands=[_as(x, type) for x, type in pairs]))
+        pairs = zip(
+            results if isinstance(results, tuple) else (results,), result_types, strict=True
+        )
+        emit(tir.YieldOp.create(operands=[_typed_operand(x, type) for x, type in pairs]))
     return Region(block)
 
 
 def tvm_thread_context(compute: Function) -> Expr:
-    """The handle that a lambda gives, computed once per worker."""
+    """Returns the handle that the lambda `compute` returns, which runs once for each worker."""
     body = _region(compute, [], [handle])
     return Expr(emit(tir.ThreadContextOp.create(result_types=[handle], regions=[body]))[0])
 
@@ -233,7 +250,7 @@ def tvm_thread_allreduce(
     operands = list(map(_operand, given))
     types = [x.type for x in operands]
     op = tir.ThreadAllreduceOp.create(
-        operands=[_operand(cond), *operands, *map(_as, neutral, types)],
+        operands=[_operand(cond), *operands, *map(_typed_operand, neutral, types)],
         result_types=types,
         properties={"axes": ArrayAttr(map(StringAttr, tags))},
         regions=[_region(combine, types * 2, types)],
@@ -242,36 +259,52 @@ def tvm_thread_allreduce(
     return results if isinstance(values, tuple) else results[0]
 
 
-def _as(x: Any, type: Attribute | None) -> SSAValue:
-    """A number takes the type that the op needs, and for a handle it is an address."""
-    if type == handle and is_number(x):
+def _typed_operand(x: Any, type: Attribute | None) -> SSAValue:
+    """Emits an operand.
+
+    A number is converted to `type` if that is given, or is a handle's address.
+    """
+    if type == handle and is_constant_number(x):
         return build_op(tir.ReinterpretOp, handle, to_index(x)).value
-    return convert(x, type).value if type and is_value(type) and _is_numeric(x) else _operand(x)
+    if type is not None and is_value(type) and _is_numeric(x):
+        return convert(x, type).value
+    return _operand(x)
 
 
 def _is_numeric(x: Any) -> bool:
-    return is_number(x) or isinstance(x, Choice) or (isinstance(x, Expr) and is_value(x.type))
-
-
-def _only(constraint: Any) -> Attribute | None:
-    """The one type that an operand or a result can have, if there is just one."""
-    while not isinstance(constraint, Must | None):  # xDSL wraps it in a range and a length.
-        constraint = getattr(constraint, "constr", None) or getattr(constraint, "constraint", None)
-    return constraint and constraint.only
-
-
-def _property(name: str, x: Any) -> Attribute:
     return (
-        to_type(x)
-        if name == "dtype"
-        else StringAttr(x)
-        if isinstance(x, str)
-        else IntegerAttr(x, i32)
+        is_constant_number(x) or isinstance(x, Choice) or (isinstance(x, Expr) and is_value(x.type))
     )
 
 
+def _only_type(constraint: Any) -> Attribute | None:
+    """Returns the type that a constraint allows, or None if it allows several."""
+    while not isinstance(constraint, Must | None):  # xDSL wraps it in a range and a length.
+        constraint = getattr(constraint, "constr", None) or getattr(constraint, "constraint", None)
+    return None if constraint is None else constraint.only
+
+
+def _property(name: str, x: Any) -> Attribute:
+    if name == "dtype":
+        return to_type(x)
+    return StringAttr(x) if isinstance(x, str) else IntegerAttr(x, i32)
+
+
+def _inferred_result_type(op: type[Operation], operands: Sequence[SSAValue]) -> Attribute | None:
+    """Returns the result's type, for the ops whose result has the type of one of their operands."""
+    if issubclass(op, ShuffleOp) and len(operands) > 1:
+        return operands[1].type
+    if op in (tir.CallSpirvPureGlsl450Op, tir.CallTracePackedLoweredOp) and operands:
+        return operands[-1].type
+    return None
+
+
 def _from_signature(op: type[IRDLOperation]) -> Function:
-    """Takes the op's operands and then its properties, and `dtype` if its result can vary."""
+    """Derives a function of `T` from an op's definition.
+
+    The function takes the op's operands, then its properties, and `dtype` if the result's type can
+    vary.
+    """
     definition, name = op.get_irdl_definition(), op.name.removeprefix("tir.")
     is_variadic = any(isinstance(x, VariadicDef) for _, x in definition.operands)
 
@@ -279,16 +312,13 @@ def _from_signature(op: type[IRDLOperation]) -> Function:
         count = len(arguments) if is_variadic else len(definition.operands)
         if len(arguments) > count + len(definition.properties):
             raise TypeError(f"{name} takes {count + len(definition.properties)} arguments at most")
-        wanted = [_only(x.constr) for _, x in definition.operands] + [None] * count
-        operands = list(map(_as, arguments[:count], wanted))
+        wanted = chain((_only_type(x.constr) for _, x in definition.operands), repeat(None))
+        operands = list(map(_typed_operand, arguments[:count], wanted))
         type = None
         for _, result in definition.results:
-            like = (
-                operands[1:2] if issubclass(op, ShuffleOp) else operands[-1:] * (op in _LIKE_LAST)
-            )
-            type = _only(result.constr) or (
-                like[0].type if like else _result_type(keywords.pop("dtype", None))
-            )
+            type = _only_type(result.constr) or _inferred_result_type(op, operands)
+            if type is None:
+                type = _result_type(keywords.pop("dtype", None))
             if type is None and not isinstance(result, OptionalDef):
                 raise TypeError(f"{name} needs the type of its result, as dtype=...")
         given = dict(zip(definition.properties, arguments[count:], strict=False)) | keywords
@@ -297,8 +327,6 @@ def _from_signature(op: type[IRDLOperation]) -> Function:
     function.__name__, function.__qualname__, function.__doc__ = name, name, op.__doc__
     return deferrable(function)
 
-
-_LIKE_LAST = (tir.CallSpirvPureGlsl450Op, tir.CallTracePackedLoweredOp)
 
 alloc_fragment = _from_signature(tir.AllocFragmentOp)
 call_spirv_pure_glsl450 = _from_signature(tir.CallSpirvPureGlsl450Op)
@@ -331,5 +359,5 @@ tvm_call_packed = call_packed
 
 
 def tvm_call_trace_packed(name: str, *args: Any) -> Any:
-    """`trace`, with the name first."""
+    """Calls `trace`, with TVM's order of arguments."""
     return trace(args, name)

@@ -13,7 +13,7 @@ from xdsl.ir import Attribute, Operation
 from ...dialects import expr, tir
 from ...dialects.expr import Expr, apply, build_op, is_emitting
 from ...dialects.types import element_type, lanes_of, ui32, ui64, with_element, with_lanes
-from ..compute.terms import Scope, Term, deferrable, map_terms, try_out
+from ..compute.terms import Scope, Term, deferrable, dry_run, map_terms
 from ..values import conversions
 from ..values.joins import choose, join_promoting
 from ..values.operators import OPERATORS, float_type, in_type, number_type
@@ -24,7 +24,7 @@ from ..values.promotion import (
     convert,
     describe,
     in_own_type,
-    is_number,
+    is_constant_number,
     materialise,
     to_type,
     type_of,
@@ -95,6 +95,8 @@ Function = Callable[..., Any]
 
 
 def _named(name: str, doc: str | None, function: Function) -> Function:
+    """Returns `function` as a function of `T`, with this name and docstring."""
+
     def named(*operands: Any) -> Any:
         return function(*operands)
 
@@ -103,19 +105,22 @@ def _named(name: str, doc: str | None, function: Function) -> Function:
 
 
 def _for_op(op: type[Operation], function: Function) -> Function:
+    """Returns `function` as a function of `T`, with the name and the docstring of an op."""
     return _named(op.name.removeprefix("tir."), op.__doc__, function)
 
 
 def _same_type(op: type[Operation], choose_type: Callable[..., Type] = common_type) -> Function:
+    """Returns the function for an op whose operands and result have the type that is chosen."""
     return _for_op(op, lambda *xs: in_type(choose_type(*xs), lambda *ys: apply(op, *ys), *xs))
 
 
 def _wrapping(choose_type: Callable[..., Type]) -> Callable[..., Type]:
-    """Where the result depends on the width, an exact int takes that of its NumPy type."""
+    """Adapts a choice of type for an op that wraps, so that an exact int gets its NumPy width."""
     return lambda *operands: choose_type(*operands)._replace(exact=False)
 
 
 def _rounding(op: type[Operation]) -> Function:
+    """Returns the function for an op that rounds a float. It leaves an int as it is."""
     return _for_op(
         op, lambda x: in_type(type_of(x), lambda y: apply(op, y) if y.scalar.is_float else y, x)
     )
@@ -130,38 +135,57 @@ def _fits(op: type[Operation]) -> Function:
 
 
 def _operator(op: type[Operation], python: Function) -> Function:
-    return _for_op(op, OPERATORS[python][1])
+    """Returns the function for an op that behaves as one of Python's operators does in NumPy."""
+    return _for_op(op, OPERATORS[python].emit)
 
 
-exp, exp2, log, log2, sin, cos, tanh, sigmoid, erf, sqrt, rsqrt, fma = (
-    _same_type(op, float_type)
-    for op in (
-        *(tir.ExpOp, tir.Exp2Op, tir.LogOp, tir.Log2Op, tir.SinOp, tir.CosOp),
-        *(tir.TanhOp, tir.SigmoidOp, tir.ErfOp, tir.SqrtOp, tir.RsqrtOp, tir.FmaOp),
-    )
-)
-floor, ceil, trunc, round = map(_rounding, (tir.FloorOp, tir.CeilOp, tir.TruncOp, tir.RoundOp))
-add, sub, mul, neg, shift_left = (
-    _same_type(op, _wrapping(number_type))
-    for op in (tir.AddOp, tir.SubOp, tir.MulOp, tir.NegOp, tir.ShiftLeftOp)
-)
-div, mod, shift_right = (
-    _same_type(op, number_type) for op in (tir.DivOp, tir.ModOp, tir.ShiftRightOp)
-)
-bitwise_and, bitwise_or, bitwise_xor, likely = map(
-    _same_type, (tir.BitwiseAndOp, tir.BitwiseOrOp, tir.BitwiseXorOp, tir.LikelyOp)
-)
+exp = _same_type(tir.ExpOp, float_type)
+exp2 = _same_type(tir.Exp2Op, float_type)
+log = _same_type(tir.LogOp, float_type)
+log2 = _same_type(tir.Log2Op, float_type)
+sin = _same_type(tir.SinOp, float_type)
+cos = _same_type(tir.CosOp, float_type)
+tanh = _same_type(tir.TanhOp, float_type)
+sigmoid = _same_type(tir.SigmoidOp, float_type)
+erf = _same_type(tir.ErfOp, float_type)
+sqrt = _same_type(tir.SqrtOp, float_type)
+rsqrt = _same_type(tir.RsqrtOp, float_type)
+fma = _same_type(tir.FmaOp, float_type)
+
+floor = _rounding(tir.FloorOp)
+ceil = _rounding(tir.CeilOp)
+trunc = _rounding(tir.TruncOp)
+round = _rounding(tir.RoundOp)
+
+add = _same_type(tir.AddOp, _wrapping(number_type))
+sub = _same_type(tir.SubOp, _wrapping(number_type))
+mul = _same_type(tir.MulOp, _wrapping(number_type))
+neg = _same_type(tir.NegOp, _wrapping(number_type))
+div = _same_type(tir.DivOp, number_type)
+mod = _same_type(tir.ModOp, number_type)
+floordiv = _operator(tir.FloorDivOp, operator.floordiv)
+floormod = _operator(tir.FloorModOp, operator.mod)
+abs = _operator(tir.AbsOp, operator.abs)
+pow = _operator(tir.PowOp, operator.pow)
+power = _named("power", "Returns x to the power y.", OPERATORS[operator.pow].emit)
+
+shift_left = _same_type(tir.ShiftLeftOp, _wrapping(number_type))
+shift_right = _same_type(tir.ShiftRightOp, number_type)
+bitwise_and = _same_type(tir.BitwiseAndOp)
+bitwise_or = _same_type(tir.BitwiseOrOp)
+bitwise_xor = _same_type(tir.BitwiseXorOp)
 bitwise_not = _same_type(tir.BitwiseNotOp, _wrapping(common_type))
-abs, pow = _operator(tir.AbsOp, operator.abs), _operator(tir.PowOp, operator.pow)
-floordiv, floormod = (
-    _operator(tir.FloorDivOp, operator.floordiv),
-    _operator(tir.FloorModOp, operator.mod),
-)
-eq, ne = _operator(tir.EqOp, operator.eq), _operator(tir.NeOp, operator.ne)
-lt, le = _operator(tir.LtOp, operator.lt), _operator(tir.LeOp, operator.le)
-gt, ge = _operator(tir.GtOp, operator.gt), _operator(tir.GeOp, operator.ge)
-add_fits, sub_fits, mul_fits = map(_fits, (tir.AddFitsOp, tir.SubFitsOp, tir.MulFitsOp))
-power = _named("power", "x to the power y.", OPERATORS[operator.pow][1])
+
+eq = _operator(tir.EqOp, operator.eq)
+ne = _operator(tir.NeOp, operator.ne)
+lt = _operator(tir.LtOp, operator.lt)
+le = _operator(tir.LeOp, operator.le)
+gt = _operator(tir.GtOp, operator.gt)
+ge = _operator(tir.GeOp, operator.ge)
+add_fits = _fits(tir.AddFitsOp)
+sub_fits = _fits(tir.SubFitsOp)
+mul_fits = _fits(tir.MulFitsOp)
+likely = _same_type(tir.LikelyOp)
 
 
 def _popcount(x: Any) -> Expr:
@@ -173,7 +197,7 @@ popcount = _for_op(tir.PopcountOp, _popcount)
 
 @deferrable
 def fmod(x: Any, y: Any) -> Any:
-    """The remainder of x / y, with the sign of x."""
+    """Returns the remainder of x / y, with the sign of x."""
     type = number_type(x, y)
     op = tir.FmodOp if type.scalar.is_float else tir.ModOp
     return in_type(type, lambda a, b: apply(op, a, b), x, y)
@@ -181,13 +205,13 @@ def fmod(x: Any, y: Any) -> Any:
 
 @deferrable
 def isnan(x: Any) -> Any:
-    """Whether x is a NaN."""
+    """Returns whether x is a NaN."""
     return expr.isnan(convert(x, float_type(x).type))
 
 
 @deferrable
 def q_multiply_shift(x: Any, y: Any, q: Any, s: Any) -> Any:
-    """floor(x · y · 2^(s − q) + ½), on int32."""
+    """Returns floor(x · y · 2^(s − q) + ½), on int32."""
     type = _wrapping(common_type)(x, y, q, s)
     type = Type(i32) if type.weak and type.scalar.is_int else type
     return in_type(type, lambda *xs: apply(tir.QMultiplyShiftOp, *xs), x, y, q, s)
@@ -195,56 +219,63 @@ def q_multiply_shift(x: Any, y: Any, q: Any, s: Any) -> Any:
 
 @deferrable
 def large_uint_imm(low: Any, high: Any) -> Any:
-    """high · 2³² + low, as a uint64."""
+    """Returns high · 2³² + low, as a uint64."""
     return build_op(tir.LargeUIntImmOp, ui64, convert(low, ui32), convert(high, ui32))
 
 
 @deferrable
 def const(value: Any, dtype: Any = None) -> Any:
-    """A constant of a type. With none, an int is an int32 and a float a float32."""
+    """Returns a constant of a type. Without one, an int is an int32 and a float a float32."""
     number = value.item() if hasattr(value, "item") else value
     own = type_of(value)
-    default = f32 if own.scalar.is_float else i32 if own.scalar.is_int else i1
-    return expr.const(number, to_type(dtype) if dtype else default if own.weak else own.type)
+    if dtype:
+        type = to_type(dtype)
+    elif not own.weak:
+        type = own.type
+    elif own.scalar.is_float:
+        type = f32
+    else:
+        type = i32 if own.scalar.is_int else i1
+    return expr.const(number, type)
 
 
 def _value_and_type(a: Any, b: Any) -> tuple[Any, Attribute]:
-    """TVM has both orders."""
-    value, dtype = (
-        (a, b)
-        if isinstance(a, Expr | int | float) or (hasattr(a, "item") and not isinstance(a, type))
-        else (b, a)
-    )
-    return value, to_type(dtype)
+    """Tells a value from a dtype, since TVM's functions take them in either order."""
+    is_numpy_value = hasattr(a, "item") and not isinstance(a, type)
+    if isinstance(a, Expr | int | float) or is_numpy_value:
+        return a, to_type(b)
+    return b, to_type(a)
 
 
 @deferrable
 def cast(value: Any, dtype: Any) -> Any:
-    """The value in another type. Ints wrap, and a float saturates as it becomes an int."""
+    """Converts a value to another type. Ints wrap, and a float saturates as it becomes an int."""
     return conversions.cast(*_value_and_type(value, dtype))
 
 
 @deferrable
 def reinterpret(dtype: Any, value: Any) -> Any:
-    """The bits of the value as another type of the same width."""
+    """Returns the bits of a value as another type of the same width."""
     value, type = _value_and_type(dtype, value)
     return build_op(tir.ReinterpretOp, type, in_own_type(value))
 
 
 @deferrable
 def broadcast(value: Any, lanes: int) -> Any:
-    """The value in every lane of a vector."""
+    """Returns a vector with the value in every lane."""
     return Expr(in_own_type(value).broadcast(lanes).value)
 
 
 @deferrable
 def ramp(base: Any, stride: Any, lanes: int) -> Any:
-    """The vector whose lane i is base + i · stride."""
+    """Returns the vector whose lane i is base + i · stride."""
     type = number_type(base, stride).type
     return build_op(tir.RampOp, with_lanes(type, lanes), convert(base, type), convert(stride, type))
 
 
 def _relane(op: type[Operation], lanes: Callable[[int], int]) -> Function:
+    """Returns the function for an op on vectors, given how it changes the number of lanes."""
+
     def function(*operands: Any) -> Expr:
         vectors = [x for x in operands if isinstance(x, Expr)]  # TVM passes the type first.
         type = with_lanes(element_type(vectors[0].type), lanes(vectors[0].lanes or 1))
@@ -253,9 +284,8 @@ def _relane(op: type[Operation], lanes: Callable[[int], int]) -> Function:
     return _for_op(op, function)
 
 
-vectorlow, vectorhigh = (
-    _relane(op, lambda n: n // 2) for op in (tir.VectorLowOp, tir.VectorHighOp)
-)
+vectorlow = _relane(tir.VectorLowOp, lambda n: n // 2)
+vectorhigh = _relane(tir.VectorHighOp, lambda n: n // 2)
 vectorcombine = _relane(tir.VectorCombineOp, lambda n: 2 * n)
 
 
@@ -266,7 +296,7 @@ def _require_bool(cond: Any, function: str) -> None:
 
 @deferrable
 def select(cond: Any, a: Any, b: Any) -> Any:
-    """a where `cond` holds and b elsewhere, lane by lane. Both are evaluated."""
+    """Returns a where `cond` holds and b elsewhere, lane by lane. Both are evaluated."""
     _require_bool(cond, "select")
     type = common_type(cond, a, b) if lanes_of(type_of(cond).type) else common_type(a, b)
     mask = convert(cond, with_element(type.type, i1))
@@ -274,9 +304,9 @@ def select(cond: Any, a: Any, b: Any) -> Any:
 
 
 def guarded(cond: Any, a: Callable[[], Any], b: Callable[[], Any]) -> Any:
-    """`if_then_else`, on arms that have not been emitted yet."""
+    """Emits `if_then_else` from functions that emit its arms, so that only one of them runs."""
     _require_bool(cond, "if_then_else")
-    if is_number(cond):
+    if is_constant_number(cond):
         return a() if cond else b()
     if lanes_of(type_of(cond).type):
         raise TypeError(f"the condition of if_then_else must be a scalar bool, got {cond.dtype}")
@@ -284,9 +314,11 @@ def guarded(cond: Any, a: Callable[[], Any], b: Callable[[], Any]) -> Any:
 
 
 class _Guarded(Term):
+    """An `if_then_else` in an index expression, whose arms are emitted inside the branch."""
+
     def __init__(self, *operands: Any):
         self.operands = operands
-        sample = try_out(lambda stand_in: self._sample(*map_terms(stand_in, operands)))
+        sample = dry_run(lambda stand_in: self._sample(*map_terms(stand_in, operands)))
         super().__init__(sample.type, isinstance(sample, Weak), operands, eager=False)
 
     def _sample(self, cond: Any, a: Any, b: Any) -> Expr:
@@ -295,15 +327,19 @@ class _Guarded(Term):
 
     def emit(self, scope: Scope) -> Any:
         cond, a, b = self.operands
-        arms = (lambda x=x: convert(scope.inner().value(x), self.type) for x in (a, b))
-        return Type(self.type, self.weak).mark(guarded(scope.value(cond), *arms))
+
+        def arm(x: Any) -> Expr:
+            return convert(scope.inner().value(x), self.type)
+
+        result = guarded(scope.value(cond), lambda: arm(a), lambda: arm(b))
+        return Type(self.type, self.weak).mark(result)
 
     def __str__(self) -> str:
         return f"if_then_else({', '.join(map(str, self.operands))})"
 
 
 def if_then_else(cond: Any, a: Any, b: Any) -> Any:
-    """a if the bool `cond` holds, and otherwise b. Only that one is evaluated.
+    """Returns a if the bool `cond` holds, and otherwise b. Only that one is evaluated.
 
     In a rule, Python has evaluated both before this is called, so there it is `select`.
     """

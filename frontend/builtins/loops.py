@@ -10,22 +10,22 @@ __all__ = ["parallel", "thread_binding", "unrolled", "vectorized"]
 
 
 def parallel(*bounds: Any) -> Iteration:
-    """A range whose iterations run on the thread pool, as far as that changes no result."""
+    """Returns a range whose iterations run on the thread pool, as far as that changes no result."""
     return replace(over_range(*bounds), kind="parallel")
 
 
 def vectorized(*bounds: Any) -> Iteration:
-    """A range whose iterations run as the lanes of a vector, as far as that changes no result."""
+    """Returns a range whose iterations run as vector lanes, as far as that changes no result."""
     return replace(over_range(*bounds), kind="vectorized")
 
 
 def unrolled(*bounds: Any) -> Iteration:
-    """A range that is worth unrolling."""
+    """Returns a range whose loop is worth unrolling."""
     return replace(over_range(*bounds), kind="unrolled")
 
 
 def thread_binding(extent: Any, thread: str) -> Iteration:
-    """An axis of a kernel launch, such as `"threadIdx.x"`."""
+    """Returns an axis of a kernel launch, such as `"threadIdx.x"`, to loop over."""
     if thread not in THREAD_TAGS:
         raise ValueError(f"a thread tag is one of {', '.join(THREAD_TAGS)}, got {thread!r}")
     return replace(over_range(extent), thread=thread)

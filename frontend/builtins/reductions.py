@@ -1,4 +1,4 @@
-"""`sum`, `max` and `min`, which may combine their terms in any order."""
+"""`T.sum`, `T.max` and `T.min`, which may combine their terms in any order."""
 
 import builtins
 import functools
@@ -14,7 +14,7 @@ from ...dialects.scalars import BY_TYPE, Scalar
 from ...dialects.types import element_type, index, ui64, with_element
 from ...passes.utils.building import inline, reduce
 from ...passes.utils.reducing import carry_through, identity
-from ..compute.terms import Applied, IterVar, Scope, Term, try_out
+from ..compute.terms import Applied, IterVar, Scope, Term, dry_run
 from ..values import integers
 from ..values.arrays import Array
 from ..values.building import into
@@ -29,7 +29,7 @@ from ..values.promotion import (
     convert,
     describe,
     holders_of,
-    is_number,
+    is_constant_number,
     to_index,
     type_of,
 )
@@ -38,13 +38,13 @@ __all__ = ["max", "min", "sum"]
 
 
 def _as_term(x: Any) -> Expr:
-    """Bools are counted. Anything else keeps its type."""
+    """Converts a term of a reduction. A bool becomes an int, and anything else keeps its type."""
     type = common_type(x, 0)
     return type.mark(convert(x, type.storage))
 
 
 def _as_summand(x: Any) -> Expr:
-    """NumPy adds ints of any width in 64 bits."""
+    """Converts a term of a sum as NumPy does, which adds ints of any width in 64 bits."""
     type = common_type(x, 0)
     if type.weak or not type.scalar.is_int:
         return _as_term(x)
@@ -58,8 +58,12 @@ def emit_reduction(
     body: Callable[[Sequence[Any]], Any],
     as_in_numpy: bool = True,
 ) -> Expr:
-    """Unless it is `as_in_numpy`, a sum keeps the type of its terms and wraps, as in TVM."""
-    is_widened, block = kind == "sum" and as_in_numpy, Block(arg_types=[index] * len(axes))
+    """Emits a reduction over some axes. `body` takes an item of each, and returns a term.
+
+    Unless it is `as_in_numpy`, a sum keeps the type of its terms and wraps, as in TVM.
+    """
+    is_widened = kind == "sum" and as_in_numpy
+    block = Block(arg_types=[index] * len(axes))
     with into(block):
         value = body([axis.item(Expr(i)) for axis, i in zip(axes, block.args, strict=True)])
         term = _as_summand(value) if is_widened else _as_term(value)
@@ -72,6 +76,8 @@ def emit_reduction(
 
 
 def _sum_without_wrapping(axes: Sequence[Iteration], term: Block) -> Expr:
+    """Sums Python ints in order, with an overflow check on each addition."""
+
     def add_term(counters: Sequence[Expr], total: Expr) -> list[Expr]:
         return [integers.add(total, *inline(term, counters))]
 
@@ -88,7 +94,7 @@ def over_elements(kind: str, x: Any) -> Expr:
 
 
 def filtered(kind: str, cond: Any, term: Callable[[], Any]) -> Expr:
-    """`term()` where `cond` holds, and elsewhere what leaves the reduction as it is."""
+    """Emits `term()` where `cond` holds, and elsewhere the reduction's identity element."""
     terms: list[Expr] = []
 
     def kept() -> Expr:
@@ -102,6 +108,8 @@ def filtered(kind: str, cond: Any, term: Callable[[], Any]) -> Expr:
 
 
 class Reduction(Term):
+    """A reduction in an index expression, over some `IterVar`s."""
+
     def __init__(self, kind: str, term: Any, axis: Any, where: Any):
         self.kind, self.term, self.where = kind, term, where
         self.axes = list(axis) if isinstance(axis, list | tuple) else [axis]
@@ -111,7 +119,7 @@ class Reduction(Term):
             raise ValueError(f"T.{kind} cannot reduce over one axis twice, as in {axis}")
         if unbounded := [x.name for x in self.axes if x.dom is None]:
             raise ValueError(f"T.{kind} cannot reduce over {unbounded[0]}, which has no domain")
-        sample = try_out(
+        sample = dry_run(
             lambda stand_in: _as_term(stand_in(term) if isinstance(term, Term) else term)
         )
         bounds = [(x.dom.begin, x.dom.end) for x in self.axes]
@@ -121,7 +129,7 @@ class Reduction(Term):
         return self._over(self.axes, scope)
 
     def _over(self, axes: Sequence[IterVar], scope: Scope) -> Any:
-        """One reduction inside another, since a range may depend on the axes before it."""
+        """Nests one reduction for each axis, since a range may depend on the axes before it."""
         if not axes:
             if self.where is None:
                 return scope.value(self.term)
@@ -157,15 +165,18 @@ def _reduce(kind: str, terms: Any, axis: Any, where: Any) -> Any:
 
 
 def sum(terms: Any, axis: Any = None, where: Any = None) -> Any:
-    """The sum of a generator or an array in a kernel, or of an expression over some IterVars."""
+    """Sums a generator or an array in a kernel, or an expression over some `IterVar`s."""
     return _reduce("sum", terms, axis, where)
 
 
 def _clamped(kind: str, x: Any, scalar: Scalar) -> Any:
-    """A Python int that lies past the range of the other operands on the side that cannot win."""
+    """Clamps a Python int to the range of `scalar`, on the side where it could not win anyway.
+
+    So `T.max(u8, -1)` does not raise, though -1 is no uint8.
+    """
     if not (scalar.is_int and type_of(x).is_python_int) or scalar in holders_of(x):
         return x
-    if is_number(x):
+    if is_constant_number(x):
         return builtins.max(x, scalar.lowest) if kind == "max" else builtins.min(x, scalar.highest)
     x = as_int(x)
     if kind == "max":
@@ -190,10 +201,10 @@ def _extreme(
 
 
 def max(*values: Any, axis: Any = None, where: Any = None) -> Any:
-    """The greatest of several values, or a reduction as for `sum`. A NaN gives NaN."""
+    """Returns the greatest of several values, or reduces as `sum` does. A NaN gives NaN."""
     return _extreme("max", maximum, values, axis, where)
 
 
 def min(*values: Any, axis: Any = None, where: Any = None) -> Any:
-    """The least of several values, or a reduction as for `sum`. A NaN gives NaN."""
+    """Returns the least of several values, or reduces as `sum` does. A NaN gives NaN."""
     return _extreme("min", minimum, values, axis, where)

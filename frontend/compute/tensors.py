@@ -19,7 +19,16 @@ from ...dialects.expr import Expr, dtype_name, emit, require
 from ...dialects.types import element_type
 from ..values.arrays import Array, allocate, buffer_type
 from ..values.building import at, into, name_value, with_positions
-from ..values.promotion import FLOAT, INT, Type, Weak, is_number, to_index, to_type, type_of
+from ..values.promotion import (
+    FLOAT,
+    INT,
+    Type,
+    Weak,
+    is_constant_number,
+    to_index,
+    to_type,
+    type_of,
+)
 from ..values.views import for_each_index, store
 from .terms import (
     IterVar,
@@ -29,8 +38,8 @@ from .terms import (
     Var,
     callers_position,
     defining_element,
+    dry_run,
     map_terms,
-    try_out,
     walk,
 )
 
@@ -41,7 +50,7 @@ def _shape(shape: Any) -> tuple[Any, ...]:
 
 
 class Tensor(Term):
-    """An input, or with a `body` the value of that expression at each point of `axes`."""
+    """An input tensor, or one whose `body` gives its value at each point of `axes`."""
 
     def __init__(
         self,
@@ -79,29 +88,32 @@ class Tensor(Term):
 
 
 class _Element(Term):
+    """An element of a tensor, as in `A[i, j]`."""
+
     def __init__(self, tensor: Tensor, indices: tuple[Any, ...]):
         self.tensor, self.indices = tensor, indices
-        try_out(lambda stand_in: stand_in(tensor).indices(map_terms(stand_in, indices)))
+        dry_run(lambda stand_in: stand_in(tensor).indices(map_terms(stand_in, indices)))
         super().__init__(element_type(tensor.type), False, [tensor, indices])
 
     def emit(self, scope: Scope) -> Any:
-        return scope.wide(self.tensor).load([scope.index(i) for i in self.indices])
+        return scope.evaluate(self.tensor).load([scope.index(i) for i in self.indices])
 
     def __str__(self) -> str:
         return f"{self.tensor}[{', '.join(map(str, self.indices))}]"
 
 
 def placeholder(shape: Any, dtype: Any = "float32", name: str = "placeholder") -> Tensor:
-    """An input. An extent is an int, or an expression of `Var`s."""
+    """Returns an input tensor. Each extent is an int, or an expression of `Var`s."""
     return Tensor(shape, to_type(dtype), name)
 
 
 def compute(shape: Any, fcompute: Callable[..., Any], name: str = "compute") -> Tensor:
-    """The tensor whose element at each index is `fcompute(*index)`."""
+    """Returns the tensor whose element at each index is `fcompute(*index)`."""
     extents, parameters = _shape(shape), list(inspect.signature(fcompute).parameters)
-    names = (
-        parameters if len(parameters) == len(extents) else [f"i{k}" for k in range(len(extents))]
-    )
+    if len(parameters) == len(extents):
+        names = parameters
+    else:
+        names = [f"i{k}" for k in range(len(extents))]
     axes = [IterVar(Range(n), name) for n, name in zip(extents, names, strict=True)]
     try:
         inspect.signature(fcompute).bind(*axes)
@@ -114,19 +126,19 @@ def compute(shape: Any, fcompute: Callable[..., Any], name: str = "compute") -> 
     if isinstance(body, Tensor):
         raise TypeError(f"an element of {name} must be a number, got all of {body}; index it")
     type = Type(body.type, body.weak) if isinstance(body, Term) else type_of(body)
-    return Tensor(extents, {INT: i32, FLOAT: f32}.get(type, type.type), name, axes, body)
+    element = {INT: i32, FLOAT: f32}.get(type, type.type)  # Python's numbers get TVM's types.
+    return Tensor(extents, element, name, axes, body)
 
 
 def _bind_sizes(tensors: Sequence[Tensor], arguments: Sequence[Term], scope: Scope) -> None:
-    """A `Var` takes the first extent that it names. Every other extent must then agree."""
+    """Binds each `Var` to the first extent that it names, and checks that the others agree."""
     unchecked: list[tuple[Tensor, int, Any, Expr]] = []
     for tensor in tensors:
-        for axis, (size, extent) in enumerate(
-            zip(tensor.shape, scope.wide(tensor).shape, strict=True)
-        ):
+        extents = scope.evaluate(tensor).shape
+        for axis, (size, extent) in enumerate(zip(tensor.shape, extents, strict=True)):
             if isinstance(size, Var) and size not in scope.known:
                 scope.known[size] = extent if size.weak else extent.cast(size.type)
-            elif not is_number(size):
+            elif not is_constant_number(size):
                 unchecked.append((tensor, axis, size, extent))
     for tensor, axis, size, extent in unchecked:
         number = next(i for i, argument in enumerate(arguments, 1) if argument is tensor)
@@ -143,19 +155,21 @@ def _bind_sizes(tensors: Sequence[Tensor], arguments: Sequence[Term], scope: Sco
 
 
 def _fill(tensor: Tensor, scope: Scope) -> None:
+    """Emits the nest of loops that computes a tensor."""
+
     def element(position: Sequence[Expr]) -> None:
         for axis, i in zip(tensor.axes, position, strict=True):
             name_value(i.value, axis.name)
         indices = [Weak(i.value) for i in position]
         inner = scope.inner(dict(zip(tensor.axes, indices, strict=True)))
         with with_positions():
-            store(scope.wide(tensor), tuple(indices), inner.value(tensor.body))
+            store(scope.evaluate(tensor), tuple(indices), inner.value(tensor.body))
 
     for_each_index([scope.index(n) for n in tensor.shape], element)
 
 
 def create_func(args: Sequence[Tensor | Var], name: str = "main") -> ModuleOp:
-    """A module with one function, which takes `args` and writes those that are computed."""
+    """Returns a module with one function, which takes `args` and writes the computed ones."""
     if not isinstance(args, list | tuple) or not all(isinstance(x, Tensor | Var) for x in args):
         raise TypeError(f"create_func takes a list of tensors and Vars, got {args}")
     if len(set(map(id, args))) < len(args):
@@ -164,10 +178,12 @@ def create_func(args: Sequence[Tensor | Var], name: str = "main") -> ModuleOp:
     with at(callers_position()), into(block):
         for argument, value in zip(args, block.args, strict=True):
             name_value(value, argument.name)
-            scalar = to_index if argument.is_index else lambda x: x
-            scope.known[argument] = (
-                Array(value) if isinstance(argument, Tensor) else scalar(Expr(value))
-            )
+            if isinstance(argument, Tensor):
+                scope.known[argument] = Array(value)
+            elif argument.is_index:
+                scope.known[argument] = to_index(Expr(value))
+            else:
+                scope.known[argument] = Expr(value)
         _bind_sizes([x for x in args if isinstance(x, Tensor)], args, scope)
         for tensor in (x for x in walk(args) if isinstance(x, Tensor)):
             if tensor.body is None and tensor not in scope.known:

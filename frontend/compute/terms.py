@@ -29,27 +29,32 @@ from ..values.arrays import Array
 from ..values.building import at, into
 from ..values.conversions import cast
 from ..values.operators import OPERATORS
-from ..values.promotion import Weak, is_number, to_type
+from ..values.promotion import Weak, is_constant_number, to_type
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _FRONT_END = str(Path(__file__).parents[1])
 
 
-_own_axes: ContextVar[frozenset["Term"]] = ContextVar("own_axes", default=frozenset())
+_element_axes: ContextVar[frozenset["Term"]] = ContextVar("own_axes", default=frozenset())
+"""The axes of the tensors whose elements are being defined."""
 
 
 @contextmanager
 def defining_element(axes: Sequence["Term"]) -> Iterator[None]:
-    """Meanwhile `1 if i == j else 0` is an error, where it would quietly mean 0."""
-    token = _own_axes.set(_own_axes.get().union(axes))
+    """Makes Python's `==` on these axes an error inside the `with`.
+
+    Otherwise `1 if i == j else 0` would quietly mean 0.
+    """
+    token = _element_axes.set(_element_axes.get().union(axes))
     try:
         yield
     finally:
-        _own_axes.reset(token)
+        _element_axes.reset(token)
 
 
 def callers_position() -> Position:
+    """Returns the position of the innermost Python frame that is outside the front end."""
     frame = inspect.currentframe()
     while frame and frame.f_back and frame.f_code.co_filename.startswith(_FRONT_END):
         frame = frame.f_back
@@ -58,7 +63,7 @@ def callers_position() -> Position:
 
 
 def map_terms(function: Callable[["Term"], Any], x: Any) -> Any:
-    """`x`, with `function` applied to each term in it."""
+    """Copies nested lists, tuples and dicts, with `function` applied to each term in them."""
     if isinstance(x, list | tuple):
         return [map_terms(function, item) for item in x]
     if isinstance(x, dict):
@@ -67,18 +72,20 @@ def map_terms(function: Callable[["Term"], Any], x: Any) -> Any:
 
 
 def terms_in(x: Any) -> list["Term"]:
+    """Returns the terms in nested lists, tuples and dicts."""
     found: list[Term] = []
     map_terms(found.append, x)
     return found
 
 
 def _operator(function: Callable[..., Any], reflected: bool = False) -> Callable[..., "Term"]:
-    sign, emit = OPERATORS[function]
+    """Returns the special method of `Term` for a function of the module `operator`."""
+    symbol, emit = OPERATORS[function]
 
     def method(*operands: Any) -> "Term":
-        if not all(isinstance(x, Term) or is_number(x) for x in operands):
+        if not all(isinstance(x, Term) or is_constant_number(x) for x in operands):
             return NotImplemented
-        return Applied(sign, emit, operands[::-1] if reflected else operands, {}, function)
+        return Applied(symbol, emit, operands[::-1] if reflected else operands, {}, function)
 
     return method
 
@@ -88,15 +95,19 @@ def _both_ways(function: Callable[..., Any]) -> tuple[Callable[..., "Term"], ...
 
 
 class Term:
-    """An expression. Operators build larger ones, and each is hashed by its identity."""
+    """An index expression. Operators build larger ones, and each is hashed by its identity."""
 
     __array_ufunc__ = None  # A NumPy scalar on the left must leave the operator to us.
 
     def __init__(self, type: Attribute, weak: bool, parts: Any = (), eager: bool = True):
         self.type, self.weak, self.position = type, weak, callers_position()
         self.parts = terms_in(parts)
+        """The terms that this one is made of."""
         self.needs = self.parts if eager else []
-        """The parts that are always evaluated first."""
+        """The parts that are evaluated before this term.
+
+        One that is not `eager` evaluates its own.
+        """
 
     @property
     def dtype(self) -> str:
@@ -104,13 +115,15 @@ class Term:
 
     @property
     def is_index(self) -> bool:
-        """Whether it is made of index variables alone. Those are computed in 64 bits."""
+        """Whether the term is made of index variables alone. Such terms are computed in 64 bits."""
         return self.weak and is_scalar(self.type) and scalar_of(self.type).is_int
 
     def astype(self, dtype: Any) -> "Term":
+        """Returns the term cast to another type, as `T.cast` would."""
         return Applied("cast", cast, (self, dtype), {})
 
     def emit(self, scope: "Scope") -> Any:
+        """Emits the term's ops, and returns its value. `scope` has the values of its parts."""
         raise NotImplementedError
 
     def __repr__(self) -> str:
@@ -148,6 +161,8 @@ class Term:
 
 
 class Applied(Term):
+    """A function or an operator, applied to terms and constants."""
+
     def __init__(
         self,
         name: str,
@@ -158,7 +173,7 @@ class Applied(Term):
     ):
         self.name, self._function, self._operator = name, function, python_operator
         self.arguments, self.keywords = arguments, keywords
-        result = try_out(self._call)
+        result = dry_run(self._call)
         if not isinstance(result, Expr):
             raise TypeError(f"{name} gives no value, so it can stand only in a kernel")
         super().__init__(result.type, isinstance(result, Weak), [arguments, keywords])
@@ -170,27 +185,32 @@ class Applied(Term):
 
     def emit(self, scope: "Scope") -> Any:
         on_indices = all(x.is_index for x in self.parts) and (self.weak or self._operator)
-        return self._call(scope.wide if on_indices else scope.value)
+        return self._call(scope.evaluate if on_indices else scope.value)
 
     def __bool__(self) -> bool:
-        """`a == b` is true of the same term, so that terms can be found in lists."""
+        """Lets `a == b` test two terms for identity, so that terms can be found in lists."""
         if self._operator not in (operator.eq, operator.ne):
             return super().__bool__()
         same = self.arguments[0] is self.arguments[1]
-        if not same and not _own_axes.get().isdisjoint(walk([self])):
+        if not same and not _element_axes.get().isdisjoint(walk([self])):
             return super().__bool__()
         return same == (self._operator is operator.eq)
 
     def __str__(self) -> str:
         shown = [repr(x) if isinstance(x, str) else str(x) for x in self.arguments]
         if self._operator and not self.name.isalpha():
-            return f"({f' {self.name} '.join(shown)})" if len(shown) > 1 else self.name + shown[0]
+            if len(shown) == 1:
+                return self.name + shown[0]
+            return f"({shown[0]} {self.name} {shown[1]})"
         shown += [f"{key}={value!r}" for key, value in self.keywords.items()]
         return f"{self.name}({', '.join(shown)})"
 
 
-def try_out(function: Callable[[Callable[[Term], Any]], Any]) -> Any:
-    """Runs `function` on stand-ins for terms, into a block that is thrown away."""
+def dry_run(function: Callable[[Callable[[Term], Any]], Any]) -> Any:
+    """Runs `function` into a block that is thrown away, to learn its result's type or its error.
+
+    Its argument is a function that makes a stand-in value for a term.
+    """
     block = Block()
 
     def stand_in(term: Term) -> Any:
@@ -202,7 +222,7 @@ def try_out(function: Callable[[Callable[[Term], Any]], Any]) -> Any:
 
 
 def deferrable(function: F) -> F:
-    """In a kernel or a rule, `function` emits its ops. Anywhere else it gives a term."""
+    """Makes a function emit its ops in a kernel or a rule, and return a term anywhere else."""
 
     @functools.wraps(function)
     def wrapper(*arguments: Any, **keywords: Any) -> Any:
@@ -214,13 +234,16 @@ def deferrable(function: F) -> F:
 
 
 class Scope:
-    """What each term has become, in one block and those around it."""
+    """The values of the terms that have been emitted, in one block and in those around it."""
 
     def __init__(self, known: ChainMap[Term, Any] | None = None):
         self.known = ChainMap[Term, Any]() if known is None else known
 
     def inner(self, bindings: Mapping[Term, Any] | None = None) -> Self:
-        """Binding a variable anew makes what was computed from it stale, so that is forgotten."""
+        """Returns the scope of a nested block, in which some variables have new values.
+
+        Binding a variable again makes what was computed from it stale, so that is forgotten.
+        """
         if bindings and any(variable in self.known for variable in bindings):
             leaves = {
                 term: x
@@ -230,7 +253,8 @@ class Scope:
             return type(self)(ChainMap({**leaves, **bindings}))
         return type(self)(self.known.new_child(dict(bindings or {})))
 
-    def wide(self, term: Term) -> Any:
+    def evaluate(self, term: Term) -> Any:
+        """Returns a term's value, emitting it if need be. An index term stays in 64 bits."""
         pending = [term]  # A long chain of terms must not need as deep a stack.
         while pending:
             if missing := [x for x in pending[-1].needs if x not in self.known]:
@@ -241,12 +265,14 @@ class Scope:
         return self.known[term]
 
     def value(self, x: Any) -> Any:
+        """Evaluates a term in its declared type. A constant is returned as it is."""
         if not isinstance(x, Term):
             return x
-        return Weak(self.wide(x).cast(x.type).value) if x.is_index else self.wide(x)
+        return Weak(self.evaluate(x).cast(x.type).value) if x.is_index else self.evaluate(x)
 
     def index(self, x: Any) -> Any:
-        return self.wide(x) if isinstance(x, Term) else x
+        """Evaluates a term for use as an index, in 64 bits. A constant is returned as it is."""
+        return self.evaluate(x) if isinstance(x, Term) else x
 
 
 class Var(Term):
@@ -268,7 +294,7 @@ class Var(Term):
 
 
 class Range:
-    """From `begin` up to, but not including, `end`. One argument is the end."""
+    """The ints from `begin` up to, but not including, `end`. A single argument is the end."""
 
     def __init__(self, begin: Any, end: Any = None):
         self.begin, self.end = (0, begin) if end is None else (begin, end)
@@ -277,12 +303,12 @@ class Range:
             if not (is_term or isinstance(bound, numbers.Integral)):
                 raise TypeError(f"a range or an extent must be made of ints, got {bound!r}")
         self.min = self.begin
-        self.extent = (
-            self.end if is_number(self.begin) and self.begin == 0 else self.end - self.begin
-        )
+        starts_at_zero = is_constant_number(self.begin) and self.begin == 0
+        self.extent = self.end if starts_at_zero else self.end - self.begin
 
     @classmethod
     def from_min_extent(cls, min_value: Any, extent: Any) -> Self:
+        """Returns the range of `extent` ints that starts at `min_value`."""
         range = cls(min_value, min_value + extent)
         range.extent = extent
         return range
@@ -292,7 +318,9 @@ class Range:
 
 
 def _as_range(x: Any) -> Range:
-    return x if isinstance(x, Range) else Range(*x) if isinstance(x, tuple | list) else Range(x)
+    if isinstance(x, Range):
+        return x
+    return Range(*x) if isinstance(x, tuple | list) else Range(x)
 
 
 class Domain(list[Range]):
@@ -308,17 +336,17 @@ class IterVar(Var):
     def __init__(self, dom: Any = None, name: str = "iter", thread_tag: str = ""):
         self.dom, self.thread_tag = None if dom is None else _as_range(dom), thread_tag
         bounds = terms_in([self.dom.begin, self.dom.end]) if self.dom else []
-        super().__init__(
-            name, "int64" if any(scalar_of(x.type).bits == 64 for x in bounds) else "int32"
-        )
+        is_wide = any(scalar_of(x.type).bits == 64 for x in bounds)
+        super().__init__(name, "int64" if is_wide else "int32")
 
     @property
     def var(self) -> Var:
+        """The variable itself, for code that was written for TVM."""
         return self
 
 
 def walk(roots: Sequence[Term]) -> Iterator[Term]:
-    """Each term under `roots`, after its parts."""
+    """Yields each term under `roots` once, in post-order."""
     seen: set[int] = set()
     pending = [(root, False) for root in reversed(roots)]
     while pending:

@@ -1,4 +1,4 @@
-"""What a kernel is compiled for, given the values that it is called with."""
+"""Finds the forms of a call's arguments, which are what a kernel is specialised for."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any
@@ -11,8 +11,8 @@ from ...runtime.calling import dlpack
 from ...runtime.calling.layouts import Order, order_of
 from ...runtime.calling.subclasses import overridden_name, require_plain_array
 from ..values.arrays import buffer_type, strided_type
-from ..values.joins import Fixed, Form, Several
-from ..values.promotion import Type, describe, is_number, type_of
+from ..values.joins import ConstantForm, Form, TupleForm
+from ..values.promotion import Type, describe, is_constant_number, type_of
 from .source import is_kernel
 
 
@@ -22,7 +22,10 @@ def _array_form(dtype: str, rank: int, order: Order) -> Type:
 
 
 def _tensor_traits(tensor: Any) -> tuple[str, int, Order]:
-    """The dtype, rank and order of a DLPack tensor. Code for a GPU takes only compact ones."""
+    """Returns the dtype, rank and order of a DLPack tensor.
+
+    Code for a GPU takes only compact ones.
+    """
     if (gpu := dlpack.gpu_of(tensor)) is not None:
         return *dlpack.type_on_gpu(tensor, gpu), Order.COMPACT
     view, dtype = dlpack.borrow(tensor)
@@ -30,7 +33,7 @@ def _tensor_traits(tensor: Any) -> tuple[str, int, Order]:
 
 
 def _require_plain_number(x: Any) -> None:
-    """Even NumPy treats an instance of a subclass of `int` or `float` otherwise than its value."""
+    """Refuses an instance of a number's subclass, which even NumPy does not treat as its value."""
     if isinstance(x, np.generic):
         plain, spelling = x.dtype.type, f"np.{x.dtype.name}"
     else:
@@ -42,7 +45,7 @@ def _require_plain_number(x: Any) -> None:
 
 
 def _require_plain_tuple(kind: type) -> None:
-    """An instance of a named tuple holds nothing but its items. Another subclass may hold more."""
+    """Refuses a subclass of tuple, unless it is a named tuple, which holds only its items."""
     is_named = kind.__bases__ == (tuple,) and hasattr(kind, "_fields")
     if kind is not tuple and not is_named:
         raise TypeError(f"{kind.__name__} is a subclass of tuple; pass tuple(x)")
@@ -55,38 +58,41 @@ def _form(x: Any) -> Form:
         require_plain_array(x)
         return _array_form(x.dtype.name, x.ndim, order_of(x))
     if x is None or isinstance(x, type | np.dtype) or is_kernel(x):
-        return Fixed(x)
-    if is_number(x):
+        return ConstantForm(x)
+    if is_constant_number(x):
         _require_plain_number(x)
         return type_of(x)
     if hasattr(x, "__dlpack__"):
         return _array_form(*_tensor_traits(x))
     if isinstance(x, tuple):
         _require_plain_tuple(type(x))
-        return Several(tuple(map(_form, x)), type(x))
+        return TupleForm(tuple(map(_form, x)), type(x))
     if isinstance(x, str):
         return Type(string)
     raise TypeError(f"expected an array, a number, a str or a tuple, got {describe(x)}")
 
 
-def forms_of(title: str, names: Sequence[str], arguments: Sequence[Any]) -> Several:
-    """The forms of the arguments of the kernel `title`, whose parameters have these `names`."""
+def forms_of(title: str, names: Sequence[str], arguments: Sequence[Any]) -> TupleForm:
+    """Returns the forms of a call's arguments. Errors give the kernel's `title` and a name."""
     forms: list[Form] = []
     for position, (name, argument) in enumerate(zip(names, arguments, strict=True), 1):
         try:
             forms.append(_form(argument))
         except (TypeError, BufferError) as error:
             raise TypeError(f"{title}: argument {position} ({name}): {error}") from None
-    return Several(tuple(forms))
+    return TupleForm(tuple(forms))
 
 
 def key_of(x: Any) -> Hashable:
-    """Equal only for arguments of one class and one form, and quicker to find than the form."""
+    """Returns a key that is equal only for arguments of one class and one form.
+
+    It is quicker to find than the form itself.
+    """
     if isinstance(x, np.ndarray):
         return type(x), x.dtype, x.ndim, order_of(x)
     if isinstance(x, tuple):
         return type(x), *map(key_of, x)
-    if is_number(x) or isinstance(x, str):
+    if is_constant_number(x) or isinstance(x, str):
         return type(x)
     if isinstance(x, type) or not hasattr(x, "__dlpack__"):
         return _form(x)
@@ -95,12 +101,12 @@ def key_of(x: Any) -> Hashable:
     return type(x), *_tensor_traits(x)
 
 
-def compact(forms: Several) -> Several:
-    """The same forms, but with a compact layout for every array."""
+def compact(forms: TupleForm) -> TupleForm:
+    """Returns the same forms, but with a compact layout for every array."""
 
     def item(form: Form) -> Form:
         if isinstance(form, Type) and is_strided(form.type):
             return Type(buffer_type(shape_of(form.type), element_type(form.type)))
-        return compact(form) if isinstance(form, Several) else form
+        return compact(form) if isinstance(form, TupleForm) else form
 
-    return Several(tuple(map(item, forms.items)), forms.kind)
+    return TupleForm(tuple(map(item, forms.items)), forms.kind)

@@ -1,4 +1,7 @@
-"""Matches the arguments of a call with a function's parameters, by letting Python do it."""
+"""Matches the arguments of a call with a function's parameters, by letting Python do it.
+
+The *echo* of a function has the same parameters, and returns their values as a tuple.
+"""
 
 import ast
 import inspect
@@ -12,13 +15,13 @@ from .outside import Outside
 
 
 def parameter_names(code: CodeType) -> tuple[str, ...]:
-    """Those of the positional and the keyword-only parameters."""
+    """Returns the names of the positional and the keyword-only parameters, in order."""
     return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
 
 
 @lru_cache(maxsize=256)
 def _echo(code: CodeType) -> CodeType:
-    """The code of a function with the same parameters, which returns them as a tuple."""
+    """Returns the code of the echo of a function."""
     names = parameter_names(code)
     declared = [ast.arg(name) for name in names]
     parameters = ast.arguments(
@@ -37,16 +40,18 @@ def _echo(code: CodeType) -> CodeType:
 
 
 class Binder:
-    """Gives a value for each parameter, with the defaults that the function has at that time."""
+    """Finds a value for each parameter, with the defaults that the function has at that time."""
 
     def __init__(self, function: FunctionType):
         self._function = function
         self._echo = FunctionType(_echo(function.__code__), {})
 
     def for_native_code(self) -> Binding:
+        """Returns what native code needs in order to bind a call's arguments."""
         return Binding(self._function, self._echo, self.in_python)
 
     def in_python(self, /, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
+        """Binds the arguments of a call that Python makes."""
         echo, function = self._echo, self._function
         echo.__defaults__, echo.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
         try:
@@ -57,7 +62,7 @@ class Binder:
     def in_kernel(
         self, outside: Outside, arguments: Sequence[Any], keywords: dict[str, Any]
     ) -> tuple[Any, ...]:
-        """For a call by another kernel, whose code then depends on the defaults."""
+        """Binds the arguments of a call from another kernel, and guards the defaults used."""
         echo, code = self._echo, self._function.__code__
         echo.__defaults__ = echo.__kwdefaults__ = None
         if len(arguments) + len(keywords) < len(parameter_names(code)):
@@ -72,7 +77,7 @@ class Binder:
     def _mismatch(
         self, error: TypeError, arguments: Sequence[Any], keywords: dict[str, Any]
     ) -> TypeError:
-        """Python's own message would name the echo, so `inspect` is asked for one."""
+        """Rewords a failure to bind, since Python's own message would name the echo."""
         try:
             inspect.signature(self._echo).bind(*arguments, **keywords)
         except TypeError as clearer:

@@ -1,9 +1,11 @@
-"""Long chains of `elif` arms, or of `a if c else b`, without one level of nesting for each arm.
+"""Translates a long chain of `elif` arms, or of `a if c else b`, into a balanced decision tree.
 
-if c0: A            arm = the number of conditions that fail before one holds
-elif c1: B    =>    if arm < 2: (A if arm < 1 else B)
-elif c2: C          else:       (C if arm < 3 else D)
-else: D
+    if c0: A            arm = the number of conditions that fail before one holds
+    elif c1: B    =>    if arm < 2: (A if arm < 1 else B)
+    elif c2: C          else:       (C if arm < 3 else D)
+    else: D
+
+The depth of nesting then grows with the logarithm of the number of arms.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,11 +16,11 @@ from xdsl.dialects.builtin import i32
 
 from ...dialects.expr import Expr, const
 from ..values.building import Deferred
-from ..values.conditions import Condition, negation, short_circuit
+from ..values.conditions import Condition, logical_and, negation
 from ..values.joins import choose
 
 MAX_NESTED_ARMS = 16
-"""Up to this many, each arm lies inside the last, where the range analysis knows its conditions."""
+"""The most arms that are simply nested, which lets the range analysis know their conditions."""
 
 Arm = Callable[[], Any]
 Branch = Callable[[Expr, Sequence[Arm]], Any]
@@ -33,7 +35,7 @@ def first_that_holds(
     all_failed: Any = True
     for test, arm in zip([*tests, lambda: True], arms, strict=True):
         fails = Deferred(partial(_fails, test))
-        all_failed = short_circuit(True, all_failed, fails.place)
+        all_failed = logical_and(all_failed, fails.place)
         if fails.result is True:
             continue
         reachable.append(arm)

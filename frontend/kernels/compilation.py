@@ -13,46 +13,56 @@ from ...passes.abi.strided_parameters import heeds_strides
 from ...passes.analysis.signatures import signatures
 from ...runtime.calling.guards import SUBJECT, Guard, Keyed, Place, Test, argument, overlap
 from ...support.recursion import raised_recursion_limit
-from ..values.joins import Fixed, Several, types_of
-from .arguments import compact
+from ..values.joins import ConstantForm, TupleForm, types_of
+from .arguments import compact, forms_of
 from .binding import parameter_names
-from .dispatch import Compiled, forms_of
-from .hiding import Chooser, History, may_raise_for_hiding
+from .dispatch import Compiled
+from .hiding import HidingPolicy, History, may_raise_for_hiding
 from .options import merged_options
 from .outside import Hidden, Outside
 from .program import Program
 from .source import KernelBase, is_kernel
 
 Build = Callable[[ModuleOp, dict[str, Any]], Any]
-"""Takes a module and its options, and gives its functions by name."""
+"""A function that takes a module and its options, and returns its compiled functions by name."""
 
 
 class Outcome(NamedTuple):
+    """A compiled function, with the guards under which later calls may use it."""
+
     compiled: Compiled
     guards: list[Guard]
     passed: dict[Place, Any]
-    """What the compiled function takes, with the values for the call at hand."""
+    """The places that the function's arguments come from, with their values in this call."""
     names: list[str]
-    """What messages call each of those."""
+    """The name of each of those arguments in messages."""
     history: History
 
 
 class Compilation:
+    """One compilation of a kernel, which may translate it several times to choose what to hide."""
+
     def __init__(self, kernel: KernelBase, arguments: Sequence[Any]):
         self._kernel, self._name = kernel, kernel.source.function.__name__
         self._arguments = arguments
         self._values: dict[Place, Any] = {}
-        self._objects = {i: x for i, x in enumerate(arguments) if self._is_object(i, x)}
+        self._objects = {i: x for i, x in enumerate(arguments) if self._is_outside_object(i, x)}
         self._passed = {i: x for i, x in enumerate(arguments) if i not in self._objects}
         names = parameter_names(kernel.source.function.__code__)
         self._names = [names[i] for i in self._passed]
         forms = iter(forms_of(self._name, self._names, list(self._passed.values())).items)
-        self._forms = Several(
-            tuple(next(forms) if i in self._passed else Fixed(x) for i, x in enumerate(arguments))
+        self._forms = TupleForm(
+            tuple(
+                next(forms) if i in self._passed else ConstantForm(x)
+                for i, x in enumerate(arguments)
+            )
         )
 
-    def _is_object(self, position: int, given: Any) -> bool:
-        """Whether an argument is read as a global would be, so that like objects share code."""
+    def _is_outside_object(self, position: int, given: Any) -> bool:
+        """Returns whether an argument, such as `self`, is read as an outside object is.
+
+        Objects with the same content can then share their code.
+        """
         if is_kernel(given):
             return type(given) is MethodType or given.origin is not None
         owner = self._kernel.source.function.__qualname__.rpartition(".")[0]
@@ -62,48 +72,56 @@ class Compilation:
         )
 
     def with_constants(self) -> ModuleOp:
-        """The program with nothing hidden."""
-        return self._trace(self._outside({})).module
+        """Returns the kernel's IR with every outside value compiled in."""
+        return self._translate(self._outside({})).module
 
     def run(self, past: History, build: Build) -> Outcome:
-        chooser = Chooser(past)
-        program, required = self._first_program(chooser)
+        """Compiles the kernel, with as many outside values hidden as are worth it and can be.
+
+        It tries all the candidates at once, and if that fails, adds them one at a time.
+        """
+        policy = HidingPolicy(past)
+        program, required = self._first_program(policy)
         # A table that is passed to a GPU would be copied there at each call.
         on_gpu = is_cuda(merged_options(program.kernels).get("target", "llvm"))
-        candidates = chooser.candidates(program.outside, with_tables=not on_gpu)
+        candidates = policy.candidates(program.outside, with_tables=not on_gpu)
 
         def attempt(hiding: dict[Place, Hidden]) -> tuple[Program, Any] | None:
             with suppress(CompileError):
-                tried = self._trace(self._outside(required | hiding))
+                tried = self._translate(self._outside(required | hiding))
                 if not may_raise_for_hiding(tried):
                     return tried, self._build(tried, build)
             return None
 
         best = attempt(candidates) if candidates else None
         if best is None:
-            best, accepted = (program, self._build(program, build)), dict[Place, Hidden]()
+            best = program, self._build(program, build)
+            accepted: dict[Place, Hidden] = {}
             for place, hidden in candidates.items():
-                if len(candidates) > 1 and (better := attempt(accepted | {place: hidden})):
-                    best, accepted[place] = better, hidden
+                # A lone candidate has just been tried.
+                better = attempt(accepted | {place: hidden}) if len(candidates) > 1 else None
+                if better is None:
+                    policy.learnt.needed.add(place)
                 else:
-                    chooser.learnt.needed.add(place)
-        return self._outcome(*best, chooser.learnt)
+                    best = better
+                    accepted[place] = hidden
+        return self._outcome(*best, policy.learnt)
 
-    def _first_program(self, chooser: Chooser) -> tuple[Program, dict[Place, Hidden]]:
-        """The program with as little hidden as it can do with, and what that is."""
+    def _first_program(self, policy: HidingPolicy) -> tuple[Program, dict[Place, Hidden]]:
+        """Translates the kernel with as little hidden as possible, and returns what that is too."""
         required: dict[Place, Hidden] = {}
         while True:
             outside = self._outside(required)
             try:
-                return self._trace(outside), required
+                return self._translate(outside), required
             except CompileError:
-                if large := chooser.tables(outside, only_large=True):
+                if large := policy.tables(outside, only_large=True):
                     required |= large
                     continue
                 # Only an array that is passed in can be summed or copied, say.
-                if small := chooser.tables(outside, only_large=False):
+                if small := policy.tables(outside, only_large=False):
                     with suppress(CompileError):
-                        return self._trace(self._outside(required | small)), required | small
+                        return self._translate(self._outside(required | small)), required | small
                 raise
 
     def _outside(self, hiding: Mapping[Place, Hidden]) -> Outside:
@@ -114,10 +132,11 @@ class Compilation:
             outside.given(argument(position), thing)
         return outside
 
-    def _trace(self, outside: Outside) -> Program:
+    def _translate(self, outside: Outside) -> Program:
+        """Translates the kernel, and again with compact arrays if it cannot take strided ones."""
         with raised_recursion_limit():
             program = Program(self._kernel, self._forms, outside)
-            hidden = Several(tuple(outside.hidden.values()))
+            hidden = TupleForm(tuple(outside.hidden.values()))
             has_strides = any(forms != compact(forms) for forms in (self._forms, hidden))
             if has_strides and _needs_compact(program, self._name):
                 self._forms = compact(self._forms)  # The runtime copies what it must.
@@ -134,7 +153,7 @@ class Compilation:
             return build(program.module, merged_options(program.kernels))[self._name]
 
     def _written(self, program: Program) -> list[bool]:
-        """For each parameter of the compiled function, whether that may write to it."""
+        """Returns, for each parameter of the compiled function, whether it may be written."""
         return [x.written for x in signatures(program.module)[self._name].parameters]
 
     def _outcome(self, program: Program, function: Any, history: History) -> Outcome:
@@ -145,16 +164,17 @@ class Compilation:
             guards += [*outside.guards(), *self._guards_against_overlap(program)]
         passed = {argument(i): x for i, x in self._passed.items()}
         passed |= {place: outside.value_at(place) for place in outside.hidden}
-        names = [*self._names, *["from outside"] * len(outside.hidden)]
+        names = [*self._names, *("from outside" for _ in outside.hidden)]
         return Outcome(Compiled(function, program.result), guards, passed, names, history)
 
     def _guards_against_overlap(self, program: Program) -> Iterator[Guard]:
-        """A table that is compiled in must not change during the call, through an argument."""
+        """Yields guards that no written argument shares memory with a compiled-in table."""
         if not (tables := program.outside.tables()):
             return
         written = iter(self._written(program))
         for position, form in enumerate(self._forms.items):
-            if True not in [next(written) for _ in types_of(form)]:
+            are_parts_written = [next(written) for _ in types_of(form)]
+            if not any(are_parts_written):
                 continue
             for place, table in tables.items():
                 if overlap(table, self._arguments[position]):
@@ -176,6 +196,7 @@ def _needs_compact(program: Program, name: str) -> bool:
 
 @contextmanager
 def _lines_quoted(program: Program) -> Iterator[None]:
+    """Adds the line of Python to each `CompileError` that is raised inside the `with`."""
     try:
         yield
     except CompileError as error:

@@ -1,4 +1,4 @@
-"""What must stay the same about an outside object for code that used it to remain valid.
+"""Decides what must stay the same about an outside object for compiled code to remain valid.
 
 An object is one of three kinds:
 
@@ -51,12 +51,14 @@ _SPECIAL_METHODS = frozenset(
 
 
 def is_bound_method(x: object) -> bool:
+    """Returns whether `x` is a method that is bound to an object, in Python or in C."""
     if isinstance(x, BuiltinMethodType | MethodWrapperType):
         return not isinstance(x.__self__, ModuleType | None)
     return type(x) is MethodType
 
 
 def is_singleton(x: object) -> bool:
+    """Returns whether `x` matters by its identity."""
     if isinstance(x, _SINGLETONS):
         return True
     # A module or a kernel that was unpickled by value is a new object for each task of a worker.
@@ -71,7 +73,7 @@ def is_singleton(x: object) -> bool:
 
 
 def is_value(x: object) -> bool:
-    """Whether `x` is a value, which may hold singletons, or a singleton itself."""
+    """Returns whether `x` is a value, which may hold singletons, or a singleton itself."""
     if type(x) is tuple:
         return all(map(is_value, x))
     if type(x) is slice:
@@ -80,15 +82,17 @@ def is_value(x: object) -> bool:
 
 
 def is_container(x: object) -> bool:
+    """Returns whether `x` is an array, or a sequence or mapping of the standard library."""
     return isinstance(x, (np.ndarray, *_SEQUENCES, *_MAPPINGS))
 
 
 def is_plain(x: object) -> bool:
-    """Whether `x` is made of lists, tuples and values, which native code compares directly."""
+    """Returns whether `x` is made of lists, tuples and values, which native code can compare."""
     return all(map(is_plain, x)) if type(x) is list or type(x) is tuple else is_value(x)
 
 
 def copy_of_plain(x: Any) -> Any:
+    """Copies the lists in a plain object, so that a later change to them can be seen."""
     if is_value(x):
         return x
     return type(x)(map(copy_of_plain, x))
@@ -101,8 +105,8 @@ def require_checkable(x: object) -> None:
             continue
         for name in sorted(_SPECIAL_METHODS.intersection(vars(kind))):
             code = getattr(vars(kind)[name], "__code__", None)
-            is_generated = is_dataclass(kind) and code and code.co_filename == "<string>"
-            if not is_generated:
+            is_generated = code is not None and code.co_filename == "<string>"
+            if not (is_dataclass(kind) and is_generated):
                 raise Unsupported(
                     f"{describe(x)} as a whole, since it cannot tell when the result of its "
                     f"{name} changes; read its attributes or items, or pass it a number or an array"
@@ -110,7 +114,7 @@ def require_checkable(x: object) -> None:
 
 
 def content(x: Any) -> Any:
-    """A value that changes whenever anything does that an operator could find in `x`."""
+    """Returns a snapshot that differs whenever anything does that an operator could find in `x`."""
     if is_value(x):
         return x
     require_checkable(x)

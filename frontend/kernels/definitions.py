@@ -29,7 +29,7 @@ _FUTURE_FLAGS = reduce(
 )
 
 _PYTEST_MODULE = "@pytest_ar"
-"""The global that the asserts which pytest has rewritten refer to."""
+"""The global name that an `assert` refers to once pytest has rewritten it."""
 
 _lock = fork_safe_lock()
 """Only one thread at a time may silence warnings, or they could stay silenced."""
@@ -41,11 +41,11 @@ class Definition(NamedTuple):
     tree: ast.FunctionDef
     file: str
     lines: dict[int, str]
-    """The text, by the number of each line in its file."""
+    """The function's text, by the number of each line in its file."""
 
 
 def find_definition(function: FunctionType) -> Definition:
-    """Raises `CompileError` if no text at hand compiles to the function."""
+    """Returns a function's definition, or raises `CompileError` if no text compiles to it."""
     code, has_text = function.__code__, False
     for text in filter(None, _candidate_texts(function)):
         has_text = True
@@ -65,7 +65,7 @@ def find_definition(function: FunctionType) -> Definition:
 
 
 def _candidate_texts(function: FunctionType) -> Iterator[str]:
-    """What Python has cached, what is on disk now, and what a loader or a shell has kept."""
+    """Yields a file's text from Python's cache, from disk, and from a loader or a shell."""
     file = function.__code__.co_filename
     yield "".join(linecache.getlines(file, function.__globals__))
     with suppress(OSError, SyntaxError, ValueError), tokenize.open(file) as opened:
@@ -75,13 +75,13 @@ def _candidate_texts(function: FunctionType) -> Iterator[str]:
 
 
 def _pytest_config(function: FunctionType) -> Any:
-    """The options of the pytest run that imported the function, which shape its asserts."""
+    """Returns the options of the pytest run that imported the function, which shape its asserts."""
     if _PYTEST_MODULE not in function.__globals__:
         return None
     return getattr(function.__globals__.get("__loader__"), "config", None)
 
 
-class _Compilation(NamedTuple):
+class _CompilerSettings(NamedTuple):
     """One way in which Python may have compiled a text."""
 
     file: str
@@ -95,10 +95,14 @@ class _Compilation(NamedTuple):
 
 @lru_cache(maxsize=256)  # A factory makes many functions from one code object.
 def _match(code: CodeType, file: str, text: str, pytest_config: Any) -> Definition | None:
+    """Returns the definition in `text` that compiles to `code`, or None.
+
+    The nearest is tried first.
+    """
     if (module := _parse(text)) is None:
         return None
     by_pytest = _PYTEST_MODULE in code.co_names
-    flags, wanted = code.co_flags & _FUTURE_FLAGS, _behaviour(code)
+    flags, wanted = code.co_flags & _FUTURE_FLAGS, _without_position(code)
     candidates = [
         (position, node, owner)
         for position, statement in enumerate(module.body)
@@ -109,9 +113,11 @@ def _match(code: CodeType, file: str, text: str, pytest_config: Any) -> Definiti
     for optimize in dict.fromkeys([sys.flags.optimize, 0, 1, 2]):
         for position, node, owner in candidates:
             for statement in (None, position):
-                how = _Compilation(file, flags, optimize, statement, by_pytest, pytest_config)
-                compiled = _compile(text, how).get((node.name, _first_line(node)))
-                if compiled and _behaviour(compiled) == wanted:
+                settings = _CompilerSettings(
+                    file, flags, optimize, statement, by_pytest, pytest_config
+                )
+                compiled = _compile(text, settings).get((node.name, _first_line(node)))
+                if compiled and _without_position(compiled) == wanted:
                     return _definition(node, file, text, owner, by_pytest or not optimize)
     return None
 
@@ -125,17 +131,19 @@ def _parse(text: str) -> ast.Module | None:
 
 
 @lru_cache(maxsize=16)
-def _compile(text: str, how: _Compilation) -> dict[tuple[str, int], CodeType]:
-    """The code of each function in the text, by its name and its first line."""
+def _compile(text: str, settings: _CompilerSettings) -> dict[tuple[str, int], CodeType]:
+    """Compiles a text, and returns the code of each function by its name and its first line."""
     with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
-        module = ast.parse(text) if how.by_pytest else _parse(text)
+        module = ast.parse(text) if settings.by_pytest else _parse(text)
         assert module is not None
-        if how.statement is not None:
-            module = ast.Module([module.body[how.statement]], [])
-        if how.by_pytest and (rewriter := sys.modules.get("_pytest.assertion.rewrite")):
-            rewriter.rewrite_asserts(module, text.encode(), how.file, how.pytest_config)
-        flags = how.flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        code = compile(module, how.file, "exec", flags, dont_inherit=True, optimize=how.optimize)
+        if settings.statement is not None:
+            module = ast.Module([module.body[settings.statement]], [])
+        if settings.by_pytest and (rewriter := sys.modules.get("_pytest.assertion.rewrite")):
+            rewriter.rewrite_asserts(module, text.encode(), settings.file, settings.pytest_config)
+        flags = settings.flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        code = compile(
+            module, settings.file, "exec", flags, dont_inherit=True, optimize=settings.optimize
+        )
         return {(inner.co_name, inner.co_firstlineno): inner for inner in _code_within(code)}
     return {}
 
@@ -147,15 +155,15 @@ def _code_within(code: CodeType) -> Iterator[CodeType]:
             yield from _code_within(constant)
 
 
-def _behaviour(code: CodeType) -> CodeType:
-    """The code without its place in a file. Code objects tell 1 from 1.0, and 0.0 from -0.0."""
+def _without_position(code: CodeType) -> CodeType:
+    """Strips code of its place in a file. Code objects still tell 1 from 1.0, and 0.0 from -0.0."""
     constants = tuple(map(_comparable, code.co_consts))
     return code.replace(co_consts=constants, co_firstlineno=1, co_linetable=b"", co_qualname="")
 
 
 def _comparable(constant: object) -> object:
     if isinstance(constant, CodeType):
-        return _behaviour(constant)
+        return _without_position(constant)
     if isinstance(constant, tuple):
         return tuple(map(_comparable, constant))
     # Python folds `1e999 * 0` to a NaN, which does not equal itself.
@@ -163,7 +171,7 @@ def _comparable(constant: object) -> object:
 
 
 def _functions_in(node: ast.AST, owner: str | None) -> Iterator[tuple[ast.FunctionDef, str | None]]:
-    """Each `def`, with the name of the nearest class around it."""
+    """Yields each `def` in a statement, with the name of the nearest class around it."""
     if isinstance(node, ast.FunctionDef):
         yield node, owner
     if isinstance(node, ast.ClassDef):
@@ -192,7 +200,7 @@ def _definition(
 
 
 def _mangle_private_names(tree: ast.FunctionDef, owner: str) -> None:
-    """Within the class `Model`, Python reads `__rate` as `_Model__rate`."""
+    """Mangles names as Python does: within the class `Model`, `__rate` is `_Model__rate`."""
     if not (prefix := owner.lstrip("_")):
         return
     fields = {ast.Name: "id", ast.Attribute: "attr", ast.arg: "arg"}
@@ -204,7 +212,7 @@ def _mangle_private_names(tree: ast.FunctionDef, owner: str) -> None:
 
 
 class _AssertRemover(ast.NodeTransformer):
-    """Does what `python -O` does."""
+    """Removes each `assert`, as `python -O` does."""
 
     def visit_Assert(self, node: ast.Assert) -> ast.Pass:
         return ast.copy_location(ast.Pass(), node)

@@ -1,6 +1,6 @@
 """Finds the code that a kernel has for the types of some arguments, and calls it.
 
-The first call with each combination of types comes here, which compiles a version if need be and
+The first call with each combination of types comes here, which finds or compiles its code and
 tells the trampoline about it. Native code makes the later calls, wherever it can.
 """
 
@@ -13,10 +13,9 @@ from ...dialects.types import is_buffer
 from ...runtime.calling.layouts import order_of
 from ...runtime.calling.trampoline import Constant, Group, Passed, Template, Trampoline
 from ...runtime.compiled import native_entry_of
-from ..values.joins import Fixed, Form, Several
+from ..values.joins import ConstantForm, Form, TupleForm
 from ..values.promotion import Type
-from .arguments import forms_of as forms_of
-from .arguments import key_of
+from .arguments import forms_of, key_of
 from .results import regroup
 
 _INT64 = range(-(2**63), 2**63)
@@ -29,34 +28,38 @@ class Compiled(NamedTuple):
     result: Form
 
 
-class _Version(NamedTuple):
-    forms: Several
+class _Specialization(NamedTuple):
+    """The code for one combination of argument types, with the forms of those arguments."""
+
+    forms: TupleForm
     compiled: Compiled
 
 
 class Specializations:
-    """The compiled versions of one kernel. Each is made when a call first needs it."""
+    """The code that a kernel has for each combination of argument types, made on first need."""
 
-    def __init__(self, title: str, names: Sequence[str], compile: Callable[[Several], Compiled]):
+    def __init__(self, title: str, names: Sequence[str], compile: Callable[[TupleForm], Compiled]):
         self._title, self._names, self._compile = title, names, compile
-        self._by_forms: dict[Several, Compiled] = {}
-        self._by_keys: dict[tuple[Hashable, ...], _Version] = {}
+        self._by_forms: dict[TupleForm, Compiled] = {}
+        self._by_keys: dict[tuple[Hashable, ...], _Specialization] = {}
         self._trampoline = Trampoline.falling_back_on(self._dispatch)
         self.call = self._trampoline.function()
-        """Takes one positional argument for each of the `names`."""
+        """The function to call, which takes one positional argument for each of the `names`."""
 
     def _dispatch(self, *arguments: Any) -> Any:
-        forms, (function, result) = self._find(arguments) or self._learn(arguments)
+        """Makes a call that the trampoline cannot make by itself."""
+        forms, (function, result) = self._find(arguments) or self._specialize(arguments)
         returned = function(*self._flattened(forms, arguments))
         return regroup(result, iter(returned if isinstance(returned, tuple) else [returned]))
 
-    def _find(self, arguments: Sequence[Any]) -> _Version | None:
+    def _find(self, arguments: Sequence[Any]) -> _Specialization | None:
         try:
             return self._by_keys.get(tuple(map(key_of, arguments)))
         except (TypeError, BufferError):  # `forms_of` will say which argument is wrong.
             return None
 
-    def _learn(self, arguments: Sequence[Any]) -> _Version:
+    def _specialize(self, arguments: Sequence[Any]) -> _Specialization:
+        """Finds or compiles the code for new argument types, and tells the trampoline if it can."""
         forms = forms_of(self._title, self._names, arguments)
         if (compiled := self._by_forms.get(forms)) is None:
             compiled = self._by_forms[forms] = self._compile(forms)
@@ -64,12 +67,14 @@ class Specializations:
         entry, value = native_entry_of(compiled.function), _value_template(compiled.result)
         if entry and isinstance(taken, Group) and value:
             self._trampoline.add(entry, taken.items, value)
-        version = self._by_keys[tuple(map(key_of, arguments))] = _Version(forms, compiled)
-        return version
+        specialization = self._by_keys[tuple(map(key_of, arguments))] = _Specialization(
+            forms, compiled
+        )
+        return specialization
 
-    def _flattened(self, forms: Several, arguments: Sequence[Any]) -> Iterator[Any]:
+    def _flattened(self, forms: TupleForm, arguments: Sequence[Any]) -> Iterator[Any]:
         for position, (form, argument) in enumerate(zip(forms.items, arguments, strict=True)):
-            for x in _passed(form, argument):
+            for x in _passed_parts(form, argument):
                 if type(x) is int and x not in _INT64:
                     raise OverflowError(
                         f"{self._title}: argument {position + 1} ({self._names[position]}): "
@@ -78,12 +83,12 @@ class Specializations:
                 yield x
 
 
-def _passed(form: Form, x: Any) -> Iterator[Any]:
-    """The parts of an argument that are not compiled in."""
-    if isinstance(form, Several):
+def _passed_parts(form: Form, x: Any) -> Iterator[Any]:
+    """Yields the parts of an argument that are not compiled in."""
+    if isinstance(form, TupleForm):
         for item_form, item in zip(form.items, x, strict=True):
-            yield from _passed(item_form, item)
-    elif not isinstance(form, Fixed):
+            yield from _passed_parts(item_form, item)
+    elif not isinstance(form, ConstantForm):
         yield x
 
 
@@ -93,8 +98,8 @@ def _group(items: Sequence[Template | None], kind: type = tuple) -> Group | None
 
 
 def _argument_template(form: Form, x: Any) -> Template | None:
-    """What matches the arguments that are like `x`, or None if Python code must convert them."""
-    if isinstance(form, Several):
+    """Returns the template that matches arguments like `x`, or None if Python must convert them."""
+    if isinstance(form, TupleForm):
         return _group(list(map(_argument_template, form.items, x)), type(x))
     if not isinstance(form, Type):
         return Constant(x)
@@ -104,9 +109,9 @@ def _argument_template(form: Form, x: Any) -> Template | None:
 
 
 def _value_template(form: Form) -> Template | None:
-    """How native code builds a value of this form, or None if `regroup` must."""
-    if isinstance(form, Several):
+    """Returns the template from which native code builds a result, or None if `regroup` must."""
+    if isinstance(form, TupleForm):
         return _group(list(map(_value_template, form.items))) if form.kind is tuple else None
-    if isinstance(form, Fixed):
+    if isinstance(form, ConstantForm):
         return Constant(form.thing)
     return Passed() if isinstance(form, Type) else None

@@ -1,4 +1,8 @@
-"""Evaluates a kernel's expressions. What is known while compiling stays a Python object."""
+"""Evaluates a kernel's expressions, by partial evaluation.
+
+What is known while compiling stays a Python object, and Python itself computes with it. Anything
+else emits ops, and is a `RunTimeValue`, or a tuple that holds some.
+"""
 
 import ast
 import inspect
@@ -18,11 +22,11 @@ from ..numpy.registry import find_attribute, find_method
 from ..values import views
 from ..values.arrays import Array
 from ..values.building import name_value
-from ..values.conditions import Condition, as_condition, either, negation, short_circuit
+from ..values.conditions import Condition, as_condition, either, logical_and, logical_or, negation
 from ..values.constants import is_constant
 from ..values.errors import Unsupported
 from ..values.iteration import Generator, Iteration, iterate
-from ..values.joins import UNBOUND, FrozenList, Maybe
+from ..values.joins import UNBOUND, FrozenList, MaybeBound
 from ..values.promotion import Choice, describe, to_index
 from ..values.tables import is_large_table, pick
 from . import flow
@@ -34,6 +38,8 @@ from .syntax import apply_operator, unsupported
 
 
 class Evaluator:
+    """Evaluates the expressions of one function, and holds its variables."""
+
     def __init__(self, source: FunctionSource, outside: Outside, call_kernel: Callable[..., Any]):
         self.source, self.outside, self._call_kernel = source, outside, call_kernel
         self.variables = ChainMap[str, Any]()
@@ -41,19 +47,20 @@ class Evaluator:
         """The variables of the lambdas and generators around the expression at hand."""
 
     def value(self, node: ast.expr) -> Any:
+        """Evaluates an expression. Of an outside object, this guards only what has been read."""
         with self.source.visiting(node):
             value = self._value(node)
-            if _is_used_up(value):
+            if _is_iterator(value):
                 what = "generator" if isinstance(value, Generator) else "loop's iterator"
                 raise Unsupported(f"a {what} in a variable or a tuple; write it where it is used")
             return value
 
     def content(self, node: ast.expr) -> Any:
-        """The value, for a use that reads all that is in it."""
+        """Evaluates an expression for a use that reads all of its content, and guards that."""
         return self.outside.whole(self.value(node))
 
-    def _consumed(self, node: ast.expr) -> Any:
-        """As `content`, for a use that may also take a generator or an iterator."""
+    def _iterable_content(self, node: ast.expr) -> Any:
+        """Evaluates as `content` does, for a use that can also take a generator or an iterator."""
         with self.source.visiting(node):
             return self.outside.whole(self._value(node))
 
@@ -74,8 +81,8 @@ class Evaluator:
             case ast.Subscript():
                 return self.item(self.value(node.value), self.value(node.slice))
             case ast.Slice():
-                bounds = [x and self.value(x) for x in (node.lower, node.upper, node.step)]
-                return slice(*bounds)
+                bounds = node.lower, node.upper, node.step
+                return slice(*(None if x is None else self.value(x) for x in bounds))
             case ast.UnaryOp(op=ast.Not()):
                 return negation(self.condition(node.operand))
             case ast.UnaryOp():
@@ -100,6 +107,7 @@ class Evaluator:
     def _values(
         self, nodes: Sequence[ast.expr], evaluate: Callable[[ast.expr], Any]
     ) -> Iterator[Any]:
+        """Evaluates the items of a tuple or the arguments of a call, and expands each `*`."""
         for node in nodes:
             if not isinstance(node, ast.Starred):
                 yield evaluate(node)
@@ -109,13 +117,14 @@ class Evaluator:
                 raise Unsupported(f"`*` on {describe(items)}")
 
     def condition(self, node: ast.expr) -> Condition:
-        """Only the truth of `and` and `or` matters here, so their operands need no common type."""
+        """Evaluates an expression's truth, so the sides of `and` and `or` may differ in type."""
         with self.source.visiting(node):
             if isinstance(node, ast.BoolOp):
                 return as_condition(self._short_circuit(node, self.condition))
             return as_condition(self.content(node))
 
     def read(self, name: str) -> Any:
+        """Returns the value of a variable or of an outside name."""
         if name in self._enclosed:
             return self._enclosed[name]
         if name not in self.variables and name not in self.source.locals:
@@ -128,20 +137,22 @@ class Evaluator:
         value = self.variables.get(name, UNBOUND)
         if value is UNBOUND:
             raise NameError(f"{name} is read before it is assigned")
-        if isinstance(value, Maybe):
+        if isinstance(value, MaybeBound):
             require(value.bound, "RuntimeError", f"{name} is read before it is assigned")
             return value.value
         return value
 
     def bind(self, target: ast.expr, value: Any, enclosed: bool = False) -> None:
+        """Assigns a value to a target. An `enclosed` target belongs to a generator."""
         with self.source.visiting(target):
             match target:
                 case ast.Name():
-                    (self._enclosed if enclosed else self.variables)[target.id] = value
-                    if isinstance(value, Expr | Array):
-                        name_value(
-                            value.buffer if isinstance(value, Array) else value.value, target.id
-                        )
+                    variables = self._enclosed if enclosed else self.variables
+                    variables[target.id] = value
+                    if isinstance(value, Array):
+                        name_value(value.buffer, target.id)
+                    elif isinstance(value, Expr):
+                        name_value(value.value, target.id)
                 case ast.Subscript():
                     self.store(self.value(target.value), self.value(target.slice), value)
                 case ast.Tuple() | ast.List():
@@ -157,6 +168,7 @@ class Evaluator:
 
     @contextmanager
     def inner_scope(self) -> Iterator[None]:
+        """Undoes, at the end of the `with`, the assignments that are made inside it."""
         outer, self.variables = self.variables, self.variables.new_child()
         try:
             yield
@@ -183,8 +195,9 @@ class Evaluator:
         raise Unsupported(f"the attribute {name} of {describe(owner)}")
 
     def item(self, container: Any, index: Any) -> Any:
+        """Evaluates `container[index]`."""
         if isinstance(container, Array):
-            return views.load(container, _basic(index))
+            return views.load(container, _basic_index(index))
         if isinstance(container, Expr | Choice):
             raise TypeError(f"{describe(container)} cannot be indexed")
         if is_constant(index):
@@ -198,28 +211,30 @@ class Evaluator:
         return pick(container, index)
 
     def store(self, container: Any, index: Any, value: Any) -> None:
+        """Executes `container[index] = value`."""
         if not isinstance(container, Array):
             raise TypeError(
                 "a kernel can write only an array that is an argument, or that T.zeros has made; "
                 "lists, tuples and arrays from outside are constants"
             )
-        views.store(container, _basic(index), self.outside.whole(value))
+        views.store(container, _basic_index(index), self.outside.whole(value))
 
     def _short_circuit(self, node: ast.BoolOp, evaluate: Callable[[ast.expr], Any]) -> Any:
+        combine = logical_and if isinstance(node.op, ast.And) else logical_or
         result = evaluate(node.values[0])
         for operand in node.values[1:]:
-            result = short_circuit(isinstance(node.op, ast.And), result, partial(evaluate, operand))
+            result = combine(result, partial(evaluate, operand))
         return result
 
     def _compare(self, left: Any, signs: Sequence[ast.cmpop], nodes: Sequence[ast.expr]) -> Any:
-        operands = left, self.value(nodes[0])
-        is_identity = isinstance(signs[0], ast.Is | ast.IsNot)
-        holds = apply_operator(
-            signs[0], *(operands if is_identity else map(self.outside.whole, operands))
-        )
+        """Evaluates a chain of comparisons, such as `a < b <= c`, whose first operand is `left`."""
+        right = self.value(nodes[0])
+        if not isinstance(signs[0], ast.Is | ast.IsNot):
+            self.outside.whole((left, right))
+        holds = apply_operator(signs[0], left, right)
         if len(signs) == 1:
             return holds
-        return short_circuit(True, holds, lambda: self._compare(operands[1], signs[1:], nodes[1:]))
+        return logical_and(holds, lambda: self._compare(right, signs[1:], nodes[1:]))
 
     def _conditional(self, node: ast.IfExp) -> Any:
         chain = [node]
@@ -233,24 +248,19 @@ class Evaluator:
         return first_that_holds(tests, [partial(self.value, x) for x in results])
 
     def call(self, node: ast.Call, is_statement: bool = False) -> Any:
-        function, first = self.value(node.func), next(iter(node.args), None)
-        if function is intrinsics.if_then_else and len(node.args) == 3:
-            arms = (lambda x=x: self.value(x) for x in node.args[1:])
-            return intrinsics.guarded(self.value(node.args[0]), *arms)
-        if (
-            function is calls.address_of
-            and len(node.args) == 1
-            and isinstance(first, ast.Subscript)
-        ):
-            index = self.value(first.slice)
-            return function(
-                self.value(first.value), *(index if isinstance(index, tuple) else [index])
-            )
-        if function is intrinsics.if_then_else or any(x.arg is None for x in node.keywords):
+        """Evaluates a call. If it `is_statement`, its result is not needed."""
+        function = self.value(node.func)
+        # Two functions of `T` are special forms, whose arguments are not evaluated first.
+        if function is intrinsics.if_then_else:
+            return self._if_then_else(node)
+        if function is calls.address_of:
+            match node.args:
+                case [ast.Subscript() as element]:
+                    return self._address_of(element)
+        if any(x.arg is None for x in node.keywords):
             raise Unsupported("keywords here")
-        evaluate = (
-            self.value if is_kernel(function) or isinstance(function, Inline) else self._consumed
-        )
+        is_user_code = is_kernel(function) or isinstance(function, Inline)
+        evaluate = self.value if is_user_code else self._iterable_content
         arguments = tuple(self._values(node.args, evaluate))
         keywords = {str(x.arg): evaluate(x.value) for x in node.keywords}
         if is_kernel(function):
@@ -258,6 +268,17 @@ class Evaluator:
         if function is calls.call_packed and is_statement:
             keywords.setdefault("dtype", None)
         return call_function(function, ast.unparse(node.func), arguments, keywords)
+
+    def _if_then_else(self, node: ast.Call) -> Any:
+        if len(node.args) != 3:
+            raise Unsupported("keywords here")
+        cond, a, b = node.args
+        return intrinsics.guarded(self.value(cond), lambda: self.value(a), lambda: self.value(b))
+
+    def _address_of(self, element: ast.Subscript) -> Any:
+        index = self.value(element.slice)
+        indices = index if isinstance(index, tuple) else (index,)
+        return calls.address_of(self.value(element.value), *indices)
 
     def _other_kernel(self, kernel: Any, /, *arguments: Any, **keywords: Any) -> Any:
         if any(map(_refers_to_variables, (*arguments, *keywords.values()))):
@@ -284,7 +305,7 @@ class Evaluator:
         return Inline(inline, captures=reads_variables or not is_constant(defaults))
 
     def _signature(self, declared: ast.arguments) -> inspect.Signature:
-        """That of a lambda. Its defaults are evaluated here, where it is written."""
+        """Returns the signature of a lambda. Its defaults are evaluated where it is written."""
         if declared.kwarg:
             raise Unsupported("**kwargs")
         kinds, positional = inspect.Parameter, [*declared.posonlyargs, *declared.args]
@@ -301,28 +322,21 @@ class Evaluator:
         parameters: list[inspect.Parameter] = []
         for kind, names in groups.items():
             for name in names:
-                default = self.value(given) if (given := defaults.get(name)) else kinds.empty
+                given = defaults.get(name)
+                default = kinds.empty if given is None else self.value(given)
                 parameters.append(inspect.Parameter(name.arg, kind, default=default))
         return inspect.Signature(parameters)
 
     def iteration(self, node: ast.expr) -> Iteration:
+        """Evaluates the iterable of a `for`."""
         with self.source.visiting(node):
-            return iterate(self._consumed(node))
+            return iterate(self._iterable_content(node))
 
     def _reduce(self, kind: str, clauses: Sequence[ast.comprehension], element: ast.expr) -> Any:
-        """Clauses share a reduction until one has a filter, or needs an earlier one's variable."""
+        """Emits a reduction over a generator expression, given its clauses and its element."""
         if not clauses:
             return self.value(element)
-        count = 1
-        while (
-            count < len(clauses)
-            and not clauses[count - 1].ifs
-            and flow.is_plain_range(clauses[count].iter)
-            and flow.read(clauses[count].iter).isdisjoint(
-                flow.assigned(*(x.target for x in clauses[:count]))
-            )
-        ):
-            count += 1
+        count = flow.count_rectangular(clauses)
 
         def kept(tests: Sequence[ast.expr]) -> Any:
             if not tests:
@@ -338,20 +352,20 @@ class Evaluator:
         return emit_reduction(kind, [self.iteration(x.iter) for x in clauses[:count]], body)
 
 
-def _is_used_up(x: Any) -> bool:
-    """Whether Python would remember how much of it has been read, which a kernel cannot."""
+def _is_iterator(x: Any) -> bool:
+    """Returns whether `x` remembers how much of it has been read, which a kernel cannot track."""
     return isinstance(x, Generator) or (isinstance(x, Iteration) and x.is_an_iterator)
 
 
 def _refers_to_variables(x: Any) -> bool:
-    """Whether it holds run-time values of this function that a call could not pass along."""
+    """Returns whether `x` holds run-time values of this function that a call cannot pass along."""
     if isinstance(x, tuple):
         return any(map(_refers_to_variables, x))
     return isinstance(x, Iteration) or (isinstance(x, Inline) and x.captures)
 
 
-def _basic(index: Any) -> Any:
-    """The index of an array, unless it needs NumPy's advanced indexing."""
+def _basic_index(index: Any) -> Any:
+    """Returns the index of an array, or refuses it if it needs NumPy's advanced indexing."""
     for x in index if type(index) is tuple else [index]:
         if x is None or isinstance(x, tuple | list | np.ndarray | Array):
             raise Unsupported(f"{'None' if x is None else 'a list or an array'} as an index")
@@ -359,11 +373,10 @@ def _basic(index: Any) -> Any:
 
 
 def _unpack(value: Any, count: int) -> Sequence[Any]:
+    """Returns the items of a value that is assigned to `count` targets."""
     if isinstance(value, Array) and value.ndim:
-        length, message = (
-            to_index(value.shape[0]),
-            f"cannot unpack {{}} values into {count} variables",
-        )
+        length = to_index(value.shape[0])
+        message = f"cannot unpack {{}} values into {count} variables"
         require(length == count, "ValueError", message, length)
         return [value.load(i) for i in range(count)]
     if not isinstance(value, tuple | list | np.ndarray):

@@ -1,7 +1,8 @@
 """Marks the float products of a kernel that must round by themselves, as they do in Python.
 
-Fusing a * b + c changes its last bit, and can turn an exact zero into a small negative number. So
-by default only a product that a loop adds to a running sum may fuse, as it does in BLAS.
+Contracting a * b + c into a fused multiply-add changes its last bit, and can turn an exact zero
+into a small negative number. So by default only a product that a loop adds to a running sum may
+fuse, as it does in BLAS.
 """
 
 from collections.abc import Iterator
@@ -20,20 +21,26 @@ from ...passes.utils.marks import STRICT
 
 
 def mark_strict_products(body: Block, fuse_fma: bool | None) -> None:
-    """`fuse_fma` is the kernel's option: True lets every product fuse, and False none."""
+    """Marks the products that must not fuse.
+
+    `fuse_fma` is the kernel's option: True lets every product fuse, False none, and None those that
+    are added to a running sum.
+    """
     products = [
         op for op in body.walk() if isinstance(op, tir.MulOp) and scalar_of(op.result.type).is_float
     ]
     if fuse_fma or not products:
         return
-    terms = set() if fuse_fma is not None else {x for op in body.walk() for x in _summed_terms(op)}
+    terms: set[SSAValue] = set()
+    if fuse_fma is None:
+        terms = {x for op in body.walk() for x in _summed_terms(op)}
     for product in products:
         if product.result not in terms:
             product.attributes[STRICT] = UnitAttr()
 
 
 def _summed_terms(op: Operation) -> Iterator[SSAValue]:
-    """The values that a loop, a reduction or a store adds to a running sum."""
+    """Yields the values that a loop, a reduction or a store adds to a running sum."""
     if isinstance(op, tir.ReduceOp) and op.kind.data == "sum":
         yield from yielded(op.body.block)
     elif isinstance(op, scf.ForOp | scf.WhileOp):
@@ -43,19 +50,20 @@ def _summed_terms(op: Operation) -> Iterator[SSAValue]:
     elif (store := access_of(op)) is not None and store.writes and _is_revisited(op):
         for load in filter(None, (access_of(use.operation) for use in store.buffer.uses)):
             is_beside = not load.writes and load.op.parent is op.parent
-            if is_beside and all(map(_is_the_same, load.indices, store.indices)):
+            if is_beside and all(map(_is_same_expression, load.indices, store.indices)):
                 yield from _terms_between(load.value, store.value)
 
 
 def _terms_between(running: SSAValue, following: SSAValue) -> list[SSAValue]:
-    """What is added to `running` on the way to `following`, by additions and branches alone."""
+    """Returns the terms by which additions and branches turn `running` into `following`."""
     terms: list[SSAValue] = []
     known: dict[SSAValue, bool] = {running: True}
 
     def is_a_partial_sum(value: SSAValue) -> bool:
         if value not in known:
             sources = list(_sources(value))
-            known[value] = any(list(map(is_a_partial_sum, sources)))
+            partial_sums = [x for x in sources if is_a_partial_sum(x)]
+            known[value] = bool(partial_sums)
             if known[value] and isinstance(value.owner, tir.AddOp | tir.SubOp):
                 terms.extend(x for x in sources if not known[x])
         return known[value]
@@ -65,6 +73,7 @@ def _terms_between(running: SSAValue, following: SSAValue) -> list[SSAValue]:
 
 
 def _sources(value: SSAValue) -> Iterator[SSAValue]:
+    """Yields the values from which an addition, a cast or a branch computes `value`."""
     op = value.owner
     if isinstance(op, tir.AddOp | tir.SubOp | tir.CastOp):
         yield from op.operands
@@ -73,7 +82,7 @@ def _sources(value: SSAValue) -> Iterator[SSAValue]:
 
 
 def _is_revisited(store: Operation) -> bool:
-    """Whether some loop around a store may come back to the same element."""
+    """Returns whether some loop around a store may come back to the same element."""
     loop = store
     while (loop := loop.parent_op()) is not None:
         if isinstance(loop, LOOPS):
@@ -83,10 +92,10 @@ def _is_revisited(store: Operation) -> bool:
     return False
 
 
-def _is_the_same(a: SSAValue, b: SSAValue) -> bool:
-    """Whether two indices are one expression. Nothing has merged equal ops yet."""
+def _is_same_expression(a: SSAValue, b: SSAValue) -> bool:
+    """Returns whether two indices are the same expression, since CSE has not run yet."""
     x, y = a.owner, b.owner
     if a is b or not (isinstance(x, Operation) and isinstance(y, Operation)):
         return a is b
     alike = type(x) is type(y) and x.properties == y.properties and not x.regions
-    return alike and all(map(_is_the_same, x.operands, y.operands))
+    return alike and all(map(_is_same_expression, x.operands, y.operands))

@@ -23,30 +23,32 @@ from ...dialects.diagnostics import position_of
 from ...dialects.types import element_type, is_strided
 from ...runtime.calling.guards import Place, Read, value_key
 from ..values.arrays import buffer_type
-from ..values.promotion import Type, is_number
+from ..values.promotion import Type, is_constant_number
 from ..values.tables import is_large_table
-from .dispatch import forms_of
+from .arguments import forms_of
 from .outside import Hidden, Outside
 from .program import Program
 
 _VALUES_COMPILED_IN = 2
-"""How many values of one number get code of their own."""
+"""The number of values of one outside number that get code of their own."""
 
 _MAX_HIDDEN_ITEMS = 64
-"""In a tuple or a list, each of whose numbers becomes an argument."""
+"""The most numbers that a hidden tuple or list may hold, since each becomes an argument."""
 
 
 @dataclass
 class History:
-    """What compiling has shown about the places that a kernel reads."""
+    """What earlier compilations have shown about the places that a kernel reads."""
 
     seen: dict[Place, set[Hashable]] = field(default_factory=lambda: defaultdict(set))
-    """The keys of the values that each has had, as many as it takes to tell that it changes."""
+    """The keys of the values that each place has had, up to as many as show that it keeps changing.
+    """
     needed: set[Place] = field(default_factory=set)
-    """Those that cannot be hidden."""
+    """The places whose values the kernel needs as constants, so that they cannot be hidden."""
 
     @classmethod
     def of_all(cls, histories: Iterable["History"]) -> "History":
+        """Merges some histories into a new one."""
         total = cls()
         for history in histories:
             total.needed |= history.needed
@@ -55,28 +57,28 @@ class History:
         return total
 
 
-class Chooser:
-    """Makes the choices for one compilation. What it finds out is added to `learnt`."""
+class HidingPolicy:
+    """Chooses what to hide in one compilation. What it finds out is added to `learnt`."""
 
     def __init__(self, past: History):
         self._past, self.learnt = past, History()
 
     def tables(self, outside: Outside, only_large: bool) -> dict[Place, Hidden]:
-        """The arrays that can be hidden. A large one cannot take a run-time index as a constant."""
+        """Returns the arrays that can be hidden. A large one must be, to take a run-time index."""
         return {
             place: hidden
             for place, x in outside.tables().items()
             if (is_large_table(x) or not only_large) and not outside.must_stay(place)
-            if (hidden := self._table(place, x))
+            if (hidden := self._hide_table(place, x))
         }
 
     def candidates(self, outside: Outside, with_tables: bool) -> dict[Place, Hidden]:
-        """What is worth hiding, of all that a program has compiled in."""
+        """Returns what is worth hiding, of all that a program has compiled in."""
         found: dict[Place, Hidden | None] = {}
         if with_tables:
-            found = {place: self._table(place, x) for place, x in outside.tables().items()}
+            found = {place: self._hide_table(place, x) for place, x in outside.tables().items()}
         for place, value in outside.constants.items():
-            if (hidden := _numbers(place, value)) and self._keeps_changing(place, value):
+            if (hidden := _hide_numbers(place, value)) and self._keeps_changing(place, value):
                 found[place] = hidden
         self.learnt.needed |= self._past.needed.intersection(found)
         return {
@@ -86,16 +88,20 @@ class Chooser:
         }
 
     def _keeps_changing(self, place: Place, value: Any) -> bool:
+        """Records a place's value, and returns whether it has had too many to compile in."""
         keys = self.learnt.seen[place] = set(self._past.seen.get(place, ()))
         if len(keys) <= _VALUES_COMPILED_IN:
             keys.add(value_key(value))
         return len(keys) > _VALUES_COMPILED_IN
 
-    def _table(self, place: Place, table: np.ndarray) -> Hidden | None:
-        """A small table has its extents compiled in, unless they keep changing too."""
+    def _hide_table(self, place: Place, table: np.ndarray) -> Hidden | None:
+        """Returns how to hide an array, or None if it cannot be an argument.
+
+        A small table has its extents compiled in, unless they keep changing too.
+        """
         if type(table) not in (np.ndarray, np.memmap) or not table.dtype.isnative:
             return None
-        if (form := _form(table)) is None:
+        if (form := _argument_form(table)) is None:
             return None
         varies = self._keeps_changing(place.then(Read.ATTRIBUTE, "shape"), table.shape)
         assert isinstance(form.type, MemRefType)
@@ -105,10 +111,10 @@ class Chooser:
 
 
 def may_raise_for_hiding(program: Program) -> bool:
-    """Whether `**`, `<<` or a mask may raise just because an int is hidden.
+    """Returns whether `**`, `<<` or a mask may raise just because an int is hidden.
 
-    With constants, Python itself works out `2 ** -n` and `(1 << n) % m`, whatever `n` is, and
-    `(a * b) & n` needs no check. A kernel must not start to fail because `n` keeps changing.
+    With constants, Python itself works out `2 ** -n` and `(1 << n) % m`, whatever `n` is, and `(a *
+    b) & n` needs no check. A kernel must not start to fail because `n` keeps changing.
     """
     powers = {
         kernel.source.position(node)
@@ -118,6 +124,7 @@ def may_raise_for_hiding(program: Program) -> bool:
     }
     if not program.outside.hidden:
         return False
+    # These are computed from constants alone, or also from hidden numbers but nothing else.
     constant: set[SSAValue] = set()
     hidden: set[SSAValue] = set()
     for op in program.module.walk():
@@ -143,8 +150,8 @@ def _masks_checked_result(op: Operation, program: Program) -> bool:
     return any(x.owner in program.checked_ops for x in op.operands)
 
 
-def _form(value: Any) -> Type | None:
-    """None if a kernel cannot take the value as an argument."""
+def _argument_form(value: Any) -> Type | None:
+    """Returns the form of a value as an argument, or None if a kernel cannot take it as one."""
     if type(value) is int and not -(2**63) <= value < 2**63:
         return None
     try:
@@ -154,14 +161,14 @@ def _form(value: Any) -> Type | None:
     return form if isinstance(form, Type) else None
 
 
-def _numbers(place: Place, value: Any) -> Hidden | None:
-    """How to hide a number, or those in a sequence. None if there are none, or too many."""
+def _hide_numbers(place: Place, value: Any) -> Hidden | None:
+    """Returns how to hide a number or a sequence's numbers, or None for none or too many."""
     forms: dict[Place, Type] = {}
     sequences: list[Place] = []
     for part, x in _parts(place, value):
         if isinstance(x, tuple | list):
             sequences.append(part)
-        elif _is_ordinary_number(x) and (form := _form(x)):
+        elif _is_ordinary_number(x) and (form := _argument_form(x)):
             forms[part] = form
         if len(forms) > _MAX_HIDDEN_ITEMS:
             return None
@@ -169,11 +176,15 @@ def _numbers(place: Place, value: Any) -> Hidden | None:
 
 
 def _is_ordinary_number(x: object) -> bool:
-    """A subclass, such as an `IntEnum`, has attributes that a run-time value lacks."""
-    return type(x) in (bool, int, float) or (isinstance(x, np.generic) and is_number(x))
+    """Returns whether a run-time value can stand for `x`.
+
+    It would lack an `IntEnum`'s attributes.
+    """
+    return type(x) in (bool, int, float) or (isinstance(x, np.generic) and is_constant_number(x))
 
 
 def _parts(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
+    """Yields a value and all the items nested in it, each with its place."""
     yield place, value
     if isinstance(value, tuple | list):
         for position, item in enumerate(value):

@@ -20,11 +20,12 @@ from .source import FunctionSource, KernelBase, KernelTypeError, is_kernel
 from .versions import Versions
 
 _starting = fork_safe_lock()
+"""This lock lets only one of the threads that make a kernel's first call set it up."""
 
 
 @with_vectorcall
 class Kernel(KernelBase):
-    """Call it as the function. It is compiled for the types of its arguments, as needed."""
+    """A function that is compiled for the types of its arguments when it is called."""
 
     __slots__ = ("__dict__", "__weakref__", "_versions")
 
@@ -49,13 +50,13 @@ class Kernel(KernelBase):
         return self if instance is None else MethodType(self, instance)
 
     def ir(self, /, *arguments: Any, **keywords: Any) -> ModuleOp:
-        """The IR for arguments like these. Its public function has the kernel's name."""
+        """Returns the IR for arguments like these. Its public function has the kernel's name."""
         values = Binder(self.source.function).in_python(*arguments, **keywords)
         return Compilation(self, values).with_constants()
 
     def __reduce__(self) -> str | tuple[Any, ...]:
         here = inspect.currentframe()
-        return reduce_kernel(self, here and here.f_back)
+        return reduce_kernel(self, None if here is None else here.f_back)
 
     def __copy__(self) -> Self:
         return self
@@ -70,12 +71,13 @@ class Kernel(KernelBase):
 def _make(function: Any, options: dict[str, Any]) -> Any:
     if type(function) in (staticmethod, classmethod):
         return type(function)(_make(function.__func__, options))
-    if why := _why_not_a_kernel(function):
-        raise KernelTypeError(f"cannot make a kernel of {function!r}: {why}")
+    if reason := _refusal_reason(function):
+        raise KernelTypeError(f"cannot make a kernel of {function!r}: {reason}")
     return Kernel(FunctionSource(function, find_definition(function)), options)
 
 
-def _why_not_a_kernel(function: Any) -> str | None:
+def _refusal_reason(function: Any) -> str | None:
+    """Returns why a function cannot be made a kernel, or None if it can."""
     if is_kernel(function):
         return "it is one already"
     if isinstance(function, MethodType):

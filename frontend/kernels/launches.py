@@ -1,7 +1,7 @@
 """Finishes the loops of a kernel launch, between which only pure ops may stand.
 
-Python's arithmetic comes with checks. One that is the same for all of a loop moves in front of it,
-and any other moves into the innermost loop, where each thread makes it.
+Python's arithmetic comes with checks. A loop-invariant check is hoisted in front of its loop, and
+any other is sunk into the innermost loop, where each thread makes it.
 """
 
 from itertools import takewhile
@@ -19,7 +19,11 @@ from ...passes.utils.marks import REQUESTED
 
 
 def prepare_launch_loop(loop: tir.ForOp) -> None:
-    """Takes a bound loop that is about to be emitted. The loops inside it are finished."""
+    """Moves the checks out of a thread-bound loop that is about to be emitted.
+
+    The loops inside it have been prepared already. Only the outermost keeps the request for a race
+    check.
+    """
     loop.attributes[REQUESTED] = StringAttr("race-free")
     if (inner := _bound_loop_in(loop)) is None:
         return
@@ -41,5 +45,6 @@ def prepare_launch_loop(loop: tir.ForOp) -> None:
 
 
 def _bound_loop_in(loop: Operation) -> tir.ForOp | None:
+    """Returns the thread-bound loop directly inside `loop`, or None if there is none."""
     ops = loop.regions[0].ops
     return next((op for op in ops if isinstance(op, tir.ForOp) and thread_tag(op)), None)

@@ -1,4 +1,7 @@
-"""Emits a loop that carries variables, whose types are found by trying its body."""
+"""Emits a loop that carries variables.
+
+Their forms are found as a fixed point: the body is translated again until it widens none of them.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,15 +16,17 @@ from ...dialects.types import index
 from ...passes.utils.marks import REQUESTED
 from ..values.building import into
 from ..values.iteration import Iteration
-from ..values.joins import Form, Several, flatten, form_of, join_named, rebuild, types_of
+from ..values.joins import Form, TupleForm, flatten, form_of, join_named, rebuild, types_of
 from ..values.promotion import convert
 from .launches import prepare_launch_loop
 
 Step = Callable[[Sequence[Any], Expr | None], Any]
-"""Takes the variables' values, and the index if the loop counts."""
+"""A function of the variables' values and of the induction variable, if the loop has one."""
 
 
 class Loop:
+    """A loop under construction. `step` emits its body, and returns the variables' next values."""
+
     def __init__(
         self, names: Sequence[str], initial: Sequence[Any], forms: Sequence[Form], step: Step
     ):
@@ -29,18 +34,19 @@ class Loop:
         self._names, self._initial, self._step = names, initial, step
 
     def _flatten(self, values: Sequence[Any]) -> list[SSAValue]:
-        return flatten(values, Several(self.forms))
+        return flatten(values, TupleForm(self.forms))
 
     def _rebuild(self, values: Sequence[SSAValue]) -> Sequence[Any]:
-        return rebuild(Several(self.forms), iter(values))
+        return rebuild(TupleForm(self.forms), iter(values))
 
     def _body(self, counts: bool) -> tuple[Block, list[SSAValue]]:
-        """The body without its terminator, and the values for the next trip."""
+        """Returns the body without its terminator, and the values for the next iteration."""
+        counter_types = [index] if counts else []
         while True:
-            block = Block(arg_types=[*[index] * counts, *types_of(Several(self.forms))])
+            block = Block(arg_types=[*counter_types, *types_of(TupleForm(self.forms))])
             with into(block):
-                counter = Expr(block.args[0]) if counts else None
-                following = self._step(self._rebuild(block.args[counts:]), counter)
+                counter, carried = _split_counter(block.args, counts)
+                following = self._step(self._rebuild(carried), counter)
                 forms = tuple(map(join_named, self._names, self.forms, map(form_of, following)))
                 forms = tuple(map(join_named, self._names, forms, map(form_of, self._initial)))
                 if forms == self.forms:
@@ -49,6 +55,7 @@ class Loop:
             block.drop_all_references()
 
     def counted(self, over: Iteration) -> Sequence[Any]:
+        """Emits a `for` that runs to its end, and returns the variables' final values."""
         body, following = self._body(counts=True)
         bounds = over.begin.value, over.end.value
         with into(body):
@@ -66,16 +73,34 @@ class Loop:
         return self._rebuild(emit(loop))
 
     def general(self, over: Iteration | None, goes_on: Step) -> Sequence[Any]:
-        """A `while`, or a `for` that may end early."""
+        """Emits a `while`, or a `for` that may end early, and returns the variables' final values.
+
+        `goes_on` emits the test before each iteration.
+        """
         counts = over is not None
         body, following = self._body(counts)
         with into(body):
-            emit(scf.YieldOp(*[(Expr(i) + 1).value for i in body.args[:counts]], *following))
+            counter, _ = _split_counter(body.args, counts)
+            if counter is not None:
+                following.insert(0, (counter + 1).value)
+            emit(scf.YieldOp(*following))
         test = Block(arg_types=body.arg_types)
         with into(test):
-            cond = goes_on(
-                self._rebuild(test.args[counts:]), Expr(test.args[0]) if counts else None
-            )
+            counter, carried = _split_counter(test.args, counts)
+            cond = goes_on(self._rebuild(carried), counter)
             emit(scf.ConditionOp(convert(cond, i1).value, *test.args))
-        initial = [*([over.begin.value] if over else []), *self._flatten(self._initial)]
-        return self._rebuild(emit(scf.WhileOp(initial, body.arg_types, [test], [body]))[counts:])
+        initial = self._flatten(self._initial)
+        if over is not None:
+            initial.insert(0, over.begin.value)
+        results = emit(scf.WhileOp(initial, body.arg_types, [test], [body]))
+        _, final = _split_counter(results, counts)
+        return self._rebuild(final)
+
+
+def _split_counter(
+    values: Sequence[SSAValue], counts: bool
+) -> tuple[Expr | None, Sequence[SSAValue]]:
+    """Separates the induction variable, which comes first if there is one, from the others."""
+    if counts:
+        return Expr(values[0]), values[1:]
+    return None, values

@@ -1,10 +1,13 @@
-"""The message of an `assert` or a `raise`, whose run-time values are formatted when it fails.
+"""Emits an `assert` or a `raise`, whose message is formatted at run time, when it fails.
 
-f"x is {x:.2f}"   =>   tir.assert ..., %x {message = "x is {}", formats = ["%.2f"]}
+    f"x is {x:.2f}"   =>   tir.assert ..., %x {message = "x is {}", formats = ["%.2f"]}
+
+Constants are formatted now, by Python. A format that `printf` cannot match is refused.
 """
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from xdsl.dialects.builtin import ArrayAttr, StringAttr, f64, i1
@@ -12,7 +15,7 @@ from xdsl.dialects.builtin import ArrayAttr, StringAttr, f64, i1
 from ...dialects import tir
 from ...dialects.expr import Expr, const, emit
 from ...dialects.tir.control import SHORTEST
-from ..values.constants import is_constant, thawed
+from ..values.constants import is_constant, with_real_lists
 from ..values.errors import Unsupported
 from ..values.joins import choose
 from ..values.operators import truth
@@ -34,25 +37,39 @@ class Field(NamedTuple):
 
 
 def raise_error(kind: str, fields: Sequence[Field], cond: Expr | None = None) -> None:
-    """Emits what raises the exception `kind`, unless `cond` holds."""
+    """Emits ops that raise the exception `kind`, unless `cond` holds.
+
+    If a field's type or wording is known only at run time, each possibility gets its own assertion.
+    """
     fields = [part for field in fields for part in _parts_of(field)]
+
+    def raise_with(position: int, value: Any) -> None:
+        changed = list(fields)
+        changed[position] = fields[position]._replace(value=value)
+        raise_error(kind, changed, cond)
+
     for position, field in enumerate(fields):
-
-        def showing(value: Any, at: int = position) -> None:
-            changed = [*fields[:at], fields[at]._replace(value=value), *fields[at + 1 :]]
-            raise_error(kind, changed, cond)
-
         if isinstance(field.value, Choice):
-            return spread(showing, field.value)
-        if _is_shown_as_a_word(field):
-            return choose(truth(field.value), [lambda: showing(True), lambda: showing(False)])
-    text, values, formats = "", list[Expr](), list[str]()
+            spread(partial(raise_with, position), field.value)
+            return
+        if _is_run_time_bool(field):
+            choose(truth(field.value), [partial(raise_with, position, x) for x in (True, False)])
+            return
+    _emit_assertion(kind, fields, cond)
+
+
+def _emit_assertion(kind: str, fields: Sequence[Field], cond: Expr | None) -> None:
+    text = ""
+    values: list[Expr] = []
+    formats: list[str] = []
     for field in fields:
         if is_constant(field.value):
             text += _constant_text(field).replace("{}", "{ }")
         else:
             value, format = _for_printf(field)
-            text, values, formats = text + "{}", [*values, value], [*formats, format]
+            text += "{}"
+            values.append(value)
+            formats.append(format)
     properties: dict[str, Any] = {"kind": StringAttr(kind), "message": StringAttr(text)}
     if any(formats):
         properties["formats"] = ArrayAttr(map(StringAttr, formats))
@@ -61,7 +78,7 @@ def raise_error(kind: str, fields: Sequence[Field], cond: Expr | None = None) ->
 
 
 def _parts_of(field: Field) -> list[Field]:
-    """A tuple of run-time values, such as a shape, is shown item by item."""
+    """Splits a tuple of run-time values, such as a shape, into its items and its punctuation."""
     if type(field.value) is not tuple or is_constant(field.value) or field.specification:
         return [field]
     parts = [Field("(")]
@@ -70,19 +87,19 @@ def _parts_of(field: Field) -> list[Field]:
     return [*parts[:-1], Field(",)" if len(field.value) == 1 else ")")]
 
 
-def _is_shown_as_a_word(field: Field) -> bool:
+def _is_run_time_bool(field: Field) -> bool:
     is_a_value = isinstance(field.value, Expr) and not field.value.lanes
     return is_a_value and type_of(field.value).scalar.is_bool
 
 
 def _constant_text(field: Field) -> str:
-    value = thawed(field.value)
+    value = with_real_lists(field.value)
     converted = _CONVERSIONS[field.conversion](value) if field.conversion else value
     return format(converted, field.specification)
 
 
 def _for_printf(field: Field) -> tuple[Expr, str]:
-    """A run-time value and its format."""
+    """Returns a field's run-time value, and the `printf` format that shows it as Python would."""
     x, match = field.value, _SPECIFICATION.fullmatch(field.specification)
     if not isinstance(x, Expr):
         raise Unsupported(f"{describe(x)} in a message")

@@ -1,4 +1,4 @@
-"""The options with which a kernel and those that it calls are built, as one module."""
+"""Merges the options of a kernel and of those that it calls, which are built as one module."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,10 +10,10 @@ from .source import KernelBase
 
 
 def merged_options(kernels: Sequence[KernelBase]) -> dict[str, Any]:
-    """The first kernel's options, with what the others ask for.
+    """Returns the first kernel's options, with what the others ask for.
 
     A check that any kernel asks for applies to all of them, and so does a target or a library.
-    The IR itself says which products must not fuse.
+    `fuse_fma` is always on, since the IR itself says which products must not fuse.
     """
     options = kernels[0].options | {"fuse_fma": True}
     for check in ("check_bounds", "sanitize"):

@@ -1,6 +1,9 @@
-"""Everything that a kernel reads from outside itself goes through here, and leaves a guard.
+"""Reads what a kernel uses from outside itself, and records a guard for each read.
 
     settings.dt * x     the global `settings` is a Settings, and its attribute `dt` equals 0.1
+
+A *place* is the path by which a value was reached, and a *guard* is a test of the value at a place.
+Compiled code serves a call only if all its guards hold.
 
 An instance or a container is guarded by its type and by what is read from it, so another one with
 the same content needs no new code. A *hidden* number or array is guarded by its type alone: the
@@ -20,8 +23,8 @@ import numpy as np
 from ...dialects.types import shape_of
 from ...runtime.calling.guards import Guard, Keyed, Place, Read, Test
 from ..values.errors import Unsupported
-from ..values.joins import Fixed, Form, FrozenList, Several
-from ..values.promotion import Type, describe, is_number
+from ..values.joins import ConstantForm, Form, FrozenList, TupleForm
+from ..values.promotion import Type, describe, is_constant_number
 from . import contents, properties
 from .source import FunctionSource, KernelBase, is_kernel
 
@@ -31,25 +34,26 @@ class Hidden(NamedTuple):
 
     forms: Mapping[Place, Type]
     sequences: Sequence[Place] = ()
-    """The tuples and lists that those are items of."""
+    """The places of the tuples and lists that hold those numbers."""
 
 
 class Outside:
     """Reads globals, closure cells and the objects that they lead to, for one program."""
 
     def __init__(self, hiding: Iterable[Hidden] = (), values: dict[Place, Any] | None = None):
-        """`values` are those read so far. Tracing again with them sees the same outside."""
+        """Takes the `values` read so far, so that each translation sees the same ones."""
         self.hidden: dict[Place, Any] = {}
         """The form of each hidden argument."""
-        self._spread_places: set[Place] = set()
+        self._unpacked_places: set[Place] = set()
+        """The sequences that hold hidden numbers, and so are read item by item."""
         for forms, sequences in hiding:
             self.hidden.update(forms)
-            self._spread_places.update(sequences)
+            self._unpacked_places.update(sequences)
         self.values = {} if values is None else values
-        for place in [*self.hidden, *self._spread_places]:
-            self._spread_places.update(self._tuples_around(place))
+        for place in [*self.hidden, *self._unpacked_places]:
+            self._unpacked_places.update(self._tuples_around(place))
         self._parts_of_arguments: set[Place] = set()
-        """What was read along with an argument, before there was a function to hide it in."""
+        """The places that were read along with an argument, before anything could be hidden."""
         self.constants: dict[Place, Any] = {}
         """The values and the plain lists that have been compiled in."""
         self._guards: dict[Guard, None] = {}
@@ -57,16 +61,21 @@ class Outside:
         self._followed: dict[Place, Any] = {}
         """The objects that matter by what is read from them."""
         self._copied_functions: dict[object, Place] = {}
-        """Where the function of each unpickled kernel is."""
-        # The rest go by the id of a followed object.
+        """The place of each unpickled kernel's function."""
+        # The remaining fields refer to followed objects by their `id`.
         self._first_place: dict[int, Place] = {}
+        """The place at which each object was first found."""
         self._looked_into: set[int] = set()
+        """The objects of which an attribute or an item has been read."""
         self._used_whole: set[int] = set()
+        """The objects whose whole content is guarded."""
         self._elements_read: set[int] = set()
+        """The objects of which more than the shape and the dtype has been read."""
         self._must_stay: set[int] = set()
+        """The objects that cannot be hidden."""
 
     def name(self, source: FunctionSource, name: str) -> Any:
-        """The value of a name that is not one of the function's own variables."""
+        """Returns the value of a name that is not one of the function's own variables."""
         function, free = source.function, source.function.__code__.co_freevars
         of_copy = self._copied_functions.get(function)
         if name not in free:
@@ -87,7 +96,7 @@ class Outside:
         return self._read(Place(Read.GLOBAL, Keyed((name, globals, builtins))))
 
     def _global_of_copy(self, function: Place, name: str) -> Any:
-        """Reads through the copy, so that the guards serve any other copy of the kernel too."""
+        """Reads a global through an unpickled kernel, so the guards serve other copies too."""
         for scope in ("__globals__", "__builtins__"):
             names = function.then(Read.ATTRIBUTE, scope)
             if name in self.value_at(names):
@@ -96,7 +105,7 @@ class Outside:
         raise NameError(f"name {name!r} is not defined")
 
     def attribute(self, owner: Any, name: str) -> Any:
-        """`owner.name`, where the owner is known while compiling."""
+        """Evaluates `owner.name`, where the owner is known while compiling."""
         if type(owner) is ModuleType and contents.is_singleton(owner) and name in vars(owner):
             return self._global(name, vars(owner), vars(owner))  # That is quicker to check.
         if (place := self._place_of(owner)) is None:
@@ -109,8 +118,10 @@ class Outside:
 
     def _check_property(self, place: Place, owner: Any, name: str) -> None:
         value = self.value_at(place.then(Read.ATTRIBUTE, name))
-        properties.require_settled(owner, name, value)
-        for attribute in properties.arrays_behind(owner, name) if contents.is_value(value) else ():
+        properties.require_stable(owner, name, value)
+        if not contents.is_value(value):
+            return
+        for attribute in properties.arrays_behind(owner, name):
             # As a table, the array must not share memory with an argument that is written.
             if isinstance(array := self._read(place.then(Read.ATTRIBUTE, attribute)), np.ndarray):
                 self._looked_into.add(id(array))
@@ -118,13 +129,14 @@ class Outside:
                 self._must_stay.add(id(array))
 
     def item(self, container: Any, index: Any) -> Any:
-        """`container[index]`, where the index is known while compiling."""
+        """Evaluates `container[index]`, where the index is known while compiling."""
         self.whole(index)
         if (place := self._place_of(container)) is None:
             return container[index]
         for key in index if isinstance(index, tuple) else [index]:
             self._pin(key)
-            if isinstance(container, np.ndarray) and is_number(key) and key < 0:
+            if isinstance(container, np.ndarray) and is_constant_number(key) and key < 0:
+                # A hidden array would raise for a negative index.
                 self._must_stay.add(id(self._outermost_array(place)))
         self._elements_read.add(id(container))
         return self._read(place.then(Read.ITEM, index))
@@ -135,7 +147,7 @@ class Outside:
             self._elements_read.add(id(array))
 
     def whole(self, thing: Any) -> Any:
-        """Gives back `thing`, all of whose content the caller is about to use."""
+        """Guards all the content of `thing`, which the caller is about to use, and returns it."""
         if isinstance(thing, tuple):
             if id(thing) in self._first_place:
                 contents.require_checkable(thing)
@@ -155,7 +167,7 @@ class Outside:
 
     @contextmanager
     def passing(self, stand_ins: Sequence[Any]) -> Iterator[None]:
-        """Meanwhile, these run-time values stand for the hidden ones."""
+        """Makes these run-time values stand for the hidden ones inside the `with`."""
         outer, self._stand_ins = self._stand_ins, dict(zip(self.hidden, stand_ins, strict=True))
         try:
             yield
@@ -163,7 +175,7 @@ class Outside:
             self._stand_ins = outer
 
     def passed(self) -> tuple[Any, ...]:
-        """The run-time values that stand for the hidden ones in the function at hand."""
+        """Returns the run-time values that stand for the hidden ones in the function at hand."""
         return tuple(self._stand_ins.values())
 
     def finish(self, result: Form) -> None:
@@ -182,7 +194,7 @@ class Outside:
                 self._pin(thing)
 
     def tables(self) -> dict[Place, np.ndarray]:
-        """The NumPy arrays whose elements may have been compiled in."""
+        """Returns the NumPy arrays whose elements may have been compiled in."""
         return {
             place: thing
             for place, thing in self._followed.items()
@@ -192,13 +204,13 @@ class Outside:
         }
 
     def must_stay(self, place: Place) -> bool:
-        """Whether a run-time value would not behave as the object at this place does."""
+        """Returns whether a place must stay constant, because hiding it would change behaviour."""
         places = {place, *self._tuples_around(place)}
         is_pinned = any(id(self.values[x]) in self._must_stay for x in places)
         return is_pinned or not places.isdisjoint(self._parts_of_arguments)
 
     def guards(self) -> list[Guard]:
-        """All that the program assumes, in the order in which it was read."""
+        """Returns guards for all that the program assumes, in the order in which it was read."""
         by_type: dict[type, list[Place]] = defaultdict(list)
         for place in self._first_place.values():
             by_type[type(self.values[place])].append(place)
@@ -229,7 +241,7 @@ class Outside:
         return place
 
     def _place_of(self, owner: Any) -> Place | None:
-        """None if all that can be read from the owner is guarded already."""
+        """Returns an object's place, or None if all that can be read from it is guarded already."""
         if place := self._first_place.get(id(owner)):
             self._looked_into.add(id(owner))
             return place
@@ -242,7 +254,7 @@ class Outside:
         return self._constant(owner)
 
     def value_at(self, place: Place) -> Any:
-        """The value at a place, which is read only once."""
+        """Returns the value at a place, which is read only once."""
         if place not in self.values:
             key = place.key.value
             if place.owner is None:
@@ -253,11 +265,12 @@ class Outside:
         return self.values[place]
 
     def _read(self, place: Place) -> Any:
+        """Returns what the kernel sees at a place, and guards it."""
         value = self.value_at(place)
         if place in self.hidden:
             return self._stand_ins[place]
-        if place in self._spread_places:
-            return self._spread(place, value)
+        if place in self._unpacked_places:
+            return self._unpack(place, value)
         if contents.is_value(value):
             self._guard(place, Test.IS if contents.is_singleton(value) else Test.EQUAL, value)
             self.constants[place] = value
@@ -266,6 +279,7 @@ class Outside:
         return value
 
     def _follow(self, place: Place, thing: Any) -> None:
+        """Guards an object's type, and records its place so that reads from it can be guarded."""
         self._followed[place] = thing
         if (first := self._first_place.setdefault(id(thing), place)) != place:
             self._guards[Guard(place, Test.ALIAS, others=(first,))] = None
@@ -289,8 +303,8 @@ class Outside:
         self._guard(place.then(Read.APPLY, len), Test.EQUAL, len(sequence))
         return [self._read(place.then(Read.ITEM, i)) for i in range(len(sequence))]
 
-    def _spread(self, place: Place, sequence: Any) -> Any:
-        """A sequence with run-time values in place of its hidden items."""
+    def _unpack(self, place: Place, sequence: Any) -> Any:
+        """Returns a sequence with run-time values in place of its hidden items."""
         self._guard(place, Test.TYPE, type(sequence))
         kind = FrozenList if type(sequence) is list else type(sequence)
         return tuple.__new__(kind, self._items(place, sequence))
@@ -317,7 +331,7 @@ class Outside:
             self._must_stay.add(id(thing))
 
     def _tuples_around(self, place: Place) -> Iterator[Place]:
-        """The tuples that the value at this place is an item of, at any depth."""
+        """Yields the places of the tuples that hold the value at this place, at any depth."""
         while place.read == Read.ITEM and place.owner:
             place = place.owner
             if not isinstance(self.value_at(place), tuple):
@@ -325,7 +339,7 @@ class Outside:
             yield place
 
     def _outermost_array(self, place: Place) -> Any:
-        """The array that the one at this place is a row or another view of, or else that one."""
+        """Returns the array of which the one at this place is a view, or else that array itself."""
         while place.owner and isinstance(self.value_at(place.owner), np.ndarray):
             place = place.owner
         return self.values[place]
@@ -333,6 +347,7 @@ class Outside:
 
 @cache
 def _has_key(name: str) -> Callable[[Any], bool]:
+    """Returns a test for a key. It is cached, so that equal guards compare equal."""
     return operator.methodcaller("__contains__", name)
 
 
@@ -344,8 +359,9 @@ def _look_up(name: str, *scopes: dict[str, Any]) -> Any:
 
 
 def _things_in(form: Form) -> Iterator[Any]:
-    if isinstance(form, Fixed):
+    """Yields the constants in a form."""
+    if isinstance(form, ConstantForm):
         yield form.thing
-    elif isinstance(form, Several):
+    elif isinstance(form, TupleForm):
         for item in form.items:
             yield from _things_in(item)

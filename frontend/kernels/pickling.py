@@ -1,4 +1,4 @@
-"""How a kernel travels to another process.
+"""Pickles a kernel, so that it can be sent to another process.
 
 One that can be imported goes by name. Any other goes as cloudpickle sends a plain function, with
 the globals and closure cells that it refers to, and also with its text. What arrives is a *copy*.
@@ -18,7 +18,10 @@ from .source import FunctionSource, KernelBase
 
 
 def reduce_kernel(kernel: KernelBase, pickler: FrameType | None) -> str | tuple[Any, ...]:
-    """What `__reduce__` gives. `pickler` is the frame that has asked for it."""
+    """Returns the result of a kernel's `__reduce__`.
+
+    `pickler` is the frame that has called that.
+    """
     source = kernel.source
     if _is_importable(kernel):
         return source.function.__qualname__
@@ -34,6 +37,7 @@ def reduce_kernel(kernel: KernelBase, pickler: FrameType | None) -> str | tuple[
 
 
 def _is_importable(kernel: KernelBase) -> bool:
+    """Returns whether another process can find this very kernel by its module and its name."""
     function = kernel.source.function
     module = sys.modules.get(function.__module__)
     if module is None or module is sys.modules.get("__main__") or module.__spec__ is None:
@@ -49,6 +53,7 @@ def _is_importable(kernel: KernelBase) -> bool:
 def _fill_copy(
     kernel: Any, state: tuple[FunctionType, CodeType, bytes, dict[str, Any], dict[str, Any]]
 ) -> None:
+    """Initialises an unpickled kernel from the state that `reduce_kernel` has saved."""
     function, code, pickled, options, attributes = state
     # The function itself may have come by name, from another text than the sender's.
     same = function.__code__ == code

@@ -1,4 +1,8 @@
-"""A kernel and those that it calls, as one module with a function for each use of each."""
+"""Translates a kernel and those that it calls into one module.
+
+Kernels are monomorphised: each gets a function for each combination of forms that it is called
+with.
+"""
 
 import ast
 import itertools
@@ -15,7 +19,16 @@ from xdsl.ir import Block, Operation, Region
 from ...dialects.expr import emit
 from ..values.building import into
 from ..values.errors import Unsupported
-from ..values.joins import Fixed, Form, Several, flatten, form_of, join_named, rebuild, types_of
+from ..values.joins import (
+    ConstantForm,
+    Form,
+    TupleForm,
+    flatten,
+    form_of,
+    join_named,
+    rebuild,
+    types_of,
+)
 from ..values.masks import drop_masked_checks
 from .binding import Binder
 from .expressions import Evaluator
@@ -32,45 +45,52 @@ class _Instance:
 
     name: str
     fuse_fma: bool | None
-    """The option of its kernel. If that gives none, False passes down from the caller."""
+    """The kernel's option. A kernel that does not set it inherits False from its caller."""
     is_public: bool
     result: Form | None = None
-    """While it is being compiled, what its `return`s have given so far."""
+    """The form of the result. During translation, it is the join of the `return`s so far."""
     assumed: Form | None = None
-    """What a recursive call took the result to be."""
+    """The form that a recursive call took the result to have."""
 
 
 class Program:
-    """Each function takes its kernel's arguments, and then all the hidden ones of `outside`."""
+    """A translated kernel, with the kernels that it calls.
 
-    def __init__(self, kernel: KernelBase, forms: Several, outside: Outside):
-        self._instances: dict[tuple[KernelBase, Several, bool | None], _Instance] = {}
+    Each function takes its kernel's arguments, and then all the hidden ones of `outside`.
+    """
+
+    def __init__(self, kernel: KernelBase, forms: TupleForm, outside: Outside):
+        self._instances: dict[tuple[KernelBase, TupleForm, bool | None], _Instance] = {}
         self._functions: list[func.FuncOp] = []
-        self._hidden = Several(tuple(outside.hidden.values()))
+        self._hidden = TupleForm(tuple(outside.hidden.values()))
         self.outside = outside
         self.checked_ops: set[Operation] = set()
         """The ops on Python ints that are checked for overflow."""
-        self.result = self._instance(kernel, forms, None).result or Fixed(None)
+        self.result = self._instance(kernel, forms, None).result or ConstantForm(None)
         self.module = ModuleOp(list(reversed(self._functions)))
         self.kernels = list(dict.fromkeys(kernel for kernel, *_ in self._instances))
-        """The kernel, and then those that it calls."""
+        """The kernel itself, followed by those that it calls."""
         outside.finish(self.result)
 
     def _call(
         self, caller: _Instance, kernel: Any, arguments: Sequence[Any], keywords: dict[str, Any]
     ) -> Any:
-        """Calls anything that `is_kernel`."""
+        """Emits a call of a kernel or of a bound kernel, and returns its result."""
         if type(kernel) is MethodType:
             arguments = self.outside.attribute(kernel, "__self__"), *arguments
             kernel = self.outside.attribute(kernel, "__func__")
         values = Binder(kernel.source.function).in_kernel(self.outside, arguments, keywords)
-        forms = Several(tuple(form_of(x, variable=True) for x in values))
+        forms = TupleForm(tuple(form_of(x, variable=True) for x in values))
         callee = self._instance(kernel, forms, False if caller.fuse_fma is False else None)
-        result = callee.assumed = callee.result or Fixed(None)
+        result = callee.assumed = callee.result or ConstantForm(None)
         operands = [*flatten(values, forms), *flatten(self.outside.passed(), self._hidden)]
         return rebuild(result, iter(emit(func.CallOp(callee.name, operands, types_of(result)))))
 
-    def _instance(self, kernel: KernelBase, forms: Several, inherited: bool | None) -> _Instance:
+    def _instance(self, kernel: KernelBase, forms: TupleForm, inherited: bool | None) -> _Instance:
+        """Returns the function for a kernel and some forms, and translates it if it is new.
+
+        A recursive kernel is translated again until its result has the form that its calls assumed.
+        """
         source, fuse_fma = kernel.source, kernel.options.get("fuse_fma", inherited)
         if (key := (kernel, forms, fuse_fma)) not in self._instances:
             stem, taken = source.function.__name__, {x.name for x in self._instances.values()}
@@ -84,12 +104,12 @@ class Program:
                 while instance.assumed not in (None, instance.result):
                     instance.assumed = None
                     block = self._body(source, forms, instance)
-            type = (block.arg_types, types_of(instance.result or Fixed(None)))
+            type = (block.arg_types, types_of(instance.result or ConstantForm(None)))
             self._functions.append(func.FuncOp(instance.name, type, Region(block), visibility))
             self._functions[-1].location = source.position(source.tree).to_attribute()
         return self._instances[key]
 
-    def _body(self, source: FunctionSource, forms: Several, instance: _Instance) -> Block:
+    def _body(self, source: FunctionSource, forms: TupleForm, instance: _Instance) -> Block:
         def on_return(value: Any) -> None:
             form = form_of(value, variable=True)
             instance.result = join_named(RESULT, instance.result or form, form)
@@ -105,11 +125,14 @@ class Program:
             parameters = [*declared.posonlyargs, *declared.args, *declared.kwonlyargs]
             for parameter, value in zip(parameters, given, strict=True):
                 evaluator.bind(ast.copy_location(ast.Name(parameter.arg), parameter), value)
-            on_return(result := Translator(evaluator, on_return).function())
+            result = Translator(evaluator, on_return).function()
+            on_return(result)
             if instance.is_public and instance.assumed is None:
-                returned, instance.result = for_python(result, instance.result or Fixed(None))
+                returned, instance.result = for_python(
+                    result, instance.result or ConstantForm(None)
+                )
             else:
-                returned = flatten(result, instance.result or Fixed(None))
+                returned = flatten(result, instance.result or ConstantForm(None))
             emit(func.ReturnOp(*returned))
         self.checked_ops |= drop_masked_checks(block)
         mark_strict_products(block, instance.fuse_fma)

@@ -16,11 +16,12 @@ _ABOUT_SHAPES = frozenset({"len", "shape", "ndim", "size", "dtype"})
 
 
 def is_property(owner: Any, name: str) -> bool:
+    """Returns whether an attribute is a `property`, without running its getter."""
     return isinstance(inspect.getattr_static(type(owner), name, None), property)
 
 
-def require_settled(owner: Any, name: str, value: Any) -> None:
-    """Refuses a getter that counts or draws, given the value that it has just had."""
+def require_stable(owner: Any, name: str, value: Any) -> None:
+    """Refuses a getter, such as a counter, that does not return `value` a second time."""
     if is_value(value) and value_key(getattr(owner, name)) != value_key(value):
         raise Unsupported(
             f"the property {name}, which changes each time that it is read; pass in its values"
@@ -28,7 +29,7 @@ def require_settled(owner: Any, name: str, value: Any) -> None:
 
 
 def arrays_behind(owner: Any, name: str) -> list[str]:
-    """The attributes of the owner that are arrays whose elements the getter may read."""
+    """Returns the names of the owner's arrays whose elements the getter may read."""
     code = getattr(inspect.getattr_static(type(owner), name).fget, "__code__", None)
     named = {x: inspect.getattr_static(owner, x, None) for x in code.co_names} if code else {}
     others = {x for x, attribute in named.items() if attribute is None}

@@ -23,8 +23,15 @@ class KernelOverflowError(CompileError, OverflowError):
     """A constant in a kernel that does not fit the type beside it."""
 
 
-_MISTAKES = (ArithmeticError, AttributeError, LookupError, NameError, ValueError, VerifyException)
-"""What else evaluating a kernel raises when the user has made a mistake."""
+_USER_ERRORS = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    NameError,
+    ValueError,
+    VerifyException,
+)
+"""The other exceptions that evaluating a kernel raises when the user has made a mistake."""
 
 
 class FunctionSource:
@@ -36,6 +43,7 @@ class FunctionSource:
         self.locals = {*function.__code__.co_varnames, *function.__code__.co_cellvars}
 
     def position(self, node: Any) -> Position:
+        """Returns a node's position, with its column in characters where `ast` counts bytes."""
         before = self.definition.lines[node.lineno].encode()[: node.col_offset].decode()
         return Position(self.definition.file, node.lineno, len(before) + 1)
 
@@ -49,7 +57,7 @@ class FunctionSource:
 
     @contextmanager
     def visiting(self, node: ast.AST) -> Iterator[None]:
-        """Ops get the node's position, and so does any mistake that shows meanwhile."""
+        """Gives a node's position to the ops and the errors that arise inside the `with`."""
         where = self.position(node)
         try:
             with at(where):
@@ -57,18 +65,23 @@ class FunctionSource:
         except CompileError as error:
             self.quote_lines(error)
             raise
-        except (Unsupported, TypeError, *_MISTAKES) as error:
-            kinds = {TypeError: KernelTypeError, OverflowError: KernelOverflowError}
-            kind = next((kinds[x] for x in kinds if isinstance(error, x)), CompileError)
+        except (Unsupported, TypeError, *_USER_ERRORS) as error:
             message = f"a kernel cannot use {error}" if isinstance(error, Unsupported) else error
             line = self.definition.lines[where.line]
-            raise kind(Diagnostic(where, str(message), line)) from None
+            raise _error_class(error)(Diagnostic(where, str(message), line)) from None
+
+
+def _error_class(error: Exception) -> type[CompileError]:
+    """Returns the class of `CompileError` that reports an exception, and is caught as it is."""
+    if isinstance(error, TypeError):
+        return KernelTypeError
+    return KernelOverflowError if isinstance(error, OverflowError) else CompileError
 
 
 class KernelBase:
-    """What the modules that `kernel.py` imports need to know of a `Kernel`.
+    """The fields of a `Kernel`, for the modules that `kernel.py` itself imports.
 
-    These are slots, so that `functools.wraps` does not copy them to a wrapper.
+    They are slots, so that `functools.wraps` does not copy them to a wrapper.
     """
 
     __slots__ = ("options", "origin", "source")
@@ -77,9 +90,9 @@ class KernelBase:
     options: dict[str, Any]
     """The options of `build` that the user has given."""
     origin: bytes | None
-    """For a copy that was unpickled, a digest of its text and its options."""
+    """A digest of the text and the options if this is an unpickled copy, and otherwise None."""
 
 
 def is_kernel(x: object) -> bool:
-    """Whether `x` is a kernel, or a kernel that is bound to an object as a method."""
+    """Returns whether `x` is a kernel, or a kernel that is bound to an object as a method."""
     return issubclass(type(x.__func__ if type(x) is MethodType else x), KernelBase)

@@ -52,9 +52,11 @@ _WORDS = {
     ast.TryStar: "`try`",
     ast.YieldFrom: "`yield from`",
 }
+"""The words for syntax that is refused, where the name of the node's class would not do."""
 
 
 def unsupported(node: ast.AST) -> Unsupported:
+    """Returns the error that refuses a node of the syntax tree."""
     return Unsupported(_WORDS.get(type(node), f"`{type(node).__name__.lower()}`"))
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..values.constants import fold, is_constant
 from ..values.errors import Unsupported
-from ..values.promotion import is_number
+from ..values.promotion import is_constant_number
 from .registry import Entry, always, call_implementation, find_function, never
 
 _DEFAULT_ADVICE = "it can call kernels and T's functions, so give a helper @T.kernel"
@@ -32,7 +32,7 @@ def call_library(
             return fold(function, *arguments, **keywords)
         except (ArithmeticError, ValueError):
             # The call may never be reached, so the implementation leaves the error to run time.
-            if entry.implementation is None or not all(map(is_number, arguments)):
+            if entry.implementation is None or not all(map(is_constant_number, arguments)):
                 raise
     if entry.implementation is None:
         raise Unsupported(f"the function {name}; {entry.advice or _DEFAULT_ADVICE}")

@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import i64
 
 from ..values.arrays import Array
 from ..values.joins import Row
-from ..values.promotion import Type, convert, describe, is_number, type_of
+from ..values.promotion import Type, convert, describe, is_constant_number, type_of
 
 
 def as_array(x: Any) -> Array:
@@ -23,7 +23,7 @@ def as_numpy_scalar(x: Any) -> Any:
     type = type_of(x)
     if not type.weak:
         return x
-    if is_number(x):
+    if is_constant_number(x):
         return np.asarray(x)[()]
     strong = Type(i64 if type.is_python_int else type.type, exact=type.exact)
     return strong.mark(convert(x, strong.storage))

@@ -11,7 +11,7 @@ from ..builtins import calls, intrinsics
 from ..values.arithmetic import calculate
 from ..values.arrays import Array
 from ..values.conditions import Condition, as_condition, either
-from ..values.constants import is_constant, thawed
+from ..values.constants import is_constant, with_real_lists
 from ..values.conversions import python_float, python_int
 from ..values.operations import operate
 from ..values.promotion import describe
@@ -91,5 +91,5 @@ def _len(x: Any) -> Any:
 
 @implements(print, folds=never)
 def _print(*values: Any) -> None:
-    shown = [str(thawed(x)) if is_constant(x) else x for x in values]
+    shown = [str(with_real_lists(x)) if is_constant(x) else x for x in values]
     spread(partial(calls.call_packed, ffi.PRINT, dtype=None), *shown)

@@ -44,6 +44,8 @@ class Entry(NamedTuple):
 
 
 class _Member(NamedTuple):
+    """A method or an attribute of arrays or of run-time numbers."""
+
     implementation: Function
     is_method: bool
 

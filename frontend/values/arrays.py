@@ -1,4 +1,4 @@
-"""A memref as a kernel sees it."""
+"""Arrays as a kernel sees them: memrefs, with NumPy's attributes and views."""
 
 import math
 import operator
@@ -24,10 +24,12 @@ from ...dialects.types import (
 )
 from ...passes.utils.building import emit_extent, load, values_of
 from .operators import OPERATORS
-from .promotion import Weak, convert, is_number, to_index
+from .promotion import Weak, convert, is_constant_number, to_index
 
 
 class Span(NamedTuple):
+    """The elements that a slice takes along one axis: `length` of them, `step` apart."""
+
     first: Expr
     length: Expr
     step: int
@@ -35,7 +37,10 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Array:
-    """A buffer, or what is left of one after its first indices, as in `m[i]`."""
+    """A buffer, or the part of one that its first indices select, as in `m[i]`.
+
+    Those indices wait in `prefix`, so that `m[i][j]` is one load, with no view in between.
+    """
 
     buffer: SSAValue
     prefix: tuple[Expr, ...] = ()
@@ -46,17 +51,16 @@ class Array:
 
     @property
     def shape(self) -> tuple[Any, ...]:
+        """The extents. Each is an int if it is static, and otherwise a run-time Python int."""
         axes = list(enumerate(shape_of(self.buffer.type)))[len(self.prefix) :]
         return tuple(Weak(emit_extent(self.buffer, i).value) if n is None else n for i, n in axes)
 
     @property
     def size(self) -> Any:
         shape = self.shape
-        return (
-            math.prod(shape)
-            if all(map(is_number, shape))
-            else reduce(OPERATORS[operator.mul][1], shape)
-        )
+        if all(map(is_constant_number, shape)):
+            return math.prod(shape)
+        return reduce(OPERATORS[operator.mul].emit, shape)
 
     @property
     def dtype(self) -> Any:
@@ -64,22 +68,29 @@ class Array:
 
     @property
     def type(self) -> Attribute:
-        """That of `whole()`."""
+        """The type of the memref that `whole` returns."""
+        if not self.prefix:
+            return self.buffer.type
         strides = layout_of(self.buffer.type).strides[len(self.prefix) :]
-        return strided_type(self.buffer.type, strides) if self.prefix else self.buffer.type
+        return strided_type(self.buffer.type, strides)
 
     def whole(self) -> SSAValue:
-        """A memref of just these elements."""
+        """Returns a memref of just this array's elements, emitting a view if there is a prefix."""
         if not self.prefix:
             return self.buffer
         return self.view([Span(to_index(0), to_index(n), 1) for n in self.shape]).buffer
 
     def view(self, axes: Sequence[Expr | Span]) -> "Array":
-        """Each axis has a span, or an index that drops it."""
-        if not (parts := [*self.prefix, *axes]):
+        """Emits a view. Each axis is given a span, or an index that drops the axis."""
+        parts = [*self.prefix, *axes]
+        if not parts:
             return self
         pairs = zip(parts, layout_of(self.buffer.type).strides, strict=True)
-        strides = [stride and stride * x.step for x, stride in pairs if isinstance(x, Span)]
+        strides = [
+            None if stride is None else stride * x.step
+            for x, stride in pairs
+            if isinstance(x, Span)
+        ]
         subview = memref.SubviewOp.get(
             self.buffer,
             [(x.first if isinstance(x, Span) else x).value for x in parts],
@@ -90,50 +101,55 @@ class Array:
         return Array(emit(subview)[0])
 
     def indices(self, given: Any, complete: bool = True) -> list[Expr]:
+        """Returns the buffer's indices for the subscript `given`.
+
+        Unless they must be `complete`, the subscript may leave out the last axes.
+        """
         given = given if isinstance(given, tuple | list) else (given,)
         if len(given) > self.ndim or (complete and len(given) < self.ndim):
             raise TypeError(f"this array has {self.ndim} axes, but {len(given)} are indexed")
         return [*self.prefix, *map(to_index, given)]
 
     def load(self, given: Any) -> "Expr | Array":
+        """Loads an element, or returns a subarray if the subscript leaves out some axes."""
         indices = self.indices(given, complete=False)
         if len(indices) < len(shape_of(self.buffer.type)):
             return Array(self.buffer, tuple(indices))
         return load(self.buffer, indices)
 
     def load_lanes(self, given: Any, lanes: int) -> Expr:
+        """Loads a vector of consecutive elements along the last axis."""
         type = with_lanes(element_type(self.buffer.type), lanes)
         return build_op(vector.LoadOp, type, Expr(self.buffer), *self.indices(given))
 
     def store_lanes(self, given: Any, value: Expr) -> None:
+        """Stores a vector in consecutive elements along the last axis."""
         stored = convert(value, with_lanes(element_type(self.buffer.type), value.lanes or 1))
         indices = values_of(self.indices(given))
         emit(vector.StoreOp.create(operands=[stored.value, self.buffer, *indices]))
 
 
 def buffer_type(shape: Sequence[Any], element: Attribute, scope: str = "") -> MemRefType:
-    """Extents that are not ints are dynamic."""
+    """Returns the type of a compact buffer. Extents that are not constants become dynamic."""
     if not is_scalar(element):
         raise TypeError(f"an array holds bools, ints or floats, not {element}")
-    if any(is_number(n) and operator.index(n) < 0 for n in shape):
+    if any(is_constant_number(n) and operator.index(n) < 0 for n in shape):
         raise ValueError(f"an array cannot have the shape {tuple(shape)}")
-    extents = [int(n) if is_number(n) else DYNAMIC_INDEX for n in shape]
-    return (
-        MemRefType(element, extents, memory_space=StringAttr(scope))
-        if scope
-        else MemRefType(element, extents)
-    )
+    extents = [int(n) if is_constant_number(n) else DYNAMIC_INDEX for n in shape]
+    if scope:
+        return MemRefType(element, extents, memory_space=StringAttr(scope))
+    return MemRefType(element, extents)
 
 
 def strided_type(like: Attribute, strides: Sequence[int | None]) -> MemRefType:
-    """The type of any view with these strides, of a buffer of the type `like`."""
+    """Returns the type of any view with these strides into a buffer of the type `like`."""
     assert isinstance(like, MemRefType)
     layout = StridedLayoutAttr(strides, None)
     return MemRefType(element_type(like), [DYNAMIC_INDEX] * len(strides), layout, like.memory_space)
 
 
 def common_buffer_type(a: Attribute, b: Attribute) -> Attribute | None:
-    """The type that both can be cast to, if there is one."""
+    """Returns the type that two memrefs can both be cast to, or None if there is none."""
     if not (isinstance(a, MemRefType) and isinstance(b, MemRefType)):
         return None
     if len({(x.element_type, x.get_num_dims(), x.memory_space) for x in (a, b)}) > 1:
@@ -147,10 +163,8 @@ def common_buffer_type(a: Attribute, b: Attribute) -> Attribute | None:
 
 
 def allocate(shape: Sequence[Any], element: Attribute, scope: str = "") -> Array:
-    """Zeroed memory that is freed when nothing can use it any more."""
-    type, sizes = (
-        buffer_type(shape, element, scope),
-        [to_index(n) for n in shape if not is_number(n)],
-    )
+    """Emits a zeroed array, which is freed when nothing can use it any more."""
+    type = buffer_type(shape, element, scope)
+    sizes = [to_index(n) for n in shape if not is_constant_number(n)]
     op = memref.AllocOp if scope or sizes else memref.AllocaOp
     return Array(emit(op.build(operands=[[n.value for n in sizes], []], result_types=[type]))[0])

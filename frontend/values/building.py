@@ -1,4 +1,9 @@
-"""Where the front end's ops go: into a block, checked, and with the user's Python position."""
+"""Emits the front end's ops into blocks, verified and located at the user's line of Python.
+
+The front end learns the types of a region's results only by translating its body. So it fills a
+detached block first, and builds the op around it afterwards. Where the types are known beforehand,
+it uses the builders in `passes/utils/building.py`.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,14 +26,15 @@ from ...passes.utils.building import place
 
 T = TypeVar("T")
 
-_FREE = (tir.ConstantOp, tir.CastOp)
-"""Ops that cost less than a branch around them."""
+_FREE_OPS = (tir.ConstantOp, tir.CastOp)
+"""The ops that cost less than a branch around them."""
 
 _location: ContextVar[LocationAttr] = ContextVar("location")
 
 
 @contextmanager
 def at(position: Position) -> Iterator[None]:
+    """Gives this source position to the ops that are emitted inside the `with`."""
     token = _location.set(position.to_attribute())
     try:
         yield
@@ -38,7 +44,7 @@ def at(position: Position) -> Iterator[None]:
 
 @contextmanager
 def into(block: Block) -> Iterator[None]:
-    """Emits at the end of `block`. An op that is not valid raises `TypeError`."""
+    """Emits at the end of `block`. An op that does not verify raises `TypeError`."""
 
     def append(op: Operation) -> Sequence[SSAValue]:
         op.location = _location.get(None) or UnknownLoc()
@@ -69,14 +75,19 @@ def with_positions() -> Iterator[None]:
 def branch(
     cond: Expr, arms: Sequence[Block], results: Callable[[int], Sequence[SSAValue]]
 ) -> Sequence[SSAValue]:
-    """Joins two arms. `results` emits, at the end of the arm with that number, what it gives."""
+    """Emits a branch between two detached blocks, and returns the values that they join.
+
+    `results` takes an arm's number, and returns that arm's values. It may emit ops at the arm's
+    end. Arms that cost nothing become `select`s, and pure ones with one result a
+    `tir.if_then_else`.
+    """
     yielded: list[Sequence[SSAValue]] = []
     for number, arm in enumerate(arms):
         with into(arm):
             yielded.append(results(number))
     differing = [pair for pair in zip(*yielded, strict=True) if pair[0] is not pair[1]]
     types = [first.type for first, _ in differing]
-    if all(map(is_scalar, types)) and all(isinstance(op, _FREE) for x in arms for op in x.ops):
+    if all(map(is_scalar, types)) and all(isinstance(op, _FREE_OPS) for x in arms for op in x.ops):
         for arm in arms:
             place_block(arm)
         pairs = zip(*yielded, strict=True)
@@ -113,14 +124,15 @@ class Deferred(Generic[T]):
 
 
 def hoist_common_start(first: Block, second: Block) -> dict[SSAValue, SSAValue]:
-    """Emits the ops that two unplaced blocks both start with, and takes them out of the blocks.
+    """Emits the ops that two detached blocks both start with, and takes them out of the blocks.
 
-    It gives the value that stands for each result that the second block has lost.
+    It returns the replacement for each result that the second block has lost.
     """
     merged: dict[SSAValue, SSAValue] = {}
-    while (kept := first.first_op) and (twin := second.first_op):
-        is_the_same = kept.is_structurally_equivalent(twin, {first: second})
-        if not is_the_same or kept.result_types != twin.result_types:
+    while first.first_op is not None and second.first_op is not None:
+        kept, twin = first.first_op, second.first_op
+        is_equivalent = kept.is_structurally_equivalent(twin, {first: second})
+        if not is_equivalent or kept.result_types != twin.result_types:
             break
         merged.update(zip(twin.results, kept.results, strict=True))
         Rewriter.replace_op(twin, [], kept.results)

@@ -20,26 +20,31 @@ from ...dialects.types import index, ui64
 from .promotion import Choice, Held, Holders, Type, convert, holders_of, holders_of_type, type_of
 
 _WIDE = tuple(BY_TYPE[type] for type in (index, ui64, f64))
+"""The 64-bit types, which are tried when none of the cases' own types holds them all."""
 
 
 class Case(NamedTuple):
+    """One of the types that a joined number may have, with the types that hold its values."""
+
     type: Type
     holders: Holders
 
     @classmethod
     def of(cls, x: Any) -> "Case":
+        """Returns the case of a number that is not a `Choice`."""
         if not (holders := holders_of(x)):
             raise OverflowError(f"the int {x} is past the 64 bits that a variable has")
         return cls(type_of(x), holders)
 
     def merges_with(self, other: "Case") -> bool:
-        """Whether one case can stand for both. No one holds both −1 and 2⁶³, for instance."""
+        """Returns whether one case can stand for both. None holds both −1 and 2⁶³, for instance."""
         scalar, shared = self.type.scalar, self.holders & other.holders
         same_type = (scalar, self.type.weak) == (other.type.scalar, other.type.weak)
         return same_type and any(holder.is_float == scalar.is_float for holder in shared)
 
 
 def _holder_for(cases: Sequence[Case]) -> Scalar | None:
+    """Returns a type that holds all the cases, or None. It prefers the narrowest of their own."""
     common = frozenset.intersection(*(case.holders for case in cases))
     own = (case.type.scalar for case in sorted(cases, key=lambda case: case.type.scalar.bits))
     return next((scalar for scalar in (*own, *_WIDE) if scalar in common), None)
@@ -47,19 +52,27 @@ def _holder_for(cases: Sequence[Case]) -> Scalar | None:
 
 @dataclass(frozen=True)
 class Cases:
-    """The form of a scalar that is not simply a value of one type."""
+    """The form of a scalar that needs more than an SSA value of its own type.
+
+    It has several cases, or it is an exact int, or more types hold it than hold any value of its
+    type.
+    """
 
     cases: tuple[Case, ...]
 
     @cached_property
     def holders(self) -> list[Scalar]:
-        """The type of the one value that the cases share, or else that of each case's value."""
+        """The type of the one value that the cases share, or else the type of each case's value."""
         if shared := _holder_for(self.cases):
             return [shared]
         return [_holder_for([case]) or case.type.scalar for case in self.cases]
 
     @property
     def types(self) -> list[Attribute]:
+        """The types of the SSA values that carry the number.
+
+        The tag comes first, if there is one.
+        """
         tag = [i32] if len(self.cases) > 1 else []
         return [*tag, *(holder.type for holder in self.holders)]
 
@@ -79,11 +92,16 @@ class Cases:
         return [value.value for value in (tag, *values)]
 
     def _position_of(self, option: Any) -> int:
+        """Returns the tag of the case that an option has been merged into."""
         own = Case.of(option)
         alike = [i for i, case in enumerate(self.cases) if case.merges_with(own)]
         return next((i for i in alike if self.cases[i].holders <= own.holders), alike[0])
 
     def _value(self, slot: int, options: Sequence[Any], positions: Sequence[int], x: Any) -> Expr:
+        """Emits the value of one slot.
+
+        If each case has a slot, those of the other cases get zero.
+        """
         type = self.holders[slot].type
         if len(self.holders) == 1 and isinstance(x, Choice) and x.shares_a_value:
             return x.options[0].cast(type)
@@ -95,24 +113,29 @@ class Cases:
         return x.by_tag(filled) if isinstance(x, Choice) else filled[0]
 
     def rebuild(self, values: Iterator[SSAValue]) -> Held | Choice:
+        """Takes the tag and the slots from `values`, and returns the number that they form."""
         tag = Expr(next(values)) if len(self.cases) > 1 else None
         held = [next(values) for _ in self.holders]
-        options = [Held(held[i % len(held)], *case) for i, case in enumerate(self.cases)]
+        if len(held) == 1:  # The cases share it.
+            held *= len(self.cases)
+        options = [Held(value, *case) for value, case in zip(held, self.cases, strict=True)]
         return options[0] if tag is None else Choice(tag, tuple(options))
 
 
 def _unchanged(x: Any, type: Attribute) -> Expr:
-    """`x` in a type that is known to hold it."""
+    """Converts `x`, with no check, to a type that is known to hold it."""
     return x.cast(type) if isinstance(x, Expr) else convert(x, type)
 
 
 def _simplest(cases: Sequence[Case]) -> Type | Cases:
+    """Returns the form for some cases, which is a plain `Type` if that loses nothing."""
     first = cases[0]
     is_plain = not first.type.exact and first.holders == holders_of_type(first.type.scalar)
     return first.type if len(cases) == 1 and is_plain else Cases(tuple(cases))
 
 
 def form_of_number(x: Any) -> Type | Cases:
+    """Returns the form that a scalar has as a run-time value."""
     return _simplest(list(map(Case.of, x.options if isinstance(x, Choice) else (x,))))
 
 
@@ -121,27 +144,27 @@ def _cases_of(form: Type | Cases) -> Sequence[Case]:
 
 
 def join_numbers(a: Type | Cases, b: Type | Cases) -> Type | Cases:
-    """The form that holds the scalars of two others."""
+    """Returns the form that holds the scalars of both forms."""
     cases = list(_cases_of(a))
     for new in _cases_of(b):
-        position = next((i for i, case in enumerate(cases) if case.merges_with(new)), None)
-        if position is None:
-            cases.append(new)
-        else:
-            old = cases[position]
-            cases[position] = Case(
-                max(old.type, new.type, key=_is_exact), old.holders & new.holders
-            )
+        _add_case(cases, new)
     ints = [case.type for case in cases if case.type.scalar.is_int]
-    if any(map(_is_exact, ints)) or len({type.weak for type in ints}) == 2:
+    mixes_python_and_numpy = len({type.weak for type in ints}) == 2
+    if mixes_python_and_numpy or any(type.exact for type in ints):
         cases = [Case(t._replace(exact=t.scalar.is_int), holders) for t, holders in cases]
-    return _simplest(sorted(cases, key=_order))
+    return _simplest(sorted(cases, key=_sort_key))
 
 
-def _is_exact(type: Type) -> bool:
-    return type.exact
+def _add_case(cases: list[Case], new: Case) -> None:
+    """Merges a case into the first one that can take it, or else appends it."""
+    for position, old in enumerate(cases):
+        if old.merges_with(new):
+            type = new.type if new.type.exact else old.type
+            cases[position] = Case(type, old.holders & new.holders)
+            return
+    cases.append(new)
 
 
-def _order(case: Case) -> tuple[object, ...]:
-    """One order for the cases, so that equal forms compare equal."""
+def _sort_key(case: Case) -> tuple[object, ...]:
+    """Sorts cases into a canonical order, so that equal forms compare equal."""
     return not case.type.weak, SCALARS.index(case.type.scalar), _WIDE[0] not in case.holders

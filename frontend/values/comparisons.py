@@ -16,14 +16,16 @@ from ...dialects.types import ui64, with_element
 from .promotion import Held, Type, as_int, common_type, convert, holders_of, type_of, with_scalar
 
 Test = Callable[[Any, Any], Any]
-"""One of Python's six comparisons."""
+"""One of Python's six comparison functions, such as `operator.lt`."""
 
 
 def comparison(test: Test) -> Callable[[Any, Any], Expr]:
+    """Returns the function that emits `test` on numbers of any types."""
+
     def compare(a: Any, b: Any) -> Expr:
         common = common_type(a, b)
         if common.weak or not any(type_of(x).scalar.is_float for x in (a, b)):
-            outcome = _exactly(test, a, b, common)
+            outcome = _compare_exactly(test, a, b, common)
         else:
             outcome = test(convert(a, common.type), convert(b, common.type))
         return with_scalar(common, i1).mark(outcome)
@@ -32,14 +34,18 @@ def comparison(test: Test) -> Callable[[Any, Any], Expr]:
 
 
 def _shared_holder(a: Any, b: Any) -> Scalar | None:
-    """A type that holds both. The best is one that an operand is in, and then a narrow int."""
+    """Returns a type that holds both numbers, or None.
+
+    It prefers one that an operand is already in, and then the narrowest int.
+    """
     shared = holders_of(a) & holders_of(b)
     present = [x.scalar for kind in (Held, Expr) for x in (a, b) if isinstance(x, kind)]
     ordered = sorted(SCALARS, key=lambda scalar: (scalar.is_float, scalar.bits))
     return next((scalar for scalar in (*present, *ordered) if scalar in shared), None)
 
 
-def _exactly(test: Test, a: Any, b: Any, common: Type) -> Expr:
+def _compare_exactly(test: Test, a: Any, b: Any, common: Type) -> Expr:
+    """Compares the mathematical values of two numbers, with no rounding or wrapping."""
     if (holder := _shared_holder(a, b)) is not None:
         type = with_element(common.type, holder.type)
         return test(convert(a, type), convert(b, type))
@@ -65,10 +71,19 @@ def _signed_with_unsigned(test: Test, signed: Any, unsigned: Any, common: Type) 
 
 
 def _int_with_float(test: Test, whole: Any, real: Any) -> Expr:
-    """Rounding the int keeps the order, unless that makes the two equal."""
+    """Compares a Python int with a Python float.
+
+    Rounding the int to a double keeps the order, unless that makes the two equal. Only then are
+    they compared as ints.
+    """
     y = convert(real, f64)
     if not isinstance(whole, Expr):
-        near = float(whole) if abs(whole) < 2**1023 else math.inf if whole > 0 else -math.inf
+        if abs(whole) < 2**1023:
+            near = float(whole)
+        elif whole > 0:
+            near = math.inf
+        else:
+            near = -math.inf
         return select(y == near, test(whole, near), test(near, y))
     x = as_int(whole)
     near, is_beyond = x.cast(f64), y >= float(x.scalar.highest)

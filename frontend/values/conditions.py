@@ -18,26 +18,40 @@ from .promotion import BOOL, type_of
 from .spreading import spread
 
 Condition = bool | Expr
-"""A Python bool, known now or at run time."""
+"""A Python bool, which is known either while compiling or at run time."""
 
 
 def as_condition(x: Any) -> Condition:
+    """Evaluates `bool(x)`."""
     if is_constant(x) or type(x) in (tuple, FrozenList):
         return bool(x)
     return spread(truth, x)
 
 
 def negation(x: Any) -> Condition:
+    """Evaluates `not x`."""
     cond = as_condition(x)
     return not cond if isinstance(cond, bool) else BOOL.mark(~cond)
 
 
 def either(cond: Condition, a: Callable[[], Any], b: Callable[[], Any]) -> Any:
-    return (a() if cond else b()) if isinstance(cond, bool) else choose(cond, [a, b])
+    """Evaluates `a() if cond else b()`. Only a run-time condition needs a branch."""
+    if isinstance(cond, bool):
+        return a() if cond else b()
+    return choose(cond, [a, b])
 
 
-def short_circuit(is_and: bool, first: Any, second: Callable[[], Any]) -> Any:
-    """`first and second()`, or `first or second()`."""
+def logical_and(first: Any, second: Callable[[], Any]) -> Any:
+    """Evaluates `first and second()`."""
+    return _short_circuit(first, second, is_and=True)
+
+
+def logical_or(first: Any, second: Callable[[], Any]) -> Any:
+    """Evaluates `first or second()`."""
+    return _short_circuit(first, second, is_and=False)
+
+
+def _short_circuit(first: Any, second: Callable[[], Any], is_and: bool) -> Any:
     cond = as_condition(first)
     if isinstance(cond, bool):
         return second() if cond == is_and else first

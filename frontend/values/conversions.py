@@ -1,4 +1,7 @@
-"""The conversions that raise where Python and NumPy do, instead of wrapping or saturating."""
+"""Explicit conversions of numbers, and the one that a store makes.
+
+All but `cast` raise where Python or NumPy would, instead of wrapping or saturating.
+"""
 
 import math
 from typing import Any
@@ -27,9 +30,10 @@ from .spreading import spread
 
 
 def truncated(x: Expr, target: Scalar) -> Expr:
-    """The whole part of a float, as an int of the type `target`, which must hold it."""
+    """Truncates a float to the int type `target`, with checks that raise unless it fits."""
     real, low = x.scalar, float(target.lowest)
     below, above = real.round(low - 1), real.round(float(target.highest + 1))
+    # If `low - 1` rounds to `low`, no float lies between the two.
     is_above_low = x > below if below < low or math.isinf(below) else x >= low
     require(~isnan(x), "ValueError", "cannot convert NaN to an int")
     message = f"the float {{}} is out of bounds for {target.dtype}"
@@ -38,7 +42,7 @@ def truncated(x: Expr, target: Scalar) -> Expr:
 
 
 def python_int(x: Any) -> Expr:
-    """`int(x)`"""
+    """Evaluates `int(x)`."""
     x = x if isinstance(x, Expr) else materialise(x)
     if type_of(x).scalar.is_float:
         return INT.mark(truncated(x, BY_TYPE[index]))
@@ -52,7 +56,7 @@ def python_float(x: Any) -> Expr:
 
 
 def constructed(x: Any, target: Scalar) -> Expr | np.generic:
-    """`np.int8(x)` and its kin. A Python number must fit, and a NumPy scalar is cast."""
+    """Evaluates `np.int8(x)` and its kin. A Python number must fit, and a NumPy scalar is cast."""
     if isinstance(x, np.floating) and target.is_int:
         # A constant saturates as a run-time value does. NumPy's result depends on the machine.
         return numpy_dtype(target).type(semantics.cast(float(x), target))
@@ -74,7 +78,10 @@ def cast(value: Any, dtype: Any) -> Expr:
 
 
 def as_element(x: Any, target: Scalar) -> Expr:
-    """What NumPy stores for `array[i] = x`. Only a NumPy scalar in an unsigned array may wrap."""
+    """Returns what NumPy stores for `array[i] = x`.
+
+    Only a NumPy scalar that goes into an unsigned array may wrap. Any other number must fit.
+    """
     if isinstance(x, Choice):
         return spread(as_element, x, target)
     source = type_of(x)

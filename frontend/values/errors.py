@@ -2,4 +2,7 @@
 
 
 class Unsupported(Exception):
-    """Python that a kernel cannot hold. The message names it."""
+    """A piece of Python that a kernel cannot hold.
+
+    The message completes the sentence "a kernel cannot use ...", and says what to write instead.
+    """

@@ -2,7 +2,7 @@
 
     a * b   =>   assert mul_fits(a, b);  a * b
 
-Each gives its mathematical result in 64 bits, or raises `OverflowError`. `masks.py` drops the
+Each returns its mathematical result in 64 bits, or raises `OverflowError`. `masks.py` drops the
 checks whose results are masked at once, and `remove-proved-checks` those that cannot fail.
 """
 
@@ -20,42 +20,47 @@ from ...dialects.types import index, ui64
 from ...passes.utils.building import repeat_while
 from .joins import choose
 from .masks import needs_a_sign, require_unless_masked
-from .promotion import FLOAT, Type, as_int, convert, holders_of, in_range, is_number
+from .promotion import FLOAT, Type, as_int, convert, holders_of, in_range, is_constant_number
 
-Operator = Callable[..., Expr]
-"""Takes the type of the result, and then the operands."""
+CheckedOperator = Callable[..., Expr]
+"""A function that takes the type of the result and then the operands, and emits an operator."""
 
 _SIGNED, _UNSIGNED, _DOUBLE = BY_TYPE[index], BY_TYPE[ui64], BY_TYPE[f64]
 
-_MAX_WRITTEN_OUT = 8
-"""The highest constant power that becomes a chain of products."""
+_MAX_EXPANDED_POWER = 8
+"""The highest constant exponent for which a power becomes a chain of products."""
 
 
 def _wrapped(x: Any, storage: Attribute) -> Expr:
-    """The low 64 bits of an int or a bool."""
-    if is_number(x):
+    """Returns the low 64 bits of an int or a bool, as a value of `storage`."""
+    if is_constant_number(x):
         return const(BY_TYPE[storage].wrap(int(x)), storage)
     return as_int(x).cast(storage)
 
 
 def _operand(x: Any, storage: Attribute) -> Expr:
+    """Converts an operand to `storage`, with a check that it fits."""
     target = BY_TYPE[storage]
-    if is_number(x) and not target.lowest <= int(x) <= target.highest:
+    if is_constant_number(x) and not target.lowest <= int(x) <= target.highest:
         require_unless_masked(const(False, i1), f"the int {x} is out of bounds for {target.dtype}")
-    elif not is_number(x) and target not in holders_of(x):
+    elif not is_constant_number(x) and target not in holders_of(x):
         x = as_int(x)
         if (fits := in_range(x, target)) is not None:
             require_unless_masked(fits, f"the int {{}} is out of bounds for {target.dtype}", x)
     return _wrapped(x, storage)
 
 
-def _too_large(formula: str, storage: Attribute) -> str:
+def _overflow_message(formula: str, storage: Attribute) -> str:
     return f"{formula} is out of bounds for {BY_TYPE[storage].dtype}; a NumPy int would wrap"
 
 
 def _checked(sign: str, op: type[Operation], fits: type[Operation]) -> Callable[[Expr, Expr], Expr]:
+    """Returns a function that emits `op` behind the overflow test `fits`."""
+
     def checked(a: Expr, b: Expr) -> Expr:
-        require_unless_masked(predicate(fits, a, b), _too_large(f"{{}} {sign} {{}}", a.type), a, b)
+        require_unless_masked(
+            predicate(fits, a, b), _overflow_message(f"{{}} {sign} {{}}", a.type), a, b
+        )
         return apply(op, a, b)
 
     return checked
@@ -66,7 +71,8 @@ subtract = _checked("-", tir.SubOp, tir.SubFitsOp)
 multiply = _checked("*", tir.MulOp, tir.MulFitsOp)
 
 
-def _in_storage(formula: Callable[..., Expr]) -> Operator:
+def _in_storage(formula: Callable[..., Expr]) -> CheckedOperator:
+    """Returns the operator that applies `formula` in the result's storage type."""
     return lambda type, *xs: type.mark(formula(*(_operand(x, type.storage) for x in xs)))
 
 
@@ -75,14 +81,22 @@ def _negate(x: Expr) -> Expr:
 
 
 def _storage_for(type: Type, *operands: Any) -> Attribute:
-    """The type for an operator whose result is no larger than its operands, which may pass 2⁶³."""
-    if any(is_number(x) and x < 0 for x in operands):
+    """Returns the type to compute in, for an operator whose result is no larger than its operands.
+
+    That is uint64 if an operand may pass 2⁶³.
+    """
+    if any(is_constant_number(x) and x < 0 for x in operands):
         return type.storage
     holders = [holders_of(x) for x in operands]
     return ui64 if any(_UNSIGNED in x and _SIGNED not in x for x in holders) else type.storage
 
 
-def _in_either_storage(formula: Callable[..., Expr]) -> Operator:
+def _in_either_storage(formula: Callable[..., Expr]) -> CheckedOperator:
+    """Returns the operator that applies `formula` in int64 or in uint64, as the operands need.
+
+    If one may be negative and the other may pass 2⁶³, it chooses at run time.
+    """
+
     def function(type: Type, *operands: Any) -> Any:
         def computed_in(storage: Attribute) -> Expr:
             return type.mark(formula(*(_operand(x, storage) for x in operands)))
@@ -98,8 +112,9 @@ def _in_either_storage(formula: Callable[..., Expr]) -> Operator:
 
 
 def absolute(x: Expr) -> Expr:
+    """Emits `abs(x)`, with a check that the result fits."""
     if x.scalar.is_signed:
-        require(x > x.scalar.lowest, "OverflowError", _too_large("abs({})", x.type), x)
+        require(x > x.scalar.lowest, "OverflowError", _overflow_message("abs({})", x.type), x)
     return abs(x)
 
 
@@ -110,25 +125,28 @@ def _invert(type: Type, x: Any) -> Expr:
 
 
 def _and(type: Type, a: Any, b: Any) -> Expr:
-    """An operand that is not negative needs only the low 64 bits of the other."""
+    """Emits `a & b`.
+
+    If one operand cannot be negative, only the low 64 bits of the other matter.
+    """
     masks = [holders for holders in map(holders_of, (a, b)) if _UNSIGNED in holders]
-    if not masks or not type.weak or any(is_number(x) and x < 0 for x in (a, b)):
+    if not masks or not type.weak or any(is_constant_number(x) and x < 0 for x in (a, b)):
         return _in_storage(operator.and_)(type, a, b)
     storage = index if any(_SIGNED in holders for holders in masks) else ui64
     return type.mark(_wrapped(a, storage) & _wrapped(b, storage))
 
 
 def _require_divisor(type: Type, b: Any) -> None:
-    """NumPy gives 0 for a division by zero, as tir does."""
-    if type.weak and not (is_number(b) and b):
+    """Checks that a Python int is not divided by zero. NumPy's ints give 0, as tir's do."""
+    if type.weak and not (is_constant_number(b) and b):
         require(convert(b, i1), "ZeroDivisionError", "division by zero")
 
 
 def _floor_divide(type: Type, a: Any, b: Any) -> Expr:
     def formula(x: Expr, y: Expr) -> Expr:
-        if x.scalar.is_signed and not (is_number(b) and b != -1):
+        if x.scalar.is_signed and not (is_constant_number(b) and b != -1):
             fits = (x > x.scalar.lowest) | (y != -1)
-            require(fits, "OverflowError", _too_large("{} // {}", x.type), x, y)
+            require(fits, "OverflowError", _overflow_message("{} // {}", x.type), x, y)
         return x // y
 
     _require_divisor(type, b)
@@ -136,15 +154,15 @@ def _floor_divide(type: Type, a: Any, b: Any) -> Expr:
 
 
 def _modulo(type: Type, a: Any, b: Any) -> Expr:
-    if is_number(b) and type.weak and b in (2**63, 2**64):
+    if is_constant_number(b) and type.weak and b in (2**63, 2**64):
         return _and(type, a, int(b) - 1)
     _require_divisor(type, b)
     return _in_either_storage(operator.mod)(type, a, b)
 
 
-def _count(n: Any, storage: Attribute) -> Expr:
-    """The count of a shift."""
-    if is_number(n) and n >= 0:
+def _shift_count(n: Any, storage: Attribute) -> Expr:
+    """Converts the count of a shift, with a check that it is not negative."""
+    if is_constant_number(n) and n >= 0:
         return const(min(int(n), 64), storage)
     if _UNSIGNED not in holders_of(n):
         require(_operand(n, index) >= 0, "ValueError", "negative shift count")
@@ -153,19 +171,20 @@ def _count(n: Any, storage: Attribute) -> Expr:
 
 def _shift_left(type: Type, a: Any, b: Any) -> Expr:
     x = _operand(a, type.storage)
-    n = _count(b, x.type)
-    require_unless_masked((x << n) >> n == x, _too_large("{} << {}", x.type), x, n)
+    n = _shift_count(b, x.type)
+    require_unless_masked((x << n) >> n == x, _overflow_message("{} << {}", x.type), x, n)
     return type.mark(x << n)
 
 
 def _shift_right(type: Type, a: Any, b: Any) -> Expr:
     x = _operand(a, _storage_for(type, a))
-    return type.mark(x >> _count(b, x.type))
+    return type.mark(x >> _shift_count(b, x.type))
 
 
 def _power(type: Type, a: Any, b: Any) -> Expr:
+    """Emits `a ** b` as a chain of products, or else as a loop of exponentiation by squaring."""
     base = _operand(a, type.storage)
-    if is_number(b) and 0 <= b <= _MAX_WRITTEN_OUT:
+    if is_constant_number(b) and 0 <= b <= _MAX_EXPANDED_POWER:
         result = base if b else const(1, base.type)
         for _ in range(int(b) - 1):
             result = multiply(result, base)
@@ -173,7 +192,7 @@ def _power(type: Type, a: Any, b: Any) -> Expr:
     if _UNSIGNED not in holders_of(b):
         given = _operand(b, index)
         require(given >= 0, "ValueError", "an int cannot be raised to the power {}", given)
-    exponent, message = _wrapped(b, ui64), _too_large("{} ** {}", base.type)
+    exponent, message = _wrapped(b, ui64), _overflow_message("{} ** {}", base.type)
 
     def times(x: Expr, y: Expr, is_needed: Expr) -> Expr:
         fits = predicate(tir.MulFitsOp, x, y)
@@ -188,21 +207,22 @@ def _power(type: Type, a: Any, b: Any) -> Expr:
 
 
 def true_divide(type: Type, a: Any, b: Any) -> Expr:
-    """The quotient of two Python ints, which Python rounds only once."""
+    """Emits the quotient of two Python ints, which Python rounds only once."""
     _require_divisor(type, b)
 
     def in_doubles() -> Expr:
         return convert(a, f64) / convert(b, f64)
 
     large = [x for x in (a, b) if _DOUBLE not in holders_of(x)]
-    if not large or (is_number(b) and abs(b).bit_count() == 1):
+    if not large or (is_constant_number(b) and abs(b).bit_count() == 1):
         return FLOAT.mark(in_doubles())
     x, y = (_operand(n, _storage_for(type, n)) for n in (a, b))
-    are_small = apply(tir.LikelyOp, _is_a_double(x) & _is_a_double(y))
+    are_small = apply(tir.LikelyOp, _fits_a_double(x) & _fits_a_double(y))
     return FLOAT.mark(choose(are_small, [in_doubles, lambda: _long_division(x, y)]))
 
 
-def _is_a_double(x: Expr) -> Expr:
+def _fits_a_double(x: Expr) -> Expr:
+    """Emits a test that a double holds the int `x` exactly."""
     return (x >= -(2**53)) & (x <= 2**53) if x.scalar.is_signed else x <= 2**53
 
 
@@ -223,7 +243,7 @@ def _long_division(a: Expr, b: Expr) -> Expr:
     return select((a < 0) != (b < 0), -size, size)
 
 
-OPERATORS: dict[Callable[..., Any], Operator] = {
+CHECKED_OPERATORS: dict[Callable[..., Any], CheckedOperator] = {
     operator.add: _in_storage(add),
     operator.sub: _in_storage(subtract),
     operator.mul: _in_storage(multiply),
@@ -240,3 +260,4 @@ OPERATORS: dict[Callable[..., Any], Operator] = {
     operator.invert: _invert,
     operator.abs: _in_either_storage(absolute),
 }
+"""The implementation of each function of `operator`, for ints that never wrap."""

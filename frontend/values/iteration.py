@@ -1,4 +1,4 @@
-"""What a `for` can run over: a range of indices, and what each one gives."""
+"""The things that a `for` can run over, each as a range of indices with an item for each index."""
 
 import operator
 from collections.abc import Callable
@@ -11,27 +11,32 @@ from ...dialects.expr import Expr, require, select
 from ...dialects.tir.constant import constant_int
 from . import integers
 from .arrays import Array
-from .promotion import Weak, describe, is_number, to_index
+from .promotion import Weak, describe, is_constant_number, to_index
 from .tables import pick
 
 
 @dataclass(frozen=True, eq=False)
 class Iteration:
+    """The indices from `begin` up to `end`, which become a counted loop."""
+
     begin: Expr
     end: Expr
     item: Callable[[Expr], Any] = lambda i: Weak(i.value)
+    """Emits the value of the loop's variable for an index."""
     kind: str | None = None
+    """The kind of `tir.for` that the user has asked for, such as "parallel"."""
     thread: str | None = None
+    """The thread axis that the loop is bound to, if it is part of a launch."""
     is_an_iterator: bool = False
     """Whether Python would use it up, so that a second loop would go on where the first stopped."""
 
     @property
     def is_a_request(self) -> bool:
-        """Whether its kind is granted only where that leaves the loop's result as it is."""
+        """Whether the kind is only a request, which is granted if it changes no result."""
         return self.kind in ("parallel", "vectorized")
 
     def from_zero(self) -> "Iteration":
-        """The same items, as an iterator whose indices start from 0."""
+        """Returns an iterator over the same items whose indices start from 0."""
         if constant_int(self.begin.value) == 0:
             return replace(self, is_an_iterator=True)
         count = integers.subtract(self.end, self.begin)
@@ -40,24 +45,27 @@ class Iteration:
 
 
 def over_range(*bounds: Any) -> Iteration:
+    """Evaluates `range(*bounds)`. With a step other than 1, the indices count the iterations."""
     if not 1 <= len(bounds) <= 3:
         raise TypeError(f"a range takes 1 to 3 arguments, got {len(bounds)}")
-    start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
+    start, stop = (0, bounds[0]) if len(bounds) == 1 else bounds[:2]
+    step = bounds[2] if len(bounds) == 3 else 1
     begin, end = to_index(start), to_index(stop)
-    if is_number(step) and operator.index(step) == 1:
+    if is_constant_number(step) and operator.index(step) == 1:
         return Iteration(begin, end)
     stride = to_index(step)
     require(stride != 0, "ValueError", "the step of a range must not be zero")
-    if is_number(step):
+    if is_constant_number(step):
         low, high = (begin, end) if step > 0 else (end, begin)
     else:
         low, high = select(stride > 0, begin, end), select(stride > 0, end, begin)
     span = integers.subtract(integers.subtract(high, low), to_index(1))
-    trips = span // integers.absolute(stride) + 1
-    return Iteration(to_index(0), trips, lambda trip: Weak((begin + trip * stride).value))
+    count = span // integers.absolute(stride) + 1
+    return Iteration(to_index(0), count, lambda i: Weak((begin + i * stride).value))
 
 
 def iterate(x: Any) -> Iteration:
+    """Returns the iteration over a range, an array or a sequence, as `iter` would."""
     if isinstance(x, Iteration):
         return x
     if isinstance(x, range):
@@ -71,6 +79,7 @@ def iterate(x: Any) -> Iteration:
 
 @dataclass(frozen=True)
 class Generator:
-    """A generator expression in a kernel. It is read by a reduction, which passes its own name."""
+    """A generator expression in a kernel, which only a reduction can consume."""
 
     reduce: Callable[[str], Expr]
+    """Takes the kind of a reduction, such as "sum", and emits that over the generator's terms."""

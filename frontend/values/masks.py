@@ -4,6 +4,7 @@
 
 The low 64 bits of a sum or a product depend only on those of its operands. So where every use of a
 result ends in a mask, wrapping gives Python's answer, however large the result would be in Python.
+This is a demanded-bits analysis with two states: all of a value's bits, or only its low 64.
 """
 
 from xdsl.dialects import scf
@@ -19,15 +20,16 @@ from ...dialects.types import index, ui64
 from ...passes.utils.building import owner_of
 
 _GUARDS_NEXT = "tir.guards_next"
-"""On an assertion: all that it checks is that the op after it does not wrap."""
+"""Marks an assertion that checks only that the op after it does not wrap."""
 
 _PICKS_STORAGE = "tir.picks_storage"
-"""On a comparison: it only chooses between two versions of an op, whose low bits are the same."""
+"""Marks a comparison that only chooses between two versions of an op with the same low bits."""
 
 _KEEP_LOW_BITS = (
     *(tir.AddOp, tir.SubOp, tir.MulOp, tir.ShiftLeftOp, tir.CastOp, tir.ConstantOp),
     *(tir.BitwiseAndOp, tir.BitwiseOrOp, tir.BitwiseXorOp, tir.BitwiseNotOp, tir.SelectOp),
 )
+"""The ops whose results' low bits depend only on their operands' low bits."""
 
 
 def require_unless_masked(cond: Expr, message: str, *values: Expr) -> None:
@@ -42,7 +44,7 @@ def require_unless_masked(cond: Expr, message: str, *values: Expr) -> None:
 
 
 def needs_a_sign(x: Expr) -> Expr:
-    """Whether an op on `x` must be done in signed ints, since `x` is negative."""
+    """Emits the test whether `x` is negative, so that an op on it must be done in signed ints."""
     is_negative = x < 0
     owner_of(is_negative).attributes[_PICKS_STORAGE] = UnitAttr()
     return is_negative
@@ -70,6 +72,7 @@ def drop_masked_checks(body: Block) -> set[Operation]:
 
 
 def _is_masked(x: SSAValue, masked: set[Operation]) -> bool:
+    """Returns whether only the low bits of `x` are used. `masked` holds the later ops like that."""
     is_used = x.type in (index, ui64) and x.first_use is not None
     return is_used and all(_needs_only_low_bits(use, masked) for use in x.uses)
 
@@ -84,14 +87,15 @@ def _needs_only_low_bits(use: Use, masked: set[Operation]) -> bool:
         return position == 0 and divisor > 0 and divisor.bit_count() == 1
     if isinstance(user, tir.YieldOp | scf.YieldOp):
         branch = user.parent_op()
-        return isinstance(branch, tir.IfThenElseOp | scf.IfOp) and _is_masked(
-            branch.results[position], masked
-        )
+        if not isinstance(branch, tir.IfThenElseOp | scf.IfOp):
+            return False
+        return _is_masked(branch.results[position], masked)
     is_a_count = isinstance(user, tir.ShiftLeftOp) and position == 1
     return user in masked and not is_a_count
 
 
 def _erase_with_its_test(check: Operation) -> None:
+    """Erases an assertion, and the ops that only computed its condition."""
     pending = [check.operands[0]]
     Rewriter.erase_op(check)
     while pending:

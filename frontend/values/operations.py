@@ -1,4 +1,4 @@
-"""Python's operators and tests, on any mix of constants and run-time values."""
+"""Python's operators on any mix of constants, run-time numbers and sequences."""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -14,13 +14,14 @@ from .arrays import Array
 from .conditions import (
     Condition,
     as_condition,
+    logical_and,
+    logical_or,
     negation,
-    short_circuit,
 )
 from .constants import fold, is_constant
 from .errors import Unsupported
 from .joins import FrozenList, Row
-from .promotion import BOOL, convert, describe, is_number, type_of
+from .promotion import BOOL, convert, describe, is_constant_number, type_of
 from .spreading import spread
 
 
@@ -36,19 +37,20 @@ def operate(function: Callable[..., Any], *operands: Any) -> Any:
 
 
 def _on_constants(function: Callable[..., Any], operands: Sequence[Any]) -> Any:
+    """Folds an operator. An arithmetic error is left to run time, which may never reach it."""
     try:
         result = fold(function, *operands)
     except (ArithmeticError, ValueError):
-        if not all(map(is_number, operands)):
+        if not all(map(is_constant_number, operands)):
             raise
-        return calculate(function, *operands)  # It raises only if it is reached.
+        return calculate(function, *operands)
     if isinstance(result, complex):
         raise Unsupported("a complex number")
     return result
 
 
 def _on_sequences(function: Callable[..., Any], operands: Sequence[Any]) -> Any:
-    """Tuples and lists of run-time values can be joined, repeated and tested for equality."""
+    """Concatenates, repeats or compares for equality tuples and lists of run-time values."""
     are_sequences = all(type(x) in (tuple, list, FrozenList) for x in operands)
     if function in (operator.eq, operator.ne) and are_sequences:
         same = _equal_sequences(*operands)
@@ -78,23 +80,24 @@ def _identical(a: Any, b: Any) -> Condition:
 
 
 def _matches(a: Any, b: Any) -> Condition:
-    """How Python compares the items of sequences: by identity first, which matters for a NaN."""
+    """Compares items of sequences as Python does: by identity first, which matters for a NaN."""
     return a is b or as_condition(operate(operator.eq, a, b))
 
 
 def _equal_sequences(a: Sequence[Any], b: Sequence[Any]) -> Condition:
     same: Condition = len(a) == len(b) and (type(a) is tuple) == (type(b) is tuple)
     for pair in zip(a, b, strict=False):
-        same = short_circuit(True, same, partial(_matches, *pair))
+        same = logical_and(same, partial(_matches, *pair))
     return same
 
 
 def is_member(x: Any, items: Any) -> Condition:
+    """Evaluates `x in items`."""
     if is_constant(x) and is_constant(items):
         return fold(operator.contains, items, x)
     if type(items) not in (tuple, list, FrozenList):
         raise Unsupported(f"`in` on {describe(items)}")
     found: Condition = False
     for item in items:
-        found = short_circuit(False, found, partial(_matches, x, item))
+        found = logical_or(found, partial(_matches, x, item))
     return found

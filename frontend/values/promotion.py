@@ -9,8 +9,12 @@
 
 An *exact* int is one that is a Python int on some path and a NumPy int on another. It promotes as
 its type does, but has 64 bits and never wraps.
+
+A number that is known while compiling stays the Python or NumPy number that it is. *Weak* is
+NumPy's word, from NEP 50.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
@@ -35,18 +39,28 @@ from ...dialects.types import (
     with_lanes,
 )
 
+ConstantNumber = bool | int | float | np.generic
+"""A number that is known while compiling."""
+
 Holders = frozenset[Scalar]
 """The types that can hold a number without changing it, whatever its value turns out to be."""
 
 
 class Weak(Expr):
-    """A bool, an index or an f64 that stands for a Python number, or an index variable."""
+    """A run-time number that stands for a Python number, or for a variable of an index expression.
+
+    A Python bool, int or float is held in an `i1`, an `index` or an `f64`.
+    """
 
 
 class Type(NamedTuple):
+    """The type of a value as the front end sees it: its MLIR type, and how it is promoted."""
+
     type: Attribute
     weak: bool = False
+    """Whether the value is a Python number, which yields to the type beside it."""
     exact: bool = False
+    """Whether the value is an exact int."""
 
     @property
     def scalar(self) -> Scalar:
@@ -54,7 +68,7 @@ class Type(NamedTuple):
 
     @property
     def never_wraps(self) -> bool:
-        """Whether it is that of a Python int or of an exact int."""
+        """Whether this is the type of a Python int or of an exact int."""
         return self.exact or self.is_python_int
 
     @property
@@ -63,17 +77,20 @@ class Type(NamedTuple):
 
     @property
     def storage(self) -> Attribute:
-        """The type in which such numbers are computed."""
+        """The MLIR type in which numbers of this type are computed."""
         return index if self.exact and self.type != ui64 else self.type
 
     def mark(self, x: Expr) -> Expr:
-        """The number of this type that has the value of `x`."""
+        """Returns a number that has this type and the SSA value of `x`. It emits nothing."""
         if self.exact or x.type != self.type:
             return Held(x.value, self)
         return (Weak if self.weak else Expr)(x.value)
 
 
-BOOL, INT, FLOAT = Type(i1, True), Type(index, True), Type(f64, True)
+# The types of Python's own numbers.
+BOOL = Type(i1, weak=True)
+INT = Type(index, weak=True)
+FLOAT = Type(f64, weak=True)
 
 
 class Held(Expr):
@@ -84,13 +101,16 @@ class Held(Expr):
         self.own, self.holders = own, holders or holders_of_type(self.scalar)
 
     def cast(self, element: Attribute | str) -> Expr:
-        """The result has the new type as its own, even if the value is held in that already."""
+        """Casts the number.
+
+        The result has the new type as its own, even if it was held in that before.
+        """
         return Expr(self.value).cast(element)
 
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    """A number whose type depends on the path taken. It is `options[tag]`.
+    """A number whose type depends on the path taken: a tagged union, whose value is `options[tag]`.
 
     The options share one SSA value if some type holds them all. If not, each has its own, and those
     that are not chosen are zero.
@@ -111,7 +131,7 @@ class Choice:
         return result
 
     def collapsed(self) -> Expr:
-        """The number in the common type of its options, for ops that need a single type."""
+        """Converts the number to its options' common type, for ops that need a single type."""
         type = type_of(self)
         if self.shares_a_value:
             holders = frozenset.intersection(*(option.holders for option in self.options))
@@ -119,14 +139,18 @@ class Choice:
         return type.mark(self.by_tag([convert(x, type.storage) for x in self.options]))
 
 
+Number = ConstantNumber | Expr | Choice
+"""Any number of the front end, whether it is known while compiling or only at run time."""
+
+
 @cache
 def holders_of_type(scalar: Scalar) -> Holders:
-    """The types that hold every value of `scalar`."""
+    """Returns the types that hold every value of `scalar`."""
 
     def holds(other: Scalar) -> bool:
         if scalar.is_float:
-            fine = other.is_float and other.precision >= scalar.precision
-            return fine and other.max_exponent >= scalar.max_exponent
+            is_precise_enough = other.is_float and other.precision >= scalar.precision
+            return is_precise_enough and other.max_exponent >= scalar.max_exponent
         if other.is_float:
             return scalar.bits <= other.precision
         return other.lowest <= scalar.lowest and scalar.highest <= other.highest
@@ -135,7 +159,10 @@ def holders_of_type(scalar: Scalar) -> Holders:
 
 
 def holders_of(x: Any) -> Holders:
-    """The types that hold the number `x`. For a Python constant, that depends on its value."""
+    """Returns the types that hold the number `x`.
+
+    For a Python constant, they depend on its value.
+    """
     if isinstance(x, Held):
         return x.holders
     if isinstance(x, Expr | np.generic | bool):
@@ -145,19 +172,19 @@ def holders_of(x: Any) -> Holders:
 
     def holds(scalar: Scalar) -> bool:
         if scalar.is_float:
-            return x != x or _rounded(x, scalar) == x
+            return math.isnan(x) or _rounded(x, scalar) == x
         return scalar.is_int and isinstance(x, int) and scalar.lowest <= x <= scalar.highest
 
     return frozenset(filter(holds, SCALARS))
 
 
 def _rounded(x: float, scalar: Scalar) -> float:
-    """A Python number as NumPy brings it to a float type, which is by way of a double."""
+    """Rounds a Python number to a float type by way of a double, as NumPy does."""
     return scalar.round(float(x))
 
 
-def is_number(x: object) -> bool:
-    """Whether `x` is a number that is known while compiling."""
+def is_constant_number(x: object) -> bool:
+    """Returns whether `x` is a number that is known while compiling."""
     if isinstance(x, np.generic):
         return not isinstance(x, np.flexible)
     return isinstance(x, bool | int | float)
@@ -170,9 +197,11 @@ _USERS_NAMES = {
     "Iteration": "loop's range",
     "Row": "whole array",
 }
+"""The words by which messages refer to the front end's own classes."""
 
 
 def describe(x: object) -> str:
+    """Returns a phrase for `x` in an error message, such as "a value of float32" or "a list"."""
     name = type(x).__name__
     if isinstance(x, Expr | Choice):
         name = f"value of {x.dtype if type(x) is Expr else type_of(x).scalar.dtype}"
@@ -180,29 +209,35 @@ def describe(x: object) -> str:
     return f"{'an' if name[0].lower() in 'aeio' else 'a'} {name}"
 
 
-def type_of(x: Any) -> Type:
+def type_of(x: object) -> Type:
+    """Returns the type of a number or a vector, and raises `TypeError` for anything else."""
     if isinstance(x, Choice):
         return reduce(promote, (option.own for option in x.options))
     if isinstance(x, Held):
         return x.own
     if isinstance(x, Expr) and is_value(x.type):
         return Type(x.type, isinstance(x, Weak))
-    if not is_number(x):
+    if not is_constant_number(x):
         raise TypeError(f"expected a number, got {describe(x)}")
     if isinstance(x, np.generic):
         return Type(find_scalar(x.dtype.name).type)
-    return BOOL if isinstance(x, bool) else INT if isinstance(x, int) else FLOAT
+    if isinstance(x, bool):
+        return BOOL
+    return INT if isinstance(x, int) else FLOAT
 
 
 def to_type(dtype: Any) -> Attribute:
-    """A type, given as TVM or NumPy would name it."""
+    """Returns the MLIR type for a dtype, which may be named as in TVM or as in NumPy."""
     if dtype == "index":
         return index
     return parse_dtype(dtype if isinstance(dtype, str | Attribute) else np.dtype(dtype).name)
 
 
-def _rank(scalar: Scalar) -> int:
-    return 2 if scalar.is_float else 0 if scalar.is_bool else 1
+def _kind_rank(scalar: Scalar) -> int:
+    """Orders the kinds of number: bools come before ints, and ints before floats."""
+    if scalar.is_bool:
+        return 0
+    return 2 if scalar.is_float else 1
 
 
 @cache
@@ -218,15 +253,17 @@ def _numpy_promote(a: Scalar, b: Scalar) -> Attribute:
 
 
 def promote(a: Type, b: Type) -> Type:
+    """Returns the type in which an operator combines values of these two types."""
     lanes = {lanes_of(a.type), lanes_of(b.type)} - {None}
     if len(lanes) > 1:
         raise TypeError(f"{a.type} and {b.type} differ in lanes")
+    # The two names are apt only if just one side is weak. Otherwise their order does not matter.
     weak, strong = (a.scalar, b.scalar) if a.weak else (b.scalar, a.scalar)
     if a.weak and b.weak:
         element = _numpy_promote(weak, strong)
     elif a.weak == b.weak or (weak.is_int and weak.type != index and not strong.is_float):
         element = _numpy_promote(weak, strong)  # An index variable yields only to a float.
-    elif _rank(weak) <= _rank(strong):
+    elif _kind_rank(weak) <= _kind_rank(strong):
         element = strong.type
     else:
         element = f64 if weak.is_float else i64
@@ -235,18 +272,21 @@ def promote(a: Type, b: Type) -> Type:
 
 
 def common_type(*values: Any) -> Type:
-    """A literal beside an index variable takes that variable's type."""
+    """Promotes the types of some numbers.
+
+    A literal takes the type of an index variable beside it.
+    """
     types = list(map(type_of, values))
     pairs = zip(values, types, strict=True)
     narrow = [t for x, t in pairs if isinstance(x, Weak) and t.scalar.is_int and t != INT]
     if narrow:
         pairs = zip(values, types, strict=True)
-        types = [narrow[0] if t == INT and is_number(x) else t for x, t in pairs]
+        types = [narrow[0] if t == INT and is_constant_number(x) else t for x, t in pairs]
     return reduce(promote, types)
 
 
 def in_range(x: Expr, target: Scalar) -> Expr | None:
-    """The test whether the int `x` lies in the range of `target`, or None if it must."""
+    """Emits the test whether the int `x` fits in `target`, or returns None if it always does."""
     source, tests = x.scalar, list[Expr]()
     if source.lowest < target.lowest:
         tests.append(x >= target.lowest)
@@ -256,7 +296,7 @@ def in_range(x: Expr, target: Scalar) -> Expr | None:
 
 
 def require_in_range(x: Expr, target: Scalar) -> None:
-    """Raises `OverflowError` at run time unless the int `x` is a value of `target`."""
+    """Emits a check that raises `OverflowError` unless the int `x` fits in `target`."""
     if target not in holders_of(x) and (fits := in_range(x, target)) is not None:
         message = f"the int {{}} is out of bounds for {target.dtype}"
         if (own := type_of(x)).exact and own.scalar == target:
@@ -275,7 +315,7 @@ def _constant(x: Any, type: Attribute) -> Expr:
 
 
 def as_int(x: Expr) -> Expr:
-    """An int or a bool that is held in a float, in an int. Any other number stays as it is."""
+    """Moves an int or a bool that is held in a float into an int. Other numbers are left alone."""
     if not (isinstance(x, Held) and x.scalar.is_float) or x.own.scalar.is_float:
         return x
     types = (x.own.type, index, ui64)
@@ -296,7 +336,10 @@ def _cast(x: Expr, target: Scalar) -> Expr:
 
 
 def _narrowed(x: Expr, type: Attribute, depth: int = 4) -> Expr:
-    """Casts what a float was chosen from, so that `max(x32, 0.1) * y32` needs no doubles."""
+    """Narrows a double by casting the sides of the `select`s that chose it, up to `depth` deep.
+
+    That way `max(x32, 0.1) * y32` needs no doubles.
+    """
     op = x.value.owner
     if isinstance(op, tir.CastOp) and op.x.type == type:
         return Expr(op.x)
@@ -306,7 +349,7 @@ def _narrowed(x: Expr, type: Attribute, depth: int = 4) -> Expr:
 
 
 def convert(x: Any, type: Attribute) -> Expr:
-    """`x` as a value of `type`. An int that never wraps must fit, and anything else is cast."""
+    """Converts a number to `type`. An int that never wraps must fit, and anything else is cast."""
     if isinstance(x, Choice):
         x = x.collapsed()
     if not isinstance(x, Expr):
@@ -318,7 +361,7 @@ def convert(x: Any, type: Attribute) -> Expr:
 
 
 def materialise(x: Any) -> Expr:
-    """`x` as a run-time value of its own type, or with 64 bits if it is exact."""
+    """Returns `x` as a run-time value of its own type, or of 64 bits if it is an exact int."""
     if isinstance(x, Expr) and not isinstance(x, Held):
         return x
     type = type_of(x)
@@ -326,7 +369,10 @@ def materialise(x: Any) -> Expr:
 
 
 def in_own_type(x: Any) -> Expr:
-    """As `materialise`, for ops to which the width matters. An exact int must fit its type."""
+    """Returns `x` as a run-time value of exactly its own type, which an exact int must then fit.
+
+    Ops whose result depends on the width use this in place of `materialise`.
+    """
     if not isinstance(x, Held | Choice):
         return materialise(x)
     type = type_of(x)._replace(exact=False)
@@ -334,11 +380,12 @@ def in_own_type(x: Any) -> Expr:
 
 
 def with_scalar(type: Type, element: Attribute) -> Type:
-    """A type with the lanes of `type`, which is a Python number's if `type` is."""
+    """Returns `type` with another element type. It keeps its lanes and its weakness."""
     return Type(with_element(type.type, element), type.weak)
 
 
 def to_index(x: Any) -> Expr:
+    """Converts an int of any type to a Python int, and raises `TypeError` for other values."""
     type = type_of(x)
     if not type.scalar.is_int or lanes_of(type.type):
         raise TypeError(f"an index or a size must be an int, got {describe(x)}")

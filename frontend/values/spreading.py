@@ -18,28 +18,27 @@ from ...dialects.tir.constant import constant_int
 from .joins import UNUSED, choose
 from .promotion import Choice, Held
 
-_MISTAKES = (TypeError, OverflowError)
-
 
 def spread(function: Callable[..., Any], *operands: Any) -> Any:
-    """`function(*operands)`, where the function needs to know nothing of a `Choice`.
+    """Calls `function` once for each type of each `Choice` operand, and joins the results.
 
-    A mistake that only some of the types cause is raised at run time, as in Python.
+    So the function never sees a `Choice`. An error that only some of the types cause is raised at
+    run time, as in Python.
     """
     choice = next((x for x in operands if isinstance(x, Choice)), None)
     if choice is None:
         return function(*operands)
-    mistakes: list[Exception] = []
+    errors: list[Exception] = []
 
     def for_option(position: int) -> Any:
         try:
-            return spread(function, *_with(choice, position, operands))
-        except _MISTAKES as mistake:
-            mistakes.append(mistake)
-            if len(mistakes) == len(choice.options):
+            return spread(function, *_with_option(choice, position, operands))
+        except (TypeError, OverflowError) as error:
+            errors.append(error)
+            if len(errors) == len(choice.options):
                 raise
-            kind = next(kind for kind in _MISTAKES if isinstance(mistake, kind))
-            require(const(False, i1), kind.__name__, str(mistake))
+            kind = TypeError if isinstance(error, TypeError) else OverflowError
+            require(const(False, i1), kind.__name__, str(error))
             return UNUSED
 
     def from_option(position: int) -> Any:
@@ -51,12 +50,12 @@ def spread(function: Callable[..., Any], *operands: Any) -> Any:
     return from_option(0)
 
 
-def _with(choice: Choice, position: int, operands: Sequence[Any]) -> list[Any]:
+def _with_option(choice: Choice, position: int, operands: Sequence[Any]) -> list[Any]:
     return [choice.options[position] if x is choice else x for x in operands]
 
 
 def spreading(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function, with `spread` around it for its positional and keyword arguments."""
+    """Wraps a function so that it is spread over its positional and keyword arguments."""
 
     @functools.wraps(function)
     def spread_function(*arguments: Any, **keywords: Any) -> Any:
@@ -64,13 +63,17 @@ def spreading(function: Callable[..., Any]) -> Callable[..., Any]:
             named = dict(zip(keywords, given[len(arguments) :], strict=True))
             return function(*given[: len(arguments)], **named)
 
-        return spread(call, *map(_with_constants_shown, (*arguments, *keywords.values())))
+        return spread(call, *map(_split_select, (*arguments, *keywords.values())))
 
     return spread_function
 
 
-def _with_constants_shown(x: Any) -> Any:
-    """Undoes a `select` between two options, so that `log(max(x32, 1e-7))` needs no doubles."""
+def _split_select(x: Any) -> Any:
+    """Gives each of two options its own side of the `select` that joined them.
+
+    A side that is constant or loop-invariant then shows as such, so the loop around `log(max(x32,
+    1e-7))` needs no logarithm of a double.
+    """
     if not (isinstance(x, Choice) and x.shares_a_value and len(x.options) == 2):
         return x
     tag, value = x.tag.value.owner, x.options[0].value.owner

@@ -1,4 +1,8 @@
-"""A run-time index into a sequence whose length is known while compiling."""
+"""Indexes a sequence whose length is known while compiling, with an index that is not.
+
+The items are stored in a small array on the stack, and one is loaded back. A sequence of sequences
+is looked up column by column.
+"""
 
 from collections.abc import Sequence
 from functools import partial, reduce
@@ -16,7 +20,7 @@ from ...passes.utils.building import load, store
 from .arrays import allocate
 from .building import into
 from .joins import FrozenList, Row, flatten, form_of, join_named, rebuild
-from .promotion import describe, is_number, to_index, type_of
+from .promotion import describe, is_constant_number, to_index, type_of
 
 _KINDS: dict[type, type[tuple[Any, ...]]] = {
     tuple: tuple,
@@ -25,7 +29,7 @@ _KINDS: dict[type, type[tuple[Any, ...]]] = {
     np.ndarray: Row,
     Row: Row,
 }
-"""What stands for each kind of sequence once a run-time index has picked it."""
+"""The class that stands for each kind of sequence once a run-time index has picked it."""
 
 _WRONG_SIZE = f"a run-time index needs an array argument, or 1 to {MAX_LANES} items"
 
@@ -36,7 +40,7 @@ def is_large_table(x: object) -> bool:
 
 
 def pick(items: Any, i: Any) -> Any:
-    """`items[i]`. The items are numbers, or sequences of one kind and length."""
+    """Evaluates `items[i]`. The items are numbers, or sequences of one kind and length."""
     if is_large_table(items):
         raise TypeError(_WRONG_SIZE)
     if type(items) is np.ndarray and isinstance(i, tuple) and len(i) == items.ndim:
@@ -63,7 +67,7 @@ def _pick_number(items: Sequence[Any], i: Expr) -> Any:
         type_of(item)  # It raises for anything but a number.
     forms = dict.fromkeys(form_of(item, variable=True) for item in items)
     form = reduce(partial(join_named, "an item"), forms)
-    if not all(map(is_number, items)):
+    if not all(map(is_constant_number, items)):
         parts = zip(*(flatten(item, form) for item in items), strict=True)
         return rebuild(form, (_look_up(part, i) for part in parts))
     with into(Block()):  # These constants are only read, and never placed.
@@ -79,6 +83,7 @@ def _look_up(values: Sequence[SSAValue], i: Expr) -> SSAValue:
 
 
 def _look_up_constant(values: Sequence[SSAValue], i: Expr) -> SSAValue:
+    """Looks up one of some constants, which a single vector store puts in the table."""
     table, type = allocate([len(values)], values[0].type), values[0].type
     numbers: Any = tuple(map(constant_value, values))
     table.store_lanes(0, Expr(emit(tir.ConstantOp.of(numbers, with_lanes(type, len(values))))[0]))
@@ -86,6 +91,7 @@ def _look_up_constant(values: Sequence[SSAValue], i: Expr) -> SSAValue:
 
 
 def _flat_index(shape: tuple[int, ...], indices: tuple[Any, ...]) -> Expr:
+    """Emits the row-major position of an element, with a bounds check on each axis."""
     flat = to_index(0)
     for axis, (extent, i) in enumerate(zip(shape, map(to_index, indices), strict=True)):
         message = f"index {{}} is out of bounds for axis {axis}, whose extent is {extent}"

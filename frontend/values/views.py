@@ -5,6 +5,7 @@ Slices follow Python: a negative bound counts from the end, and a bound past an 
 
 import operator
 from collections.abc import Callable, Sequence
+from itertools import repeat
 from typing import Any
 
 from xdsl.dialects import memref
@@ -16,16 +17,18 @@ from ...passes.utils import building
 from .arrays import Array, Span, allocate
 from .conversions import as_element
 from .joins import Row
-from .promotion import convert, is_number, to_index
+from .promotion import convert, is_constant_number, to_index
 
 
 def has_slice(given: Any) -> bool:
+    """Returns whether a subscript holds a slice or `...`."""
     items = given if isinstance(given, tuple) else (given,)
     return any(isinstance(x, slice) or x is Ellipsis for x in items)
 
 
 def _resolve(part: slice, extent: Expr) -> Span:
-    if not (part.step is None or is_number(part.step)):
+    """Emits the span that a slice takes of an axis, as `slice.indices` would compute it."""
+    if not (part.step is None or is_constant_number(part.step)):
         raise TypeError("the step of a slice must be a constant")
     if (step := 1 if part.step is None else operator.index(part.step)) == 0:
         raise ValueError("the step of a slice must not be zero")
@@ -45,6 +48,7 @@ def _resolve(part: slice, extent: Expr) -> Span:
 
 
 def sliced(array: Array, given: Any) -> Array:
+    """Emits the view that a subscript of slices, indices and `...` takes of an array."""
     items = list(given) if isinstance(given, tuple) else [given]
     if sum(x is Ellipsis for x in items) > 1:
         raise TypeError("an index can have only one `...`")
@@ -52,7 +56,7 @@ def sliced(array: Array, given: Any) -> Array:
     before, after = items[:at], items[at + 1 :]
     if (missing := array.ndim - len(before) - len(after)) < 0:
         raise TypeError(f"this array has {array.ndim} axes, but {array.ndim - missing} are indexed")
-    parts = zip([*before, *[slice(None)] * missing, *after], array.shape, strict=True)
+    parts = zip([*before, *repeat(slice(None), missing), *after], array.shape, strict=True)
     return array.view(
         [_resolve(x, to_index(n)) if isinstance(x, slice) else to_index(x) for x, n in parts]
     )
@@ -60,10 +64,11 @@ def sliced(array: Array, given: Any) -> Array:
 
 def for_each_index(shape: Sequence[Any], body: Callable[[Sequence[Expr]], None]) -> None:
     """Emits a nest of loops over a shape whose extents are ints of any type."""
-    building.each_index([int(n) if is_number(n) else to_index(n) for n in shape], body)
+    building.each_index([int(n) if is_constant_number(n) else to_index(n) for n in shape], body)
 
 
 def copy_of(array: Array) -> Array:
+    """Emits a compact copy of an array."""
     copy = allocate(array.shape, element_type(array.buffer.type))
     emit(memref.CopyOp(array.whole(), copy.buffer))
     return copy
@@ -76,6 +81,7 @@ def assign(array: Array, value: Any) -> None:
             raise TypeError(f"a sequence of numbers cannot fill an array of {array.ndim} axes")
         _require_extent(array.shape[0], len(value))
         for i, item in enumerate(value):
+            # NumPy casts the elements of an array, where it would check a lone number.
             is_cast = isinstance(value, Row) and not isinstance(item, Row)
             store(array, i, convert(item, element_type(array.buffer.type)) if is_cast else item)
     elif isinstance(value, Array):
@@ -104,12 +110,12 @@ def _require_extent(wanted: Any, given: Any) -> None:
 
 
 def load(array: Array, given: Any) -> Expr | Array:
-    """`array[given]`"""
+    """Evaluates `array[given]`."""
     return sliced(array, given) if has_slice(given) else array.load(given)
 
 
 def store(array: Array, given: Any, value: Any) -> None:
-    """`array[given] = value`"""
+    """Executes `array[given] = value`."""
     if has_slice(given) or (len(given) if isinstance(given, tuple) else 1) < array.ndim:
         assign(sliced(array, given), value)
     else:
