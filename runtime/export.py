@@ -1,4 +1,4 @@
-"""Writes compiled code as an object file or a shared library, for tvm-ffi to load."""
+"""Links compiled code into a shared library, for tvm-ffi to load."""
 
 import os
 import shlex
@@ -11,8 +11,10 @@ from ..support.files import replacing
 
 
 def write_library(path: Path, image: bytes, libraries: Sequence[str]) -> None:
+    """Links an object file and the `libraries` that it calls, with `$CC` or else `cc`."""
     with replacing(path) as new:
-        (source := new.with_name("module.o")).write_bytes(image)
+        source = new.with_name("module.o")
+        source.write_bytes(image)
         linker = shlex.split(os.environ.get("CC") or "cc")
         needed = [name if os.path.isabs(name) else f"-l:{name}" for name in libraries]
         folders = {os.path.dirname(name) for name in needed if os.path.isabs(name)}

@@ -1,4 +1,4 @@
-"""What a program may call by name: packed functions, and C functions."""
+"""Registers the functions that a program may call by name: packed functions and C functions."""
 
 import ctypes
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from .calling.symbols import registered_externs
 F = TypeVar("F", bound=Callable[..., Any])
 
 _ever_registered: list[object] = []
-"""A module keeps calling the C function that it was built with, even once that is replaced."""
+"""Keeps replaced C functions alive, since a module goes on calling the one it was built with."""
 
 
 @overload

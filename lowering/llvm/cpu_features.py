@@ -13,7 +13,10 @@ _YMM, _ZMM, _APX = 0b110, 0b1110_0110, 1 << 19
 
 
 class Report(NamedTuple):
-    """A CPU has the feature if `word & mask >= least`. See `Feature` in support/features.c."""
+    """Where a CPU reports a feature: it has the feature if `report & mask >= least`.
+
+    This mirrors `Feature` in library/features.c, which describes the fields.
+    """
 
     mask: int
     least: int
@@ -26,6 +29,7 @@ class Report(NamedTuple):
 def _bits(
     bits: dict[str, int], leaf: int, subleaf: int = 0, word: int = 0, state: int = 0
 ) -> dict[str, Report]:
+    """Describes features that are single bits of one word, given the number of each bit."""
     return {name: Report(1 << n, 1 << n, leaf, subleaf, word, state) for name, n in bits.items()}
 
 
@@ -60,7 +64,10 @@ USED_UNASKED = {
         **_bits({"cssc": 34, "sve2p1": 36, "mops": 43, "rcpc3": 46}, _AT_HWCAP2),
     },
 }
-"""What LLVM may use for any program. A virtual machine hides many of the other features."""
+"""The features that LLVM may use in any program.
+
+The others are not checked without need, since a virtual machine hides many of them.
+"""
 
 USED_BY_INTRINSICS = {
     "x86_64": {
@@ -75,4 +82,4 @@ USED_BY_INTRINSICS = {
         **_bits({"sve-aes": 2, "sve-bitperm": 4, "f32mm": 10, "rand": 16}, _AT_HWCAP2),
     },
 }
-"""What it uses only where a program calls one of the architecture's own intrinsics."""
+"""The features that LLVM uses only if a program calls one of the architecture's own intrinsics."""

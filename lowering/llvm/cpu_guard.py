@@ -3,7 +3,7 @@
     __tvm_ffi_f(...): body   =>   __tvm_ffi_f(...):  if the CPU has the features: f.body(...)
                                   f.body(...): body
 
-The new entry points and the check, `support/features.c`, are compiled for the architecture's oldest
+The new entry points and the check, library/features.c, are compiled for the architecture's oldest
 CPU. LLVM inlines no function into one with fewer features, so nothing newer runs before the check.
 
 Two things differ from one library to the next, and so are written here as LLVM IR rather than in C:
@@ -22,14 +22,23 @@ _BASELINE = {
     "x86_64": '"target-cpu"="x86-64" "target-features"="+sse2"',
     "aarch64": '"target-cpu"="generic" "target-features"="+neon"',
 }
+"""The function attributes that make LLVM compile for each architecture's oldest CPU."""
 
 _REPORTER = {"x86_64": "report_by_cpuid", "aarch64": "report_by_hwcap"}
+"""The function of features.c that asks a CPU of each architecture about a feature."""
 
 
 def guarded(text: str, cpu: Cpu, calls_intrinsics: bool) -> list[str]:
-    """LLVM modules that together do what `text` does, if the CPU has what its code may use."""
+    """Returns LLVM modules that together do what `text` does, after checking the CPU's features.
+
+    `calls_intrinsics` tells whether the code calls one of the architecture's own intrinsics, which
+    may need more features.
+    """
     entry_points = _ENTRY_POINT.findall(text)
-    if not entry_points or not (features := _needed_features(cpu, calls_intrinsics)):
+    if not entry_points:
+        return [text]
+    features = _needed_features(cpu, calls_intrinsics)
+    if not features:
         return [text]
     baseline = _BASELINE[cpu.architecture]
     renamed = _ENTRY_POINT.sub(rf"define i32 @\1{library.PREFIX}body.\2\1(", text)
@@ -45,6 +54,7 @@ def guarded(text: str, cpu: Cpu, calls_intrinsics: bool) -> list[str]:
 
 
 def _needed_features(cpu: Cpu, calls_intrinsics: bool) -> dict[str, Report]:
+    """Returns the features that `cpu` has and that the code may therefore use."""
     reports = dict(USED_UNASKED[cpu.architecture])
     if calls_intrinsics:
         reports |= USED_BY_INTRINSICS[cpu.architecture]
@@ -52,23 +62,23 @@ def _needed_features(cpu: Cpu, calls_intrinsics: bool) -> dict[str, Report]:
 
 
 def _table(features: dict[str, Report]) -> list[str]:
-    """Defines `@features`, an array of the C code's `Feature`."""
-    lines, rows = ["%Feature = type {ptr, i64, i64, i32, i32, i32, i32}"], list[str]()
+    """Returns the lines that define `@features`, an array of the C code's `Feature`."""
+    lines = ["%Feature = type {ptr, i64, i64, i32, i32, i32, i32}"]
+    rows: list[str] = []
     for number, (name, report) in enumerate(features.items()):
         lines.append(f'@name{number} = private constant [{len(name) + 1} x i8] c"{name}\\00"')
-        place = (report.leaf, report.subleaf, report.word, report.state)
-        fields = [f"ptr @name{number}", f"i64 {report.mask}", f"i64 {report.least}"]
-        rows.append(f"%Feature {{{', '.join(fields + [f'i32 {n}' for n in place])}}}")
+        rows.append(
+            f"%Feature {{ptr @name{number}, i64 {report.mask}, i64 {report.least}, "
+            f"i32 {report.leaf}, i32 {report.subleaf}, i32 {report.word}, i32 {report.state}}}"
+        )
     rows.append("%Feature zeroinitializer")
     return [*lines, f"@features = private constant [{len(rows)} x %Feature] [{', '.join(rows)}]"]
 
 
 def _entry_point(name: str, reporter: str, baseline: str) -> str:
-    """`name` is as LLVM's text has it, with its escapes."""
-    body, parameters = (
-        f'@"{library.PREFIX}body.{name}"',
-        "ptr %self, ptr %args, i32 %n, ptr %result",
-    )
+    """Returns the IR of one checking entry point. `name` is spelled with LLVM's escapes."""
+    body = f'@"{library.PREFIX}body.{name}"'
+    parameters = "ptr %self, ptr %args, i32 %n, ptr %result"
     return f"""
 declare i32 {body}({parameters})
 define i32 @"__tvm_ffi_{name}"({parameters}) nounwind {baseline} {{

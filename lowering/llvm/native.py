@@ -13,7 +13,7 @@ from functools import cache
 import llvmlite.binding as llvm
 
 LOCK = threading.RLock()
-"""Held around every use of llvmlite's objects, and so that a fork never catches LLVM at work."""
+"""Every use of llvmlite's objects holds this lock. So does a fork, which must find LLVM idle."""
 
 if __name__ != "__main__":
     from ...support.forks import hold_during_forks
@@ -25,11 +25,13 @@ if __name__ != "__main__":
 
 @cache
 def initialize() -> None:
+    """Makes all of LLVM's targets available."""
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
 
 
 def target_machine(triple: str, cpu: str, features: str) -> llvm.TargetMachine:
+    """Returns a generator of optimised, position-independent code, which the caller must close."""
     initialize()
     return llvm.Target.from_triple(triple).create_target_machine(
         cpu=cpu, features=features, opt=3, reloc="pic", codemodel="default"
@@ -37,8 +39,11 @@ def target_machine(triple: str, cpu: str, features: str) -> llvm.TargetMachine:
 
 
 def parse(text: str, *more: str, bitcode: str | None = None) -> llvm.ModuleRef:
-    """Raises `RuntimeError` with LLVM's message. A context of its own frees the constants."""
-    context = llvm.create_context()
+    """Parses, links and verifies modules, or raises `RuntimeError` with LLVM's message.
+
+    `bitcode` is the path of one more module to link in.
+    """
+    context = llvm.create_context()  # The global context would never free the module's constants.
     module = llvm.parse_assembly(text, context)
     for other in more:
         module.link_in(llvm.parse_assembly(other, context))
@@ -71,9 +76,10 @@ def generate(
     level: int = 3,
     bitcode: str | None = None,
 ) -> bytes:
-    """Links and optimises LLVM IR, and gives it as `"llvm"`, `"asm"` or `"obj"`.
+    """Links and optimises LLVM IR, and returns it in the form `"llvm"`, `"asm"` or `"obj"`.
 
-    Functions whose names start with `hidden` are not exported. `bitcode` is a library's path.
+    Functions whose names start with `hidden` are not exported. `bitcode` is the path of a library
+    to link in.
     """
     with (
         LOCK,
@@ -90,20 +96,27 @@ def generate(
 
 
 def features_of(candidates: Sequence[str], triple: str, cpu: str, features: str) -> set[str]:
-    """Those that the CPU has. LLVM inlines a function that needs a feature only where it exists."""
+    """Returns those of the candidate features that a CPU has.
+
+    llvmlite cannot be asked directly. But LLVM inlines a function that needs a feature only into
+    one that has it, so this sees which probes are inlined. They are written as IR because each has
+    attributes that depend on the question.
+    """
     given = f"{features}," if features else ""
-    text = "".join(
+    probes = "".join(
         f'define internal i32 @"needs {name}"(ptr %p) "target-features"="{given}+{name}" {{\n'
         "  %x = load volatile i32, ptr %p\n  ret i32 %x\n}\n"
         f'define i32 @"tries {name}"(ptr %p) {{\n'
         f'  %x = call i32 @"needs {name}"(ptr %p)\n  ret i32 %x\n}}\n'
         for name in candidates
     )
+    # Only the code generator objects to a CPU that it cannot handle, so it is run once as well.
     generate(["define void @f() { ret void }"], "obj", triple, cpu, features)
-    left = generate([text], "llvm", triple, cpu, features).decode()
-    return {name for name in candidates if f'@"needs {name}"' not in left}
+    optimised = generate([probes], "llvm", triple, cpu, features).decode()
+    return {name for name in candidates if f'@"needs {name}"' not in optimised}
 
 
 if __name__ == "__main__":
+    # `cpu.in_child_process` sends the name of a function of this file, and its arguments.
     name, *arguments = pickle.load(sys.stdin.buffer)
     pickle.dump(globals()[name](*arguments), sys.stdout.buffer)

@@ -11,26 +11,34 @@ _UNOPTIMISED = 0
 
 @dataclass(frozen=True)
 class LLVMCode:
+    """A module of LLVM IR, and the CPU that it is to be compiled for."""
+
     text: str
     cpu: Cpu
     may_abort: bool
     """Whether it calls an intrinsic that LLVM may be unable to compile for the CPU."""
 
     def generate(self, form: str, standalone: bool = False) -> bytes:
-        """Raises `RuntimeError` if LLVM refuses the text, and `LLVMGaveUp` if LLVM aborts.
+        """Compiles the text to the form `"llvm"`, `"asm"` or `"obj"`.
 
-        `standalone` code carries the support functions that it calls, and raises through tvm-ffi.
+        `standalone` code carries its own copy of the runtime library, and raises through tvm-ffi.
         Its entry points first check that the CPU has the features that it was compiled for.
+
+        This raises `RuntimeError` if LLVM refuses the text, and `LLVMGaveUp` if LLVM aborts.
         """
-        parts = library.PARTS if standalone and library.PREFIX in self.text else ()
-        cpu = self.cpu.for_export() if standalone and not self.may_abort else self.cpu
-        texts = guarded(self.text, cpu, self.may_abort) if standalone else [self.text]
-        job = ([*texts, *map(library.part, parts)], form, *cpu.for_llvm, library.PREFIX)
-        # LLVM 22's optimiser aborts on some shuffles that give one lane, and makes them itself.
+        cpu, texts = self.cpu, [self.text]
+        if standalone:
+            if not self.may_abort:  # An intrinsic may need a feature that an export would give up.
+                cpu = cpu.for_export()
+            texts = guarded(self.text, cpu, calls_intrinsics=self.may_abort)
+            if library.PREFIX in self.text:
+                texts += map(library.part, library.PARTS)
+        job = (texts, form, *cpu.for_llvm, library.PREFIX)
+        # LLVM 22's optimiser aborts on some shuffles that yield one lane, and makes them itself.
         has_single_lanes = "<1 x " in self.text
         if not (self.may_abort or has_single_lanes):
             return native.generate(*job)
-        with native.LOCK:
+        with native.LOCK:  # A mistake in the text is raised here, where it is not an abort.
             native.parse(self.text).close()
         try:
             return in_child_process(native.generate, *job)

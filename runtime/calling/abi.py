@@ -15,6 +15,7 @@ from ...dialects.scalars import SCALARS, Scalar
 Array = np.ndarray[Any, Any]
 
 BY_TYPE_CODE = {(ffi.type_code(s), 8 * s.size): s for s in reversed(SCALARS)}
+"""The scalar type for DLPack's type code and width. Of two that are alike, the first is kept."""
 
 
 class _Payload(ctypes.Union):
@@ -22,13 +23,13 @@ class _Payload(ctypes.Union):
 
 
 class Tagged(ctypes.Structure):
-    """`TVMFFIAny`."""
+    """A value and the tag of its type, which tvm-ffi calls `TVMFFIAny`."""
 
     _anonymous_ = ("payload",)
     _fields_ = (("tag", c_int32), ("padding", c_int32), ("payload", _Payload))
 
     def number(self) -> bool | int | float | None:
-        """The number or the address that it holds, if it does."""
+        """Returns the number or the address that this holds, or None for any other value."""
         if self.tag in (Tag.POINTER, Tag.C_STRING, Tag.UINT64):
             return self.integer % 2**64
         values = {Tag.INT: self.integer, Tag.BOOL: bool(self.integer), Tag.FLOAT: self.real}
@@ -36,12 +37,13 @@ class Tagged(ctypes.Structure):
 
 
 class ByteArray(ctypes.Structure):
-    """`TVMFFIByteArray`."""
+    """An address and a size, which tvm-ffi calls `TVMFFIByteArray`."""
 
     _fields_ = (("data", c_void_p), ("size", ctypes.c_size_t))
 
     @classmethod
     def of(cls, content: bytes) -> Self:
+        """Points at `content`, which the caller must keep alive."""
         return cls(ctypes.cast(ctypes.c_char_p(content), c_void_p), len(content))
 
     def content(self) -> bytes:
@@ -49,6 +51,8 @@ class ByteArray(ctypes.Structure):
 
 
 class DLTensor(ctypes.Structure):
+    """DLPack's description of a tensor. Its strides are in elements, or null if it is compact."""
+
     _fields_ = (
         ("data", c_void_p),
         ("device_type", c_int32),
@@ -64,20 +68,29 @@ class DLTensor(ctypes.Structure):
 
     @classmethod
     def compact(cls, address: int, shape: tuple[int, ...], scalar: Scalar) -> Self:
+        """Describes elements in the CPU's memory that lie in C order with no gaps."""
         code, extents = ffi.type_code(scalar), (c_int64 * len(shape))(*shape)
         return cls(address, ffi.CPU, 0, len(shape), code, 8 * scalar.size, 1, extents)
 
     @property
     def scalar(self) -> Scalar | None:
+        """The type of the elements, or None if tir has no such type."""
         return BY_TYPE_CODE.get((self.code, self.bits))
 
     def view(self, owner: object, read_only: bool = False) -> Array:
-        """Its bits, in an array that keeps `owner` alive. Lanes make a last axis."""
-        size, shape = self.bits // 8, tuple(self.shape[: self.ndim] if self.ndim else ())
-        step = size * self.lanes
-        strides = tuple(step * n for n in self.strides[: self.ndim]) if self.strides else None
+        """Returns the elements' bits, in an array that keeps `owner` alive.
+
+        If the elements are vectors, their lanes make a last axis.
+        """
+        size = self.bits // 8
+        shape = tuple(self.shape[axis] for axis in range(self.ndim))
+        strides = None
+        if self.strides:
+            strides = tuple(self.strides[axis] * size * self.lanes for axis in range(self.ndim))
         if self.lanes > 1:
-            shape, strides = (*shape, self.lanes), None if strides is None else (*strides, size)
+            shape = (*shape, self.lanes)
+            if strides is not None:
+                strides = (*strides, size)
         return borrow((self.data or 0) + self.byte_offset, shape, size, owner, strides, read_only)
 
 
@@ -89,35 +102,48 @@ def borrow(
     strides: tuple[int, ...] | None = None,
     read_only: bool = False,
 ) -> Array:
-    """The bits of elements of `size` bytes, in an array that keeps `owner` alive."""
+    """Returns an array of unsigned ints of `size` bytes over the memory at an address.
+
+    The array keeps `owner` alive. The strides are in bytes, and by default are compact.
+    """
     if 0 in shape:
         return np.empty(shape, f"u{size}")
     layout = {"shape": shape, "strides": strides, "data": (address, read_only)}
-    return np.asarray(_Borrowed(owner, typestr=np.dtype(f"u{size}").str, version=3, **layout))
+    return np.asarray(_ForeignMemory(owner, typestr=np.dtype(f"u{size}").str, version=3, **layout))
 
 
-class _Borrowed:
+class _ForeignMemory:
+    """The base of an array over memory that is not NumPy's. It holds the memory's owner."""
+
     def __init__(self, owner: object, **interface: object):
         self.owner, self.__array_interface__ = owner, interface
 
 
 def address_of(array: Array) -> int:
+    """Returns the address of the element whose indices are all 0."""
     return array.__array_interface__["data"][0]
 
 
 def compact_strides(shape: Sequence[int]) -> list[int]:
+    """Returns the strides, in elements, of an array in C order with no gaps."""
     return [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
 
 
 def strides_of(array: Array) -> list[int]:
-    """In elements. NumPy gives a contiguous array any stride on an axis where it is unused."""
+    """Returns an array's strides in elements.
+
+    Those of a contiguous array are recomputed, since NumPy may put any number for an unused one.
+    """
     if array.flags.c_contiguous:
         return compact_strides(array.shape)
     return [stride // array.itemsize for stride in array.strides]
 
 
 def python_api(name: str, result: Any, *parameters: Any) -> Any:
-    """A function of CPython's C API. Setting types on `ctypes.pythonapi` would affect everyone."""
+    """Returns a function of CPython's C API, with the given ctypes types.
+
+    Setting the types on `ctypes.pythonapi` itself would affect every other user of it.
+    """
     return ctypes.PYFUNCTYPE(result, *parameters)((name, ctypes.pythonapi))
 
 

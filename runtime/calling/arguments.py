@@ -28,6 +28,7 @@ from .views import Lender
 
 
 def require_count(signature: Signature, given: Sequence[Any]) -> None:
+    """Raises `TypeError` unless there is one argument for each parameter."""
     if len(given) != len(signature.parameters):
         takes = count(len(signature.parameters), "argument")
         raise TypeError(f"{signature.name} takes {takes}, got {len(given)}")
@@ -35,7 +36,7 @@ def require_count(signature: Signature, given: Sequence[Any]) -> None:
 
 @contextmanager
 def naming(signature: Signature, parameter: Parameter) -> Iterator[None]:
-    """Says which argument an error inside is about."""
+    """Adds the names of the function and the parameter to an error that is raised inside."""
     try:
         yield
     except (TypeError, ValueError, BufferError) as error:
@@ -48,15 +49,18 @@ class Placed(NamedTuple):
 
     type: Attribute
     given: object
-    """What the caller passed."""
+    """The object that the caller passed."""
     view: Array
-    """Its elements."""
+    """An array over that object's elements."""
     used: Array
-    """What the function works on: `view`, or a copy of it."""
+    """The array that the function works on: `view`, or a copy of it."""
 
 
 def convert(signature: Signature, given: Sequence[Any], kept: Container[int] = ()) -> list[Any]:
-    """Checks all but the layouts. The arguments at the positions `kept` are left as they are."""
+    """Checks and converts the arguments, apart from the layouts of arrays.
+
+    The arguments at the positions `kept` are left as they are.
+    """
     require_count(signature, given)
     values = list(given)
     for parameter in signature.parameters:
@@ -70,7 +74,10 @@ def convert(signature: Signature, given: Sequence[Any], kept: Container[int] = (
 def laid_out(
     signature: Signature, values: Sequence[Any], kept: Container[int] = ()
 ) -> Iterator[list[Any]]:
-    """What `convert` gave, with a copy in place of each array that lacks its memref's layout."""
+    """Yields converted arguments, with a copy for each array that lacks its memref's layout.
+
+    On exit, what the function has changed in a copy is written back.
+    """
     buffers = (p for p in signature.parameters if is_buffer(p.type) and p.position not in kept)
     views, used = {p: values[p.position] for p in buffers}, list(values)
     with copied(signature.name, views) as copies:
@@ -83,7 +90,7 @@ def laid_out(
 def bind(
     signature: Signature, given: Sequence[Any], kept: Container[int] = ()
 ) -> AbstractContextManager[list[Any]]:
-    """`convert`, and then `laid_out`."""
+    """Converts the arguments and lays them out, as `convert` and `laid_out` do."""
     return laid_out(signature, convert(signature, given, kept), kept)
 
 
@@ -105,6 +112,7 @@ def _describe(argument: object) -> str:
 
 
 def to_scalar(argument: Any, scalar: Scalar) -> Number:
+    """Converts a Python or NumPy number to a scalar type, or raises `TypeError` or `ValueError`."""
     value = argument.value if isinstance(argument, literals.Literal) else argument
     if isinstance(value, np.ndarray):
         require_plain_array(value)
@@ -113,7 +121,7 @@ def to_scalar(argument: Any, scalar: Scalar) -> Number:
     if not isinstance(value, (numbers.Integral, float) if scalar.is_float else numbers.Integral):
         raise TypeError(f"expected a scalar {scalar}, got {_describe(argument)}")
     if isinstance(value, float) and math.isnan(value) and scalar.bits < 64:
-        # As the hardware narrows it: quiet, with the top of its payload.
+        # A NaN is narrowed as the hardware does it: made quiet, with the top of its payload.
         return scalar.from_bits(scalar.to_bits(value) | 1 << (scalar.precision - 2))
     return literals.fit(value, scalar)
 
@@ -157,6 +165,10 @@ def _buffer(argument: Any, type: Attribute, written: bool) -> Array:
 
 
 def check_array(array: Array, dtype: str, type: Attribute, written: bool) -> None:
+    """Raises unless an array has the dtype and the shape of `type`, and is writable if need be.
+
+    `dtype` is passed apart because a DLPack tensor may have one that NumPy lacks.
+    """
     shape, wanted = shape_of(type), scalar_of(type).dtype
     if dtype != wanted:
         raise TypeError(f"expected an array of {wanted} for {type}, got one of {dtype}")
@@ -170,9 +182,11 @@ def check_array(array: Array, dtype: str, type: Attribute, written: bool) -> Non
 
 
 def from_array(array: Array, scalar: Scalar) -> tuple[Number, ...]:
+    """Returns the elements of an array in C order, reading their bits as values of `scalar`."""
     bits = array.view(f"{array.dtype.byteorder}u{scalar.size}").ravel().tolist()
     return tuple(b != 0 if scalar.is_bool else scalar.from_bits(b) for b in bits)
 
 
 def to_bits(lanes: Sequence[Number], scalar: Scalar) -> Array:
+    """Returns the bits of some numbers, as an array of unsigned ints of the same size."""
     return np.array([scalar.to_bits(lane) for lane in lanes], f"u{scalar.size}")

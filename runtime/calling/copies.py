@@ -1,4 +1,4 @@
-"""Copies of the arrays that a function cannot use in place.
+"""Copies the arrays that a function cannot use in place.
 
 A copy must not change the answer. So it is refused where it would hide that elements share memory,
 and only the elements that the call has changed are written back, since other threads may be
@@ -20,7 +20,10 @@ from .layouts import fits, identity, may_overlap_itself, overlap
 
 @contextmanager
 def copied(function: str, views: dict[Parameter, Array]) -> Iterator[dict[Parameter, Array]]:
-    """A copy of each view that lacks its parameter's layout. Changes are written back on exit."""
+    """Yields a copy of each view that lacks its parameter's layout, and writes changes back.
+
+    `function` is the name that errors show.
+    """
     copies = _copies(function, views)
     before = {p: _bits(copy).copy() for p, copy in copies.items() if p.written}
     try:
@@ -36,7 +39,7 @@ def _bits(array: Array) -> Array:
 
 
 def _copies(function: str, views: dict[Parameter, Array]) -> dict[Parameter, Array]:
-    """The very same views share one copy."""
+    """Makes the copies, or raises if one would hide an overlap. Identical views share a copy."""
     shared: dict[tuple[object, ...], Array] = {}
     for parameter, view in views.items():
         if not fits(view, parameter.type) and identity(view) not in shared:
@@ -61,6 +64,7 @@ def _copies(function: str, views: dict[Parameter, Array]) -> dict[Parameter, Arr
 
 
 def hidden_overlap(function: str, p: Parameter, q: Parameter) -> str:
+    """Returns the message that refuses to copy one of two arguments that overlap."""
     return (
         f"{function}: {p} overlaps {q}; one of them is written, and one is not contiguous "
         "and aligned, so a copy would hide the overlap"
@@ -75,17 +79,19 @@ def _copy_for(function: str, parameter: Parameter, view: Array) -> Array:
 
 
 def _copy_to_fit(array: Array, type: Attribute) -> Array:
+    """Returns an aligned copy in native byte order that has every static stride of `type`."""
     native = array.dtype.newbyteorder("=")
     if not (is_strided(type) and array.size):
         return array.astype(native, order="C")
     static = layout_of(type).strides
     strides, span, first = [0] * array.ndim, 1, 0
     # From the shortest stride up, each axis must step over all before it. Dynamic ones come last.
-    for axis in sorted(
-        range(array.ndim), key=lambda a: (static[a] is None, abs(static[a] or 0), -a)
-    ):
+    axes = sorted(range(array.ndim), key=lambda a: (static[a] is None, abs(static[a] or 0), -a))
+    for axis in axes:
         stride, last = static[axis], array.shape[axis] - 1
-        strides[axis] = stride = span if stride is None else stride
+        if stride is None:
+            stride = span
+        strides[axis] = stride
         if last and abs(stride) < span:
             raise ValueError(f"the strides {array.strides} do not fit {type}, and no copy would")
         span += last * abs(stride)

@@ -1,4 +1,4 @@
-// Numbers, errors and the GIL, as they cross between Python and compiled code.
+// Passes numbers, errors and the GIL between Python and compiled code.
 //
 // Nothing here reads the fields of a Python object, so it serves any build of CPython and NumPy.
 
@@ -25,7 +25,7 @@ int32_t TIR(invoke)(EntryPoint entry, TVMFFIAny *slots, int32_t count, TVMFFIAny
   return status;
 }
 
-// Returns whether an exception was pending.
+// Clears the pending exception, and returns whether there was one.
 static bool clear_error(void) {
   if (!PyErr_Occurred())
     return false;
@@ -66,10 +66,7 @@ bool pack_number_of_type(PyObject *number, PyObject *type, TVMFFIAny *slot) {
 }
 
 bool TIR(pack_number)(PyObject *object, TVMFFIAny *slot) {
-  PyObject *type = PyObject_Type(object);
-  bool is_packed = pack_number_of_type(object, type, slot);
-  Py_DecRef(type);
-  return is_packed;
+  return pack_number_of_type(object, borrowed_type_of(object), slot);
 }
 
 PyObject *TIR(to_python)(const TVMFFIAny *slot) {

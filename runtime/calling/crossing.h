@@ -1,4 +1,4 @@
-// What crossing.c offers to the trampoline.
+// What crossing.c offers to the trampoline and to call-backs.
 #pragma once
 
 #include "arguments.h"
@@ -16,5 +16,5 @@ bool pack_int(PyObject *number, TVMFFIAny *slot);
 bool pack_number_of_type(PyObject *number, PyObject *type, TVMFFIAny *slot);
 bool TIR(pack_number)(PyObject *object, TVMFFIAny *slot);
 
-// A new reference to the number in a slot, or to None if it holds anything else.
+// Returns a new reference to the number in a slot, or to None if it holds anything else.
 PyObject *TIR(to_python)(const TVMFFIAny *slot);

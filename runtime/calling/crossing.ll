@@ -227,13 +227,11 @@ declare i32 @PyType_IsSubtype(ptr, ptr) local_unnamed_addr #2
 
 define noundef i1 @__xdsl_tir_pack_number(ptr %object, ptr captures(none) %slot) local_unnamed_addr #0 {
 entry:
-  %call = tail call ptr @PyObject_Type(ptr %object) #6
-  %call1 = tail call i1 @pack_number_of_type(ptr %object, ptr %call, ptr %slot)
-  tail call void @Py_DecRef(ptr %call) #6
+  %call.i = tail call ptr @PyObject_Type(ptr %object) #6
+  tail call void @Py_DecRef(ptr %call.i) #6
+  %call1 = tail call i1 @pack_number_of_type(ptr %object, ptr %call.i, ptr %slot)
   ret i1 %call1
 }
-
-declare ptr @PyObject_Type(ptr) local_unnamed_addr #2
 
 define ptr @__xdsl_tir_to_python(ptr readonly captures(none) %slot) local_unnamed_addr #0 {
 entry:
@@ -290,6 +288,8 @@ declare ptr @PyLong_FromUnsignedLongLong(i64) local_unnamed_addr #2
 declare ptr @PyErr_Occurred() local_unnamed_addr #2
 
 declare void @PyErr_Clear() local_unnamed_addr #2
+
+declare ptr @PyObject_Type(ptr) local_unnamed_addr #2
 
 declare void @Py_IncRef(ptr) local_unnamed_addr #2
 

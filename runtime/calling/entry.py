@@ -19,6 +19,8 @@ from .results import Returned, to_python
 
 
 class _Arguments:
+    """The tagged arguments of an entry point, and the objects that they point into."""
+
     def __init__(self) -> None:
         self.slots: list[Tagged] = []
         self._kept: list[object] = []
@@ -37,14 +39,20 @@ class _Arguments:
             self.add_tensor(to_bits(value, scalar_of(type)), type)
         elif type == string:
             self.slots.append(Tagged(Tag.C_STRING, pointer=ctypes.cast(value, ctypes.c_void_p)))
+        elif isinstance(value, float):
+            self.slots.append(Tagged(tag_of(type), real=value))
         else:
-            field = "real" if isinstance(value, float) else "integer"
-            self.slots.append(Tagged(tag_of(type), **{field: value}))
+            self.slots.append(Tagged(tag_of(type), integer=value))
 
 
 @cache
-def _drop() -> Callable[[int], None]:
+def _drop_function() -> Callable[[int], None]:
     return ctypes.CFUNCTYPE(None, ctypes.c_void_p)(function_address("drop"))
+
+
+def _drop_owner(words: Array) -> None:
+    """Releases the reference that came with a memref result, which is its first word."""
+    _drop_function()(int(words[0]))
 
 
 class _Output:
@@ -58,10 +66,11 @@ class _Output:
         self._type, self.tensor = type, tensor_for(type)
         self.words = np.zeros(self.tensor.get_shape(), f"u{scalar_of(self.tensor).size}")
         if is_buffer(type):
-            # At exit, the memory may still be in use.
-            weakref.finalize(self, lambda words: _drop()(int(words[0])), self.words).atexit = False
+            finalizer = weakref.finalize(self, _drop_owner, self.words)
+            finalizer.atexit = False  # At exit, the memory may still be in use.
 
     def value(self) -> Any:
+        """Returns the result that was written, in the form that `to_python` takes."""
         if is_buffer(self._type):
             owner, address, *axes = self.words.view(np.int64).tolist()
             rank = len(axes) // 2
@@ -71,12 +80,17 @@ class _Output:
 
 
 class Entry:
+    """The entry point of one compiled function, at an address in a loaded library."""
+
     def __init__(self, address: int, signature: Signature, library: object):
         self.address, self.signature = address, signature
         self._library = library  # It keeps the code mapped.
 
     def run(self, values: Sequence[Any], buffers: Sequence[Placed] = ()) -> Any:
-        """Takes what `laid_out` gives. A result may be a view of one of the `buffers`."""
+        """Calls the function with what `laid_out` yields.
+
+        A result may be a view of one of the `buffers`.
+        """
         types, direct = self.signature.results, returns_directly(self.signature.results)
         arguments, result = _Arguments(), Tagged()
         for value, parameter in zip(values, self.signature.parameters, strict=True):

@@ -1,4 +1,4 @@
-"""How an error of compiled code becomes a Python exception."""
+"""Turns an error of compiled code into a Python exception."""
 
 import builtins
 import ctypes
@@ -13,15 +13,19 @@ class Refused(ValueError):
 
 
 class _Object(ctypes.Structure):
+    """The header of tvm-ffi's objects, `TVMFFIObject`."""
+
     _fields_ = (("count", ctypes.c_uint64), ("tag", ctypes.c_int32), ("deleter", ctypes.c_void_p))
 
 
 class _PythonObject(_Object):
+    """An object of tvm-ffi's that holds a Python object, if its tag says so."""
+
     _fields_ = (("content", ctypes.py_object),)
 
 
 class _Error(_Object):
-    """An object with a `TVMFFIErrorCell`."""
+    """An error of tvm-ffi's: the header, and then a `TVMFFIErrorCell`."""
 
     _fields_ = (
         ("kind", ByteArray),
@@ -34,6 +38,7 @@ class _Error(_Object):
 
 
 def _by_name(kind: bytes, message: bytes) -> BaseException:
+    """Makes the built-in exception of a name, or else a `RuntimeError` that shows the name."""
     name, text = kind.decode(errors="replace"), message.decode(errors="replace")
     known = getattr(builtins, name, None)
     if isinstance(known, type) and issubclass(known, BaseException):
@@ -45,7 +50,7 @@ def _by_name(kind: bytes, message: bytes) -> BaseException:
 
 
 def _from_ffi(error: _Error) -> BaseException:
-    """The exception that a call-back raised, or else one of the same name and message."""
+    """Returns the exception that a call-back raised, or else one of the same name and message."""
     context = error.context.contents if error.context else None
     if (
         context
@@ -57,7 +62,11 @@ def _from_ffi(error: _Error) -> BaseException:
 
 
 def raise_in_python(kind: bytes | None, address: int, started: int) -> NoReturn:
-    """What `__xdsl_tir_raise` calls. With no kind, the address is that of a tvm-ffi error."""
+    """Raises the error of a call. The native `__xdsl_tir_raise` calls this.
+
+    The address is that of the message or, if there is no kind, of a tvm-ffi error. `started` is 0
+    if the entry point has refused its arguments.
+    """
     if kind is None:
         raise _from_ffi(_Error.from_address(address))
     message = ctypes.string_at(address) if address else b"there was no memory for the message"

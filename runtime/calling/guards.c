@@ -26,12 +26,14 @@ int PyObject_RichCompareBool(PyObject *one, PyObject *other, int comparison);
 
 enum { Py_EQ = 2 };
 
-// These are defined in guards.py.
+// guards.py binds these to its own objects.
 extern PyObject Unspecialized, equal_values, overlap;
 
-typedef enum : int64_t { NOTHING, CONSTANT, GLOBAL, ATTRIBUTE, ITEM, APPLY } Read;
+// These two mirror guards.py, where `REGISTER` is called `ARGUMENT`.
+typedef enum : int64_t { REGISTER, CONSTANT, GLOBAL, ATTRIBUTE, ITEM, APPLY } Read;
 typedef enum : int64_t { ANY, IS, EQUAL, TYPE, INT64, ALIAS, DISTINCT, APART } Test;
 
+// One read of a value, and one test of it.
 typedef struct {
   Read read;
   int64_t owner; // The register that is read from.
@@ -43,6 +45,7 @@ typedef struct {
   int64_t is_kept; // Whether the register holds a reference of its own.
 } Step;
 
+// A function, and the steps that must succeed before it may be called.
 typedef struct {
   PyObject *function;
   const Step *steps;
@@ -51,9 +54,10 @@ typedef struct {
   int64_t passed_count;
 } Version;
 
+// All versions of a kernel, as `GuardedCall.set_versions` packs them.
 typedef struct {
   PyObject *function, *echo, *bind; // The `Binding`.
-  PyObject *miss;
+  PyObject *miss;                   // The function that makes the calls that no version takes.
   int64_t positional; // How many arguments a call has that needs no binding.
   int64_t room;       // The most registers and passed values that a version has.
   int64_t version_count;
@@ -93,7 +97,8 @@ static Answer equal_items(PyObject *value, PyObject *expected, Py_ssize_t (*size
   return answer;
 }
 
-// Floats are compared by their bits, so a NaN equals itself and 0.0 differs from -0.0.
+// Compares as guards.py's `value_key` does, with short cuts for the common types. Floats are
+// compared by their bits, so a NaN equals itself and 0.0 differs from -0.0.
 static Answer equal(PyObject *value, PyObject *expected) {
   if (value == expected)
     return YES;
@@ -151,12 +156,12 @@ static Answer test(const Step *step, PyObject *value, PyObject *const *registers
   }
 }
 
-// Gives null if there is no such value, and an exception may then be set. The reference is a new
-// one only if the step `is_kept`.
+// Returns a step's value, or null if there is none, when an exception may be set. The reference is
+// a new one only if the step `is_kept`.
 static PyObject *read(const Step *step, PyObject *const *registers) {
   PyObject *value = nullptr;
   switch (step->read) {
-  case NOTHING:
+  case REGISTER:
     value = registers[step->owner];
     break;
   case CONSTANT:
@@ -199,9 +204,9 @@ static Answer guards_hold(const Version *version, PyObject **registers, int64_t 
   return answer;
 }
 
-static PyObject *report_miss(const Table *table, Py_ssize_t lacking, PyObject *const *arguments,
+static PyObject *report_miss(const Table *table, Py_ssize_t declined, PyObject *const *arguments,
                              Py_ssize_t count) {
-  PyObject *tuple = PyTuple_New(count), *index = PyLong_FromSsize_t(lacking), *result = nullptr;
+  PyObject *tuple = PyTuple_New(count), *index = PyLong_FromSsize_t(declined), *result = nullptr;
   if (tuple && index) {
     for (Py_ssize_t i = 0; i < count; i++) {
       Py_IncRef(arguments[i]);
@@ -214,9 +219,9 @@ static PyObject *report_miss(const Table *table, Py_ssize_t lacking, PyObject *c
   return result;
 }
 
-// The first `count` registers hold the arguments.
+// Calls the first version that takes the arguments, which the first `count` registers hold.
 static PyObject *call_version(const Table *table, PyObject **registers, Py_ssize_t count) {
-  Py_ssize_t lacking = -1;
+  Py_ssize_t declined = -1;
   for (Py_ssize_t i = 0; i < table->version_count; i++) {
     const Version *version = &table->versions[i];
     int64_t used = count;
@@ -230,7 +235,7 @@ static PyObject *call_version(const Table *table, PyObject **registers, Py_ssize
       if (!result && PyErr_ExceptionMatches(&Unspecialized)) {
         PyErr_Clear();
         answer = NO;
-        lacking = lacking < 0 ? i : lacking;
+        declined = declined < 0 ? i : declined;
       }
     }
     for (int64_t j = count; j < used; j++)
@@ -239,10 +244,10 @@ static PyObject *call_version(const Table *table, PyObject **registers, Py_ssize
     if (answer != NO)
       return result;
   }
-  return report_miss(table, lacking, registers, count);
+  return report_miss(table, declined, registers, count);
 }
 
-// Gives a tuple with a value for each parameter.
+// Returns a tuple with a value for each parameter.
 static PyObject *bind(const Table *table, PyObject *const *arguments, Py_ssize_t count,
                       PyObject *keywords) {
   if (PyFunction_GetDefaults(table->echo) == PyFunction_GetDefaults(table->function) &&
@@ -293,12 +298,12 @@ PyObject *guarded_call(PyObject *self, PyObject *const *arguments, Py_ssize_t co
   return result;
 }
 
-// Where the context of vectorcall.py's `Fields` lies in an instance.
+// The offset in an instance of the context of vectorcall.py's `Fields`.
 static Py_ssize_t context_offset;
 
 void set_context_offset(Py_ssize_t offset) { context_offset = offset; }
 
-// The same call, of an instance whose context is the list. The top bit of `count` is a flag.
+// Does `guarded_call` for an instance whose context is the list. The top bit of `count` is a flag.
 PyObject *guarded_vectorcall(PyObject *instance, PyObject *const *arguments, size_t count,
                              PyObject *keywords) {
   PyObject *list = *(PyObject **)((char *)instance + context_offset);

@@ -211,7 +211,7 @@ for.cond:
 
 for.body:
   %retval.089 = phi ptr [ undef, %for.body.lr.ph ], [ %retval.0.result.0, %for.cond ]
-  %lacking.088 = phi i64 [ -1, %for.body.lr.ph ], [ %lacking.2, %for.cond ]
+  %declined.088 = phi i64 [ -1, %for.body.lr.ph ], [ %declined.2, %for.cond ]
   %i.087 = phi i64 [ 0, %for.body.lr.ph ], [ %inc37, %for.cond ]
   %arrayidx = getelementptr inbounds nuw %struct.Version, ptr %versions, i64 %i.087
   %step_count.i = getelementptr inbounds nuw i8, ptr %arrayidx, i64 16
@@ -531,12 +531,12 @@ land.lhs.true:
 
 if.then14:
   call void @PyErr_Clear() #7
-  %cmp15 = icmp slt i64 %lacking.088, 0
-  %cond = select i1 %cmp15, i64 %i.087, i64 %lacking.088
+  %cmp15 = icmp slt i64 %declined.088, 0
+  %cond = select i1 %cmp15, i64 %i.087, i64 %declined.088
   br label %if.end16
 
 if.end16:
-  %lacking.2 = phi i64 [ %lacking.088, %guards_hold.exit ], [ %lacking.088, %for.cond.cleanup4 ], [ %cond, %if.then14 ], [ %lacking.088, %land.lhs.true ]
+  %declined.2 = phi i64 [ %declined.088, %guards_hold.exit ], [ %declined.088, %for.cond.cleanup4 ], [ %cond, %if.then14 ], [ %declined.088, %land.lhs.true ]
   %result.0 = phi ptr [ null, %guards_hold.exit ], [ %call11, %for.cond.cleanup4 ], [ null, %if.then14 ], [ null, %land.lhs.true ]
   %answer.1 = phi i32 [ %retval.0.i, %guards_hold.exit ], [ 1, %for.cond.cleanup4 ], [ 0, %if.then14 ], [ 1, %land.lhs.true ]
   %cmp1984 = icmp slt i64 %count, %used.0
@@ -574,14 +574,14 @@ for.inc27:
 
 cleanup38:
   %cmp.not.lcssa = phi i1 [ false, %entry ], [ %cmp30.not.not.not, %for.cond ], [ %cmp30.not.not.not, %for.cond.cleanup20 ]
-  %lacking.3 = phi i64 [ -1, %entry ], [ %lacking.2, %for.cond ], [ %lacking.2, %for.cond.cleanup20 ]
+  %declined.3 = phi i64 [ -1, %entry ], [ %declined.2, %for.cond ], [ %declined.2, %for.cond.cleanup20 ]
   %retval.2 = phi ptr [ undef, %entry ], [ %retval.0.result.0, %for.cond ], [ %retval.0.result.0, %for.cond.cleanup20 ]
   br i1 %cmp.not.lcssa, label %cleanup42, label %for.end40
 
 for.end40:
   call void @llvm.lifetime.start.p0(ptr nonnull %.compoundliteral.i)
   %call.i = call ptr @PyTuple_New(i64 %count) #7
-  %call1.i = call ptr @PyLong_FromSsize_t(i64 %lacking.3) #7
+  %call1.i = call ptr @PyLong_FromSsize_t(i64 %declined.3) #7
   %tobool.i = icmp ne ptr %call.i, null
   %tobool2.i = icmp ne ptr %call1.i, null
   %or.cond.i = select i1 %tobool.i, i1 %tobool2.i, i1 false

@@ -30,43 +30,51 @@ class Read(IntEnum):
     """How a place's value is found."""
 
     ARGUMENT = 0
-    """It is the argument whose position is the key."""
+    """The value is the argument whose position is the key."""
     CONSTANT = 1
-    """It is the key itself."""
+    """The value is the key itself."""
     GLOBAL = 2
     """The key is a name, a dict of globals, and the dict of builtins that stands behind that."""
     ATTRIBUTE = 3
+    """The value is `getattr(owner, key)`."""
     ITEM = 4
+    """The value is `owner[key]`."""
     APPLY = 5
-    """The key is a function of the owner."""
+    """The value is `key(owner)`."""
     SUBJECT = 6
-    """It is an object that is chosen when the guards are put to use, as a constant."""
+    """The value is the `subject` that is passed to `GuardedFunction`, as a constant."""
 
 
 class Test(IntEnum):
     """What a guard asks of its value."""
 
     ANY = 0
+    """The value only has to exist."""
     IS = 1
+    """The value is the expected object."""
     EQUAL = 2
-    """It has the `value_key` of the expected value."""
+    """The value has the `value_key` of the expected value."""
     TYPE = 3
+    """The value's exact type is the expected one."""
     INT64 = 4
-    """It is a Python int that 64 bits can hold."""
+    """The value is a Python int that 64 bits can hold."""
     ALIAS = 5
-    """It is the object at the other place."""
+    """The value is the object at the other place."""
     DISTINCT = 6
     """No two of the other places hold one object."""
     APART = 7
-    """It is an array that shares no memory with the argument at the other place."""
+    """The value is an array that shares no memory with the argument at the other place."""
 
 
 SHOWN_BY_REPR = (range, Decimal, Fraction, PurePath, date, time, timedelta)
-"""Immutable types whose `repr` shows all of a value."""
+"""The immutable types whose `repr` shows all of a value, and so can serve as its key."""
 
 
 def value_key(x: Any) -> Hashable:
-    """Equal for values of one type that behave alike. Any other object equals only itself."""
+    """Returns a key that values share if they have one type and behave alike.
+
+    An object of a type that is not known here shares its key only with itself.
+    """
     if isinstance(x, np.generic):
         return type(x), x.dtype, x.tobytes()
     if isinstance(x, float | complex):
@@ -95,15 +103,19 @@ class Keyed:
 
 
 class Place(NamedTuple):
+    """A way to reach a value: one read, with a key, from the value at the place `owner`."""
+
     read: Read
     key: Keyed
     owner: "Place | None" = None
 
     def then(self, read: Read, key: Any) -> "Place":
+        """Returns the place that is reached from this one by one more read."""
         return Place(read, Keyed(key), self)
 
 
 def argument(position: int) -> Place:
+    """Returns the place of the call's argument at a position."""
     return Place(Read.ARGUMENT, Keyed(position))
 
 
@@ -112,6 +124,8 @@ SUBJECT = Place(Read.SUBJECT, Keyed(None))
 
 @dataclass(frozen=True)
 class Guard:
+    """A test of the value at a place, against an expected value or those at other places."""
+
     place: Place
     test: Test
     expected: Keyed = field(default_factory=lambda: Keyed(None))
@@ -123,7 +137,7 @@ class Unspecialized(Exception):
 
 
 def overlap(table: Any, given: object) -> bool:
-    """Whether an argument, or an item of one, may share memory with a NumPy array."""
+    """Returns whether an argument, or an item of one, may share memory with the array `table`."""
     if isinstance(given, tuple):
         return any(overlap(table, item) for item in given)
     return isinstance(given, np.ndarray) and np.may_share_memory(table, given)
@@ -160,22 +174,28 @@ class GuardedFunction:
         steps = self._pointer(b"".join(_pack(*step) for step in self._steps)), len(self._steps)
         self.record = _pack(id(function), *steps, self._pointer(_pack(*registers)), len(registers))
         self.room = argument_count + len(self._steps) + len(registers)
+        """The number of words that a call needs for its registers and the passed values."""
 
     def _pointer(self, data: bytes) -> int:
+        """Keeps some bytes alive, and returns their address."""
         self._kept.append(data)
         return _address_of(data)
 
     def _register(self, place: Place) -> int:
-        """Where a later step, or the function, finds the value at a place."""
+        """Returns the register that holds the value at a place, after adding any step it needs."""
         if place not in self._registers:
             self._add_step(Guard(place, Test.ANY))
         register = self._registers[place]
-        if place.read == Read.GLOBAL:  # Later steps may run code that rebinds it.
+        if place.read == Read.GLOBAL:
+            # Later steps may run code that rebinds the name, so the step sets its `is_kept`.
             self._steps[register - self._argument_count][-1] = True
         return register
 
     def _add_step(self, guard: Guard) -> None:
-        """Each place is read once, so all guards and the function see one value of it."""
+        """Appends a `Step` of guards.c for a guard.
+
+        Each place is read only once, so all guards and the function see one value of it.
+        """
         place, others = guard.place, list(map(self._register, guard.others))
         self._kept.append(place)
         if place in self._registers:
@@ -200,9 +220,9 @@ class Binding(NamedTuple):
 
     function: FunctionType
     echo: FunctionType
-    """Gives the tuple, provided that it has the function's defaults."""
+    """A function that returns the tuple. It is valid while it has the defaults of `function`."""
     bind: Callable[..., tuple[Any, ...]]
-    """Gives the tuple or the right error in any case, and brings the echo up to date."""
+    """A slower function that always returns the tuple or raises, and brings `echo` up to date."""
 
 
 class GuardedCall:
@@ -214,7 +234,10 @@ class GuardedCall:
         self.call: Callable[..., Any] = _new_function(_definition(), self._current, None)
 
     def serve(self, instance: object) -> None:
-        """Takes over the calls of an instance `with_vectorcall`, which must keep this alive."""
+        """Takes over the calls of an instance of a class that was made by `with_vectorcall`.
+
+        The instance must keep this object alive.
+        """
         offset = offset_of_fields(instance) + Fields.context.offset
         library = _library()
         ctypes.PYFUNCTYPE(None, ctypes.c_ssize_t)(library["set_context_offset"])(offset)
@@ -225,10 +248,10 @@ class GuardedCall:
     def set_versions(
         self, versions: Sequence[GuardedFunction], miss: Callable[[int, tuple[Any, ...]], Any]
     ) -> None:
-        """`miss` makes the calls that no version takes.
+        """Replaces the versions, which are tried in order.
 
-        It gets the position of the first version that raised `Unspecialized`, or -1, and the
-        arguments.
+        `miss` makes the calls that no version takes. It gets the position of the first version that
+        raised `Unspecialized`, or -1, and the arguments.
         """
         code = self._binding.function.__code__
         count = code.co_argcount + code.co_kwonlyargcount
@@ -243,7 +266,7 @@ _new_function = python_api(
     "PyCFunction_NewEx", ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
 )
 
-_FAST_WITH_KEYWORDS = 0x80 | 0x2
+_FAST_WITH_KEYWORDS = 0x80 | 0x2  # CPython's `METH_FASTCALL | METH_KEYWORDS`.
 
 
 @cache
@@ -258,6 +281,6 @@ def _library() -> Library:
 
 @cache
 def _definition() -> int:
-    """The address of the `PyMethodDef` of guards.c's function."""
+    """Returns the address of the `PyMethodDef` of guards.c's function."""
     name = _address_of(immortal(b"call"))
     return _address_of(immortal(_pack(name, _library()["guarded_call"], _FAST_WITH_KEYWORDS, 0)))

@@ -9,7 +9,7 @@ from ...lowering.llvm.cpu import host_cpu
 from .symbols import find_symbol
 
 _ELF_SYMBOL = struct.Struct("<I2xH16x")
-"""The offset of its name, and its section, which is 0 if it is undefined."""
+"""Unpacks the offset of an ELF symbol's name, and its section, which is 0 if it is undefined."""
 
 
 def _undefined_symbols(image: bytes) -> Iterator[str]:
@@ -22,9 +22,10 @@ def _undefined_symbols(image: bytes) -> Iterator[str]:
 
 
 class Library:
-    """Code that stays mapped for as long as this object lives."""
+    """Machine code that stays mapped for as long as this object lives. Index it for an address."""
 
     def __init__(self, image: bytes, exports: Sequence[str], find: Callable[[str], int | None]):
+        """Links an object file. `find` is asked for each undefined symbol before the system is."""
         builder = native.llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
         for name in exports:
             builder.export_symbol(name)

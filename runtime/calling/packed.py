@@ -1,4 +1,7 @@
-"""Python functions in tvm-ffi's global registry. Importing this loads tvm-ffi."""
+"""Puts Python functions into tvm-ffi's global registry, and converts their arguments.
+
+callbacks.c is the native half. Importing this module loads tvm-ffi.
+"""
 
 import ctypes
 import struct
@@ -15,12 +18,13 @@ from ...lowering.llvm.library import part
 from .abi import ByteArray, Tagged
 from .jit import Library
 from .loading import load, python_part
-from .views import MEMORY, Copies, Place, view_or_place
+from .views import MEMORY, Copies, Footprint, view_or_footprint
 
 _SLOT = struct.Struct("iq")
+"""Unpacks the tag and the payload of a tagged value, which is quicker than ctypes."""
 
 _TENSOR_HEADERS = {Tag.DLTENSOR.value: 0, Tag.TENSOR.value: ffi.OBJECT_HEADER_SIZE}
-"""What stands before the DLTensor in each kind of tensor."""
+"""The number of bytes before the `DLTensor`, for each tag of a tensor."""
 
 
 def _c_function(name: str, result: Any, *parameters: Any) -> Any:
@@ -34,7 +38,7 @@ _big_int_content = _c_function("TVMFFIBigIntGetContentByteArray", ByteArray, c_v
 
 
 def _to_python(slot: Tagged) -> Any:
-    """An argument that is neither a tensor nor a number of up to 64 bits."""
+    """Converts an argument that is neither a tensor nor a number of up to 64 bits."""
     body = slot.integer + ffi.OBJECT_HEADER_SIZE
     match slot.tag:
         case Tag.NONE:
@@ -53,18 +57,25 @@ def _to_python(slot: Tagged) -> Any:
 
 
 def _call_with_objects(function: Callable[..., Any], numbers: Sequence[Any], slots: int) -> Any:
-    """Calls `function` once the arguments that native code left as None are filled in."""
+    """Fills in the arguments that native code has left as None, and then calls `function`.
+
+    `slots` is the address of the tagged arguments.
+    """
     arguments = list(numbers)
-    scratch: dict[int, Place] = {}
+    scratch: dict[int, Footprint] = {}
     for i, argument in enumerate(numbers):
-        if argument is None:
-            tag, payload = _SLOT.unpack_from(MEMORY, slots + i * _SLOT.size)
-            if (header := _TENSOR_HEADERS.get(tag)) is None:
-                arguments[i] = _to_python(Tagged.from_address(slots + i * _SLOT.size))
-            elif isinstance(found := view_or_place(payload + header), Place):
-                scratch[i] = found
-            else:
-                arguments[i] = found
+        if argument is not None:
+            continue
+        slot = slots + i * _SLOT.size
+        tag, payload = _SLOT.unpack_from(MEMORY, slot)
+        if tag not in _TENSOR_HEADERS:
+            arguments[i] = _to_python(Tagged.from_address(slot))
+            continue
+        tensor = view_or_footprint(payload + _TENSOR_HEADERS[tag])
+        if isinstance(tensor, Footprint):
+            scratch[i] = tensor
+        else:
+            arguments[i] = tensor
     if not scratch:
         return function(*arguments)
     copies = Copies(list(scratch.values()))
@@ -82,6 +93,7 @@ def _print_arguments(*arguments: Any) -> None:
 
 @cache
 def packed_library() -> Library:
+    """Loads the parts of the runtime library that make packed calls and call-backs."""
     tracer = (_print_arguments, _call_with_objects)
     library = load([part("packed"), python_part("callbacks")], tracer=tracer)
     _register(library, ffi.PRINT, lambda *values: print(*values), override=True)
@@ -89,6 +101,7 @@ def packed_library() -> Library:
 
 
 def register(name: str, function: Callable[..., Any], override: bool) -> None:
+    """Registers a Python function. Unless `override` is set, the name must be new."""
     _register(packed_library(), name, function, override)
 
 
@@ -98,6 +111,7 @@ def _register(library: Library, name: str, function: Callable[..., Any], overrid
     failed = _set_global(ctypes.byref(ByteArray.of(text)), packed, override)
     _release(packed)
     if failed:
-        _take_error(ctypes.byref(error := c_void_p()))
+        error = c_void_p()
+        _take_error(ctypes.byref(error))
         _release(error)
         raise ValueError(f"the packed function {name!r} exists; pass override=True to replace it")

@@ -1,11 +1,11 @@
-// The parts of CPython's and NumPy's C APIs that the trampoline uses. Their own headers would tie
+// The parts of CPython's and NumPy's C APIs that this folder uses. Their own headers would tie
 // the generated IR to one version of each.
 #pragma once
 
 #include <stdint.h>
 
 // All of these are in CPython's stable ABI, but for `PyObject_Vectorcall`, which joined it in 3.12,
-// and `PyFloat_Unpack2`.
+// and `PyFloat_Unpack2`. `intptr_t` stands for `Py_ssize_t`.
 
 typedef struct PyObject PyObject;
 
@@ -84,7 +84,7 @@ static inline PyObject *borrowed_type_of(PyObject *object) {
   return type;
 }
 
-// What follows the object header in NumPy 2's `PyArrayObject_fields`.
+// The fields after the object header in NumPy 2's `PyArrayObject_fields`.
 typedef struct {
   char *data;
   int rank;
@@ -95,7 +95,7 @@ typedef struct {
   int flags;
 } ArrayFields;
 
-// What follows the object header in NumPy 2's `PyArray_Descr`.
+// The fields after the object header in NumPy 2's `PyArray_Descr`.
 typedef struct {
   PyObject *scalar_type;
   char kind, character, byte_order, unused;

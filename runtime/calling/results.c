@@ -33,7 +33,7 @@ static int export_allocation(PyObject *self, void *view, int flags) {
 
 // ---- Results ----
 
-// What an entry point writes for a memref.
+// The words that an entry point writes for a memref result.
 typedef struct {
   void *owner; // A reference for the caller to release, or null.
   char *data;
@@ -44,6 +44,7 @@ static bool is_result(const Pattern *node) {
   return node->category != CONSTANT && node->category != TUPLE;
 }
 
+// Adds a tensor for each result to the arguments, for the entry point to write that result to.
 static void push_outputs(Frame *frame, const Version *version) {
   for (const Pattern *node = version->value; node < version->value + version->value_nodes; node++) {
     if (!is_result(node))
@@ -66,7 +67,7 @@ static void drop_outputs(Frame *frame, int first) {
   }
 }
 
-// The bytes that a tensor reaches. It starts and ends at the address of an empty one.
+// Returns the bytes that a tensor reaches. For an empty tensor, both ends are its address.
 static Span span_of(const DLTensor *tensor) {
   int64_t size = dtype_size(tensor->dtype), block = 1;
   uintptr_t first = (uintptr_t)tensor->data;
@@ -76,7 +77,10 @@ static Span span_of(const DLTensor *tensor) {
     if (extent == 0)
       return (Span){first, first};
     int64_t reach = (extent - 1) * stride * size;
-    *(reach < 0 ? &span.start : &span.end) += reach;
+    if (reach < 0)
+      span.start += reach;
+    else
+      span.end += reach;
     block *= extent;
   }
   return span;
@@ -98,7 +102,7 @@ static int writeable_flag(PyObject *array) {
   return ((ArrayFields *)fields_of(array))->flags & NPY_ARRAY_WRITEABLE;
 }
 
-// The smallest argument that contains `span`, and among equals a writeable one. It may be null.
+// Returns the smallest argument that contains `span`, and among equals a writeable one, or null.
 static PyObject *argument_around(const Frame *frame, int arguments, Span span) {
   PyObject *best = nullptr;
   uintptr_t least = UINTPTR_MAX;
@@ -116,7 +120,7 @@ static PyObject *argument_around(const Frame *frame, int arguments, Span span) {
   return best;
 }
 
-// An array over a tensor's memory, which takes over the reference to `base` if there is one.
+// Returns an array over a tensor's memory. It takes over the reference to `base`, if there is one.
 static PyObject *wrap(const DLTensor *tensor, PyObject *dtype, int flags, PyObject *base) {
   int64_t strides[MAX_RANK];
   for (int axis = 0; axis < tensor->ndim; axis++)
@@ -132,6 +136,7 @@ static PyObject *wrap(const DLTensor *tensor, PyObject *dtype, int flags, PyObje
   return array;
 }
 
+// Returns a memref result as an array that owns it, an argument, a view of one, or else a copy.
 static PyObject *array_result(const Frame *frame, int arguments, const Pattern *node,
                               Returned *returned) {
   int64_t *shape = returned->axes, *strides = shape + node->size;
@@ -176,7 +181,7 @@ static PyObject *number_result(uint32_t dtype, const void *memory) {
   }
 }
 
-// How far the value of a call has been built.
+// The position reached in building the value of a call: the next pattern and the next output.
 typedef struct {
   Frame *frame;
   int arguments;           // The number of slots before the outputs.
@@ -208,7 +213,7 @@ static PyObject *build_value(Builder *builder) {
                                  : number_result(node->dtype, output);
 }
 
-// Returns null if an exception is pending.
+// Calls a version, and returns its value, or null with an exception pending.
 PyObject *run_for_results(const Version *version, Frame *frame) {
   int arguments = frame->count;
   if (!version->returns_directly)
@@ -223,7 +228,7 @@ PyObject *run_for_results(const Version *version, Frame *frame) {
   return value;
 }
 
-// Leaves an exception pending if it fails.
+// Makes the type of the arrays' bases. It leaves an exception pending if that fails.
 void set_up_results(intptr_t object_size, const NumPyApi *api) {
   header_size = object_size;
   numpy = api;

@@ -107,13 +107,13 @@ for.inc.i:
   br i1 %cmp.i, label %for.body.i, label %if.end, !llvm.loop !5
 
 if.end:
-  call void @llvm.lifetime.start.p0(ptr nonnull %result) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %result) #6
   call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(16) %result, i8 0, i64 16, i1 false)
   %entry1 = getelementptr inbounds nuw i8, ptr %version, i64 8
   %12 = load ptr, ptr %entry1, align 8
   %slots = getelementptr inbounds nuw i8, ptr %frame, i64 8
   %13 = load i32, ptr %frame, align 8
-  %call = call i32 @__xdsl_tir_invoke(ptr %12, ptr nonnull %slots, i32 %13, ptr nonnull %result) #5
+  %call = call i32 @__xdsl_tir_invoke(ptr %12, ptr nonnull %slots, i32 %13, ptr nonnull %result) #6
   %cmp = icmp eq i32 %call, 0
   br i1 %cmp, label %if.then3, label %if.end11
 
@@ -165,7 +165,7 @@ land.lhs.true.i:
   br i1 %tobool4.not.i, label %if.end.i26, label %if.then.i
 
 if.then.i:
-  call void @__xdsl_tir_drop(ptr nonnull %22) #5
+  call void @__xdsl_tir_drop(ptr nonnull %22) #6
   br label %if.end.i26
 
 if.end.i26:
@@ -176,7 +176,7 @@ if.end.i26:
   br i1 %cmp.i27, label %for.body.i24, label %drop_outputs.exit, !llvm.loop !8
 
 drop_outputs.exit:
-  call void @llvm.lifetime.end.p0(ptr nonnull %result) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %result) #6
   ret ptr %value.0
 }
 
@@ -205,14 +205,14 @@ entry:
 if.then:
   %object = getelementptr inbounds nuw i8, ptr %0, i64 8
   %2 = load ptr, ptr %object, align 8
-  tail call void @Py_IncRef(ptr %2) #5
+  tail call void @Py_IncRef(ptr %2) #6
   br label %cleanup32
 
 if.then4:
   %size = getelementptr inbounds nuw i8, ptr %0, i64 20
   %3 = load i32, ptr %size, align 4
   %conv = sext i32 %3 to i64
-  %call5 = tail call ptr @PyTuple_New(i64 %conv) #5
+  %call5 = tail call ptr @PyTuple_New(i64 %conv) #6
   %tobool.not = icmp eq ptr %call5, null
   br i1 %tobool.not, label %cleanup32, label %land.rhs.preheader
 
@@ -235,11 +235,11 @@ for.body:
   br i1 %tobool10.not.not, label %if.then11, label %if.end12
 
 if.then11:
-  tail call void @Py_DecRef(ptr nonnull %call5) #5
+  tail call void @Py_DecRef(ptr nonnull %call5) #6
   br label %cleanup
 
 if.end12:
-  %call14 = tail call i32 @PyTuple_SetItem(ptr nonnull %call5, i64 %indvars.iv74, ptr nonnull %call9) #5
+  %call14 = tail call i32 @PyTuple_SetItem(ptr nonnull %call5, i64 %indvars.iv74, ptr nonnull %call9) #6
   br label %cleanup
 
 cleanup:
@@ -252,7 +252,7 @@ if.end18:
   br i1 %tobool19.not, label %if.end23, label %if.then20
 
 if.then20:
-  %call22 = tail call ptr @__xdsl_tir_to_python(ptr nonnull %7) #5
+  %call22 = tail call ptr @__xdsl_tir_to_python(ptr nonnull %7) #6
   br label %cleanup32
 
 if.end23:
@@ -290,8 +290,8 @@ cond.true:
 
 for.cond.i.i:
   %indvars.iv.i.i = phi i64 [ %17, %cleanup.i.i ], [ %16, %cond.true ]
-  %span.sroa.0.0.i.i = phi i64 [ %span.sroa.0.1.i.i, %cleanup.i.i ], [ %15, %cond.true ]
-  %span.sroa.5.0.i.i = phi i64 [ %span.sroa.5.1.i.i, %cleanup.i.i ], [ %add.i.i, %cond.true ]
+  %span.sroa.6.0.i.i = phi i64 [ %span.sroa.6.2.i.i, %cleanup.i.i ], [ %add.i.i, %cond.true ]
+  %span.sroa.0.0.i.i = phi i64 [ %span.sroa.0.2.i.i, %cleanup.i.i ], [ %15, %cond.true ]
   %retval.sroa.0.0.i.i = phi i64 [ %retval.sroa.0.1.i.i, %cleanup.i.i ], [ undef, %cond.true ]
   %retval.sroa.3.0.i.i = phi i64 [ %retval.sroa.3.1.i.i, %cleanup.i.i ], [ undef, %cond.true ]
   %17 = add nsw i64 %indvars.iv.i.i, -1
@@ -311,22 +311,21 @@ if.end.i.i:
   %sub7.i.i = add nsw i64 %19, -1
   %mul.i.i = mul i64 %sub7.i.i, %conv.i.i.i
   %mul8.i.i = mul i64 %mul.i.i, %20
-  %cmp9.i.i = icmp slt i64 %mul8.i.i, 0
-  %.sroa.speculated.i.i = select i1 %cmp9.i.i, i64 %span.sroa.0.0.i.i, i64 %span.sroa.5.0.i.i
-  %add16.i.i = add i64 %.sroa.speculated.i.i, %mul8.i.i
-  %add16.span.sroa.0.0.i.i = select i1 %cmp9.i.i, i64 %add16.i.i, i64 %span.sroa.0.0.i.i
-  %span.sroa.5.0.add16.i.i = select i1 %cmp9.i.i, i64 %span.sroa.5.0.i.i, i64 %add16.i.i
+  %add14.i.i = tail call i64 @llvm.smax.i64(i64 %mul8.i.i, i64 0)
+  %span.sroa.6.1.i.i = add i64 %add14.i.i, %span.sroa.6.0.i.i
+  %add12.i.i = tail call i64 @llvm.smin.i64(i64 %mul8.i.i, i64 0)
+  %span.sroa.0.1.i.i = add i64 %add12.i.i, %span.sroa.0.0.i.i
   br label %cleanup.i.i
 
 cleanup.i.i:
-  %span.sroa.0.1.i.i = phi i64 [ %add16.span.sroa.0.0.i.i, %if.end.i.i ], [ %span.sroa.0.0.i.i, %for.body.i.i ]
-  %span.sroa.5.1.i.i = phi i64 [ %span.sroa.5.0.add16.i.i, %if.end.i.i ], [ %span.sroa.5.0.i.i, %for.body.i.i ]
+  %span.sroa.6.2.i.i = phi i64 [ %span.sroa.6.1.i.i, %if.end.i.i ], [ %span.sroa.6.0.i.i, %for.body.i.i ]
+  %span.sroa.0.2.i.i = phi i64 [ %span.sroa.0.1.i.i, %if.end.i.i ], [ %span.sroa.0.0.i.i, %for.body.i.i ]
   %retval.sroa.0.1.i.i = phi i64 [ %retval.sroa.0.0.i.i, %if.end.i.i ], [ %15, %for.body.i.i ]
   %retval.sroa.3.1.i.i = phi i64 [ %retval.sroa.3.0.i.i, %if.end.i.i ], [ %15, %for.body.i.i ]
   br i1 %cmp4.not.i.i, label %span_of.exit.i, label %for.cond.i.i, !llvm.loop !9
 
 span_of.exit.i:
-  %spec.select47.i.i = phi i64 [ %retval.sroa.3.1.i.i, %cleanup.i.i ], [ %span.sroa.5.0.i.i, %for.cond.i.i ]
+  %spec.select45.i.i = phi i64 [ %retval.sroa.3.1.i.i, %cleanup.i.i ], [ %span.sroa.6.0.i.i, %for.cond.i.i ]
   %spec.select.i.i = phi i64 [ %retval.sroa.0.1.i.i, %cleanup.i.i ], [ %span.sroa.0.0.i.i, %for.cond.i.i ]
   %21 = load ptr, ptr %arrayidx, align 8
   %tobool.not.i = icmp eq ptr %21, null
@@ -346,7 +345,7 @@ for.body.lr.ph.i:
 
 if.then.i:
   %23 = load ptr, ptr @allocation_type, align 8
-  %call6.i = tail call ptr @PyType_GenericAlloc(ptr %23, i64 0) #5
+  %call6.i = tail call ptr @PyType_GenericAlloc(ptr %23, i64 0) #6
   %tobool7.not.i = icmp eq ptr %call6.i, null
   br i1 %tobool7.not.i, label %cleanup32, label %if.end.i
 
@@ -358,11 +357,11 @@ if.end.i:
   %.compoundliteral.sroa.2.0.call9.sroa_idx.i = getelementptr inbounds nuw i8, ptr %add.ptr.i.i, i64 8
   store i64 %spec.select.i.i, ptr %.compoundliteral.sroa.2.0.call9.sroa_idx.i, align 8
   %.compoundliteral.sroa.2.sroa.2.0..compoundliteral.sroa.2.0.call9.sroa_idx.sroa_idx.i = getelementptr inbounds nuw i8, ptr %add.ptr.i.i, i64 16
-  store i64 %spec.select47.i.i, ptr %.compoundliteral.sroa.2.sroa.2.0..compoundliteral.sroa.2.0.call9.sroa_idx.sroa_idx.i, align 8
+  store i64 %spec.select45.i.i, ptr %.compoundliteral.sroa.2.sroa.2.0..compoundliteral.sroa.2.0.call9.sroa_idx.sroa_idx.i, align 8
   store ptr null, ptr %arrayidx, align 8
   %object.i = getelementptr inbounds nuw i8, ptr %0, i64 8
   %26 = load ptr, ptr %object.i, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %strides.i68.i) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %strides.i68.i) #6
   %cmp27.i.i = icmp sgt i32 %12, 0
   br i1 %cmp27.i.i, label %for.body.i76.i, label %for.cond.cleanup.i.i
 
@@ -370,8 +369,8 @@ for.cond.cleanup.i.i:
   %27 = load ptr, ptr @numpy, align 8
   %NewFromDescr.i.i = getelementptr inbounds nuw i8, ptr %27, i64 752
   %28 = load ptr, ptr %NewFromDescr.i.i, align 8
-  tail call void @Py_IncRef(ptr %26) #5
-  %call7.i.i = call ptr %28(ptr nonnull @ndarray, ptr %26, i32 %12, ptr nonnull %axes.i, ptr nonnull %strides.i68.i, ptr %13, i32 1024, ptr null) #5
+  tail call void @Py_IncRef(ptr %26) #6
+  %call7.i.i = call ptr %28(ptr nonnull @ndarray, ptr %26, i32 %12, ptr nonnull %axes.i, ptr nonnull %strides.i68.i, ptr %13, i32 1024, ptr null) #6
   %tobool.not.i71.i = icmp eq ptr %call7.i.i, null
   br i1 %tobool.not.i71.i, label %wrap.exit.i.sink.split, label %land.lhs.true.i.i
 
@@ -390,18 +389,18 @@ land.lhs.true.i.i:
   %30 = load ptr, ptr @numpy, align 8
   %SetBaseObject.i.i = getelementptr inbounds nuw i8, ptr %30, i64 2256
   %31 = load ptr, ptr %SetBaseObject.i.i, align 8
-  %call9.i.i = call i32 %31(ptr nonnull %call7.i.i, ptr nonnull %call6.i) #5
+  %call9.i.i = call i32 %31(ptr nonnull %call7.i.i, ptr nonnull %call6.i) #6
   %cmp10.i.i = icmp slt i32 %call9.i.i, 0
   br i1 %cmp10.i.i, label %wrap.exit.i.sink.split, label %wrap.exit.i
 
 wrap.exit.i.sink.split:
   %call7.i.i.sink = phi ptr [ %call6.i, %for.cond.cleanup.i.i ], [ %call7.i.i, %land.lhs.true.i.i ]
-  call void @Py_DecRef(ptr nonnull %call7.i.i.sink) #5
+  call void @Py_DecRef(ptr nonnull %call7.i.i.sink) #6
   br label %wrap.exit.i
 
 wrap.exit.i:
   %retval.0.i.i = phi ptr [ %call7.i.i, %land.lhs.true.i.i ], [ null, %wrap.exit.i.sink.split ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %strides.i68.i) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %strides.i68.i) #6
   br label %cleanup32
 
 for.body.i:
@@ -468,7 +467,7 @@ if.then18.i:
   %arrays.i = getelementptr inbounds nuw i8, ptr %8, i64 520
   %arrayidx20.i = getelementptr inbounds nuw ptr, ptr %arrays.i, i64 %indvars.iv.i
   %42 = load ptr, ptr %arrayidx20.i, align 8
-  tail call void @Py_IncRef(ptr %42) #5
+  tail call void @Py_IncRef(ptr %42) #6
   br label %cleanup23.i
 
 for.inc.i:
@@ -520,8 +519,8 @@ if.end.i106.i:
 
 for.cond.i.i.i:
   %indvars.iv.i.i.i = phi i64 [ %50, %cleanup.i.i.i ], [ %49, %if.end.i106.i ]
-  %span.sroa.0.0.i.i.i = phi i64 [ %span.sroa.0.1.i.i.i, %cleanup.i.i.i ], [ %47, %if.end.i106.i ]
-  %span.sroa.5.0.i.i.i = phi i64 [ %span.sroa.5.1.i.i.i, %cleanup.i.i.i ], [ %add.i.i.i, %if.end.i106.i ]
+  %span.sroa.6.0.i.i.i = phi i64 [ %span.sroa.6.2.i.i.i, %cleanup.i.i.i ], [ %add.i.i.i, %if.end.i106.i ]
+  %span.sroa.0.0.i.i.i = phi i64 [ %span.sroa.0.2.i.i.i, %cleanup.i.i.i ], [ %47, %if.end.i106.i ]
   %block.0.i.i.i = phi i64 [ %block.1.i.i.i, %cleanup.i.i.i ], [ 1, %if.end.i106.i ]
   %retval.sroa.0.0.i.i.i = phi i64 [ %retval.sroa.0.1.i.i.i, %cleanup.i.i.i ], [ undef, %if.end.i106.i ]
   %retval.sroa.3.0.i.i.i = phi i64 [ %retval.sroa.3.1.i.i.i, %cleanup.i.i.i ], [ undef, %if.end.i106.i ]
@@ -552,26 +551,25 @@ if.end.i.i.i:
   %sub7.i.i.i = add nsw i64 %53, -1
   %mul.i.i.i = mul i64 %sub7.i.i.i, %conv.i.i.i.i
   %mul8.i.i.i = mul i64 %mul.i.i.i, %cond.i.i.i
-  %cmp9.i.i.i = icmp slt i64 %mul8.i.i.i, 0
-  %.sroa.speculated.i.i.i = select i1 %cmp9.i.i.i, i64 %span.sroa.0.0.i.i.i, i64 %span.sroa.5.0.i.i.i
-  %add16.i.i.i = add i64 %.sroa.speculated.i.i.i, %mul8.i.i.i
-  %add16.span.sroa.0.0.i.i.i = select i1 %cmp9.i.i.i, i64 %add16.i.i.i, i64 %span.sroa.0.0.i.i.i
-  %span.sroa.5.0.add16.i.i.i = select i1 %cmp9.i.i.i, i64 %span.sroa.5.0.i.i.i, i64 %add16.i.i.i
-  %mul17.i.i.i = mul nsw i64 %53, %block.0.i.i.i
+  %add14.i.i.i = tail call i64 @llvm.smax.i64(i64 %mul8.i.i.i, i64 0)
+  %span.sroa.6.1.i.i.i = add i64 %add14.i.i.i, %span.sroa.6.0.i.i.i
+  %add12.i.i.i = tail call i64 @llvm.smin.i64(i64 %mul8.i.i.i, i64 0)
+  %span.sroa.0.1.i.i.i = add i64 %add12.i.i.i, %span.sroa.0.0.i.i.i
+  %mul16.i.i.i = mul nsw i64 %53, %block.0.i.i.i
   br label %cleanup.i.i.i
 
 cleanup.i.i.i:
-  %span.sroa.0.1.i.i.i = phi i64 [ %add16.span.sroa.0.0.i.i.i, %if.end.i.i.i ], [ %span.sroa.0.0.i.i.i, %cond.end.i.i.i ]
-  %span.sroa.5.1.i.i.i = phi i64 [ %span.sroa.5.0.add16.i.i.i, %if.end.i.i.i ], [ %span.sroa.5.0.i.i.i, %cond.end.i.i.i ]
-  %block.1.i.i.i = phi i64 [ %mul17.i.i.i, %if.end.i.i.i ], [ %block.0.i.i.i, %cond.end.i.i.i ]
+  %span.sroa.6.2.i.i.i = phi i64 [ %span.sroa.6.1.i.i.i, %if.end.i.i.i ], [ %span.sroa.6.0.i.i.i, %cond.end.i.i.i ]
+  %span.sroa.0.2.i.i.i = phi i64 [ %span.sroa.0.1.i.i.i, %if.end.i.i.i ], [ %span.sroa.0.0.i.i.i, %cond.end.i.i.i ]
+  %block.1.i.i.i = phi i64 [ %mul16.i.i.i, %if.end.i.i.i ], [ %block.0.i.i.i, %cond.end.i.i.i ]
   %retval.sroa.0.1.i.i.i = phi i64 [ %retval.sroa.0.0.i.i.i, %if.end.i.i.i ], [ %47, %cond.end.i.i.i ]
   %retval.sroa.3.1.i.i.i = phi i64 [ %retval.sroa.3.0.i.i.i, %if.end.i.i.i ], [ %47, %cond.end.i.i.i ]
   br i1 %cmp4.not.i.i.i, label %span_of.exit.i.i, label %for.cond.i.i.i, !llvm.loop !9
 
 span_of.exit.i.i:
-  %spec.select47.i.i.i = phi i64 [ %retval.sroa.3.1.i.i.i, %cleanup.i.i.i ], [ %span.sroa.5.0.i.i.i, %for.cond.i.i.i ]
+  %spec.select45.i.i.i = phi i64 [ %retval.sroa.3.1.i.i.i, %cleanup.i.i.i ], [ %span.sroa.6.0.i.i.i, %for.cond.i.i.i ]
   %spec.select.i.i.i = phi i64 [ %retval.sroa.0.1.i.i.i, %cleanup.i.i.i ], [ %span.sroa.0.0.i.i.i, %for.cond.i.i.i ]
-  %sub.i.i = sub i64 %spec.select47.i.i.i, %spec.select.i.i.i
+  %sub.i.i = sub i64 %spec.select45.i.i.i, %spec.select.i.i.i
   %cmp4.i.i = icmp ult i64 %sub.i.i, %least.034.i.i
   br i1 %cmp4.i.i, label %land.lhs.true.critedge.i.i, label %lor.rhs.i.i
 
@@ -587,13 +585,13 @@ land.rhs.i.i:
   %tobool.not.i109.i = icmp ne i32 %and.i.i108.i, 0
   %cmp9.not.i.i = icmp ugt i64 %spec.select.i.i.i, %spec.select.i.i
   %or.cond.i.i = select i1 %tobool.not.i109.i, i1 true, i1 %cmp9.not.i.i
-  %cmp13.not.i.i = icmp ugt i64 %spec.select47.i.i, %spec.select47.i.i.i
+  %cmp13.not.i.i = icmp ugt i64 %spec.select45.i.i, %spec.select45.i.i.i
   %or.cond30.i.i = select i1 %or.cond.i.i, i1 true, i1 %cmp13.not.i.i
   br i1 %or.cond30.i.i, label %for.inc.i.i, label %if.then14.i.i
 
 land.lhs.true.critedge.i.i:
   %cmp9.not.old.i.i = icmp ugt i64 %spec.select.i.i.i, %spec.select.i.i
-  %cmp13.not.old.i.i = icmp ugt i64 %spec.select47.i.i, %spec.select47.i.i.i
+  %cmp13.not.old.i.i = icmp ugt i64 %spec.select45.i.i, %spec.select45.i.i.i
   %or.cond31.i.i = select i1 %cmp9.not.old.i.i, i1 true, i1 %cmp13.not.old.i.i
   br i1 %or.cond31.i.i, label %for.inc.i.i, label %if.then14.i.i
 
@@ -622,8 +620,8 @@ if.then26.i:
   %flags.i.i = getelementptr inbounds nuw i8, ptr %add.ptr.i.i.i, i64 48
   %60 = load i32, ptr %flags.i.i, align 8
   %and.i.i = and i32 %60, 1024
-  tail call void @Py_IncRef(ptr nonnull %best.0.lcssa.i.i) #5
-  call void @llvm.lifetime.start.p0(ptr nonnull %strides.i110.i) #5
+  tail call void @Py_IncRef(ptr nonnull %best.0.lcssa.i.i) #6
+  call void @llvm.lifetime.start.p0(ptr nonnull %strides.i110.i) #6
   %cmp27.i112.i = icmp sgt i32 %12, 0
   br i1 %cmp27.i112.i, label %for.body.i136.i, label %for.cond.cleanup.i113.i
 
@@ -631,8 +629,8 @@ for.cond.cleanup.i113.i:
   %61 = load ptr, ptr @numpy, align 8
   %NewFromDescr.i115.i = getelementptr inbounds nuw i8, ptr %61, i64 752
   %62 = load ptr, ptr %NewFromDescr.i115.i, align 8
-  tail call void @Py_IncRef(ptr %58) #5
-  %call7.i117.i = call ptr %62(ptr nonnull @ndarray, ptr %58, i32 %12, ptr nonnull %axes.i, ptr nonnull %strides.i110.i, ptr %13, i32 range(i32 0, 1025) %and.i.i, ptr null) #5
+  tail call void @Py_IncRef(ptr %58) #6
+  %call7.i117.i = call ptr %62(ptr nonnull @ndarray, ptr %58, i32 %12, ptr nonnull %axes.i, ptr nonnull %strides.i110.i, ptr %13, i32 range(i32 0, 1025) %and.i.i, ptr null) #6
   %tobool.not.i118.i = icmp eq ptr %call7.i117.i, null
   br i1 %tobool.not.i118.i, label %wrap.exit143.i.sink.split, label %land.lhs.true.i121.i
 
@@ -651,22 +649,22 @@ land.lhs.true.i121.i:
   %64 = load ptr, ptr @numpy, align 8
   %SetBaseObject.i122.i = getelementptr inbounds nuw i8, ptr %64, i64 2256
   %65 = load ptr, ptr %SetBaseObject.i122.i, align 8
-  %call9.i123.i = call i32 %65(ptr nonnull %call7.i117.i, ptr nonnull %best.0.lcssa.i.i) #5
+  %call9.i123.i = call i32 %65(ptr nonnull %call7.i117.i, ptr nonnull %best.0.lcssa.i.i) #6
   %cmp10.i124.i = icmp slt i32 %call9.i123.i, 0
   br i1 %cmp10.i124.i, label %wrap.exit143.i.sink.split, label %wrap.exit143.i
 
 wrap.exit143.i.sink.split:
   %call7.i117.i.sink = phi ptr [ %best.0.lcssa.i.i, %for.cond.cleanup.i113.i ], [ %call7.i117.i, %land.lhs.true.i121.i ]
-  call void @Py_DecRef(ptr nonnull %call7.i117.i.sink) #5
+  call void @Py_DecRef(ptr nonnull %call7.i117.i.sink) #6
   br label %wrap.exit143.i
 
 wrap.exit143.i:
   %retval.0.i126.i = phi ptr [ %call7.i117.i, %land.lhs.true.i121.i ], [ null, %wrap.exit143.i.sink.split ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %strides.i110.i) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %strides.i110.i) #6
   br label %cleanup32
 
 if.end31.i:
-  call void @llvm.lifetime.start.p0(ptr nonnull %strides.i144.i) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %strides.i144.i) #6
   %cmp27.i146.i = icmp sgt i32 %12, 0
   br i1 %cmp27.i146.i, label %for.body.i164.i, label %for.cond.cleanup.i147.i
 
@@ -674,8 +672,8 @@ for.cond.cleanup.i147.i:
   %66 = load ptr, ptr @numpy, align 8
   %NewFromDescr.i149.i = getelementptr inbounds nuw i8, ptr %66, i64 752
   %67 = load ptr, ptr %NewFromDescr.i149.i, align 8
-  tail call void @Py_IncRef(ptr %58) #5
-  %call7.i151.i = call ptr %67(ptr nonnull @ndarray, ptr %58, i32 %12, ptr nonnull %axes.i, ptr nonnull %strides.i144.i, ptr %13, i32 0, ptr null) #5
+  tail call void @Py_IncRef(ptr %58) #6
+  %call7.i151.i = call ptr %67(ptr nonnull @ndarray, ptr %58, i32 %12, ptr nonnull %axes.i, ptr nonnull %strides.i144.i, ptr %13, i32 0, ptr null) #6
   %tobool.not.i152.i = icmp eq ptr %call7.i151.i, null
   br i1 %tobool.not.i152.i, label %if.then.i156.i, label %wrap.exit171.i
 
@@ -691,12 +689,12 @@ for.body.i164.i:
   br i1 %exitcond.not.i170.i, label %for.cond.cleanup.i147.i, label %for.body.i164.i, !llvm.loop !10
 
 if.then.i156.i:
-  call void @Py_DecRef(ptr null) #5
+  call void @Py_DecRef(ptr null) #6
   br label %wrap.exit171.i
 
 wrap.exit171.i:
   %retval.0.i155.i = phi ptr [ null, %if.then.i156.i ], [ %call7.i151.i, %for.cond.cleanup.i147.i ]
-  call void @llvm.lifetime.end.p0(ptr nonnull %strides.i144.i) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %strides.i144.i) #6
   %tobool34.not.i = icmp eq ptr %retval.0.i155.i, null
   br i1 %tobool34.not.i, label %cond.end.i, label %cond.true.i
 
@@ -704,12 +702,12 @@ cond.true.i:
   %69 = load ptr, ptr @numpy, align 8
   %NewCopy.i = getelementptr inbounds nuw i8, ptr %69, i64 680
   %70 = load ptr, ptr %NewCopy.i, align 8
-  %call35.i = call ptr %70(ptr nonnull %retval.0.i155.i, i32 0) #5
+  %call35.i = call ptr %70(ptr nonnull %retval.0.i155.i, i32 0) #6
   br label %cond.end.i
 
 cond.end.i:
   %cond.i = phi ptr [ %call35.i, %cond.true.i ], [ null, %wrap.exit171.i ]
-  call void @Py_DecRef(ptr %retval.0.i155.i) #5
+  call void @Py_DecRef(ptr %retval.0.i155.i) #6
   br label %cleanup32
 
 cond.false:
@@ -732,15 +730,15 @@ sw.bb.i:
   %sh_prom.i = zext i32 %74 to i64
   %shl.i = shl i64 %72, %sh_prom.i
   %shr.i = ashr exact i64 %shl.i, %sh_prom.i
-  %call3.i = tail call ptr @PyLong_FromLongLong(i64 %shr.i) #5
+  %call3.i = tail call ptr @PyLong_FromLongLong(i64 %shr.i) #6
   br label %cleanup32
 
 sw.bb4.i:
-  %call5.i = tail call ptr @PyLong_FromUnsignedLongLong(i64 %72) #5
+  %call5.i = tail call ptr @PyLong_FromUnsignedLongLong(i64 %72) #6
   br label %cleanup32
 
 sw.bb6.i:
-  %call7.i = tail call ptr @PyBool_FromLong(i64 %72) #5
+  %call7.i = tail call ptr @PyBool_FromLong(i64 %72) #6
   br label %cleanup32
 
 sw.bb8.i:
@@ -748,7 +746,7 @@ sw.bb8.i:
   %shl10.i = shl i32 %conv9.i, 16
   %75 = bitcast i32 %shl10.i to float
   %conv11.i = fpext float %75 to double
-  %call12.i = tail call ptr @PyFloat_FromDouble(double %conv11.i) #5
+  %call12.i = tail call ptr @PyFloat_FromDouble(double %conv11.i) #6
   br label %cleanup32
 
 sw.default.i:
@@ -758,7 +756,7 @@ sw.default.i:
   ]
 
 cond.true.i59:
-  %call15.i = tail call double @PyFloat_Unpack2(ptr nonnull %arrayidx, i32 1) #5
+  %call15.i = tail call double @PyFloat_Unpack2(ptr nonnull %arrayidx, i32 1) #6
   br label %cond.end22.i
 
 cond.true19.i:
@@ -772,7 +770,7 @@ cond.false21.i:
 
 cond.end22.i:
   %cond23.i = phi double [ %call15.i, %cond.true.i59 ], [ %conv20.i, %cond.true19.i ], [ %77, %cond.false21.i ]
-  %call24.i = tail call ptr @PyFloat_FromDouble(double %cond23.i) #5
+  %call24.i = tail call ptr @PyFloat_FromDouble(double %cond23.i) #6
   br label %cleanup32
 
 cleanup32:
@@ -788,9 +786,9 @@ entry:
   %spec = alloca %struct.PyType_Spec, align 8
   store i64 %object_size, ptr @header_size, align 8
   store ptr %api, ptr @numpy, align 8
-  call void @llvm.lifetime.start.p0(ptr nonnull %slots) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %slots) #6
   call void @llvm.memcpy.p0.p0.i64(ptr noundef nonnull align 16 dereferenceable(48) %slots, ptr noundef nonnull align 16 dereferenceable(48) @__const.set_up_results.slots, i64 48, i1 false)
-  call void @llvm.lifetime.start.p0(ptr nonnull %spec) #5
+  call void @llvm.lifetime.start.p0(ptr nonnull %spec) #6
   store ptr @.str, ptr %spec, align 8
   %basicsize = getelementptr inbounds nuw i8, ptr %spec, i64 8
   %0 = trunc i64 %object_size to i32
@@ -804,10 +802,10 @@ entry:
   store i32 0, ptr %1, align 4
   %slots1 = getelementptr inbounds nuw i8, ptr %spec, i64 24
   store ptr %slots, ptr %slots1, align 8
-  %call = call ptr @PyType_FromSpec(ptr nonnull %spec) #5
+  %call = call ptr @PyType_FromSpec(ptr nonnull %spec) #6
   store ptr %call, ptr @allocation_type, align 8
-  call void @llvm.lifetime.end.p0(ptr nonnull %spec) #5
-  call void @llvm.lifetime.end.p0(ptr nonnull %slots) #5
+  call void @llvm.lifetime.end.p0(ptr nonnull %spec) #6
+  call void @llvm.lifetime.end.p0(ptr nonnull %slots) #6
   ret void
 }
 
@@ -816,10 +814,10 @@ entry:
   %0 = load i64, ptr @header_size, align 8
   %add.ptr.i = getelementptr inbounds i8, ptr %self, i64 %0
   %1 = load ptr, ptr %add.ptr.i, align 8
-  tail call void @__xdsl_tir_drop(ptr %1) #5
-  tail call void @PyObject_Free(ptr %self) #5
+  tail call void @__xdsl_tir_drop(ptr %1) #6
+  tail call void @PyObject_Free(ptr %self) #6
   %2 = load ptr, ptr @allocation_type, align 8
-  tail call void @Py_DecRef(ptr %2) #5
+  tail call void @Py_DecRef(ptr %2) #6
   ret void
 }
 
@@ -833,7 +831,7 @@ entry:
   %span.sroa.5.0.copyload = load i64, ptr %span.sroa.5.0.span1.sroa_idx, align 8
   %1 = inttoptr i64 %span.sroa.0.0.copyload to ptr
   %sub = sub i64 %span.sroa.5.0.copyload, %span.sroa.0.0.copyload
-  %call3 = tail call i32 @PyBuffer_FillInfo(ptr %view, ptr %self, ptr %1, i64 %sub, i32 0, i32 %flags) #5
+  %call3 = tail call i32 @PyBuffer_FillInfo(ptr %view, ptr %self, ptr %1, i64 %sub, i32 0, i32 %flags) #6
   ret i32 %call3
 }
 
@@ -869,12 +867,17 @@ declare void @PyObject_Free(ptr) local_unnamed_addr #3
 
 declare i32 @PyBuffer_FillInfo(ptr, ptr, ptr, i64, i32, i32) local_unnamed_addr #3
 
+declare i64 @llvm.smax.i64(i64, i64) #5
+
+declare i64 @llvm.smin.i64(i64, i64) #5
+
 attributes #0 = { nounwind }
 attributes #1 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
 attributes #2 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: write) }
 attributes #3 = { nounwind }
 attributes #4 = { mustprogress nocallback nofree nounwind willreturn memory(argmem: readwrite) }
-attributes #5 = { nounwind }
+attributes #5 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #6 = { nounwind }
 
 
 !0 = !{i32 1, !"wchar_size", i32 4}

@@ -1,4 +1,4 @@
-"""The results of a call as Python values. results.c follows the same rules.
+"""Turns the results of a call into Python values. results.c follows the same rules.
 
 Memory that the call allocated is handed to NumPy. A memref that lies in an argument becomes a view
 of it, or is that very argument. Any other memory, such as a global's, is copied.
@@ -22,15 +22,18 @@ class Returned(NamedTuple):
     """A memref that a function has returned."""
 
     owner: object
-    """It keeps memory that the call allocated alive. For any other memory it is None."""
+    """The object that keeps the memory alive, if the call allocated it, and otherwise None."""
     address: int
     shape: Sequence[int]
     strides: Sequence[int]
-    """In elements."""
+    """The strides, in elements."""
 
 
 def to_python(types: Sequence[Attribute], values: Sequence[Any], buffers: Sequence[Placed]) -> Any:
-    """Nothing, a number or an array, or a tuple of those. The value of a memref is a `Returned`."""
+    """Returns the value of a call: None, a number, a string, an array, or a tuple of those.
+
+    In `values`, each memref is a `Returned`.
+    """
 
     def convert(type: Attribute, value: Any) -> Any:
         if is_vector(type):
@@ -42,32 +45,39 @@ def to_python(types: Sequence[Attribute], values: Sequence[Any], buffers: Sequen
         return value
 
     results = tuple(map(convert, types, values))
-    return results if len(results) > 1 else next(iter(results), None)
+    if not results:
+        return None
+    return results[0] if len(results) == 1 else results
 
 
 def _array(result: Returned, type: Attribute, buffers: Sequence[Placed]) -> object:
+    """Returns a memref as an argument, an array that owns it, a view of an argument or a copy."""
     size, shape = scalar_of(type).size, tuple(result.shape)
     # An axis that has one element may have any stride, even one that overflows in bytes.
     steps = tuple(size * s if n > 1 else 0 for n, s in zip(shape, result.strides, strict=True))
-    for buffer in buffers if result.owner is None else ():
-        if buffer.type == type and _geometry(buffer.used) == (result.address, shape, steps):
-            return buffer.given
+    if result.owner is None:
+        for buffer in buffers:
+            if buffer.type == type and _geometry(buffer.used) == (result.address, shape, steps):
+                return buffer.given
     dtype = numpy_dtype(scalar_of(type))
     bits = borrow(result.address, shape, size, result.owner, steps)
     if result.owner is not None or bits.size == 0:
         return bits.view(dtype)
-    if (buffer := _buffer_around(bits, buffers)) and (view := _view_of(buffer, bits)) is not None:
-        return view.view(dtype if buffer.view.dtype.isnative else dtype.newbyteorder())
+    if buffer := _buffer_around(bits, buffers):
+        view = _view_of(buffer, bits)
+        if view is not None:
+            return view.view(dtype if buffer.view.dtype.isnative else dtype.newbyteorder())
     return bits.copy().view(dtype)
 
 
 def _geometry(array: Array) -> tuple[int, tuple[int, ...], tuple[int, ...]]:
+    """Returns an array's address, shape and strides, with 0 for each stride that is unused."""
     steps = tuple(s if n > 1 else 0 for n, s in zip(array.shape, array.strides, strict=True))
     return address_of(array), array.shape, steps
 
 
 def _buffer_around(bits: Array, buffers: Sequence[Placed]) -> Placed | None:
-    """The smallest argument that contains `bits`, and among equals a writeable one."""
+    """Returns the smallest argument that contains `bits`, and among equals a writeable one."""
     low, high = byte_bounds(bits)
     spans = {i: byte_bounds(buffer.used) for i, buffer in enumerate(buffers)}
     ranks = [
@@ -79,7 +89,10 @@ def _buffer_around(bits: Array, buffers: Sequence[Placed]) -> Placed | None:
 
 
 def _view_of(buffer: Placed, bits: Array) -> Array | None:
-    """The caller's own elements for `bits`, which lies in `buffer.used`, if strides reach them."""
+    """Returns the view of the caller's own array that matches `bits`, a view of `buffer.used`.
+
+    If the function worked on a copy, no strides may reach the same elements, and this returns None.
+    """
     address, _, steps = _geometry(bits)
     if buffer.used is not buffer.view:
         # Find the indices of the first element in the copy, and how each axis changes them.
@@ -98,7 +111,10 @@ def _view_of(buffer: Placed, bits: Array) -> Array | None:
 
 
 def _indices_at(copy: Array, address: int) -> Array:
-    """The indices of an element of a copy, each of whose axes steps over all the shorter ones."""
+    """Returns the indices of the element at an address in a copy.
+
+    Each axis of a copy steps over all the axes of shorter strides, so division finds them.
+    """
     rest, indices = address - byte_bounds(copy)[0], np.zeros(copy.ndim, np.int64)
     for axis in sorted(range(copy.ndim), key=lambda axis: -abs(copy.strides[axis])):
         extent, stride = copy.shape[axis], copy.strides[axis]

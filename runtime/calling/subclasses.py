@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 _PLAIN_ARRAYS = (np.memmap, np.recarray)
-"""They override indexing, but only to choose the class of what it gives."""
+"""These subclasses override indexing, but only to choose the class of its result."""
 
 _BOOKKEEPING = frozenset(
     {
@@ -25,14 +25,14 @@ _BOOKKEEPING = frozenset(
 
 @lru_cache(maxsize=256)
 def overridden_name(subclass: type, base: type) -> str | None:
-    """Something of `base` that takes part in computations, and that `subclass` has replaced."""
+    """Returns the name of something that `subclass` overrides and computations use, or None."""
     added = (c for c in subclass.__mro__ if c not in (*base.__mro__, *_PLAIN_ARRAYS))
     names = {name for c in added for name in vars(c)}
     return min(names.intersection(dir(base)) - _BOOKKEEPING, default=None)
 
 
 def require_plain_array(array: np.ndarray[Any, Any]) -> None:
-    """Raises `TypeError`, which says what to pass instead, unless it acts as an `ndarray` does."""
+    """Raises a `TypeError` that says what to pass instead, unless an array acts as an `ndarray`."""
     kind = type(array)
     if kind is np.ndarray or (name := overridden_name(kind, np.ndarray)) is None:
         return

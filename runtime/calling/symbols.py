@@ -8,14 +8,19 @@ from functools import cache
 
 from ...dialects.diagnostics import CompileError, Diagnostic
 
+_RTLD_DL_SYMENT = 1  # Asks `dladdr1` for the symbol's entry in its ELF table.
+_STT_OBJECT = 1  # The ELF type of a variable.
+
 Libraries = Sequence[str | os.PathLike[str]]
+"""The names or paths of the shared libraries in which a program's C functions are sought."""
 
 registered_externs: dict[str, int] = {}
+"""The address of each function that was passed to `register_extern`."""
 
 
 @cache
 def _system_libraries() -> list[ctypes.CDLL]:
-    """The process itself, C's math, and the helpers that LLVM calls for what a CPU lacks."""
+    """Opens the process itself, C's math library, and the helpers for what a CPU lacks."""
     libraries = [ctypes.CDLL(None)]
     for name in ("libm.so.6", "libgcc_s.so.1"):
         with suppress(OSError):
@@ -24,7 +29,10 @@ def _system_libraries() -> list[ctypes.CDLL]:
 
 
 def library_names(libraries: Libraries) -> tuple[str, ...]:
-    """A file becomes its absolute path. Any other name is left for the system to search for."""
+    """Returns a name for each library that does not depend on the working directory.
+
+    A file becomes its absolute path. Any other name is left for the system to search for.
+    """
     if isinstance(libraries, str | os.PathLike):
         libraries = [libraries]
     return tuple(os.path.abspath(x) if os.path.isfile(x) else os.fspath(x) for x in libraries)
@@ -38,6 +46,7 @@ def _open(name: str) -> ctypes.CDLL:
 
 
 def find_symbol(name: str, libraries: Sequence[ctypes.CDLL] = ()) -> int | None:
+    """Returns the address of a symbol, which is sought in `libraries` and then in the system's."""
     if name.startswith("TVMFFI"):
         import tvm_ffi as tvm_ffi  # It loads its library with global symbols.
     for library in (*libraries, *_system_libraries()):
@@ -47,19 +56,19 @@ def find_symbol(name: str, libraries: Sequence[ctypes.CDLL] = ()) -> int | None:
 
 
 def _is_data(address: int) -> bool:
-    """Whether the address is that of a variable, as far as glibc can tell."""
-    describe, symbol = (
-        getattr(_system_libraries()[0], "dladdr1", None),
-        ctypes.POINTER(ctypes.c_uint8)(),
-    )
-    if describe is None:
+    """Returns whether an address is that of a variable, as far as glibc can tell."""
+    dladdr1 = getattr(_system_libraries()[0], "dladdr1", None)
+    if dladdr1 is None:
         return False
-    found = describe(ctypes.c_void_p(address), (ctypes.c_void_p * 4)(), ctypes.byref(symbol), 1)
-    return not found or (bool(symbol) and symbol[4] & 0xF == 1)  # The ELF type STT_OBJECT.
+    info, symbol = (ctypes.c_void_p * 4)(), ctypes.POINTER(ctypes.c_uint8)()
+    if not dladdr1(ctypes.c_void_p(address), info, ctypes.byref(symbol), _RTLD_DL_SYMENT):
+        return True  # It lies in no library, as a thread-local variable does.
+    # The low half of the fifth byte of an `Elf64_Sym` is the symbol's type.
+    return bool(symbol) and symbol[4] & 0xF == _STT_OBJECT
 
 
 def resolve_externs(externs: dict[str, Diagnostic], libraries: Sequence[str]) -> dict[str, int]:
-    """The address of each C function, or the error of each that has none."""
+    """Returns the address of each C function, or raises the diagnostic of each that has none."""
     opened = list(map(_open, libraries))
     addresses: dict[str, int] = {}
     for name in externs:

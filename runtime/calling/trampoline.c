@@ -10,10 +10,10 @@
 // loading.py binds this to the exception's class.
 extern PyObject Refused;
 
-// Every build of CPython ends the header with the type.
+// Reads an object's type without a call. Every build of CPython ends the header with the type.
 static PyObject *type_of(PyObject *object) { return ((PyObject **)fields_of(object))[-1]; }
 
-// C's `long` and `long long` are both int64, but NumPy numbers them apart.
+// Returns NumPy's number for a dtype, taking `long long` as `long`. Both are int64.
 static int canonical_number(PyObject *dtype) {
   int number = ((DtypeFields *)fields_of(dtype))->number;
   return number == NPY_LONGLONG ? NPY_LONG : number == NPY_ULONGLONG ? NPY_ULONG : number;
@@ -29,6 +29,7 @@ static Order order_of(const ArrayFields *array, int64_t element_size) {
   return array->strides[0] == element_size ? COLUMNS : SCATTERED;
 }
 
+// Adds the slot of an array, and returns whether the array matches its pattern.
 static bool push_array(Frame *frame, const Pattern *pattern, PyObject *object) {
   const ArrayFields *array = fields_of(object);
   if (array->rank != pattern->size || (array->flags & pattern->flags) != pattern->flags)
@@ -105,6 +106,7 @@ static const Pattern *push_items(Frame *frame, const Pattern *pattern, PyObject 
   return pattern;
 }
 
+// Returns whether a version takes these arguments. If so, they are now packed in the frame.
 static bool matches(const Version *version, PyObject *const *arguments, intptr_t count,
                     Frame *frame) {
   const Pattern *pattern = count == version->argument_count ? version->arguments : nullptr;
@@ -116,7 +118,7 @@ static bool matches(const Version *version, PyObject *const *arguments, intptr_t
 
 // ---- A call ----
 
-// Returns null if an exception is pending.
+// Calls a version, and returns its value, or null with an exception pending.
 static PyObject *run(const Version *version, Frame *frame) {
   if (version->run)
     return version->run(version, frame);
@@ -125,7 +127,8 @@ static PyObject *run(const Version *version, Frame *frame) {
   return status == 0 ? TIR(to_python)(&result) : nullptr;
 }
 
-// `self` is a tuple: a bytearray with the address of the first version, and the Python fallback.
+// The built-in function. `self` is trampoline.py's `Trampoline`, a tuple that starts with a
+// bytearray with the address of the first version, and then has the Python fallback.
 PyObject *trampoline(PyObject *self, PyObject *const *arguments, intptr_t count,
                      PyObject *keywords) {
   Frame frame;
@@ -143,26 +146,27 @@ PyObject *trampoline(PyObject *self, PyObject *const *arguments, intptr_t count,
 
 // ---- Setting up ----
 
-// Whether the fields of a float32 matrix lie where python.h says. Python has told us what they
+// Returns whether the fields of a float32 matrix lie where python.h says, given what they should
 // hold. No pointer is followed until the fields around it have been found right.
-static bool has_known_layout(PyObject *matrix, PyObject *dtype, const DLTensor *told, int flags) {
+static bool has_known_layout(PyObject *matrix, PyObject *dtype, const DLTensor *expected,
+                             int flags) {
   const ArrayFields *array = fields_of(matrix);
-  if (type_of(matrix) != &ndarray || array->data != told->data || array->rank != told->ndim ||
-      array->dtype != dtype || array->flags != flags)
+  if (type_of(matrix) != &ndarray || array->data != expected->data ||
+      array->rank != expected->ndim || array->dtype != dtype || array->flags != flags)
     return false;
   const DtypeFields *element = fields_of(dtype);
   if (element->number != NPY_FLOAT || element->byte_order != '=' || element->size != sizeof(float))
     return false;
   for (int axis = 0; axis < array->rank; axis++)
-    if (array->shape[axis] != told->shape[axis] ||
-        array->strides[axis] != told->strides[axis] * element->size)
+    if (array->shape[axis] != expected->shape[axis] ||
+        array->strides[axis] != expected->strides[axis] * element->size)
       return false;
   return true;
 }
 
 // Returns whether the trampoline may be used. The caller has checked the version of NumPy's ABI.
 bool set_up_trampoline(intptr_t object_size, PyObject *matrix, PyObject *dtype,
-                       const DLTensor *told, int flags) {
+                       const DLTensor *expected, int flags) {
   header_size = object_size;
-  return has_known_layout(matrix, dtype, told, flags);
+  return has_known_layout(matrix, dtype, expected, flags);
 }

@@ -8,9 +8,10 @@ extern PyObject ndarray;
 
 enum { MAX_SLOTS = 32, MAX_RANK = 8 };
 
-// As in layouts.py.
+// The class of an array's layout. This mirrors `Order` in layouts.py.
 typedef enum : int32_t { ANY_ORDER = -1, COMPACT, ROWS, COLUMNS, SCATTERED } Order;
 
+// The kind of thing that a pattern describes.
 typedef enum : int32_t { CONSTANT, TUPLE, ARRAY, BOOL, INT, FLOAT, ANY_NUMBER, STRING } Category;
 
 // One node of a tree that describes an argument, or the value of a call. The nodes lie in preorder.
@@ -29,9 +30,9 @@ typedef struct {
 typedef struct {
   int count;
   TVMFFIAny slots[MAX_SLOTS];
-  PyObject *arrays[MAX_SLOTS]; // For each slot that holds a caller's array.
+  PyObject *arrays[MAX_SLOTS]; // The caller's array, for each slot that holds one.
   DLTensor tensors[MAX_SLOTS];
-  int64_t words[MAX_SLOTS][3 + 2 * MAX_RANK];
+  int64_t words[MAX_SLOTS][3 + 2 * MAX_RANK]; // An argument's layout, or the room for a result.
 } Frame;
 
 static inline void push_tensor(Frame *frame, void *data, uint32_t dtype, int rank, int64_t *shape,
@@ -41,6 +42,7 @@ static inline void push_tensor(Frame *frame, void *data, uint32_t dtype, int ran
   frame->slots[frame->count++] = (TVMFFIAny){.tag = Tag_DLTENSOR, .pointer = tensor};
 }
 
+// One compiled entry point, and the patterns of the calls that it takes.
 typedef struct Version {
   const struct Version *next;
   EntryPoint entry;

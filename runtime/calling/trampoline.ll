@@ -139,7 +139,7 @@ declare void @llvm.lifetime.end.p0(ptr captures(none)) #1
 
 declare ptr @PyObject_Vectorcall(ptr, ptr, i64, ptr) local_unnamed_addr #2
 
-define noundef i1 @set_up_trampoline(i64 %object_size, ptr readonly captures(none) %matrix, ptr readonly captures(address) %dtype, ptr readonly captures(none) %told, i32 %flags) local_unnamed_addr #3 {
+define noundef i1 @set_up_trampoline(i64 %object_size, ptr readonly captures(none) %matrix, ptr readonly captures(address) %dtype, ptr readonly captures(none) %expected, i32 %flags) local_unnamed_addr #3 {
 entry:
   store i64 %object_size, ptr @header_size, align 8
   %add.ptr.i.i = getelementptr inbounds i8, ptr %matrix, i64 %object_size
@@ -150,14 +150,14 @@ entry:
 
 lor.lhs.false.i:
   %1 = load ptr, ptr %add.ptr.i.i, align 8
-  %2 = load ptr, ptr %told, align 8
+  %2 = load ptr, ptr %expected, align 8
   %cmp3.not.i = icmp eq ptr %1, %2
   br i1 %cmp3.not.i, label %lor.lhs.false4.i, label %has_known_layout.exit
 
 lor.lhs.false4.i:
   %rank.i = getelementptr inbounds nuw i8, ptr %add.ptr.i.i, i64 8
   %3 = load i32, ptr %rank.i, align 8
-  %ndim.i = getelementptr inbounds nuw i8, ptr %told, i64 16
+  %ndim.i = getelementptr inbounds nuw i8, ptr %expected, i64 16
   %4 = load i32, ptr %ndim.i, align 8
   %cmp5.not.i = icmp eq i32 %3, %4
   br i1 %cmp5.not.i, label %lor.lhs.false6.i, label %has_known_layout.exit
@@ -201,9 +201,9 @@ for.cond.preheader.i:
 for.body.lr.ph.i:
   %shape.i = getelementptr inbounds nuw i8, ptr %add.ptr.i.i, i64 16
   %10 = load ptr, ptr %shape.i, align 8
-  %shape25.i = getelementptr inbounds nuw i8, ptr %told, i64 24
+  %shape25.i = getelementptr inbounds nuw i8, ptr %expected, i64 24
   %11 = load ptr, ptr %shape25.i, align 8
-  %strides33.i = getelementptr inbounds nuw i8, ptr %told, i64 32
+  %strides33.i = getelementptr inbounds nuw i8, ptr %expected, i64 32
   %wide.trip.count.i = zext nneg i32 %3 to i64
   br label %for.body.i
 

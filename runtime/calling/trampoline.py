@@ -1,6 +1,7 @@
-"""A built-in Python function that calls compiled code. A call through ctypes would take 6 µs.
+"""Calls compiled code through a built-in function, since a call through ctypes takes 6 µs.
 
-This writes the list of versions that trampoline.c searches. Its structs mirror trampoline.h.
+The function, trampoline.c, searches a list of *versions*. Each is an entry point with a pattern for
+every argument. This module writes that list, and its structs mirror trampoline.h.
 """
 
 import ctypes
@@ -36,40 +37,41 @@ from .layouts import Order
 from .loading import core_library, immortal, load, python_part
 
 NUMPY_ABI = 0x02000000
-"""The version whose structs and table of functions python.h describes."""
+"""The version of NumPy's ABI whose structs and table of functions python.h describes."""
 
 _MAX_SLOTS, _MAX_RANK = 32, 8
 _ANY_ORDER = -1
-_ALIGNED, _WRITEABLE = 0x100, 0x400
-_FAST_WITH_KEYWORDS = 0x80 | 0x2
+_ALIGNED, _WRITEABLE = 0x100, 0x400  # NumPy's flags of an array.
+_FAST_WITH_KEYWORDS = 0x80 | 0x2  # CPython's `METH_FASTCALL | METH_KEYWORDS`.
 
 
 @dataclass(frozen=True)
 class Passed:
-    """Stands for the function's next parameter or, in the value of a call, for its next result."""
+    """A template for the function's next parameter or, in a call's value, its next result."""
 
     kind: type | None = None
     """The exact class of the argument. By default it is `ndarray`, `str` or that of any number."""
     order: Order | None = None
-    """That of an array. By default it is compact, or any for a strided parameter."""
+    """The order of an array. By default it is compact, or any for a strided parameter."""
 
 
 @dataclass(frozen=True)
 class Constant:
-    """Stands for this very object, which the function does not take or give."""
+    """A template for this very object, which the compiled function neither takes nor returns."""
 
     thing: object
 
 
 @dataclass(frozen=True)
 class Group:
-    """Stands for a tuple."""
+    """A template for a tuple, with a template for each item."""
 
     items: Sequence["Template"]
     kind: type = tuple
 
 
 Template = Passed | Constant | Group
+"""How a Python argument or value maps to the parameters or results of a compiled function."""
 
 
 class _Category(IntEnum):
@@ -122,29 +124,33 @@ _new_function = python_api("PyCFunction_NewEx", py_object, c_void_p, py_object, 
 
 
 def _numpy_api() -> int:
-    """The address of NumPy's table of C functions."""
+    """Returns the address of NumPy's table of C functions."""
     return capsule_pointer(_multiarray_umath._ARRAY_API, None)
 
 
 @cache
 def _definition() -> _MethodDefinition | None:
-    """None if this NumPy or CPython lays its objects out otherwise than the trampoline expects."""
+    """Sets the trampoline up, and returns its `PyMethodDef`.
+
+    The result is None if this NumPy or CPython lays its objects out otherwise than python.h says.
+    """
     abi_version = ctypes.PYFUNCTYPE(ctypes.c_uint).from_address(_numpy_api())  # The first entry.
     if abi_version() != NUMPY_ABI:
         return None
     matrix = np.zeros((5, 14), np.float32)[:, ::2]
-    told = DLTensor.compact(address_of(matrix), matrix.shape, find_scalar("float32"))
-    told.strides = (ctypes.c_int64 * 2)(*strides_of(matrix))
+    expected = DLTensor.compact(address_of(matrix), matrix.shape, find_scalar("float32"))
+    expected.strides = (ctypes.c_int64 * 2)(*strides_of(matrix))
     prototype = ctypes.PYFUNCTYPE(c_bool, c_ssize_t, py_object, py_object, c_void_p, c_int)
     set_up = prototype(core_library()["set_up_trampoline"])
     header = object.__basicsize__
-    if not set_up(header, matrix, matrix.dtype, ctypes.byref(told), matrix.flags.num):
+    if not set_up(header, matrix, matrix.dtype, ctypes.byref(expected), matrix.flags.num):
         return None
     return immortal(_MethodDefinition(b"call", core_library()["trampoline"], _FAST_WITH_KEYWORDS))
 
 
 @cache
 def _run_for_results() -> int:
+    """Loads results.c, and returns the address of its function that makes a call."""
     library = load([python_part("results")], ndarray=np.ndarray)
     set_up = ctypes.PYFUNCTYPE(None, c_ssize_t, c_void_p)(library["set_up_results"])
     set_up(object.__basicsize__, _numpy_api())
@@ -152,21 +158,25 @@ def _run_for_results() -> int:
 
 
 class Trampoline(NamedTuple):
-    """The `self` of the built-in function, which pickles as `getattr(self, "call")`."""
+    """The versions of one function. This is the `self` of the built-in function.
+
+    That function pickles as `getattr(self, "call")`, which `__reduce__` provides for.
+    """
 
     first: bytearray
     """The address of the newest version."""
     fallback: Callable[..., Any]
-    """Takes each call that no version matches."""
+    """The function that takes each call that no version matches."""
     kept: list[object]
-    """All that the versions point to."""
+    """The objects that the versions point to, which must stay alive."""
 
     @classmethod
     def falling_back_on(cls, fallback: Callable[..., Any]) -> "Trampoline":
+        """Makes a trampoline that has no versions yet."""
         return cls(bytearray(struct.calcsize("P")), fallback, [])
 
     def function(self) -> Callable[..., Any]:
-        """The built-in function. It also finds the versions that are added later."""
+        """Returns the built-in function. It also finds the versions that are added later."""
         if (definition := _definition()) is None:
             return self.fallback
         return _new_function(ctypes.addressof(definition), self, None)
@@ -176,7 +186,7 @@ class Trampoline(NamedTuple):
     ) -> None:
         """Sends the calls that match `arguments` to `entry`, if native code can make them.
 
-        Without a `value`, such a call gives what `entry` does.
+        Without a `value`, such a call returns what `entry` does.
         """
         signature = entry.signature
         passed = (x for x in _preorder(arguments) if isinstance(x, Passed))
@@ -184,11 +194,11 @@ class Trampoline(NamedTuple):
         if not (_definition() and _is_native(signature)) or any(starmap(_needs_copy, pairs)):
             return
         value = value or _plain_value(signature)
-        taken = starmap(_parameter_pattern, pairs)
-        given = (_result_pattern(type, signature) for type in signature.results)
+        parameter_patterns = starmap(_parameter_pattern, pairs)
+        result_patterns = (_result_pattern(type, signature) for type in signature.results)
         try:
-            patterns = _flatten(arguments, taken)
-            nodes = _flatten([value], given)
+            patterns = _flatten(arguments, parameter_patterns)
+            nodes = _flatten([value], result_patterns)
         except TypeError:  # NumPy has no bf16 unless ml_dtypes is installed.
             return
         direct = returns_directly(signature.results)
@@ -205,12 +215,13 @@ class Trampoline(NamedTuple):
 
 
 def fallback_of(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The Python function behind a trampoline. Any other function is its own."""
+    """Returns the Python function behind a trampoline, or any other function as it is."""
     trampoline = getattr(function, "__self__", None)
     return trampoline.fallback if isinstance(trampoline, Trampoline) else function
 
 
 def _is_native(signature: Signature) -> bool:
+    """Returns whether the trampoline has room for a signature, and can convert its results."""
     types = [*(p.type for p in signature.parameters), *signature.results]
     is_small = len(types) <= _MAX_SLOTS and all(len(shape_of(t)) <= _MAX_RANK for t in types)
     return is_small and not any(is_vector(t) or t == string for t in signature.results)
@@ -221,8 +232,11 @@ def _needs_copy(argument: Passed, parameter: Parameter) -> bool:
 
 
 def _plain_value(signature: Signature) -> Template:
+    """Returns the template for a call whose value is None, its one result, or a tuple of all."""
     count = len(signature.results)
-    return Group([Passed()] * count) if count > 1 else Passed() if count else Constant(None)
+    if count == 0:
+        return Constant(None)
+    return Passed() if count == 1 else Group([Passed()] * count)
 
 
 def _preorder(templates: Sequence[Template]) -> Iterator[Template]:
@@ -233,7 +247,7 @@ def _preorder(templates: Sequence[Template]) -> Iterator[Template]:
 
 
 def _flatten(templates: Sequence[Template], passed: Iterator[_Pattern]) -> "ctypes.Array[_Pattern]":
-    """`passed` has the pattern of each `Passed` in turn."""
+    """Returns the patterns of some templates in preorder. `passed` has those of each `Passed`."""
 
     def pattern(template: Template) -> _Pattern:
         if isinstance(template, Constant):

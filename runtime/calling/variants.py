@@ -1,6 +1,7 @@
 """Calls a function with arrays of any layout, by building it again for each layout that it meets.
 
-An array that no variant can take goes through a copy. This serves both engines.
+Each such build is a *variant*. An array that no variant can take goes through a copy. Both `build`
+and `interpret` call their functions in this way.
 """
 
 from collections.abc import Callable, Sequence
@@ -28,11 +29,14 @@ class Runner(Protocol):
     signature: Signature
 
     def run(self, values: Sequence[Any], buffers: Sequence[Placed] = ()) -> Any:
-        """Takes what `laid_out` gives. A result may be a view of one of the `buffers`."""
+        """Calls the function with what `laid_out` yields.
+
+        A result may be a view of one of the `buffers`.
+        """
 
 
 class Blueprint:
-    """A program as it was given, and the rules that were in force then."""
+    """What it takes to build a variant later: the program as given, and the rules then in force."""
 
     def __init__(self, program: Source | ModuleOp):
         with raised_recursion_limit():
@@ -44,12 +48,18 @@ class Blueprint:
             self._users_rules = rules_in_force()
 
     def rules(self) -> AbstractContextManager[None]:
+        """Returns a context in which the rules are those of the first build."""
         from ...passes.rules.registry import only_built_in_rules, only_rules
 
         return only_rules(self._users_rules) if self._users_rules else only_built_in_rules()
 
     def variant(self, name: str, orders: dict[int, Order]) -> ModuleOp | None:
-        """The function `name`, for arrays of these orders at as many of the positions as can be."""
+        """Returns the function `name`, with strided parameters for arrays of the given orders.
+
+        The keys of `orders` are positions, and a parameter that cannot be strided is left alone.
+        The result is None if none can be, or if the function has state that a second build would
+        not share.
+        """
         from ...compiler.ir import own_copy
         from ...passes.abi.strided_parameters import (
             StridedParameters,
@@ -74,7 +84,7 @@ class Blueprint:
 
 
 class Variants:
-    """A function that takes any arguments. Each variant is built when a call first needs it."""
+    """A function that takes arrays of any layout. It builds each variant when a call needs it."""
 
     def __init__(
         self,
@@ -82,7 +92,10 @@ class Variants:
         blueprint: Blueprint,
         build: Callable[[ModuleOp, dict[int, Order]], Runner],
     ):
-        """`build` takes a variant's IR, and the orders of the arrays that it is wanted for."""
+        """`plain` runs the function as it was written.
+
+        `build` takes a variant's IR, and the orders of the arrays that it is wanted for.
+        """
         self.plain, self._blueprint, self._build = plain, blueprint, build
         self._known: dict[tuple[tuple[int, Order], ...], Runner] = {(): plain}
 

@@ -14,17 +14,20 @@ from .loading import immortal
 
 Class = TypeVar("Class", bound=type)
 
+# CPython's `Py_TPFLAGS_HAVE_VECTORCALL`, `Py_tp_members`, `T_PYSSIZET` and `READONLY`.
 _HAVE_VECTORCALL = 1 << 11
 _MEMBERS_SLOT, _SSIZE_T, _READ_ONLY = 72, 19, 1
 
 
 class Fields(ctypes.Structure):
-    """What is added to each instance."""
+    """The fields at the end of each instance: the C function to call, and a word for its use."""
 
     _fields_ = (("function", c_void_p), ("context", c_void_p))
 
 
 class _Member(ctypes.Structure):
+    """CPython's `PyMemberDef`."""
+
     _fields_ = (
         ("name", c_char_p),
         ("type", c_int),
@@ -35,10 +38,14 @@ class _Member(ctypes.Structure):
 
 
 class _Slot(ctypes.Structure):
+    """CPython's `PyType_Slot`."""
+
     _fields_ = (("slot", c_int), ("value", c_void_p))
 
 
 class _Specification(ctypes.Structure):
+    """CPython's `PyType_Spec`."""
+
     _fields_ = (
         ("name", c_char_p),
         ("basicsize", c_int),
@@ -49,7 +56,7 @@ class _Specification(ctypes.Structure):
 
 
 def with_vectorcall(base: Class) -> Class:
-    """A class decorator. It gives a subclass of the same name, whose instances end in `Fields`."""
+    """Decorates a class, replacing it by a subclass whose instances end in `Fields`."""
     offset = _Member(b"__vectorcalloffset__", _SSIZE_T, base.__basicsize__, _READ_ONLY)
     members = immortal((_Member * 2)(offset))  # A zeroed item ends each array.
     slots = (_Slot * 2)(_Slot(_MEMBERS_SLOT, ctypes.addressof(members)))
@@ -63,8 +70,10 @@ def with_vectorcall(base: Class) -> Class:
 
 
 def offset_of_fields(instance: object) -> int:
+    """Returns how many bytes of an instance come before its `Fields`."""
     return type(instance).__basicsize__ - ctypes.sizeof(Fields)
 
 
 def fields_of(instance: object) -> Fields:
+    """Returns the `Fields` of an instance, in place, so that they can be written."""
     return Fields.from_address(id(instance) + offset_of_fields(instance))

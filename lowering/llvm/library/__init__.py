@@ -16,18 +16,20 @@ from ....dialects.abi import ffi
 from ....dialects.limits import FUEL, MAX_EXTENT
 
 PREFIX = "__xdsl_tir_"
+"""The start of the symbol of each function that compiled code may call."""
 
 CORE = ("arguments", "calls", "memory", "polling")
 """The parts that every call may need."""
 
 PARTS = (*CORE, "export", "packed", "pool")
+"""The parts that are linked into an object file. LLVM drops the functions that it does not call."""
 
 STACK_BUDGET = 2 << 20
-"""What recursion may use of the stack, on a thread that has enough."""
+"""The most bytes of stack that recursion may use, on a thread that has that many."""
 
 
 class State(IntEnum):
-    """Offsets into the state of a call, which support.h describes and checks."""
+    """The offsets of the fields in the state of a call, which library.h describes and checks."""
 
     KIND = 8
     MESSAGE = 16
@@ -42,18 +44,18 @@ class State(IntEnum):
 
 
 class Record(IntEnum):
-    """Offsets into the GPU memory that the threads of a launch share with the host."""
+    """The offsets of the fields in the GPU memory that a launch's threads share with the host."""
 
     FAILURE = 0
     """The number of the first failure, or 0."""
     ARRIVALS = 8
     """How often a block has come to a grid barrier."""
     VALUES = 16
-    """Those in the failure's message."""
+    """The values that the failure's message shows."""
 
 
 class Kind(IntEnum):
-    """What an entry point expects of an argument."""
+    """The kind of argument that a row of an entry point's table expects. See arguments.c."""
 
     TENSOR = 0
     INT = 1
@@ -65,11 +67,15 @@ class Kind(IntEnum):
 
 
 ANY_STRIDE = -(2**63)
-"""In the row of a strided tensor, a stride that is dynamic."""
+"""This stands for a dynamic stride in the row of a strided tensor."""
 
 
 CONSTANTS: dict[str, int] = {
-    **{f"{e.__name__}_{x.name}": x.value for e in (State, Record, Kind, ffi.Tag) for x in e},
+    **{
+        f"{enum.__name__}_{member.name}": member.value
+        for enum in (State, Record, Kind, ffi.Tag)
+        for member in enum
+    },
     "ANY_SIZE": ffi.ANY_SIZE,
     "ANY_STRIDE": ANY_STRIDE,
     "CPU": ffi.CPU,
@@ -77,12 +83,12 @@ CONSTANTS: dict[str, int] = {
     "FUEL": FUEL,
     "MAX_EXTENT": MAX_EXTENT,
     "OBJECT_HEADER_SIZE": ffi.OBJECT_HEADER_SIZE,
-    "STACK_ASSUMED": 16 << 10,
+    "STACK_ASSUMED": 16 << 10,  # A call may use this much stack before it measures the real one.
     "STACK_BUDGET": STACK_BUDGET,
-    "STACK_RESERVE": 512 << 10,
-    "WORKER_STACK": 4 * STACK_BUDGET,
+    "STACK_RESERVE": 512 << 10,  # This much is kept for the last callee and whatever that calls.
+    "WORKER_STACK": 4 * STACK_BUDGET,  # The size of the stack of each thread in the pool.
 }
-"""The numbers that Python shares with support code. In C, each is a macro."""
+"""The numbers that Python shares with the runtime library. In C, each is a macro."""
 
 
 @cache

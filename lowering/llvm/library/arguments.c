@@ -1,13 +1,15 @@
 // Checks the arguments of an entry point against its table, and unpacks them into words.
 //
-// The table holds the number of arguments and then a row for each. `lowering/to_llvm/entry_points.py`
-// writes it.
+// The table holds the number of arguments and then a row for each. It is written by
+// lowering/to_llvm/entry_points.py. The checks also find out whether the tensors overlap, so that
+// the entry point can choose the `noalias` copy of its function.
 
 #include "arguments.h"
 
+// What an entry point expects of one argument. The union holds a scalar's range or a tensor's type.
 typedef struct {
   int64_t kind;
-  int64_t message; // Where its message starts.
+  int64_t message; // The offset of its error message.
   union {
     struct {
       int64_t lowest;
@@ -18,14 +20,15 @@ typedef struct {
       int64_t flags;
     };
   };
-  int64_t rank; // 0 for a scalar.
+  int64_t rank; // It is 0 for a scalar.
   // The extents, with -1 for each that is dynamic. For a strided layout, the strides follow.
   int64_t axes[];
 } Row;
 
+// A tensor's flags: the function writes it, or allows it to be the very same view as another.
 enum { WRITTEN = 1, IN_PLACE = 2 };
 
-// As in `passes/abi/entry_points.py`.
+// How much memory a written tensor shares with any other. This mirrors passes/abi/entry_points.py.
 typedef enum { SHARES_SOME, SHARES_SAME_BYTES, SHARES_NONE } Sharing;
 
 // Where the elements of a tensor lie. If it is empty, `start` equals `end`.
@@ -109,7 +112,7 @@ static const DLTensor *tensor_in(const TVMFFIAny *slot) {
   return slot->tag == Tag_DLTENSOR ? slot->pointer : nullptr;
 }
 
-// The stride of an axis with one element is never used, so any will do.
+// Returns whether a tensor is in C order with no gaps. An axis of one element may have any stride.
 static bool is_compact(const DLTensor *tensor) {
   int64_t block = 1;
   for (int axis = tensor->ndim - 1; tensor->strides && axis >= 0; axis--) {
@@ -139,11 +142,15 @@ static void cover_strides(Footprint *footprint) {
   for (int axis = 0; axis < footprint->rank; axis++) {
     int64_t stride = footprint->strides[axis].integer * footprint->element_size;
     int64_t reach = (footprint->shape[axis] - 1) * stride;
-    *(reach < 0 ? &footprint->start : &footprint->end) += reach;
+    if (reach < 0)
+      footprint->start += reach;
+    else
+      footprint->end += reach;
   }
 }
 
-// Writes a tensor at `cursor` as `lowering/to_llvm/types.py` flattens a memref, and moves the cursor on.
+// Checks a tensor, and records its footprint. It also writes the tensor at `cursor`, in the words
+// into which lowering/to_llvm/types.py flattens a memref, and advances the cursor past them.
 static Fault check_tensor(const Row *row, const TVMFFIAny *slot, Word **cursor,
                           Footprint *footprint) {
   const DLTensor *tensor = tensor_in(slot);
@@ -192,7 +199,8 @@ static Fault check_tensor(const Row *row, const TVMFFIAny *slot, Word **cursor,
   return is_empty || (fits && is_aligned) ? nullptr : VALUE_ERROR;
 }
 
-// No two elements share memory if each axis steps over all that the axes of shorter strides span.
+// Returns false only if no two elements share memory. That is sure if each axis steps over all that
+// the axes of shorter strides span.
 static bool may_overlap_itself(const Footprint *tensor) {
   for (int axis = 0; tensor->strides && axis < tensor->rank; axis++) {
     int64_t stride = magnitude(tensor->strides[axis].integer), span = 0;
@@ -207,7 +215,7 @@ static bool may_overlap_itself(const Footprint *tensor) {
   return false;
 }
 
-// The number of bytes that a strided tensor spans, if its addresses are taken modulo `period`.
+// Returns how many bytes a strided tensor spans, if its addresses are taken modulo `period`.
 static int64_t span_modulo(const Footprint *tensor, int64_t period) {
   int64_t span = tensor->element_size;
   for (int axis = 0; axis < tensor->rank; axis++) {
@@ -218,8 +226,8 @@ static int64_t span_modulo(const Footprint *tensor, int64_t period) {
   return span;
 }
 
-// Whether two tensors take turns in memory without meeting, as two columns of a matrix do. They
-// do if, modulo some stride, their addresses lie in two intervals that are apart.
+// Returns whether two tensors take turns in memory without meeting, as two columns of a matrix do.
+// They do if, modulo some stride, their addresses lie in two intervals that are apart.
 static bool are_interleaved(const Footprint *a, const Footprint *b) {
   for (int axis = 0; a->strides && b->strides && axis < a->rank; axis++) {
     int64_t period = magnitude(a->strides[axis].integer) * a->element_size;
@@ -234,7 +242,8 @@ static bool are_interleaved(const Footprint *a, const Footprint *b) {
   return false;
 }
 
-// Tensors that may be passed in place have one type, and the entry point compares their shapes.
+// Returns whether two tensors are the same view. Tensors that may be passed in place have one type,
+// and the entry point compares their shapes, so neither is compared here.
 static bool have_same_layout(const Footprint *a, const Footprint *b) {
   for (int axis = 0; a->strides && axis < a->rank; axis++)
     if (a->shape[axis] > 1 && a->strides[axis].integer != b->strides[axis].integer)
@@ -250,6 +259,7 @@ static Sharing sharing_of_pair(const Footprint *a, const Footprint *b) {
                                                                     : SHARES_SOME;
 }
 
+// Returns the worst sharing of any pair of tensors.
 static Sharing sharing_of(const Footprint *footprints, int count) {
   Sharing least = SHARES_NONE;
   for (const Footprint *a = footprints; a < footprints + count; a++) {
@@ -270,7 +280,7 @@ static int32_t refuse(Fault fault, const char *message) {
   return -1;
 }
 
-// Gives the `Sharing` of all the tensors, or raises and gives -1.
+// Checks and unpacks all arguments. Returns the `Sharing` of the tensors, or raises and returns -1.
 int32_t TIR(unpack)(TVMFFIAny *slots, int32_t count, const int64_t *table, const char *messages,
                     Word *words) {
   if (count != table[0])

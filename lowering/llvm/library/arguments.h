@@ -1,4 +1,4 @@
-// What the argument checks share with their callers: the trampoline, or an object file's own code.
+// What the argument checks of arguments.c share with the other parts and with the host.
 #pragma once
 
 #include "library.h"
@@ -10,7 +10,7 @@ enum { DTYPE_INT64 = kDLInt | 64 << 8 | 1 << 16 };
 
 static inline int dtype_code(uint32_t dtype) { return dtype & 0xff; }
 
-// The bytes of one element.
+// Returns the size of one element in bytes.
 static inline int64_t dtype_size(uint32_t dtype) { return (dtype >> 8 & 0xff) / 8; }
 
 // An unpacked scalar, or one field of an unpacked memref.

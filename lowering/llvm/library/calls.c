@@ -1,4 +1,4 @@
-// The start and the end of a call.
+// Starts and ends a call, and finds the limit of its stack.
 
 #include "libc.h"
 #include "library.h"
@@ -7,7 +7,7 @@ void TIR(begin)(State *state) {
   *state = (State){.stack_limit = (uintptr_t)state - STACK_ASSUMED, .fuel = FUEL};
 }
 
-// The address that calls on this thread must stay above, or 0 if `top` is on some other stack.
+// Returns the address that calls on this thread must stay above, or 0 if `top` is on another stack.
 // Half of a small stack is kept for the last callee and whatever that calls.
 static uintptr_t stack_floor(uintptr_t top) {
   pthread_attr_t attributes;
@@ -22,14 +22,13 @@ static uintptr_t stack_floor(uintptr_t top) {
   return (uintptr_t)low + (size / 2 < STACK_RESERVE ? size / 2 : STACK_RESERVE);
 }
 
-// Replaces the assumed limit by the real one. That waits until a call has reached the former,
-// because the C library reads /proc to find the main thread's stack.
+// Replaces the assumed limit of the stack by the real one. Compiled code calls this only once it
+// has reached the assumed limit, because the C library reads /proc to find the main thread's stack.
 void TIR(measure_stack)(State *state) {
   uintptr_t budget = (uintptr_t)state - STACK_BUDGET, floor = stack_floor((uintptr_t)state);
   state->stack_limit = budget > floor ? budget : floor;
 }
 
-// Drops the packed functions that were looked up, and then frees all memory but the results.
 void TIR(release_all)(State *state) {
   for (Callee *callee = state->callees; callee; callee = callee->next)
     state->drop_callee(callee->function);
@@ -43,7 +42,6 @@ void TIR(discard_error)(State *state) {
     free(state->error.message);
 }
 
-// Frees what is left, raises the error if there is one, and returns the entry point's status.
 int32_t TIR(finish)(State *state) {
   TIR(release_all)(state);
   if (state->interruption.type) // It comes first, since its signal will not be handled again.

@@ -1,7 +1,8 @@
 // Finds out whether this CPU has the features that an exported library was compiled for.
 //
-// lowering/llvm/cpu_guard.py compiles this file for the architecture's oldest CPU, and has each entry
-// point call it first.
+// lowering/llvm/cpu_guard.py compiles this file for the architecture's oldest CPU, and has each
+// entry point call it first.
+
 #include "libc.h"
 #include "library.h"
 
@@ -10,19 +11,19 @@ typedef struct {
   const char *name;
   uint64_t mask;
   uint64_t least;
-  uint32_t leaf; // Of cpuid, or the type of an entry of the auxiliary vector.
+  uint32_t leaf; // The leaf of cpuid, or the type of an entry of the auxiliary vector.
   uint32_t subleaf;
   uint32_t word;  // Which of cpuid's eax, ebx, ecx and edx.
   uint32_t state; // The bits of XCR0 for the registers that the operating system must save.
 } Feature;
 
-// Gives the word that reports a feature, or 0.
+// A function that returns the word in which this CPU reports a feature, or 0.
 typedef uint64_t (*Report)(const Feature *feature);
 
 enum { EAX, EBX, ECX, EDX };
 
 static const uint32_t EXTENDED_LEAVES = 0x80000000;
-static const uint32_t OSXSAVE = 1 << 27; // In leaf 1's ecx: xgetbv may be used.
+static const uint32_t OSXSAVE = 1 << 27; // This bit of leaf 1's ecx permits xgetbv.
 
 // These two functions are x86-64 machine code in the text section. Inline assembly would not do,
 // because llvmlite can parse assembly only for the host's architecture, and an export may be for
@@ -71,7 +72,7 @@ uint64_t TIR(report_by_cpuid)(const Feature *feature) {
 
 uint64_t TIR(report_by_hwcap)(const Feature *feature) { return getauxval(feature->leaf); }
 
-// Raises a RuntimeError that names the features that are missing, if any are.
+// Returns whether the CPU has all the features. If not, it raises an error that names the missing.
 [[gnu::noinline]] static bool find_features(const Feature *features, Report report) {
   char message[1024] = "this library was compiled for another CPU; this one lacks";
   size_t length = strlen(message);
@@ -88,7 +89,8 @@ uint64_t TIR(report_by_hwcap)(const Feature *feature) { return getauxval(feature
   return has_all;
 }
 
-// `features` ends with one that has no name. Once they are found, the CPU is not asked again.
+// Returns whether the CPU has all the features, and raises if not. The array ends with a feature
+// that has no name. Once they are found, the CPU is not asked again.
 bool TIR(require_features)(const Feature *features, Report report) {
   static bool found;
   if (__atomic_load_n(&found, __ATOMIC_RELAXED))

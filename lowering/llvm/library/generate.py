@@ -27,8 +27,6 @@ _ROOT = _HERE.parents[2]
 _STAND_IN_TRIPLE = "x86_64-unknown-linux-gnu"
 """The target that clang compiles for when a file is meant for every CPU."""
 
-_SCOPE = 'syncscope("device")'
-
 _FLAGS = (
     "-std=c23",
     "-nostdlibinc",
@@ -80,7 +78,8 @@ def _neutral(line: str) -> str:
 
 def _with_device_scope(text: str) -> str:
     """Restores the scope of relaxed atomics, since clang 22 drops `__MEMORY_SCOPE_DEVICE`."""
-    return re.sub(r"( = (?:atomicrmw|cmpxchg) [^(\n]*?) monotonic", rf"\1 {_SCOPE} monotonic", text)
+    up_to_ordering = r"( = (?:atomicrmw|cmpxchg) .*?) monotonic"
+    return re.sub(up_to_ordering, r'\1 syncscope("device") monotonic', text)
 
 
 def compile_to_ir(source: Path) -> str:

@@ -1,5 +1,5 @@
-// The parts of the C library that support code uses. The system's own headers would tie the
-// generated IR to one machine.
+// The parts of the C library that the runtime library uses. The system's own headers would tie
+// the generated IR to one machine.
 #pragma once
 
 #include <stddef.h>

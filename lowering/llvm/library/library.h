@@ -12,17 +12,21 @@
 // The symbol of a function of the runtime library. The prefix is `PREFIX` in __init__.py.
 #define TIR(name) __xdsl_tir_##name
 
-// Gives up a reference to an object that is not ours.
+// A function that releases a reference to one of tvm-ffi's objects.
 typedef int32_t (*Drop)(void *object);
 
-// Why a call has failed. All fields are null until it does.
+// The reason that a call has failed. All fields are null until it does.
 typedef struct {
-  const char *kind; // The name of the exception's class, or null for an error of tvm-ffi's.
-  void *message;    // Text from `malloc`, or the tvm-ffi error itself.
-  Drop drop;        // Releases a tvm-ffi error. Code that makes no packed call must not name it.
+  // The name of the exception's class, or null for an error of tvm-ffi's.
+  const char *kind;
+  // Text from `malloc`, or else the tvm-ffi error itself.
+  void *message;
+  // Releases a tvm-ffi error. It is a pointer so that code without packed calls need not link to
+  // tvm-ffi's function.
+  Drop drop;
 } Error;
 
-// The exception that a signal handler has raised, as `PyErr_Fetch` gives it. Its type is null
+// The exception that a signal handler has raised, as `PyErr_Fetch` writes it. Its type is null
 // until then.
 typedef struct {
   struct PyObject *type, *value, *traceback;
@@ -37,13 +41,13 @@ typedef struct Callee {
 
 // The state of one call, or of one worker's share of a parallel loop. It lies on the stack.
 typedef struct {
-  struct Allocation *allocations;
+  struct Allocation *allocations; // The list of those that are live. See memory.c.
   Error error;
   Callee *callees;
-  Drop drop_callee;
-  int64_t depth;         // The number of guarded calls in progress.
-  uintptr_t stack_limit; // The address that they must stay above.
-  int32_t worker;
+  Drop drop_callee;          // Releases a callee's function. It is set along with the first.
+  int64_t depth;             // The number of calls in progress that may recurse.
+  uintptr_t stack_limit;     // The address that their frames must stay above.
+  int32_t worker;            // The number of this thread in the pool, or 0 for the caller's.
   int64_t fuel;              // The work that may be done before the next poll.
   int64_t last_check;        // When signals were last looked for, in milliseconds, or 0.
   _Atomic bool *loop_failed; // In a parallel loop, whether any of its workers has failed.
@@ -62,22 +66,45 @@ static_assert(offsetof(State, worker) == State_WORKER);
 static_assert(offsetof(State, fuel) == State_FUEL);
 static_assert(sizeof(State) == State_SIZE);
 
-// Every error leaves through this function, which the JIT binds to Python and an object file to
-// tvm-ffi. `started` is 0 if the arguments were refused, and so nothing has run.
+// ---- What the host defines: Python's C code in the JIT, and export.c in an object file ----
+
+// Raises an error in the caller's language. Every error leaves through this function. `started` is
+// 0 if the arguments were refused, and so nothing has run.
 void TIR(raise)(const char *kind, void *message, int32_t started);
 
-// The JIT binds these two to Python as well. In an object file, nothing interrupts a call.
+// Runs pending signal handlers, and returns whether one has raised an exception into `raised`.
 bool TIR(run_signal_handlers)(Interruption *raised);
+
+// Raises the exception of a signal handler again, once the call has unwound.
 void TIR(raise_interruption)(Interruption *raised);
 
-// Gives up the reference that came with a memref result. Any thread may call this once the call
-// has returned, and a null owner is ignored.
+// ---- calls.c ----
+
+// Initialises the state of a call, which must lie on the calling thread's stack.
+void TIR(begin)(State *state);
+
+// Frees what is left, raises the error if there is one, and returns the entry point's status.
+int32_t TIR(finish)(State *state);
+
+// Releases the packed functions that were looked up, and then frees all memory but the results.
+void TIR(release_all)(State *state);
+
+// Frees the message of the state's error, or releases the tvm-ffi error.
+void TIR(discard_error)(State *state);
+
+// ---- memory.c ----
+
+// Returns memory that has one reference, or null. The alignment is a power of two.
+void *TIR(allocate)(State *state, size_t size, size_t alignment, bool zeroed);
+
+// Releases the reference that came with a memref result. Any thread may call this once the call has
+// returned, and a null owner is ignored.
 void TIR(drop)(void *owner);
 
-void *TIR(allocate)(State *state, size_t size, size_t alignment, bool zeroed);
-void TIR(begin)(State *state);
-int32_t TIR(finish)(State *state);
-void TIR(release_all)(State *state);
+// Frees all memory that the call still holds, apart from its results.
 void TIR(free_all)(State *state);
+
+// ---- polling.c ----
+
+// Runs the signal handlers if they are due, and returns whether one has raised an exception.
 bool TIR(is_interrupted)(State *state);
-void TIR(discard_error)(State *state);

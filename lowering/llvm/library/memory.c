@@ -6,14 +6,14 @@
 #include "libc.h"
 #include "library.h"
 
-// Stands just before the data of an allocation.
+// The header of an allocation, which lies just before its data.
 typedef struct Allocation {
-  void *start;              // What to give to `free`.
+  void *start;              // The address to pass to `free`.
   struct Allocation **link; // The pointer to this one in its call's list.
   struct Allocation *next;
   size_t size;
   void *foreign;      // The memory on a device that this allocation stands for, if any.
-  int32_t references; // Those of the call, which only the thread that allocated it counts.
+  int32_t references; // The call's own references. Only the allocating thread counts them.
   int32_t results;    // The results that lie in it and that the caller has not dropped.
 } Allocation;
 
@@ -29,7 +29,6 @@ static void set_link(Allocation **link, Allocation *allocation) {
 
 static Allocation *allocation_of(void *data) { return (Allocation *)data - 1; }
 
-// Returns memory that has one reference, or null. The alignment is a power of two.
 void *TIR(allocate)(State *state, size_t size, size_t alignment, bool zeroed) {
   size_t extra = alignment + sizeof(Allocation);
   bool is_small = size < SMALL_ALLOCATION;
@@ -51,13 +50,14 @@ static void dispose(Allocation *allocation) {
     free(allocation->start);
 }
 
-// An owner is what `allocate` returned, or null for memory that needs no counting.
+// Adds a reference. An owner is what `allocate` returned, or null for uncounted memory.
 void TIR(retain)(void *owner) {
   if (owner)
     allocation_of(owner)->references++;
 }
 
-// Returns the foreign memory that must now be freed, if there is any.
+// Releases a reference. If it was the last, this returns the foreign memory that the caller must
+// now free. Otherwise it returns null.
 void *TIR(release)(void *owner) {
   if (!owner || --allocation_of(owner)->references > 0)
     return nullptr;
@@ -93,7 +93,6 @@ void TIR(drop)(void *owner) {
     free(allocation_of(owner)->start);
 }
 
-// Frees all that the call still holds, apart from its results.
 void TIR(free_all)(State *state) {
   while (state->allocations)
     dispose(state->allocations);

@@ -1,4 +1,4 @@
-// What packed.c shares with its host, which is callbacks.c in Python and export.c in an object file.
+// What packed.c shares with its host: callbacks.c in Python, and export.c in an object file.
 #pragma once
 
 #include "library.h"
@@ -9,7 +9,8 @@
 // value is left alone.
 void TIR(export_uint64)(TVMFFIAny *slot);
 
-// Copies `slot` to `value`, as a `Tag_UINT64` if it is a big int in that range. The copy is borrowed.
+// Copies `slot` to `value`, as a `Tag_UINT64` if it is a big int in that range. The copy holds no
+// reference of its own.
 void TIR(import_uint64)(const TVMFFIAny *slot, TVMFFIAny *value);
 
 // Returns a new reference to a packed function that prints its arguments. The host defines this.

@@ -1,4 +1,4 @@
-// How a long call finds out that it must stop. Compiled code polls whenever its fuel runs out.
+// Tells a long call when it must stop. Compiled code polls whenever its fuel runs out.
 
 #include "libc.h"
 #include "library.h"
@@ -14,7 +14,7 @@ static int64_t milliseconds(void) {
 
 bool TIR(is_interrupted)(State *state) {
   if (state->worker != 0)
-    return false; // The threads of the pool are stopped through the caller's.
+    return false; // The threads of the pool are stopped through the caller's thread.
   int64_t now = milliseconds();
   if (state->last_check == 0)
     state->last_check = now;

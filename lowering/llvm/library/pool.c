@@ -13,7 +13,7 @@
 
 enum {
   MAX_THREADS = 1024,
-  CHUNKS_PER_WORKER = 8, // So that a worker with cheap chunks helps the others.
+  CHUNKS_PER_WORKER = 8, // With several each, a worker whose chunks are cheap helps the others.
   LOOKS_PER_YIELD = 1024,
   YIELDS_BEFORE_SLEEP = 256, // A fraction of a millisecond, unless other processes want the CPU.
   YIELDS_PER_CHECK = 16,
@@ -23,21 +23,23 @@ enum {
 
 typedef struct Cursor Cursor;
 
-// A parallel loop's body. It runs the ranges that the cursor gives, and returns true on failure.
+// A parallel loop's body. It runs the ranges that the cursor yields, and returns true on failure.
 typedef bool (*Body)(State *state, void *closure, Cursor *cursor);
 
+// One run of a parallel loop, which all its workers share.
 typedef struct {
   Body body;
   void *closure;
   uint64_t begin;
-  uint64_t trips;
-  uint64_t chunk_trips;
+  uint64_t iterations;
+  uint64_t chunk_size;
   uint64_t chunks;
   _Atomic uint64_t next_chunk;
   _Atomic bool failed; // Set by the first worker that fails, which alone may write `error`.
   Error *error;
 } Job;
 
+// One worker's position in a job.
 struct Cursor {
   Job *job;
   uint64_t first_chunk;
@@ -55,16 +57,16 @@ alignas(CACHE_LINE) static _Atomic uint32_t sleepers;
 alignas(CACHE_LINE) static pthread_mutex_t mutex;
 alignas(CACHE_LINE) static pthread_cond_t wakeup;
 
-// Writes the begin and the end of this worker's next chunk, if it has one and nothing has failed.
+// Writes the bounds of this worker's next chunk. Returns false if none is left or after a failure.
 bool TIR(next_range)(Cursor *cursor, uint64_t bounds[2]) {
   Job *job = cursor->job;
   uint64_t chunk = cursor->has_started ? job->next_chunk++ : cursor->first_chunk;
   cursor->has_started = true;
   if (chunk >= job->chunks || job->failed)
     return false;
-  uint64_t skipped = chunk * job->chunk_trips, left = job->trips - skipped;
+  uint64_t skipped = chunk * job->chunk_size, left = job->iterations - skipped;
   bounds[0] = job->begin + skipped;
-  bounds[1] = bounds[0] + (left < job->chunk_trips ? left : job->chunk_trips);
+  bounds[1] = bounds[0] + (left < job->chunk_size ? left : job->chunk_size);
   return true;
 }
 
@@ -111,7 +113,7 @@ static bool sleep_until(_Atomic uint32_t *word, uint32_t value, const struct tim
   return !error;
 }
 
-// Must follow each change of a word that a thread may be waiting for.
+// Wakes the sleeping threads. This must follow each change of a word that one may be waiting for.
 static void wake(void) {
   if (sleepers == 0)
     return;
@@ -120,6 +122,7 @@ static void wake(void) {
   pthread_mutex_unlock(&mutex);
 }
 
+// The main function of each thread in the pool. It does its share of every job, for ever.
 static void *serve(void *worker) {
   for (uint32_t number = 1;; number++) {
     if (!spin_until(&generation, number, YIELDS_BEFORE_SLEEP))
@@ -132,7 +135,7 @@ static void *serve(void *worker) {
   }
 }
 
-// As `sleep_until`, with a deadline that is near enough for a signal to wait for.
+// Calls `sleep_until` with a near deadline, so that a signal does not have to wait long.
 static bool nap_until(_Atomic uint32_t *word, uint32_t value) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
@@ -145,8 +148,8 @@ static bool nap_until(_Atomic uint32_t *word, uint32_t value) {
 // signal handler has forked and this is the child, where those workers do not exist.
 static bool await_workers(Job *job, State *state, int32_t process) {
   for (int64_t yields = 0;; yields += YIELDS_PER_CHECK) {
-    bool is_patient = yields < YIELDS_BEFORE_SLEEP;
-    if (is_patient ? spin_until(&unfinished, 0, YIELDS_PER_CHECK) : nap_until(&unfinished, 0))
+    bool is_spinning = yields < YIELDS_BEFORE_SLEEP;
+    if (is_spinning ? spin_until(&unfinished, 0, YIELDS_PER_CHECK) : nap_until(&unfinished, 0))
       return true;
     if (!state->interruption.type && TIR(is_interrupted)(state))
       fail(job);
@@ -169,7 +172,7 @@ static int32_t usable_cpus(void) {
   return count > 0 ? count : 1;
 }
 
-// TIR_NUM_THREADS, or else the number of CPUs that this thread may run on. After an error it is 0.
+// Returns TIR_NUM_THREADS, or else the number of CPUs that this thread may run on, or 0 on error.
 static int32_t wanted_size(State *state) {
   const char *text = getenv("TIR_NUM_THREADS");
   if (!text || !*text)
@@ -182,7 +185,7 @@ static int32_t wanted_size(State *state) {
   return 0;
 }
 
-// The pool becomes as large as the system allows, up to `wanted`.
+// Starts as many threads as the system allows, until the pool has `wanted` workers.
 static void start_threads(int32_t wanted) {
   generation = sleepers = 0;
   pthread_mutex_init(&mutex, nullptr);
@@ -203,16 +206,17 @@ static void start_threads(int32_t wanted) {
 }
 
 // Runs a job on all workers, and returns true if it has failed.
-static bool share(Job *job, State *state, int32_t process) {
-  job->chunk_trips = (job->trips - 1) / (CHUNKS_PER_WORKER * (uint64_t)size) + 1;
-  job->chunks = (job->trips - 1) / job->chunk_trips + 1;
+static bool run_on_pool(Job *job, State *state, int32_t process) {
+  job->chunk_size = (job->iterations - 1) / (CHUNKS_PER_WORKER * (uint64_t)size) + 1;
+  job->chunks = (job->iterations - 1) / job->chunk_size + 1;
   job->next_chunk = size;
   current_job = job;
   unfinished = size - 1;
   generation++;
   wake();
 
-  // The caller's share goes on with the caller's watch for signals, however short each loop is.
+  // The caller's share inherits its fuel and the time of its last check. Otherwise a long run of
+  // short loops would never look for signals.
   State own;
   TIR(begin)(&own);
   own.fuel = state->fuel;
@@ -230,23 +234,23 @@ static bool share(Job *job, State *state, int32_t process) {
   return job->failed;
 }
 
-// Returns true if the loop has failed, with the reason in `state`.
+// Runs a parallel loop. Returns true if it has failed, with the reason in `state`.
 bool TIR(parallel_for)(State *state, Body body, void *closure, int64_t begin, int64_t end) {
   if (end <= begin)
     return false;
-  uint64_t trips = (uint64_t)end - (uint64_t)begin;
+  uint64_t iterations = (uint64_t)end - (uint64_t)begin;
   alignas(CACHE_LINE) Job job = {
       .body = body,
       .closure = closure,
       .begin = begin,
-      .trips = trips,
-      .chunk_trips = trips,
+      .iterations = iterations,
+      .chunk_size = iterations,
       .chunks = 1,
       .next_chunk = 1,
       .error = &state->error,
   };
   bool is_nested = state->loop_failed != nullptr;
-  if (is_nested || trips == 1)
+  if (is_nested || iterations == 1)
     return run_chunks(&job, state, 0);
 
   int32_t process = getpid(), idle = 2 * process, taken = idle + 1, seen = owner;
@@ -260,5 +264,5 @@ bool TIR(parallel_for)(State *state, Body body, void *closure, int64_t begin, in
     }
     start_threads(wanted);
   }
-  return share(&job, state, process);
+  return run_on_pool(&job, state, process);
 }

@@ -57,17 +57,17 @@ lor.lhs.false:
   br i1 %loadedv3, label %cleanup, label %if.end
 
 if.end:
-  %chunk_trips = getelementptr inbounds nuw i8, ptr %0, i64 32
-  %5 = load i64, ptr %chunk_trips, align 8
+  %chunk_size = getelementptr inbounds nuw i8, ptr %0, i64 32
+  %5 = load i64, ptr %chunk_size, align 8
   %mul = mul i64 %5, %cond
-  %trips = getelementptr inbounds nuw i8, ptr %0, i64 24
-  %6 = load i64, ptr %trips, align 8
+  %iterations = getelementptr inbounds nuw i8, ptr %0, i64 24
+  %6 = load i64, ptr %iterations, align 8
   %sub = sub i64 %6, %mul
   %begin = getelementptr inbounds nuw i8, ptr %0, i64 16
   %7 = load i64, ptr %begin, align 8
   %add = add i64 %7, %mul
   store i64 %add, ptr %bounds, align 8
-  %8 = load i64, ptr %chunk_trips, align 8
+  %8 = load i64, ptr %chunk_size, align 8
   %sub. = tail call i64 @llvm.umin.i64(i64 %sub, i64 %8)
   %add12 = add i64 %sub., %add
   %arrayidx13 = getelementptr inbounds nuw i8, ptr %bounds, i64 8
@@ -107,10 +107,10 @@ if.end:
   store ptr %closure, ptr %closure2, align 8
   %begin3 = getelementptr inbounds nuw i8, ptr %job, i64 16
   store i64 %begin, ptr %begin3, align 16
-  %trips4 = getelementptr inbounds nuw i8, ptr %job, i64 24
-  store i64 %sub, ptr %trips4, align 8
-  %chunk_trips = getelementptr inbounds nuw i8, ptr %job, i64 32
-  store i64 %sub, ptr %chunk_trips, align 32
+  %iterations4 = getelementptr inbounds nuw i8, ptr %job, i64 24
+  store i64 %sub, ptr %iterations4, align 8
+  %chunk_size = getelementptr inbounds nuw i8, ptr %job, i64 32
+  store i64 %sub, ptr %chunk_size, align 32
   %chunks = getelementptr inbounds nuw i8, ptr %job, i64 40
   store i64 1, ptr %chunks, align 8
   %next_chunk = getelementptr inbounds nuw i8, ptr %job, i64 48
@@ -248,14 +248,14 @@ cleanup:
   br i1 %cmp21.not, label %cleanup30, label %if.end24
 
 if.end24:
-  %13 = load i64, ptr %trips4, align 8
+  %13 = load i64, ptr %iterations4, align 8
   %sub.i = add i64 %13, -1
   %14 = load i32, ptr @size, align 4
   %conv.i56 = sext i32 %14 to i64
   %mul.i = shl nsw i64 %conv.i56, 3
   %div.i = udiv i64 %sub.i, %mul.i
   %add.i = add i64 %div.i, 1
-  store i64 %add.i, ptr %chunk_trips, align 32
+  store i64 %add.i, ptr %chunk_size, align 32
   %div4.i = udiv i64 %sub.i, %add.i
   %add5.i = add i64 %div4.i, 1
   store i64 %add5.i, ptr %chunks, align 8
@@ -435,21 +435,21 @@ if.then.i61:
   %.compoundliteral.sroa.3.0.error.sroa_idx.i.i63 = getelementptr inbounds nuw i8, ptr %state, i64 24
   store ptr null, ptr %.compoundliteral.sroa.3.0.error.sroa_idx.i.i63, align 8
   call void @llvm.lifetime.end.p0(ptr nonnull %message.i.i55) #11
-  br label %share.exit
+  br label %run_on_pool.exit
 
 if.end.i66:
   store atomic i32 %mul, ptr @owner seq_cst, align 4
   %atomic-load.i = load atomic i8, ptr %failed seq_cst, align 8
   %loadedv.i = trunc i8 %atomic-load.i to i1
-  br label %share.exit
+  br label %run_on_pool.exit
 
-share.exit:
+run_on_pool.exit:
   %retval.0.i65 = phi i1 [ %loadedv.i, %if.end.i66 ], [ true, %if.then.i61 ]
   call void @llvm.lifetime.end.p0(ptr nonnull %own.i) #11
   br label %cleanup30
 
 cleanup30:
-  %retval.2 = phi i1 [ %call.i, %if.then8 ], [ %call.i53, %if.then15 ], [ %retval.0.i65, %share.exit ], [ true, %cleanup ]
+  %retval.2 = phi i1 [ %call.i, %if.then8 ], [ %call.i53, %if.then15 ], [ %retval.0.i65, %run_on_pool.exit ], [ true, %cleanup ]
   call void @llvm.lifetime.end.p0(ptr nonnull %job) #11
   br label %return
 
