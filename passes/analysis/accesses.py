@@ -33,16 +33,17 @@ class Access(NamedTuple):
 
     @property
     def is_scattered(self) -> bool:
-        """Whether its lanes do not lie side by side along the last axis."""
+        """Whether the lanes of the access do not lie side by side along the last axis."""
         return not self.indices or any(lanes_of(i.type) for i in self.indices)
 
     def span(self, axis: int) -> int:
-        """How many elements it touches along an axis at once. Masked lanes go one at a time."""
-        whole = self.mask is None and axis == len(self.indices) - 1
-        return lanes_of(self.value.type) or 1 if whole else 1
+        """Returns how many elements are touched at once along an axis. Masked lanes go singly."""
+        if self.mask is not None or axis != len(self.indices) - 1:
+            return 1
+        return lanes_of(self.value.type) or 1
 
     def out_of_bounds(self, axis: int) -> str:
-        """The message of the `IndexError`, with a `{}` for the index and one for the extent."""
+        """Returns the `IndexError`'s message, with a `{}` for the index and one for the extent."""
         span, given = self.span(axis), self.op.attributes.get(BUFFER_NAME)
         subject = "index {} is" if span == 1 else f"{span} lanes from index {{}} are"
         name = given.data if isinstance(given, StringAttr) else self.buffer.name_hint

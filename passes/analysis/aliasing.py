@@ -1,4 +1,8 @@
-"""Whether two memrefs of one function can share memory."""
+"""Alias analysis: whether two memrefs of one function can share memory.
+
+Distinct allocations and distinct globals never overlap. Parameters may, unless their function is
+marked `DISJOINT`. A memref whose root is anything else, such as a loop's result, may overlap all.
+"""
 
 from enum import Enum, auto
 
@@ -15,13 +19,16 @@ from .views import root_of
 
 
 class Overlap(Enum):
+    """The ways in which two memrefs may share memory."""
+
     NONE = auto()
     ALIGNED = auto()
-    """If they overlap at all, the same indices give the same element."""
+    """If the memrefs overlap at all, the same indices give the same element in both."""
     UNKNOWN = auto()
 
 
 def _function_taking(buffer: SSAValue) -> FuncOp | None:
+    """Returns the function of which `buffer` is a parameter, if it is one."""
     if isinstance(buffer, BlockArgument) and buffer.block.prev_block is None:
         owner = buffer.block.parent_op()
         return owner if isinstance(owner, FuncOp) else None
@@ -29,7 +36,10 @@ def _function_taking(buffer: SSAValue) -> FuncOp | None:
 
 
 def in_place_positions(function: FuncOp) -> list[int]:
-    """None at all, unless the mark lists buffer arguments of one type."""
+    """Returns the positions of the parameters that the `IN_PLACE` mark allows to be one array.
+
+    There are none unless all the buffers that the mark lists have one type.
+    """
     mark, types = function.attributes.get(IN_PLACE), function.function_type.inputs.data
     listed = mark.get_values() if isinstance(mark, DenseArrayBase) else ()
     positions = [i for i, type in enumerate(types) if i in listed and is_buffer(type)]
@@ -37,7 +47,7 @@ def in_place_positions(function: FuncOp) -> list[int]:
 
 
 def may_overlap_itself(buffer: SSAValue) -> bool:
-    """Whether two positions of a memref may be one element, given that it is written."""
+    """Returns whether two positions of a memref may be one element, given that it is written."""
     if not is_strided(buffer.type):
         return False
     function = _function_taking(buffer)
@@ -45,7 +55,7 @@ def may_overlap_itself(buffer: SSAValue) -> bool:
 
 
 def overlap(a: SSAValue, b: SSAValue) -> Overlap:
-    """How two memrefs may overlap, given that one of them is written."""
+    """Returns how two memrefs may overlap, given that one of them is written."""
     if a is b:
         return Overlap.ALIGNED
     x, y = root_of(a), root_of(b)

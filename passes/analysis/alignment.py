@@ -1,4 +1,4 @@
-"""What the ints of a function are multiples of, and how large they can be.
+"""Finds what the ints of a function are multiples of, and how large they can be.
 
     256 · b + t   is a multiple of 32 in lane 0, so no multiple of 32 lies between its lanes
 
@@ -22,17 +22,23 @@ from .ranges import Ranges
 
 
 class Alignments:
-    """It reads the function when it is first asked. Of later values it knows nothing."""
+    """The factors and the intervals of one function's ints.
+
+    The function is analysed at the first question, so nothing is known of values made after that.
+    """
 
     def __init__(self, function: Operation):
         self._function = function
 
     def is_aligned(self, value: SSAValue) -> bool:
-        """Whether it is a multiple of the warp's size in lane 0."""
+        """Returns whether `value` is a multiple of the warp's size in lane 0."""
         return self._factors.get(value) == WARP_SIZE
 
     def interval(self, value: SSAValue) -> Interval:
-        """What an int that is cast or divided lies in, for each thread that computes it."""
+        """Returns an interval that holds `value` in every thread that computes it.
+
+        It is narrower than the type's range only for an int that is cast or divided.
+        """
         scalar = scalar_of(value.type)
         return self._intervals.get(value) or Interval(int(scalar.lowest), int(scalar.highest))
 
@@ -47,7 +53,7 @@ class Alignments:
 
     @cached_property
     def _factors(self) -> dict[SSAValue, int]:
-        """A power of two, up to the warp's size, that divides each value in lane 0."""
+        """For each int, a power of two up to the warp's size that divides it in lane 0."""
         factors: dict[SSAValue, int] = {}
 
         def factor_of(value: SSAValue) -> int:

@@ -1,10 +1,11 @@
-"""Whether the iterations of a loop can run in any order.
+"""Dependence analysis: whether the iterations of a loop can run in any order.
 
     for i: for j: y[i·n + j] += x[i, j]     i and j can, if j stays within 0..n
     for i: for j: y[j] += x[i, j]           j can, and i cannot
 
-They can if no two of them touch one element, with either writing it. It takes one axis to tell two
-accesses apart. An index out of bounds raises in any order, so all are taken to be in bounds.
+They can if no two of them touch one element, with either writing it. Two accesses differ if their
+indices along any one axis do. An index that is out of bounds raises in any order of iterations, so
+all indices are assumed to be in bounds.
 """
 
 from collections.abc import Iterable, Sequence
@@ -18,13 +19,18 @@ from .nests import Axis, accesses_in, axes_of, is_inside, kind_of
 from .polynomial import Polynomial
 
 _MAX_PAIRS = 2500
+"""The most pairs of accesses that are compared. A loop with more is assumed to be dependent."""
+
 
 _SMALL = 1 << 15
-"""With no coefficient past this, indices cannot meet by wrapping round in a loop that ever ends."""
+"""The largest coefficient with which indices cannot meet by wrapping, in a loop that ever ends."""
 
 
 def is_independent(axis: Axis, scope: Operation | None = None) -> bool:
-    """With a `scope` around the loop, iterations in different trips of that are compared too."""
+    """Returns whether the iterations along `axis` may run in any order.
+
+    If `scope` is a loop around it, they are also compared across the iterations of that loop.
+    """
     if (accesses := accesses_in(axis.loop)) is None:
         return False
     if scope is None and kind_of(axis.loop) in ("parallel", "vectorized"):
@@ -33,12 +39,13 @@ def is_independent(axis: Axis, scope: Operation | None = None) -> bool:
 
 
 def is_written(reads: Iterable[Access], by: Sequence[Access]) -> bool:
-    """Whether any store of `by` may touch the buffer of any of the `reads`."""
+    """Returns whether any store in `by` may touch the buffer of any of the `reads`."""
     written = {access.buffer for access in by if access.writes}
     return any(overlap(x.buffer, y) is not Overlap.NONE for x in reads for y in written)
 
 
 def never_meet(first: Sequence[Access], second: Sequence[Access], across: "Comparison") -> bool:
+    """Returns whether no access of `first` conflicts with one of `second` in another iteration."""
     pairs = [(a, b) for a in first if a.writes for b in second]
     if first is not second:
         pairs += [(a, b) for a in first if not a.writes for b in second if b.writes]
@@ -52,13 +59,16 @@ def never_meet(first: Sequence[Access], second: Sequence[Access], across: "Compa
 
 
 class Comparison:
-    """Compares accesses in different iterations of `axis`. All in the scopes may differ too."""
+    """Compares accesses in different iterations of `axis`.
+
+    Any value that is defined inside one of the `scopes` may differ between the two iterations.
+    """
 
     def __init__(self, axis: Axis, *scopes: Operation):
         self._axis, self._scopes, self.indices = axis, scopes, Indices()
 
     def apart(self, a: Access, b: Access) -> bool:
-        """Whether they never touch the same position of their buffers."""
+        """Returns whether the two accesses never touch the same position of their buffers."""
         for access in (a, b):
             moves = any(is_inside(access.buffer, scope) for scope in self._scopes)
             if moves or may_overlap_itself(access.buffer) or access.mask is not None:
@@ -69,6 +79,7 @@ class Comparison:
         return any(self.indices.varies_in(form, scope) for scope in self._scopes)
 
     def _apart_along(self, a: Access, b: Access, axis: int) -> bool:
+        """Returns whether the indices along one axis are enough to keep two accesses apart."""
         forms = [self.indices[x.indices[axis]] for x in (a, b)]
         if any(abs(c) > _SMALL for form in forms for term, c in form.terms.items() if term):
             return False
@@ -79,7 +90,7 @@ class Comparison:
             return False
         if (x := self._reach(rest_a)) is None or (y := self._reach(rest_b)) is None:
             return False
-        # a − b, when both are in the same iteration.
+        # These bound a's index less b's, when both are in the same iteration.
         low, high = x[0] - y[1] - (b.span(axis) - 1), x[1] - y[0] + (a.span(axis) - 1)
         if slope.constant == 0:
             return _is_positive(low) or _is_positive(-high)
@@ -89,6 +100,7 @@ class Comparison:
         return _is_positive(stride - high) and _is_positive(stride + low)
 
     def _inner_axes(self, form: Polynomial) -> list[Axis]:
+        """Returns the ranges of the varying induction variables that appear in `form`."""
         counters = [x for x in self.indices.values_in(form) if isinstance(x.owner, Block)]
         axes = (axis for x in counters for axis in axes_of(x.owner.parent_op()))
         return [
@@ -96,7 +108,7 @@ class Comparison:
         ]
 
     def _reach(self, form: Polynomial) -> tuple[Polynomial, Polynomial] | None:
-        """The least and the most that `form` can be, in terms of what does not vary."""
+        """Returns the least and the greatest value of `form`, in terms of what does not vary."""
         low = high = form
         for inner in self._inner_axes(form):
             if (slope := self.indices.split(form, inner.variable)[0].constant) is None:
@@ -108,7 +120,7 @@ class Comparison:
         return None if self._varies(low) or self._varies(high) else (low, high)
 
     def _is_a_length(self, stride: Polynomial, rest: Polynomial) -> bool:
-        """Whether it is that of an inner loop, and so positive wherever the access runs."""
+        """Returns whether `stride` is an inner loop's trip count, and so positive inside it."""
         lengths = (self.indices[x.end] - self.indices[x.begin] for x in self._inner_axes(rest))
         return stride in lengths
 

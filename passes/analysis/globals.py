@@ -1,4 +1,4 @@
-"""The buffers that `memref.global` defines. Each lasts as long as its built module."""
+"""Describes the buffers that `memref.global` defines. Each lasts as long as its built module."""
 
 import math
 from collections.abc import Iterator
@@ -14,10 +14,12 @@ from .lifetimes import ALIGNMENT
 from .views import users
 
 _MAX_ALIGNMENT = 4096
-"""A loader aligns nothing to more than a page."""
+"""The largest alignment of a global, since a loader aligns nothing to more than a page."""
 
 
 class Global:
+    """The properties of a `memref.global`, of xDSL's class or of ours."""
+
     def __init__(self, op: Operation):
         properties: dict[str, Any] = op.properties
         self.op, self.name, self.type = op, properties["sym_name"].data, properties["type"]
@@ -28,17 +30,18 @@ class Global:
 
     @property
     def placement(self) -> int:
-        """The alignment that it gets."""
+        """The alignment that the global is given, which may be more than it asks for."""
         return max(self.alignment, ALIGNMENT)
 
     def initial_bytes(self) -> bytes:
-        """What it holds at first. `uninitialized` is zero."""
+        """Returns the initial contents. Those of an `uninitialized` global are zero."""
         if not isinstance(self._value, DenseIntOrFPElementsAttr):
             return bytes(self._count * scalar_of(self.type).size)
         data = self._value.data.data
         return bytes(map(bool, data)) if scalar_of(self.type).is_bool else data
 
     def why_not(self) -> str | None:
+        """Returns the reason why the global cannot be compiled, or None if it can."""
         if self._value is None:
             return f"@{self.name} is only declared; give it a value, or `= uninitialized`"
         if is_strided(self.type) or None in shape_of(self.type):
@@ -55,16 +58,18 @@ class Global:
 
 
 def globals_of(module: ModuleOp) -> dict[str, Global]:
+    """Returns the globals of a module by name."""
     found = (Global(op) for op in module.ops if is_global(op))
     return {buffer.name: buffer for buffer in found}
 
 
 def global_name(get_global: Any) -> str:
+    """Returns the name of the global that a `memref.get_global` refers to."""
     return get_global.properties["name"].string_value()
 
 
 def misuses_of_global(op: Operation, known: dict[str, Global]) -> Iterator[tuple[Operation, str]]:
-    """What is wrong with a `memref.get_global`, or with the uses of its result."""
+    """Yields each op that is at fault, and a message, for a `memref.get_global` and its users."""
     name, (buffer,) = global_name(op), op.results
     if name not in known:
         yield op, f"there is no memref.global @{name}"

@@ -1,4 +1,4 @@
-"""Indices as polynomials in the values of a program.
+"""Expresses indices as polynomials in the values of a program, for dependence tests.
 
 Unlike the range analysis this needs no walk of the function, and knows no bounds. Its polynomials
 are exact modulo 2^64, which for an index inside a buffer is exact.
@@ -22,6 +22,8 @@ _WIDE = (index, i64)
 
 
 class Indices:
+    """Maps each value to a polynomial, whose atoms are the values that cannot be decoded."""
+
     def __init__(self) -> None:
         self._forms: dict[SSAValue, Polynomial] = {}
         self._values: dict[Atom, SSAValue] = {}
@@ -30,17 +32,19 @@ class Indices:
         return self._form(value, _MAX_DEPTH)
 
     def identify(self, value: SSAValue, same: SSAValue) -> None:
-        """From now on `value`, which has not been asked about, stands for `same`."""
+        """Makes `value`, which must not have been looked up yet, stand for `same`."""
         self._forms[value] = self[same]
 
     def values_in(self, form: Polynomial) -> list[SSAValue]:
+        """Returns the values that the atoms of `form` stand for."""
         return list(dict.fromkeys(self._values[atom] for term in form.terms for atom in term))
 
     def varies_in(self, form: Polynomial, loop: Operation) -> bool:
+        """Returns whether `form` depends on a value that is defined inside `loop`."""
         return any(is_inside(value, loop) for value in self.values_in(form))
 
     def split(self, form: Polynomial, variable: SSAValue) -> tuple[Polynomial, Polynomial]:
-        """a and b such that `form` is a · variable + b."""
+        """Returns a and b such that `form` is a · variable + b."""
         atom = self[variable].last
         having = [(list(term), c) for term, c in form.terms.items() if atom in term]
         for term, _ in having:
@@ -49,7 +53,10 @@ class Indices:
         return slope, form - slope * self[variable]
 
     def step(self, access: Access, variable: SSAValue) -> int | None:
-        """By how many elements an access moves as `variable` grows by 1, or None if by many."""
+        """Returns by how many elements an access moves when `variable` grows by 1.
+
+        The result is None unless it stays put, or moves by a constant along a compact last axis.
+        """
         slopes = [self.split(self[i], variable)[0].constant for i in access.indices]
         if all(slope == 0 for slope in slopes):
             return 0

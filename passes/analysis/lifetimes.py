@@ -1,4 +1,4 @@
-"""What may refer to a buffer besides the memref values that a program passes around.
+"""Escape analysis: what may refer to a buffer besides the memrefs that a program passes around.
 
 A buffer is *confined* if it and its views are only loaded, stored, or lent for the length of a
 call, so that no other value can refer to it. It may then lie on the stack.
@@ -29,7 +29,7 @@ from .signatures import functions
 from .views import ADDRESSES, VIEWS, users
 
 ALIGNMENT = 64
-"""Of what we allocate: a cache line, and the widest vector."""
+"""The alignment of every allocation in bytes: that of a cache line, and of the widest vector."""
 
 
 _FOREIGN_CALLS = (CallOp, tir.CallExternOp, tir.CallPackedOp, tir.CallTracePackedOp)
@@ -48,6 +48,7 @@ def _is_pointer(value: SSAValue) -> bool:
 
 
 def _only_borrows(user: Operation) -> bool:
+    """Returns whether `user` keeps no pointer that it is given, once it has run."""
     if isinstance(user, _FOREIGN_CALLS):
         return not any(_is_pointer(x) and x.first_use is not None for x in user.results)
     return _uses_directly(user) or LENT in user.attributes
@@ -60,7 +61,11 @@ def is_allocation(op: Operation) -> bool:
 
 
 def _is_followed_address(op: Operation, freed: set[SSAValue]) -> bool:
-    """C may keep an address that it is given, unless the program deallocates the buffer."""
+    """Returns whether `op` takes an address whose uses decide whether its buffer escapes.
+
+    Any other address escapes, since C may keep it. A program that deallocates the buffer has
+    promised that C does not.
+    """
     if not isinstance(op, ADDRESSES):
         return False
     uses = op.results[0].uses
@@ -68,7 +73,7 @@ def _is_followed_address(op: Operation, freed: set[SSAValue]) -> bool:
 
 
 def _unfollowed(module: ModuleOp, follows_control: bool) -> set[Variable]:
-    """The memrefs and handles that something we do not follow may come to refer to.
+    """Returns the memrefs and handles that something we do not follow may come to refer to.
 
     A view, an address and a parameter are linked to what they come from, and so is each buffer that
     control passes on if `follows_control`. An op that may keep a pointer taints all its sources.
@@ -96,16 +101,20 @@ def _unfollowed(module: ModuleOp, follows_control: bool) -> set[Variable]:
 
 
 def escaping_pointers(module: ModuleOp) -> set[Variable]:
-    """The memrefs and handles that are exposed, or that control passes on to another value."""
+    """Returns the memrefs and handles that are exposed, or that control passes on."""
     return _unfollowed(module, follows_control=False)
 
 
 def exposed_pointers(module: ModuleOp) -> set[Variable]:
+    """Returns the memrefs and handles whose address goes where we cannot follow it."""
     return _unfollowed(module, follows_control=True)
 
 
 def lent_buffers(module: ModuleOp) -> set[Variable]:
-    """Those whose address is taken or given to native code, through a view or in a callee too."""
+    """Returns the buffers whose address is taken or given to native code.
+
+    That may happen through a view, or in a callee.
+    """
     defined = functions(module)
     sources: dict[Variable, list[Variable]] = defaultdict(list)
     lent: list[Variable] = []
@@ -121,12 +130,12 @@ def lent_buffers(module: ModuleOp) -> set[Variable]:
 
 
 def ends_of_loan(buffer: SSAValue) -> list[Operation]:
-    """The ops up to which the address of a lent buffer must stay valid."""
+    """Returns the ops up to which the address of a lent buffer must stay valid."""
     home = home_of(buffer)
     statements = set(map(home.find_ancestor_op_in_block, users(buffer)))
     frees = [op for op in statements if isinstance(op, memref.DeallocOp)]
     if frees and None not in statements and not _has_handles(buffer):
-        last = next(op for op in reversed(home.ops) if op in statements)
+        last = [op for op in home.ops if op in statements][-1]
         if last in frees:
             return [last]
     return [block.last_op for block in _dominated_by(home) if block.last_op]
@@ -137,7 +146,7 @@ def _has_handles(buffer: SSAValue) -> bool:
 
 
 def _dominated_by(home: Block) -> list[Block]:
-    """`home`, and the blocks of its region that control reaches only through it."""
+    """Returns `home`, and the blocks of its region that control reaches only through it."""
     assert home.parent is not None
     blocks = list(home.parent.blocks)
     successors = {x: x.last_op.successors for x in blocks if x is not home and x.last_op}
@@ -146,11 +155,12 @@ def _dominated_by(home: Block) -> list[Block]:
 
 
 def touches_memory(user: Operation) -> bool:
-    """Whether an op may reach a buffer's elements. One that only reads its layout does not."""
+    """Returns whether an op may reach a buffer's elements, rather than only its layout."""
     return not isinstance(user, (*VIEWS, *_LAYOUT_QUERIES, memref.DeallocOp))
 
 
 def home_of(buffer: SSAValue) -> Block:
+    """Returns the block that defines a buffer, as an argument or by one of its ops."""
     block = buffer.owner if isinstance(buffer.owner, Block) else buffer.owner.parent
     assert block is not None
     return block
@@ -161,11 +171,13 @@ def _stays_in_its_block(buffer: SSAValue) -> bool:
 
 
 def is_confined(buffer: SSAValue, escaping: set[Variable]) -> bool:
+    """Returns whether a buffer may lie on the stack, given the module's `escaping_pointers`."""
     in_scope = home_of(buffer).prev_block is None or _stays_in_its_block(buffer)
     return in_scope and buffer not in escaping
 
 
 def alignment_of(op: Operation) -> int:
+    """Returns the alignment that an allocation gets, or raises if it asks for an invalid one."""
     asked = op.get_attr_or_prop("alignment")
     alignment = 1 if asked is None else number(asked)  # pyright: ignore[reportArgumentType]
     if not 0 < alignment <= 1 << 30 or alignment.bit_count() != 1:
@@ -176,17 +188,13 @@ def alignment_of(op: Operation) -> int:
 
 
 def misuses_after_free(function: Operation) -> Iterator[tuple[Operation, str]]:
-    """Each op that uses a buffer after a `memref.dealloc` of that very value has surely run."""
-    freed_in: dict[SSAValue, Operation] = {}
+    """Yields each use of a buffer after a `memref.dealloc` of the same value must have run."""
+    freed_in: dict[SSAValue, Block | None] = {}
     for op in function.walk():
-        for operand in op.operands if freed_in else ():
-            dealloc = freed_in.get(operand)
-            if (
-                dealloc is not None
-                and dealloc.parent is not None
-                and dealloc.parent.is_ancestor(op)
-            ):
+        for operand in op.operands:
+            block = freed_in.get(operand)
+            if block is not None and block.is_ancestor(op):
                 name = f"%{operand.name_hint}" if operand.name_hint else "its buffer"
                 yield op, f"{name} has already been deallocated"
         if isinstance(op, memref.DeallocOp):
-            freed_in[op.operands[0]] = op
+            freed_in[op.memref] = op.parent

@@ -6,7 +6,7 @@ Work is counted in ops, roughly. Code subtracts the work that it has done from i
 - A loop whose work has a small bound spends nothing. Its work counts towards the block around it.
 - Any other innermost counted loop is left as it is, and is paid for once, by its trip count. It is
   strip-mined with strips so long that it nearly always has just one.
-- The remaining loops pay on each trip, and recursion pays at each call.
+- The remaining loops pay in each iteration, and recursion pays at each call.
 """
 
 from collections.abc import Iterator
@@ -35,26 +35,28 @@ STRIP = 8 * FUEL
 """The work of a strip. A whole strip must use up the fuel, since the next starts after a poll."""
 
 _SMALL = FUEL // 32
-"""Work that need not be paid for at once."""
+"""The most work that need not be paid for at once."""
 
-_HEAVY_TRIP = 1024
-"""The work of a trip beside which paying on every trip costs nothing."""
+_HEAVY_ITERATION = 1024
+"""The work of an iteration so heavy that paying in each one costs nothing by comparison."""
 
 _MATH_CALL = 32
+"""The work of a call to one of C's math functions."""
+
 
 _OPAQUE = FUEL // 64
 """The work of an op whose time we cannot know, such as an allocation or a call to C."""
 
 _BRIEF = FUEL // 4
-"""The work that is assumed for a trip of a loop that is marked `BRIEF_TRIPS`."""
+"""The work that is assumed for an iteration of a loop that is marked `BRIEF_TRIPS`."""
 
 _UNBOUNDED = 1 << 64
 _MAX_DEPTH = 8
-"""How many ops the search for a bound goes through."""
+"""The most ops that the search for a bound goes through."""
 
 
 class Meter(NamedTuple):
-    """How a counted loop pays."""
+    """How a counted loop pays: the work of one iteration, and whether it is strip-mined."""
 
     trip_work: int
     in_strips: bool
@@ -62,34 +64,38 @@ class Meter(NamedTuple):
 
 @dataclass
 class Metering:
-    """The plan for a module. Under an empty one, nothing spends fuel."""
+    """The plan of where a module spends fuel. Under an empty plan, nothing does."""
 
     charges: dict[Operation, int] = field(default_factory=dict)
     """The work to pay for just before an op."""
     loops: dict[SSAValue, Meter] = field(default_factory=dict)
-    """Each counted loop that pays, by its counter."""
+    """The meter of each counted loop that pays, by its induction variable."""
     spenders: set[Operation] = field(default_factory=set)
     """The functions that spend fuel, and the calls of them."""
 
 
 class _Work(NamedTuple):
+    """The cost of a piece of code, and whether it spends any fuel itself."""
+
     unpaid: int
     """A bound on the work that is left for the code around to pay for."""
     spends: bool = False
 
 
 def plan_metering(module: ModuleOp) -> Metering:
+    """Decides which ops, loops and functions of a module spend fuel, and how much."""
     return _Planner(module).plan
 
 
 def _counters(op: Operation) -> list[tuple[SSAValue, SSAValue, SSAValue]]:
-    """The counter, the begin and the end of each of an op's counted loops, outermost first."""
+    """Returns the induction variable, the begin and the end of each range, outermost first."""
     if isinstance(op, scf.ForOp):
         return [(op.body.block.args[0], op.lb, op.ub)]
     return list(op.ranges()) if isinstance(op, tir.ForOp | tir.ReduceOp) else []
 
 
 def _upper_bound(value: SSAValue, depth: int = _MAX_DEPTH) -> int:
+    """Returns a number that `value` cannot exceed, which is `_UNBOUNDED` if none is found."""
     if (constant := constant_int(value)) is not None:
         return constant
     match op := value.owner:
@@ -107,7 +113,7 @@ def _upper_bound(value: SSAValue, depth: int = _MAX_DEPTH) -> int:
 
 
 def _span(begin: SSAValue, end: SSAValue) -> int:
-    """A bound on `end - begin`, from the forms that strips and their remainders take.
+    """Returns a bound on `end - begin`, from the forms that strips and their remainders take.
 
     Range analysis would find few more, and would add a tenth to the time of a build.
     """
@@ -122,13 +128,13 @@ def _span(begin: SSAValue, end: SSAValue) -> int:
 
 
 def _before_remainder(end: SSAValue) -> SSAValue | None:
-    """The `n` of an end that is `n` less a remainder."""
+    """Returns n if `end` is n less a bounded remainder."""
     op = end.owner
     return op.a if isinstance(op, tir.SubOp) and _upper_bound(op.b) < _UNBOUNDED else None
 
 
 def _own_work(op: Operation) -> int:
-    """The work of an op that has no regions and calls nothing in the module."""
+    """Returns the work of an op that has no regions and calls nothing in the module."""
     lanes = max((lanes_of(type) or 1 for type in op.result_types if is_vector(type)), default=1)
     if isinstance(op, tir.CallExternOp | tir.CallPureExternOp | CallOp):
         name = callee_of(op) if isinstance(op, CallOp) else op.callee.data
@@ -144,8 +150,11 @@ def _own_work(op: Operation) -> int:
 
 
 def _is_worth_strips(loop: Operation, counter: SSAValue, trip_work: int) -> bool:
-    """Strips leave a loop's body untouched, but paying on each trip is quicker to compile."""
-    if trip_work >= _HEAVY_TRIP or scalar_of(counter.type).bits < 32:
+    """Returns whether to strip-mine a loop, rather than pay in each iteration.
+
+    Strips leave the loop's body untouched, but take longer to compile.
+    """
+    if trip_work >= _HEAVY_ITERATION or scalar_of(counter.type).bits < 32:
         return False
     if marked(loop, UNROLL) != 1:
         return True
@@ -156,7 +165,7 @@ def _is_worth_strips(loop: Operation, counter: SSAValue, trip_work: int) -> bool
 
 
 def _callees_first(defined: dict[str, FuncOp]) -> Iterator[str]:
-    """The functions that cannot reach a recursive call, each after those that it calls."""
+    """Yields the functions that cannot reach a recursive call, each after its callees."""
     sorter = TopologicalSorter[str]()
     for name, function in defined.items():
         sorter.add(name, *(callee_of(op) for op in function.walk() if isinstance(op, CallOp)))
@@ -168,6 +177,8 @@ def _callees_first(defined: dict[str, FuncOp]) -> Iterator[str]:
 
 
 class _Planner:
+    """Adds up work from the innermost ops outwards, and records where it is paid for."""
+
     def __init__(self, module: ModuleOp):
         self.plan, self._defined = Metering(), functions(module)
         self._work: dict[str, _Work] = {}
@@ -189,7 +200,7 @@ class _Planner:
         return work
 
     def _region(self, region: Region) -> _Work:
-        """Each cycle of blocks has an edge that leads back in reverse postorder, which pays."""
+        """Charges the work of a region to each back edge, since every cycle has one."""
         rank = {block: position for position, block in enumerate(reverse_postorder(region))}
         works = list(map(self._block, rank))
         unpaid, spends = sum(x.unpaid for x in works), any(x.spends for x in works)

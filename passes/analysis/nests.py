@@ -1,4 +1,4 @@
-"""Counted loops of every kind as one, and the pass that finds them."""
+"""A common view of counted loops of every kind, and the search for those to transform."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -17,15 +17,16 @@ from .accesses import Access, access_of
 from .structure import BRANCHES, LOOPS, blocks_of
 
 MAX_OPS = 1000
-"""In a loop that is transformed. It keeps the cost of the passes linear in the program."""
+"""The most ops that a loop may hold and still be transformed. It keeps the passes' cost linear."""
 
 _MAX_DEPTH = 16
-"""Of such a loop in its function. The passes nest it deeper, and there is a limit."""
+"""The deepest that a loop may lie and still be transformed, which nests its body deeper still."""
 
 _MAX_AXES = 8
-"""Of a reduction that is transformed. Each becomes a loop of its own."""
+"""The most ranges that a reduction may have and still be transformed. Each becomes a loop."""
 
 _LIKELY_TRIPS = 256
+"""The trip count that is assumed where nothing is known."""
 
 
 class Axis(NamedTuple):
@@ -38,18 +39,22 @@ class Axis(NamedTuple):
 
     @property
     def trips(self) -> int | None:
+        """The trip count, if both bounds are constants."""
         begin, end = constant_int(self.begin), constant_int(self.end)
         return None if begin is None or end is None else max(0, end - begin)
 
     @property
     def likely_trips(self) -> int:
-        return max(1, next(filter(None, (self.trips, marked(self.loop, TRIPS), _LIKELY_TRIPS))))
+        """An estimate of the trip count for cost models, which is at least 1."""
+        return self.trips or marked(self.loop, TRIPS) or _LIKELY_TRIPS
 
     def is_fixed_in(self, loop: Operation) -> bool:
+        """Returns whether both bounds are invariant in `loop`."""
         return not (is_inside(self.begin, loop) or is_inside(self.end, loop))
 
 
 def axes_of(op: Operation | None) -> list[Axis]:
+    """Returns the ranges that a loop counts through in steps of 1. Any other op has none."""
     if isinstance(op, tir.ForOp | tir.ReduceOp):
         return [Axis(op, *bounds) for bounds in op.ranges()]
     if isinstance(op, scf.ForOp) and constant_int(op.step) == 1 and op.lb.type == index:
@@ -58,45 +63,54 @@ def axes_of(op: Operation | None) -> list[Axis]:
 
 
 def kind_of(loop: Operation) -> str | None:
+    """Returns the kind of a `tir.for`, such as `"parallel"`, or None if it has none."""
     return loop.kind.data if isinstance(loop, tir.ForOp) and loop.kind is not None else None
 
 
 def body_of(loop: Operation) -> Block:
+    """Returns the single block of a counted loop."""
     return loop.regions[0].block
 
 
 def statements_of(loop: Operation) -> list[Operation]:
-    """The ops of its body, without the terminator."""
+    """Returns the ops of a loop's body, without the terminator."""
     return list(body_of(loop).ops)[:-1]
 
 
 def is_inside(value: SSAValue, op: Operation) -> bool:
-    """Whether `value` is defined in one of the regions of `op`."""
+    """Returns whether `value` is defined in one of the regions of `op`."""
     return value.owner is not op and op.is_ancestor(value.owner)
 
 
 def ops_before(op: Operation) -> Iterator[Operation]:
-    """Those of its block, nearest first."""
-    while (previous := op.prev_op) is not None:
-        yield (op := previous)
+    """Yields the ops that precede `op` in its block, nearest first."""
+    previous = op.prev_op
+    while previous is not None:
+        yield previous
+        previous = previous.prev_op
 
 
 def writes(op: Operation) -> bool:
+    """Returns whether `op` or an op inside it may write, free or do something unknown."""
     return any(map(changes_state, op.walk()))
 
 
 def must_be_pure(op: Operation) -> bool:
-    """Whether it stands where nothing may be stored, not even to a buffer of our own."""
+    """Returns whether `op` stands where nothing may be stored, not even to a scratch buffer."""
     parent = op.parent_op()
     return parent is not None and (parent.has_trait(PureRegions) or must_be_pure(parent))
 
 
 def has_loops(op: Operation) -> bool:
+    """Returns whether there is a loop inside `op`, which itself does not count."""
     return any(isinstance(inner, LOOPS) for region in op.regions for inner in region.walk())
 
 
 def accesses_in(op: Operation) -> list[Access] | None:
-    """The loads and stores of `op`, if all else that it does is to compute and to assert."""
+    """Returns the loads and stores in `op`, if all else that it does is compute and assert.
+
+    Otherwise, or if it is too large to transform, the result is None.
+    """
     ops, accesses = list(itertools.islice(op.walk(), MAX_OPS)), list[Access]()
     for inner in ops:
         if (access := access_of(inner)) is not None:
@@ -112,15 +126,17 @@ def accesses_in(op: Operation) -> list[Access] | None:
 
 
 def is_transformable(op: Operation) -> bool:
-    """Whether the loop passes may transform `op` and the loops inside it."""
+    """Returns whether the loop passes may transform `op` and the loops inside it."""
     return isinstance(op, LOOPS + BRANCHES) and not (is_finished(op) or thread_tag(op))
 
 
 def transformable_loops(op: Operation, depth: int = 0) -> Iterator[Operation]:
-    """The loops inside `op`, outermost first. Those in one that is erased meanwhile are skipped."""
-    for inner in [
-        inner for block in blocks_of(op) for inner in block.ops if is_transformable(inner)
-    ]:
+    """Yields the transformable loops inside `op`, outermost first.
+
+    The caller may change the IR meanwhile. The loops inside one that it erases are skipped.
+    """
+    children = [x for block in blocks_of(op) for x in block.ops if is_transformable(x)]
+    for inner in children:
         if isinstance(inner, LOOPS) and inner.parent is not None:
             yield inner
         if inner.parent is not None and is_transformable(inner) and depth < _MAX_DEPTH:
@@ -128,5 +144,10 @@ def transformable_loops(op: Operation, depth: int = 0) -> Iterator[Operation]:
 
 
 def repeat_to_fixpoint(step: Callable[[], bool], rounds: int) -> bool:
-    """Repeats a step for as long as it changes something, and says whether it ever did."""
-    return next((done for done in range(rounds) if not step()), rounds) > 0
+    """Repeats a step until it changes nothing, and returns whether it ever changed anything."""
+    changed = False
+    for _ in range(rounds):
+        if not step():
+            break
+        changed = True
+    return changed

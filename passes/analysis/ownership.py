@@ -41,23 +41,23 @@ from .structure import terminator_of
 from .views import root_of, users
 
 Buffers = dict[SSAValue, None]
-"""A set that keeps its order, so that the same program always gives the same code."""
+"""A set of buffers that keeps its order, so that a program always compiles to the same code."""
 
 _RUN_ONE_REGION_ONCE = (scf.IfOp, scf.ExecuteRegionOp, tir.IfThenElseOp)
 
 
 class Transfer(NamedTuple):
-    """Gives a reference to the variables that a buffer is passed to."""
+    """The passing of one reference to the variables that a buffer flows into."""
 
     source: SSAValue | None
-    """The counted buffer whose owner they get, or None if they get no owner."""
+    """The counted buffer whose owner the targets get, or None if they get no owner."""
     targets: Sequence[Variable]
     moves: bool
     """Whether the source gives up its own reference. If not, it is retained."""
 
 
 class Handover(NamedTuple):
-    """What happens just before control takes an edge."""
+    """The transfers and releases that happen just before control takes an edge."""
 
     transfers: Sequence[Transfer]
     releases: Sequence[SSAValue] = ()
@@ -65,11 +65,11 @@ class Handover(NamedTuple):
 
 @dataclass
 class Ownership:
-    """The plan for a module. An empty one counts nothing."""
+    """The plan of a module's reference counting. An empty plan counts nothing."""
 
     counted: set[Variable] = field(default_factory=set)
     handovers: dict[Operation, list[Handover]] = field(default_factory=dict)
-    """One for each of the op's edges."""
+    """For each op that passes control on, a handover for each of its edges."""
     releases: dict[Operation | Block, list[SSAValue]] = field(default_factory=dict)
     """The buffers to release after an op, or at the start of a block."""
 
@@ -89,7 +89,7 @@ def _buffer_flows(edge: Edge) -> list[Flow]:
 
 
 def _up_to(op: Operation, buffer: SSAValue) -> list[Operation]:
-    """`op` and the ops around it, as far as the region that defines `buffer`."""
+    """Returns `op` and the ops around it, as far out as the region that defines `buffer`."""
     chain, region = [op], home_of(buffer).parent
     while chain[-1].parent_region() is not region and (parent := chain[-1].parent_op()):
         chain.append(parent)
@@ -101,7 +101,7 @@ def _gives_buffers(op: Operation) -> bool:
 
 
 def _borrows_parameters(function: FuncOp) -> bool:
-    """Whether nothing is gained by freeing an argument before the function returns."""
+    """Returns whether nothing is gained by freeing an argument before the function returns."""
     return not any(map(is_buffer, function.function_type.outputs)) and not any(
         is_allocation(op) or (isinstance(op, CallOp) and _gives_buffers(op))
         for op in function.walk()
@@ -109,14 +109,14 @@ def _borrows_parameters(function: FuncOp) -> bool:
 
 
 def _owned_root(buffer: SSAValue, user: Operation) -> SSAValue | None:
-    """The root of a buffer, or None if that is only borrowed where `user` stands."""
+    """Returns the root of a buffer, or None if that is only borrowed where `user` stands."""
     root = root_of(buffer)
     loops = (op for op in _up_to(user, root)[1:] if not isinstance(op, _RUN_ONE_REGION_ONCE))
     return root if all(map(_gives_buffers, loops)) else None
 
 
 def _counted(module: ModuleOp, allocations: Iterable[SSAValue]) -> set[Variable]:
-    """The variables that an allocation may reach together with a reference."""
+    """Returns the variables that an allocation may reach together with a reference."""
     defined = functions(module)
     borrowed = {
         x for f in defined.values() if f.body.blocks and _borrows_parameters(f) for x in f.args
@@ -162,7 +162,7 @@ class _Planner:
         return self._only_counted([*block.args, *(x for op in block.ops for x in op.results)])
 
     def plan_region(self, region: Region, inherited: Buffers) -> None:
-        """On every path, the region gives up the references of its own buffers and `inherited`."""
+        """Plans a region so that every path releases its own buffers and those `inherited`."""
         if not (blocks := reverse_postorder(region)):
             return
         owned = inherited | {x: None for block in blocks for x in self._defined_in(block)}
@@ -173,7 +173,7 @@ class _Planner:
             self._release_at(block, [x for x in arriving if x not in live])
 
     def _live_in(self, blocks: Sequence[Block], owned: Buffers) -> dict[Block, Buffers]:
-        """For each block, those of `owned` that are defined before it and may still be used."""
+        """Returns, for each block, the buffers of `owned` that are live on entry to it."""
         local = {block: self._defined_in(block) for block in blocks}
         live_in: dict[Block, Buffers] = {}
         for block in blocks:
@@ -184,13 +184,14 @@ class _Planner:
             changed = False
             for block in reversed(blocks):
                 later = [x for after in terminator_of(block).successors for x in live_in[after]]
-                if new := [x for x in later if x not in local[block] and x not in live_in[block]]:
+                new = [x for x in later if x not in local[block] and x not in live_in[block]]
+                if new:
                     live_in[block] |= dict.fromkeys(new)
                     changed = True
         return live_in
 
     def _plan_block(self, block: Block, owned: Buffers, live_in: dict[Block, Buffers]) -> Buffers:
-        """Returns the buffers that are live at its start, its arguments included."""
+        """Plans a block, and returns the buffers that are live at its start, arguments included."""
         *ops, end = block.ops
         live = {x: None for x in self._used.get(end, ()) if x in owned}
         for successor in end.successors:
@@ -214,7 +215,7 @@ class _Planner:
         return live
 
     def _plan_op(self, op: Operation, dying: Buffers) -> list[SSAValue]:
-        """Plans an op that is the last to use `dying`, and returns those that it does not take."""
+        """Plans the last user of the `dying` buffers, and returns those to release after it."""
         if isinstance(op, _RUN_ONE_REGION_ONCE) and all(region.blocks for region in op.regions):
             for region in op.regions:
                 self.plan_region(region, dying)
@@ -236,6 +237,7 @@ class _Planner:
         return _not_moved(dying, transfers)
 
     def _transfers(self, op: Operation, edge: Edge, movable: Buffers) -> list[Transfer]:
+        """Returns the transfers along an edge. The first of each `movable` buffer is a move."""
         transfers, unmoved = list[Transfer](), set(movable)
         for _, buffer, targets in _buffer_flows(edge):
             if targets[0] in self.plan.counted:

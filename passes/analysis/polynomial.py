@@ -12,12 +12,13 @@ from ...dialects.types import index
 
 
 class Interval(NamedTuple):
-    """Both ends are included."""
+    """A range of ints that includes both its ends."""
 
     low: int
     high: int
 
     def times(self, other: "Interval") -> "Interval":
+        """Returns the interval of the products of a number from each."""
         corners = [a * b for a in self for b in other]
         return Interval(min(corners), max(corners))
 
@@ -25,32 +26,39 @@ class Interval(NamedTuple):
         return other.low <= self.low and self.high <= other.high
 
     def cut_to(self, other: "Interval") -> "Interval":
+        """Returns the intersection of the two intervals."""
         return Interval(max(self.low, other.low), min(self.high, other.high))
+
+
+INDEX = Interval(-(2**63), 2**63 - 1)
+"""The values that an `index` can hold."""
 
 
 @dataclass(eq=False)
 class Atom:
-    """An unknown. All that is known of it is in terms of atoms of lower `rank`."""
+    """An unknown of a polynomial. All that is known of it is in terms of atoms of lower `rank`."""
 
     rank: tuple[int, int]
-    """The first point of the program at which it can be computed, then a serial number."""
+    """The first point of the program at which the atom can be computed, then a serial number."""
     interval: Interval
     compute: Callable[[], Expr]
-    """Emits its value as an index."""
+    """Emits the atom's value as an index."""
     cost: int = 1
-    """Roughly how many ops that takes."""
+    """Roughly how many ops `compute` emits."""
     facts: list["Polynomial"] = field(default_factory=list)
-    """Each of these is at least 0."""
+    """Polynomials in this atom that are each at least 0."""
     cases: Sequence["Polynomial"] = ()
-    """It equals one of these."""
+    """Polynomials of which the atom equals one, if there are any."""
     given: Sequence[Sequence["Polynomial"]] = ((), ())
-    """For each of the cases, what is at least 0 in it."""
+    """For each of the `cases`, polynomials that are at least 0 in that case."""
     at_most_one_of: Sequence["Polynomial"] = ()
+    """Polynomials of which at least one is an upper bound of the atom, if there are any."""
     unwrapped: "Polynomial | None" = None
-    """It equals this, wherever this lies in `interval`."""
+    """A polynomial that the atom equals wherever that polynomial lies in `interval`."""
 
 
 Monomial = tuple[Atom, ...]
+"""A product of atoms, in order of rank. The empty product is that of the constant term."""
 
 
 def _rank(atom: Atom) -> tuple[int, int]:
@@ -58,6 +66,8 @@ def _rank(atom: Atom) -> tuple[int, int]:
 
 
 class Polynomial:
+    """An immutable sum of monomials, each with a coefficient that is not 0."""
+
     def __init__(self, terms: Iterable[tuple[Monomial, int]]):
         total: dict[Monomial, int] = {}
         for monomial, coefficient in terms:
@@ -94,6 +104,7 @@ class Polynomial:
 
     @property
     def constant(self) -> int | None:
+        """The value of the polynomial, or None if it has an atom."""
         return self.terms.get((), 0) if self.last is None else None
 
     @property
@@ -114,6 +125,7 @@ class Polynomial:
         return self.interval_given(lambda atom: atom.interval)
 
     def interval_given(self, interval_of: Callable[[Atom], Interval]) -> Interval:
+        """Returns an interval that holds the polynomial, given one for each atom."""
         low = high = 0
         for monomial, coefficient in self.terms.items():
             term = Interval(coefficient, coefficient)
@@ -123,7 +135,7 @@ class Polynomial:
         return Interval(low, high)
 
     def split(self) -> "tuple[Polynomial, Polynomial] | None":
-        """a and b such that this is a · last + b, unless `last` is raised to a power."""
+        """Returns a and b such that this is a · last + b, or None if `last` has a power."""
         last, terms = self.last, self.terms.items()
         if any(monomial[-2:] == (last, last) for monomial in self.terms):
             return None
@@ -131,23 +143,24 @@ class Polynomial:
         return slope, Polynomial((m, c) for m, c in terms if not m or m[-1] is not last)
 
     def tightened(self) -> "Polynomial":
-        """The simplest polynomial that is at least 0 just where this is: 63 − 8x gives 7 − x."""
+        """Returns the simplest polynomial that is at least 0 exactly where this one is.
+
+        For example, 63 − 8x gives 7 − x.
+        """
         factor = gcd(*(c for monomial, c in self.terms.items() if monomial))
         return self if factor <= 1 else Polynomial((m, c // factor) for m, c in self.terms.items())
 
 
-INDEX = Interval(-(2**63), 2**63 - 1)
-
-
 def emit_polynomial(polynomial: Polynomial) -> Expr:
-    """Its value as an index. Products and sums may wrap on the way, if the whole does not."""
-    terms = [
-        reduce(operator.mul, [atom.compute() for atom in monomial] + _factor(c, bool(monomial)))
-        for monomial, c in polynomial.terms.items()
-    ]
+    """Emits the value of a polynomial as an index.
+
+    Products and sums may wrap on the way, which is harmless if the whole value fits.
+    """
+    terms: list[Expr] = []
+    for monomial, coefficient in polynomial.terms.items():
+        factors = [atom.compute() for atom in monomial]
+        if coefficient != 1 or not monomial:
+            wrapped = (coefficient - INDEX.low) % 2**64 + INDEX.low
+            factors.append(const(wrapped, index))
+        terms.append(reduce(operator.mul, factors))
     return reduce(operator.add, terms) if terms else const(0, index)
-
-
-def _factor(coefficient: int, has_atoms: bool) -> list[Expr]:
-    wrapped = (coefficient - INDEX.low) % 2**64 + INDEX.low
-    return [] if has_atoms and coefficient == 1 else [const(wrapped, index)]

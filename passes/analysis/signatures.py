@@ -1,4 +1,4 @@
-"""What a caller needs to know of each public function: its types, and which buffers it writes."""
+"""Finds a module's functions and calls, and which buffers each public function may write."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,18 +19,22 @@ from .graphs import reachable
 
 
 def functions(module: ModuleOp) -> dict[str, FuncOp]:
+    """Returns the functions of a module by name, declarations included."""
     return {op.sym_name.data: op for op in module.ops if isinstance(op, FuncOp)}
 
 
 def is_public(function: FuncOp) -> bool:
+    """Returns whether a function has a body and can be called from outside its module."""
     return bool(function.body.blocks) and function.sym_visibility in (None, StringAttr("public"))
 
 
 def callee_of(call: CallOp) -> str:
+    """Returns the name of the function that is called."""
     return call.callee.root_reference.data
 
 
 def callers_of(module: ModuleOp) -> dict[str, set[str]]:
+    """Maps the name of each function to the names of those that call it directly."""
     callers: dict[str, set[str]] = defaultdict(set)
     for name, function in functions(module).items():
         for op in function.walk():
@@ -40,6 +44,7 @@ def callers_of(module: ModuleOp) -> dict[str, set[str]]:
 
 
 def signatures(module: ModuleOp) -> dict[str, Signature]:
+    """Returns what a caller needs to know of each public function: its types and its writes."""
     written = written_values(module)
     return {
         name: Signature(
@@ -64,7 +69,7 @@ def _pointers(values: Iterable[SSAValue]) -> list[SSAValue]:
 
 
 def written_values(module: ModuleOp) -> set[SSAValue]:
-    """The memrefs and handles through which something may be written.
+    """Returns the memrefs and handles through which something may be written.
 
     Each pointer is linked to those that it may come from, and writing spreads along the links.
     """
@@ -107,7 +112,7 @@ def _may_write_through(op: Operation) -> bool:
 
 def _derived_from_operands(op: Operation) -> Iterator[SSAValue]:
     """Yields all that may come from the operands of a call, or of an op whose flows are unknown."""
-    if isinstance(op, tir.AccessPtrOp):  # Its mask has said all there is to say.
+    if isinstance(op, tir.AccessPtrOp):  # Its `rw_mask` already says whether it is written.
         return
     if op.successors:
         yield from (arg for block in op.successors for arg in block.args)

@@ -15,23 +15,25 @@ BRANCHES = (tir.IfThenElseOp, scf.IfOp)
 
 
 def is_arithmetic(op: Operation) -> bool:
-    """Whether `op` gives a result that depends only on its operands, and can never fail."""
+    """Returns whether the result of `op` depends only on its operands, and it can never fail."""
     if isinstance(op, memref.DimOp):
         return constant_int(op.index) is not None
     return isinstance(op, ValueOp | tir.ConstantOp)
 
 
 def blocks_of(op: Operation) -> Iterator[Block]:
+    """Yields the blocks of the regions of `op`, but not those nested deeper."""
     return (block for region in op.regions for block in region.blocks)
 
 
 def always_ends(op: Operation) -> bool:
-    """Whether a loop or a branch is sure to end, if the ops inside it do."""
+    """Returns whether a loop or a branch is sure to terminate, if the ops inside it do."""
     if isinstance(op, scf.ForOp):
         return (constant_int(op.step) or 0) > 0
     return not isinstance(op, scf.WhileOp)
 
 
 def terminator_of(block: Block) -> Operation:
+    """Returns the last op of a block, which must not be empty."""
     assert block.last_op is not None
     return block.last_op

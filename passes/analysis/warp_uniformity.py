@@ -1,4 +1,4 @@
-"""How each value of a launch differs from one lane of a warp to the next.
+"""Uniformity analysis for warps: how each value of a launch differs from lane to lane.
 
     t         stride 1
     t % 32    stride 1      also after a cast to i32, and for any multiple of 32
@@ -26,23 +26,25 @@ _LANE_BITS = WARP_SIZE - 1
 
 
 class WarpStrides(Strides):
+    """The strides in a loop over threads, whose lane 0 is a thread at a multiple of 32."""
+
     def __init__(self, body: Block, alignments: Alignments):
         self._alignments = alignments
         self._counters: set[SSAValue] = set()
         super().__init__(body, {body.args[0]: 1})
 
     def is_run(self, value: SSAValue) -> bool:
-        """Whether its lanes count up from a multiple of 32, and so do not wrap."""
+        """Returns whether `value` counts up from a multiple of 32, and so does not wrap."""
         return self[value] == 1 and self._alignments.is_aligned(value)
 
-    def _vary(self, values: Sequence[SSAValue]) -> bool:
-        return super()._vary([value for value in values if value not in self._counters])
+    def _make_varying(self, values: Sequence[SSAValue]) -> bool:
+        return super()._make_varying([value for value in values if value not in self._counters])
 
     def _visit_regions(self, op: Operation) -> bool:
         if isinstance(op, tir.ThreadContextOp):
             return False
         if isinstance(op, scf.ExecuteRegionOp):
-            self._vary(op.results)
+            self._make_varying(op.results)
             return False
         if isinstance(op, tir.ForOp | scf.ForOp):
             counter, stride = op.body.block.args[0], self[op.operands[0]]
@@ -76,6 +78,7 @@ class WarpStrides(Strides):
                 return None
 
     def _cannot_wrap(self, value: SSAValue, stride: int) -> bool:
+        """Returns whether no lane of `value` has wrapped, so that a cast keeps its stride."""
         if self.is_run(value):
             return True
         scalar, (low, high) = scalar_of(value.type), self._alignments.interval(value)
@@ -83,9 +86,11 @@ class WarpStrides(Strides):
         return scalar.lowest <= low - spread and high + spread <= scalar.highest
 
     def _is_cut_between_warps(self, value: SSAValue, bound: SSAValue) -> bool:
+        """Returns whether `value < bound` holds in all the lanes of a warp or in none."""
         return self.is_run(value) and self[bound] == 0 and self._alignments.is_aligned(bound)
 
     def _with_constant(self, op: Operation, x: SSAValue, n: int) -> Stride:
+        """Returns the stride of a division, a remainder, a shift or a mask of x by a constant."""
         if not self.is_run(x):
             return None
         match op:

@@ -26,13 +26,14 @@ from ...support.recursion import raised_recursion_limit
 from ..analysis.accesses import access_of
 from ..analysis.nests import Axis, axes_of, is_inside, kind_of, statements_of
 from ..analysis.uniformity import Strides
+from ..analysis.vectorizability import is_contiguous, is_elementwise
 from ..utils.buffers import address_as_number, layout, lent_address, source_of
 from ..utils.building import before, branch, place, replace
 from ..utils.copying import inputs_of
 from ..utils.launches import Launch, launches_in
 from ..utils.marks import ENTIRELY, UNROLL, mark
 from ..utils.tiles import tiles_of
-from ..utils.widener import Widener, is_contiguous, is_elementwise
+from ..utils.widener import Widener
 from .memory import VECTOR_BYTES
 
 _MAX_TRIPS = 16

@@ -13,7 +13,7 @@ from ..analysis.accesses import access_of
 from ..analysis.nests import axes_of
 from ..analysis.structure import BRANCHES, LOOPS, blocks_of
 from ..analysis.uniformity import Strides
-from ..utils.widener import is_contiguous, is_elementwise, loads_every_other
+from ..analysis.vectorizability import is_contiguous, is_elementwise, loads_every_other
 
 _INLINE_MATH = (tir.ExpOp, tir.LogOp, tir.TanhOp, tir.SigmoidOp, tir.ErfOp)
 _DIVISIONS = (tir.DivOp, tir.ModOp, tir.FloorDivOp, tir.FloorModOp)

@@ -21,7 +21,7 @@ from ...dialects.types import index, is_scalar, scalar_of, ui64
 from ..analysis.nests import Axis, body_of, kind_of, must_be_pure, statements_of
 from ..analysis.structure import is_arithmetic
 from ..utils.building import for_each, load, owner_of, scratch, store
-from ..utils.copying import Copier, free_values, slice_of
+from ..utils.copying import Copier, backward_slice, free_values
 from ..utils.marks import TRIPS, mark
 from ..utils.reducing import accumulator_type, identity
 
@@ -43,7 +43,7 @@ class Sinking:
     def _values_to_keep(self, later: Sequence[Operation]) -> list[SSAValue]:
         unique = {x for op in self._first if not _is_free(op) for x in op.results}
         used = [x for op in later for x in free_values(op) if x.owner in self._first]
-        again = slice_of(used, self._loop, unique)
+        again = backward_slice(used, self._loop, unique)
         needed = {*used, *(x for op in again for x in op.operands)}
         return [x for op in self._first for x in op.results if x in unique & needed]
 

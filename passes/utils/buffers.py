@@ -1,4 +1,4 @@
-"""Where elements lie in memory, and buffers that are cut from larger ones."""
+"""Emits the layouts and addresses of buffers, and cuts buffers from larger ones."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -21,19 +21,20 @@ Size = TypeVar("Size", Expr, Index, Polynomial)
 
 
 def zeros(element: Attribute, shape: Sequence[Index]) -> SSAValue:
-    """A buffer that lasts until the end of its block, on the stack if it is small."""
+    """Emits a zeroed buffer that lasts until the end of its block, on the stack if it is small."""
     type = MemRefType(element, [DYNAMIC_INDEX if isinstance(n, Expr) else n for n in shape])
     sizes = [n.value for n in shape if isinstance(n, Expr)]
     return emit(memref.AllocaOp.build(operands=[sizes, []], result_types=[type]))[0]
 
 
 def shape_allocated_by(op: Operation) -> list[Index]:
+    """Returns the extents of an allocation: an int if static, and otherwise its operand."""
     sizes = iter(exprs(op.operands))
     return [next(sizes) if n is None else n for n in shape_of(op.results[0].type)]
 
 
 def lent_address(buffer: SSAValue, position: Sequence[Index] = ()) -> Expr:
-    """A handle that does not outlive the buffer. Indices that are left out are 0."""
+    """Emits an element's handle, which must not outlive the buffer. Omitted indices are 0."""
     rest = [0] * (len(shape_of(buffer.type)) - len(position))
     address = build_op(tir.AddressOfOp, handle, Expr(buffer), *map(as_expr, [*position, *rest]))
     owner_of(address).attributes[LENT] = UnitAttr()
@@ -41,7 +42,7 @@ def lent_address(buffer: SSAValue, position: Sequence[Index] = ()) -> Expr:
 
 
 def row_for(allocation: Operation, pool: SSAValue, row: Index) -> Expr:
-    """A row of `pool`, as a buffer like the one that `allocation` gives."""
+    """Emits a view of one row of `pool`, with the type and the sizes of an allocation's result."""
     type, sizes = allocation.results[0].type, exprs(allocation.operands)
     view = build_op(tir.DeclBufferOp, type, lent_address(pool, [row]), *sizes)
     view.value.name_hint = allocation.results[0].name_hint
@@ -49,7 +50,7 @@ def row_for(allocation: Operation, pool: SSAValue, row: Index) -> Expr:
 
 
 def address_as_number(address: Expr) -> Expr:
-    """For comparing only: nothing is reached through it."""
+    """Emits a handle as an index, only for comparing: no memory may be reached through it."""
     number = build_op(tir.ReinterpretOp, index, address)
     owner_of(number).attributes[LENT] = UnitAttr()
     return number
@@ -67,7 +68,7 @@ def row_major_strides(rank: int, extent_of: Callable[[int], Size], one: Size) ->
 
 
 def layout(buffer: SSAValue) -> tuple[Expr, list[Expr]]:
-    """The offset and the strides of a buffer, in elements."""
+    """Emits the offset and the strides of a buffer, in elements."""
     rank = len(shape_of(buffer.type))
     if is_strided(buffer.type):
         _, offset, *rest = exprs(emit(memref.ExtractStridedMetaDataOp(buffer)))
@@ -77,13 +78,13 @@ def layout(buffer: SSAValue) -> tuple[Expr, list[Expr]]:
 
 
 def distance(buffer: SSAValue, position: Sequence[Expr]) -> Expr:
-    """How many elements after the buffer's first a position lies."""
+    """Emits the number of elements by which a position lies after the buffer's first."""
     pairs = zip(position, layout(buffer)[1], strict=True)
     return sum((i * stride for i, stride in pairs), const(0, index))
 
 
 def reach(buffer: SSAValue) -> tuple[Expr, Expr]:
-    """The least `distance` of any element, and one more than the greatest."""
+    """Emits the least `distance` of any element, and one more than the greatest."""
     low, high, empty = const(0, index), const(1, index), const(False, "bool")
     for axis, stride in enumerate(layout(buffer)[1]):
         extent = emit_extent(buffer, axis)
@@ -93,5 +94,6 @@ def reach(buffer: SSAValue) -> tuple[Expr, Expr]:
 
 
 def extents(buffer: SSAValue) -> list[Index]:
+    """Returns the extents of a buffer: an int if static, and otherwise an emitted `memref.dim`."""
     shape = enumerate(shape_of(buffer.type))
     return [emit_extent(buffer, axis) if n is None else n for axis, n in shape]

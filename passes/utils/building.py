@@ -1,4 +1,10 @@
-"""The loops, branches and accesses that passes write, at the place where ops are being emitted."""
+"""Builders for the loops, branches and accesses that passes write.
+
+Each emits at the current insertion point, which `before` and `after` set:
+
+    with before(op), for_each(0, n) as i:
+        store(load(x, [i]) * 2, y, [i])
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -15,20 +21,21 @@ from ..analysis.structure import terminator_of
 from .marks import UNINITIALIZED, mark
 
 Index = Expr | int
-"""An index. Arithmetic on those that are known already emits nothing."""
+"""An index, which is a Python int if it is known already. Arithmetic on those emits nothing."""
 
 
 def before(op: Operation) -> AbstractContextManager[None]:
-    """Emits just before `op`, at its source location."""
+    """Makes the builders emit just before `op`, at its source location."""
     return inserting(InsertPoint.before(op), op.location)
 
 
 def after(op: Operation) -> AbstractContextManager[None]:
+    """Makes the builders emit just after `op`, at its source location."""
     return inserting(InsertPoint.after(op), op.location)
 
 
 def place(op: Operation) -> Sequence[SSAValue]:
-    """Emits an op that has a source location of its own."""
+    """Emits an op that keeps its own source location, and returns its results."""
     location = op.location
     emit(op)
     op.location = location
@@ -36,13 +43,14 @@ def place(op: Operation) -> Sequence[SSAValue]:
 
 
 def replace(op: Operation, results: Sequence[Expr] = ()) -> None:
+    """Erases `op`, and makes the users of its results use `results` instead."""
     for old, new in zip(op.results, results, strict=True):
         old.replace_all_uses_with(new.value)
     Rewriter.erase_op(op)
 
 
 def owner_of(x: Expr) -> Operation:
-    """The op that gives x, or the loop that counts it."""
+    """Returns the op that defines x, as a result or as an argument of one of its blocks."""
     owner = x.value.owner
     op = owner if isinstance(owner, Operation) else owner.parent_op()
     assert op is not None
@@ -50,19 +58,22 @@ def owner_of(x: Expr) -> Operation:
 
 
 def exprs(values: Sequence[SSAValue]) -> list[Expr]:
+    """Wraps SSA values, so that Python's operators emit ops on them."""
     return list(map(Expr, values))
 
 
 def as_expr(x: Index) -> Expr:
+    """Returns an index as a value, emitting a constant if it is a Python int."""
     return x if isinstance(x, Expr) else const(x, index)
 
 
 def values_of(xs: Sequence[Index]) -> list[SSAValue]:
+    """Unwraps indices or other expressions, emitting a constant for each Python int."""
     return [as_expr(x).value for x in xs]
 
 
 def scratch(element: Attribute, shape: Sequence[Index], on_stack: bool = False) -> SSAValue:
-    """A buffer whose elements are undefined. It lasts until the end of its block."""
+    """Emits a buffer whose elements are undefined. It lasts until the end of its block."""
     type = MemRefType(element, [DYNAMIC_INDEX if isinstance(n, Expr) else n for n in shape])
     sizes = [n.value for n in shape if isinstance(n, Expr)]
     op = (memref.AllocaOp if on_stack else memref.AllocOp).build(
@@ -73,16 +84,21 @@ def scratch(element: Attribute, shape: Sequence[Index], on_stack: bool = False) 
 
 
 def load(buffer: SSAValue, position: Sequence[Index]) -> Expr:
+    """Emits a load of one element."""
     return Expr(emit(memref.LoadOp.get(buffer, values_of(position)))[0])
 
 
 def store(x: Expr, buffer: SSAValue, position: Sequence[Index]) -> None:
+    """Emits a store of x to one element."""
     emit(memref.StoreOp.get(x.value, buffer, values_of(position)))
 
 
 Body = Callable[..., Sequence[Expr]]
+"""Emits the ops of a block. It takes the block's arguments, and returns the values to yield."""
+
 
 Combiner = Callable[[Expr, Expr], Expr]
+"""Emits the combination of two partial results of a reduction."""
 
 
 def _fill(op: Operation, block: Block, body: Body, terminator: type[Operation]) -> None:
@@ -91,7 +107,10 @@ def _fill(op: Operation, block: Block, body: Body, terminator: type[Operation]) 
 
 
 def loop(begin: Index, end: Index, step: Index, initial: Sequence[Expr], body: Body) -> list[Expr]:
-    """An `scf.for`, whose `body` takes the counter and the carried values and gives the next."""
+    """Emits an `scf.for`, and returns its results.
+
+    `body` takes the induction variable and the carried values, and returns their next values.
+    """
     first, last, stride = values_of([begin, end, step])
     block = Block(arg_types=[first.type, *(x.type for x in initial)])
     emit(op := scf.ForOp(first, last, stride, values_of(initial), block))
@@ -102,7 +121,11 @@ def loop(begin: Index, end: Index, step: Index, initial: Sequence[Expr], body: B
 def while_loop(
     initial: Sequence[Expr], types: Sequence[Attribute], head: Body, rest: Body
 ) -> list[Expr]:
-    """An `scf.while`. `head` gives a condition and values of `types`, for `rest` or as results."""
+    """Emits an `scf.while`, and returns its results.
+
+    `head` returns a condition and then values of `types`. These go to `rest` if the condition
+    holds, and are the results otherwise.
+    """
     blocks = Block(arg_types=[x.type for x in initial]), Block(arg_types=types)
     emit(op := scf.WhileOp(values_of(initial), types, [blocks[0]], [blocks[1]]))
     _fill(op, blocks[0], head, scf.ConditionOp)
@@ -111,14 +134,14 @@ def while_loop(
 
 
 def repeat_while(initial: Sequence[Expr], test: Callable[..., Expr], body: Body) -> list[Expr]:
-    """An `scf.while`, whose `test` and `body` both take the carried values."""
+    """Emits an `scf.while` whose `test` and `body` both take the carried values."""
     types = [x.type for x in initial]
     return while_loop(initial, types, lambda *carried: [test(*carried), *carried], body)
 
 
 @contextmanager
 def for_each(begin: Index, end: Index, kind: str | None = None) -> Iterator[Expr]:
-    """A `tir.for` around what is emitted inside."""
+    """Emits a `tir.for` around what is emitted inside, and provides its induction variable."""
     bounds, block = values_of([begin, end]), Block([tir.YieldOp.create()], arg_types=[index])
     properties = {"kind": StringAttr(kind)} if kind else {}
     emit(op := tir.ForOp.create(operands=bounds, properties=properties, regions=[Region(block)]))
@@ -127,13 +150,13 @@ def for_each(begin: Index, end: Index, kind: str | None = None) -> Iterator[Expr
 
 
 def each_index(shape: Sequence[Index], body: Callable[[Sequence[Expr]], None]) -> None:
-    """A nest of loops over every position in `shape`, in row-major order."""
+    """Emits a nest of loops over every position in `shape`, in row-major order."""
     with ExitStack() as nest:
         body([nest.enter_context(for_each(0, extent)) for extent in shape])
 
 
 def reduce(kind: str, ranges: Sequence[tuple[Index, Index]], type: Attribute, body: Body) -> Expr:
-    """A `tir.reduce`, whose `body` takes the counters and gives one term."""
+    """Emits a `tir.reduce`, whose `body` takes the induction variables and returns one term."""
     block = Block(arg_types=[index] * len(ranges))
     op = tir.ReduceOp.create(
         operands=values_of([bound for both in ranges for bound in both]),
@@ -148,7 +171,7 @@ def reduce(kind: str, ranges: Sequence[tuple[Index, Index]], type: Attribute, bo
 
 @contextmanager
 def when(cond: Expr) -> Iterator[None]:
-    """An `scf.if` around what is emitted inside."""
+    """Emits an `scf.if` around what is emitted inside."""
     arm = Block([scf.YieldOp()])
     emit(op := scf.IfOp(cond.value, [], [arm]))
     with inserting(InsertPoint.before(terminator_of(arm)), op.location):
@@ -156,6 +179,7 @@ def when(cond: Expr) -> Iterator[None]:
 
 
 def branch(cond: Expr, types: Sequence[Attribute], then: Body, otherwise: Body) -> list[Expr]:
+    """Emits an `scf.if` whose arms each return values of `types`, and returns its results."""
     arms = Block(), Block()
     emit(op := scf.IfOp(cond.value, types, [arms[0]], [arms[1]]))
     for arm, body in zip(arms, (then, otherwise), strict=True):
@@ -164,7 +188,7 @@ def branch(cond: Expr, types: Sequence[Attribute], then: Body, otherwise: Body) 
 
 
 def inline(block: Block, arguments: Sequence[Expr] = ()) -> list[Expr]:
-    """Moves the ops of a block to where ops are being emitted, and gives what it yields."""
+    """Moves the ops of a block to the insertion point, and returns what the block yields."""
     for parameter, argument in zip(block.args, arguments, strict=True):
         parameter.replace_all_uses_with(argument.value)
     *ops, terminator = block.ops
@@ -177,6 +201,7 @@ def inline(block: Block, arguments: Sequence[Expr] = ()) -> list[Expr]:
 
 
 def emit_extent(buffer: SSAValue, axis: int) -> Expr:
+    """Emits the extent of a buffer along an axis, as a constant if it is static."""
     if (static := shape_of(buffer.type)[axis]) is not None:
         return const(static, index)
     return Expr(emit(memref.DimOp(buffer, const(axis, index).value))[0])

@@ -11,7 +11,7 @@ from ..analysis.ranges.prover import Condition, Junction
 
 
 def emit_condition(condition: Condition) -> Expr:
-    """A bool that is true only if `condition` is."""
+    """Emits a bool that is true only if `condition` holds. It may be false for huge values."""
     if isinstance(condition, bool):
         return const(condition, i1)
     if isinstance(condition, Junction):
@@ -23,7 +23,8 @@ def emit_condition(condition: Condition) -> Expr:
     # Where the polynomial could overflow, also ask that its atoms are small enough that it cannot.
     for bits in (64, 62, 48, 30, 20, 10):
         small = Interval(-(2**bits), 2**bits)
-        span = condition.interval_given(lambda atom, small=small: atom.interval.cut_to(small))
+        intervals = {atom: atom.interval.cut_to(small) for atom in atoms}
+        span = condition.interval_given(intervals.__getitem__)
         if span.low >= 0 or span.within(INDEX):
             tests = [] if span.low >= 0 else [emit_polynomial(condition) >= 0]
             for atom in atoms:

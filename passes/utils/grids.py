@@ -1,8 +1,10 @@
-"""Brings a launch to the form that a grid has: threads, and blocks that are all alike.
+"""Brings a launch to the form of a grid: it has threads, and all its blocks are alike.
 
-for "blockIdx.y" i in 0..n:            for parallel i in 0..n:
-  for "blockIdx.x" j in 0..i:    =>      for "blockIdx.x" j in 0..i:
-    ...                                    for "threadIdx.x" _ in 0..1: ...
+    for "blockIdx.y" i in 0..n:            for parallel i in 0..n:
+      for "blockIdx.x" j in 0..i:    =>      for "blockIdx.x" j in 0..i:
+        ...                                    for "threadIdx.x" _ in 0..1: ...
+
+An axis on which the extents of the others depend becomes an ordinary loop around the launch.
 """
 
 from xdsl.dialects import memref
@@ -18,16 +20,16 @@ from ..analysis.kinds import is_allocation
 from ..analysis.nests import is_inside, statements_of
 from ..analysis.views import users
 from .building import before, exprs, owner_of, place, replace
-from .copying import free_values, slice_of
+from .copying import backward_slice, free_values
 from .launches import Launch, bound_loop, scope_of
 
 
 def with_even_sizes(launch: Launch) -> Launch:
-    """Afterwards the extents of the grid and of the shared buffers are known before the launch."""
+    """Rewrites a launch so that the extents of its grid and shared buffers are known before it."""
     launch = _with_threads(launch)
     while True:
         with before(launch.root):
-            for op in slice_of(_sizes(launch), launch.root):
+            for op in backward_slice(_sizes(launch), launch.root):
                 if not any(is_inside(x, launch.root) for x in free_values(op)):
                     move(op)
         if not any(is_inside(size, launch.root) for size in _sizes(launch)):
@@ -36,12 +38,13 @@ def with_even_sizes(launch: Launch) -> Launch:
 
 
 def _sizes(launch: Launch) -> list[SSAValue]:
+    """Returns the dynamic sizes of a launch's shared buffers, and the extents of its block axes."""
     sizes = [x for op in filter(allocates_shared, between(launch)) for x in op.operands]
     return sizes + [loop.end for loop in launch.loops if thread_tag(loop) in BLOCK_AXES]
 
 
 def _with_threads(launch: Launch) -> Launch:
-    """A launch of blocks alone has one thread in each."""
+    """Gives a launch that has only block axes one thread in each block."""
     if thread_tag(launch.loops[-1]) in THREAD_AXES:
         return launch
     ops = statements_of(launch.loops[-1])
@@ -52,13 +55,16 @@ def _with_threads(launch: Launch) -> Launch:
 
 
 def move(op: Operation) -> None:
-    """To where ops are being emitted."""
+    """Moves an op to the insertion point."""
     op.detach()
     place(op)
 
 
 def share(op: Operation) -> None:
-    """Only a `memref.alloc` may stand between the loops of a launch."""
+    """Replaces an allocation by a `memref.alloc` at the insertion point.
+
+    No other kind of allocation may stand between the loops of a launch.
+    """
     new = memref.AllocOp.build(operands=[op.operands, []], result_types=op.result_types)
     new.properties.update(op.properties)
     new.location = op.location
@@ -68,27 +74,32 @@ def share(op: Operation) -> None:
 
 
 def between(launch: Launch) -> list[Operation]:
-    """The ops that stand between its loops."""
+    """Returns the ops that stand between the loops of a launch."""
     ops = (op for loop in launch.loops[:-1] for op in statements_of(loop))
     return [op for op in ops if op not in launch.loops]
 
 
 def allocates_shared(op: object) -> bool:
+    """Returns whether an op, or the owner of a value, allocates shared memory."""
     return is_allocation(op) and is_shared(op.memref.type)
 
 
 def _release_outermost(launch: Launch) -> Launch:
     """Makes each index of the outermost axis a launch of its own."""
-    if barrier := next((op for op in launch.body.walk() if scope_of(op) == "global"), None):
-        message = "a grid barrier needs extents and shared sizes that no block index changes"
-        raise CompileError.at(barrier, message)
+    for op in launch.body.walk():
+        if scope_of(op) == "global":
+            message = "a grid barrier needs extents and shared sizes that no block index changes"
+            raise CompileError.at(op, message)
     del launch.root.properties["thread"]
     launch.root.properties["kind"] = StringAttr("parallel")
     return Launch(launch.loops[1:])
 
 
 def shared_allocations(launch: Launch) -> list[Operation]:
-    """Those in the launch, and those before it that serve nothing else. None is freed."""
+    """Returns a launch's shared allocations, and erases each `memref.dealloc` of them.
+
+    They stand between its loops, or before it if nothing else uses them.
+    """
 
     def is_ours(buffer: SSAValue) -> bool:
         others = (op for op in users(buffer) if not isinstance(op, memref.DeallocOp))

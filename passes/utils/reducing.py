@@ -1,4 +1,4 @@
-"""What the passes need to spell a `tir.reduce` out."""
+"""Builders that write a `tir.reduce` out as loops."""
 
 import operator
 from collections.abc import Sequence
@@ -14,11 +14,13 @@ COMBINERS: dict[str, Combiner] = {"sum": operator.add, "max": maximum, "min": mi
 
 
 def identity(kind: str, type: Attribute) -> Expr:
+    """Emits the result of a reduction over an empty range."""
     scalar = scalar_of(type)
     return const({"sum": 0, "max": scalar.lowest, "min": scalar.highest}[kind], type)
 
 
 def accumulator_type(type: Attribute) -> Attribute:
+    """Returns the type in which to reduce values of `type`: f32 for narrower floats."""
     scalar = scalar_of(type)
     return with_element(type, f32) if scalar.is_float and scalar.bits < 32 else type
 
@@ -26,7 +28,10 @@ def accumulator_type(type: Attribute) -> Attribute:
 def carry_through(
     ranges: Sequence[tuple[Index, Index]], initial: Sequence[Expr], body: Body
 ) -> Sequence[Expr]:
-    """Nested loops, whose `body` takes a list of their counters and then the carried values."""
+    """Emits a nest of `scf.for` loops that carries values, and returns their final values.
+
+    `body` takes a list of the induction variables, and then the carried values.
+    """
 
     def nest(counters: Sequence[Expr], *carried: Expr) -> Sequence[Expr]:
         if len(counters) == len(ranges):

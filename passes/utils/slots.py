@@ -1,4 +1,4 @@
-"""A row of places in memory, each for one scalar, vector or handle."""
+"""Stores scalars, vectors and handles in buffers, through one interface."""
 
 from collections.abc import Callable
 
@@ -12,10 +12,12 @@ from .building import Index, load, store
 from .vectors import load_lanes, store_lanes
 
 Allocate = Callable[[Attribute, list[Index]], SSAValue]
-"""Gives a buffer of some element and shape."""
+"""Emits a buffer, given its element type and its shape."""
 
 
 class Slots:
+    """A buffer of `count` values of any one type. Indexing it emits a load or a store."""
+
     def __init__(self, type: Attribute, count: Index, allocate: Allocate):
         self._type, self._lanes = type, lanes_of(type)
         element = i64 if type == handle else element_type(type)

@@ -1,4 +1,4 @@
-"""What a matrix op touches: tiles of fragments, and in memory some lines, a stride apart."""
+"""Describes what a matrix op touches: tiles of fragments, and strided lines of memory."""
 
 from dataclasses import dataclass
 from typing import cast
@@ -19,27 +19,32 @@ MATRIX_OPS = (tir.FillFragmentOp, TileTransferOp, TileProductOp)
 
 
 def type_of(fragment: SSAValue) -> FragmentType:
+    """Returns the type of a value that is known to be a fragment."""
     return cast(FragmentType, fragment.type)
 
 
 def tiles_of(op: Operation) -> list[tuple[SSAValue, SSAValue]]:
-    """Each fragment that `op` takes, with the index of its tile."""
+    """Returns each fragment that `op` takes, with the index of its tile."""
     pairs = zip(op.operands, op.operands[1:], strict=False)
     return [(x, i) for x, i in pairs if isinstance(x.type, FragmentType)]
 
 
 def tile_shape(type: FragmentType) -> tuple[int, int]:
+    """Returns the rows and the columns of one tile, which depend on the fragment's role."""
     m, n, k = type.shape
     return {"matrix_a": (m, k), "matrix_b": (k, n), "accumulator": (m, n)}[type.role.data]
 
 
 def element_bits(type: FragmentType) -> int:
+    """Returns the width of a fragment's elements, which may be less than a byte."""
     element = type.element
     return element.bitwidth if isinstance(element, IntegerType) else scalar_of(element).bits
 
 
 @dataclass(frozen=True)
 class Transfer:
+    """A load or a store of a tile, seen as lines of memory that lie a stride apart."""
+
     op: TileTransferOp
 
     @property
@@ -52,15 +57,21 @@ class Transfer:
 
     @property
     def lines(self) -> int:
-        return tile_shape(type_of(self.op.fragment))[not self.by_rows]
+        """The number of lines: the tile's rows if it is row-major, and otherwise its columns."""
+        rows, columns = tile_shape(type_of(self.op.fragment))
+        return rows if self.by_rows else columns
 
     @property
     def length(self) -> int:
-        """Of a line, in elements."""
-        return tile_shape(type_of(self.op.fragment))[self.by_rows]
+        """The number of elements in a line."""
+        rows, columns = tile_shape(type_of(self.op.fragment))
+        return columns if self.by_rows else rows
 
     def origin(self) -> tuple[SSAValue, Expr] | None:
-        """The buffer that the handle is seen to point into, and at which `distance`."""
+        """Returns the buffer that the handle points into, and emits its `distance` there.
+
+        The result is None if the handle is not directly the address of an element.
+        """
         match source := self.op.handle.owner:
             case tir.AddressOfOp():
                 start = distance(source.buffer, exprs(source.indices))
@@ -73,7 +84,7 @@ class Transfer:
 
 
 def require_in_bounds(op: Operation) -> None:
-    """Checks the indices of its tiles, and the memory that it loads or stores."""
+    """Emits checks of a matrix op's tile indices, and of the memory that it loads or stores."""
     for fragment, i in map(exprs, tiles_of(op)):
         count = const(number(cast(tir.AllocFragmentOp, fragment.value.owner).count), index)
         message = "tile {} is outside a fragment of {}"

@@ -1,4 +1,7 @@
-"""The vector code that passes write: lanes, masks, and accesses of many elements."""
+"""Builders for the vector code that passes write: lanes, masks, and accesses of many elements.
+
+xDSL's `vector` dialect is slow to import, so each builder that needs it imports it when called.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -23,7 +26,7 @@ from .building import Combiner, Index, as_expr, for_each, reduce, values_of, whe
 from .marks import CHECKED
 
 GROUP_BYTES = 16
-"""CPUs shuffle fastest within this many."""
+"""The size of the groups of lanes within which CPUs shuffle fastest."""
 
 _BIT_SETS: dict[int | None, Attribute] = {8: ui8, 16: ui16, 32: ui32, 64: ui64}
 
@@ -39,34 +42,37 @@ def _at_lane(op: type[Operation], type: Attribute, *operands: Index) -> Expr:
 
 
 def lane(v: Expr, i: Index) -> Expr:
-    """Lane i of v, which must exist."""
+    """Emits lane i of v. The lane must exist, as it is not checked."""
     from xdsl.dialects import vector
 
     return _at_lane(vector.ExtractOp, element_type(v.type), v, i)
 
 
 def with_lane(v: Expr, i: Index, x: Expr) -> Expr:
+    """Emits a copy of v that has x in lane i. The lane must exist, as it is not checked."""
     from xdsl.dialects import vector
 
     return _at_lane(vector.InsertOp, v.type, x, v, i)
 
 
 def numbers(values: Sequence[int], element: Attribute = i32) -> Expr:
-    """A constant vector."""
+    """Emits a constant vector."""
     return Expr(emit(tir.ConstantOp.of(tuple(values), with_lanes(element, len(values))))[0])
 
 
 def ramp(base: Expr, stride: int, lanes: int) -> Expr:
+    """Emits the vector base, base + stride, base + 2·stride and so on."""
     step = const(base.scalar.wrap(stride), base.type)
     return build_op(tir.RampOp, with_lanes(base.type, lanes), base, step)
 
 
 def permute(v: Expr, positions: Expr) -> Expr:
+    """Emits the lanes of v that `positions` names, in that order."""
     return build_op(tir.PermuteOp, with_element(positions.type, element_type(v.type)), v, positions)
 
 
 def concatenate(vectors: Sequence[Expr]) -> Expr:
-    """The lanes of all of them, which are alike and a power of two in number."""
+    """Emits the lanes of all the vectors, which have one type and are a power of two in number."""
     if len(vectors) == 1:
         return vectors[0]
     low, high = concatenate(vectors[: len(vectors) // 2]), concatenate(vectors[len(vectors) // 2 :])
@@ -83,12 +89,15 @@ def fold_halves(v: Expr, lanes: int, combine: Combiner) -> Expr:
 
 
 def reduce_lanes(kind: str, v: Expr) -> Expr:
-    """The sum, max or min of the lanes of v."""
+    """Emits the sum, the max or the min of the lanes of v."""
     return reduce(kind, [(0, v.lanes or 1)], element_type(v.type), lambda i: [lane(v, i)])
 
 
 def reduced_vector(op: tir.ReduceOp) -> SSAValue | None:
-    """The vector whose lanes `op` reduces, if it does no more and they are a power of two."""
+    """Returns the vector whose lanes `op` reduces, or None if it does anything else.
+
+    The number of lanes must be a power of two.
+    """
     first, *rest = op.body.block.ops
     if not is_lane_extract(first) or [x.operands[:] for x in rest] != [first.results]:
         return None
@@ -99,6 +108,7 @@ def reduced_vector(op: tir.ReduceOp) -> SSAValue | None:
 
 
 def any_lane(mask: Expr) -> Expr:
+    """Emits whether any lane of a mask is on."""
     if mask.lanes in _BIT_SETS:
         return build_op(tir.ReinterpretOp, _BIT_SETS[mask.lanes], mask) != 0
     return reduce_lanes("max", mask.cast(ui8)) != 0
@@ -113,6 +123,7 @@ def require_in_each_lane(failed: Expr, check: Callable[[Expr], None]) -> None:
 def load_lanes(
     buffer: SSAValue, position: Sequence[Index], lanes: int, mask: Expr | None = None
 ) -> Expr:
+    """Emits a vector load, or a masked load or a gather if there is a mask."""
     from xdsl.dialects import vector
 
     type, indices = with_lanes(element_type(buffer.type), lanes), list(map(as_expr, position))
@@ -124,6 +135,7 @@ def load_lanes(
 def store_lanes(
     v: Expr, buffer: SSAValue, position: Sequence[Index], mask: Expr | None = None
 ) -> None:
+    """Emits a vector store, or a masked store or a scatter if there is a mask."""
     from xdsl.dialects import vector
 
     op, masks = (vector.StoreOp, []) if mask is None else (tir.MaskedStoreOp, [mask])
@@ -131,13 +143,16 @@ def store_lanes(
 
 
 def load_columns(buffer: SSAValue, first: Expr, rows: int, count: int) -> list[Expr]:
-    """A vector for each of `count` columns. That is a power of two, and `rows` is a larger one."""
+    """Emits a vector of `rows` lanes for each of `count` columns from column `first` on.
+
+    Both numbers are powers of two, and `rows` is the larger.
+    """
     pieces = [load_lanes(buffer, [i, first], count) for i in range(rows)]
     return _transposed([concatenate(pieces[i::count]) for i in range(count)])
 
 
 def _transposed(vectors: list[Expr]) -> list[Expr]:
-    """Of n vectors, each group of n lanes is the row of a square. This transposes every square."""
+    """Transposes every square in n vectors, where each group of n lanes is a row of a square."""
     n, lanes = len(vectors), vectors[0].lanes or 1
     zips = [
         numbers([i // n * n + half + i % n // 2 + i % 2 * lanes for i in range(lanes)])

@@ -1,4 +1,4 @@
-"""Emits a region again, for many lanes at once.
+"""Widening: emits a region again for many lanes at once, with if-conversion and masked loops.
 
     if x[i] > 0: y[i] = x[i]   =>   v = x[i : i + 8];  masked_store(v, y, v > 0, i)
 
@@ -9,6 +9,7 @@ lane is always on, so what is uniform can run once, with no mask.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import i1, i64
@@ -18,12 +19,16 @@ from ...dialects import tir
 from ...dialects.expr import Expr, build_op, const, emit, relocating, require, select
 from ...dialects.tir.base import ValueOp
 from ...dialects.tir.control import yielded
-from ...dialects.traits import Vectorizable
-from ...dialects.types import handle, index, is_scalar, layout_of, ui64, with_lanes
+from ...dialects.types import handle, index, ui64, with_lanes
 from ..analysis.accesses import Access, access_of
-from ..analysis.externs import C_MATH
+from ..analysis.flow import FIRST_CARRIED
 from ..analysis.structure import BRANCHES, LOOPS, blocks_of
 from ..analysis.uniformity import Strides
+from ..analysis.vectorizability import (
+    is_contiguous,
+    is_elementwise,
+    loads_every_other,
+)
 from .building import branch, exprs, loop, owner_of, repeat_while, values_of, while_loop
 from .marks import unrolling_of
 from .reducing import COMBINERS, accumulator_type, identity
@@ -40,69 +45,15 @@ from .vectors import (
     with_lane,
 )
 
-_ELEMENTWISE_INTRINSICS = frozenset(
-    f"llvm.{name}"
-    for name in [
-        "bitreverse",
-        "bswap",
-        "ceil",
-        "copysign",
-        "ctpop",
-        "fabs",
-        "floor",
-        "fma",
-        "fshl",
-        "fshr",
-        "maximum",
-        "minimum",
-        "roundeven",
-        "sadd.sat",
-        "smax",
-        "smin",
-        "sqrt",
-        "ssub.sat",
-        "trunc",
-        "uadd.sat",
-        "umax",
-        "umin",
-        "usub.sat",
-    ]
-)
-
 _MAX_SPECULATED = 24
-"""Ops in an arm that runs even if no lane takes it. A test would cost more than most such arms."""
-
-
-def is_elementwise(op: Operation) -> bool:
-    """Whether `op` means the same on vectors, lane by lane."""
-    if op.regions or not all(map(is_scalar, (*op.operand_types, *op.result_types))):
-        return False
-    if isinstance(op, tir.CallLLVMPureIntrinOp):
-        return op.callee.data in _ELEMENTWISE_INTRINSICS
-    if isinstance(op, tir.CallPureExternOp):
-        return op.callee.data in C_MATH
-    trait = op.get_trait(Vectorizable)
-    return trait is not None and trait.applies_to(op)
-
-
-def _step(access: Access, strides: Strides) -> int | None:
-    """How many elements apart its lanes lie, if they lie along a compact last axis."""
-    *outer, last = [strides[i] for i in access.indices] or [None]
-    along = outer == [0] * len(outer) and access.indices
-    return last if along and layout_of(access.buffer.type).strides[-1] == 1 else None
-
-
-def is_contiguous(access: Access, strides: Strides) -> bool:
-    """Whether its lanes lie side by side."""
-    return _step(access, strides) == 1
-
-
-def loads_every_other(access: Access, strides: Strides) -> bool:
-    return not access.writes and _step(access, strides) == 2
+"""The most ops in an arm that runs even if no lane takes it. A test would cost more than they."""
 
 
 def _every_other(buffer: SSAValue, position: list[Expr], lanes: int, mask: Expr | None) -> Expr:
-    """From two vectors that share an element, so that the second ends at the last lane's."""
+    """Emits a load of every other element, from two vectors that share one element.
+
+    They overlap so that the second ends at the last lane's element, and reads nothing past it.
+    """
     *outer, first = position
     halves: list[Expr] = []
     for start in (0, lanes - 1):
@@ -111,27 +62,33 @@ def _every_other(buffer: SSAValue, position: list[Expr], lanes: int, mask: Expr 
             own = permute(mask, numbers([n // 2 for n in places]))
             own &= numbers([n % 2 == 0 for n in places], i1)
         halves.append(load_lanes(buffer, [*outer, first + start], lanes, own))
-    return permute(concatenate(halves), numbers([2 * n + (2 * n >= lanes) for n in range(lanes)]))
+    picks = [2 * n if 2 * n < lanes else 2 * n + 1 for n in range(lanes)]
+    return permute(concatenate(halves), numbers(picks))
 
 
 class Widener:
-    """Values that vary must be scalars or handles. `mask` is None while every lane is on."""
+    """Emits the wide form of ops. Values that vary must be scalars or handles.
+
+    `mask` holds the lanes that are running, and is None while all of them are.
+    """
 
     def __init__(self, strides: Strides, lanes: int, mask: Expr | None = None):
         self.strides, self.lanes, self.mask = strides, lanes, mask
         self._values: dict[SSAValue, SSAValue] = {}
 
     def __getitem__(self, value: SSAValue) -> Expr:
-        """What a value has become: a vector if it varies, and otherwise lane 0."""
+        """Returns what a value has become: a vector if it varies, and otherwise its lane 0."""
         return Expr(self._values.get(value, value))
 
     def bind(self, values: Sequence[SSAValue], new: Sequence[Expr]) -> None:
+        """Records what some values of the original region have become."""
         self._values.update(zip(values, values_of(new), strict=True))
 
     def vector_type(self, type: Attribute) -> Attribute:
         return with_lanes(i64 if type == handle else type, self.lanes)
 
     def vector(self, value: SSAValue) -> Expr:
+        """Emits all the lanes of a value, whatever its stride."""
         x, stride = self[value], self.strides[value]
         if stride is None:
             return x
@@ -140,31 +97,37 @@ class Widener:
         return _as_number(x).broadcast(self.lanes)
 
     def in_lane(self, value: SSAValue, i: Expr) -> Expr:
+        """Emits the scalar that a value holds in lane i."""
         x, stride = self[value], self.strides[value]
+        if stride == 0:
+            return x
         if stride is not None:
-            return x + i.cast(x.type) * x.scalar.wrap(stride) if stride else x
+            return x + i.cast(x.type) * x.scalar.wrap(stride)
         return (
             build_op(tir.ReinterpretOp, handle, lane(x, i)) if value.type == handle else lane(x, i)
         )
 
     def active(self) -> Expr:
+        """Returns the mask of the running lanes, as a vector even if all of them run."""
         return const(True, with_lanes(i1, self.lanes)) if self.mask is None else self.mask
 
     def among_active(self, cond: Expr) -> Expr:
+        """Emits the mask of the running lanes in which `cond` holds."""
         return cond if self.mask is None else self.mask & cond
 
     def blend(self, mask: Expr, a: Expr, b: Expr) -> Expr:
-        """a in the lanes that are on, and b in the others."""
+        """Emits a in the lanes that are on in `mask`, and b in the others."""
         return select(mask, a, b)
 
     @contextmanager
     def masked(self, mask: Expr | None) -> Iterator[None]:
+        """Runs only the lanes of `mask` in what is emitted inside."""
         outer, self.mask = self.mask, mask
         yield
         self.mask = outer
 
     def run(self, block: Block, arguments: Sequence[Expr]) -> Sequence[SSAValue]:
-        """Emits a block, and gives the values that it yields as they were before."""
+        """Emits the wide form of a block, and returns the original values that it yields."""
         self.bind(block.args, arguments)
         for op in list(block.ops)[:-1]:
             with relocating(op.location):
@@ -172,6 +135,7 @@ class Widener:
         return yielded(block)
 
     def widen(self, op: Operation) -> Sequence[Expr]:
+        """Emits the wide form of one op, and returns its results."""
         if (access := access_of(op)) is not None and not self.strides.are_uniform(op.operands):
             return self._access(access)
         if isinstance(op, BRANCHES):
@@ -201,7 +165,7 @@ class Widener:
         return list(map(self.vector, values))
 
     def shaped_as(self, values: Sequence[SSAValue], models: Sequence[SSAValue]) -> list[Expr]:
-        """`values`, as vectors wherever the model varies."""
+        """Returns what `values` have become, each as a vector if its model varies."""
         pairs = zip(values, models, strict=True)
         return [self.vector(x) if self.strides[model] is None else self[x] for x, model in pairs]
 
@@ -209,12 +173,15 @@ class Widener:
         return self.vector_type(value.type) if self.strides[value] is None else value.type
 
     def _runs_once(self, op: Operation) -> bool:
+        """Returns whether one scalar copy of `op` serves all the lanes."""
         if op.results:
             return all(self.strides[result] is not None for result in op.results)
         repeatable = access_of(op) is not None or isinstance(op, tir.AssertOp)
         return repeatable and self.strides.are_uniform(op.operands)
 
     def lane_by_lane(self, op: Operation) -> list[Expr]:
+        """Scalarises an op: emits a loop that runs it for each running lane in turn."""
+
         def run(i: Expr, *results: Expr) -> list[Expr]:
             copy = op.clone({x: self.in_lane(x, i).value for x in op.operands})
             pairs = zip(results, exprs(emit(copy)), strict=True)
@@ -251,26 +218,28 @@ class Widener:
     def _branch(self, op: Operation) -> list[Expr]:
         types, arms = list(map(self._type_of, op.results)), list(blocks_of(op))
 
-        def arm(position: int) -> Callable[[], list[Expr]]:
-            if position == len(arms):
-                return list
-            return lambda: self.shaped_as(self.run(arms[position], []), op.results)
+        def arm(position: int) -> list[Expr]:
+            if position == len(arms):  # An `scf.if` may lack its else arm.
+                return []
+            return self.shaped_as(self.run(arms[position], []), op.results)
+
+        def skip() -> list[Expr]:
+            return [const(0, type) for type in types]
 
         if not self.strides.diverges(op):
-            return branch(self[op.operands[0]], types, arm(0), arm(1))
+            return branch(self[op.operands[0]], types, partial(arm, 0), partial(arm, 1))
         cond, outcomes = self.vector(op.operands[0]), list[list[Expr]]()
         for position, block in enumerate(arms):
             with self.masked(self.among_active(~cond if position else cond)):
                 if self._may_speculate(block):
-                    outcomes.append(arm(position)())
+                    outcomes.append(arm(position))
                 else:
                     taken = any_lane(self.active())
-                    skip = lambda: [const(0, type) for type in types]  # noqa: E731
-                    outcomes.append(branch(taken, types, arm(position), skip))
+                    outcomes.append(branch(taken, types, partial(arm, position), skip))
         return [self.blend(cond, a, b) for a, b in zip(outcomes[0], outcomes[-1], strict=True)]
 
     def _may_speculate(self, block: Block) -> bool:
-        """Whether it is short, and harmless with every lane off."""
+        """Returns whether an arm is short, and harmless with every lane off."""
 
         def is_harmless(op: Operation) -> bool:
             if (access := access_of(op)) is not None:
@@ -283,7 +252,7 @@ class Widener:
     def _for(self, op: tir.ForOp | scf.ForOp) -> list[Expr]:
         block, (begin, end), carried = op.body.block, op.operands[:2], op.body.block.args[1:]
         step = op.step if isinstance(op, scf.ForOp) else const(1, index).value
-        initial = self.shaped_as(op.operands[3:], carried)
+        initial = self.shaped_as(op.operands[FIRST_CARRIED:], carried)
 
         def body(i: Expr, *values: Expr) -> list[Expr]:
             return self.shaped_as(self.run(block, [i, *values]), carried)
@@ -306,14 +275,14 @@ class Widener:
         initial: Sequence[Expr],
         body: Callable[..., Sequence[Expr]],
     ) -> list[Expr]:
-        """A loop in which each lane has bounds of its own."""
+        """Emits a loop in which each lane has bounds of its own, and returns its results."""
         message = "the step of a loop must be positive, got {}"
         require_in_each_lane(
             self.among_active(step <= 0),
             lambda i: require(lane(step, i) > 0, "ValueError", message, lane(step, i)),
         )
 
-        def trip(running: Expr, i: Expr, *values: Expr) -> list[Expr]:
+        def iterate(running: Expr, i: Expr, *values: Expr) -> list[Expr]:
             with self.masked(running):
                 pairs = zip(body(i, *values), values, strict=True)
             # The distance to the end cannot overflow as an unsigned number, and i + step could.
@@ -322,7 +291,7 @@ class Widener:
             return [running & (left > step.cast(ui64)), i + step, *kept]
 
         start = [self.among_active(begin < end), begin, *initial]
-        return repeat_while(start, lambda running, *_: any_lane(running), trip)[2:]
+        return repeat_while(start, lambda running, *_: any_lane(running), iterate)[2:]
 
     def _reduce(self, op: tir.ReduceOp) -> list[Expr]:
         kind, block, type = op.kind.data, op.body.block, self._type_of(op.result)
@@ -369,7 +338,7 @@ class Widener:
             return while_loop(initial, types, run_head, run_rest)
 
         # A lane that has left the loop keeps the results that it left with.
-        def trip(running: Expr, *results: Expr) -> list[Expr]:
+        def iterate(running: Expr, *results: Expr) -> list[Expr]:
             with self.masked(running):
                 more, *passed = run_head(*run_rest(*results))
             pairs = zip(passed, results, strict=True)
@@ -378,7 +347,7 @@ class Widener:
         if self._may_rotate(op):
             more, *passed = run_head(*initial)
             start = [self.among_active(more), *passed]
-            return repeat_while(start, lambda running, *_: any_lane(running), trip)[1:]
+            return repeat_while(start, lambda running, *_: any_lane(running), iterate)[1:]
 
         def masked_head(running: Expr, *values: Expr) -> list[Expr]:
             with self.masked(running):

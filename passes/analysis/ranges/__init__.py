@@ -1,4 +1,4 @@
-"""What values the ints of a function can take."""
+"""Range analysis: which values the ints of a function can take."""
 
 from .analysis import Loop as Loop
 from .analysis import Ranges as Ranges

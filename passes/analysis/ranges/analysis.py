@@ -29,7 +29,7 @@ from ..kinds import ALLOCATIONS
 from ..linear import decode
 from ..polynomial import INDEX, Atom, Interval, Polynomial
 from .atoms import RANGES, Atoms
-from .prover import NONE, Condition, Prover, Rank, all_of
+from .prover import BEFORE_ALL_ATOMS, Condition, Prover, Rank, all_of
 from .sums import Update, updates_of
 
 # Past these sizes the analysis forgets, so that its cost stays linear.
@@ -39,17 +39,22 @@ _SIZED_BY_OPERANDS = (*ALLOCATIONS, memref.ReinterpretCastOp, tir.DeclBufferOp)
 
 
 class Loop(NamedTuple):
+    """A loop around the op that the walk has reached."""
+
     op: Operation
     start: int
-    """The point of the program just before it."""
+    """The point of the program just before the loop."""
 
 
 class Ranges:
-    """Walks a function, and answers for the op that it last gave."""
+    """Walks a function, and answers questions about the op that `walk` last yielded.
+
+    Indexing it with a scalar int gives the polynomial that is exactly its value.
+    """
 
     def __init__(self) -> None:
         self.loops: list[Loop] = []
-        """Those around the current op, outermost first."""
+        """The loops around the current op, outermost first."""
         self._atoms = Atoms()
         self._values: dict[SSAValue, Polynomial] = {}
         self._extents: dict[SSAValue, list[Polynomial]] = {}
@@ -60,31 +65,34 @@ class Ranges:
         return self._values[value]
 
     def extent(self, buffer: SSAValue, axis: int) -> Polynomial:
+        """Returns the extent of a buffer along an axis."""
         return self._extents[buffer][axis]
 
     def condition(
         self, goals: Sequence[Polynomial], before: Loop | None = None, for_any_data: bool = False
     ) -> Condition:
-        """Something that implies each goal ≥ 0 here, and can be computed before a loop.
+        """Returns a condition that implies each goal ≥ 0 here, and is computable `before` a loop.
 
-        With `for_any_data`, it may allow for the whole range of a narrow type. That suits a test
-        for overflow, but for an index it would make a condition that no real buffer meets.
+        Without a loop it is True or False. With `for_any_data`, it may allow for the whole range of
+        a narrow type. That suits a test for overflow, but for an index it would make a condition
+        that no real buffer meets.
         """
-        prover = self._prover((before.start, 0) if before else NONE, for_any_data)
+        prover = self._prover((before.start, 0) if before else BEFORE_ALL_ATOMS, for_any_data)
         return all_of(map(prover.condition, goals))
 
     def condition_on(self, counter: Atom, goal: Polynomial) -> Condition:
-        """Something that implies goal ≥ 0 here, in terms of a counter and what came before."""
+        """Returns a condition that implies goal ≥ 0 here, in a counter and the atoms before it."""
         return self._prover(counter.rank).condition(goal)
 
     def _prover(self, last: Rank, for_any_data: bool = False) -> Prover:
         return Prover(lambda atom: self._facts[atom][-_MAX_FACTS:], last, for_any_data)
 
     def proves(self, *goals: Polynomial) -> bool:
+        """Returns whether every goal is shown to be at least 0 here."""
         return self.condition(goals) is True
 
     def walk(self, op: Operation) -> Iterator[Operation]:
-        """The ops inside `op`, each after those that dominate it."""
+        """Yields the ops inside `op`, each after those that dominate it."""
         is_loop = isinstance(op, tir.ForOp | tir.ReduceOp | scf.ForOp)
         if is_loop:
             self.loops.append(Loop(op, next(self._atoms.clock)))
@@ -125,23 +133,27 @@ class Ranges:
                 pass
 
     def _enter_by_branch(self, block: Block) -> None:
-        """If just one edge leads here, its condition holds."""
+        """Assumes the condition of the edge into a block, if there is only one such edge."""
         edge = block.get_unique_use()
         if edge is not None and isinstance(edge.operation, cf.ConditionalBranchOp):
             self._assume(edge.operation.operands[0], holds=edge.index == 0)
 
     def _assume(self, cond: SSAValue, holds: bool) -> None:
+        """Records the facts that follow from a condition's outcome, until the block ends."""
         pending = [(cond, holds)]
         for _ in range(_MAX_CLAUSES):
             if not pending:
                 return
             cond, holds = pending.pop()
             match op := cond.owner:
-                case tir.LikelyOp() | tir.BitwiseNotOp():
-                    pending.append((op.operands[0], holds == isinstance(op, tir.LikelyOp)))
-                case tir.BitwiseAndOp() | tir.BitwiseOrOp():
-                    if holds == isinstance(op, tir.BitwiseAndOp):
-                        pending += [(op.a, holds), (op.b, holds)]
+                case tir.LikelyOp():
+                    pending.append((op.operands[0], holds))
+                case tir.BitwiseNotOp():
+                    pending.append((op.operands[0], not holds))
+                case tir.BitwiseAndOp() if holds:
+                    pending += [(op.a, True), (op.b, True)]
+                case tir.BitwiseOrOp() if not holds:
+                    pending += [(op.a, False), (op.b, False)]
                 case ComparisonOp() if op.a.type in RANGES:
                     for fact in self.implied(op, holds):
                         if fact.last is not None:
@@ -151,14 +163,15 @@ class Ranges:
                     pass
 
     def implied(self, op: ComparisonOp, holds: bool) -> list[Polynomial]:
-        """What is at least 0 where a comparison has this outcome."""
+        """Returns polynomials that are at least 0 wherever a comparison has this outcome."""
         excess = self[op.a] - self[op.b]
         if isinstance(op, tir.EqOp | tir.NeOp):
             if holds == isinstance(op, tir.EqOp):
                 return [excess, -excess]
             return [side - 1 for side in (excess, -excess) if self.proves(side)]
         margin = excess if isinstance(op, tir.GtOp | tir.GeOp) else -excess
-        margin -= isinstance(op, tir.GtOp | tir.LtOp)
+        if isinstance(op, tir.GtOp | tir.LtOp):
+            margin -= 1
         return [margin if holds else -margin - 1]
 
     def _define_unknown(self, value: SSAValue) -> None:
@@ -176,7 +189,7 @@ class Ranges:
             sizes = (self[size] for size in given if size.type == index)
             shape = shape_of(op.results[0].type)
             extents = [next(sizes) if n is None else Polynomial.of(n) for n in shape]
-            # The others have raised unless their sizes are plausible. This one clamps them.
+            # An implausible size makes the other ops raise, but a `decl_buffer` clamps it.
             clamps = isinstance(op, tir.DeclBufferOp)
             if not clamps or all(self.proves(n, Polynomial.of(MAX_EXTENT) - n) for n in extents):
                 self._extents[op.results[0]] = extents
@@ -189,6 +202,7 @@ class Ranges:
                 self._values[result] = known
 
     def _evaluate(self, op: Operation, result: SSAValue) -> Polynomial | None:
+        """Returns the polynomial of a result, or None if nothing is known of it."""
         if (number := constant_int(result)) is not None:
             return Polynomial.of(number)
         if isinstance(op, memref.DimOp) and is_buffer(op.source.type):
@@ -240,7 +254,7 @@ class Ranges:
                 return None
 
     def _sum(self, loop: tir.ReduceOp | scf.ForOp, result: SSAValue) -> Polynomial | None:
-        """The result of a loop that adds up terms, which is bounded by their number and size."""
+        """Bounds the result of a loop that adds up terms, by their number and their size."""
         if isinstance(loop, tir.ReduceOp):
             if loop.kind.data != "sum":
                 return None
@@ -251,16 +265,16 @@ class Ranges:
             if loop.lb.type not in RANGES or not (updates := updates_of(loop, position)):
                 return None
             start, ranges = self[loop.iter_args[position]], [(loop.lb, loop.ub)]
-            terms = list(map(self._added_in_a_trip, updates))
+            terms = list(map(self._added_per_iteration, updates))
         lengths = [self[end] - self[begin] for begin, end in ranges]
         return self._atoms.total(result, start, lengths, terms)
 
-    def _added_in_a_trip(self, update: Update) -> Interval:
+    def _added_per_iteration(self, update: Update) -> Interval:
         added = (self[update.term] * update.sign).interval
         for loop in update.inner:
             added = added.times(Interval(0, max(0, self.length(loop).interval.high)))
         return added
 
     def length(self, loop: Operation) -> Polynomial:
-        """The distance between the bounds of an `scf.for`, which its trips cannot exceed."""
+        """Returns the distance between the bounds of an `scf.for`, which bounds its trip count."""
         return self[loop.operands[1]] - self[loop.operands[0]]

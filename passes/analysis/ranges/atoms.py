@@ -1,4 +1,4 @@
-"""The atoms that stand for what a polynomial cannot say: quotients, minima, wrapped results.
+"""The atoms that stand for what a polynomial cannot express: quotients, minima, wrapped results.
 
 An atom that is a function of others is made once, and can be computed wherever they can. So
 `n // 4` inside a loop is known before the loop.
@@ -23,18 +23,22 @@ RANGES = {
     for type, scalar in BY_TYPE.items()
     if not scalar.is_float
 }
+"""The values that each scalar int type, and bool, can hold."""
+
 
 _MAX_COST = 32
-"""Of computing an atom again. Past it, the atom stands for the value that the program computed."""
+"""The most that computing an atom again may cost. Past it, the program's own value is used."""
 
 _MAX_AXES = 4
-"""Of a sum whose bounds are worked out."""
+"""The most ranges that a sum may have for its bounds to be worked out."""
 
 
 class Atoms:
+    """Makes the atoms of one function, each with the facts that define it."""
+
     def __init__(self) -> None:
         self.clock = itertools.count(1)
-        """The points of the program, in order."""
+        """Numbers the points of the program, in order."""
         self._derived: dict[tuple[Any, ...], Atom] = {}
 
     def _new(self, interval: Interval, compute: Callable[[], Expr]) -> Atom:
@@ -42,6 +46,7 @@ class Atoms:
         return Atom((now, now), interval, compute)
 
     def unknown(self, value: SSAValue, interval: Interval | None = None) -> Atom:
+        """Returns an atom for a value of which at most an interval is known."""
         interval = RANGES[value.type].cut_to(interval or RANGES[value.type])
         return self._new(interval, lambda: Expr(value).cast(index))
 
@@ -57,7 +62,7 @@ class Atoms:
     def counter(
         self, variable: SSAValue, begin: Polynomial, end: Polynomial, step: int
     ) -> Polynomial:
-        """The variable of a loop, as seen from inside it."""
+        """Returns the induction variable of a loop, as seen from inside the loop."""
         span = end - 1 - begin
         if step > 1 and span.interval.within(INDEX):
             first, last = Polynomial.of(0), self.quotient(None, span, step)
@@ -82,7 +87,7 @@ class Atoms:
         key: object,
         *inputs: Polynomial,
     ) -> Atom:
-        """The atom for `function` of some polynomials, which the program has as `value`."""
+        """Returns the atom for `function` of some polynomials, which the program has as `value`."""
         if (known := self._derived.get((key, *inputs))) is not None:
             return known
         atoms = [atom for x in inputs for monomial in x.terms for atom in monomial]
@@ -95,6 +100,7 @@ class Atoms:
         return atom
 
     def wrapped(self, value: SSAValue, exact: Polynomial) -> Polynomial:
+        """Returns `exact` if it fits the type of `value`, or else an atom for it wrapped."""
         type: Attribute = value.type
         if exact.interval.within(RANGES[type]):
             return exact
@@ -107,7 +113,7 @@ class Atoms:
         return Polynomial.of(atom)
 
     def quotient(self, value: SSAValue | None, a: Polynomial, divisor: int) -> Polynomial:
-        """floor(a / divisor), for a positive divisor."""
+        """Returns floor(a / divisor), for a positive divisor."""
         if divisor == 1 or a.constant is not None:
             return a if a.constant is None else Polynomial.of(a.constant // divisor)
         interval = Interval(a.interval.low // divisor, a.interval.high // divisor)
@@ -117,7 +123,7 @@ class Atoms:
         return Polynomial.of(atom)
 
     def remainder(self, value: SSAValue, a: Polynomial, b: Polynomial) -> Polynomial:
-        """Python's a % b, for b ≥ 0."""
+        """Returns Python's a % b, for b ≥ 0."""
         interval = Interval(0, max(0, b.interval.high - 1))
         atom = self._function_of(value, interval, lambda x, y: x % y, tir.FloorModOp, a, b)
         x = Polynomial.of(atom)
@@ -128,7 +134,7 @@ class Atoms:
     def extreme(
         self, value: SSAValue | None, kind: type[Operation], a: Polynomial, b: Polynomial
     ) -> Polynomial:
-        """The `tir.min` or the `tir.max` of a and b."""
+        """Returns the `tir.min` or the `tir.max` of a and b."""
         choose, sign = (min, 1) if kind is tir.MinOp else (max, -1)
         interval = Interval(*map(choose, a.interval, b.interval))
         atom = self._function_of(value, interval, lambda x, y: apply(kind, x, y), kind, a, b)
@@ -143,8 +149,11 @@ class Atoms:
         lengths: Sequence[Polynomial],
         terms: Sequence[Interval],
     ) -> Polynomial | None:
-        """`start`, plus any of some terms on each trip of a nest whose loops have these lengths."""
-        is_wide = RANGES[value.type].high >= INDEX.high  # Only then does the atom compute right.
+        """Returns `start` plus what a nest adds, if each iteration may add any of the `terms`.
+
+        `lengths` are the distances between the bounds of the nest's loops.
+        """
+        is_wide = RANGES[value.type].high >= INDEX.high  # The atom is computed as an index.
         if (
             not is_wide
             or len(lengths) > _MAX_AXES
@@ -165,7 +174,7 @@ class Atoms:
         return self.wrapped(value, start + added)
 
     def masked(self, value: SSAValue, a: Polynomial, b: Polynomial) -> Polynomial | None:
-        """a & b, which lies between 0 and each operand that is not negative."""
+        """Returns a & b, which lies between 0 and each operand that is not negative."""
         if not (masks := [x for x in (b, a) if x.interval.low >= 0]):
             return None
         atom = self.unknown(value, Interval(0, min(mask.interval.high for mask in masks)))
@@ -176,6 +185,7 @@ class Atoms:
     def either(
         self, value: SSAValue, a: Polynomial, b: Polynomial, given: Sequence[Sequence[Polynomial]]
     ) -> Polynomial:
+        """Returns an atom that equals a or b. `given` holds the facts of each of the two cases."""
         ends = (*a.interval, *b.interval)
         atom = self.unknown(value, Interval(min(ends), max(ends)))
         atom.cases, atom.given = (a, b), given

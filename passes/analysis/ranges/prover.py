@@ -15,23 +15,25 @@ _NARROW = Interval(-(2**32), 2**32)
 
 Rank = tuple[int, int]
 
-NONE: Rank = (-1, 0)
-"""Below the rank of every atom."""
+BEFORE_ALL_ATOMS: Rank = (-1, 0)
+"""A rank below that of every atom. A condition that may use no atom is True or False."""
 
 _MAX_STEPS = 200
-"""For one goal. It keeps the analysis linear in the size of the program."""
+"""The most steps that one goal may take. It keeps the analysis linear in the program's size."""
 
 _MAX_DEPTH = 24
 
 
 @dataclass(frozen=True)
 class Junction:
+    """A conjunction of conditions if `needs_all`, and otherwise a disjunction."""
+
     needs_all: bool
     parts: tuple["Condition", ...]
 
 
 Condition = bool | Polynomial | Junction
-"""A polynomial stands for the claim that it is at least 0."""
+"""A claim about atoms. A polynomial stands for the claim that it is at least 0."""
 
 
 def _join(needs_all: bool, conditions: Iterable[Condition]) -> Condition:
@@ -44,39 +46,50 @@ def _join(needs_all: bool, conditions: Iterable[Condition]) -> Condition:
             parts |= dict.fromkeys(condition.parts)
         else:
             parts[condition] = None
-    return Junction(needs_all, tuple(parts)) if len(parts) > 1 else next(iter(parts), needs_all)
+    if not parts:
+        return needs_all
+    joined = tuple(parts)
+    return joined[0] if len(joined) == 1 else Junction(needs_all, joined)
 
 
 def all_of(conditions: Iterable[Condition]) -> Condition:
+    """Returns the simplified conjunction. It stops consuming `conditions` at a False one."""
     return _join(True, conditions)
 
 
 def any_of(conditions: Iterable[Condition]) -> Condition:
+    """Returns the simplified disjunction. It stops consuming `conditions` at a True one."""
     return _join(False, conditions)
 
 
 def sufficient_parts(condition: Condition) -> list[Polynomial] | None:
-    """Polynomials that imply `condition` if each is at least 0, or None if nothing does."""
-    if not isinstance(condition, Junction):
-        return [condition] if isinstance(condition, Polynomial) else [] if condition else None
+    """Returns polynomials that imply `condition` if each is at least 0, or None if it is False."""
+    if isinstance(condition, bool):
+        return [] if condition else None
+    if isinstance(condition, Polynomial):
+        return [condition]
     parts = condition.parts if condition.needs_all else condition.parts[:1]
     return [x for part in parts for x in sufficient_parts(part) or ()]
 
 
 class Prover:
+    """Reduces goals to conditions on the atoms up to the rank `last`.
+
+    `facts_on` gives what holds of an atom at the current place, besides the atom's own facts.
+    """
+
     def __init__(
         self,
         facts_on: Callable[[Atom], Sequence[Polynomial]],
-        last: Rank = NONE,
+        last: Rank = BEFORE_ALL_ATOMS,
         for_any_data: bool = False,
     ):
-        """A condition may use the atoms up to the rank `last`."""
         self._facts_on, self._last, self._for_any_data = facts_on, last, for_any_data
         self._known: dict[tuple[Polynomial, Rank], Condition] = {}
         self._steps = 0
 
     def condition(self, goal: Polynomial) -> Condition:
-        """Something that implies `goal` ≥ 0."""
+        """Returns a condition that implies `goal` ≥ 0."""
         self._steps = 0
         return self._condition(goal, self._last, 0)
 
@@ -88,7 +101,7 @@ class Prover:
             assert goal.last is not None
             self._steps += 1
             if goal.last.rank <= last:
-                known = self._condition(goal, NONE, depth + 1) or goal
+                known = self._condition(goal, BEFORE_ALL_ATOMS, depth + 1) or goal
             elif self._steps > _MAX_STEPS or depth > _MAX_DEPTH:
                 return False
             else:
@@ -99,7 +112,7 @@ class Prover:
     def _eliminations(
         self, goal: Polynomial, x: Atom, last: Rank, depth: int
     ) -> Iterator[Condition]:
-        """Conditions without x that each imply the goal."""
+        """Yields conditions without x that each imply the goal."""
 
         def each_of(*goals: Polynomial, last: Rank = last) -> Condition:
             return all_of(self._condition(goal, last, depth) for goal in goals)
@@ -126,4 +139,6 @@ class Prover:
         if (exact := x.unwrapped) is not None:
             yield each_of(slope * exact + rest, exact - x.interval.low, -exact + x.interval.high)
         is_data = self._for_any_data and x.interval.within(_NARROW)
-        yield each_of(*(slope * end + rest for end in x.interval), last=last if is_data else NONE)
+        yield each_of(
+            *(slope * end + rest for end in x.interval), last=last if is_data else BEFORE_ALL_ATOMS
+        )

@@ -1,4 +1,4 @@
-"""The int sums that a loop carries."""
+"""Recognises the int sums that a loop carries, so that their results can be bounded."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ class Update(NamedTuple):
     op: tir.AddOp | tir.SubOp
     term: SSAValue
     inner: tuple[scf.ForOp, ...] = ()
-    """The loops that repeat it within one trip. Their bounds are the same on every trip."""
+    """The loops that repeat the op within one iteration. Their bounds are the same in each."""
 
     @property
     def sign(self) -> int:
@@ -25,7 +25,7 @@ class Update(NamedTuple):
 
 
 def updates_of(loop: scf.ForOp, position: int) -> list[Update] | None:
-    """All that a trip may do to a carried value, if that is only to add terms to it."""
+    """Returns all that an iteration may add to a carried value, or None if it does more."""
     block = loop.body.block
     sums: dict[SSAValue, list[Update]] = {block.args[position + 1]: []}
     for op in block.walk(region_first=True):
@@ -40,6 +40,7 @@ def updates_of(loop: scf.ForOp, position: int) -> list[Update] | None:
 def _leading_to(
     result: SSAValue, op: Operation, sums: dict[SSAValue, list[Update]]
 ) -> list[Update] | None:
+    """Returns the updates by which `result` comes from the running sum, or None if it does not."""
     if isinstance(op, tir.AddOp | tir.SubOp):
         if op.a in sums and op.b not in sums:
             return [*sums[op.a], Update(op, op.b)]

@@ -29,8 +29,8 @@ from ...analysis.nests import (
     writes,
 )
 from ...analysis.structure import LOOPS
-from ...utils.copying import inputs_of, needs, slice_of
-from ...utils.widener import is_elementwise
+from ...analysis.vectorizability import is_elementwise
+from ...utils.copying import backward_slice, free_values_of_all, inputs_of
 
 MIN_EXTENT, MIN_WORK = 4, 4096
 """Of each of i, j and k, and of their product. Below these, copying costs more than it saves."""
@@ -217,7 +217,7 @@ def _can_reorder(found: Contraction, accesses: Sequence[Access]) -> bool:
 
     def is_stable(values: Sequence[SSAValue], own: Sequence[Operation] = ()) -> bool:
         """Whether they can be computed again at any time, cheaply, apart from the ops `own`."""
-        ops = [op for op in slice_of(values, nest, sum.op.results) if op not in own]
+        ops = [op for op in backward_slice(values, nest, sum.op.results) if op not in own]
         inside = [x for op in ops for x in op.walk()]
         loads = filter(None, map(access_of, inside))
         fixed = not any(isinstance(x, LOOPS) or changes_state(x) for x in inside)
@@ -231,6 +231,8 @@ def _can_reorder(found: Contraction, accesses: Sequence[Access]) -> bool:
         late = levels[-1].first[len(prologue := prologue_of(levels[-1])) :]
         parts.append(prologue)
         initial = sum.op.operands[3:] if isinstance(sum.op, scf.ForOp) else []
-        ends = is_stable([*needs(levels[-1].last), *initial], late + levels[-1].last)
-    statements = all(is_stable(needs(ops), ops) for ops in parts if any(map(writes, ops)))
+        ends = is_stable([*free_values_of_all(levels[-1].last), *initial], late + levels[-1].last)
+    statements = all(
+        is_stable(free_values_of_all(ops), ops) for ops in parts if any(map(writes, ops))
+    )
     return ends and statements and is_scalar(sum.term.type) and is_stable([sum.term])

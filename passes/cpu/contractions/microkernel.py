@@ -22,7 +22,7 @@ from ...analysis.polynomial import Interval
 from ...analysis.ranges.atoms import RANGES
 from ...analysis.structure import BRANCHES, blocks_of
 from ...utils.building import exprs, load, loop, owner_of, values_of
-from ...utils.copying import Copier, slice_of
+from ...utils.copying import Copier, backward_slice
 from ...utils.marks import mark_finished
 from ...utils.reducing import COMBINERS, accumulator_type
 from ...utils.vectors import load_lanes, numbers, permute, store_lanes
@@ -86,7 +86,7 @@ class Microkernel:
             )
             return exprs(emit(copy))[0]
 
-        for op in slice_of([sum.term], found.nest, wide):
+        for op in backward_slice([sum.term], found.nest, wide):
             if any(x in wide for x in op.operands):
                 wide[op.results[0]] = widen(op)
         if isinstance(sum.op, tir.ReduceOp):

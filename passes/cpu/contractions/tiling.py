@@ -46,7 +46,7 @@ from ...utils.building import (
     store,
     when,
 )
-from ...utils.copying import Copier, needs, slice_of
+from ...utils.copying import Copier, backward_slice, free_values_of_all
 from ...utils.marks import BRIEF_TRIPS, TILED, TRIPS, mark, mark_cold, mark_finished
 from ...utils.reducing import identity
 from ...utils.vectors import GROUP_BYTES, load_columns, load_lanes, store_lanes
@@ -342,7 +342,7 @@ class _Tiling:
         copier = self._at(point, {sum.op.results[0]: total.cast(sum.op.results[0].type)})
         # What was loaded before the sum must not see the epilogue's stores.
         level = self._found.levels[-1]
-        needed = slice_of(needs(level.last), self._found.nest, sum.op.results)
+        needed = backward_slice(free_values_of_all(level.last), self._found.nest, sum.op.results)
         copier.run([op for op in level.first if op in needed] + level.last)
 
     def _pack_left(self, left: SSAValue, rows: Span, depth: Span) -> None:
@@ -411,7 +411,7 @@ class _Tiling:
 
 
 def _is_contiguous(factor: SSAValue, along: Axis, rather_than: Axis, nest: Operation) -> bool:
-    indices, ops = Indices(), (x for op in slice_of([factor], nest) for x in op.walk())
+    indices, ops = Indices(), (x for op in backward_slice([factor], nest) for x in op.walk())
     loads = list(filter(None, map(access_of, ops)))
     ones = [
         sum(indices.step(x, axis.variable) == 1 for x in loads) for axis in (along, rather_than)

@@ -19,6 +19,7 @@ from ....dialects.expr import Expr, build_op, const, minimum
 from ....dialects.tir.launch import WARP_SIZE
 from ....dialects.types import index, is_shared, lanes_of, scalar_of, ui32
 from ...analysis.accesses import Access, atomic_kind_of
+from ...analysis.vectorizability import is_contiguous
 from ...analysis.views import root_of
 from ...analysis.warp_uniformity import WarpStrides
 from ...utils.buffers import distance
@@ -26,7 +27,6 @@ from ...utils.building import before, branch, exprs, for_each, load, loop, store
 from ...utils.launches import bits_of, lowest_lane, one_by_one
 from ...utils.tiles import Transfer
 from ...utils.vectors import lane
-from ...utils.widener import is_contiguous
 from ..warps.flattening import FlatLaunch
 from .races import Races, State, Touch
 from .shadow import Cells, Kind, Shadow

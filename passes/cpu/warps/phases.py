@@ -61,7 +61,7 @@ class Common(Strides):
     def _visit_regions(self, op: Operation) -> bool:
         if op in self._cut:
             return super()._visit_regions(op)
-        self._vary(op.results)
+        self._make_varying(op.results)
         return False
 
     def _stride_of(self, op: Operation) -> Stride:

@@ -15,7 +15,7 @@ from ....dialects.expr import Expr, maximum, minimum
 from ....dialects.limits import MAX_EXTENT
 from ...analysis.polynomial import INDEX, Atom, Interval, Monomial, Polynomial, emit_polynomial
 from ...analysis.ranges import Condition, all_of
-from ...analysis.ranges.prover import NONE, Prover, Rank, any_of, sufficient_parts
+from ...analysis.ranges.prover import BEFORE_ALL_ATOMS, Prover, Rank, any_of, sufficient_parts
 
 _EARLY, _LATE = 0, 1
 _LAST_EARLY: Rank = (_EARLY, 1 << 62)
@@ -195,7 +195,7 @@ class Algebra:
                     pending.append(found[x])
         return list(found.values())
 
-    def _prover(self, facts: Iterable[Polynomial], last: Rank = NONE) -> Prover:
+    def _prover(self, facts: Iterable[Polynomial], last: Rank = BEFORE_ALL_ATOMS) -> Prover:
         known: dict[Atom | None, list[Polynomial]] = defaultdict(list)
         for fact in dict.fromkeys((*facts, *self._assumed)):
             known[fact.last].append(fact.tightened())
