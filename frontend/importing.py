@@ -1,4 +1,4 @@
-"""The way in for TVM's programs."""
+"""`from_tvm`, the entry to the importer of TVM's programs. Importing this does not need TVM."""
 
 import sys
 from typing import Any
@@ -10,7 +10,7 @@ from ..support.recursion import raised_recursion_limit
 
 
 def from_tvm(program: Any) -> ModuleOp:
-    """A PrimFunc as the function `main`, or each PrimFunc of an IRModule under its own name.
+    """Translates a PrimFunc to the function `main`, or each PrimFunc of an IRModule under its name.
 
     The functions take the same arguments. What cannot be translated raises `CompileError`.
     """

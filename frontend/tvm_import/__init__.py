@@ -1,12 +1,14 @@
-"""TVM's PrimFuncs as tir. Importing this needs `apache-tvm`.
+"""Translates TVM's PrimFuncs to tir. The modules of this package need `apache-tvm`.
 
 | Module | Its job |
 |---|---|
+| `function` | Translates one PrimFunc, with its parameters and its result |
 | `preparation` | Has TVM's own passes lower a schedule that needs it |
-| `scope` | What each of TVM's variables and buffers has become |
-| `expressions`, `calls` | Values |
-| `statements`, `blocks` | Loops, branches, launches and reductions |
-| `allocations`, `exits` | Buffers and views; `break`, `continue` and `return` |
-| `script` | The lines that errors point to |
-| `function` | Parameters and the result |
+| `scope` | Records what each of TVM's variables and buffers has become |
+| `expressions`, `calls` | Translate values |
+| `statements`, `blocks` | Translate loops, branches, launches and reductions |
+| `allocations` | Translates buffers and views |
+| `exits` | Translates `break`, `continue` and `return` |
+| `wrapping` | Removes the wraps of int32 arithmetic that cannot overflow |
+| `script` | Finds the lines of TVMScript that errors point to |
 """

@@ -1,8 +1,10 @@
-"""TVM's blocks. One that reduces may do so in any order, and so becomes a `tir.reduce`.
+"""Translates TVM's blocks. One that reduces may do so in any order, so it becomes a `tir.reduce`.
 
-for k in 0..n:
-  block:  init: c[i] = 0      =>   c[i] = reduce sum (k in 0..n): a[i, k]
-          c[i] += a[i, k]
+    for k in 0..n:
+      block:  init: c[i] = 0      =>   c[i] = reduce sum (k in 0..n): a[i, k]
+              c[i] += a[i, k]
+
+Any other block becomes its body, after its `init` under a test for the first iteration.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,6 +17,7 @@ from tvm.tirx import ForKind, IterVar
 from tvm_ffi import structural_equal
 
 from ...dialects.expr import Expr
+from ...dialects.scalars import Scalar
 from ...dialects.types import is_scalar, scalar_of
 from ...passes.utils.building import reduce, when
 from ...passes.utils.reducing import COMBINERS
@@ -24,7 +27,11 @@ from .expressions import Expressions
 from .scope import Node, kind_of, nodes_in, type_of
 
 Run = Callable[[Expressions, Node], None]
+"""`statements.run`, which is passed in because that module imports this one."""
+
 Counting = Callable[[Expressions, Node], AbstractContextManager[None]]
+"""`statements.counting`, which emits the header of a loop, and is passed in like `Run`."""
+
 
 _KINDS = {"Add": "sum", "Max": "max", "Min": "min"}
 
@@ -34,7 +41,7 @@ def _is_true(node: Node) -> bool:
 
 
 def _bind(e: Expressions, realize: Node, reducing: bool) -> list[Node]:
-    """Gives their values to the block's axes of one kind."""
+    """Binds either the block's reduction axes or its other axes, and returns those axes."""
     pairs = zip(realize.block.iter_vars, realize.iter_values, strict=True)
     chosen = [(x, value) for x, value in pairs if (x.iter_type == IterVar.CommReduce) == reducing]
     e.scope.values.update((axis.var, e.index(value)) for axis, value in chosen)
@@ -42,6 +49,7 @@ def _bind(e: Expressions, realize: Node, reducing: bool) -> list[Node]:
 
 
 def realize(e: Expressions, node: Node, run: Run) -> None:
+    """Emits a block where it stands, with its `init` under a test for the first iteration."""
     block = node.block
     with nullcontext() if _is_true(node.predicate) else when(e.value(node.predicate)):
         _bind(e, node, reducing=False)
@@ -57,16 +65,51 @@ def realize(e: Expressions, node: Node, run: Run) -> None:
 
 
 def _starts_with_init(loops: Sequence[Node], realize: Node) -> bool:
-    """`init` runs where each reduction axis is at its start, which need not be the first trip."""
-    first_trip = Analyzer()
+    """Returns whether the first iteration of `loops` is the one that runs the block's `init`.
+
+    `init` runs where each reduction axis is at its start, which may be in a later iteration.
+    """
+    first_iteration = Analyzer()
     for loop in loops:
-        first_trip.bind(loop.loop_var, loop.min)
+        first_iteration.bind(loop.loop_var, loop.min)
     pairs = zip(realize.block.iter_vars, realize.iter_values, strict=True)
     return all(
-        first_trip.can_prove_equal(value, axis.dom.min)
+        first_iteration.can_prove_equal(value, axis.dom.min)
         for axis, value in pairs
         if axis.iter_type == IterVar.CommReduce
     )
+
+
+def _variables(node: Node) -> set[Node]:
+    return set(nodes_in(node, lambda x: kind_of(x) == "Var"))
+
+
+def _are_reduction_loops(loops: Sequence[Node], realize: Node) -> bool:
+    """Returns whether `loops` run over exactly the reduction axes of a block, and in a box."""
+    counters = {loop.loop_var for loop in loops}
+    axes, used = set[Node](), set[Node]()
+    for axis, value in zip(realize.block.iter_vars, realize.iter_values, strict=True):
+        if axis.iter_type == IterVar.CommReduce:
+            axes.add(axis.var)
+            used |= _variables(value)
+        elif counters & _variables(value):
+            return False
+    if used != counters or axes & _variables(realize.block.init):
+        return False
+    bounds = [bound for loop in loops for bound in (loop.min, loop.extent)]
+    return not any(counters & _variables(bound) for bound in bounds)
+
+
+def _identity_in_tvm(kind: str, scalar: Scalar) -> float:
+    """Returns the value that TVM starts a reduction from, when it means no initial value.
+
+    For a float's max that is the lowest finite value, which would be the wrong result for −inf.
+    """
+    if kind == "sum":
+        return 0
+    if scalar.is_float:
+        return -scalar.max_finite if kind == "max" else scalar.max_finite
+    return scalar.lowest if kind == "max" else scalar.highest
 
 
 @dataclass(frozen=True)
@@ -78,38 +121,25 @@ class Reduction:
 
     @classmethod
     def at(cls, loop: Node) -> Self | None:
+        """Returns the reduction whose outermost loop is `loop`, if there is one."""
         loops, node = [], loop
         while kind_of(node) == "For" and node.kind == ForKind.SERIAL and node.step is None:
-            loops, node = [*loops, node], node.body
+            loops.append(node)
+            node = node.body
         if kind_of(node) != "SBlockRealize" or node.block.init is None or node.block.alloc_buffers:
             return None
-        counters = {x.loop_var for x in loops}
-
-        def variables(expression: Node) -> set[Node]:
-            return set(nodes_in(expression, lambda x: kind_of(x) == "Var"))
-
-        for axis, value in zip(node.block.iter_vars, node.iter_values, strict=True):
-            used = variables(value)
-            if not (
-                used <= counters
-                if axis.iter_type == IterVar.CommReduce
-                else used.isdisjoint(counters)
-            ):
-                return None
-        axes = {x.var for x in node.block.iter_vars if x.iter_type == IterVar.CommReduce}
-        if axes & variables(node.block.init):
+        if not (_is_true(node.predicate) and _are_reduction_loops(loops, node)):
             return None
-        reduced = {x for value in node.iter_values for x in variables(value)}
-        bounds = {x for inner in loops for n in (inner.min, inner.extent) for x in variables(n)}
-        fits = _is_true(node.predicate) and counters <= reduced and counters.isdisjoint(bounds)
-        return cls(loops, node) if fits and _starts_with_init(loops, node) else None
+        return cls(loops, node) if _starts_with_init(loops, node) else None
 
     def emit(self, e: Expressions, run: Run, counting: Counting) -> None:
+        """Emits a `tir.reduce` for a sum, a max or a min, and otherwise `init` and then loops."""
         _bind(e, self.realize, reducing=False)
         block = self.realize.block
         if (term := self._term(e)) is not None:
             with e.script.at(block.body):
-                return self._reduce(e, _KINDS[kind_of(block.body.value)], term)
+                self._reduce(e, _KINDS[kind_of(block.body.value)], term)
+            return
         run(e, block.init)
         with ExitStack() as nest:
             for loop in self.loops:
@@ -118,7 +148,7 @@ class Reduction:
             run(e, block.body)
 
     def _term(self, e: Expressions) -> Node | None:
-        """What the body adds to the element that `init` sets, if it does no more."""
+        """Returns what the body combines into the element that `init` sets, if it does no more."""
         init, body = self.realize.block.init, self.realize.block.body
         if {kind_of(init), kind_of(body)} != {"BufferStore"} or kind_of(body.value) not in _KINDS:
             return None
@@ -148,12 +178,8 @@ class Reduction:
             return [e.value(term)]
 
         ranges = [(e.size(x.min), e.size(x.min) + e.size(x.extent)) for x in self.loops]
-        total, scalar = reduce(kind, ranges, type, body), scalar_of(type)
-        # TVM starts a float's max from the lowest finite value, which is wrong for −inf.
-        bound = scalar.max_finite if scalar.is_float else scalar.highest
-        identity = {"sum": 0, "max": -bound if scalar.is_float else scalar.lowest, "min": bound}[
-            kind
-        ]
+        total = reduce(kind, ranges, type, body)
+        identity = _identity_in_tvm(kind, scalar_of(type))
         if kind_of(init.value) not in ("IntImm", "FloatImm") or init.value.value != identity:
             total = COMBINERS[kind](e.value(init.value), total)
         e.store(total, init.buffer, init.indices, init)

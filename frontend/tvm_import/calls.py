@@ -1,4 +1,4 @@
-"""TVM's builtins. Most are ops of the same name."""
+"""Translates the calls of TVM's builtins. Most become the tir op of the same name."""
 
 import math
 from collections.abc import Callable
@@ -56,6 +56,8 @@ _BUILTINS: dict[str, Builtin] = {}
 
 
 def _builtin(*names: str) -> Callable[[Builtin], Builtin]:
+    """Registers a function as the translation of the builtins with these names."""
+
     def register(function: Builtin) -> Builtin:
         _BUILTINS.update(dict.fromkeys(names, function))
         return function
@@ -64,7 +66,7 @@ def _builtin(*names: str) -> Callable[[Builtin], Builtin]:
 
 
 def call(e: Expressions, node: Node) -> Expr | None:
-    """None for a builtin that gives nothing."""
+    """Emits a call of a builtin, and returns its result, or None if it has no result."""
     if (name := op_name(node)) is None:
         raise Unsupported(node, "a call of another function")
     if name in _BUILTINS:
@@ -79,27 +81,32 @@ def call(e: Expressions, node: Node) -> Expr | None:
 def _emit(
     op: type[Operation], operands: list[Expr], type: Attribute | None, **names: str
 ) -> Expr | None:
+    """Emits an op with at most one result, whose properties are the strings in `names`."""
     properties: dict[str, Attribute] = {key: StringAttr(name) for key, name in names.items()}
     new = op.create(
         operands=values_of(operands), result_types=[type] if type else [], properties=properties
     )
-    return next(iter(exprs(emit(new))), None)
+    results = emit(new)
+    return Expr(results[0]) if results else None
 
 
 def _result_type(node: Node) -> Attribute | None:
     return None if str(getattr(node.ty, "dtype", "handle")) in ("", "void") else type_of(node)
 
 
-@_builtin("isnan", "isinf", "isfinite")
-def _classify(e: Expressions, node: Node) -> Expr:
-    x, name = e.value(node.args[0]), op_name(node)
-    return (
-        isnan(x)
-        if name == "isnan"
-        else abs(x) == math.inf
-        if name == "isinf"
-        else abs(x) < math.inf
-    )
+@_builtin("isnan")
+def _is_nan(e: Expressions, node: Node) -> Expr:
+    return isnan(e.value(node.args[0]))
+
+
+@_builtin("isinf")
+def _is_infinite(e: Expressions, node: Node) -> Expr:
+    return abs(e.value(node.args[0])) == math.inf
+
+
+@_builtin("isfinite")
+def _is_finite(e: Expressions, node: Node) -> Expr:
+    return abs(e.value(node.args[0])) < math.inf
 
 
 @_builtin("clz")
@@ -112,7 +119,7 @@ def _leading_zeros(e: Expressions, node: Node) -> Expr:
 
 
 def _operands(e: Expressions, node: Node) -> list[Expr]:
-    """Each with the lanes of the result."""
+    """Emits the call's arguments, each broadcast to the lanes of its result."""
     lanes = lanes_of(type_of(node))
     return [x if x.lanes else x.broadcast(lanes) for x in map(e.value, node.args)]
 
@@ -136,7 +143,7 @@ def _scale(e: Expressions, node: Node) -> Expr:
 
 
 @_builtin("undef")
-def _anything(e: Expressions, node: Node) -> Expr:
+def _undefined(e: Expressions, node: Node) -> Expr:
     return const(0, type_of(node))
 
 
@@ -151,7 +158,7 @@ def _ignore(e: Expressions, node: Node) -> None:
 
 
 def data_of(node: Node) -> Node | None:
-    """The buffer, if `node` is the address of one's memory."""
+    """Returns the buffer whose address `node` is, or None if it is anything else."""
     return node.args[0] if op_name(node) == "buffer_data" else None
 
 
@@ -187,7 +194,7 @@ def _atomic_add(e: Expressions, node: Node) -> Expr:
 
 @_builtin("tvm_access_ptr")
 def _access_pointer(e: Expressions, node: Node) -> Expr:
-    """TVM's extent may reach past the buffer, so it is not held to that."""
+    """Emits the address of an element. TVM's extent is ignored, since it may overrun the buffer."""
     element, data, offset, *_ = node.args
     if (var := data_of(data)) is None or type_of(element) != type_of(var, var.ty.dtype):
         raise Unsupported(node, "a tvm_access_ptr into anything but a buffer of its own type")
@@ -196,20 +203,17 @@ def _access_pointer(e: Expressions, node: Node) -> Expr:
 
 @_builtin("tvm_stack_make_array")
 def _tensor(e: Expressions, node: Node) -> Expr:
-    """A memref, which a packed call passes as a tensor."""
+    """Emits the memref that a packed call will pass as a tensor."""
     data, shape, strides, _, element, offset = node.args
     if op_name(shape) != "tvm_stack_make_shape" or any(
         kind_of(x) != "IntImm" or x.value for x in (strides, offset)
     ):
         raise Unsupported(node, "a tensor with strides or an offset")
     var, type = data_of(data), type_of(element)
-    is_whole = var is not None and structural_equal(var.ty.shape, shape.args)
-    if (
-        is_whole
-        and (buffer := e.buffer(var, node)).strides is None
-        and type == element_type(buffer.memory.type)
-    ):
-        return Expr(buffer.memory)
+    if var is not None and structural_equal(var.ty.shape, shape.args):
+        buffer = e.buffer(var, node)
+        if buffer.strides is None and type == element_type(buffer.memory.type):
+            return Expr(buffer.memory)
     view = MemRefType(type, [DYNAMIC_INDEX] * len(shape.args))
     return build_op(tir.DeclBufferOp, view, e.value(data), *map(e.index, shape.args))
 
@@ -223,22 +227,27 @@ _CALLS = {
 
 
 def evaluate(e: Expressions, node: Node) -> None:
-    """TVM gives a packed call the type int32, but as a statement it may return anything."""
+    """Emits an expression that stands as a statement."""
     if op_name(node) == "tvm_call_packed":
-        _call_by_name(e, node, is_used=False)
+        # TVM gives every packed call the type int32, but an unused result may be anything.
+        _call_by_name(e, node, None)
+    elif kind_of(node) == "Call":
+        e.call(node)
     else:
-        (e.call if kind_of(node) == "Call" else e.wide)(node)
+        e.wide(node)
 
 
-def _call_by_name(e: Expressions, node: Node, is_used: bool = True) -> Expr | None:
+@_builtin(*_CALLS)
+def _call_for_result(e: Expressions, node: Node) -> Expr | None:
+    return _call_by_name(e, node, _result_type(node))
+
+
+def _call_by_name(e: Expressions, node: Node, type: Attribute | None) -> Expr | None:
     name, *arguments = node.args
     if kind_of(name) != "StringImm":
         raise Unsupported(node, "a callee that is not a name")
-    operands, type = list(map(e.value, arguments)), _result_type(node) if is_used else None
+    operands = list(map(e.value, arguments))
     return _emit(_CALLS[op_name(node) or ""], operands, type, callee=name.value)
-
-
-_builtin(*_CALLS)(_call_by_name)
 
 
 @_builtin("call_llvm_intrin", "call_llvm_pure_intrin")
@@ -282,7 +291,7 @@ def _barrier(e: Expressions, node: Node) -> None:
 
 @_builtin("tvm_thread_allreduce")
 def _allreduce(e: Expressions, node: Node) -> None:
-    """Its arguments are n, n values, a condition, n elements for the results, and the axes."""
+    """Emits an allreduce from its count n, n values, a condition, n destinations and its axes."""
     if (reducer := e.scope.reducer) is None:
         raise Unsupported(node, "a tvm_thread_allreduce outside a reduce_scope")
     count, arguments = node.args[0].value, list(node.args)[1:]
@@ -309,6 +318,7 @@ def _allreduce(e: Expressions, node: Node) -> None:
 
 
 def _tile(e: Expressions, data: Node, number: Node) -> list[Expr]:
+    """Returns the two operands that name a tile: its fragment, and its number in that."""
     if (var := data_of(data)) is None or var not in e.scope.fragments:
         raise Unsupported(data, "a matrix op on anything but a wmma buffer")
     return [e.scope.fragments[var], e.index(number)]

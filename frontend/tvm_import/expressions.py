@@ -1,14 +1,15 @@
-"""TVM's expressions as values.
+"""Translates TVM's expressions to values.
 
 A value wraps in its type, as in TVM. An index is computed in 64 bits, so that the offsets of a
-large buffer do not wrap and the range analysis sees through them. That goes only for its sums and
-products: what it divides, compares or casts is a value.
+large buffer do not wrap and the range analysis sees through them. That holds only for the sums and
+products in an index: whatever it divides, compares or casts is a value, and wraps.
 
-Guards and bindings are values that the range analysis must see through too. So int32 arithmetic on
-counters and sizes is done there on indices and then wrapped, and `wrapping` removes the idle wraps.
+The range analysis must also see through guards and bindings. So their int32 arithmetic on counters
+and sizes is done on indices and then wrapped, and `wrapping` removes the redundant wraps.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from xdsl.dialects.builtin import StringAttr, i1, i64
 from xdsl.ir import Block, SSAValue
@@ -24,7 +25,8 @@ from .script import Script
 from .wrapping import wrap
 
 _MODULAR = {"Add": tir.AddOp, "Sub": tir.SubOp, "Mul": tir.MulOp}
-"""The low bits of their results depend only on those of their operands."""
+"""The ops whose results' low bits depend only on the low bits of their operands."""
+
 
 _ON_INDICES = _MODULAR | {
     "Div": tir.DivOp,
@@ -56,7 +58,7 @@ _INDEX_TYPES = ("int32", "int64")
 
 
 def _needs_guard(node: Node) -> bool:
-    """Whether it could do harm to compute it where its value is not wanted."""
+    """Returns whether computing `node` could do harm where its value is not wanted."""
 
     def acts(inner: Node) -> bool:
         name = op_name(inner) or ""
@@ -73,17 +75,23 @@ def _is_unit_ramp(node: Node) -> bool:
     return kind_of(node) == "Ramp" and kind_of(node.stride) == "IntImm" and node.stride.value == 1
 
 
-def lazily(cond: Expr, *arms: Callable[[], Expr]) -> Expr:
+def select_lazily(cond: Expr, then: Callable[[], Expr], otherwise: Callable[[], Expr]) -> Expr:
+    """Emits a select that computes only the operand that it picks."""
+    arms = then, otherwise
     return Expr(branch(cond, [Block(), Block()], lambda number: [arms[number]().value])[0])
 
 
 class Expressions:
+    """Emits the expressions of one function. The rest of the importer passes it around as `e`."""
+
     def __init__(self, call: Callable[["Expressions", Node], Expr | None], script: Script):
-        self.scope, self.script, self.call = Scope(), script, lambda node: call(self, node)
+        """`call` is `calls.call`, which is passed in because that module imports this one."""
+        self.scope, self.script = Scope(), script
+        self.call = partial(call, self)
         self.wraps: set[SSAValue] = set()
 
     def value(self, node: Node) -> Expr:
-        """In the type that TVM gives it."""
+        """Emits `node` in the type that TVM gives it."""
         if _is_index_arithmetic(node):
             return apply(_ON_INDICES[kind_of(node)], self.value(node.a), self.value(node.b))
         if kind_of(node) == "Cast" and _is_index_arithmetic(node.value):
@@ -92,6 +100,7 @@ class Expressions:
         return x.cast(type_of(node)) if x.type == index else x
 
     def index(self, node: Node) -> Expr:
+        """Emits `node` as an `index`, with sums and products that do not wrap at 32 bits."""
         if not _is_index_arithmetic(node):
             return self.wide(node).cast(index)
         a, b = self.index(node.a), self.index(node.b)
@@ -100,21 +109,23 @@ class Expressions:
         return apply(_ON_INDICES[kind_of(node)], a, b)
 
     def _wrapped(self, node: Node, x: Expr) -> Expr:
-        """The value of `node`, from an x that may have overflowed its type."""
+        """Returns the value of `node`, given an x for it that may have overflowed its type."""
         if x.type == index and kind_of(node) in _MODULAR and str(node.ty.dtype) == "int32":
-            self.wraps.add((x := wrap(x)).value)
+            x = wrap(x)
+            self.wraps.add(x.value)
         return x
 
     def _low_bits(self, node: Node) -> Expr:
-        """As `wide`, but an `index` is right only in the bits that the node's type has."""
+        """Emits `node` as `wide` does, but an `index` is right only in the bits of its type."""
         kind = kind_of(node)
         return self._binary(node, kind) if kind in _MODULAR else self.wide(node)
 
     def size(self, node: Node) -> Index:
+        """Returns `node` as a Python int if it is a constant, and otherwise emits an `index`."""
         return node.value if kind_of(node) == "IntImm" else self.index(node)
 
     def wide(self, node: Node) -> Expr:
-        """Its value, as an `index` if it is computed from counters and sizes alone."""
+        """Emits the value of `node`, as an `index` if it depends on counters and sizes alone."""
         match kind := kind_of(node):
             case "IntImm" if str(node.ty.dtype) in _INDEX_TYPES:
                 return const(node.value, index)
@@ -139,12 +150,11 @@ class Expressions:
             case "Not" | "BitwiseNot":
                 return ~self.value(node.a)
             case "And" | "Or" if type_of(node) == i1 and _needs_guard(node.b):
-                arms = lambda: self.value(node.b), lambda: const(kind == "Or", i1)
-                return lazily(self.value(node.a), *arms[:: 1 if kind == "And" else -1])
+                return self._short_circuit(node)
             case _ if kind in _BINARY:
                 return self._wrapped(node, self._binary(node, kind))
             case _ if kind in _COMPARISONS:
-                a, b = self._alike(node.a, node.b)
+                a, b = self._in_one_type(node.a, node.b)
                 return build_op(_COMPARISONS[kind], type_of(node), a, b)
             case "Select":
                 return self._choose(node.condition, node.true_value, node.false_value)
@@ -166,7 +176,15 @@ class Expressions:
             case _:
                 raise Unsupported(node)
 
-    def _alike(self, a: Node, b: Node, is_modular: bool = False) -> tuple[Expr, Expr]:
+    def _short_circuit(self, node: Node) -> Expr:
+        """Emits an `And` or an `Or` that computes its second operand only if that matters."""
+        first, second = self.value(node.a), partial(self.value, node.b)
+        if kind_of(node) == "And":
+            return select_lazily(first, second, lambda: const(False, i1))
+        return select_lazily(first, lambda: const(True, i1), second)
+
+    def _in_one_type(self, a: Node, b: Node, is_modular: bool = False) -> tuple[Expr, Expr]:
+        """Emits two operands, both as indices if both can be, and otherwise in TVM's type."""
         x, y = map(self._low_bits if is_modular else self.wide, (a, b))
         if x.type == y.type:
             return x, y
@@ -176,18 +194,18 @@ class Expressions:
         if kind not in _ON_INDICES:
             a = self.value(node.a)
             return apply(_BINARY[kind], a, self.value(node.b).cast(a.type))
-        a, b = self._alike(node.a, node.b, is_modular=kind in _MODULAR)
+        a, b = self._in_one_type(node.a, node.b, is_modular=kind in _MODULAR)
         if kind.startswith("Floor") and a.scalar.is_float:
             quotient = apply(tir.FloorOp, a / b)
             return quotient if kind == "FloorDiv" else a - quotient * b
         return apply(_BINARY[kind], a, b)
 
     def _choose(self, cond: Node, a: Node, b: Node) -> Expr:
-        """TVM too keeps a `Select` from loading what its condition rules out."""
+        """Emits a select. As in TVM, it does not load what its condition rules out."""
         test = self.value(cond)
         if test.lanes is None and (_needs_guard(a) or _needs_guard(b)):
-            return lazily(test, lambda: self.value(a), lambda: self.value(b))
-        x, y = self._alike(a, b)
+            return select_lazily(test, lambda: self.value(a), lambda: self.value(b))
+        x, y = self._in_one_type(a, b)
         return select(test if test.lanes else test.broadcast(x.lanes), x, y)
 
     def _shuffle(self, node: Node) -> Expr:
@@ -203,6 +221,7 @@ class Expressions:
         return result
 
     def buffer(self, var: Node, user: Node) -> Buffer:
+        """Returns what the buffer `var` has become, or blames `user` if it is not in memory."""
         if var not in self.scope.buffers:
             raise Unsupported(user, f"this use of the buffer {var.name}")
         return self.scope.buffers[var]
@@ -210,7 +229,7 @@ class Expressions:
     def _place(
         self, buffer: Buffer, indices: Sequence[Node]
     ) -> tuple[list[Expr], int | None, Expr | None]:
-        """The position, the lanes, and a mask if the lanes do not lie side by side."""
+        """Returns an access's position, its lanes, and a mask if those are not side by side."""
         lanes = lanes_of(type_of(indices[-1])) if indices else None
         if lanes and _is_unit_ramp(indices[-1]) and is_one((buffer.strides or [1])[-1]):
             start = [*indices[:-1], indices[-1].base]
@@ -226,9 +245,11 @@ class Expressions:
         return load_lanes(buffer.memory, position, lanes, mask)
 
     def store(self, x: Expr, var: Node, indices: Sequence[Node], user: Node) -> None:
+        """Emits a store of `x` to the buffer `var`, for the statement `user`."""
         buffer = self.buffer(var, user)
         position, lanes, mask = self._place(buffer, list(indices))
         x = x.cast(element_type(buffer.memory.type))
         if lanes is None:
-            return store(x, buffer.memory, position)
-        store_lanes(x, buffer.memory, position, mask)
+            store(x, buffer.memory, position)
+        else:
+            store_lanes(x, buffer.memory, position, mask)

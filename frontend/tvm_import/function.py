@@ -1,4 +1,4 @@
-"""A PrimFunc as a function with the same arguments."""
+"""Translates a PrimFunc to a function with the same arguments."""
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, ModuleOp, NoneAttr, StridedLayoutAttr
@@ -8,6 +8,7 @@ from ...dialects.diagnostics import CompileError
 from ...dialects.expr import Expr, const, emit, require
 from ...dialects.types import index, is_buffer
 from ...dialects.verifier import find_mistakes
+from ...passes.utils.buffers import zeros
 from ...passes.utils.building import emit_extent, load
 from ..values.building import into, name_value
 from . import exits
@@ -18,15 +19,16 @@ from .preparation import prepared
 from .scope import Buffer, Node, Unsupported, kind_of, nodes_in, strides_of, type_of
 from .script import Script
 from .statements import run
-from .wrapping import remove_idle_wraps
+from .wrapping import remove_redundant_wraps
 
 
 def translate(name: str, original: Node) -> func.FuncOp:
+    """Returns the function for a PrimFunc, or raises a `CompileError` that quotes its script."""
     script = Script(original, f"<TVMScript of {name}>")
     try:
         if (function := prepared(original)) is not original:
             script = Script(function, f"<lowered TVMScript of {name}>")
-        block = Block(arg_types=list(map(_type, function.params)))
+        block = Block(arg_types=list(map(_parameter_type, function.params)))
         with into(block):
             e = Expressions(call, script)
             _bind_parameters(e, list(zip(function.params, block.args, strict=True)))
@@ -38,17 +40,18 @@ def translate(name: str, original: Node) -> func.FuncOp:
     if mistakes := find_mistakes(ModuleOp([op])):
         raise CompileError(*map(script.quoted, mistakes))
     op.detach()
-    remove_idle_wraps(op, e.wraps)
+    remove_redundant_wraps(op, e.wraps)
     return op
 
 
 def _run_body(e: Expressions, function: Node) -> list[SSAValue]:
+    """Emits the body of a PrimFunc, and returns its result, if it has one."""
     if not (returns := nodes_in(function.body, lambda x: kind_of(x) == "Return")):
         run(e, function.body)
         return []
     is_declared = kind_of(function.ret_type) == "PrimType"
     type = type_of(returns[0].value, function.ret_type if is_declared else None)
-    e.scope.result = exits.new_slot(type)
+    e.scope.result = zeros(type, [])
     with exits.left_by(e.scope, "Return"):
         run(e, function.body)
     return [load(e.scope.result, []).value]
@@ -58,7 +61,7 @@ def _static(sizes: Node) -> list[int | None]:
     return [n.value if kind_of(n) == "IntImm" else None for n in sizes]
 
 
-def _type(var: Node) -> Attribute:
+def _parameter_type(var: Node) -> Attribute:
     if kind_of(var.ty) != "BufferType":
         return type_of(var)
     if _static([var.ty.elem_offset])[0]:
@@ -69,14 +72,18 @@ def _type(var: Node) -> Attribute:
 
 
 def _bind_parameters(e: Expressions, parameters: list[tuple[Node, SSAValue]]) -> None:
-    """A variable takes the first size that it stands for. Every other size must then agree."""
+    """Binds the parameters, and the variables in their shapes and strides.
+
+    A variable takes the first size that it stands for, and every other size is checked at run time.
+    """
     sizes: list[tuple[str, Node, Expr]] = []
     for number, (var, value) in enumerate(parameters, 1):
         name_value(value, var.name)
         if not is_buffer(value.type):
             e.scope.values[var] = Expr(value)
             continue
-        e.scope.buffers[var], whose = Buffer(value), f"of argument {number} ({var.name})"
+        e.scope.buffers[var] = Buffer(value)
+        whose = f"of argument {number} ({var.name})"
         for axis, n in enumerate(var.ty.shape):
             if kind_of(n) != "IntImm":
                 sizes.append((f"the extent of axis {axis} {whose}", n, emit_extent(value, axis)))

@@ -8,7 +8,7 @@ order.
 from tvm import IRModule, s_tir, tirx
 from tvm.sym import Analyzer
 
-from .scope import Node, Unsupported, kind_of, nodes_in
+from .scope import Node, Unsupported, kind_of, nodes_in, outermost_in
 
 _TO_LOOPS = (
     s_tir.transform.LowerCrossThreadReduction,
@@ -21,9 +21,15 @@ _TO_LOOPS = (
     s_tir.transform.LowerMatchBuffer,
     s_tir.transform.LowerOpaqueBlock,
 )
+"""TVM's passes that turn scheduled blocks into plain loops and buffers."""
+
 
 _FROM_LAUNCHES = (s_tir.transform.UnifyThreadBinding, s_tir.transform.LowerOpaqueBlock)
-"""These mark the virtual threads. The others may fail on buffers that are flat already."""
+"""The passes for a function that has no blocks left, which only mark its virtual threads.
+
+The rest of `_TO_LOOPS` may fail on buffers that are flat already.
+"""
+
 
 _FOR_THREADS = (
     tirx.transform.FlattenBuffer,
@@ -31,42 +37,49 @@ _FOR_THREADS = (
     lambda: s_tir.transform.ThreadSync("shared"),
     lambda: s_tir.transform.ThreadSync("shared.dyn"),
 )
+"""The passes that expand virtual threads, and put barriers between real ones."""
 
 
 def _is_block(node: Node) -> bool:
     return kind_of(node) == "SBlock"
 
 
-def _is_binding(node: Node) -> bool:
+def _is_thread_loop(node: Node) -> bool:
+    """Returns whether `node` is a loop that a schedule has bound to a thread axis."""
     return kind_of(node) == "For" and node.kind == tirx.ForKind.THREAD_BINDING
 
 
-def _is_bound(node: Node) -> bool:
-    is_axis = kind_of(node) == "AttrStmt" and node.attr_key in ("thread_extent", "virtual_thread")
-    return is_axis or _is_binding(node)
+def _is_thread_axis(node: Node) -> bool:
+    """Returns whether `node` is a thread loop, or the attribute that TVM lowers one to."""
+    if kind_of(node) == "AttrStmt":
+        return node.attr_key in ("thread_extent", "virtual_thread")
+    return _is_thread_loop(node)
 
 
-def _is_scheduled(node: Node) -> bool:
+def _needs_lowering(node: Node) -> bool:
     if kind_of(node) == "For" and node.kind in (tirx.ForKind.PARALLEL, tirx.ForKind.VECTORIZED):
-        return len(nodes_in(node, _is_block)) > 1  # Each trip needs buffers of its own.
-    return _is_bound(node) or (_is_block(node) and bool(node.match_buffers))
+        return len(nodes_in(node, _is_block)) > 1  # Each iteration needs buffers of its own.
+    return _is_thread_axis(node) or (_is_block(node) and bool(node.match_buffers))
 
 
 def _check_layouts(function: Node) -> None:
-    """TVM's passes would drop them without a word."""
+    """Refuses a buffer with a layout, which TVM's passes would silently drop."""
     for var in nodes_in(function, lambda x: kind_of(x) == "Var" and kind_of(x.ty) == "BufferType"):
         if var.ty.layout is not None and not var.ty.layout.is_trivial():
             raise Unsupported(var, f"the layout {var.ty.layout}")
 
 
-def _check_bindings(function: Node) -> None:
-    """TVM's passes would start each from 0, and give all of a launch's the extent of the first."""
+def _check_thread_loops(function: Node) -> None:
+    """Refuses the thread loops that TVM's passes would silently change.
+
+    Those passes start each loop from 0, and give all the loops of one axis the same extent.
+    """
     are_equal = Analyzer().can_prove_equal
-    for outer in nodes_in(function.body, _is_binding):
-        if kind_of(outer.min) != "IntImm" or outer.min.value:
-            raise Unsupported(outer, "a thread binding that does not start from 0")
+    for launch in outermost_in(function.body, _is_thread_loop):
         extents: dict[str, Node] = {}
-        for loop in nodes_in(outer, _is_binding):
+        for loop in nodes_in(launch, _is_thread_loop):
+            if kind_of(loop.min) != "IntImm" or loop.min.value:
+                raise Unsupported(loop, "a thread binding that does not start from 0")
             tag = loop.thread_binding.thread_tag
             first = extents.setdefault(tag, loop.extent)
             if not (tag.startswith("vthread") or are_equal(first, loop.extent)):
@@ -74,15 +87,18 @@ def _check_bindings(function: Node) -> None:
 
 
 def prepared(function: Node) -> Node:
+    """Returns `function` itself, or its lowered form if its schedule needs TVM's passes."""
     _check_layouts(function)
-    if not nodes_in(function.body, _is_scheduled):
+    if not nodes_in(function.body, _needs_lowering):
         return function
-    _check_bindings(function)
+    _check_thread_loops(function)
     module = IRModule({"main": function})
-    is_lowered = not nodes_in(function.body, lambda x: _is_block(x) or _is_binding(x))
+    is_lowered = not nodes_in(function.body, lambda x: _is_block(x) or _is_thread_loop(x))
     steps = _FROM_LAUNCHES if is_lowered else _TO_LOOPS
+    if nodes_in(function.body, _is_thread_axis):
+        steps += _FOR_THREADS
     try:
-        for step in steps + (_FOR_THREADS if nodes_in(function.body, _is_bound) else ()):
+        for step in steps:
             module = step()(module)
     except (RuntimeError, TypeError, ValueError) as error:
         raise Unsupported(function, "a schedule that TVM cannot lower", error) from error

@@ -1,4 +1,4 @@
-"""A function's TVMScript, to whose lines its errors point, when it is compiled and when it runs."""
+"""Prints a function as TVMScript, so that compile-time and run-time errors can point to lines."""
 
 import re
 from collections.abc import Iterator
@@ -16,16 +16,22 @@ from .scope import Node, Unsupported, kind_of, nodes_in
 _MARKED = re.compile(r"(.*?) *# @(\d+)")
 
 _UNMARKED = ("SeqStmt", "AllocBuffer", "DeclBuffer")
-"""These may share a line with another statement, and TVM prints only one mark on a line."""
+"""The statements that get no mark: they may share a line, and TVM prints one mark to a line."""
 
 
 class Script:
+    """The TVMScript of one function, which is printed when a line is first needed."""
+
     def __init__(self, function: Node, name: str):
         self._function, self._name = function, name
 
     @cached_property
     def _printed(self) -> tuple[list[str], dict[Node, int]]:
-        """The lines, and each statement's. A mark comes after a statement, or above its body."""
+        """The lines of the script, and the number of each statement's line.
+
+        The numbers come from having TVM print a comment, the mark, after each statement or above
+        its body. The marks are then taken out again.
+        """
         nodes = nodes_in(
             self._function.body, lambda x: isinstance(x, Stmt) and kind_of(x) not in _UNMARKED
         )
@@ -37,14 +43,19 @@ class Script:
         for line in text.splitlines():
             if marked := _MARKED.fullmatch(line):
                 numbers[nodes[int(marked[2])]] = len(lines) + 1
-                lines += filter(None, [marked[1]])
+                if code := marked[1]:
+                    lines.append(code)
             else:
                 lines.append(line)
         return lines, numbers
 
     @contextmanager
     def at(self, statement: Node) -> Iterator[None]:
-        """One that has no line of its own, as in a `grid`, stays at that of the one around it."""
+        """Gives the ops that are emitted inside the location of `statement`.
+
+        A statement with no line of its own, as in a `grid`, keeps the location of the one around
+        it.
+        """
         lines, numbers = self._printed
         if (number := numbers.get(statement)) is None:
             yield
@@ -55,12 +66,13 @@ class Script:
             yield
 
     def quoted(self, mistake: Diagnostic) -> Diagnostic:
+        """Returns `mistake` with the line of the script that it points to."""
         if not isinstance(mistake.where, Position):
             return replace(mistake, where=self._name)
         return replace(mistake, source_line=self._printed[0][mistake.where.line - 1])
 
     def underlined(self, error: Unsupported) -> Diagnostic:
-        """TVM draws carets under a node, in a line of their own."""
+        """Returns the diagnostic for `error`, placed where TVM draws carets under its node."""
         lines = self._function.script(obj_to_underline=[error.node]).splitlines()
         lines = lines[lines.index(self._printed[0][0]) :]  # Before that comes a path to the node.
         for number, line in enumerate(lines):

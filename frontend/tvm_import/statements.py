@@ -1,4 +1,4 @@
-"""TVM's statements as ops."""
+"""Translates TVM's statements to ops."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,13 +13,22 @@ from ...dialects.expr import Expr, const, require
 from ...dialects.tir.control import ERROR_KINDS
 from ...dialects.tir.launch import THREAD_TAGS
 from ...dialects.types import element_type
-from ...passes.utils.building import as_expr, branch, for_each, owner_of, repeat_while, store, when
+from ...passes.utils.building import (
+    Body,
+    as_expr,
+    branch,
+    for_each,
+    owner_of,
+    repeat_while,
+    store,
+    when,
+)
 from ...passes.utils.launches import Launch, bound_loop
 from ..values.building import name_value
 from . import blocks, exits
 from .allocations import allocate, declare
 from .calls import evaluate
-from .expressions import Expressions, lazily
+from .expressions import Expressions, select_lazily
 from .scope import Node, Unsupported, is_one, kind_of, nodes_in
 
 _KINDS = {
@@ -33,7 +42,7 @@ _THREAD_EXTENT = "thread_extent"
 
 
 def run(e: Expressions, node: Node, around: Node = None) -> None:
-    """`around` is the sequence that `node` stands in."""
+    """Emits a statement. `around` is the sequence that it stands in, if there is one."""
     try:
         with e.script.at(node):
             _run(e, node, around)
@@ -54,7 +63,7 @@ def _run(e: Expressions, node: Node, around: Node) -> None:
             if kind_of(node) == "Return" and (result := e.scope.result) is not None:
                 store(e.value(node.value).cast(element_type(result.type)), result, [])
             exits.jump(e.scope, node)
-        case "For" | "While" if exits.jumps_from(node.body):
+        case "For" | "While" if exits.jumps_from(e.scope, node.body):
             _loop_with_jumps(e, node)
         case "For":
             _for(e, node)
@@ -70,10 +79,10 @@ def _run(e: Expressions, node: Node, around: Node) -> None:
             with when(e.value(node.condition)):
                 run(e, node.then_case)
         case "IfThenElse":
-            arms = (lambda x=x: run(e, x) or [] for x in (node.then_case, node.else_case))
+            arms = _as_body(e, node.then_case), _as_body(e, node.else_case)
             branch(e.value(node.condition), [], *arms)
         case "While":
-            repeat_while([], lambda: e.value(node.condition), lambda: run(e, node.body) or [])
+            repeat_while([], lambda: e.value(node.condition), _as_body(e, node.body))
         case "AllocBuffer":
             allocate(e, node.buffer, node if around is None else around)
         case "DeclBuffer":
@@ -86,9 +95,19 @@ def _run(e: Expressions, node: Node, around: Node) -> None:
             raise Unsupported(node)
 
 
+def _as_body(e: Expressions, node: Node) -> Body:
+    """Returns a function that emits a statement as the body of a region, and yields no values."""
+
+    def body() -> list[Expr]:
+        run(e, node)
+        return []
+
+    return body
+
+
 @contextmanager
 def counting(e: Expressions, node: Node) -> Iterator[None]:
-    """Emits inside the loop, or in its place if it has one trip."""
+    """Emits a loop around what is emitted inside, or no loop if it has just one iteration."""
     begin, extent = e.size(node.min), e.size(node.extent)
     if node.kind not in _KINDS:
         raise Unsupported(node, "a thread binding that TVM's passes have left")
@@ -107,30 +126,35 @@ def counting(e: Expressions, node: Node) -> Iterator[None]:
 
 def _for(e: Expressions, node: Node) -> None:
     if (reduction := blocks.Reduction.at(node)) is not None:
-        return reduction.emit(e, run, counting)
+        reduction.emit(e, run, counting)
+        return
     with counting(e, node):
         run(e, node.body)
 
 
 def _loop_with_jumps(e: Expressions, node: Node) -> None:
-    """It runs in order, whatever its kind."""
+    """Emits a `For` or a `While` that a jump may leave, as a serial loop whatever its kind."""
     initial, end, step = list[Expr](), 0, 1
     if kind_of(node) == "For":
-        initial, step = [e.index(node.min)], 1 if node.step is None else e.size(node.step)
+        initial = [e.index(node.min)]
+        step = 1 if node.step is None else e.size(node.step)
         end = initial[0] + e.size(node.extent)
 
     def goes_on(*counter: Expr) -> Expr:
-        test = (lambda: counter[0] < end) if counter else (lambda: e.value(node.condition))
-        return lazily(exits.has_left(e.scope), lambda: const(False, i1), test)
+        def test() -> Expr:
+            return counter[0] < end if counter else e.value(node.condition)
 
-    def trip(*counter: Expr) -> list[Expr]:
-        e.scope.values.update((node.loop_var, i) for i in counter)
+        return select_lazily(exits.has_left(e.scope), lambda: const(False, i1), test)
+
+    def iteration(*counter: Expr) -> list[Expr]:
+        if counter:
+            e.scope.values[node.loop_var] = counter[0]
         with exits.left_by(e.scope, "Continue"):
             run(e, node.body)
         return [i + step for i in counter]
 
     with exits.left_by(e.scope, "Break"):
-        repeat_while(initial, goes_on, trip)
+        repeat_while(initial, goes_on, iteration)
 
 
 def _assert(e: Expressions, node: Node) -> None:
@@ -140,16 +164,20 @@ def _assert(e: Expressions, node: Node) -> None:
 
 
 def _attribute(e: Expressions, node: Node) -> None:
-    """All but two are hints."""
+    """Emits an `AttrStmt`. Any attribute but a thread's extent or a reducer is an ignored hint."""
     if node.attr_key == _THREAD_EXTENT and e.scope.launch is None:
-        return _launch(e, node)
+        _launch(e, node)
+        return
     if node.attr_key == "reduce_scope":
         e.scope.reducer = node.node
     run(e, node.body)
 
 
 def _launch(e: Expressions, node: Node) -> None:
-    """TVM's axes may nest in any order, with statements between them."""
+    """Emits one nest of thread loops for all the thread axes at and inside `node`.
+
+    In TVM the axes may nest in any order, with statements between them.
+    """
     axes = nodes_in(node, lambda x: kind_of(x) == "AttrStmt" and x.attr_key == _THREAD_EXTENT)
     extents = {axis.node.thread_tag: axis.value for axis in axes}
     for axis in axes:
@@ -158,7 +186,7 @@ def _launch(e: Expressions, node: Node) -> None:
         if not structural_equal(axis.value, extents[tag]):
             raise Unsupported(axis, f"a launch that gives {tag} two extents")
     sizes = {tag: as_expr(e.size(extents[tag])) for tag in THREAD_TAGS if tag in extents}
-    sizes = {"blockIdx.x": as_expr(1)} | sizes | {"threadIdx.x": sizes.get("threadIdx.x", 1)}
+    sizes = {"blockIdx.x": as_expr(1), "threadIdx.x": 1} | sizes  # A launch needs these two.
     with ExitStack() as nest:
         ids = {
             tag: nest.enter_context(bound_loop(tag, sizes[tag]))
@@ -169,6 +197,6 @@ def _launch(e: Expressions, node: Node) -> None:
             e.scope.values[axis.node.var] = ids[axis.node.thread_tag]
             e.scope.axes[axis.node.var] = axis.node.thread_tag
         e.scope.launch = Launch([cast(tir.ForOp, owner_of(i)) for i in ids.values()])
-        outside, e.scope.exits = e.scope.exits, []
+        outside, e.scope.exits = e.scope.exits, []  # No jump may leave a launch.
         run(e, node.body)
         e.scope.launch, e.scope.exits = None, outside

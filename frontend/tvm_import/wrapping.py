@@ -4,9 +4,9 @@
                                                             else:        the loop as it was
 
 The importer computes on counters and sizes as on indices, and wraps each result whose high bits
-matter. A wrap hides from the loop passes that an index or a guard is linear. So one that the range
-analysis proves idle is erased, and one that is idle for small enough sizes is erased from a version
-of its nest for those sizes.
+matter. A wrap hides from the loop passes that an index or a guard is linear. So a wrap that the
+range analysis proves redundant is erased. If it is redundant only for small enough sizes, the loop
+nest is versioned on those sizes, and the wrap is erased from the version for small ones.
 """
 
 from collections import defaultdict
@@ -31,22 +31,25 @@ _MAX_FACTOR = 2**20
 
 
 def wrap(x: Expr) -> Expr:
-    """The index that has the low 32 bits of x."""
+    """Emits the index that x becomes when it wraps as an int32."""
     return x.cast(i32).cast(index)
 
 
-def remove_idle_wraps(function: Operation, wraps: Collection[SSAValue]) -> None:
-    """`wraps` are the results of `wrap`."""
-    ranges, idle = Ranges(), list[Operation]()
+def remove_redundant_wraps(function: Operation, wraps: Collection[SSAValue]) -> None:
+    """Erases those of `wraps`, the results of `wrap`, that cannot change their operand."""
+    if not wraps:
+        return
+    ranges, redundant = Ranges(), list[Operation]()
     conditional: dict[Operation, dict[Operation, Condition]] = defaultdict(dict)
-    for op in ranges.walk(function) if wraps else ():
+    for op in ranges.walk(function):
         if not (isinstance(op, tir.CastOp) and op.result in wraps):
             continue
         exact = ranges[_unwrapped(op)]
+        # Both of these are at least zero if the exact value fits an int32.
         goals = exact + _LIMIT, -exact + (_LIMIT - 1)
         factors = (abs(factor) for atoms, factor in exact.terms.items() if atoms)
         if ranges.proves(*goals):
-            idle.append(op)
+            redundant.append(op)
         elif ranges.loops and max(factors, default=0) <= _MAX_FACTOR:
             nest = ranges.loops[0]
             if condition := ranges.condition(goals, before=nest):
@@ -56,7 +59,7 @@ def remove_idle_wraps(function: Operation, wraps: Collection[SSAValue]) -> None:
     for nest, conditions in conditional.items():
         with before(nest):
             are_small[nest] = emit_condition(all_of(conditions.values()))
-    for op in idle:
+    for op in redundant:
         _erase(op)
     for nest, conditions in conditional.items():
         _add_wrapping_version(nest, are_small[nest])
