@@ -1,4 +1,4 @@
-"""The C functions that a program can call."""
+"""What is known about the C functions that a program can call."""
 
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Attribute, Operation
@@ -11,14 +11,15 @@ C_MATH: dict[str, tuple[Attribute, int]] = {
     for function in MATH_FUNCTIONS.values()
     for type, suffix in C_SUFFIXES.items()
 }
-"""The type and the number of operands of each C function that takes and gives only floats."""
+"""The type and the arity of each C symbol, such as `expf`, that takes and returns only floats."""
+
 
 VARIADIC_C_FUNCTIONS = {"printf": 1, "dprintf": 2, "fprintf": 2, "sprintf": 2, "snprintf": 3}
-"""How many of each one's arguments come before the `...`."""
+"""The number of arguments that come before the `...` of each variadic C function."""
 
 
 def extern_name(op: Operation) -> str | None:
-    """The C function that `op` calls or declares."""
+    """Returns the name of the C function that `op` calls or declares, if it does either."""
     if isinstance(op, FuncOp) and not op.body.blocks:
         return op.sym_name.data
     return op.callee.data if isinstance(op, ExternCallOp) else None

@@ -12,10 +12,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, UnitAttr, i1, i8
 from xdsl.ir import Attribute, Operation
-from xdsl.passes import ModulePass
 
 from ...dialects import tir
 from ...dialects.expr import (
@@ -34,6 +32,7 @@ from ...dialects.tir.constant import constant_value
 from ...dialects.types import is_value, number, scalar_of, with_element
 from ..rules.expansion import Call, ExpandByRules, Rule, rewrite_once
 from ..rules.lower_intrin import allows_contraction
+from ..utils.base_pass import Pass
 from ..utils.marks import STRICT
 
 Raising = Callable[[Call], Expr]
@@ -279,10 +278,10 @@ def _lookup(op: Operation) -> Sequence[Rule]:
 
 
 @dataclass(frozen=True)
-class RaiseToTir(ModulePass):
+class RaiseToTir(Pass):
     """Rewrites arith and math ops as tir ops."""
 
     name = "raise-to-tir"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        rewrite_once(op, ExpandByRules(_lookup))
+    def run(self, module: ModuleOp) -> None:
+        rewrite_once(module, ExpandByRules(_lookup))

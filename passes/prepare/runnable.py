@@ -8,18 +8,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from xdsl.context import Context
 from xdsl.dialects import memref, scf
 from xdsl.dialects.builtin import MemRefType, ModuleOp, NoneAttr, bf16, f16, f32, f64, i1, i32, i64
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Attribute, Operation
-from xdsl.passes import ModulePass
 from xdsl.traits import IsTerminator
 
 from ...dialects import tir
-from ...dialects.diagnostics import CompileError, diagnose
+from ...dialects.diagnostics import CompileError, diagnose, type_list
 from ...dialects.limits import MAX_EXTENT, MAX_RANK
-from ...dialects.tir.base import TirOp, type_list
+from ...dialects.tir.base import TirOp
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.launch import BLOCK_AXES, THREAD_AXES, launch_around, thread_tag
 from ...dialects.tir.packed import PackedCallOp
@@ -42,9 +40,11 @@ from ...dialects.types import (
 from ..analysis.accesses import access_of
 from ..analysis.externs import C_MATH, VARIADIC_C_FUNCTIONS, extern_name
 from ..analysis.globals import globals_of, misuses_of_global
+from ..analysis.kinds import is_allocation, is_global
 from ..analysis.lifetimes import misuses_after_free
 from ..analysis.signatures import is_public
 from ..analysis.views import users
+from ..utils.base_pass import Pass
 
 CORE = frozenset(
     f"{dialect}.{name}"
@@ -83,13 +83,13 @@ _MIXED_C_MATH: dict[str, tuple[tuple[Attribute, ...], tuple[Attribute, ...]]] = 
 
 
 @dataclass(frozen=True)
-class CheckRunnable(ModulePass):
+class CheckRunnable(Pass):
     """Reports each op that no engine can run."""
 
     name = "check-runnable"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        if mistakes := [diagnose(*mistake) for mistake in _mistakes(op)]:
+    def run(self, module: ModuleOp) -> None:
+        if mistakes := [diagnose(*mistake) for mistake in _mistakes(module)]:
             raise CompileError(*mistakes)
 
 
@@ -100,9 +100,8 @@ def _mistakes(module: ModuleOp) -> Iterator[tuple[Operation, str]]:
     for buffer in buffers.values():
         if reason := wrong_type(buffer.type) or buffer.why_not():
             yield buffer.op, reason
-    definitions = {buffer.op for buffer in buffers.values()}
     for function in module.ops:
-        if function in definitions:
+        if is_global(function):
             continue
         if not isinstance(function, FuncOp):
             yield function, "only functions can run; put it inside a func.func"
@@ -194,7 +193,7 @@ def _terminates_unknown_op(op: Operation) -> bool:
 
 def _wrong_layout(op: Operation) -> str | None:
     needs_compact = isinstance(op, tir.AccessPtrOp | tir.DeclBufferOp | PackedCallOp)
-    if needs_compact or isinstance(op, memref.AllocOp | memref.AllocaOp):
+    if needs_compact or is_allocation(op):
         for type in (*op.operand_types, *op.result_types):
             if is_strided(type):
                 return f"it needs a memref with no layout, got {type}"
@@ -202,7 +201,7 @@ def _wrong_layout(op: Operation) -> str | None:
 
 
 def _misplaced_shared_buffer(op: Operation) -> str | None:
-    if not isinstance(op, memref.AllocOp | memref.AllocaOp) or not is_shared(op.results[0].type):
+    if not is_allocation(op) or not is_shared(op.results[0].type):
         return None
     own = set(map(thread_tag, launch_around(op)))
     used = {thread_tag(x) for user in users(op.results[0]) for x in launch_around(user)}

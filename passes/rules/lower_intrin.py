@@ -9,10 +9,8 @@ of the op that it replaces. Nothing is simplified here, and nothing depends on t
 
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
-from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
 from xdsl.rewriter import InsertPoint
 
@@ -20,6 +18,7 @@ from ...dialects import tir
 from ...dialects.expr import Expr, emitting, fma
 from ...dialects.target import Target
 from ...dialects.types import is_value, lanes_of, scalar_of
+from ..utils.base_pass import Pass
 from ..utils.marks import STRICT
 from .expansion import ExpandByRules, Expansion, replace, rewrite_once
 from .registry import has_rule, rules_for
@@ -112,7 +111,7 @@ class FuseMultiplyAdd(RewritePattern):
 
 
 @dataclass(frozen=True)
-class LowerIntrin(ModulePass):
+class LowerIntrin(Pass):
     """Lowers intrinsics by the rules of `target`."""
 
     name = "lower-intrin"
@@ -120,9 +119,9 @@ class LowerIntrin(ModulePass):
     target: str = "llvm"
     fuse_fma: bool = True
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        rewrite_once(op, ApplyIntrinRules(self.target))
-        rewrite_once(op, WidenAfterBroadcast())
+    def run(self, module: ModuleOp) -> None:
+        rewrite_once(module, ApplyIntrinRules(self.target))
+        rewrite_once(module, WidenAfterBroadcast())
         # Fusion comes last and once, so a rule that spells fma as a * b + c still ends.
         if self.fuse_fma:
-            rewrite_once(op, FuseMultiplyAdd(self.target))
+            rewrite_once(module, FuseMultiplyAdd(self.target))

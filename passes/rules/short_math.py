@@ -11,16 +11,15 @@ it pays only on vectors of several registers, so scalars and shorter vectors are
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, f32, i32, i64
 from xdsl.ir import Operation, SSAValue
-from xdsl.passes import ModulePass
 
 from ...dialects import tir
 from ...dialects.expr import Expr, apply, fma, maximum, minimum
 from ...dialects.scalars import BY_TYPE
 from ...dialects.tir.constant import constant_int, constant_value
 from ...dialects.types import ui32, ui64
+from ..utils.base_pass import Pass
 from ..utils.building import before, branch, exprs, replace
 from ..utils.vectors import any_lane, fold_halves
 from . import polynomials
@@ -30,7 +29,7 @@ _ORDINARY_X, _ORDINARY_D = 70, 40
 
 
 @dataclass(frozen=True)
-class ShortenMath(ModulePass):
+class ShortenMath(Pass):
     """Gives `exp`, `log`, `div` and `q_multiply_shift` a cheaper form for their usual operands."""
 
     name = "shorten-math"
@@ -42,13 +41,13 @@ class ShortenMath(ModulePass):
         if self.vector_bits not in (128, 256, 512):
             raise ValueError("vector-bits must be 128, 256 or 512")
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        for inner in list(op.walk()):
-            if isinstance(inner, tir.ExpOp | tir.LogOp | tir.DivOp | tir.QMultiplyShiftOp):
-                with before(inner):
-                    result = self._shorten(inner, *exprs(inner.operands))
+    def run(self, module: ModuleOp) -> None:
+        for op in list(module.walk()):
+            if isinstance(op, tir.ExpOp | tir.LogOp | tir.DivOp | tir.QMultiplyShiftOp):
+                with before(op):
+                    result = self._shorten(op, *exprs(op.operands))
                 if result is not None:
-                    replace(inner, [result])
+                    replace(op, [result])
 
     def _shorten(self, op: Operation, x: Expr, *others: Expr) -> Expr | None:
         """Emits the cheaper form of `op`, or returns None if it has none for these operands."""

@@ -12,10 +12,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, Region
-from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.utils.exceptions import VerifyException
 
@@ -23,7 +21,7 @@ from ....dialects.diagnostics import CompileError, Diagnostic, diagnose
 from ....dialects.expr import Expr, inserting
 from ....dialects.upstream.dominance import reverse_postorder
 from ....dialects.verifier import reword, verify
-from ....support.recursion import raised_recursion_limit
+from ...utils.base_pass import Pass
 from ..runnable import wrong_type
 from .table import LOWERINGS, Lowering
 
@@ -41,22 +39,21 @@ def _lowering(name: str) -> Lowering | None:
 
 
 @dataclass(frozen=True)
-class Normalize(ModulePass):
+class Normalize(Pass):
     """Rewrites affine, linalg, and the rest of MLIR's ordinary dialects in a small core."""
 
     name = "normalize-to-core"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            ops = list(op.walk())
-            for region in [r for inner in reversed(ops) for r in inner.regions]:
-                if region.first_block is not region.last_block:
-                    _order_blocks(region)
-            # linalg goes first, since it becomes ops of the other dialects.
-            changed = _lower([inner for inner in ops if inner.dialect_name() == "linalg"])
-            changed |= _lower(list(op.walk(region_first=True)))
-            if changed:
-                verify(op)  # xDSL lets through ops whose types disagree.
+    def run(self, module: ModuleOp) -> None:
+        ops = list(module.walk())
+        for region in [region for op in reversed(ops) for region in op.regions]:
+            if region.first_block is not region.last_block:
+                _order_blocks(region)
+        # linalg goes first, since it becomes ops of the other dialects.
+        changed = _lower([op for op in ops if op.dialect_name() == "linalg"])
+        changed |= _lower(list(module.walk(region_first=True)))
+        if changed:
+            verify(module)  # xDSL lets through ops whose types disagree.
 
 
 def _order_blocks(region: Region) -> None:

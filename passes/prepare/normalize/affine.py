@@ -25,9 +25,9 @@ from xdsl.ir.affine import (
     AffineSymExpr,
 )
 
+from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, const, emit, maximum, minimum
 from ....dialects.scalars import Scalar
-from ....dialects.tir.base import require
 from ....dialects.types import index, number
 from ....dialects.upstream.affine import REDUCTIONS
 from ...utils.building import Combiner, branch, exprs, inline, loop, values_of
@@ -53,7 +53,7 @@ _RELATIONS = {
 def _evaluate(map: AffineMap, inputs: Sequence[SSAValue]) -> list[Expr]:
     """Emits each result of an affine map. `inputs` are its dimensions and then its symbols."""
     wanted = map.num_dims + map.num_symbols
-    require(len(inputs) == wanted, "{} takes {} values, got {}", map, wanted, len(inputs))
+    verify_that(len(inputs) == wanted, "{} takes {} values, got {}", map, wanted, len(inputs))
 
     def value(x: AffineExpr) -> Expr:
         if isinstance(x, AffineBinaryOpExpr):
@@ -132,7 +132,7 @@ _REDUCTIONS: dict[str, tuple[Combiner, Callable[[Scalar], float]]] = {
 
 def _reduction(kind: str, type: Attribute) -> tuple[Combiner, Expr]:
     """Returns the combiner and the initial value of a reduction over the signless `type`."""
-    require(kind in _REDUCTIONS, "the reduction {} cannot run", kind)
+    verify_that(kind in _REDUCTIONS, "the reduction {} cannot run", kind)
     combine, identity = _REDUCTIONS[kind]
     view = as_unsigned if kind in ("maxu", "minu") else as_signed
     seen = view(const(False, type))
@@ -153,9 +153,9 @@ def _parallel(op: Any) -> Sequence[Expr]:
     ends = _extremes(minimum, op.upperBoundsMap, op.upperBoundsGroups, op.operands[split:])
     steps = [const(number(step), index) for step in op.steps]
     counts = set(map(len, (begins, ends, steps, op.body.block.args)))
-    require(len(counts) == 1, "it needs two bounds and a step for each variable")
+    verify_that(len(counts) == 1, "it needs two bounds and a step for each variable")
     yielded = op.body.block.last_op.operand_types
-    require(yielded == op.result_types, "its body must yield a value for each result")
+    verify_that(yielded == op.result_types, "its body must yield a value for each result")
     ranges = [Range(*bounds) for bounds in zip(begins, ends, steps, strict=True)]
     kinds = zip(op.reductions, op.result_types, strict=True)
     reductions = [_reduction(REDUCTIONS[number(kind)], type) for kind, type in kinds]
@@ -165,7 +165,7 @@ def _parallel(op: Any) -> Sequence[Expr]:
 def _inner_extents(op: Any, rank: int) -> list[Expr]:
     """Returns the op's basis without its outermost extent, which is optional and only a hint."""
     basis = get_dynamic_index_list(op.static_basis.get_values(), op.dynamic_basis, DYNAMIC_INDEX)
-    require(rank > 0 and rank - len(basis) in (0, 1), "its basis does not fit {} indices", rank)
+    verify_that(rank > 0 and rank - len(basis) in (0, 1), "its basis does not fit {} indices", rank)
     return [
         const(n, index) if isinstance(n, int) else Expr(n) for n in basis[len(basis) - rank + 1 :]
     ]

@@ -10,9 +10,9 @@ from xdsl.dialects import cf
 from xdsl.ir import Block, SSAValue
 from xdsl.rewriter import InsertPoint
 
+from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, const, emit, inserting, require
 from ....dialects.literals import value_of
-from ....dialects.tir.base import require as require_valid
 from .table import lowers
 
 
@@ -47,7 +47,7 @@ def _switch(op: cf.SwitchOp) -> None:
     values = () if op.case_values is None else value_of(op.case_values)
     assert isinstance(values, tuple)
     targets = list(map(Target, op.case_blocks, op.case_operand))
-    require_valid(len(values) == len(targets), "it needs one value for each case")
+    verify_that(len(values) == len(targets), "it needs one value for each case")
     cases = list(zip(map(int, values), targets, strict=True))
     dispatch(Expr(op.flag), cases, Target(op.default_block, op.default_operands))
 

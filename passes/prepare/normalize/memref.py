@@ -14,10 +14,11 @@ from xdsl.dialects.builtin import DYNAMIC_INDEX, UnitAttr, i1
 from xdsl.dialects.utils import get_dynamic_index_list
 from xdsl.ir import Attribute, Operation, SSAValue
 
+from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, const, emit, maximum, minimum, require
 from ....dialects.limits import MAX_EXTENT
-from ....dialects.tir.base import require as require_valid
 from ....dialects.types import element_type, index, is_strided, layout_of, shape_of
+from ...analysis.views import VIEWS
 from ...utils.buffers import extents
 from ...utils.building import Index, as_expr, each_index, inline, load, store
 from ...utils.marks import CHECKED
@@ -85,12 +86,11 @@ def _describe(buffer: SSAValue) -> View:
 def _root(buffer: SSAValue) -> SSAValue:
     """Returns the buffer that a view was made from in this function.
 
-    Each checked view has that buffer as its direct source.
+    Unlike `root_of`, it also looks through the base buffer of `memref.extract_strided_metadata`,
+    which no view has as its source after this pass.
     """
-    while isinstance(
-        op := buffer.owner, memref.ReinterpretCastOp | memref.ExtractStridedMetaDataOp
-    ):
-        buffer = op.source
+    while isinstance(buffer.owner, (*VIEWS, memref.ExtractStridedMetaDataOp)):
+        buffer = buffer.owner.operands[0]
     return buffer
 
 
@@ -116,7 +116,7 @@ def _view(source: SSAValue, type: Attribute, view: View) -> Expr:
     """Emits `view` as a value of `type`, after checks that it has that type's static parts."""
     shape, layout = shape_of(type), layout_of(type)
     same_kind = element_type(type) == element_type(source.type) and len(shape) == len(view.sizes)
-    require_valid(same_kind, "the result cannot be a {}", type)
+    verify_that(same_kind, "the result cannot be a {}", type)
     for axis, (n, size) in enumerate(zip(shape, view.sizes, strict=True)):
         if n is not None:
             check(size == n, "ValueError", f"{type} cannot have {{}} elements on axis {axis}", size)
@@ -173,7 +173,7 @@ def _subview(op: memref.SubviewOp) -> Expr:
     source, (firsts, sizes, steps), type = _describe(op.source), _written_lists(op), op.result.type
     rank = len(source.sizes)
     message = "it needs an offset, a size and a stride for each of {} axes"
-    require_valid(len(firsts) == len(sizes) == len(steps) == rank, message, rank)
+    verify_that(len(firsts) == len(sizes) == len(steps) == rank, message, rank)
     offset, kept = source.offset, kept_axes(op)
     for axis, (first, size, step, n) in enumerate(
         zip(firsts, sizes, steps, source.sizes, strict=True)
@@ -210,7 +210,7 @@ def _reinterpret(op: memref.ReinterpretCastOp) -> Expr:
         return NotImplemented
     offsets, sizes, strides = _written_lists(op)
     message = "it needs one offset, and a stride for each size"
-    require_valid(len(offsets) == 1 and len(strides) == len(sizes), message)
+    verify_that(len(offsets) == 1 and len(strides) == len(sizes), message)
     view, source = View(offsets[0], sizes, strides), _describe(_root(op.source))
     for size in sizes:
         _check_size(size)
@@ -237,7 +237,7 @@ def _groups(op: Any, rank: int) -> list[list[int]]:
     groups = [[axis.value.data for axis in group] for group in op.reassociation]
     listed = [axis for group in groups for axis in group]
     fits = all(groups) and listed == list(range(rank if groups else 0))
-    require_valid(fits, "its groups must list each of {} axes in order", rank)
+    verify_that(fits, "its groups must list each of {} axes in order", rank)
     return groups
 
 
@@ -270,7 +270,7 @@ def _expand(op: memref.ExpandShapeOp) -> Expr:
     given = get_dynamic_index_list(static, op.output_shape, DYNAMIC_INDEX)
     sizes = [n if isinstance(n, int) else Expr(n) for n in given]
     groups, strides = _groups(op, len(sizes)), list[Index]()
-    require_valid(len(groups) == len(source.sizes), "it needs a group for each axis of its source")
+    verify_that(len(groups) == len(source.sizes), "it needs a group for each axis of its source")
     if not groups:
         groups, source = [list(range(len(sizes)))], View(source.offset, [1], [1])
     for axis, group in enumerate(groups):

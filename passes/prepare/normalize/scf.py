@@ -9,8 +9,8 @@ from xdsl.ir import Block, Operation, Region
 from xdsl.rewriter import InsertPoint
 
 from ....dialects import tir
+from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, emit, inserting, require, select
-from ....dialects.tir.base import require as require_valid
 from ....dialects.tir.constant import constant_int
 from ....dialects.traits import own_effects
 from ....dialects.types import index, ui64
@@ -78,7 +78,7 @@ def parallel_loops(
     A reduction runs in order, and so does a body that might print. In any other nest, the outermost
     loop runs on threads.
     """
-    require_valid(ranges, "it needs at least one induction variable")
+    verify_that(ranges, "it needs at least one induction variable")
     body = op.regions[0].block
     inside = (inner for statement in list(body.ops)[:-1] for inner in statement.walk())
     threaded = not initial and all(own_effects(inner) is not None for inner in inside)

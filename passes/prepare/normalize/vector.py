@@ -15,8 +15,8 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.ir.affine import AffineDimExpr
 
 from ....dialects import tir
+from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, apply, build_op, const, emit, maximum, minimum, require
-from ....dialects.tir.base import require as require_valid
 from ....dialects.types import (
     element_type,
     index,
@@ -68,7 +68,7 @@ def _one_lane(op: Any) -> Expr:
         i, message = Expr(op.dynamic_position[0]), f"lane {{}} is out of bounds for {v.type}"
         require((i >= 0) & (i < _lanes(v)), "IndexError", message, i)
     else:
-        require_valid(0 <= position[0] < _lanes(v), "{} has no lane {}", v.type, i)
+        verify_that(0 <= position[0] < _lanes(v), "{} has no lane {}", v.type, i)
     return with_lane(v, i, inserted[0]) if inserted else lane(v, i)
 
 
@@ -105,7 +105,7 @@ def _slice(op: Any, whole: SSAValue, count: int) -> slice:
     """Returns the `count` lanes of `whole` that a strided-slice op names, as a Python slice."""
     (first,), (stride,) = map(number, op.offsets), map(number, op.strides)
     inside = stride == 1 and 0 <= first <= _lanes(whole) - count
-    require_valid(inside, "the slice must lie inside {}, with a stride of 1", whole.type)
+    verify_that(inside, "the slice must lie inside {}, with a stride of 1", whole.type)
     return slice(first, first + count)
 
 
@@ -200,7 +200,7 @@ def _transfer(
     If `packed`, those lanes lie side by side in memory, with no gaps for the others.
     """
     fits = element_type(buffer.type) == element_type(v.type) and mask.lanes == v.lanes
-    require_valid(fits, "{} and {} do not fit {}", buffer.type, mask.type, v.type)
+    verify_that(fits, "{} and {} do not fit {}", buffer.type, mask.type, v.type)
 
     def step(i: Expr, v: Expr, count: Expr) -> list[Expr]:
         def move() -> list[Expr]:
@@ -223,7 +223,7 @@ def _along(axis: int | None, start: Sequence[SSAValue]) -> Position:
 @lowers("vector.maskedload", "vector.maskedstore")
 def _masked(op: Operation, packed: bool = False) -> list[Expr]:
     buffer, *start, mask, v = op.operands
-    require_valid(start, "{} has no axis for the lanes to lie along", buffer.type)
+    verify_that(start, "{} has no axis for the lanes to lie along", buffer.type)
     return _transfer(op, buffer, Expr(v), Expr(mask), _along(len(start) - 1, start), packed)
 
 
@@ -235,9 +235,9 @@ def _packed(op: Operation) -> list[Expr]:
 @lowers("vector.gather", "vector.scatter")
 def _indexed(op: Operation) -> list[Expr]:
     buffer, *start, offsets, mask, v = op.operands
-    require_valid(start, "{} has no axis for the lanes to lie along", buffer.type)
+    verify_that(start, "{} has no axis for the lanes to lie along", buffer.type)
     fits = _lanes(offsets) == _lanes(v) and not scalar_of(offsets.type).is_float
-    require_valid(fits, "{} cannot index {}", offsets.type, v.type)
+    verify_that(fits, "{} cannot index {}", offsets.type, v.type)
     along, distances = _along(len(start) - 1, start), as_signed(Expr(offsets)).cast(index)
     return _transfer(op, buffer, Expr(v), Expr(mask), lambda i: along(lane(distances, i)))
 
@@ -265,12 +265,12 @@ def _padded(op: Any) -> list[Expr]:
 def _print(op: Operation) -> None:
     properties: dict[str, Any] = op.properties
     if (literal := properties.get("stringLiteral")) is not None:
-        require_valid(not op.operands, "it prints a value or a string, not both")
+        verify_that(not op.operands, "it prints a value or a string, not both")
         print_values([literal.data.partition("\0")[0]])
         return
     pieces: list[str | Expr] = []
     for x in exprs(op.operands):
-        require_valid(is_value(x.type), "it cannot print a {}", x.type)
+        verify_that(is_value(x.type), "it cannot print a {}", x.type)
         if not x.lanes:
             pieces.append(x)
             continue
