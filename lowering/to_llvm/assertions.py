@@ -1,4 +1,4 @@
-"""`tir.assert` as a branch to a failure, with the values of its message in `printf`'s terms."""
+"""Converts `tir.assert` to a branch to a failure, whose message `printf` formats."""
 
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import f64, i32, i64
@@ -15,8 +15,8 @@ from .types import ptr
 
 _SNPRINTF = llvm.LLVMFunctionType([ptr, i64, ptr], i32, is_variadic=True)
 
-_ROOM = 32
-"""For the digits of any double."""
+_NUMBER_BYTES = 32
+"""The size of a buffer that can hold the text of any double."""
 
 
 @converts(tir.AssertOp)
@@ -30,6 +30,7 @@ def _assert(cx: FunctionContext, op: tir.AssertOp) -> None:
 
 
 def _shown(cx: FunctionContext, value: SSAValue, format: str) -> Shown:
+    """Returns a value of the message as `printf` takes it, with the conversion for `format`."""
     code, scalar = cx.code, scalar_of(value.type)
     if not scalar.is_float:
         conversion = "lld" if scalar.is_signed else "llu"
@@ -44,12 +45,12 @@ def _shown(cx: FunctionContext, value: SSAValue, format: str) -> Shown:
 
 
 def _shortest(cx: FunctionContext, x: SSAValue) -> SSAValue:
-    """A C string of x with the fewest of 15, 16 or 17 digits that read back the same."""
-    code, text = cx.code, cx.code.stack_slot(_ROOM)
+    """Emits a C string of x with the fewest of 15, 16 or 17 digits that read back as x."""
+    code, text = cx.code, cx.code.stack_slot(_NUMBER_BYTES)
     cx.module.symbols.declare("snprintf", _SNPRINTF)
 
     def write(format: SSAValue, digits: SSAValue) -> None:
-        code.call("snprintf", _SNPRINTF, text, code.constant(_ROOM), format, digits, x)
+        code.call("snprintf", _SNPRINTF, text, code.constant(_NUMBER_BYTES), format, digits, x)
 
     digits = code.constant(17, i32)
     for fewer in (code.constant(16, i32), code.constant(15, i32)):
@@ -60,7 +61,6 @@ def _shortest(cx: FunctionContext, x: SSAValue) -> SSAValue:
     is_short = code.fcmp("olt", code.intrinsic("llvm.fabs", f64, x), code.constant(1e16, f64))
     is_whole = code.fcmp("oeq", code.intrinsic("llvm.trunc", f64, x), x)
     in_full = code.binary(llvm.AndOp, is_short, is_whole)
-    write(
-        code.select(in_full, cx.string("%.*f"), cx.string("%.*g")), code.select(in_full, 1, digits)
-    )
+    format = code.select(in_full, cx.string("%.*f"), cx.string("%.*g"))
+    write(format, code.select(in_full, 1, digits))
     return text

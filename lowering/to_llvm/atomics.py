@@ -1,4 +1,4 @@
-"""`memref.atomic_rmw` as one instruction where LLVM has one for ints, and otherwise as a loop.
+"""Converts `memref.atomic_rmw` to LLVM's instruction for ints, or to a compare-and-swap loop.
 
     atomic_rmw addf x, m[i]   =>   do: old = seen;  seen = compare_exchange(m[i], old, old + x)
                                    while seen and old differ in their bits
@@ -14,7 +14,7 @@ from xdsl.dialects.builtin import IntegerAttr, IntegerType, i1, i64
 from xdsl.ir import Operation, SSAValue
 from xdsl.irdl import IRDLOperation, irdl_op_definition, operand_def, result_def, var_operand_def
 
-from ...dialects.expr import Expr, build_op, isnan, maximum, minimum, select
+from ...dialects.expr import Expr, build_op, maximum, minimum
 from ...dialects.types import scalar_of
 from ...dialects.upstream.llvm import (
     ACQUIRE,
@@ -23,13 +23,15 @@ from ...dialects.upstream.llvm import (
     AtomicRMWOp,
     CmpXchgOp,
 )
+from ...passes.prepare.raise_to_tir import ignoring_nan
 from ...passes.utils.building import before, exprs, load, replace, while_loop
 from .context import FunctionContext
 from .memory import address_in
 from .table import converts
 
 BY_HARDWARE = "tir.by_hardware"
-"""On a float addition that one instruction does exactly."""
+"""The attribute on an atomic float addition that one of the target's instructions does exactly."""
+
 
 _INSTRUCTIONS = {
     "addf": "fadd",
@@ -47,16 +49,12 @@ _INSTRUCTIONS = {
 _Update = Callable[[Expr, Expr], Expr]
 
 
-def _unless_nan(choose: _Update) -> _Update:
-    return lambda a, b: select(isnan(a), b, select(isnan(b), a, choose(a, b)))
-
-
 _FORMULAS: dict[str, _Update] = {
     "addf": operator.add,
     "maximumf": maximum,
-    "maxnumf": _unless_nan(maximum),
+    "maxnumf": ignoring_nan(maximum),
     "minimumf": minimum,
-    "minnumf": _unless_nan(minimum),
+    "minnumf": ignoring_nan(minimum),
     "mulf": operator.mul,
     "muli": operator.mul,
 }
@@ -64,7 +62,7 @@ _FORMULAS: dict[str, _Update] = {
 
 @irdl_op_definition
 class _CompareExchangeOp(IRDLOperation):
-    """Stores `new` if the element has the bits of `expected`, and gives what was there."""
+    """Stores `new` if the element has the bits of `expected`, and returns what was there."""
 
     name = "tir.compare_exchange"
     expected = operand_def()
@@ -75,7 +73,8 @@ class _CompareExchangeOp(IRDLOperation):
 
 
 def kind_of_atomic(op: Operation) -> str:
-    from ...dialects.upstream.memref import atomic_kind  # It is slow to import.
+    """Returns the kind of a `memref.atomic_rmw`, such as "addf"."""
+    from ...dialects.upstream.memref import atomic_kind  # That module is slow to import.
 
     return atomic_kind(op)
 
@@ -85,8 +84,9 @@ def _bits(x: Expr) -> Expr:
 
 
 def expand_atomic(op: Operation) -> None:
-    """Writes the loop, if the update needs one."""
-    if (update := _FORMULAS.get(kind_of_atomic(op))) is None or BY_HARDWARE in op.attributes:
+    """Replaces an atomic update by a compare-and-swap loop, unless one instruction can do it."""
+    update = _FORMULAS.get(kind_of_atomic(op))
+    if update is None or BY_HARDWARE in op.attributes:
         return
     x, buffer, *position = exprs(op.operands)
 

@@ -1,4 +1,4 @@
-"""Calls to the module's own functions, to C, and to LLVM's intrinsics."""
+"""Converts calls to the module's own functions, to C, and to LLVM's intrinsics."""
 
 from collections.abc import Callable, Sequence
 
@@ -39,7 +39,7 @@ def _call_extern(cx: FunctionContext, op: ExternCallOp) -> SSAValue | None:
 
 
 def _promoted(cx: FunctionContext, value: SSAValue) -> SSAValue:
-    """C widens an argument that is narrower than an int."""
+    """Returns an argument of a C function, widened as C does if it is narrower than an int."""
     if not is_scalar(value.type) or scalar_of(value.type).bits >= 32:
         return cx[value]
     return cx.code.resize(cx[value], i32, scalar_of(value.type).is_signed)
@@ -51,7 +51,7 @@ def _call_c(cx: FunctionContext, name: str, op: Operation) -> SSAValue | None:
     fixed = VARIADIC_C_FUNCTIONS.get(name)
     signature = llvm.LLVMFunctionType(
         [element_type(argument.type) for argument in arguments[:fixed]],
-        result and element_type(result),
+        None if result is None else element_type(result),
         is_variadic=fixed is not None,
     )
     cx.module.symbols.declare(name, signature, _EXTERN)
@@ -63,26 +63,31 @@ def _call_c(cx: FunctionContext, name: str, op: Operation) -> SSAValue | None:
 def _lane_by_lane(
     cx: FunctionContext, vectors: Sequence[SSAValue], call: Callable[[list[SSAValue]], SSAValue]
 ) -> SSAValue:
-    """In a loop over memory, since LLVM's time is quadratic in calls that are written out."""
+    """Applies `call` to each lane of `vectors`, and returns the vector of its results.
+
+    It loops over copies in memory, since LLVM's compile time is quadratic in unrolled calls.
+    """
     code, type = cx.code, vectors[0].type
     element, size, lanes = element_type(type), scalar_of(type).size, lanes_of(type) or 1
     with code.in_memory(vectors) as slots:
 
-        def one(i: SSAValue, _: object) -> Sequence[SSAValue]:
+        def call_on_lane(i: SSAValue, _: object) -> Sequence[SSAValue]:
             places = [code.offset(slot, i, element) for slot in slots]
             code.store(call([code.load(element, place) for place in places]), places[0])
             return []
 
-        code.count(code.constant(0), code.constant(lanes), [], one)
+        code.count(code.constant(0), code.constant(lanes), [], call_on_lane)
         return code.load(type, slots[0], size)
 
 
 def _intrinsic_type(type: Attribute) -> Attribute:
+    """Returns the type in which an intrinsic takes a value, where bf16 is a float, not bits."""
     return type if is_value(type) and element_type(type) == bf16 else register_type(type)
 
 
 @converts(tir.CallLLVMIntrinOp, tir.CallLLVMPureIntrinOp)
 def call_intrinsic(cx: FunctionContext, op: LLVMCallOp) -> SSAValue | None:
+    """Converts a call of an LLVM intrinsic, for the CPU's table and for a device's."""
     code = cx.code
     arguments = [code.bitcast(cx[operand], _intrinsic_type(operand.type)) for operand in op.args]
     if op.result is None:

@@ -1,10 +1,11 @@
-"""The convention of `build`, under which nothing aborts.
+"""The calling convention of `build`, under which a failure is returned and nothing aborts.
 
-A function takes the state of the call before its arguments, and returns a flag that says it failed
-before its results. The state holds the error and a list of live allocations. The entry point owns
-the state: it frees whatever is left, and raises.
+A function takes the state of the call before its arguments, and returns a failure flag before its
+results. The state holds the error and a list of live allocations. The entry point owns the state:
+it frees whatever is left, and raises the error.
 
-Each parameter and result that is a counted buffer has its owner passed after all the others.
+Each parameter or result that is a reference-counted buffer has an owner, and the owners are passed
+after all the other values.
 """
 
 from collections.abc import Iterator, Sequence
@@ -30,30 +31,49 @@ from .context import FunctionContext, HostConvention, ModuleContext, flat_signat
 from .entry_points import SIGNATURE, write_entry_point
 from .failures import fail_unless, printf
 from .messages import Message
+from .symbols import Attributes
 from .types import ptr, struct_of
 
 V = TypeVar("V", bound=Variable)
 
-_SHALLOW = 8
-"""Calls that cannot nest deeper than this go unguarded, so that they inline into vector loops."""
+_MAX_UNGUARDED_DEPTH = 8
+"""How deeply calls may nest with no check of the stack, so that they inline into vector loops."""
 
 
 def _parameter_attributes(function: FuncOp) -> Iterator[list[str]]:
+    """Yields the attributes of each flattened parameter: `noalias` where nothing overlaps it."""
     shared = in_place_positions(function)
     for position, type in enumerate(function.function_type.inputs):
-        alone = DISJOINT in function.attributes and position not in shared
-        yield from (["noalias"] * (alone and part == ptr) for part in flatten([type]))
+        is_disjoint = DISJOINT in function.attributes and position not in shared
+        for part in flatten([type]):
+            yield ["noalias"] if is_disjoint and part == ptr else []
+
+
+def _function_attributes(function: FuncOp) -> Attributes:
+    attributes: list[str | tuple[str, str]] = ["nounwind"]
+    if DISJOINT in function.attributes:
+        # LLVM would turn a short copy that is already vectorised into a call of memcpy.
+        attributes += ["noinline", ("no-builtin-memcpy", "")]
+    if OVERLAPPING in function.attributes:
+        attributes += ["noinline", "optsize"]
+    if OUTLINED in function.attributes:
+        attributes.append("noinline")
+    return attributes
 
 
 def _counted(module: ModuleContext, variables: Sequence[V]) -> list[V]:
+    """Returns those of `variables` that are reference-counted buffers."""
     return [variable for variable in variables if variable in module.ownership.counted]
 
 
 class Checked(HostConvention):
+    """The convention in which each function reports failure to its caller."""
+
     def __init__(self, module: ModuleOp):
         self._signatures, callers = signatures(module), callers_of(module)
         self._deep = set(functions(module))
-        for _ in range(_SHALLOW):
+        """The functions below which calls may nest deeper than `_MAX_UNGUARDED_DEPTH`."""
+        for _ in range(_MAX_UNGUARDED_DEPTH):
             self._deep = {caller for name in self._deep for caller in callers[name]}
         marks = (op.attributes.get(FREED_BY) for op in module.walk())
         self._foreign_free = next((x.data for x in marks if isinstance(x, StringAttr)), None)
@@ -86,25 +106,22 @@ class Checked(HostConvention):
         marks = function.attributes
         signature = SIGNATURE if ENTRY in marks else self._signature(module, function)
         cx = FunctionContext(module, Code(signature.inputs.data, function.location))
-        attributes, parameters = ["nounwind"], []
+        parameters = []
         if isinstance(target := marks.get(ENTRY), SymbolRefAttr):
             write_entry_point(cx, function, self._signatures[target.root_reference.data])
         else:
             self._write_body(cx, function, signature.output)
             parameters = [[], *_parameter_attributes(function)]
             parameters += [[] for _ in _counted(module, function.args)]
-        # LLVM would turn a short copy that is already vectorised into a call.
-        attributes += ["noinline", ("no-builtin-memcpy", "")] * (DISJOINT in marks)
-        attributes += ["noinline", "optsize"] * (OVERLAPPING in marks)
-        attributes += ["noinline"] * (OUTLINED in marks)
-        module.symbols.define(
+        definition = module.symbols.define(
             self._symbol(function),
             signature,
             cx.code,
             exported=ENTRY in marks,
-            attributes=attributes,
+            attributes=_function_attributes(function),
             parameter_attributes=parameters,
-        ).location = function.location
+        )
+        definition.location = function.location
 
     def _write_body(self, cx: FunctionContext, function: FuncOp, returned: Attribute) -> None:
         code = cx.code
@@ -123,7 +140,7 @@ class Checked(HostConvention):
 
     def call(self, cx: FunctionContext, op: CallOp) -> Sequence[SSAValue]:
         code, callee = cx.code, cx.module.functions[callee_of(op)]
-        depth = self._descend(cx, op) if callee_of(op) in self._deep else None
+        depth = self._guard_depth(cx, op) if callee_of(op) in self._deep else None
         owners = cx.owners.passed_to(_counted(cx.module, callee.args))
         operands = (cx.state(), *cx.flat(op.operands), *owners)
         signature = self._signature(cx.module, callee)
@@ -137,8 +154,8 @@ class Checked(HostConvention):
             cx.owners.define(buffer, code.member(returned, position))
         return results
 
-    def _descend(self, cx: FunctionContext, op: CallOp) -> SSAValue:
-        """Counts one more call in progress, and gives the count from before."""
+    def _guard_depth(self, cx: FunctionContext, op: CallOp) -> SSAValue:
+        """Checks the call depth and the stack, counts one more call, and returns the old count."""
         code = cx.code
         depth = code.load(i64, cx.state(State.DEPTH))
         limit = f"more than {MAX_CALL_DEPTH} calls are in progress"
@@ -181,4 +198,4 @@ class Checked(HostConvention):
             self.attempt(cx, "call_packed", where, name, slots, code.constant(1, i32))
 
     def deallocate(self, cx: FunctionContext, data: SSAValue) -> None:
-        pass  # It is an argument, a global, or exposed and so freed by the entry point.
+        pass  # The buffer is an argument or a global, or is exposed and freed by the entry point.

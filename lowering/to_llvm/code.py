@@ -1,4 +1,4 @@
-"""Writes the body of one `llvm.func`, an instruction at a time."""
+"""`Code`, the builder that writes the body of one `llvm.func`, an instruction at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -27,12 +27,13 @@ from ...passes.utils.marks import UNROLL, mark
 from .types import ptr
 
 Operand = SSAValue | int
-"""An int takes the type of the value beside it."""
+"""An operand of an instruction. An int becomes a constant of the type of the value beside it."""
+
 
 NO_SIGNED_WRAP = {"overflowFlags": IntegerAttr(1, i32)}
 
 VETTED = "tir.vetted"
-"""On a call of an intrinsic that the CPU is known to have."""
+"""The attribute on a call of an intrinsic that the CPU is known to have."""
 
 
 # xDSL's constructors are several times slower than `create`, so each runs once for its properties.
@@ -80,6 +81,11 @@ def _positions(lanes: tuple[int, ...]) -> Attribute:
 
 
 class Code:
+    """A function's body as it is being written, like LLVM's `IRBuilder`.
+
+    Each method appends to `block` at the source `location`, and returns the new value.
+    """
+
     def __init__(self, parameters: Sequence[Attribute], location: LocationAttr):
         self.location = location
         # Constants and stack slots go first, where they dominate every use.
@@ -91,7 +97,7 @@ class Code:
         self._constants: dict[Attribute, SSAValue] = {}
 
     def finish(self) -> Region:
-        """The finished body, with the prologue joined to the first block."""
+        """Returns the finished body, with the prologue merged into the first block."""
         first = self._jump.successor
         self._prologue.erase_op(self._jump)
         for op in list(first.ops):
@@ -101,7 +107,7 @@ class Code:
         return self.region
 
     def add(self, op: Operation) -> Any:
-        """Appends `op`, and gives its result if it has one."""
+        """Appends `op`, and returns its result if it has one."""
         op.location = self.location
         self.block.add_op(op)
         return op.results[0] if op.results else None
@@ -114,9 +120,11 @@ class Code:
     def make(
         self, op: type[Operation], type: Attribute, *operands: SSAValue, **properties: Attribute
     ) -> SSAValue:
+        """Appends an op of the class `op`, whose one result has that `type`."""
         return self.add(op.create(operands=operands, result_types=[type], properties=properties))
 
     def constant(self, value: Value, type: Attribute = i64) -> SSAValue:
+        """Returns a constant, of which the function has only one copy."""
         if isinstance(value, tuple) or scalar_of(type).is_float:
             attribute = attribute_of(value, type)
         else:
@@ -148,6 +156,7 @@ class Code:
         return self.make(more.FCmpOp, with_element(a.type, i1), a, b, predicate=number)
 
     def negate(self, cond: SSAValue) -> SSAValue:
+        """Returns the logical negation of a bool."""
         return self.binary(llvm.XOrOp, cond, 1)
 
     def is_null(self, pointer: SSAValue) -> SSAValue:
@@ -156,15 +165,17 @@ class Code:
     def select(self, cond: SSAValue, a: Operand, b: Operand) -> SSAValue:
         model = b if isinstance(a, int) else a
         assert not isinstance(model, int)
-        return self.make(
-            more.SelectOp, model.type, cond, self._like(model, a), self._like(model, b)
-        )
+        choices = self._like(model, a), self._like(model, b)
+        return self.make(more.SelectOp, model.type, cond, *choices)
 
     def resize(self, x: SSAValue, type: Attribute, signed: bool = False) -> SSAValue:
-        """An int at another width."""
+        """Truncates or extends an int to the width of `type`."""
         have, want = scalar_of(x.type).bits, scalar_of(type).bits
-        extend = llvm.SExtOp if signed else llvm.ZExtOp
-        return x if have == want else self.make(llvm.TruncOp if want < have else extend, type, x)
+        if have == want:
+            return x
+        if want < have:
+            return self.make(llvm.TruncOp, type, x)
+        return self.make(llvm.SExtOp if signed else llvm.ZExtOp, type, x)
 
     def bitcast(self, x: SSAValue, type: Attribute) -> SSAValue:
         return x if x.type == type else self.make(llvm.BitcastOp, type, x)
@@ -181,11 +192,12 @@ class Code:
         return self.make(llvm.InsertElementOp, vector.type, vector, x, self.constant(position, i32))
 
     def splat(self, x: SSAValue, type: Attribute) -> SSAValue:
+        """Returns a vector of that `type` with `x` in every lane."""
         blank = self.undef(type)
         return self.shuffle(self.with_lane(blank, 0, x), blank, [0] * (lanes_of(type) or 1))
 
     def in_pieces(self, write: Callable[..., SSAValue], lanes: int, *vectors: SSAValue) -> SSAValue:
-        """Halves the vectors until the first has `lanes`, and joins what `write` makes of them."""
+        """Splits vectors until the first has `lanes`, applies `write`, and joins the results."""
         if (whole := lanes_of(vectors[0].type) or 1) == lanes:
             return write(*vectors)
 
@@ -197,6 +209,7 @@ class Code:
         return self.shuffle(low, high, range(whole))
 
     def member(self, struct: SSAValue, position: int) -> SSAValue:
+        """Returns one member of a struct."""
         assert isinstance(struct.type, llvm.LLVMStructType)
         where = DenseArrayBase.from_list(i64, [position])
         return self.make(
@@ -204,7 +217,7 @@ class Code:
         )
 
     def struct(self, type: Attribute, members: Sequence[SSAValue]) -> SSAValue:
-        """A struct whose first members are given."""
+        """Returns a struct that starts with `members`. Any further members are undefined."""
         result = self.undef(type)
         for position, member in enumerate(members):
             where = DenseArrayBase.from_list(i64, [position])
@@ -212,16 +225,17 @@ class Code:
         return result
 
     def stack_slot(self, size: int, alignment: int = 8) -> SSAValue:
-        """Bytes that last until the function returns, the same ones each time round a loop."""
+        """Returns the address of bytes that last until the function returns, even in a loop."""
         return self._add_to_prologue(llvm.AllocaOp(self.constant(size), i8, alignment))
 
     @contextmanager
     def in_memory(self, vectors: Sequence[SSAValue]) -> Iterator[list[SSAValue]]:
-        """The addresses of copies, whose stack slots others may use afterwards."""
+        """Copies vectors to the stack, and yields their addresses. LLVM may reuse those later."""
         slots: list[SSAValue] = []
         for vector in vectors:
             size = scalar_of(vector.type).size
-            slots.append(slot := self.stack_slot(size * (lanes_of(vector.type) or 1)))
+            slot = self.stack_slot(size * (lanes_of(vector.type) or 1))
+            slots.append(slot)
             self.intrinsic("llvm.lifetime.start", None, slot)
             self.store(vector, slot, size)
         yield slots
@@ -229,7 +243,7 @@ class Code:
             self.intrinsic("llvm.lifetime.end", None, slot)
 
     def variable(self, constant: SSAValue) -> SSAValue:
-        """A stack slot that holds a scalar constant when the function starts."""
+        """Returns a stack slot that holds a scalar constant when the function starts."""
         slot = self.stack_slot(8)
         self._prologue.insert_op_before(llvm.StoreOp(constant, slot), self._jump)
         return slot
@@ -237,6 +251,7 @@ class Code:
     def offset(
         self, base: SSAValue, count: Operand, unit: Attribute = i8, inbounds: bool = False
     ) -> SSAValue:
+        """Returns the address that lies `count` values of the type `unit` after `base`."""
         if isinstance(count, int):
             return self.add(llvm.GEPOp(base, [count], unit, inbounds=inbounds)) if count else base
         return self.make(llvm.GEPOp, base.type, base, count, **_offset_properties(unit, inbounds))
@@ -249,6 +264,7 @@ class Code:
         self.add(llvm.StoreOp.create(operands=[value, address], properties=properties))
 
     def zero(self, data: SSAValue, size: SSAValue) -> None:
+        """Fills `size` bytes at `data` with zeros."""
         self.intrinsic("llvm.memset", None, data, self.constant(0, i8), size, self.constant(0, i1))
 
     def address_of(self, symbol: str, space: int | None = None) -> SSAValue:
@@ -256,11 +272,13 @@ class Code:
         return self.make(llvm.AddressOfOp, type, global_name=SymbolRefAttr(symbol))
 
     def intrinsic(self, name: str, type: Attribute | None, *operands: SSAValue) -> Any:
+        """Calls an LLVM intrinsic, whose result has that `type`, or is void if that is None."""
         return self.add(_intrinsic_call(name, type, operands))
 
     def vetted_intrinsic(self, name: str, type: Attribute | None, *operands: SSAValue) -> Any:
-        """One that the CPU is known to have, so that LLVM need not try it in a child process."""
-        mark(op := _intrinsic_call(name, type, operands), VETTED)
+        """Calls an intrinsic that the CPU is known to have, and so needs no trial compilation."""
+        op = _intrinsic_call(name, type, operands)
+        mark(op, VETTED)
         return self.add(op)
 
     def call(self, symbol: str, signature: llvm.LLVMFunctionType, *operands: SSAValue) -> Any:
@@ -271,7 +289,7 @@ class Code:
         )
 
     def start(self, block: Block) -> Sequence[SSAValue]:
-        """Goes on in `block`, and gives its arguments."""
+        """Adds `block`, makes it the one that is written to, and returns its arguments."""
         self.region.add_block(block)
         self.block = block
         return block.args
@@ -285,7 +303,7 @@ class Code:
 
     @contextmanager
     def when(self, cond: SSAValue) -> Iterator[None]:
-        """What is written inside runs only if `cond` holds. It may end by leaving the function."""
+        """Runs what is written inside only if `cond` holds. That code may end in a terminator."""
         then, after = Block(), Block()
         self.branch(cond, then, after)
         self.start(then)
@@ -303,7 +321,10 @@ class Code:
         signed: bool = True,
         unroll: int | None = None,
     ) -> Sequence[SSAValue]:
-        """A loop from `begin` up to `end`, whose `body` gives the next of the carried values."""
+        """Writes a loop from `begin` up to `end`, and returns the final loop-carried values.
+
+        `body` takes the counter and the carried values, and returns the next carried values.
+        """
         header = Block(arg_types=[value.type for value in (begin, *initial)])
         inside, after = Block(), Block()
         self.jump(header, begin, *initial)

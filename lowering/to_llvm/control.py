@@ -1,4 +1,4 @@
-"""Loops, branches and assertions as blocks."""
+"""Converts structured loops, reductions and branches to basic blocks."""
 
 from collections.abc import Sequence
 
@@ -30,6 +30,7 @@ def _unrolling(loop: Operation) -> int | None:
 
 
 def convert_range(cx: FunctionContext, loop: tir.ForOp, begin: SSAValue, end: SSAValue) -> None:
+    """Writes a serial loop that runs the body of `loop` from `begin` up to `end`."""
     body = loop.body.block
 
     def run(i: SSAValue, carried: Sequence[SSAValue]) -> Sequence[SSAValue]:
@@ -46,8 +47,10 @@ def _combine(code: Code, kind: str, scalar: Scalar, a: SSAValue, b: SSAValue) ->
 
 
 def _reduce_lanes(code: Code, kind: str, scalar: Scalar, x: SSAValue) -> SSAValue:
+    """Reduces the lanes of a vector to a scalar. Floats are combined pairwise, in a tree."""
     if not scalar.is_float:
-        name = "add" if kind == "sum" else "us"[scalar.is_signed] + kind
+        sign = "s" if scalar.is_signed else "u"
+        name = "add" if kind == "sum" else sign + kind
         return code.intrinsic(f"llvm.vector.reduce.{name}", element_type(x.type), x)
     while (lanes := lanes_of(x.type) or 1) > 2:
         halves = (code.shuffle(x, x, range(k, k + lanes // 2)) for k in (0, lanes // 2))
@@ -110,16 +113,18 @@ def _stepped_for(cx: FunctionContext, op: scf.ForOp) -> Sequence[SSAValue]:
         fail_unless(
             cx, op, positive, "ValueError", "the step of a loop must be positive, got ", given
         )
-    # Count the trips, since stepping past the end could overflow.
+    # The loop counts its iterations, since stepping past the end could overflow.
     last = code.binary(llvm.SubOp, code.binary(llvm.SubOp, end, begin), 1)
-    trips = code.binary(llvm.AddOp, code.binary(llvm.UDivOp, last, step), 1)
-    trips = code.select(code.icmp("slt", begin, end), trips, 0)
+    count = code.binary(llvm.AddOp, code.binary(llvm.UDivOp, last, step), 1)
+    count = code.select(code.icmp("slt", begin, end), count, 0)
 
-    def body(trip: SSAValue, carried: Sequence[SSAValue]) -> Sequence[SSAValue]:
-        return run(code.binary(llvm.AddOp, begin, code.binary(llvm.MulOp, trip, step)), carried)
+    def body(iteration: SSAValue, carried: Sequence[SSAValue]) -> Sequence[SSAValue]:
+        return run(
+            code.binary(llvm.AddOp, begin, code.binary(llvm.MulOp, iteration, step)), carried
+        )
 
-    zero = code.constant(0, trips.type)
-    return cx.fuel.count(counter, zero, trips, initial, body, signed=False, unroll=_unrolling(op))
+    zero = code.constant(0, count.type)
+    return cx.fuel.count(counter, zero, count, initial, body, signed=False, unroll=_unrolling(op))
 
 
 @converts(scf.WhileOp)

@@ -2,8 +2,8 @@
 
     i32 __tvm_ffi_saxpy(void* self, TVMFFIAny* args, i32 count, TVMFFIAny* result)
 
-`support/arguments.c` checks the count of the arguments and each one's type, shape and layout,
-against a table that is written here. That keeps each module small, and so quick to compile.
+The runtime library's `arguments.c` checks the count of the arguments, and each one's type, shape
+and layout, against a table that is written here. That keeps modules small and quick to compile.
 """
 
 from xdsl.dialects import llvm
@@ -34,9 +34,12 @@ from .types import ptr
 
 SIGNATURE = llvm.LLVMFunctionType([ptr, ptr, i32, ptr], i32)
 
+_WRITTEN, _IN_PLACE = 1, 2
+"""The flags in the row of a tensor, as `arguments.c` reads them."""
+
 
 def scalar_row(type: Attribute) -> list[int]:
-    """The kind of a scalar or a pointer, and its lowest and highest value."""
+    """Returns the table's row for a scalar or a pointer: its kind and its range of values."""
     if not is_scalar(type):
         return [Kind.HANDLE if type == handle else Kind.STRING, 0, 0]
     scalar = scalar_of(type)
@@ -47,12 +50,12 @@ def scalar_row(type: Attribute) -> list[int]:
 
 
 def _expectation(parameter: Parameter, in_place: bool) -> tuple[str, list[int]]:
-    """What an argument must be, in words and as a row that lacks its message."""
+    """Returns what an argument must be, both in words and as a row without its message's offset."""
     type = parameter.type
     if is_scalar(type) or type in (handle, string):
         return f"a value of {type}", [*scalar_row(type), 0]
     shape = [-1 if n is None else n for n in shape_of(type)]
-    flags = parameter.written + 2 * in_place
+    flags = (_WRITTEN if parameter.written else 0) | (_IN_PLACE if in_place else 0)
     row = [Kind.TENSOR, ffi.data_type(scalar_of(type)), flags, len(shape), *shape]
     if is_strided(type):
         strides = [ANY_STRIDE if n is None else n for n in layout_of(type).strides]
@@ -61,10 +64,11 @@ def _expectation(parameter: Parameter, in_place: bool) -> tuple[str, list[int]]:
 
 
 def _describe(signature: Signature, in_place: list[int]) -> tuple[list[int], str]:
-    """The table, and the messages that it points into."""
+    """Returns the table of a function's arguments, and the messages that the table points into."""
     parameters = list(signature.parameters)
-    for i, type in enumerate(() if returns_directly(signature.results) else signature.results):
-        parameters.append(Parameter(len(parameters), f"result {i + 1}", tensor_for(type), True))
+    if not returns_directly(signature.results):  # The caller passes a tensor for each result.
+        for i, type in enumerate(signature.results):
+            parameters.append(Parameter(len(parameters), f"result {i + 1}", tensor_for(type), True))
     messages = [f"{signature.name} takes {count(len(parameters), 'argument')}\0"]
     table, offset = [len(parameters)], 0
     for parameter in parameters:
@@ -76,6 +80,7 @@ def _describe(signature: Signature, in_place: list[int]) -> tuple[list[int], str
 
 
 def write_entry_point(cx: FunctionContext, entry: FuncOp, signature: Signature) -> None:
+    """Writes the body of `entry`, which unpacks the arguments, calls, and reports any error."""
     code, types = cx.code, flatten(entry.function_type.inputs.data[1:])
     _, args, given, result = code.parameters
     disjoint = specialization_of(cx.module.functions[signature.name], cx.module.functions)
@@ -93,6 +98,6 @@ def write_entry_point(cx: FunctionContext, entry: FuncOp, signature: Signature) 
         code.store(value, code.offset(result, Field.PAYLOAD.offset))
         if signature.results[0] == ui64:
             cx.support("to_caller", None, result)
-    code.jump(cx.failure)  # The state says whether there was one.
+    code.jump(cx.failure)  # Success leaves this way too: the state says which it was.
     code.start(cx.failure)
     code.add(llvm.ReturnOp(cx.support("finish", i32, cx.call_state)))

@@ -18,6 +18,7 @@ from ...dialects.expr import Expr, apply, build_op, const, emit, inserting, isna
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.logic import PredicateOp
 from ...dialects.types import element_type, index, number, ui16, ui32, with_element
+from ...passes.analysis.kinds import is_atomic
 from ...passes.rules.expansion import Call, ExpandByRules, Rule, rewrite_once
 from ...passes.rules.stock import through_f32
 from .atomics import expand_atomic
@@ -25,23 +26,24 @@ from .packed import RESULT_TYPE
 
 
 def _overshoots(remainder: Expr, b: Expr) -> Expr:
-    """Whether truncating gave a quotient above the floor."""
+    """Tests whether a truncating division with this remainder gave a quotient above the floor."""
     return (remainder != 0) & ((remainder ^ b) < 0)
 
 
 def _log2(divisor: Expr) -> int | None:
+    """Returns n if `divisor` is the constant 2^n, and otherwise None."""
     known = constant_int(divisor.value) or 0
     return known.bit_length() - 1 if known > 0 and known.bit_count() == 1 else None
 
 
-def floordiv(call: Call) -> Expr:
+def _floordiv(call: Call) -> Expr:
     a, b = call.args
     if (power := _log2(b)) is not None:
         return a >> power
     return a / b - _overshoots(apply(tir.ModOp, a, b), b).cast(a.type)
 
 
-def floormod(call: Call) -> Expr:
+def _floormod(call: Call) -> Expr:
     a, b = call.args
     if (power := _log2(b)) is not None:
         return a & ((1 << power) - 1)
@@ -49,7 +51,7 @@ def floormod(call: Call) -> Expr:
     return select(_overshoots(remainder, b), remainder + b, remainder)
 
 
-def ramp(call: Call) -> Expr:
+def _ramp(call: Call) -> Expr:
     base, stride = (x.broadcast(call.lanes) for x in call.args)
     lanes = tuple(range(call.lanes or 1))
     numbers = Expr(emit(tir.ConstantOp.of(lanes, with_element(call.type, i32)))[0])
@@ -57,7 +59,7 @@ def ramp(call: Call) -> Expr:
 
 
 def _to_f32_odd(x: Expr) -> Expr:
-    """x in f32, made odd if it is inexact. Rounding that again is the same as rounding x once."""
+    """Converts x to f32 by rounding to odd, so that rounding it again is like rounding x once."""
     near = x.cast(f32)
     if x.scalar.bits <= 16 or x.scalar.type == f32:
         return near
@@ -75,7 +77,8 @@ def _f32_to_bf16(x: Expr) -> Expr:
     return select(isnan(x), high | 0x40, nearest_even).cast(ui16).reinterpret(bf16)
 
 
-def cast(call: Call) -> Expr:
+def _cast(call: Call) -> Expr:
+    """Routes a cast from or to f16 or bf16 through f32, and declines any other."""
     (x,), target = call.args, call.scalar.type
     source = x.scalar.type
     if source == target:
@@ -93,6 +96,7 @@ def cast(call: Call) -> Expr:
 
 
 def _on_bf16(rule: Callable[[Call], Expr]) -> Callable[[Call], Expr]:
+    """Restricts a rule to operands of bf16, so that it declines any other type."""
     return lambda call: rule(call) if call.args[0].scalar.type == bf16 else call
 
 
@@ -102,10 +106,10 @@ def _predicate_through_f32(call: Call) -> Expr:
 
 _ARITHMETIC = (tir.AddOp, tir.SubOp, tir.MulOp, tir.DivOp, tir.ModOp, tir.MinOp, tir.MaxOp)
 _FUNCTIONS: dict[type[Operation], Callable[[Call], Expr]] = {
-    tir.FloorDivOp: floordiv,
-    tir.FloorModOp: floormod,
-    tir.RampOp: ramp,
-    tir.CastOp: cast,
+    tir.FloorDivOp: _floordiv,
+    tir.FloorModOp: _floormod,
+    tir.RampOp: _ramp,
+    tir.CastOp: _cast,
     tir.NegOp: _on_bf16(lambda call: (call.args[0].reinterpret(ui16) ^ 0x8000).reinterpret(bf16)),
     tir.AbsOp: _on_bf16(lambda call: (call.args[0].reinterpret(ui16) & 0x7FFF).reinterpret(bf16)),
     **dict.fromkeys(_ARITHMETIC, _on_bf16(through_f32)),
@@ -123,6 +127,7 @@ def _lookup(op: Operation) -> Sequence[Rule]:
 
 
 def _accumulate_in_f32(op: tir.ReduceOp) -> None:
+    """Makes a reduction of f16 or bf16 keep its total in f32, and round it once at the end."""
     end = op.body.block.last_op
     assert end is not None
     with inserting(InsertPoint.before(end), op.location):
@@ -141,12 +146,16 @@ def _compute_wider(op: Operation, element: Attribute) -> None:
 
 
 def _show_as_f32(op: tir.AssertOp) -> None:
+    """Widens the bf16 values that an assertion's message shows."""
     with inserting(InsertPoint.before(op), op.location):
         op.operands = [Expr(x).cast(f32).value if x.type == bf16 else x for x in op.operands]
 
 
 def _split_trace(op: tir.CallTracePackedLoweredOp) -> Operation:
-    """A plain call, and then the choice between its result and the traced value."""
+    """Replaces a traced call by a plain one, which it returns, and a select.
+
+    The select picks the traced value if the callee returned nothing.
+    """
     call = tir.CallPackedLoweredOp.create(
         operands=[op.stack], result_types=op.result_types, properties=dict(op.properties)
     )
@@ -161,6 +170,7 @@ def _split_trace(op: tir.CallTracePackedLoweredOp) -> Operation:
 
 
 def legalize(module: ModuleOp) -> None:
+    """Rewrites the module in place, so that each op that is left has a conversion."""
     for op in list(module.walk()):
         if isinstance(op, tir.CallTracePackedLoweredOp):
             op = _split_trace(op)
@@ -171,6 +181,6 @@ def legalize(module: ModuleOp) -> None:
             _accumulate_in_f32(op)
         elif isinstance(op, tir.AssertOp) and bf16 in op.operand_types:
             _show_as_f32(op)
-        elif op.name == "memref.atomic_rmw":
+        elif is_atomic(op):
             expand_atomic(op)
     rewrite_once(module, ExpandByRules(_lookup))

@@ -1,4 +1,4 @@
-"""Buffers, handles and struct fields as pointers."""
+"""Converts buffers, handles and struct fields to pointers, and their ops to loads and stores."""
 
 import math
 from collections.abc import Sequence
@@ -32,16 +32,17 @@ from .table import converts
 from .types import memory_type, ptr, register_type
 
 STACK_BYTES = 32 << 10
-"""What one function's `memref.alloca`s may take of the stack. The rest go on the heap."""
+"""The most stack that one function's `memref.alloca`s may take. The rest go on the heap."""
 
 
 def extents(cx: FunctionContext, buffer: SSAValue) -> list[SSAValue]:
+    """Returns the extent of each axis of a converted buffer."""
     dynamic = iter(cx.flat([buffer])[1:])
     return [next(dynamic) if n is None else cx.code.constant(n) for n in shape_of(buffer.type)]
 
 
 def _layout(cx: FunctionContext, buffer: SSAValue) -> list[SSAValue]:
-    """The offset, and then the strides."""
+    """Returns the offset of a converted buffer, followed by its strides."""
     code, (offset, strides) = cx.code, layout_of(buffer.type)
     if is_strided(buffer.type):
         pairs = zip((offset, *strides), cx.flat([buffer])[-1 - len(strides) :], strict=True)
@@ -55,6 +56,7 @@ def _layout(cx: FunctionContext, buffer: SSAValue) -> list[SSAValue]:
 def address_in(
     cx: FunctionContext, buffer: SSAValue, indices: Sequence[SSAValue], inbounds: bool
 ) -> SSAValue:
+    """Returns the address of an element. `inbounds` promises that it lies inside the buffer."""
     data = cx.module.convention.in_its_space(cx, buffer)
     if not indices:
         return data
@@ -106,6 +108,7 @@ def _dim(cx: FunctionContext, op: memref.DimOp) -> SSAValue:
 
 
 def _byte_size(cx: FunctionContext, op: Operation, type: Attribute) -> SSAValue:
+    """Returns the size of an allocation in bytes, after checks that its extents are in range."""
     code, known = cx.code, [n for n in shape_of(type) if n is not None]
     fixed = math.prod(known) * scalar_of(type).size
     size, extents = code.constant(min(fixed, MAX_EXTENT + 1)), cx.flat(op.operands)
@@ -155,6 +158,7 @@ def _deallocate(cx: FunctionContext, op: memref.DeallocOp) -> None:
 
 @converts(tir.DeclBufferOp)
 def _view(cx: FunctionContext, op: tir.DeclBufferOp) -> Sequence[SSAValue]:
+    """Converts a buffer at a handle, whose sizes are clamped to [0, `MAX_EXTENT`]."""
     code, most = cx.code, cx.code.constant(MAX_EXTENT)
     if op.result in cx.module.ownership.counted:
         owner = cx.support("adopt", ptr, cx.state(), cx[op.handle])

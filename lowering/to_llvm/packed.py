@@ -1,4 +1,4 @@
-"""Packed calls, and the storage that lasts for a call, a worker or for good."""
+"""Converts packed calls, and the ops whose storage lasts for a call, a worker or the module."""
 
 from collections.abc import Callable
 
@@ -17,11 +17,11 @@ from .table import converts
 from .types import memory_type, ptr, register_type
 
 RESULT_TYPE = "tir.result_type"
-"""On a packed call whose f64 result is then narrowed: the type whose range it must be in."""
+"""The attribute on a packed call whose f64 result is narrowed: the type that it must fit in."""
 
 
 def _once(cx: FunctionContext, compute: Callable[[], SSAValue]) -> SSAValue:
-    """A pointer that is computed the first time that this LLVM function gets here."""
+    """Returns a pointer that is computed at most once in each call of the function."""
     code = cx.code
     done, slot = code.variable(code.constant(False, i1)), code.stack_slot(8)
     with code.when(code.negate(code.load(i1, done))):

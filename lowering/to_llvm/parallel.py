@@ -1,10 +1,10 @@
-"""`tir.for parallel` as a function that each worker of the pool calls once.
+"""Outlines the body of a parallel `tir.for` as a function that each worker of the pool calls once.
 
     i1 worker(state, closure, cursor):
         while next_range(cursor, &range): for i in range: body
 
-The closure holds the values that the body takes from around the loop. `support/pool.c` hands out
-the ranges, and carries the first error back.
+The closure holds the values that the body takes from around the loop. The runtime library's
+`pool.c` hands out the ranges, and carries the first error back.
 """
 
 from collections.abc import Sequence
@@ -26,6 +26,7 @@ _WORKER = llvm.LLVMFunctionType([ptr, ptr, ptr], i1)
 
 
 def _free_values(loop: tir.ForOp) -> list[SSAValue]:
+    """Returns the values that the loop's body uses but does not define, in order of first use."""
     ops = list(loop.body.walk())
     blocks = (block for op in (loop, *ops) for region in op.regions for block in region.blocks)
     inside = {*ops, *blocks}
@@ -33,17 +34,21 @@ def _free_values(loop: tir.ForOp) -> list[SSAValue]:
 
 
 def _offsets(values: Sequence[SSAValue]) -> list[int]:
-    """Where each part of the values lies in the closure, and then its size."""
+    """Returns the offset in the closure of each part of `values`, and then its total size."""
     offsets = [0]
     for type in flatten([value.type for value in values]):
         size = scalar_of(type).size * (lanes_of(type) or 1) if is_value(type) else 8
-        offsets.append(offsets[-1] + size + -size % 8)
+        offsets.append(offsets[-1] + size + -size % 8)  # Each part is padded to 8 bytes.
     return offsets
 
 
 def _define_worker(
     outer: FunctionContext, loop: tir.ForOp, captured: list[SSAValue], constants: list[Operation]
 ) -> str:
+    """Defines the function that runs the loop's body, and returns its name.
+
+    It loads `captured` from the closure, and has its own copies of `constants`.
+    """
     code = Code(_WORKER.inputs.data, loop.location)
     state, closure, cursor = code.parameters
     cx = FunctionContext(outer.module, code, state)
@@ -63,7 +68,8 @@ def _define_worker(
     code.start(cx.failure)
     code.add(llvm.ReturnOp(code.constant(True, i1)))
     name = cx.module.symbols.fresh_name("tir.worker")
-    cx.module.symbols.define(name, _WORKER, code, attributes=["nounwind"]).location = loop.location
+    worker = cx.module.symbols.define(name, _WORKER, code, attributes=["nounwind"])
+    worker.location = loop.location
     return name
 
 

@@ -1,4 +1,4 @@
-"""The convention of `convert-tir-to-llvm` by itself.
+"""The calling convention that `convert-tir-to-llvm` uses when it runs by itself.
 
 A function keeps its name and its signature, so that other LLVM code can call it. A failure prints
 its message and aborts. A parallel loop runs on the caller's thread. Buffers have no owners: one
@@ -26,6 +26,8 @@ from .types import ptr, struct_of
 
 
 class Plain(HostConvention):
+    """The convention in which functions keep their signatures, and a failure aborts."""
+
     def freed_allocations(self, module: ModuleOp) -> list[SSAValue]:
         escaping = escaping_pointers(module)
         allocations = (op for op in module.walk() if isinstance(op, AllocOp | AllocaOp))
@@ -43,8 +45,9 @@ class Plain(HostConvention):
 
     def _signature(self, function: FuncOp) -> llvm.LLVMFunctionType:
         inputs, outputs = flat_signature(function)
-        result = struct_of(outputs) if len(outputs) > 1 else next(iter(outputs), None)
-        return llvm.LLVMFunctionType(inputs, result)
+        if len(outputs) > 1:
+            return llvm.LLVMFunctionType(inputs, struct_of(outputs))
+        return llvm.LLVMFunctionType(inputs, outputs[0] if outputs else None)
 
     def define(self, module: ModuleContext, function: FuncOp) -> None:
         if function.sym_name.data.startswith("llvm."):
@@ -57,7 +60,8 @@ class Plain(HostConvention):
             results = [code.struct(signature.output, results)]
         code.add(llvm.ReturnOp(*results))
         name, exported = function.sym_name.data, is_public(function)
-        module.symbols.define(name, signature, code, exported=exported).location = function.location
+        definition = module.symbols.define(name, signature, code, exported=exported)
+        definition.location = function.location
 
     def call(self, cx: FunctionContext, op: CallOp) -> Sequence[SSAValue]:
         signature = self._signature(cx.module.functions[callee_of(op)])
@@ -72,7 +76,8 @@ class Plain(HostConvention):
         cx.code.add(llvm.UnreachableOp())
 
     def attempt(self, cx: FunctionContext, name: str, *operands: SSAValue) -> None:
-        cx.support("begin", None, state := cx.code.stack_slot(State.SIZE))
+        state = cx.code.stack_slot(State.SIZE)
+        cx.support("begin", None, state)
         failed = cx.support(name, i1, state, *operands)
         cx.support("finish", i32, state)
         with cx.code.when(failed):
@@ -82,8 +87,9 @@ class Plain(HostConvention):
         self, cx: FunctionContext, size: SSAValue, alignment: int, zeroed: bool
     ) -> SSAValue:
         code = cx.code
-        whole_units = code.binary(llvm.OrOp, size, alignment - 1)
-        size = code.binary(llvm.AddOp, whole_units, 1)
+        # `aligned_alloc` needs a multiple of the alignment. This is the next, which is never 0.
+        last_byte = code.binary(llvm.OrOp, size, alignment - 1)
+        size = code.binary(llvm.AddOp, last_byte, 1)
         data = cx.call_c("aligned_alloc", ptr, code.constant(alignment), size)
         if zeroed:
             code.zero(data, code.select(code.is_null(data), 0, size))

@@ -20,14 +20,16 @@ from ...passes.analysis.globals import Global
 from .code import Code
 
 Attributes = Sequence[str | tuple[str, str]]
-"""LLVM's function attributes: a keyword, or a key with its value."""
+"""LLVM's attributes of a function. Each is a keyword, or a key with its value."""
 
 
 class SymbolClash(Exception):
-    """One name is needed for two things."""
+    """Raised when one symbol's name is needed for two different things."""
 
 
 class Symbols:
+    """Collects the top-level ops of an LLVM module in `ops`, and keeps their names distinct."""
+
     def __init__(self, reserved: Sequence[str] = ()):
         self.ops: list[Operation] = []
         self._reserved = set(reserved)
@@ -36,6 +38,7 @@ class Symbols:
         self._shared: str | None = None
 
     def fresh_name(self, stem: str) -> str:
+        """Reserves and returns an unused name: `stem`, with a number added if it is taken."""
         name, number = stem, len(self._reserved)
         while name in self._reserved or name in self._declared:
             name, number = f"{stem}.{number}", number + 1
@@ -52,6 +55,7 @@ class Symbols:
         attributes: Attributes = (),
         parameter_attributes: Sequence[Sequence[str]] = (),
     ) -> llvm.FuncOp:
+        """Adds a function with `code` as its body, or a declaration if `code` is None."""
         linkage = llvm.LinkageAttr("external" if exported or code is None else "internal")
         function = llvm.FuncOp(name, signature, linkage, body=code.finish() if code else None)
         if attributes:
@@ -77,7 +81,7 @@ class Symbols:
             raise SymbolClash(f"the C function {name} is needed as both {known} and {signature}")
 
     def string(self, text: str) -> str:
-        """The name of a constant that holds `text` as a C string."""
+        """Returns the name of a constant that holds `text` as a C string."""
         if text not in self._strings:
             name = self._strings[text] = self.fresh_name("tir.string")
             type = llvm.LLVMArrayType(len(text.encode()) + 1, i8)
@@ -86,7 +90,7 @@ class Symbols:
         return self._strings[text]
 
     def table(self, words: Sequence[int], constant: bool = True) -> str:
-        """The name of a new array of i64."""
+        """Adds an array of i64 that holds `words`, and returns its name."""
         name, type = self.fresh_name("tir.table"), llvm.LLVMArrayType(len(words), i64)
         value = DenseIntOrFPElementsAttr.from_list(
             TensorType(i64, [len(words)]), list(map(int, words))
@@ -95,7 +99,7 @@ class Symbols:
         return name
 
     def shared_memory(self, space: int, alignment: int) -> str:
-        """The name of the memory that each block of a launch on a GPU is given."""
+        """Returns the name of the shared memory that each block of a launch on a GPU is given."""
         if self._shared is None:
             name = self._shared = self.fresh_name("tir_shared")
             type = llvm.LLVMArrayType(0, i8)
@@ -103,7 +107,10 @@ class Symbols:
         return self._shared
 
     def buffer(self, buffer: Global) -> str:
-        """The name of a new global. It is writable, and LLVM finds out if nothing writes it."""
+        """Adds the storage of a `memref.global`, and returns its name.
+
+        The storage is always writable, since LLVM finds out for itself if nothing writes it.
+        """
         data = buffer.initial_bytes()
         count, name = len(data) // 8 + 1, self.fresh_name("tir.global")
         words = BytesAttr(data.ljust(8 * count, b"\0"))

@@ -1,4 +1,4 @@
-"""How tir's types look in LLVM. Signs move from the types into the ops."""
+"""Maps tir's types to LLVM's. LLVM's ints have no sign, so the signs move into the ops."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,7 +14,7 @@ ptr = LLVMPointerType()
 
 @cache
 def register_type(type: Attribute) -> Attribute:
-    """The type of a scalar, a vector or a pointer.
+    """Returns the LLVM type that holds a scalar, a vector or a pointer in a register.
 
     A bf16 is held as its bits. LLVM would widen and narrow a `bfloat` even to move it, and on some
     CPUs narrowing flushes subnormals.
@@ -28,22 +28,24 @@ def register_type(type: Attribute) -> Attribute:
 
 
 def memory_type(type: Attribute) -> Attribute:
-    """As `register_type`, but a bool takes a byte."""
+    """Returns the LLVM type in memory, which is `register_type` except that a bool takes a byte."""
     is_bool = is_value(type) and scalar_of(type).is_bool
     return with_element(type, i8) if is_bool else register_type(type)
 
 
 def struct_of(types: Sequence[Attribute]) -> LLVMStructType:
+    """Returns the unnamed LLVM struct with these members."""
     return LLVMStructType(StringAttr(""), ArrayAttr(types))
 
 
 @cache
 def flat_types(type: Attribute) -> Sequence[Attribute]:
-    """The values that stand for one.
+    """Returns the types of the LLVM values that stand for one value of `type`.
 
     A memref is the address of its first element, then its dynamic extents. With a strided layout,
     its offset and all of its strides follow.
     """
     dynamic = shape_of(type).count(None) if isinstance(type, MemRefType) else 0
-    dynamic += 1 + len(shape_of(type)) if is_strided(type) else 0
+    if is_strided(type):
+        dynamic += 1 + len(shape_of(type))
     return [register_type(type), *[i64] * dynamic]

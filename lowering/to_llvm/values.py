@@ -1,4 +1,4 @@
-"""Value ops as LLVM instructions, guarded where LLVM leaves a result undefined."""
+"""Converts value ops to LLVM instructions, with guards where LLVM leaves a result undefined."""
 
 import math
 from collections.abc import Callable
@@ -22,7 +22,7 @@ from .table import converts
 from .types import ptr, register_type, struct_of
 
 Instruction = Callable[..., SSAValue]
-"""Takes the code to write to, and the operands."""
+"""A function that writes one op. It takes the `Code` to write to, and then the operands."""
 
 
 def _binary(op: type[Operation]) -> Instruction:
@@ -59,7 +59,7 @@ def _unsigned_division(op: type[Operation]) -> Instruction:
 
 
 def _may_trap(code: Code, divisor: SSAValue) -> SSAValue:
-    """Whether a signed divisor is 0 or −1."""
+    """Tests whether a signed divisor is 0 or −1, the two for which LLVM's division may trap."""
     return code.icmp("ule", code.binary(llvm.AddOp, divisor, 1), 1)
 
 
@@ -95,11 +95,14 @@ def _fits(operation: str) -> Instruction:
 
 
 def _ints(instruction: Instruction) -> tuple[Instruction, Instruction]:
+    """Returns the two columns for ints of an op that does not depend on their sign."""
     return instruction, instruction
 
 
-# The columns are for signed ints, for unsigned ints and bools, and for floats.
-_TABLE: dict[type[Operation], tuple[Instruction | None, ...]] = {
+_Table = dict[type[Operation], tuple[Instruction | None, ...]]
+"""Instructions by op. The columns are for signed ints, unsigned ints or bools, and floats."""
+
+_TABLE: _Table = {
     tir.AddOp: (*_ints(_binary(llvm.AddOp)), _binary(llvm.FAddOp)),
     tir.SubOp: (*_ints(_binary(llvm.SubOp)), _binary(llvm.FSubOp)),
     tir.MulOp: (*_ints(_binary(llvm.MulOp)), _binary(llvm.FMulOp)),
@@ -128,24 +131,29 @@ _TABLE: dict[type[Operation], tuple[Instruction | None, ...]] = {
 }
 
 
-_UNGUARDED: dict[type[Operation], tuple[type[Operation], ...]] = {
-    tir.DivOp: (llvm.SDivOp, llvm.UDivOp),
-    tir.ModOp: (llvm.SRemOp, llvm.URemOp),
+_BY_POSITIVE_CONSTANT: _Table = {
+    tir.DivOp: (_binary(llvm.SDivOp), _binary(llvm.UDivOp), _binary(llvm.FDivOp)),
+    tir.ModOp: (_binary(llvm.SRemOp), _binary(llvm.URemOp), _binary(llvm.FRemOp)),
 }
+"""The rows that replace those of `_TABLE` where the divisor is a constant that needs no guard."""
 
 
-def _cannot_trap(divisor: SSAValue) -> bool:
-    return (constant_int(divisor) or 0) > 0
+def _table_for(op: ValueOp) -> _Table:
+    if type(op) in _BY_POSITIVE_CONSTANT and (constant_int(op.operands[1]) or 0) > 0:
+        return _BY_POSITIVE_CONSTANT
+    return _TABLE
 
 
-def instruction_for(op: type[Operation], scalar: Scalar) -> Instruction:
-    instruction = _TABLE[op][2 if scalar.is_float else 0 if scalar.is_signed else 1]
+def instruction_for(op: type[Operation], scalar: Scalar, table: _Table = _TABLE) -> Instruction:
+    """Returns the function that writes `op` for operands whose elements are `scalar`."""
+    int_column = 0 if scalar.is_signed else 1
+    instruction = table[op][2 if scalar.is_float else int_column]
     assert instruction is not None
     return instruction
 
 
-def _blends_for_extremes(cx: FunctionContext, op: tir.MinOp | tir.MaxOp) -> bool:
-    """Whether LLVM would spend three blends on NaNs and zeros."""
+def _has_faster_extreme(cx: FunctionContext, op: tir.MinOp | tir.MaxOp) -> bool:
+    """Returns whether LLVM's own minimum or maximum would spend three blends on NaNs and zeros."""
     features, scalar = cx.module.features, scalar_of(op.result.type)
     wide = lanes_of(op.result.type) is not None and scalar.is_float and scalar.bits >= 32
     variable = not any(isinstance(x.owner, tir.ConstantOp) for x in op.operands)
@@ -153,9 +161,10 @@ def _blends_for_extremes(cx: FunctionContext, op: tir.MinOp | tir.MaxOp) -> bool
 
 
 def _minimum_by_bits(code: Code, a: SSAValue, b: SSAValue) -> SSAValue:
-    """x86's min gives its second operand if they are equal or unordered.
+    """Writes a float minimum as two of x86's `min` instructions and an `or`.
 
-    Asked both ways round, the union of the bits is then −0 for mixed zeros, and NaN for a NaN.
+    That instruction returns its second operand if the two are equal or unordered. With both orders
+    of the operands, the union of the bits is −0 for mixed zeros, and NaN if either is a NaN.
     """
     bits = with_element(a.type, IntegerType(scalar_of(a.type).bits))
     one, other = (code.select(code.fcmp("olt", x, y), x, y) for x, y in ((a, b), (b, a)))
@@ -169,42 +178,46 @@ def _maximum_by_bits(code: Code, a: SSAValue, b: SSAValue) -> SSAValue:
 
 
 def _extreme_by_range(code: Code, is_max: bool, a: SSAValue, b: SSAValue) -> SSAValue:
-    """AVX-512's `vrange` orders the zeros as we do, but passes over a NaN."""
+    """Writes a minimum or maximum with AVX-512's `vrange`, which orders zeros but ignores NaNs."""
     bits, lanes = scalar_of(a.type).bits, lanes_of(a.type) or 1
-    with_its_sign, all_lanes, current_rounding = 4, -1, 4
+    keep_sign, all_lanes, current_rounding = 4, -1, 4
+    control = keep_sign | (1 if is_max else 0)
     result = code.vetted_intrinsic(
         f"llvm.x86.avx512.mask.range.p{'s' if bits == 32 else 'd'}.512",
         a.type,
-        *(a, b, code.constant(with_its_sign + is_max, i32)),
-        *(a, code.constant(all_lanes, IntegerType(lanes)), code.constant(current_rounding, i32)),
+        a,
+        b,
+        code.constant(control, i32),
+        a,  # The value of masked lanes, of which there are none.
+        code.constant(all_lanes, IntegerType(lanes)),
+        code.constant(current_rounding, i32),
     )
     return code.select(code.fcmp("uno", a, b), code.constant(math.nan, a.type), result)
 
 
+def _faster_extreme(cx: FunctionContext, op: tir.MinOp | tir.MaxOp) -> SSAValue:
+    is_max, lanes = isinstance(op, tir.MaxOp), lanes_of(op.result.type) or 1
+    width = 512 // scalar_of(op.result.type).bits
+    if "avx512dq" in cx.module.features and lanes >= width and lanes.bit_count() == 1:
+        extreme = partial(_extreme_by_range, cx.code, is_max)
+        return cx.code.in_pieces(extreme, width, cx[op.a], cx[op.b])
+    by_bits = _maximum_by_bits if is_max else _minimum_by_bits
+    return by_bits(cx.code, cx[op.a], cx[op.b])
+
+
 @converts(*_TABLE)
 def _from_table(cx: FunctionContext, op: ValueOp) -> SSAValue:
-    if isinstance(op, tir.MinOp | tir.MaxOp) and _blends_for_extremes(cx, op):
-        is_max, lanes = isinstance(op, tir.MaxOp), lanes_of(op.result.type) or 1
-        width = 512 // scalar_of(op.result.type).bits
-        if "avx512dq" in cx.module.features and lanes >= width and lanes.bit_count() == 1:
-            extreme = partial(_extreme_by_range, cx.code, is_max)
-            return cx.code.in_pieces(extreme, width, cx[op.a], cx[op.b])
-        return (_maximum_by_bits if is_max else _minimum_by_bits)(cx.code, cx[op.a], cx[op.b])
-    scalar = scalar_of(op.operands[0].type)
-    if isinstance(op, tir.DivOp | tir.ModOp) and not scalar.is_float and _cannot_trap(op.b):
-        return cx.code.binary(_UNGUARDED[type(op)][not scalar.is_signed], cx[op.a], cx[op.b])
-    instruction = instruction_for(type(op), scalar)
+    if isinstance(op, tir.MinOp | tir.MaxOp) and _has_faster_extreme(cx, op):
+        return _faster_extreme(cx, op)
+    instruction = instruction_for(type(op), scalar_of(op.operands[0].type), _table_for(op))
     return instruction(cx.code, *cx.flat(op.operands))
 
 
 @converts(tir.ConstantOp)
 def _constant(cx: FunctionContext, op: tir.ConstantOp) -> SSAValue:
-    type, scalar, value = (
-        register_type(op.result.type),
-        scalar_of(op.result.type),
-        value_of(op.value),
-    )
-    if scalar.type == bf16 or not scalar.is_float:  # Same bits, in a signless type.
+    type, scalar = register_type(op.result.type), scalar_of(op.result.type)
+    value = value_of(op.value)
+    if scalar.type == bf16 or not scalar.is_float:  # LLVM holds these bits in a signless int.
         lanes, signless = value if isinstance(value, tuple) else (value,), scalar_of(type)
         lanes = lanes[:1] if is_splat(lanes) else lanes
         bits = tuple(signless.from_bits(scalar.to_bits(lane)) for lane in lanes)
@@ -231,7 +244,10 @@ _MASK_OF_16 = with_lanes(i1, 16)
 
 
 def _reinterpret_mask_of_16(code: Code, x: SSAValue, type: Attribute) -> SSAValue:
-    """By arithmetic. LLVM 22 joins bitcasts, and aborts on one between f16 and an AVX-512 mask."""
+    """Reinterprets between 16 bools and 16 bits by arithmetic, rather than by a bitcast.
+
+    LLVM 22 merges consecutive bitcasts, and aborts on one between f16 and an AVX-512 mask.
+    """
     bits = code.constant((*(1 << lane for lane in range(15)), -(1 << 15)), with_lanes(i16, 16))
     if type == _MASK_OF_16:
         number = code.splat(code.bitcast(x, i16), bits.type)
