@@ -14,9 +14,8 @@ from .. import passes
 from ..dialects.abi.signature import Signature
 from ..dialects.diagnostics import Diagnostic
 from ..dialects.source import Source
-from ..lowering.cuda import libdevice
-from ..lowering.cuda.gpu import is_cuda
-from ..lowering.cuda.program import DeviceProgram
+from ..lowering.backend import find_backend
+from ..lowering.device_program import DeviceProgram
 from ..lowering.llvm.program import LLVMCode
 from .cache import cached
 
@@ -45,7 +44,7 @@ class Artifact:
     calls_back: bool
     why_not_exportable: Diagnostic | None
     device: DeviceProgram | None
-    """The kernels, for the target `cuda`."""
+    """The kernels, if the target has a device."""
     on_gpu: dict[str, bool]
     """The functions that need the GPU, each with whether its arrays are there."""
 
@@ -68,7 +67,7 @@ def artifact_of(program: Source | ModuleOp, options: dict[str, Any]) -> Artifact
 
 def key_of(options: dict[str, Any]) -> object:
     """The options, with the version of any library that they make us link in."""
-    return options, is_cuda(options["target"]) and libdevice.version()
+    return options, find_backend(options["target"]).cache_key()
 
 
 def has_users_rules() -> bool:

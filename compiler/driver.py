@@ -10,10 +10,11 @@ from ..dialects.parsing import make_context
 from ..dialects.source import Source
 from ..dialects.tir.packed import LoweredCallOp, PackedCallOp
 from ..dialects.types import is_buffer
-from ..lowering.llvm.codegen import NOT_EXPORTABLE, compile_module
+from ..lowering.backend import Backend, find_backend
+from ..lowering.llvm.codegen import compile_module
 from ..lowering.pipeline import TirPipeline
+from ..passes.analysis.sides import device_only_ops, functions_on_gpu
 from ..passes.analysis.signatures import functions, is_public, signatures
-from ..passes.gpu.sides import device_module, device_only_ops
 from ..passes.rules.registry import has_users_rules, has_users_rules_for_ops, only_built_in_rules
 from .artifact import Artifact, key_of
 from .cache import cached
@@ -24,7 +25,7 @@ from .ir import Printed, exact_text, own_copy
 def compile_program(program: Source | ModuleOp, options: dict[str, Any]) -> Artifact:
     pipeline = TirPipeline(**options)
     with own_copy(program) as ir:
-        pipeline.run_front(make_context(), ir)
+        pipeline.prepare(make_context(), ir)
         lowered = cache(lambda: _lower(ir, pipeline))
 
         def key() -> object:
@@ -33,7 +34,7 @@ def compile_program(program: Source | ModuleOp, options: dict[str, Any]) -> Arti
             return exact_text(ir), late, key_of(options)
 
         def make() -> Artifact:
-            return _artifact(ir, lowered())
+            return _artifact(ir, lowered(), find_backend(pipeline.target))
 
         return cached(key, make) if has_users_rules() else make()
 
@@ -41,24 +42,19 @@ def compile_program(program: Source | ModuleOp, options: dict[str, Any]) -> Arti
 def lowered_text(ir: str, options: dict[str, Any]) -> str:
     """For an artifact that keeps none. Rules that were registered since then take no part."""
     with own_copy(Source(ir)) as module, only_built_in_rules():
-        TirPipeline(**options).run_back(make_context(), module)
+        TirPipeline(**options).finish(make_context(), module)
         return str(Printed(module, locations=False))
 
 
 def _lower(ir: ModuleOp, pipeline: TirPipeline) -> ModuleOp:
     lowered = ir.clone()
-    pipeline.run_back(make_context(), lowered)
+    pipeline.finish(make_context(), lowered)
     return lowered
 
 
-def _artifact(ir: ModuleOp, lowered: ModuleOp) -> Artifact:
+def _artifact(ir: ModuleOp, lowered: ModuleOp, backend: Backend) -> Artifact:
     code, image = compile_module(lowered, "obj")
-    device, on_gpu = None, {}
-    if device_module(lowered) is not None:
-        from ..lowering.cuda.codegen import compile_device
-        from ..passes.gpu.placement import functions_on_gpu
-
-        device, on_gpu = compile_device(lowered), functions_on_gpu(lowered)
+    device = backend.emit(lowered)
     return Artifact(
         signatures=signatures(ir),
         ir=Printed(ir, locations=True),
@@ -67,13 +63,15 @@ def _artifact(ir: ModuleOp, lowered: ModuleOp) -> Artifact:
         image=image,
         externs=called_externs(ir, skipped=device_only_ops(ir) if device else set()),
         calls_back=any(isinstance(op, PackedCallOp | LoweredCallOp) for op in ir.walk()),
-        why_not_exportable=Diagnostic(None, NOT_EXPORTABLE) if device else _why_not_exportable(ir),
+        why_not_exportable=_why_not_exportable(ir, backend),
         device=device,
-        on_gpu=on_gpu,
+        on_gpu=functions_on_gpu(lowered),
     )
 
 
-def _why_not_exportable(ir: ModuleOp) -> Diagnostic | None:
+def _why_not_exportable(ir: ModuleOp, backend: Backend) -> Diagnostic | None:
+    if reason := backend.why_not_exportable():
+        return Diagnostic(None, reason)
     for name, function in functions(ir).items():
         if is_public(function) and any(map(is_buffer, function.function_type.outputs)):
             return diagnose(

@@ -47,15 +47,15 @@ COMMON_OPTIONS = {
 
 def steps(target):
     pipeline = TirPipeline(target, sanitize=target == "llvm")
-    names = [step.name for step in (*pipeline.front(), *pipeline.back())]
+    names = [step.name for step in pipeline.passes()]
     if pipeline.sanitize:  # A build without the sanitizer runs this in its place.
-        names.insert(len(pipeline.front()), "refuse-races")
+        names.insert(len(pipeline.stages()["prepare"]), "refuse-races")
     return names
 
 
 def in_pipeline_order():
     """A CPU's passes, then a GPU's own, then those that both end with."""
-    last = [step.name for step in TirPipeline().to_llvm()]
+    last = [step.name for step in TirPipeline().stages()["lower"]]
     first = [name for name in steps("llvm") + steps("cuda") if name not in last]
     names = [name for name in dict.fromkeys([TirPipeline.name, *first, *last]) if name in PASSES]
     for previous, name in pairwise(PASSES):
@@ -97,6 +97,8 @@ def options(cls):
     }
     for field in dataclasses.fields(cls):
         value = str(field.default).lower() if isinstance(field.default, bool) else field.default
+        if isinstance(value, tuple):
+            value = ",".join(map(str, value))
         default = "None" if value == "" else f"`{value}`"
         meaning = meanings.get(f"{cls.name}.{field.name}") or meanings.get(field.name, "")
         yield f"| `{field.name.replace('_', '-')}` | {default} | {meaning} |"

@@ -12,6 +12,8 @@ from ..compiler.artifact import Artifact, artifact_of
 from ..dialects.abi import ffi
 from ..dialects.abi.signature import Signature
 from ..dialects.diagnostics import CompileError
+from ..dialects.target import Target
+from ..lowering.backend import BACKENDS, device_forms, quoted_list
 from ..lowering.llvm.cpu import LLVMGaveUp
 from ..support.files import replacing
 from ..support.progress import showing_progress
@@ -27,7 +29,7 @@ from .export import write_library
 from .module import Function, Module, Program, opened
 
 if TYPE_CHECKING:
-    from .cuda.entry import Loader
+    from .device.entry import Loader
 
 
 def build(
@@ -71,6 +73,7 @@ class CompiledModule(Module):
     ):
         super().__init__(artifact.signatures, artifact.ir, options | {"libraries": libraries})
         self._artifact, self._blueprint, self._pipeline_options = artifact, blueprint, options
+        self._target = Target.parse(options["target"]).name
         self._why_not_here = artifact.code.cpu.why_host_cannot_run()
         self._externs = {} if self._why_not_here else resolve_externs(artifact.externs, libraries)
         self._in_process_only = sorted(self._externs.keys() & registered_externs.keys())
@@ -84,20 +87,20 @@ class CompiledModule(Module):
         return {x.name: Entry(library[symbol], x, library) for symbol, x in symbols.items()}
 
     @cached_property
-    def _kernels(self) -> "Loader":
-        from .cuda.entry import Loader
+    def _loader(self) -> "Loader":
+        from .device.entry import Loader
 
         assert self._artifact.device is not None
-        return Loader(self._artifact.device)
+        return Loader(BACKENDS[self._target], self._artifact.device)
 
     def _function(self, signature: Signature) -> Callable[..., Any]:
         if self._why_not_here:
             raise RuntimeError(f"{signature.name} cannot run here: {self._why_not_here}")
         entry = self._entries[signature.name]
         if (arrays_on_gpu := self._artifact.on_gpu.get(signature.name)) is not None:
-            from .cuda.entry import CudaEntry
+            from .device.entry import DeviceEntry
 
-            return Function(self, signature.name, CudaEntry(entry, self._kernels, arrays_on_gpu))
+            return Function(self, signature.name, DeviceEntry(entry, self._loader, arrays_on_gpu))
         native = self._native_function(entry)
         if not self._artifact.calls_back:
             return native
@@ -123,22 +126,23 @@ class CompiledModule(Module):
         return trampoline.function()
 
     def source(self, form: str = "llvm") -> str:
-        """The code as `"mlir"` in the llvm dialect, as optimised `"llvm"` IR, or as `"asm"`.
+        """Returns the code as `"mlir"` in the llvm dialect, optimised `"llvm"` IR, or as `"asm"`.
 
-        For the target `cuda` the last two give the host's, and `"nvvm"` and `"ptx"` the kernels'.
+        The last two give the host's code. A target that has a device has further forms for its
+        kernels, such as `"nvvm"` and `"ptx"` for `cuda`.
         """
-        if form not in ("mlir", "llvm", "asm", "nvvm", "ptx"):
-            forms = '"mlir", "llvm", "asm", "nvvm" or "ptx"'
-            raise ValueError(f"the form must be {forms}, got {form!r}")
+        owners = device_forms()
+        if form not in (forms := ["mlir", "llvm", "asm", *owners]):
+            raise ValueError(f"the form must be {quoted_list(forms, 'or')}, got {form!r}")
         if form == "mlir":
             from ..compiler.driver import lowered_text
 
             kept = self._artifact.lowered
             return str(kept or lowered_text(str(self._ir), self._pipeline_options))
-        if form in ("nvvm", "ptx"):
-            if (device := self._artifact.device) is None:
-                raise ValueError(f'only a module built for the target "cuda" has {form}')
-            return device.ptx if form == "ptx" else device.code.generate("llvm")
+        if form in owners:
+            if self._artifact.device is None or owners[form] != self._target:
+                raise ValueError(f'only a module built for the target "{owners[form]}" has {form}')
+            return self._artifact.device.source(form)
         return self._artifact.code.generate(form).decode()
 
     def export(self, path: str | os.PathLike[str]) -> None:

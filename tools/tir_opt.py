@@ -20,6 +20,7 @@ from ..dialects.parsing import OWN_DIALECTS, parse
 from ..dialects.printing import ExactPrinter, to_text
 from ..dialects.source import Source
 from ..dialects.verifier import verify
+from ..lowering.backend import HOST_FORMS, device_forms
 from ..support.progress import announced, showing_progress
 from ..support.recursion import raised_recursion_limit
 from .console import LOAD_HELP, load_plugins, read_source, report, run_tool, write_output
@@ -27,7 +28,10 @@ from .expected_errors import check_expected_errors
 from .pass_flags import add_pass_flags, make_passes, with_explicit_options
 from .universe import PASSES
 
-_NATIVE_FORMS = ("llvm", "asm", "obj", "ptx")
+
+def _compiled_forms() -> list[str]:
+    """Returns the values of `-t` that ask for the code of a lowered module."""
+    return [*HOST_FORMS, *device_forms()]
 
 
 class _ColouredPrinter(ExactPrinter, SyntaxPrinter):
@@ -64,7 +68,7 @@ class TirOpt(xDSLOptMain):
 
     def register_all_targets(self) -> None:
         super().register_all_targets()
-        self.available_targets |= dict.fromkeys(_NATIVE_FORMS, self.available_targets["llvm"])
+        self.available_targets |= dict.fromkeys(_compiled_forms(), self.available_targets["llvm"])
 
     def register_all_arguments(self, arg_parser: argparse.ArgumentParser) -> None:
         super().register_all_arguments(arg_parser)
@@ -154,10 +158,10 @@ class TirOpt(xDSLOptMain):
 
     def _emit(self, module: ModuleOp) -> bytes:
         form = parse_spec(self.args.target).name
-        if form in _NATIVE_FORMS:
-            from ..lowering.llvm.codegen import generate
+        if form in _compiled_forms():
+            from ..lowering.output import generate
 
-            return generate(module, form, standalone=form == "obj")
+            return generate(module, form)
         with _foreign(f"printing as {form}", module):
             text = self._print(module) if form == "mlir" else self.output_resulting_program(module)
         return text.encode()

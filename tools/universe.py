@@ -155,6 +155,10 @@ PASSES = {
         "passes.gpu.outlining:OutlineLaunches",
         "move each launch to a kernel in a device module",
     ),
+    "lower-device-ops": (
+        "passes.gpu.device_calls:LowerDeviceOps",
+        "rewrite device allocations, copies and launches as calls into the runtime",
+    ),
     "convert-tir-to-nvvm": (
         "lowering.cuda.convert:ConvertTirToNVVM",
         "convert the device module to the llvm and nvvm dialects (target=cuda fuse-fma=true)",

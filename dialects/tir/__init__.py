@@ -18,6 +18,7 @@ from . import (
     constant,
     control,
     conversions,
+    device,
     lanes,
     logic,
     math,
@@ -33,6 +34,7 @@ from .calls import *
 from .constant import *
 from .control import *
 from .conversions import *
+from .device import *
 from .folding import add_canonicalization
 from .lanes import *
 from .logic import *
@@ -49,6 +51,7 @@ __all__ += calls.__all__
 __all__ += constant.__all__
 __all__ += control.__all__
 __all__ += conversions.__all__
+__all__ += device.__all__
 __all__ += lanes.__all__
 __all__ += logic.__all__
 __all__ += math.__all__
@@ -86,6 +89,7 @@ FAMILIES = {
         packed,
         threads,
         matrix,
+        device,
     )
 }
 """Maps each module of ops to the ops that it defines, in the order of the reference."""

@@ -11,11 +11,13 @@ from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation
 
 from ...dialects.expr import emit
+from ...dialects.tir.device import KERNEL
 from ...dialects.upstream import nvvm
+from ...passes.analysis.kinds import is_atomic
+from ...passes.analysis.sides import callees
 from ...passes.analysis.signatures import functions
-from ...passes.gpu.memory import is_of_the_block
-from ...passes.gpu.sides import callees
-from ...passes.utils.buffers import source_of
+from ...passes.analysis.views import root_of
+from ...passes.gpu.memory import is_shared_allocation
 from ...passes.utils.building import after, before, branch, exprs, place, replace
 from ...passes.utils.marks import mark
 from ..to_llvm.atomics import BY_HARDWARE, kind_of_atomic
@@ -26,9 +28,10 @@ _EXACT_FROM = 2.0**-100
 
 
 def prepare_atomics(module: ModuleOp) -> None:
+    """Fences the atomics whose order a kernel can see, and marks the exact float additions."""
     defined = functions(module)
     ordered: dict[Operation, None] = {}
-    for kernel in (x for x in defined.values() if nvvm.KERNEL in x.attributes):
+    for kernel in (x for x in defined.values() if KERNEL in x.attributes):
         ops = _atomics_in([kernel, *callees(kernel.walk(), defined)])
         # Only through a result can a thread see that another has come first.
         if any(op.results[0].first_use for op in ops):
@@ -41,14 +44,12 @@ def prepare_atomics(module: ModuleOp) -> None:
 
 
 def _atomics_in(functions: list[FuncOp]) -> list[Operation]:
-    return [
-        op for function in functions for op in function.walk() if op.name == "memref.atomic_rmw"
-    ]
+    return [op for function in functions for op in function.walk() if is_atomic(op)]
 
 
 def _fence(op: Operation) -> None:
-    """LLVM drops the ordering of an `atomicrmw`."""
-    scope = "cta" if is_of_the_block(source_of(op.operands[1]).owner) else "gpu"
+    """Puts a fence on each side of an atomic, since LLVM drops the ordering of `atomicrmw`."""
+    scope = "cta" if is_shared_allocation(root_of(op.operands[1]).owner) else "gpu"
     for side in (before, after):
         with side(op):
             emit(nvvm.MemoryBarrierOp(properties={"scope": nvvm.MemScopeAttr(scope)}))
@@ -61,7 +62,9 @@ def _keep(cx: FunctionContext, op: Operation) -> None:
 
 def _add_in_hardware(op: Operation) -> None:
     x, buffer = exprs(op.operands[:2])
-    if x.type in (f16, f64) or (x.type == f32 and is_of_the_block(source_of(buffer.value).owner)):
+    if x.type in (f16, f64) or (
+        x.type == f32 and is_shared_allocation(root_of(buffer.value).owner)
+    ):
         mark(op, BY_HARDWARE)
     elif x.type == f32:
         mark(instruction := op.clone(), BY_HARDWARE)

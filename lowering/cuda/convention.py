@@ -8,22 +8,22 @@ for the rest of the process. The host turns the record into the exception.
 from collections.abc import Sequence
 
 from xdsl.dialects import llvm
-from xdsl.dialects.builtin import IntAttr, i1
+from xdsl.dialects.builtin import IntAttr, UnitAttr, i1
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import SSAValue
 
-from ...dialects import tir
+from ...dialects.tir.device import KERNEL
 from ...dialects.upstream import nvvm
 from ...dialects.upstream.llvm import AddrSpaceCastOp
 from ...passes.analysis.signatures import callee_of
-from ...passes.gpu.memory import is_of_the_block
-from ...passes.utils.buffers import source_of
+from ...passes.analysis.views import root_of
+from ...passes.gpu.memory import is_shared_allocation
+from ..device_program import Failure
 from ..llvm.library import Record
 from ..to_llvm.code import Code
 from ..to_llvm.context import Convention, FunctionContext, ModuleContext, flat_signature, flatten
 from ..to_llvm.messages import Message, Shown, format_of
 from ..to_llvm.types import ptr, struct_of
-from .program import Failure
 
 
 class OnDevice(Convention):
@@ -42,26 +42,29 @@ class OnDevice(Convention):
 
     def _symbol(self, function: FuncOp) -> str:
         name = function.sym_name.data
-        return name if nvvm.KERNEL in function.attributes else f"tir.func.{name}"
+        return name if KERNEL in function.attributes else f"tir.func.{name}"
 
     def _signature(self, function: FuncOp) -> llvm.LLVMFunctionType:
         inputs, outputs = flat_signature(function)
         return llvm.LLVMFunctionType([ptr, *inputs], struct_of(outputs) if outputs else None)
 
     def define(self, module: ModuleContext, function: FuncOp) -> None:
-        signature, is_kernel = self._signature(function), nvvm.KERNEL in function.attributes
+        signature, is_kernel = self._signature(function), KERNEL in function.attributes
         code = Code(signature.inputs.data, function.location)
         record, *arguments = code.parameters
         cx = FunctionContext(module, code, record)
         results = cx.convert_region(function.body, arguments, function.function_type.outputs.data)
         code.add(llvm.ReturnOp(code.struct(signature.output, results) if results else None))
-        attributes = ["convergent", "nounwind"] + ["alwaysinline"] * (not is_kernel)
+        attributes = ["convergent", "nounwind"]
+        if not is_kernel:
+            attributes.append("alwaysinline")
         new = module.symbols.define(
             self._symbol(function), signature, code, exported=is_kernel, attributes=attributes
         )
         new.location = function.location
         if is_kernel:
-            new.attributes |= {x: function.attributes[x] for x in (nvvm.KERNEL, nvvm.THREADS)}
+            threads = function.attributes[KERNEL]
+            new.attributes |= {KERNEL: threads, nvvm.KERNEL: UnitAttr(), nvvm.THREADS: threads}
 
     def call(self, cx: FunctionContext, op: CallOp) -> Sequence[SSAValue]:
         callee, operands = cx.module.functions[callee_of(op)], (cx.state(), *cx.flat(op.operands))
@@ -69,8 +72,8 @@ class OnDevice(Convention):
         return [cx.code.member(results, i) for i in range(len(flatten(op.result_types)))]
 
     def in_its_space(self, cx: FunctionContext, pointer: SSAValue) -> SSAValue:
-        """LLVM finds the shared space too, but only after it has lost sight of the alignment."""
-        is_shared = is_of_the_block(origin_of(pointer).owner)
+        """Casts a pointer into shared memory. LLVM infers that too late to see its alignment."""
+        is_shared = is_shared_allocation(root_of(pointer, through_declarations=True).owner)
         return in_space(cx.code, cx[pointer], nvvm.SHARED_SPACE) if is_shared else cx[pointer]
 
     def fail(self, cx: FunctionContext, kind: str, message: Message) -> None:
@@ -83,10 +86,6 @@ class OnDevice(Convention):
         code.add(llvm.UnreachableOp())
 
 
-def origin_of(pointer: SSAValue) -> SSAValue:
-    source = source_of(pointer)
-    return origin_of(source.owner.handle) if isinstance(source.owner, tir.DeclBufferOp) else source
-
-
 def in_space(code: Code, pointer: SSAValue, space: int) -> SSAValue:
+    """Casts a generic pointer to an address space."""
     return code.make(AddrSpaceCastOp, llvm.LLVMPointerType(IntAttr(space)), pointer)

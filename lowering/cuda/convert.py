@@ -14,11 +14,9 @@ from xdsl.passes import ModulePass
 
 from ...dialects.diagnostics import CompileError
 from ...dialects.expr import call_llvm_intrin, call_pure_extern
-from ...dialects.upstream import nvvm
+from ...dialects.tir.device import device_module
 from ...passes.analysis.externs import C_MATH, extern_name
 from ...passes.analysis.signatures import callee_of, functions
-from ...passes.gpu.memory import is_of_the_block, shared_bytes
-from ...passes.gpu.sides import device_module
 from ...passes.rules.lower_intrin import LowerIntrin
 from ...passes.utils.building import before, exprs, replace
 from ...support.recursion import raised_recursion_limit
@@ -31,9 +29,9 @@ from . import libdevice
 from . import matrices as matrices
 from . import shifts as shifts
 from . import threads as threads
+from .architectures import find_architecture
 from .atomics import prepare_atomics
 from .convention import OnDevice
-from .gpu import Gpu, find_gpu
 from .table import KERNEL_CONVERSIONS
 
 FAILURES = "tir.failures"
@@ -50,11 +48,10 @@ class ConvertTirToNVVM(ModulePass):
     fuse_fma: bool = True
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        gpu = find_gpu(self.target)
+        find_architecture(self.target)
         if (device := device_module(op)) is None:
             raise CompileError.at(op, "there are no kernels to convert; run outline-launches first")
         with raised_recursion_limit():
-            _require_room(device, gpu)
             LowerIntrin(self.target, self.fuse_fma).apply(ctx, device)
             _call_libdevice(device)
             prepare_atomics(device)
@@ -65,19 +62,8 @@ class ConvertTirToNVVM(ModulePass):
         device.attributes[TARGET] = StringAttr(self.target)
 
 
-def _require_room(device: ModuleOp, gpu: Gpu) -> None:
-    for kernel in (x for x in device.ops if nvvm.KERNEL in x.attributes):
-        total = 0
-        for op in (op for op in kernel.walk() if is_of_the_block(op) and not op.operands):
-            size = shared_bytes(op)
-            assert isinstance(size, int)
-            if (total := total + size) > gpu.shared_bytes:
-                limit = f"a block may have {gpu.shared_bytes} bytes of shared memory"
-                raise CompileError.at(op, f"on {gpu.name} {limit}, and this needs {total} or more")
-
-
 def _call_libdevice(device: ModuleOp) -> None:
-    """In place of C's math library. libdevice's own square root is only approximate."""
+    """Redirects calls of C's math library to libdevice, whose square root is too inexact."""
     defined = functions(device)
     for op in list(device.walk()):
         called = defined[callee_of(op)] if isinstance(op, CallOp) else op

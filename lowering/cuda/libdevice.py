@@ -21,17 +21,21 @@ def _distribution() -> "Distribution | None":
 
 
 def version() -> str | None:
-    return (found := _distribution()) and found.version
+    """Returns the version of the package that holds libdevice, if it is installed."""
+    found = _distribution()
+    return None if found is None else found.version
 
 
 def find() -> Path | None:
-    file = "nvidia/cuda_nvcc/nvvm/libdevice/libdevice.10.bc"
-    return (found := _distribution()) and Path(str(found.locate_file(file)))
+    """Returns the path of libdevice, if it is installed."""
+    if (found := _distribution()) is None:
+        return None
+    return Path(str(found.locate_file("nvidia/cuda_nvcc/nvvm/libdevice/libdevice.10.bc")))
 
 
 @cache
 def signatures(path: Path) -> dict[str, str]:
-    """The type of each function, as LLVM writes it."""
+    """Returns the type of each function, as LLVM writes it."""
     with (
         native.LOCK,
         native.llvm.parse_bitcode(path.read_bytes(), native.llvm.create_context()) as m,

@@ -11,16 +11,18 @@ from xdsl.dialects.builtin import IntegerAttr, bf16, f16, f32, i1, i8, i32
 from xdsl.ir import Attribute, Block, SSAValue
 
 from ...dialects import tir
+from ...dialects.tir.device import KERNEL
 from ...dialects.tir.launch import WARP_SIZE
 from ...dialects.tir.matrix import FragmentType, TileProductOp, TileTransferOp, i4, ui4
 from ...dialects.types import number, ui8, with_lanes
 from ...dialects.upstream import nvvm
+from ...passes.analysis.views import root_of
 from ...passes.gpu.memory import VECTOR_BYTES
 from ...passes.utils.tiles import element_bits, tile_shape, tiles_of, type_of
 from ..to_llvm.code import Code
 from ..to_llvm.context import FunctionContext
 from ..to_llvm.types import struct_of
-from .convention import in_space, origin_of
+from .convention import in_space
 from .table import converts_in_kernels
 
 _PTX_TYPES: dict[Attribute, str] = {f16: "f16", bf16: "bf16", f32: "f32", i32: "s32"}
@@ -104,11 +106,11 @@ def _fill(cx: FunctionContext, op: tir.FillFragmentOp) -> None:
 
 
 def _memory(cx: FunctionContext, op: TileTransferOp) -> tuple[SSAValue, SSAValue, str]:
-    """The pointer, the stride and the layout."""
+    """Returns the pointer, the stride and the layout that wmma takes for a tile in memory."""
     pointer = cx.module.convention.in_its_space(cx, op.handle)
-    origin = origin_of(op.handle).owner
+    origin = root_of(op.handle, through_declarations=True).owner
     function = origin.parent_op() if isinstance(origin, Block) else None
-    if function is not None and nvvm.KERNEL in function.attributes:
+    if function is not None and KERNEL in function.attributes:
         pointer = in_space(cx.code, pointer, nvvm.GLOBAL_SPACE)
     return pointer, cx.code.resize(cx[op.stride], i32), op.layout.data[:3]
 

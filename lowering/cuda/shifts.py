@@ -1,7 +1,7 @@
 """Shifts of 64-bit ints, in a form that LLVM 22 compiles correctly for a GPU.
 
-It turns select(n < 64, a << n, 0) into PTX's shift alone, which reads only 32 bits of n. A count
-that is masked keeps it from that.
+LLVM turns select(n < 64, a << n, 0) into PTX's shift alone, which reads only 32 bits of n. Masking
+the count keeps it from matching that pattern.
 """
 
 from xdsl.dialects import llvm

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from xdsl.dialects import llvm, memref
-from xdsl.dialects.builtin import i32, i64
+from xdsl.dialects.builtin import i1, i32, i64
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.tir.launch import THREAD_TAGS
 from ...dialects.upstream import nvvm
 from ...dialects.upstream.llvm import AddrSpaceCastOp
-from ...passes.gpu.memory import SHARED_ALIGNMENT, VECTOR_BYTES, is_of_the_block, static_bytes
+from ...passes.gpu.memory import SHARED_ALIGNMENT, VECTOR_BYTES, is_shared_allocation, static_bytes
 from ...passes.utils.launches import ALL_LANES
 from ...passes.utils.marks import UNINITIALIZED
 from ..to_llvm.calls import call_intrinsic
@@ -54,6 +54,12 @@ def _prepare_grid_barrier(cx: FunctionContext, op: Operation) -> None:
     pass  # The host clears the record.
 
 
+@converts_in_kernels(tir.LiveLanesOp)
+def _live_lanes(cx: FunctionContext, op: Operation) -> SSAValue:
+    every_lane, yes = cx.code.constant(ALL_LANES, i32), cx.code.constant(True, i1)
+    return cx.code.intrinsic("llvm.nvvm.vote.ballot.sync", i32, every_lane, yes)
+
+
 @converts_in_kernels(tir.CallLLVMIntrinOp)
 def _intrinsic(cx: FunctionContext, op: tir.CallLLVMIntrinOp) -> SSAValue | None:
     operands, kind = cx.flat(op.args), _SHUFFLES.get(op.callee.data)
@@ -67,7 +73,7 @@ def _intrinsic(cx: FunctionContext, op: tir.CallLLVMIntrinOp) -> SSAValue | None
 @converts_in_kernels(memref.AllocOp, memref.AllocaOp)
 def _allocate(cx: FunctionContext, op: Operation) -> Sequence[SSAValue]:
     code, size = cx.code, static_bytes(op.results[0].type)
-    if is_of_the_block(op):
+    if is_shared_allocation(op):
         return [_take_shared_memory(cx, code.constant(size), op), *cx.flat(op.operands)]
     data = code.stack_slot(size, SHARED_ALIGNMENT if "alignment" in op.properties else VECTOR_BYTES)
     if UNINITIALIZED not in op.attributes:
@@ -76,7 +82,7 @@ def _allocate(cx: FunctionContext, op: Operation) -> Sequence[SSAValue]:
 
 
 def _take_shared_memory(cx: FunctionContext, size: SSAValue, op: Operation) -> SSAValue:
-    """All of it is dynamic, since a kernel can declare no more than 48 KiB."""
+    """Cuts a buffer from dynamic shared memory, since a kernel can declare only 48 KiB."""
     code, convention = cx.code, cx.module.convention
     assert isinstance(convention, OnDevice)
     free = convention.free_shared_memory

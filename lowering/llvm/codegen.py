@@ -10,7 +10,6 @@ from xdsl.ir import Operation
 from ...dialects.diagnostics import CompileError, Diagnostic, position_of
 from ...dialects.tir.base import type_list
 from ...dialects.types import element_type, is_value
-from ...passes.gpu.sides import device_module
 from ...support.progress import announce
 from ..to_llvm.code import VETTED
 from . import native
@@ -19,11 +18,7 @@ from .program import LLVMCode
 from .text import Line, to_llvm_lines
 
 TARGET = "tir.target"
-"""The attribute in which `tir-pipeline` leaves its target."""
-
-NOT_EXPORTABLE = "code for the target cuda cannot be exported; it launches its kernels from Python"
-
-FORMS = ("llvm", "asm", "obj", "ptx")
+"""On a module that has been lowered: the target that its code is for."""
 
 # Intrinsics that LLVM can compile for any CPU. A module with any other is compiled in a child.
 _PORTABLE = re.compile(
@@ -103,14 +98,3 @@ def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tup
     except LLVMGaveUp as error:
         why = f"LLVM cannot compile it for {code.cpu.name}, with these types"
         raise error_at(_blame(risky, str(error)) if risky else module, why) from None
-
-
-def generate(module: ModuleOp, form: str, standalone: bool = False) -> bytes:
-    """`module` in one of the `FORMS`. LLVM IR is optimised only once a target has been chosen."""
-    if form == "ptx":
-        from ..cuda.codegen import compile_device
-
-        return compile_device(module).ptx.encode()
-    if standalone and device_module(module) is not None:
-        raise CompileError(NOT_EXPORTABLE)
-    return compile_module(module, form, standalone)[1]

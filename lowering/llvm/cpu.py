@@ -117,9 +117,7 @@ def find_cpu(text: str) -> Cpu:
     """Plain `llvm` is this CPU. Any other is tried out in a child process first."""
     target, host = Target.parse(text), host_cpu()
     if target.name != "llvm":
-        raise CompileError(
-            f'only the targets "llvm" and "cuda" can be compiled, got "{target.name}"'
-        )
+        raise CompileError(f'host code is compiled for the target "llvm", got "{target.name}"')
     for key, value in target.options.items():
         if key not in _OPTIONS or not re.fullmatch(r"[\w.,+-]+", value, re.ASCII):
             known = ", ".join(f"-{option}=..." for option in _OPTIONS)

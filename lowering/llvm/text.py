@@ -9,8 +9,8 @@ import re
 import struct
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, partial
-from typing import Any
+from functools import cache
+from typing import Any, ClassVar
 
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import (
@@ -32,11 +32,10 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from ...dialects.diagnostics import CompileError
 from ...dialects.literals import Value, is_splat, value_of
+from ...dialects.tir.device import device_module
 from ...dialects.types import element_type, is_value, scalar_of
-from ...dialects.upstream import nvvm
 from ...dialects.upstream.dominance import reverse_postorder
 from ...dialects.upstream.llvm import ATOMIC_UPDATES, FCMP_PREDICATES, ICMP_PREDICATES, AtomicRMWOp
-from ...passes.gpu.sides import device_module
 from ...passes.utils.marks import ENTIRELY, UNROLL, marked
 
 Line = tuple[str, Operation]
@@ -120,7 +119,6 @@ def _flags(op: Operation) -> str:
 _UNTRANSLATED = {
     "CConv": ("#llvm.cconv<ccc>",),
     "TailCallKind": ("#llvm.tailcallkind<none>",),
-    "addr_space": ("0 : i32", f"{nvvm.SHARED_SPACE} : i32"),
     "ordering": ("0 : i64",),
     "unnamed_addr": ("0 : i64",),
     "visibility_": ("0 : i64",),
@@ -145,12 +143,12 @@ _BINARY = re.compile(r"f?(add|sub|mul)|[usf](div|rem)|and|x?or|shl|[la]shr")
 _CASTS = re.compile(r"(fp)?trunc|(z|s|fp)ext|[su]itofp|(bit|addrspace)cast|ptrtoint|inttoptr")
 
 
-def _convergence(intrinsic: str) -> str:
-    """A whole warp must run a matrix op together, but LLVM does not declare that."""
-    return " convergent" * intrinsic.startswith("llvm.nvvm.wmma.")
+class FunctionPrinter:
+    """Prints one function. A target that has ops or attributes of its own subclasses this."""
 
+    DIALECTS: ClassVar[tuple[str, ...]] = ("llvm",)
+    """The dialects whose ops `operation` prints."""
 
-class _FunctionPrinter:
     def __init__(self, function: llvm.FuncOp, metadata: list[Line]):
         self._function, self._metadata = function, metadata
         self._names: dict[SSAValue, str] = {}
@@ -183,7 +181,10 @@ class _FunctionPrinter:
             return
         reachable = set(reverse_postorder(function.body))
         blocks = [block for block in function.body.blocks if block in reachable]
-        bodies = [[(_at(op, self._instruction), op) for op in block.ops] for block in blocks]
+        bodies = [
+            [(_translated(op, self._instruction, self.DIALECTS), op) for op in block.ops]
+            for block in blocks
+        ]
         for block, body in zip(blocks, bodies, strict=True):
             yield f"{self._labels[block]}:", function
             for position, argument in enumerate(block.args if block.prev_block else ()):
@@ -213,21 +214,28 @@ class _FunctionPrinter:
             )
         linkage = function.linkage.linkage.data
         passthrough: Any = function.get_attr_or_prop("passthrough") or ()
-        threads: Any = function.attributes.get(nvvm.THREADS)
-        extents = ",".join(map(str, threads.get_values())) if threads is not None else ""
+        if signature.is_variadic:
+            parameters.append("...")
         return " ".join(
             [
                 "define" if entry else "declare",
                 *([] if linkage == "external" else [linkage]),
-                *["ptx_kernel"] * (nvvm.KERNEL in function.attributes),
+                *self.calling_convention(function),
                 type_text(signature.output),
-                f"{_symbol(function.sym_name.data)}"
-                f"({', '.join(parameters + ['...'] * signature.is_variadic)})",
+                f"{_symbol(function.sym_name.data)}({', '.join(parameters)})",
                 *map(_attribute, passthrough),
-                *[f'"{nvvm.THREADS}"="{extents}"'] * bool(extents),
+                *self.target_attributes(function),
                 *(["{"] if entry else []),
             ]
         )
+
+    def calling_convention(self, function: llvm.FuncOp) -> list[str]:
+        """Returns the keyword of a function's calling convention, or nothing for C's."""
+        return []
+
+    def target_attributes(self, function: llvm.FuncOp) -> list[str]:
+        """Returns the attributes of a function that only its target knows."""
+        return []
 
     def _edge(self, op: Operation, target: Block, values: Any) -> str:
         assert op.parent is not None
@@ -250,18 +258,16 @@ class _FunctionPrinter:
             return ""  # LLVM writes these where they are used.
         if not isinstance(op, AtomicRMWOp):  # It has the one ordering that is written here.
             _require_translatable(op)
-        text = self._operation(op)
+        text = self.operation(op)
         return f"{self.name(op.results[0])} = {text}" if op.results else text
 
-    def _operation(self, op: Any) -> str:
+    def operation(self, op: Any) -> str:
+        """Returns the instruction for an op, without the name of its result."""
         opcode, operands = op.name.removeprefix("llvm."), list(op.operands)
         result = type_text(op.results[0].type) if op.results else "void"
         alignment = op.properties.get("alignment")
         aligned = f", align {alignment.value.data}" if alignment else ""
         match opcode:
-            case _ if isinstance(op, nvvm.NvvmOp):
-                given = "i32 0" if isinstance(op, nvvm.Barrier0Op) else self.typed(*operands)
-                return f"call {result} @{op.intrinsic}({given}){_convergence(op.intrinsic)}"
             case _ if _BINARY.fullmatch(opcode):
                 return f"{opcode}{_flags(op)} {self.typed(operands[0])}, {self.name(operands[1])}"
             case _ if _CASTS.fullmatch(opcode):
@@ -296,21 +302,20 @@ class _FunctionPrinter:
                     self.typed(next(dynamic)) if i == llvm.GEP_USE_SSA_VAL else f"i32 {i}"
                     for i in op.rawConstantIndices.get_values()
                 ]
-                head = (
-                    f"{opcode}{' inbounds' * (op.inbounds is not None)} {type_text(op.elem_type)}"
-                )
+                flag = "" if op.inbounds is None else " inbounds"
+                head = f"{opcode}{flag} {type_text(op.elem_type)}"
                 return ", ".join([head, self.typed(operands[0]), *indices])
             case "call_intrinsic":
                 call = f"call{_flags(op)} {result} {_symbol(op.intrin.data)}"
-                return f"{call}({self.typed(*operands)}){_convergence(op.intrin.data)}"
+                return f"{call}({self.typed(*operands)})"
             case "call":
                 if (variadic := op.var_callee_type) is not None:
                     result += f" ({', '.join([*map(type_text, variadic.inputs), '...'])})"
-                direct = op.callee is not None
-                callee = (
-                    _symbol(op.callee.root_reference.data) if direct else self.name(operands[0])
-                )
-                return f"call{_flags(op)} {result} {callee}({self.typed(*operands[not direct :])})"
+                if op.callee is None:
+                    callee = self.name(operands.pop(0))
+                else:
+                    callee = _symbol(op.callee.root_reference.data)
+                return f"call{_flags(op)} {result} {callee}({self.typed(*operands)})"
             case "br":
                 return f"br {self._edge(op, op.successor, operands)}{self._loop_hint(op)}"
             case "cond_br":
@@ -348,8 +353,9 @@ def _global(op: llvm.GlobalOp) -> str:
     return f"{name} = {linkage} {kind} {type}{value}{aligned}"
 
 
-def _at(op: Any, translate: Callable[[Any], Any]) -> Any:
-    if op.dialect_name() not in ("llvm", "nvvm"):
+def _translated(op: Any, translate: Callable[[Any], Any], dialects: tuple[str, ...]) -> Any:
+    """Returns `translate(op)`, or raises an error at `op` if it cannot be translated."""
+    if op.dialect_name() not in dialects:
         raise CompileError.at(
             op, "only the llvm dialect can be exported; run convert-tir-to-llvm first"
         )
@@ -359,16 +365,20 @@ def _at(op: Any, translate: Callable[[Any], Any]) -> Any:
         raise CompileError.at(op, f"{what} cannot be exported to LLVM IR") from None
 
 
-def _top_level(metadata: list[Line], op: Operation) -> list[Line]:
-    if isinstance(op, llvm.FuncOp):
-        return list(_FunctionPrinter(op, metadata).lines())
-    if isinstance(op, llvm.GlobalOp):
-        return [(_global(op), op)]
-    raise _Untranslatable("this op")
-
-
-def to_llvm_lines(module: ModuleOp) -> list[Line]:
+def to_llvm_lines(module: ModuleOp, printer: type[FunctionPrinter] = FunctionPrinter) -> list[Line]:
+    """Returns the LLVM IR of a module. Any module of kernels inside it is left out."""
+    lines: list[Line] = []
     metadata: list[Line] = []
+
+    def translate(op: Operation) -> list[Line]:
+        if isinstance(op, llvm.FuncOp):
+            return list(printer(op, metadata).lines())
+        if isinstance(op, llvm.GlobalOp):
+            return [(_global(op), op)]
+        raise _Untranslatable("this op")
+
     device = device_module(module)
-    ops = (op for op in module.ops if op is not device)
-    return [line for op in ops for line in _at(op, partial(_top_level, metadata))] + metadata
+    for op in module.ops:
+        if op is not device:
+            lines += _translated(op, translate, printer.DIALECTS)
+    return lines + metadata

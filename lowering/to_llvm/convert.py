@@ -19,16 +19,14 @@ from ...dialects import tir
 from ...dialects.diagnostics import CompileError, diagnose
 from ...dialects.tir.base import TirOp
 from ...dialects.tir.calls import UserCallOp
+from ...dialects.tir.device import DeviceOp, device_module
 from ...dialects.tir.launch import InsideLaunch, thread_tag
 from ...dialects.tir.packed import PackedCallOp
 from ...passes.analysis.globals import globals_of
 from ...passes.analysis.lifetimes import escaping_pointers
 from ...passes.analysis.ownership import plan_ownership
 from ...passes.analysis.signatures import functions
-from ...passes.gpu.sides import device_module
-from ...passes.prepare.normalize import Normalize
-from ...passes.prepare.raise_to_tir import RaiseToTir
-from ...passes.prepare.runnable import CheckRunnable
+from ...passes.prepare.stage import preparation
 from ...passes.rules.registry import has_users_rules
 from ...passes.utils.marks import ENTRY
 from ...support.recursion import raised_recursion_limit
@@ -67,7 +65,7 @@ class ConvertTirToLLVM(ModulePass):
         with raised_recursion_limit():
             # In the pipeline these have run, and since then only a user's rule can have gone wrong.
             if not _has_entry_points(op) or has_users_rules():
-                for step in (Normalize(), RaiseToTir(), CheckRunnable()):
+                for step in preparation():
                     step.apply(ctx, op)
             legalize(op)
             features = find_cpu(self.target).features if self.target else frozenset()
@@ -123,6 +121,8 @@ def _advice_for(op: Operation) -> str:
     """Returns the message for an op that has no conversion, which names the missing pass."""
     if thread_tag(op) or op.has_trait(InsideLaunch):
         return "a kernel launch has no direct translation to LLVM; run tir-pipeline instead"
+    if isinstance(op, DeviceOp):
+        return "this op has no direct translation to LLVM; run lower-device-ops first"
     if isinstance(op, UserCallOp):
         return (
             f"no rule has lowered {op.callee}; "

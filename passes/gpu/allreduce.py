@@ -16,16 +16,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Operation, SSAValue
-from xdsl.passes import ModulePass
 
 from ...dialects import tir
 from ...dialects.expr import Expr, const, maximum, minimum, select
 from ...dialects.tir.launch import THREAD_AXES, WARP_SIZE
 from ...dialects.types import ui32
-from ...support.recursion import raised_recursion_limit
+from ..utils.base_pass import Pass
 from ..utils.building import Index, before, exprs, loop, owner_of, place, replace, when
 from ..utils.launches import ALL_LANES, Launch, launches_in, shuffle, synchronize
 from ..utils.marks import OF_ALLREDUCE, mark
@@ -33,18 +31,17 @@ from ..utils.slots import Slots
 
 
 @dataclass(frozen=True)
-class LowerAllreduce(ModulePass):
+class LowerAllreduce(Pass):
     """Rewrites each allreduce as shuffles, and as shared memory where it spans warps."""
 
     name = "lower-allreduce"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            for launch in list(launches_in(op)):
-                for inner in list(launch.root.walk()):
-                    if isinstance(inner, tir.ThreadAllreduceOp):
-                        with before(inner):
-                            replace(inner, _Allreduce(inner, launch).emit())
+    def run(self, module: ModuleOp) -> None:
+        for launch in list(launches_in(module)):
+            for op in list(launch.root.walk()):
+                if isinstance(op, tir.ThreadAllreduceOp):
+                    with before(op):
+                        replace(op, _Allreduce(op, launch).emit())
 
 
 def _choose(cond: Expr, these: Sequence[Expr], those: Sequence[Expr]) -> list[Expr]:
@@ -52,7 +49,7 @@ def _choose(cond: Expr, these: Sequence[Expr], those: Sequence[Expr]) -> list[Ex
 
 
 class _Allreduce:
-    """A group is `_runs` runs of `_length` threads each, whose starts are `_step` apart."""
+    """Emits one allreduce. Its groups have `_runs` runs of `_length` threads, `_step` apart."""
 
     def __init__(self, op: tir.ThreadAllreduceOp, launch: Launch):
         self._op, self._launch, self._thread = op, launch, launch.thread()
@@ -74,7 +71,7 @@ class _Allreduce:
         values = _choose(Expr(self._op.cond), inputs[:count], inputs[count:])
         in_one_warp = WARP_SIZE % self._length == 0 or self._launch.warps == 1
         if shuffles_alone := self._runs == 1 and in_one_warp:
-            mark(synchronize("warp"), OF_ALLREDUCE)  # It shows up a lane that is missing.
+            mark(synchronize("warp"), OF_ALLREDUCE)  # It exposes a lane that is missing.
         lane, rank = self._thread % WARP_SIZE, self._thread % self._length
         first, end = maximum(lane - rank, 0), minimum(lane - rank + self._length, WARP_SIZE)
         mask = self._lanes_between(first, end)
@@ -90,6 +87,7 @@ class _Allreduce:
         return [self._shuffle(tir.WarpShuffleOp, x, source, mask) for x in values]
 
     def _lanes_between(self, first: Expr, end: Expr) -> Expr:
+        """Returns the mask of the lanes from `first` up to `end`."""
         if self._length % WARP_SIZE == 0:
             return const(ALL_LANES, ui32)
         one = const(1, ui32)
@@ -101,6 +99,7 @@ class _Allreduce:
         return result
 
     def _combine(self, left: Sequence[Expr], right: Sequence[Expr]) -> list[Expr]:
+        """Emits a copy of the op's combiner."""
         *ops, end = self._op.combiner.ops
         operands = (x.value for x in (*left, *right))
         values: dict[SSAValue, SSAValue] = dict(
@@ -111,13 +110,15 @@ class _Allreduce:
         return [Expr(values.get(x, x)) for x in end.operands]
 
     def _through_shared_memory(self, values: Sequence[Expr], leads: Expr) -> list[Expr]:
+        """Has the thread that `leads` each piece publish its result, and folds all the pieces."""
+
         def share(element: Attribute, shape: list[Index]) -> SSAValue:
             buffer = self._launch.share(element, shape)
             mark(owner_of(Expr(buffer)), OF_ALLREDUCE)
             return buffer
 
         def piece(thread: Expr) -> Expr:
-            """A number that grows wherever a run or a warp starts."""
+            """Returns a number that grows wherever a run or a warp starts."""
             return thread if self._length == 1 else thread // self._length + thread // WARP_SIZE
 
         threads, length, step = self._launch.threads, self._length, self._step

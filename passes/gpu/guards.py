@@ -6,19 +6,17 @@ One in a warp that has lost a thread to a failed check is undefined, so the whol
 
 from dataclasses import dataclass
 
-from xdsl.context import Context
-from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, ModuleOp, i1, i32
+from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, ModuleOp, i32
 from xdsl.dialects.func import CallOp
 from xdsl.ir import Operation
-from xdsl.passes import ModulePass
 
 from ...dialects import tir
-from ...dialects.expr import Expr, build_op, call_opaque_llvm_intrin, const, require
+from ...dialects.expr import Expr, build_op, const, require
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.matrix import TileProductOp, TileTransferOp
 from ...dialects.tir.threads import ShuffleOp
 from ...dialects.types import ui32, with_lanes
-from ...support.recursion import raised_recursion_limit
+from ..utils.base_pass import Pass
 from ..utils.buffers import address_as_number, lent_address
 from ..utils.building import as_expr, before, exprs, loop
 from ..utils.grids import between
@@ -27,46 +25,45 @@ from ..utils.marks import UNINITIALIZED
 from ..utils.shuffles import WRONG_WIDTH, is_valid_width
 from ..utils.tiles import MATRIX_OPS, Transfer, require_in_bounds
 from ..utils.vectors import store_lanes
-from .memory import VECTOR_BYTES, is_of_the_block, shared_bytes
+from .memory import VECTOR_BYTES, is_shared_allocation, shared_bytes
 
 _TILE_ALIGNMENT, _STRIDE_ALIGNMENT = 32, 16
 
 
 @dataclass(frozen=True)
-class GuardKernels(ModulePass):
+class GuardKernels(Pass):
     """Checks the operands of shuffles and matrix ops, and clears shared memory."""
 
     name = "guard-kernels"
 
     check_bounds: bool = True
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            for launch in list(launches_in(op)):
-                may_lose_lanes = any(map(_may_fail, ops := list(launch.body.walk())))
-                for inner in ops:
-                    with before(inner):
-                        if isinstance(inner, TileTransferOp | TileProductOp) and may_lose_lanes:
-                            _require_every_lane()
-                        if isinstance(inner, ShuffleOp):
-                            _require_width(inner)
-                        if isinstance(inner, MATRIX_OPS) and self.check_bounds:
-                            require_in_bounds(inner)
-                        if isinstance(inner, TileTransferOp) and self.check_bounds:
-                            _require_aligned(Transfer(inner))
-                _clear_shared_memory(launch)
+    def run(self, module: ModuleOp) -> None:
+        for launch in list(launches_in(module)):
+            ops = list(launch.body.walk())
+            may_lose_lanes = any(map(_may_fail, ops))
+            for op in ops:
+                with before(op):
+                    if isinstance(op, TileTransferOp | TileProductOp) and may_lose_lanes:
+                        _require_every_lane()
+                    if isinstance(op, ShuffleOp):
+                        _require_width(op)
+                    if isinstance(op, MATRIX_OPS) and self.check_bounds:
+                        require_in_bounds(op)
+                    if isinstance(op, TileTransferOp) and self.check_bounds:
+                        _require_aligned(Transfer(op))
+            _clear_shared_memory(launch)
 
 
 def _may_fail(op: Operation) -> bool:
-    """In some lanes but not in others. All lanes give a matrix op the same operands."""
+    """Returns whether `op` may end some lanes but not others. A matrix op fails in all alike."""
     return isinstance(op, tir.AssertOp | CallOp) or _has_unknown_width(op)
 
 
 def _require_every_lane() -> None:
-    """A lane that has failed got to the record first, so its error is the one raised."""
-    every = const(ALL_LANES, ui32)
-    present = call_opaque_llvm_intrin(ui32, "llvm.nvvm.vote.ballot.sync", every, const(True, i1))
-    require(present == every, "ValueError", "all 32 lanes of a warp must run a matrix op")
+    """Ends the warp if a lane has failed. That lane came first, so its error is the one raised."""
+    are_all_present = build_op(tir.LiveLanesOp, ui32) == ALL_LANES
+    require(are_all_present, "ValueError", "all 32 lanes of a warp must run a matrix op")
 
 
 def _has_unknown_width(op: Operation) -> bool:
@@ -94,15 +91,26 @@ def _require_aligned(transfer: Transfer) -> None:
 
 
 def _clear_shared_memory(launch: Launch) -> None:
-    ops = [x for x in between(launch) if is_of_the_block(x) and UNINITIALIZED not in x.attributes]
+    ops = [
+        x for x in between(launch) if is_shared_allocation(x) and UNINITIALIZED not in x.attributes
+    ]
     if not ops:
         return
-    lanes, type = VECTOR_BYTES // 4, MemRefType(i32, [DYNAMIC_INDEX])
     with launch.at_start():
-        zeros = const(0, with_lanes(i32, lanes))
+        zeros = const(0, with_lanes(i32, VECTOR_BYTES // 4))
         for op in ops:
-            count = as_expr(shared_bytes(op) // 4)
-            words = build_op(tir.DeclBufferOp, type, lent_address(op.results[0]), count).value
-            bounds = launch.thread() * lanes, count, launch.threads * lanes
-            loop(*bounds, [], lambda i, words=words: store_lanes(zeros, words, [i]) or [])
+            _fill(op, zeros, launch)
         synchronize("shared")
+
+
+def _fill(allocation: Operation, words: Expr, launch: Launch) -> None:
+    """Has the threads of a block take turns to store a vector of i32s all over a shared buffer."""
+    count, lanes = as_expr(shared_bytes(allocation) // 4), words.lanes or 1
+    address = lent_address(allocation.results[0])
+    view = build_op(tir.DeclBufferOp, MemRefType(i32, [DYNAMIC_INDEX]), address, count)
+
+    def store(i: Expr) -> list[Expr]:
+        store_lanes(words, view.value, [i])
+        return []
+
+    loop(launch.thread() * lanes, count, launch.threads * lanes, [], store)

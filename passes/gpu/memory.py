@@ -12,30 +12,29 @@ from ..utils.buffers import shape_allocated_by
 from ..utils.building import Index
 
 SHARED_ALIGNMENT = 128
-
-LOCAL_BYTES = 64 << 10
-"""Of one buffer of a thread."""
+"""Each shared buffer starts at a multiple of this many bytes."""
 
 VECTOR_BYTES = 16
-"""Of the widest load or store."""
+"""The size of the widest load or store."""
 
 _TOO_MANY = 1 << 30
+"""More bytes than any block has. Sizes saturate here, so that they cannot wrap."""
 
 
-def is_of_the_block(op: object) -> bool:
-    """Whether `op` allocates shared memory."""
+def is_shared_allocation(op: object) -> bool:
+    """Returns whether `op` allocates shared memory."""
     if not isinstance(op, memref.AllocOp) or (parent := op.parent_op()) is None:
         return False
     return is_shared(op.memref.type) and thread_tag(parent) in BLOCK_AXES
 
 
 def static_bytes(type: Attribute) -> int:
-    """Of a buffer whose dynamic extents are all 1."""
+    """Returns the size of a buffer, with each of its dynamic extents taken as 1."""
     return math.prod(1 if n is None else n for n in shape_of(type)) * scalar_of(type).size
 
 
 def shared_bytes(op: Operation) -> Index:
-    """The room that an allocation takes. One that is far too large does not wrap."""
+    """Returns the room that a shared allocation takes, and emits the code for it if need be."""
     size: Index = min(static_bytes(op.results[0].type), _TOO_MANY)
     for extent in shape_allocated_by(op):
         if isinstance(extent, Expr):

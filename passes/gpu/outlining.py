@@ -1,85 +1,171 @@
-"""Moves each launch to a kernel in the device module, and has the host launch it.
+"""Kernel outlining: moves each launch to a function of the device module, which the host launches.
 
-    for "blockIdx.x" b in 0..n:       call_packed "launch"("f_0", n, 1, 1, 0, n, &x, len(x))
+    for "blockIdx.x" b in 0..n:       launch_kernel "f_kernel" n, 1, 1, 0, x, n
       ... x ...                  =>   module @tir.device:
-                                        func @f_0(n, x): for "blockIdx.x" b in 0..n: ... x ...
+                                        func @f_kernel(x, n): for "blockIdx.x" b in 0..n: ... x ...
 
-The kernel keeps its loops, so it is still valid tir. The host passes a 64-bit word for each value
-that the kernel's parameters become in LLVM.
+The kernel keeps its loops, so it is still valid tir. The device module also gets a copy of each
+function and global that kernels use, and a description of each kernel for the host.
 """
 
 import re
 from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import Any
 
-from xdsl.context import Context
 from xdsl.dialects import memref
-from xdsl.dialects.builtin import DenseArrayBase, ModuleOp, StringAttr, UnitAttr, i32
+from xdsl.dialects.builtin import (
+    DenseArrayBase,
+    DictionaryAttr,
+    ModuleOp,
+    StringAttr,
+    i32,
+)
 from xdsl.dialects.func import CallOp, FuncOp, ReturnOp
 from xdsl.ir import Block, Operation, Region, SSAValue
-from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from ...dialects import tir
-from ...dialects.diagnostics import CompileError
+from ...dialects.abi.kernel import KernelInfo
+from ...dialects.diagnostics import CompileError, runtime_prefix
 from ...dialects.expr import Expr, const, emit, inserting, relocating, require
 from ...dialects.tir.constant import constant_int
+from ...dialects.tir.device import DEVICE_MODULE, KERNEL
 from ...dialects.tir.launch import BLOCK_AXES, THREAD_AXES
 from ...dialects.types import (
-    handle,
-    index,
     is_buffer,
-    is_strided,
     is_vector,
-    shape_of,
 )
-from ...dialects.upstream import nvvm
-from ...support.recursion import raised_recursion_limit
 from ..analysis.globals import global_name, globals_of
+from ..analysis.sides import callees, device_only_functions, launched_ops
 from ..analysis.signatures import callee_of, functions
-from ..utils.buffers import address_as_number, layout, lent_address
-from ..utils.building import Index, before, emit_extent, exprs, place, when
+from ..utils.base_pass import Pass
+from ..utils.building import Index, before, exprs, place, values_of, when
 from ..utils.copying import free_values
 from ..utils.grids import between
-from ..utils.launches import Launch, bits_of, launches_in
+from ..utils.launches import Launch, launches_in, scope_of
 from ..utils.vectors import lane, with_lane
-from .memory import is_of_the_block, shared_bytes
-from .refusals import MAX_EXTENTS, TOO_LONG
+from . import limits
+from .memory import is_shared_allocation, shared_bytes
 from .residence import is_in_a_global, is_pointer
-from .services import Service, ask
-from .sides import DEVICE, callees, device_only_functions, launched_ops
+from .words import word_types
 
-MAX_WORDS = 511
-"""A kernel's parameters may take 4 KiB, and one word is the runtime's own."""
+_DESCRIPTIONS = "tir.kernels"
+"""The attribute of the device module that holds the `KernelInfo` of each kernel."""
 
 _CHEAP = (tir.AddOp, tir.SubOp, tir.MulOp, tir.ShiftLeftOp, tir.BitwiseAndOp, tir.CastOp)
+"""The int ops that a kernel computes again, in place of taking their results as arguments."""
+
 _MAX_DEPTH = 4
+"""The longest chain of such ops."""
 
 
 @dataclass(frozen=True)
-class OutlineLaunches(ModulePass):
+class OutlineLaunches(Pass):
     """Makes each launch a kernel, in a module of its own."""
 
     name = "outline-launches"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            defined, unneeded = functions(op), device_only_functions(op)
-            ops: list[Operation] = [x.clone() for x in callees(launched_ops(op), defined)]
-            for function in ops:
-                function.properties["sym_visibility"] = StringAttr("private")
-            taken = {*defined, *globals_of(op)}
-            for name, function in defined.items():
-                for launch in list(launches_in(function)):
-                    ops.append(_outline(launch, _kernel_name(name, taken)))
-            ops += _declarations(op, [inner for function in ops for inner in function.walk()])
-            for function in unneeded:
-                Rewriter.erase_op(function)
-            op.body.block.add_op(ModuleOp(ops, sym_name=DEVICE))
+    device: str = "a GPU"
+    """What messages call the device."""
+    max_blocks: tuple[int, ...] = limits.MAX_BLOCKS
+    """The greatest extents of a grid. The host checks those that are known only at run time."""
+    shared_bytes: int = limits.SHARED_BYTES
+    """The most shared memory that a block may have."""
+    argument_words: int = limits.ARGUMENT_WORDS
+    """The most 64-bit words that a launch may pass."""
+
+    def __post_init__(self) -> None:
+        limits.check_extents("max-blocks", self.max_blocks)
+
+    def run(self, module: ModuleOp) -> None:
+        defined, unneeded = functions(module), device_only_functions(module)
+        ops: list[Operation] = [x.clone() for x in callees(launched_ops(module), defined)]
+        for function in ops:
+            function.properties["sym_visibility"] = StringAttr("private")
+        taken, kernels = {*defined, *globals_of(module)}, list[FuncOp]()
+        for name, function in defined.items():
+            for launch in list(launches_in(function)):
+                kernels.append(self._outline(launch, _kernel_name(name, taken)))
+        ops += kernels
+        ops += _declarations(module, [op for function in ops for op in function.walk()])
+        for function in unneeded:
+            Rewriter.erase_op(function)
+        module.body.block.add_op(device := ModuleOp(ops, sym_name=DEVICE_MODULE))
+        descriptions = {x.sym_name.data: _describe(x).to_attribute() for x in kernels}
+        device.attributes[_DESCRIPTIONS] = DictionaryAttr(descriptions)
+
+    def _outline(self, launch: Launch, name: str) -> FuncOp:
+        """Replaces a launch by a `launch_kernel`, and returns the kernel."""
+        root, kernel = launch.root, _Kernel(launch.root)
+        shared = list(filter(is_shared_allocation, between(launch)))
+        self._check_arguments(root, kernel.passed)
+        self._check_shared_memory(shared)
+        with before(root), ExitStack() as guards:
+            for extent in _grid(launch):
+                if isinstance(extent, Expr):  # An empty grid launches nothing.
+                    guards.enter_context(when(extent > 0))
+            self._require_sizes(launch, shared)
+            operands = values_of([*_grid(launch), sum(map(shared_bytes, shared)), *kernel.passed])
+            properties = {"kernel": StringAttr(name)}
+            emit(tir.LaunchKernelOp.create(operands=operands, properties=properties))
+        function = FuncOp(name, (kernel.block.arg_types, ()), Region(kernel.block))
+        threads = [launch.extent(axis) for axis in THREAD_AXES]
+        function.attributes[KERNEL] = DenseArrayBase.from_list(i32, threads)
+        function.location = root.location
+        Rewriter.erase_op(root)
+        return function
+
+    def _check_arguments(self, root: Operation, arguments: list[Expr]) -> None:
+        words = sum(len(word_types(x.type)) for x in arguments)
+        if words > self.argument_words:
+            limit = f"a kernel can take {self.argument_words} values from the host"
+            raise CompileError.at(root, f"{limit}, and this needs {words}")
+
+    def _check_shared_memory(self, allocations: list[Operation]) -> None:
+        """Refuses static sizes that add up to too much. The runtime checks the dynamic ones."""
+        total = 0
+        for op in (op for op in allocations if not op.operands):
+            size = shared_bytes(op)
+            assert isinstance(size, int)
+            total += size
+            if total > self.shared_bytes:
+                limit = f"on {self.device} a block may have {self.shared_bytes} bytes"
+                needed = f"this needs {total} or more"
+                raise CompileError.at(op, f"{limit} of shared memory, and {needed}")
+
+    def _require_sizes(self, launch: Launch, shared: list[Operation]) -> None:
+        """Emits the host's checks of the grid's extents, and of those of the shared buffers."""
+        for axis, limit in zip(BLOCK_AXES, self.max_blocks, strict=True):
+            if (loop := launch.loop_of(axis)) is not None:
+                message, extent = limits.EXTENT_TOO_LARGE.format(axis, limit, "{}"), Expr(loop.end)
+                with relocating(loop.location):
+                    require(extent <= limit, "ValueError", message, extent)
+        message = "a buffer cannot have the negative extent {}"
+        for op in shared:
+            with relocating(op.location):
+                for size in exprs(op.operands):
+                    require(size >= 0, "ValueError", message, size)
+
+
+def kernels_of(device: ModuleOp) -> dict[str, KernelInfo]:
+    """Returns the description of each kernel of a device module, which may have been lowered."""
+    descriptions: Any = device.attributes[_DESCRIPTIONS]
+    return {name: KernelInfo.from_attribute(x) for name, x in descriptions.data.items()}
+
+
+def _describe(kernel: FuncOp) -> KernelInfo:
+    threads: Any = kernel.attributes[KERNEL]
+    return KernelInfo(
+        where=runtime_prefix(kernel),
+        threads=threads.get_values(),
+        words=tuple(word for type in kernel.function_type.inputs for word in word_types(type)),
+        has_grid_barrier=any(scope_of(op) == "global" for op in kernel.walk()),
+    )
 
 
 def _kernel_name(function: str, taken: set[str]) -> str:
-    """PTX takes only letters, digits and underscores."""
+    """Returns a new name of letters, digits and underscores, which any device takes."""
     stem, number = re.sub(r"\W|^(?![a-z])", "k", function, flags=re.A | re.I), 0
     while (name := f"{stem}_kernel{number or ''}") in taken:
         number += 1
@@ -88,7 +174,7 @@ def _kernel_name(function: str, taken: set[str]) -> str:
 
 
 def _declarations(module: ModuleOp, ops: list[Operation]) -> list[Operation]:
-    """Copies of the globals and of the C functions that `ops` name."""
+    """Returns copies of the globals and of the C functions that `ops` name."""
     defined, known = functions(module), globals_of(module)
     buffers = [known[global_name(op)].op for op in ops if isinstance(op, memref.GetGlobalOp)]
     called = (defined[callee_of(op)] for op in ops if isinstance(op, CallOp))
@@ -105,15 +191,17 @@ class _Kernel:
         self._root, self._values = root, dict[SSAValue, SSAValue]()
         needed = free_values(root)
         with inserting(InsertPoint.at_end(self.block), root.location):
+            # Buffers come first, so that their extents need not be passed twice.
             for value in sorted(needed, key=lambda x: not is_buffer(x.type)):
                 self._provide(value, depth=0)
             place(root.clone(self._values))
             emit(ReturnOp())
 
     def _provide(self, value: SSAValue, depth: int) -> None:
+        """Makes a value of the host available in the kernel. A vector is passed lane by lane."""
         if value in self._values:
             return
-        if isinstance(op := value.owner, Operation) and self._repeats(op, depth):
+        if isinstance(op := value.owner, Operation) and self._is_rematerialised(op, depth):
             for operand in op.operands:
                 self._provide(operand, depth + 1)
             place(op.clone(self._values))
@@ -127,8 +215,8 @@ class _Kernel:
         else:
             self._values[value] = self._parameter(Expr(value)).value
 
-    def _repeats(self, op: Operation, depth: int) -> bool:
-        """Whether the kernel runs `op` again. LLVM then sees that 4 · n is a multiple of 4."""
+    def _is_rematerialised(self, op: Operation, depth: int) -> bool:
+        """Returns whether the kernel computes `op` again. It then sees that 4 divides 4 · n."""
         result = op.results[0]
         if isinstance(op, tir.ConstantOp) or (is_pointer(result) and is_in_a_global(result)):
             return True
@@ -145,51 +233,6 @@ class _Kernel:
         return Expr(argument)
 
 
-def _words(x: Expr) -> list[Expr]:
-    """As `lowering/to_llvm/types.py` flattens it."""
-    if not is_buffer(x.type):
-        return [address_as_number(x) if x.type == handle else bits_of(x).cast(index)]
-    sizes = [emit_extent(x.value, axis) for axis, n in enumerate(shape_of(x.type)) if n is None]
-    if is_strided(x.type):
-        offset, strides = layout(x.value)
-        sizes += [offset, *strides]
-    return [address_as_number(lent_address(x.value)), *sizes]
-
-
 def _grid(launch: Launch) -> list[Index]:
     loops = map(launch.loop_of, BLOCK_AXES)
     return [1 if loop is None else Expr(loop.end) for loop in loops]
-
-
-def _outline(launch: Launch, name: str) -> FuncOp:
-    root, kernel = launch.root, _Kernel(launch.root)
-    shared = list(filter(is_of_the_block, between(launch)))
-    with before(root), ExitStack() as guards:
-        for extent in (n for n in _grid(launch) if isinstance(n, Expr)):
-            guards.enter_context(when(extent > 0))
-        _require_sizes(launch, shared)
-        words = [word for x in kernel.passed for word in _words(x)]
-        ask(Service.LAUNCH, name, *_grid(launch), sum(map(shared_bytes, shared)), *words)
-    if len(words) > MAX_WORDS:
-        message = f"a kernel can take {MAX_WORDS} values from the host, and this needs {len(words)}"
-        raise CompileError.at(root, message)
-    function = FuncOp(name, (kernel.block.arg_types, ()), Region(kernel.block))
-    threads = DenseArrayBase.from_list(i32, list(map(launch.extent, THREAD_AXES)))
-    function.attributes |= {nvvm.KERNEL: UnitAttr(), nvvm.THREADS: threads}
-    function.location = root.location
-    Rewriter.erase_op(root)
-    return function
-
-
-def _require_sizes(launch: Launch, shared: list[Operation]) -> None:
-    for axis in BLOCK_AXES:
-        if (loop := launch.loop_of(axis)) is not None:
-            message, extent = TOO_LONG.format(axis, MAX_EXTENTS[axis], "{}"), Expr(loop.end)
-            with relocating(loop.location):
-                require(extent <= MAX_EXTENTS[axis], "ValueError", message, extent)
-    for op in shared:
-        with relocating(op.location):
-            for size in exprs(op.operands):
-                require(
-                    size >= 0, "ValueError", "a buffer cannot have the negative extent {}", size
-                )

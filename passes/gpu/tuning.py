@@ -1,4 +1,4 @@
-"""Lets LLVM give a kernel 128-bit accesses, and keep its tiles in registers.
+"""Vectorises, unrolls and versions launches, for 128-bit accesses and tiles in registers.
 
     for vectorized k in 0..4:        if x and y start at multiples of 16 bytes:
       y[4·t + k] = x[4·t + k]   =>     launch: assume so;  y[4·t : +4] = x[4·t : +4]
@@ -12,22 +12,21 @@ import functools
 import operator
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects import memref, scf
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Block, Operation, SSAValue
-from xdsl.passes import ModulePass
 
 from ...dialects import tir
 from ...dialects.expr import Expr, emit
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import is_scalar, is_vector, layout_of, scalar_of
-from ...support.recursion import raised_recursion_limit
 from ..analysis.accesses import access_of
 from ..analysis.nests import Axis, axes_of, is_inside, kind_of, statements_of
 from ..analysis.uniformity import Strides
 from ..analysis.vectorizability import is_contiguous, is_elementwise
-from ..utils.buffers import address_as_number, layout, lent_address, source_of
+from ..analysis.views import root_of
+from ..utils.base_pass import Pass
+from ..utils.buffers import address_as_number, layout, lent_address
 from ..utils.building import before, branch, place, replace
 from ..utils.copying import inputs_of
 from ..utils.launches import Launch, launches_in
@@ -37,27 +36,27 @@ from ..utils.widener import Widener
 from .memory import VECTOR_BYTES
 
 _MAX_TRIPS = 16
+"""The most iterations that a loop may have and still be widened or unrolled."""
 
 
 @dataclass(frozen=True)
-class TuneKernels(ModulePass):
+class TuneKernels(Pass):
     """Widens short `vectorized` loops, and copies launches for buffers that are aligned."""
 
     name = "tune-kernels"
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        with raised_recursion_limit():
-            for launch in list(launches_in(op)):
-                for inner in list(launch.body.walk(region_first=True)):
-                    if kind_of(inner) == "vectorized":
-                        _widen(*axes_of(inner))
-                _unroll_around_tiles(launch)
-                if UNROLL not in launch.root.attributes:
-                    _add_aligned_version(launch)
+    def run(self, module: ModuleOp) -> None:
+        for launch in list(launches_in(module)):
+            for op in list(launch.body.walk(region_first=True)):
+                if kind_of(op) == "vectorized":
+                    _widen(*axes_of(op))
+            _unroll_around_tiles(launch)
+            if UNROLL not in launch.root.attributes:
+                _add_aligned_version(launch)
 
 
 def _widen(axis: Axis) -> None:
-    """A loop that would need masks is only unrolled."""
+    """Turns a short loop into vector ops, or unrolls it if that would need masks."""
     if not 1 < (lanes := axis.trips or 0) <= _MAX_TRIPS:
         return
     body = axis.loop.regions[0].block
@@ -70,14 +69,15 @@ def _widen(axis: Axis) -> None:
         return is_scalar(access.value.type) and (uniform or is_contiguous(access, strides))
 
     if not all(map(fits, statements_of(axis.loop))):
-        return mark(axis.loop, UNROLL, ENTIRELY)
+        mark(axis.loop, UNROLL, ENTIRELY)
+        return
     with before(axis.loop):
         Widener(strides, lanes).run(body, [Expr(axis.begin)])
     replace(axis.loop)
 
 
 def _unroll_around_tiles(launch: Launch) -> None:
-    """A fragment is in registers only if the index of each tile is a constant."""
+    """Unrolls the loops that index tiles, which stay in registers only at constant indices."""
     indices = {i for op in launch.body.walk() for _, i in tiles_of(op)}
     for x in {x for i in indices for x in inputs_of(i, launch.loops[-1])}:
         loop = x.owner.parent_op() if isinstance(x.owner, Block) else None
@@ -88,7 +88,7 @@ def _unroll_around_tiles(launch: Launch) -> None:
 
 
 def _alignments(buffers: list[SSAValue]) -> list[Expr]:
-    """What must hold for each row of each buffer to start at a multiple of a vector's size."""
+    """Emits the conditions under which each row of each buffer is aligned for a vector."""
     facts: list[Expr] = []
     for buffer in buffers:
         facts.append(address_as_number(lent_address(buffer)) & (VECTOR_BYTES - 1) == 0)
@@ -99,12 +99,13 @@ def _alignments(buffers: list[SSAValue]) -> list[Expr]:
 
 
 def _add_aligned_version(launch: Launch) -> None:
+    """Gives a launch that has vector accesses a copy, which assumes its buffers to be aligned."""
     accesses = filter(None, map(access_of, launch.body.walk()))
     buffers = [
         buffer
         for buffer in dict.fromkeys(x.buffer for x in accesses if is_vector(x.value.type))
         if not is_inside(buffer, launch.root)
-        and not isinstance(source_of(buffer).owner, memref.GetGlobalOp)
+        and not isinstance(root_of(buffer).owner, memref.GetGlobalOp)
     ]
     if not buffers:
         return

@@ -12,7 +12,7 @@ from ...dialects.target import Target
 from ...dialects.tir.calls import UserCallOp
 from ...dialects.verifier import verify
 from ...support.recursion import raised_recursion_limit
-from ..gpu.sides import device_only_ops
+from ..analysis.sides import device_only_ops
 from .expansion import ExpandByRules, Rule, rewrite_once
 from .registry import has_users_rules, rules_for
 
@@ -21,28 +21,31 @@ from .registry import has_users_rules, rules_for
 class ApplyUsersRules(ModulePass):
     """Lowers users' own intrinsics, and each op whose first rule is a user's.
 
-    With the target `cuda`, host code takes the rules of `llvm`.
+    With a `device`, launches and the functions that only they call take its rules instead.
     """
 
     name = "apply-users-rules"
 
     target: str = "llvm"
+    device: str = ""
+    """The target of the kernels, if they run on a device."""
     only_calls: bool = False
-    """Leaves alone the ops that have a meaning of their own."""
+    """Whether to leave alone the ops that have a meaning of their own."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         target = Target.parse(self.target).name
-        if target == "cuda":
+        if self.device:
             with raised_recursion_limit():
-                rewrite_once(op, self._expanding(target, only=device_only_ops(op)))
+                rewrite_once(op, self._expanding(self.device, only=device_only_ops(op)))
                 on_host = set(op.walk()) - device_only_ops(op)
-            rewrite_once(op, self._expanding("llvm", only=on_host))
+            rewrite_once(op, self._expanding(target, only=on_host))
         else:
             rewrite_once(op, self._expanding(target))
         if has_users_rules():
             verify(op)
 
     def _expanding(self, target: str, only: set[Operation] | None = None) -> ExpandByRules:
+        """Returns the pattern that applies users' rules for `target`, to all ops or to `only`."""
         every_rule = rules_for(target)
 
         def lookup(op: Operation) -> Sequence[Rule]:

@@ -2,11 +2,12 @@
 
 import ctypes
 from ctypes import c_char_p, c_uint32, c_uint64, c_void_p, py_object
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ...dialects.abi import ffi
+from ...lowering.backend import BACKENDS, Registration
 from .abi import Array, DLTensor, capsule_pointer, python_api
 
 A = TypeVar("A", bound=Array)
@@ -31,7 +32,7 @@ class _Versioned(ctypes.Structure):
 
 
 class DeviceArray(np.ndarray[Any, Any]):
-    """The shape, strides and address of an array on the GPU. Its elements must not be touched."""
+    """The shape, strides and address of an array on a device. The host must not index it."""
 
     def __repr__(self) -> str:
         return f"<an array of shape {self.shape} on the GPU>"
@@ -39,34 +40,41 @@ class DeviceArray(np.ndarray[Any, Any]):
     __str__ = __repr__
 
 
-def gpu_of(source: Any) -> int | None:
-    """The number of the GPU that holds it, if it is a tensor and one does."""
+class Place(NamedTuple):
+    """The device that holds a tensor."""
+
+    backend: Registration
+    ordinal: int
+
+
+def device_of(source: Any) -> Place | None:
+    """Returns where a tensor is, if it is on a device that some back end's kernels can use."""
     if isinstance(source, np.ndarray) or not hasattr(source, "__dlpack_device__"):
         return None
-    kind, number = source.__dlpack_device__()
-    return int(number) if int(kind) in (ffi.CUDA, ffi.CUDA_MANAGED) else None
+    kind, ordinal = map(int, source.__dlpack_device__())
+    return next((Place(x, ordinal) for x in BACKENDS.values() if kind in x.dlpack_types), None)
 
 
 def borrow(source: Any) -> tuple[Array, str]:
-    """A view of the tensor's bits, and the name of its element type."""
-    if gpu_of(source) is not None:
-        raise TypeError('it is on a GPU, which only a launch built for the target "cuda" can use')
-    if (device := int(source.__dlpack_device__()[0])) not in (ffi.CPU, ffi.CUDA_HOST):
-        raise TypeError(f"it is on DLPack device type {device}, not on the CPU")
+    """Returns a view of the bits of a tensor in the host's memory, and the name of its dtype."""
+    if (place := device_of(source)) is not None:
+        user = f'a launch built for the target "{place.backend.name}"'
+        raise TypeError(f"it is on a GPU, which only {user} can use")
+    if (kind := int(source.__dlpack_device__()[0])) not in (ffi.CPU, ffi.CUDA_HOST):
+        raise TypeError(f"it is on DLPack device type {kind}, not on the CPU")
     return describe(source, np.ndarray)
 
 
-def type_on_gpu(source: Any, gpu: int) -> tuple[str, int]:
-    """The name of the element type of a tensor that is on a GPU, and its rank."""
-    from ..cuda.driver import device
-
-    with device(gpu).current():  # PyTorch exports only the current GPU's tensors.
+def type_on_device(source: Any, place: Place) -> tuple[str, int]:
+    """Returns the name of the dtype of a tensor that is on a device, and its rank."""
+    # PyTorch exports only the tensors of the current device.
+    with place.backend.device_class().open(place.ordinal).current():
         view, dtype = describe(source, DeviceArray, stream=_NO_STREAM)
     return dtype, view.ndim
 
 
 def describe(source: Any, kind: type[A], **options: Any) -> tuple[A, str]:
-    """What `borrow` gives, for a tensor on any device, as an array of some `kind`."""
+    """Returns an array of some `kind` over a tensor on any device, and the name of its dtype."""
     try:
         capsule = source.__dlpack__(max_version=_VERSION, **options)
     except TypeError:  # The standard's way to find a producer from before version 1.
@@ -88,3 +96,6 @@ def describe(source: Any, kind: type[A], **options: Any) -> tuple[A, str]:
     # The capsule is left unconsumed, so it frees the tensor when the view lets go of it.
     bits = tensor.view(capsule, bool(flags & (_READ_ONLY | _IS_COPY)))
     return bits.view(kind), tensor.scalar.dtype
+
+
+gpu_of, type_on_gpu = device_of, type_on_device

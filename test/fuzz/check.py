@@ -11,8 +11,8 @@ from xdsl_tir.dialects.diagnostics import CompileError, runtime_prefix
 from xdsl_tir.dialects.parsing import make_context
 from xdsl_tir.dialects.verifier import verify
 from xdsl_tir.passes.analysis.kinds import LOADS
+from xdsl_tir.passes.analysis.sides import callees
 from xdsl_tir.passes.analysis.signatures import functions
-from xdsl_tir.passes.gpu.sides import callees
 from xdsl_tir.passes.safety.disjoint import specialization_of
 from xdsl_tir.runtime import InterpretedModule, build, interpret
 

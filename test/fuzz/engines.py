@@ -65,7 +65,7 @@ class Engine:
 def pipeline_passes(program: Program, target: str = "llvm") -> tuple[ModulePass, ...]:
     """Those whose output the interpreter can run."""
     pipeline = TirPipeline(target, program.fuse_fma)
-    passes = pipeline.front() + pipeline.back()
+    passes = pipeline.passes()
     return tuple(itertools.takewhile(lambda step: not isinstance(step, MakeEntryPoints), passes))
 
 

@@ -32,7 +32,7 @@ def test_a_seed_gives_one_kernel():
 
 @pytest.mark.slow
 def test_every_loop_pass_transforms_some_nest(monkeypatch):
-    steps = [step for step in TirPipeline().back() if isinstance(step, LoopPass)]
+    steps = [step for step in TirPipeline().passes() if isinstance(step, LoopPass)]
     idle = {type(step) for step in steps} - {SkipClearing}  # It only leaves a mark.
 
     def watched(transform):

@@ -15,9 +15,8 @@ from examples.gpu import matmul_binary, matmul_f16, matmul_int8, reduction, scan
 from xdsl_tir import frontend as T
 from xdsl_tir.dialects.parsing import parse
 from xdsl_tir.dialects.printing import to_text
-from xdsl_tir.lowering.cuda import libdevice
-from xdsl_tir.lowering.cuda.gpu import GPUS
-from xdsl_tir.passes.gpu.sides import device_module
+from xdsl_tir.dialects.tir.device import device_module
+from xdsl_tir.lowering.cuda import architectures, libdevice
 from xdsl_tir.runtime import CompileError, build
 
 
@@ -58,7 +57,9 @@ def test_a_kernel_stays_in_registers_and_uses_its_instruction(name, architecture
     assert KERNELS[name][2] in assembled.sass()
 
 
-@pytest.mark.parametrize("architecture", [name for name in GPUS if name not in ARCHITECTURES])
+@pytest.mark.parametrize(
+    "architecture", [name for name in architectures.ARCHITECTURES if name not in ARCHITECTURES]
+)
 def test_the_other_architectures(architecture):
     ptx = build(ir_of("f16"), f"cuda -arch={architecture}").source("ptx")
     assert assemble(ptx, architecture).cubin

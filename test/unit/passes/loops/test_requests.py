@@ -60,8 +60,7 @@ def outcome(module, function, n):
 def granted(ir, **options):
     """The module as it stands just after the pass."""
     context, pipeline, module = make_context(), TirPipeline(**options), ir.clone()
-    pipeline.run_front(context, module)
-    for step in pipeline.back():
+    for step in pipeline.passes():
         step.apply(context, module)
         if isinstance(step, GrantRequests):
             verify(module)

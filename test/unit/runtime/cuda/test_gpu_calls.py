@@ -27,7 +27,7 @@ class Tensor:
 
     def __init__(self, array: np.ndarray, view=lambda x: x):
         self._stream, self._host = Stream(cuda.device(0), LEGACY), array.copy()
-        with self._stream.device.current():
+        with self._stream.gpu.current():
             self._address = int(cuda.call("cuMemAlloc", array.nbytes))
             self._stream.write(address_of(self._host), self._address, array.nbytes)
         whole = borrow(self._address, array.shape, array.itemsize, None)
@@ -50,7 +50,7 @@ class Tensor:
         return self._view.__dlpack__(**options)
 
     def numpy(self, stream: int = LEGACY) -> np.ndarray:
-        with self._stream.device.current():
+        with self._stream.gpu.current():
             own = Stream(self._stream.device, stream)
             own.read(address_of(self._host), self._address, self._host.nbytes)
         return self._host.copy()
@@ -76,7 +76,7 @@ def simulated(gpu, driver):
 
 def test_a_gpu_without_memory_pools(simulated, monkeypatch):
     monkeypatch.setitem(simulated.attributes, MEMORY_POOLS, 0)
-    monkeypatch.setattr(cuda, "device", functools.cache(cuda.Device))
+    monkeypatch.setattr(cuda, "device", functools.cache(cuda.Gpu))
     x, out = np.arange(40, dtype=np.float32), np.zeros(40, np.float32)
     T.kernel(add)(x, x, out)
     assert out.tolist() == (2 * x).tolist()

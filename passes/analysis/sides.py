@@ -1,27 +1,19 @@
-"""Which code runs on the GPU: the launches, and the functions that they call."""
+"""Tells the two sides of a program apart: the host's code, and the code of launches."""
 
 from collections.abc import Iterable, Iterator
+from typing import cast
 
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import BoolAttr, DictionaryAttr, ModuleOp
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Operation
 
 from ...dialects.tir.launch import thread_tag
-from ..analysis.signatures import callee_of, functions, is_public
-from ..analysis.structure import blocks_of
-from ..utils.launches import launches_in
-
-DEVICE = StringAttr("tir.device")
-"""The name of the module, inside the program's own, that holds the kernels."""
-
-
-def device_module(module: ModuleOp) -> ModuleOp | None:
-    inner = (op for op in module.ops if isinstance(op, ModuleOp))
-    return next((op for op in inner if op.sym_name == DEVICE), None)
+from .signatures import callee_of, functions, is_public
+from .structure import blocks_of
 
 
 def outside_launches(op: Operation) -> Iterator[Operation]:
-    """The ops inside `op`, apart from the launches and what they hold."""
+    """Yields the ops inside `op`, apart from the launches and what they hold."""
     for inner in [inner for block in blocks_of(op) for inner in block.ops]:
         if thread_tag(inner) is None:
             yield inner
@@ -29,7 +21,7 @@ def outside_launches(op: Operation) -> Iterator[Operation]:
 
 
 def callees(ops: Iterable[Operation], defined: dict[str, FuncOp]) -> list[FuncOp]:
-    """The functions with a body that some of `ops` call, directly or through others."""
+    """Returns the functions with a body that some of `ops` call, directly or through others."""
     found: dict[FuncOp, None] = {}
     pending = [op for op in ops if isinstance(op, CallOp)]
     while pending:
@@ -41,10 +33,13 @@ def callees(ops: Iterable[Operation], defined: dict[str, FuncOp]) -> list[FuncOp
 
 
 def launched_ops(module: ModuleOp) -> list[Operation]:
-    return [op for launch in launches_in(module) for op in launch.root.walk()]
+    """Returns the ops of every launch, without those of the functions that it calls."""
+    on_host = {module, *outside_launches(module)}
+    return [op for op in module.walk() if op not in on_host]
 
 
 def device_only_functions(module: ModuleOp) -> list[FuncOp]:
+    """Returns the functions that launches call, and that the host never runs."""
     defined = functions(module)
     on_device = dict.fromkeys(callees(launched_ops(module), defined))
     roots = [f for f in defined.values() if is_public(f) or f not in on_device]
@@ -53,5 +48,16 @@ def device_only_functions(module: ModuleOp) -> list[FuncOp]:
 
 
 def device_only_ops(module: ModuleOp) -> set[Operation]:
+    """Returns the ops that only the threads of launches run."""
     called = (op for function in device_only_functions(module) for op in function.walk())
     return {*launched_ops(module), *called}
+
+
+ON_GPU = "tir.on_gpu"
+"""On a module: each public function that needs the GPU, and whether its arrays are there."""
+
+
+def functions_on_gpu(module: ModuleOp) -> dict[str, bool]:
+    """Returns what `place-buffers` has recorded as `ON_GPU`, or nothing if it has not run."""
+    listed = cast(DictionaryAttr, module.attributes.get(ON_GPU, DictionaryAttr({})))
+    return {name: arrays == BoolAttr.from_bool(True) for name, arrays in listed.data.items()}

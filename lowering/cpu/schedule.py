@@ -1,0 +1,65 @@
+"""The CPU's schedule. All that these passes write is in bounds by construction."""
+
+from xdsl.passes import ModulePass
+
+from ...passes.cpu.contractions import TileContractions
+from ...passes.cpu.jam import UnrollAndJam
+from ...passes.cpu.ordered_sums import TransposeSums
+from ...passes.cpu.sanitizer import SanitizeLaunches
+from ...passes.cpu.vectorize import VectorizeLoops
+from ...passes.cpu.warps.barriers import SplitAtBlockBarriers, SplitAtGridBarriers
+from ...passes.cpu.warps.fragments import LowerFragments
+from ...passes.cpu.warps.local_buffers import PoolLocalBuffers
+from ...passes.cpu.warps.widening import WidenWarps
+from ...passes.gpu.allreduce import LowerAllreduce
+from ...passes.loops.collapse import CollapseLoops
+from ...passes.loops.interchange import InterchangeLoops
+from ...passes.loops.long_sums import SplitLongSums
+from ...passes.loops.narrowing import NarrowSums
+from ...passes.loops.partition import PartitionLoops
+from ...passes.loops.reductions import RaiseReductions
+from ...passes.rules.registry import has_users_rules_for_ops
+from ...passes.rules.short_math import ShortenMath
+from ..backend import Options
+from ..llvm.cpu import Cpu
+
+
+def loop_passes(cpu: Cpu) -> list[ModulePass]:
+    """Returns the passes that tile and vectorise ordinary loops."""
+    return [
+        NarrowSums(),  # Once the checks that a result fits have left the loops.
+        # While the sums of a product are whole.
+        TileContractions(cpu.vector_bits, cpu.vector_registers, cpu.narrowest_dot),
+        RaiseReductions(),
+        InterchangeLoops(),
+        TransposeSums(),
+        PartitionLoops(),
+        RaiseReductions(),  # Again, for the updates that guards hid.
+        CollapseLoops(),  # After the passes that need to see rows and columns.
+        UnrollAndJam(),  # After partitioning, so that only interiors are jammed.
+        VectorizeLoops(cpu.vector_bits, cpu.vector_registers // 4),  # It reads the others' marks.
+        SplitLongSums(),  # After the passes that need whole sums, and split those themselves.
+    ]
+
+
+def launch_passes(options: Options) -> list[ModulePass]:
+    """Returns the passes that turn kernel launches into loops over vectors of 32 lanes."""
+    # It comes first, since the others number the threads along one axis.
+    passes: list[ModulePass] = [LowerAllreduce()]
+    if options.sanitize:
+        passes.append(SanitizeLaunches())  # While the accesses are the program's own.
+    return [
+        *passes,
+        LowerFragments(options.check_bounds),
+        PoolLocalBuffers(),  # After this, only values must be kept across a barrier.
+        SplitAtGridBarriers(),
+        SplitAtBlockBarriers(),
+        WidenWarps(),
+    ]
+
+
+def math_passes(cpu: Cpu) -> list[ModulePass]:
+    """Returns the passes that make math cheaper, once the widths of its vectors are known."""
+    if has_users_rules_for_ops():  # A cheaper form would bypass a user's rule for the same op.
+        return []
+    return [ShortenMath(cpu.vector_bits, cpu.has_fma)]

@@ -1,0 +1,1 @@
+"""Calls functions whose kernels run on a device, whichever device that is."""
