@@ -15,6 +15,7 @@ from ...dialects import tir
 from ...dialects.tir.control import yielded
 from ...dialects.types import scalar_of
 from ...passes.analysis.accesses import access_of
+from ...passes.analysis.flow import sources_of
 from ...passes.analysis.structure import BRANCHES, LOOPS
 from ...passes.utils.copying import inputs_of
 from ...passes.utils.marks import STRICT
@@ -78,7 +79,7 @@ def _sources(value: SSAValue) -> Iterator[SSAValue]:
     if isinstance(op, tir.AddOp | tir.SubOp | tir.CastOp):
         yield from op.operands
     elif isinstance(op, BRANCHES):
-        yield from (yielded(region.block)[op.results.index(value)] for region in op.regions)
+        yield from sources_of(value)
 
 
 def _is_revisited(store: Operation) -> bool:

@@ -5,12 +5,12 @@ them, with the conversions that each library makes around a call.
 """
 
 import math
-from typing import Any
 
 from ...dialects.expr import Expr
 from ...dialects.math_functions import MATH_FUNCTIONS
 from ..builtins import intrinsics
 from ..values.operators import float_type, in_type
+from ..values.promotion import Number
 from .registry import Function, with_arity
 
 _AS_IN_C = (
@@ -28,11 +28,11 @@ def c_function(name: str) -> Function:
     return with_arity(lambda *xs: in_type(float_type(*xs), row.emit, *xs), row.arity)
 
 
-def _isfinite(x: Any) -> Expr:
+def _isfinite(x: Number) -> Expr:
     return in_type(float_type(x), abs, x) < math.inf
 
 
-def _isinf(x: Any) -> Expr:
+def _isinf(x: Number) -> Expr:
     return in_type(float_type(x), abs, x) == math.inf
 
 

@@ -10,7 +10,7 @@ from xdsl.dialects.builtin import f64, i1
 from ...dialects.expr import Expr
 from ..builtins import intrinsics
 from ..values.conversions import python_float, python_int
-from ..values.promotion import BOOL, FLOAT, convert, type_of
+from ..values.promotion import BOOL, FLOAT, Number, convert, type_of
 from .float_functions import FLOAT_FUNCTIONS, c_function
 from .registry import Function, implements, with_arity
 
@@ -19,7 +19,7 @@ def _in_doubles(function: Function) -> Function:
     """Wraps a function so that it takes Python floats, and returns a Python float or bool."""
 
     @functools.wraps(function)
-    def wrapper(*operands: Any) -> Expr:
+    def wrapper(*operands: Number) -> Expr:
         result = function(*map(python_float, operands))
         return (BOOL if result.type == i1 else FLOAT).mark(result)
 
@@ -27,12 +27,12 @@ def _in_doubles(function: Function) -> Function:
 
 
 @implements(math.log, on_numbers=True)
-def _log(x: Any, base: Any = None, /) -> Expr:
+def _log(x: Number, base: Any = None, /) -> Expr:
     natural = _in_doubles(intrinsics.log)
     return natural(x) if base is None else FLOAT.mark(natural(x) / natural(base))
 
 
-def _round_to_int(rounding: Function, x: Any, /) -> Expr:
+def _round_to_int(rounding: Function, x: Number, /) -> Expr:
     """Rounds to a Python int. Like `math`, it first converts a NumPy int to a double."""
     type = type_of(x)
     if type.scalar.is_float:

@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import i64
 
 from ..values.arrays import Array
 from ..values.joins import Row
-from ..values.promotion import Type, convert, describe, is_constant_number, type_of
+from ..values.promotion import Number, Type, convert, describe, is_constant_number, type_of
 
 
 def as_array(x: Any) -> Array:
@@ -18,7 +18,7 @@ def as_array(x: Any) -> Array:
     return x
 
 
-def as_numpy_scalar(x: Any) -> Any:
+def as_numpy_scalar(x: Number) -> Any:
     """Returns a number with the dtype that NumPy gives it when it stands alone."""
     type = type_of(x)
     if not type.weak:

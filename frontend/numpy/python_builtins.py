@@ -14,7 +14,7 @@ from ..values.conditions import Condition, as_condition, either
 from ..values.constants import is_constant, with_real_lists
 from ..values.conversions import python_float, python_int
 from ..values.operations import operate
-from ..values.promotion import describe
+from ..values.promotion import Number, describe
 from ..values.spreading import spread
 from .registry import allow_on_constants, implements, never
 
@@ -28,32 +28,32 @@ def _bool(x: Any) -> Condition:
 
 
 @implements(int, on_numbers=True)
-def _int(x: Any) -> Expr:
+def _int(x: Number) -> Expr:
     return python_int(x)
 
 
 @implements(float, on_numbers=True)
-def _float(x: Any) -> Expr:
+def _float(x: Number) -> Expr:
     return python_float(x)
 
 
 @implements(round, on_numbers=True)
-def _round(number: Any) -> Expr:
+def _round(number: Number) -> Expr:
     return python_int(intrinsics.round(number))
 
 
 @implements(abs, on_numbers=True)
-def _abs(x: Any, /) -> Any:
+def _abs(x: Number, /) -> Any:
     return calculate(operator.abs, x)
 
 
 @implements(pow, on_numbers=True)
-def _pow(x: Any, y: Any, /) -> Any:
+def _pow(x: Number, y: Number, /) -> Any:
     return calculate(operator.pow, x, y)
 
 
 @implements(divmod, on_numbers=True)
-def _divmod(a: Any, b: Any) -> tuple[Any, Any]:
+def _divmod(a: Number, b: Number) -> tuple[Any, Any]:
     return calculate(operator.floordiv, a, b), calculate(operator.mod, a, b)
 
 

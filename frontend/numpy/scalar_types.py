@@ -9,17 +9,17 @@ import numpy as np
 from ...dialects.expr import Expr
 from ...dialects.types import scalar_of
 from ..values.conversions import cast, constructed
-from ..values.promotion import to_type
+from ..values.promotion import Number, to_type
 from ..values.spreading import spread
 from .registry import always, implements
 
 
 @implements(method="astype", of=Expr)
-def _astype(x: Any, dtype: Any) -> Any:
+def _astype(x: Number, dtype: Any) -> Any:
     return spread(cast, x, dtype)
 
 
-def _construct(scalar_type: type[np.generic], x: Any) -> Any:
+def _construct(scalar_type: type[np.generic], x: Number) -> Any:
     return spread(constructed, x, scalar_of(to_type(scalar_type)))
 
 

@@ -12,7 +12,7 @@ from ...dialects.expr import Expr, maximum, minimum, select
 from ..builtins import intrinsics, reductions
 from ..values.arithmetic import calculate
 from ..values.operators import float_type, in_type, number_type, truth
-from ..values.promotion import common_type, convert, type_of
+from ..values.promotion import Number, common_type, convert, type_of
 from .float_functions import FLOAT_FUNCTIONS
 from .operands import as_numpy_scalar
 from .registry import Function, implements, with_arity
@@ -22,7 +22,7 @@ def _with_numpy_result(function: Function) -> Function:
     """Wraps a function so that it returns a NumPy scalar even if all its operands are Python's."""
 
     @functools.wraps(function)
-    def wrapper(*operands: Any) -> Any:
+    def wrapper(*operands: Number) -> Any:
         if all(type_of(x).weak for x in operands):
             return function(*map(as_numpy_scalar, operands))
         return function(*operands)
@@ -49,22 +49,22 @@ _ufunc(np.trunc)(with_arity(intrinsics.trunc, 1))
 
 
 @_ufunc(np.rint)
-def _rint(x: Any) -> Expr:
+def _rint(x: Number) -> Expr:
     return in_type(float_type(x), intrinsics.round, x)
 
 
 @_ufunc(np.round)
-def _round(a: Any) -> Expr:
+def _round(a: Number) -> Expr:
     return _rint(a) if type_of(a).scalar.is_bool else intrinsics.round(a)
 
 
 @_ufunc(np.abs)
-def _abs(x: Any, /) -> Any:
+def _abs(x: Number, /) -> Any:
     return calculate(operator.abs, x)
 
 
 @_ufunc(np.sign)
-def _sign(x: Any) -> Expr:
+def _sign(x: Number) -> Expr:
     def formula(y: Expr) -> Expr:
         # What is neither positive nor negative is a zero or a NaN. `abs` clears the sign of -0.0.
         rest = y if y.scalar.lowest == 0 else select(y < 0, -1, abs(y))
@@ -74,31 +74,31 @@ def _sign(x: Any) -> Expr:
 
 
 @_ufunc(np.power)
-def _power(x: Any, y: Any, /) -> Any:
+def _power(x: Number, y: Number, /) -> Any:
     return calculate(operator.pow, x, y)
 
 
 @_ufunc(np.square)
-def _square(x: Any) -> Expr:
+def _square(x: Number) -> Expr:
     type = number_type(x)
     wide = type.mark(convert(x, type.storage))
     return calculate(operator.mul, wide, wide)
 
 
 @_ufunc(np.maximum)
-def _maximum(a: Any, b: Any, /) -> Expr:
+def _maximum(a: Number, b: Number, /) -> Expr:
     type = common_type(a, b)
     return in_type(type, operator.or_ if type.scalar.is_bool else maximum, a, b)
 
 
 @_ufunc(np.minimum)
-def _minimum(a: Any, b: Any, /) -> Expr:
+def _minimum(a: Number, b: Number, /) -> Expr:
     type = common_type(a, b)
     return in_type(type, operator.and_ if type.scalar.is_bool else minimum, a, b)
 
 
 @implements(np.clip, on_numbers=True)
-def _clip(a: Any, a_min: Any, a_max: Any) -> Any:
+def _clip(a: Number, a_min: Any, a_max: Any) -> Any:
     """Promotes all three operands at once, with `a` as a NumPy scalar even if it is Python's."""
     a = as_numpy_scalar(a)
     type = common_type(*(x for x in (a, a_min, a_max) if x is not None))
@@ -111,5 +111,5 @@ def _clip(a: Any, a_min: Any, a_max: Any) -> Any:
 
 
 @implements(np.where, on_numbers=True)
-def _where(condition: Any, x: Any, y: Any, /) -> Expr:
+def _where(condition: Number, x: Number, y: Number, /) -> Expr:
     return _with_numpy_result(partial(intrinsics.select, truth(condition)))(x, y)

@@ -12,14 +12,14 @@ from ...dialects import tir
 from ...dialects.expr import Expr, apply, require
 from . import integers
 from .operators import OPERATORS, number_type
-from .promotion import common_type, convert, is_constant_number, type_of
+from .promotion import Number, common_type, convert, is_constant_number, type_of
 from .spreading import spread
 
 _KEEP_BOOLS = (operator.and_, operator.or_, operator.xor)
 """The operators that return a bool for two bools."""
 
 
-def calculate(function: Callable[..., Any], *operands: Any) -> Any:
+def calculate(function: Callable[..., Any], *operands: Number) -> Any:
     """Applies a function of the module `operator` to numbers, and emits its ops.
 
     Ints that never wrap take the operators of `integers.py`, and all else those of `operators.py`.
@@ -45,7 +45,7 @@ def _calculate(function: Callable[..., Any], *operands: Any) -> Expr:
     return OPERATORS[function].emit(*operands)
 
 
-def _beside_numpy(x: Any) -> Any:
+def _beside_numpy(x: Number) -> Any:
     """Converts an `IntEnum` or another subclass's instance to int64 or float64, as NumPy does."""
     is_derived = isinstance(x, int | float) and type(x) not in (bool, int, float)
     return np.asarray(x)[()] if is_derived else x

@@ -17,7 +17,17 @@ from xdsl.ir import Attribute, SSAValue
 from ...dialects.expr import Expr, const
 from ...dialects.scalars import BY_TYPE, SCALARS, Scalar
 from ...dialects.types import index, ui64
-from .promotion import Choice, Held, Holders, Type, convert, holders_of, holders_of_type, type_of
+from .promotion import (
+    Choice,
+    Held,
+    Holders,
+    Number,
+    Type,
+    convert,
+    holders_of,
+    holders_of_type,
+    type_of,
+)
 
 _WIDE = tuple(BY_TYPE[type] for type in (index, ui64, f64))
 """The 64-bit types, which are tried when none of the cases' own types holds them all."""
@@ -30,7 +40,7 @@ class Case(NamedTuple):
     holders: Holders
 
     @classmethod
-    def of(cls, x: Any) -> "Case":
+    def of(cls, x: Number) -> "Case":
         """Returns the case of a number that is not a `Choice`."""
         if not (holders := holders_of(x)):
             raise OverflowError(f"the int {x} is past the 64 bits that a variable has")
@@ -76,7 +86,7 @@ class Cases:
         tag = [i32] if len(self.cases) > 1 else []
         return [*tag, *(holder.type for holder in self.holders)]
 
-    def flatten(self, x: Any) -> list[SSAValue]:
+    def flatten(self, x: Number) -> list[SSAValue]:
         """Emits the tag and the values that stand for `x`, whose form has been joined into this."""
         options = x.options if isinstance(x, Choice) else (x,)
         positions = [self._position_of(option) for option in options]
@@ -91,13 +101,15 @@ class Cases:
             tag = x.by_tag([const(position, i32) for position in positions])
         return [value.value for value in (tag, *values)]
 
-    def _position_of(self, option: Any) -> int:
+    def _position_of(self, option: Number) -> int:
         """Returns the tag of the case that an option has been merged into."""
         own = Case.of(option)
         alike = [i for i, case in enumerate(self.cases) if case.merges_with(own)]
         return next((i for i in alike if self.cases[i].holders <= own.holders), alike[0])
 
-    def _value(self, slot: int, options: Sequence[Any], positions: Sequence[int], x: Any) -> Expr:
+    def _value(
+        self, slot: int, options: Sequence[Any], positions: Sequence[int], x: Number
+    ) -> Expr:
         """Emits the value of one slot.
 
         If each case has a slot, those of the other cases get zero.
@@ -122,7 +134,7 @@ class Cases:
         return options[0] if tag is None else Choice(tag, tuple(options))
 
 
-def _unchanged(x: Any, type: Attribute) -> Expr:
+def _unchanged(x: Number, type: Attribute) -> Expr:
     """Converts `x`, with no check, to a type that is known to hold it."""
     return x.cast(type) if isinstance(x, Expr) else convert(x, type)
 
@@ -134,7 +146,7 @@ def _simplest(cases: Sequence[Case]) -> Type | Cases:
     return first.type if len(cases) == 1 and is_plain else Cases(tuple(cases))
 
 
-def form_of_number(x: Any) -> Type | Cases:
+def form_of_number(x: Number) -> Type | Cases:
     """Returns the form that a scalar has as a run-time value."""
     return _simplest(list(map(Case.of, x.options if isinstance(x, Choice) else (x,))))
 

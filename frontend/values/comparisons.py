@@ -13,7 +13,17 @@ from xdsl.dialects.builtin import f64, i1, i64
 from ...dialects.expr import Expr, const, select
 from ...dialects.scalars import BY_TYPE, SCALARS, Scalar
 from ...dialects.types import ui64, with_element
-from .promotion import Held, Type, as_int, common_type, convert, holders_of, type_of, with_scalar
+from .promotion import (
+    Held,
+    Number,
+    Type,
+    as_int,
+    common_type,
+    convert,
+    holders_of,
+    type_of,
+    with_scalar,
+)
 
 Test = Callable[[Any, Any], Any]
 """One of Python's six comparison functions, such as `operator.lt`."""
@@ -22,7 +32,7 @@ Test = Callable[[Any, Any], Any]
 def comparison(test: Test) -> Callable[[Any, Any], Expr]:
     """Returns the function that emits `test` on numbers of any types."""
 
-    def compare(a: Any, b: Any) -> Expr:
+    def compare(a: Number, b: Number) -> Expr:
         common = common_type(a, b)
         if common.weak or not any(type_of(x).scalar.is_float for x in (a, b)):
             outcome = _compare_exactly(test, a, b, common)
@@ -33,7 +43,7 @@ def comparison(test: Test) -> Callable[[Any, Any], Expr]:
     return compare
 
 
-def _shared_holder(a: Any, b: Any) -> Scalar | None:
+def _shared_holder(a: Number, b: Number) -> Scalar | None:
     """Returns a type that holds both numbers, or None.
 
     It prefers one that an operand is already in, and then the narrowest int.
@@ -44,7 +54,7 @@ def _shared_holder(a: Any, b: Any) -> Scalar | None:
     return next((scalar for scalar in (*present, *ordered) if scalar in shared), None)
 
 
-def _compare_exactly(test: Test, a: Any, b: Any, common: Type) -> Expr:
+def _compare_exactly(test: Test, a: Number, b: Number, common: Type) -> Expr:
     """Compares the mathematical values of two numbers, with no rounding or wrapping."""
     if (holder := _shared_holder(a, b)) is not None:
         type = with_element(common.type, holder.type)
@@ -64,7 +74,7 @@ def _compare_exactly(test: Test, a: Any, b: Any, common: Type) -> Expr:
     return _signed_with_unsigned(mirrored, b, a, common)
 
 
-def _signed_with_unsigned(test: Test, signed: Any, unsigned: Any, common: Type) -> Expr:
+def _signed_with_unsigned(test: Test, signed: Number, unsigned: Number, common: Type) -> Expr:
     x = convert(signed, with_element(common.type, i64))
     y = convert(unsigned, with_element(common.type, ui64))
     return select(x < 0, test(-1, 0), test(x.cast(ui64), y))

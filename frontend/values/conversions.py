@@ -19,6 +19,7 @@ from .promotion import (
     INT,
     Choice,
     Held,
+    Number,
     as_int,
     convert,
     materialise,
@@ -41,7 +42,7 @@ def truncated(x: Expr, target: Scalar) -> Expr:
     return x.cast(target.type)
 
 
-def python_int(x: Any) -> Expr:
+def python_int(x: Number) -> Expr:
     """Evaluates `int(x)`."""
     x = x if isinstance(x, Expr) else materialise(x)
     if type_of(x).scalar.is_float:
@@ -50,12 +51,12 @@ def python_int(x: Any) -> Expr:
     return Held(held.value, INT, held.holders) if isinstance(held, Held) else INT.mark(held)
 
 
-def python_float(x: Any) -> Expr:
+def python_float(x: Number) -> Expr:
     """Evaluates `float(x)`."""
     return FLOAT.mark(convert(x, f64))
 
 
-def constructed(x: Any, target: Scalar) -> Expr | np.generic:
+def constructed(x: Number, target: Scalar) -> Expr | np.generic:
     """Evaluates `np.int8(x)` and its kin. A Python number must fit, and a NumPy scalar is cast."""
     if isinstance(x, np.floating) and target.is_int:
         # A constant saturates as a run-time value does. NumPy's result depends on the machine.
@@ -77,7 +78,7 @@ def cast(value: Any, dtype: Any) -> Expr:
     return convert(x, type if lanes_of(type) else with_element(x.type, type))
 
 
-def as_element(x: Any, target: Scalar) -> Expr:
+def as_element(x: Number, target: Scalar) -> Expr:
     """Returns what NumPy stores for `array[i] = x`.
 
     Only a NumPy scalar that goes into an unsigned array may wrap. Any other number must fit.

@@ -20,7 +20,16 @@ from ...dialects.types import index, ui64
 from ...passes.utils.building import repeat_while
 from .joins import choose
 from .masks import needs_a_sign, require_unless_masked
-from .promotion import FLOAT, Type, as_int, convert, holders_of, in_range, is_constant_number
+from .promotion import (
+    FLOAT,
+    Number,
+    Type,
+    as_int,
+    convert,
+    holders_of,
+    in_range,
+    is_constant_number,
+)
 
 CheckedOperator = Callable[..., Expr]
 """A function that takes the type of the result and then the operands, and emits an operator."""
@@ -97,7 +106,7 @@ def _in_either_storage(formula: Callable[..., Expr]) -> CheckedOperator:
     If one may be negative and the other may pass 2⁶³, it chooses at run time.
     """
 
-    def function(type: Type, *operands: Any) -> Any:
+    def function(type: Type, *operands: Number) -> Any:
         def computed_in(storage: Attribute) -> Expr:
             return type.mark(formula(*(_operand(x, storage) for x in operands)))
 
@@ -118,7 +127,7 @@ def absolute(x: Expr) -> Expr:
     return abs(x)
 
 
-def _invert(type: Type, x: Any) -> Expr:
+def _invert(type: Type, x: Number) -> Expr:
     if not type.weak and not type.scalar.is_signed:
         return type.mark(~convert(x, type.type))  # NumPy's result depends on the width.
     return type.mark(~_operand(x, index))
@@ -169,14 +178,14 @@ def _shift_count(n: Any, storage: Attribute) -> Expr:
     return _wrapped(n, storage)
 
 
-def _shift_left(type: Type, a: Any, b: Any) -> Expr:
+def _shift_left(type: Type, a: Number, b: Number) -> Expr:
     x = _operand(a, type.storage)
     n = _shift_count(b, x.type)
     require_unless_masked((x << n) >> n == x, _overflow_message("{} << {}", x.type), x, n)
     return type.mark(x << n)
 
 
-def _shift_right(type: Type, a: Any, b: Any) -> Expr:
+def _shift_right(type: Type, a: Number, b: Number) -> Expr:
     x = _operand(a, _storage_for(type, a))
     return type.mark(x >> _shift_count(b, x.type))
 

@@ -18,6 +18,7 @@ from .comparisons import comparison
 from .promotion import (
     BOOL,
     INT,
+    Number,
     Type,
     common_type,
     convert,
@@ -37,18 +38,18 @@ class Operator(NamedTuple):
     emit: Function
 
 
-def in_type(type: Type, formula: Function, *operands: Any) -> Expr:
+def in_type(type: Type, formula: Function, *operands: Number) -> Expr:
     """Converts the operands to `type`, applies `formula`, and returns a number of that type."""
     return type.mark(formula(*(convert(x, type.storage) for x in operands)))
 
 
-def number_type(*operands: Any) -> Type:
+def number_type(*operands: Number) -> Type:
     """Returns the common type of the operands, or an int type if that is bool."""
     type = common_type(*operands)
     return with_scalar(type, index if type.weak else i8) if type.scalar.is_bool else type
 
 
-def float_type(*operands: Any) -> Type:
+def float_type(*operands: Number) -> Type:
     """Returns the common type, or if that is no float, the one that NumPy's `exp` would use."""
     type = common_type(*operands)
     if type.scalar.is_float:
@@ -62,7 +63,7 @@ def float_type(*operands: Any) -> Type:
 def _arithmetic(formula: Function, on_bools: Function | None) -> Function:
     """Returns an operator that applies `formula`, or `on_bools` if all operands are NumPy bools."""
 
-    def function(*operands: Any) -> Expr:
+    def function(*operands: Number) -> Expr:
         type = common_type(*operands)
         if not type.scalar.is_bool or type.weak:
             return in_type(number_type(*operands), formula, *operands)
@@ -81,7 +82,7 @@ def _on_numbers(formula: Function) -> Function:
     return lambda *operands: in_type(number_type(*operands), formula, *operands)
 
 
-def _true_divide(a: Any, b: Any) -> Expr:
+def _true_divide(a: Number, b: Number) -> Expr:
     type = common_type(a, b)
     return in_type(type if type.scalar.is_float else with_scalar(type, f64), operator.truediv, a, b)
 
@@ -139,14 +140,14 @@ def _power(a: Any, b: Any) -> Expr:
     return in_type(type, _int_power, a, b)
 
 
-def truth(x: Any) -> Expr:
+def truth(x: Number) -> Expr:
     """Evaluates `bool(x)` for a scalar."""
     if lanes_of(type_of(x).type):
         raise TypeError(f"{describe(x)} has no single truth value; use T.select")
     return BOOL.mark(convert(x, i1))
 
 
-def _invert(x: Any) -> Expr:
+def _invert(x: Number) -> Expr:
     return in_type(INT if type_of(x) == BOOL else type_of(x), operator.invert, x)
 
 

@@ -271,7 +271,7 @@ def promote(a: Type, b: Type) -> Type:
     return Type(with_lanes(element, next(iter(lanes), None)), a.weak and b.weak, exact)
 
 
-def common_type(*values: Any) -> Type:
+def common_type(*values: Number) -> Type:
     """Promotes the types of some numbers.
 
     A literal takes the type of an index variable beside it.
@@ -348,7 +348,7 @@ def _narrowed(x: Expr, type: Attribute, depth: int = 4) -> Expr:
     return x.cast(type)
 
 
-def convert(x: Any, type: Attribute) -> Expr:
+def convert(x: Number, type: Attribute) -> Expr:
     """Converts a number to `type`. An int that never wraps must fit, and anything else is cast."""
     if isinstance(x, Choice):
         x = x.collapsed()
@@ -360,7 +360,7 @@ def convert(x: Any, type: Attribute) -> Expr:
     return Expr((cast.broadcast(lanes_of(type)) if x.lanes is None else cast).value)
 
 
-def materialise(x: Any) -> Expr:
+def materialise(x: Number) -> Expr:
     """Returns `x` as a run-time value of its own type, or of 64 bits if it is an exact int."""
     if isinstance(x, Expr) and not isinstance(x, Held):
         return x
@@ -368,7 +368,7 @@ def materialise(x: Any) -> Expr:
     return type.mark(convert(x, type.storage))
 
 
-def in_own_type(x: Any) -> Expr:
+def in_own_type(x: Number) -> Expr:
     """Returns `x` as a run-time value of exactly its own type, which an exact int must then fit.
 
     Ops whose result depends on the width use this in place of `materialise`.
@@ -384,7 +384,7 @@ def with_scalar(type: Type, element: Attribute) -> Type:
     return Type(with_element(type.type, element), type.weak)
 
 
-def to_index(x: Any) -> Expr:
+def to_index(x: Number) -> Expr:
     """Converts an int of any type to a Python int, and raises `TypeError` for other values."""
     type = type_of(x)
     if not type.scalar.is_int or lanes_of(type.type):

@@ -82,20 +82,27 @@ def assign(array: Array, value: Any) -> None:
         _require_extent(array.shape[0], len(value))
         for i, item in enumerate(value):
             # NumPy casts the elements of an array, where it would check a lone number.
-            is_cast = isinstance(value, Row) and not isinstance(item, Row)
-            store(array, i, convert(item, element_type(array.buffer.type)) if is_cast else item)
+            if isinstance(value, Row) and not isinstance(item, Row):
+                item = convert(item, element_type(array.buffer.type))
+            store(array, i, item)
     elif isinstance(value, Array):
         if value.ndim != array.ndim:
             raise TypeError(f"an array of {value.ndim} axes cannot fill one of {array.ndim}")
         for pair in zip(array.shape, value.shape, strict=True):
             _require_extent(*pair)
-        source = copy_of(value)  # The two may overlap.
-        type = element_type(array.buffer.type)
-        for_each_index(
-            array.shape, lambda i: _store_element(array, i, convert(source.load(i), type))
-        )
+        _copy_elements(copy_of(value), array)  # The two may overlap.
     else:
         fill(array, value)
+
+
+def _copy_elements(source: Array, target: Array) -> None:
+    """Casts each element of `source` into a target of the same shape."""
+
+    def copy(position: Sequence[Expr]) -> None:
+        element = building.load(source.buffer, source.indices(position))
+        _store_element(target, position, convert(element, element_type(target.buffer.type)))
+
+    for_each_index(target.shape, copy)
 
 
 def fill(array: Array, value: Any) -> None:
