@@ -1,8 +1,10 @@
-"""Mistakes in a program, and where they are.
+"""Diagnostics: the mistakes in a program, where they are, and how they are shown.
 
-scale.mlir:3:8: error: tir.reinterpret: f32 has 32 bits but i64 has 64; ...
-  %r = tir.reinterpret %x : f32 to i64
-       ^
+A diagnostic prints as a compiler's does, with the line of source if that is known:
+
+    scale.mlir:3:8: error: tir.reinterpret: f32 has 32 bits but i64 has 64; ...
+      %r = tir.reinterpret %x : f32 to i64
+           ^
 """
 
 import re
@@ -20,6 +22,8 @@ _SHOWN_COLUMNS = 160
 
 
 class Position(NamedTuple):
+    """A place in a source file. Lines and columns count from 1."""
+
     file: str
     line: int
     column: int
@@ -32,7 +36,7 @@ class Position(NamedTuple):
 
 
 def position_in(location: Attribute) -> Position | None:
-    """The first place in a file that a location names, however deep inside it."""
+    """Returns the first place in a file that a location names, however deep inside it."""
     if isinstance(location, FileLineColLoc):
         return Position(location.filename.data, location.line.data, location.column.data)
     parts: Iterable[Attribute] = ()
@@ -40,11 +44,14 @@ def position_in(location: Attribute) -> Position | None:
         parts = location.data
     elif isinstance(location, ParametrizedAttribute):
         parts = location.parameters
-    return next(filter(None, map(position_in, parts)), None)
+    for part in parts:
+        if position := position_in(part):
+            return position
+    return None
 
 
 def position_of(op: Operation | None) -> Position | None:
-    """Where an op was written, or else the nearest op around it."""
+    """Returns where an op was written, or else where the nearest op around it was."""
     while op is not None:
         if position := position_in(op.location):
             return position
@@ -53,7 +60,11 @@ def position_of(op: Operation | None) -> Position | None:
 
 
 def runtime_prefix(op: Operation) -> str:
-    """What starts the message of an error that `op` raises. The module's own place says nothing."""
+    """Returns the `file:line:column: ` that starts the message of an error that `op` raises.
+
+    An op with no position takes that of an op around it, but never the module's, which would not
+    help.
+    """
     if (parent := op.parent_op()) is None:
         return ""
     position = position_in(op.location)
@@ -62,21 +73,25 @@ def runtime_prefix(op: Operation) -> str:
 
 @dataclass(frozen=True)
 class Diagnostic:
+    """One mistake, with its place and its message."""
+
     where: Position | str | None
-    """A place in a file, the name of a whole file, or nothing."""
+    """A place in a file, the name of a whole file, or None if the mistake has no place."""
     message: str
     source_line: str | None = None
 
     @classmethod
     def of_runtime_error(cls, error: Exception) -> Self:
-        """An exception that a program raised, at the place that its message starts with."""
+        """Describes an exception that a program raised, at the place that starts its message."""
         kind = type(error).__name__
         if match := re.fullmatch(r"(.*?):(\d+):(\d+): (.*)", str(error), re.DOTALL):
             return cls(Position(match[1], int(match[2]), int(match[3])), f"{kind}: {match[4]}")
         return cls(None, f"{kind}: {error}")
 
     def __str__(self) -> str:
-        headline = f"{self.where}: " * (self.where is not None) + f"error: {self.message}"
+        headline = f"error: {self.message}"
+        if self.where is not None:
+            headline = f"{self.where}: {headline}"
         if self.source_line is None or not isinstance(self.where, Position):
             return headline
         column = self.where.column - 1
@@ -95,6 +110,7 @@ class CompileError(DiagnosticException):
 
     @classmethod
     def at(cls, op: Operation, message: str) -> Self:
+        """Returns an error with one diagnostic, at `op`."""
         return cls(diagnose(op, message))
 
     def __str__(self) -> str:
@@ -102,7 +118,7 @@ class CompileError(DiagnosticException):
 
 
 def diagnose(op: Operation, message: str) -> Diagnostic:
-    """A diagnostic at `op` that names it."""
+    """Returns a diagnostic at `op`, whose message starts with the op's name."""
     named = message.startswith(op.name + " ")
     return Diagnostic(position_of(op), message if named else f"{op.name}: {message}")
 

@@ -3,8 +3,9 @@
     e = exp(-abs(x))
     return select(x < 0, e, 1) / (1 + e)
 
-Each operator emits one tir op, through whoever called `emitting`. A literal takes the type and
-lanes of the value beside it. Nothing else is converted: every change of type is written out.
+Each operator emits one tir op, through the emitter that `emitting` has installed. A literal takes
+the type and lanes of the value beside it. Nothing else is converted: every change of type is
+written out.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -38,8 +39,10 @@ __all__ = [
 
 
 class Emitter(Protocol):
+    """A function that decides where new ops go, and may simplify them on the way."""
+
     def __call__(self, op: Operation, /) -> Sequence[SSAValue]:
-        """Places a new op, or whatever stands for it, and gives the results."""
+        """Places a new op, or whatever stands for it, and returns the results."""
         ...
 
 
@@ -48,6 +51,7 @@ _emitter: ContextVar[Emitter] = ContextVar("emitter")
 
 @contextmanager
 def emitting(emitter: Emitter) -> Iterator[None]:
+    """Sends each op that is built inside the `with` block to `emitter`."""
     token = _emitter.set(emitter)
     try:
         yield
@@ -57,7 +61,7 @@ def emitting(emitter: Emitter) -> Iterator[None]:
 
 @contextmanager
 def inserting(point: InsertPoint, location: LocationAttr) -> Iterator[None]:
-    """Emits at one place in the IR, giving each op a source location."""
+    """Emits ops at one place in the IR, and gives each the same source location."""
 
     def insert(op: Operation) -> Sequence[SSAValue]:
         op.location = location
@@ -70,7 +74,7 @@ def inserting(point: InsertPoint, location: LocationAttr) -> Iterator[None]:
 
 @contextmanager
 def relocating(location: LocationAttr) -> Iterator[None]:
-    """Emits at the same place as before, with another source location."""
+    """Emits ops at the same place as before, but with another source location."""
     outer = _emitter.get()
 
     def insert(op: Operation) -> Sequence[SSAValue]:
@@ -83,33 +87,37 @@ def relocating(location: LocationAttr) -> Iterator[None]:
 
 
 def is_emitting() -> bool:
+    """Returns whether there is an emitter, so that ops can be built."""
     return _emitter.get(None) is not None
 
 
 def emit(op: Operation) -> Sequence[SSAValue]:
+    """Hands a new op to the current emitter, and returns its results."""
     if (emitter := _emitter.get(None)) is None:
         raise RuntimeError(f"{op.name} can be built only while a rule runs")
     return emitter(op)
 
 
 def build_op(op: type[Operation], type: Attribute, *operands: "Expr", **properties: Any) -> "Expr":
+    """Emits an op with one result of `type`, and returns that result."""
     values = [operand.value for operand in operands]
     return Expr(emit(op.create(operands=values, result_types=[type], properties=properties))[0])
 
 
 def apply(op: type[Operation], *operands: "Operand") -> "Expr":
-    """An op whose operands and result share one type."""
+    """Emits an op whose operands and result share one type."""
     values = _unify(op, operands)
     return build_op(op, values[0].type, *values)
 
 
 def predicate(op: type[Operation], *operands: "Operand") -> "Expr":
-    """An op whose operands share one type, and which gives a bool for each lane."""
+    """Emits an op whose operands share one type, and which returns a bool for each lane."""
     values = _unify(op, operands)
     return build_op(op, with_element(values[0].type, i1), *values)
 
 
 def _unify(op: type[Operation], operands: Sequence["Operand"]) -> list["Expr"]:
+    """Checks that the operands share one type, and makes each literal a constant of it."""
     types = [operand.type for operand in operands if isinstance(operand, Expr)]
     if not types:
         raise TypeError(f"{op.name} has only literals, and no type for them; use const()")
@@ -122,15 +130,18 @@ def _unify(op: type[Operation], operands: Sequence["Operand"]) -> list["Expr"]:
 def _operator(
     op: type[Operation], make: Callable[..., "Expr"] = apply, reflected: bool = False
 ) -> Callable[["Expr", "Operand"], "Expr"]:
+    """Returns the method for a binary operator. A reflected one swaps its operands."""
     return lambda a, b: make(op, b, a) if reflected else make(op, a, b)
 
 
-def _both_ways(op: type[Operation]) -> tuple[Callable[["Expr", "Operand"], "Expr"], ...]:
+def _operator_and_reflection(
+    op: type[Operation],
+) -> tuple[Callable[["Expr", "Operand"], "Expr"], ...]:
     return _operator(op), _operator(op, reflected=True)
 
 
 class Expr:
-    """An SSA value. `/` is `tir.div`, so on ints it truncates; `//` and `%` floor."""
+    """An SSA value with operators. `/` is `tir.div`, which truncates ints; `//` and `%` floor."""
 
     def __init__(self, value: SSAValue):
         self.value = value
@@ -153,31 +164,32 @@ class Expr:
         return dtype_name(self.type)
 
     def cast(self, element: Attribute | str) -> "Expr":
-        """This value in another element type, with the same lanes."""
+        """Returns this value converted to another element type, with the same lanes."""
         type = with_element(self.type, scalar_of(parse_dtype(element)).type)
         return self if type == self.type else build_op(tir.CastOp, type, self)
 
     def reinterpret(self, element: Attribute | str) -> "Expr":
-        """These bits as another element type, with the same lanes."""
+        """Returns this value's bits as another element type, with the same lanes."""
         type = with_element(self.type, scalar_of(parse_dtype(element)).type)
         return self if type == self.type else build_op(tir.ReinterpretOp, type, self)
 
     def broadcast(self, lanes: int | None) -> "Expr":
-        return (
-            self if lanes is None else build_op(tir.BroadcastOp, with_lanes(self.type, lanes), self)
-        )
+        """Returns a vector with this scalar in each lane, or the scalar if `lanes` is None."""
+        if lanes is None:
+            return self
+        return build_op(tir.BroadcastOp, with_lanes(self.type, lanes), self)
 
-    __add__, __radd__ = _both_ways(tir.AddOp)
-    __sub__, __rsub__ = _both_ways(tir.SubOp)
-    __mul__, __rmul__ = _both_ways(tir.MulOp)
-    __truediv__, __rtruediv__ = _both_ways(tir.DivOp)
-    __floordiv__, __rfloordiv__ = _both_ways(tir.FloorDivOp)
-    __mod__, __rmod__ = _both_ways(tir.FloorModOp)
-    __and__, __rand__ = _both_ways(tir.BitwiseAndOp)
-    __or__, __ror__ = _both_ways(tir.BitwiseOrOp)
-    __xor__, __rxor__ = _both_ways(tir.BitwiseXorOp)
-    __lshift__, __rlshift__ = _both_ways(tir.ShiftLeftOp)
-    __rshift__, __rrshift__ = _both_ways(tir.ShiftRightOp)
+    __add__, __radd__ = _operator_and_reflection(tir.AddOp)
+    __sub__, __rsub__ = _operator_and_reflection(tir.SubOp)
+    __mul__, __rmul__ = _operator_and_reflection(tir.MulOp)
+    __truediv__, __rtruediv__ = _operator_and_reflection(tir.DivOp)
+    __floordiv__, __rfloordiv__ = _operator_and_reflection(tir.FloorDivOp)
+    __mod__, __rmod__ = _operator_and_reflection(tir.FloorModOp)
+    __and__, __rand__ = _operator_and_reflection(tir.BitwiseAndOp)
+    __or__, __ror__ = _operator_and_reflection(tir.BitwiseOrOp)
+    __xor__, __rxor__ = _operator_and_reflection(tir.BitwiseXorOp)
+    __lshift__, __rlshift__ = _operator_and_reflection(tir.ShiftLeftOp)
+    __rshift__, __rrshift__ = _operator_and_reflection(tir.ShiftRightOp)
     __lt__ = _operator(tir.LtOp, predicate)
     __le__ = _operator(tir.LeOp, predicate)
     __gt__ = _operator(tir.GtOp, predicate)
@@ -211,6 +223,7 @@ Operand = Expr | Number
 
 
 def dtype_name(type: Attribute) -> str:
+    """Returns a type's name in TVM's spelling, such as `"float32"`, `"int8x4"` or `"handle"`."""
     if not is_value(type):
         return str(type).removeprefix("!tir.")
     lanes = lanes_of(type)
@@ -218,6 +231,7 @@ def dtype_name(type: Attribute) -> str:
 
 
 def parse_dtype(dtype: Attribute | str) -> Attribute:
+    """Returns the type that a name in TVM's spelling stands for. A type is returned as it is."""
     if not isinstance(dtype, str):
         return dtype
     if dtype == "handle":
@@ -227,7 +241,7 @@ def parse_dtype(dtype: Attribute | str) -> Attribute:
 
 
 def const(value: Number, dtype: Attribute | str) -> Expr:
-    """A constant, in every lane if `dtype` is a vector."""
+    """Emits a constant, which fills every lane if `dtype` is a vector."""
     type = parse_dtype(dtype)
     if not is_value(type):
         raise TypeError(f"{value!r} cannot be a constant of {type}")
@@ -235,44 +249,49 @@ def const(value: Number, dtype: Attribute | str) -> Expr:
 
 
 def select(cond: Expr, a: Operand, b: Operand) -> Expr:
+    """Emits a choice of `a` where `cond` holds, and of `b` elsewhere."""
     a, b = _unify(tir.SelectOp, (a, b))
     return build_op(tir.SelectOp, a.type, cond, a, b)
 
 
 def minimum(a: Operand, b: Operand) -> Expr:
+    """Emits the lesser of two values, which is NaN if either is."""
     return apply(tir.MinOp, a, b)
 
 
 def maximum(a: Operand, b: Operand) -> Expr:
+    """Emits the greater of two values, which is NaN if either is."""
     return apply(tir.MaxOp, a, b)
 
 
 def fma(a: Operand, b: Operand, c: Operand) -> Expr:
+    """Emits a · b + c, rounded once."""
     return apply(tir.FmaOp, a, b, c)
 
 
 def isnan(x: Expr) -> Expr:
+    """Emits a test of each lane for a NaN."""
     return predicate(tir.IsNanOp, x)
 
 
 def require(cond: Expr, kind: str, message: str, *values: Expr) -> None:
-    """Emits a `tir.assert`."""
+    """Emits a `tir.assert`, which raises the exception `kind` at run time unless `cond` holds."""
     properties = {"kind": StringAttr(kind), "message": StringAttr(message)}
     emit(tir.AssertOp.create(operands=[x.value for x in (cond, *values)], properties=properties))
 
 
-def _call(op: type[Operation]) -> Callable[..., Expr]:
+def _call_emitter(op: type[Operation]) -> Callable[..., Expr]:
     def call(dtype: Attribute | str, name: str, *args: Operand) -> Expr:
-        """A call with a result of `dtype`. A literal argument is an i32, an f32 or a bool."""
+        """Emits a call that returns `dtype`. A literal argument is an i32, an f32 or a bool."""
         values = [x if isinstance(x, Expr) else const(x, literals.Literal.of(x).type) for x in args]
         return build_op(op, parse_dtype(dtype), *values, callee=StringAttr(name))
 
     return call
 
 
-call_extern = _call(tir.CallExternOp)
-call_pure_extern = _call(tir.CallPureExternOp)
-call_intrin = _call(tir.CallIntrinOp)
-call_pure_intrin = _call(tir.CallPureIntrinOp)
-call_llvm_intrin = _call(tir.CallLLVMPureIntrinOp)  # Pure, as in TVM's Python API.
-call_opaque_llvm_intrin = _call(tir.CallLLVMIntrinOp)
+call_extern = _call_emitter(tir.CallExternOp)
+call_pure_extern = _call_emitter(tir.CallPureExternOp)
+call_intrin = _call_emitter(tir.CallIntrinOp)
+call_pure_intrin = _call_emitter(tir.CallPureIntrinOp)
+call_llvm_intrin = _call_emitter(tir.CallLLVMPureIntrinOp)  # Pure, as in TVM's Python API.
+call_opaque_llvm_intrin = _call_emitter(tir.CallLLVMIntrinOp)

@@ -3,25 +3,26 @@
 MAX_SOURCE_BYTES = 64 << 20
 
 MAX_NESTING = 100
-"""Regions inside one another, the function's own included."""
+"""The most regions that may lie inside one another, the function's own included."""
 
 MAX_LANES = 1024
+"""The most lanes that a vector may have."""
 
 MAX_CONSTANT_ELEMENTS = 1 << 26
-"""In one dense attribute. xDSL spells out even a single repeated value."""
+"""The most elements in one dense attribute. xDSL stores each, even if all are equal."""
 
 MAX_RANK = 64
-"""As in NumPy."""
+"""The most axes that a buffer may have, as in NumPy."""
 
 MAX_EXTENT = 1 << 48
-"""The bytes in a buffer, and the length of any axis even of an empty one.
+"""The most bytes in a buffer, and the greatest length of an axis even of an empty buffer.
 
 No address space is larger. The range analysis relies on it to know that sums of extents
 do not wrap.
 """
 
 FUEL = 1 << 20
-"""About how many ops compiled code runs between two polls, which take well under a millisecond."""
+"""Compiled code runs about this many ops between two polls, in well under a millisecond."""
 
 MAX_CALL_DEPTH = 10_000
-"""Recursive calls in progress at once."""
+"""The most recursive calls that may be in progress at once."""

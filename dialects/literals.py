@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 __all__ = ["Literal"]
 
 Value = Number | tuple[Number, ...]
-"""A scalar, or the lanes of a vector."""
+"""A value is a scalar, or a tuple of the lanes of a vector."""
 
 DIGITS = re.compile(
     r"[-+]?(?:0[xX][0-9a-fA-F]+|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|inf|nan)"
@@ -61,15 +61,15 @@ class Literal:
 
     @classmethod
     def of(cls, value: object, type: Attribute | str | None = None) -> Self:
-        """From a Python number. With no type an int is an i32 and a float an f32."""
+        """Converts a Python number. With no type, an int is an i32 and a float an f32."""
         if type is None:
-            type = i1 if isinstance(value, bool) else i32 if isinstance(value, int) else f32
+            type = _default_type(value)
         scalar = find_scalar(type)
         return cls(fit(value, scalar), scalar.type)
 
     @classmethod
     def parse(cls, text: str, type: Attribute | str | None = None) -> Self:
-        """From text. A number with no suffix takes `type`, and a suffix must agree with it."""
+        """Reads text. A number with no suffix takes `type`, and a suffix must agree with it."""
         text = text.strip()
         wanted = None if type is None else find_scalar(type)
         match = DIGITS.match(text)
@@ -89,6 +89,7 @@ class Literal:
 
     @classmethod
     def from_attribute(cls, attribute: Attribute) -> Self:
+        """Converts the `value` property of a scalar constant."""
         if not isinstance(attribute, IntegerAttr | FloatAttr):
             raise TypeError(f"{attribute} is not a scalar constant")
         type = find_scalar(attribute.get_type()).type
@@ -96,6 +97,7 @@ class Literal:
 
     @classmethod
     def from_array(cls, array: "np.ndarray[Any, Any] | np.generic") -> Self:
+        """Converts a 0-d array or a NumPy scalar, and keeps its bits."""
         if array.ndim != 0:
             raise ValueError(f"a literal is a 0-d array, but this one has shape {array.shape}")
         scalar = find_scalar(array.dtype.name)
@@ -105,10 +107,11 @@ class Literal:
         return cls(scalar.from_bits(bits), scalar.type)
 
     def to_attribute(self) -> Attribute:
+        """Returns the `value` property of a constant with this value."""
         return attribute_of(self.value, self.type)
 
     def to_array(self) -> "np.ndarray[Any, Any]":
-        """A 0-d array. NumPy has no bf16 of its own, so that type needs `ml_dtypes`."""
+        """Returns a 0-d array. NumPy has no bf16 of its own, so that type needs `ml_dtypes`."""
         import numpy as np
 
         scalar = BY_TYPE[self.type]
@@ -132,7 +135,14 @@ class Literal:
         return hash((self.type, self.bits))
 
 
+def _default_type(value: object) -> Attribute:
+    if isinstance(value, bool):
+        return i1
+    return i32 if isinstance(value, int) else f32
+
+
 def find_scalar(type: Attribute | str) -> Scalar:
+    """Returns the scalar for a type or the name of a dtype, or raises `TypeError`."""
     scalar = BY_DTYPE.get(type) if isinstance(type, str) else BY_TYPE.get(type)
     if scalar is None:
         raise TypeError(f"{type} is not a scalar type of tir: {', '.join(BY_DTYPE)}")
@@ -140,6 +150,7 @@ def find_scalar(type: Attribute | str) -> Scalar:
 
 
 def numpy_dtype(scalar: Scalar) -> "np.dtype[Any]":
+    """Returns NumPy's dtype for `scalar`. That of bf16 comes from the package `ml_dtypes`."""
     import numpy as np
 
     if scalar.dtype == "bfloat16":
@@ -152,7 +163,7 @@ def numpy_dtype(scalar: Scalar) -> "np.dtype[Any]":
 
 
 def fit(value: object, scalar: Scalar) -> Number:
-    """A Python number as a value of `scalar`."""
+    """Returns a Python number as a value of `scalar`, or raises if the type cannot hold it."""
     if isinstance(value, numbers.Integral):
         whole = int(value)
         if whole.bit_length() > _MAX_LENGTH:
@@ -171,7 +182,10 @@ def fit(value: object, scalar: Scalar) -> Number:
 
 
 def read(digits: str, scalar: Scalar) -> Number:
-    """A match of `DIGITS`, or a bool's name, as a value. Hex is a float's bit pattern."""
+    """Returns the value of a match of `DIGITS`, or of a bool's name.
+
+    For a float, hex digits give the bit pattern.
+    """
     if len(digits) > _MAX_LENGTH:
         raise ValueError(f"a literal may have {_MAX_LENGTH} characters, not {len(digits)}")
     if digits in _BOOLS:
@@ -196,14 +210,14 @@ def read(digits: str, scalar: Scalar) -> Number:
 
 
 def write(value: Number, scalar: Scalar) -> str:
-    """The shortest text that `read` turns into `value`. A NaN loses its sign and payload."""
+    """Returns the shortest text that `read` turns into `value`. A NaN loses sign and payload."""
     if not scalar.is_float or scalar.bits == 64 or not math.isfinite(value) or not value:
         return repr(value)
     exact = Decimal(value)
     for precision in range(1, 10):
         context = Context(prec=precision)
         nearest = context.plus(exact)
-        # Beside a power of two the gaps differ, so the nearest digits may not be the ones.
+        # Beside a power of two the gaps differ, so the nearest digits may read back as a neighbour.
         for digits in (nearest, context.next_plus(nearest), context.next_minus(nearest)):
             with suppress(ValueError):
                 if _round_within_range(digits, scalar) == value:
@@ -229,6 +243,7 @@ def _is_integer(digits: str) -> bool:
 
 
 def _round_within_range(number: Decimal, scalar: Scalar) -> float:
+    """Rounds `number` once to a float type, or raises `ValueError` if it is too large."""
     sign, size = -1.0 if number.is_signed() else 1.0, number.copy_abs()
     if not size or size.adjusted() < -400:  # Far below every type, and costly as a fraction.
         return sign * 0.0
@@ -242,12 +257,12 @@ def _round_within_range(number: Decimal, scalar: Scalar) -> float:
 
 
 def is_splat(lanes: tuple[Number, ...]) -> bool:
-    """Whether the lanes are one object, as `value_of` makes those that have the same bits."""
+    """Returns whether all lanes are one object, as `value_of` makes lanes with equal bits."""
     return all(lane is lanes[0] for lane in lanes)
 
 
 def attribute_of(value: Value, type: Attribute) -> Attribute:
-    """The `value` property of a constant. A scalar fills every lane of a vector."""
+    """Returns the `value` property of a constant. A scalar fills every lane of a vector."""
     scalar = scalar_of(type)
     if (lanes := lanes_of(type)) is not None:
         values = value if isinstance(value, tuple) else (value,)
@@ -276,11 +291,12 @@ def _integer(value: int, type: Any) -> Attribute:
 
 
 def value_of(attribute: Attribute) -> Value:
+    """Returns what a constant's `value` property holds. It is the inverse of `attribute_of`."""
     if isinstance(attribute, DenseIntOrFPElementsAttr):
         scalar, data = BY_TYPE[attribute.get_element_type()], attribute.data.data
         chunks = [data[i : i + scalar.size] for i in range(0, len(data), scalar.size)]
         lanes = {x: scalar.from_bits(int.from_bytes(x, "little")) for x in set(chunks)}
-        return tuple(map(lanes.__getitem__, chunks))
+        return tuple(lanes[chunk] for chunk in chunks)
     if isinstance(attribute, FloatAttr):
         return attribute.value.data
     assert isinstance(attribute, IntegerAttr)

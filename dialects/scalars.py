@@ -22,6 +22,8 @@ ui8, ui16, ui32, ui64 = (IntegerType(n, Signedness.UNSIGNED) for n in (8, 16, 32
 
 
 class Kind(Enum):
+    """A kind of scalar type. `index` counts as signed."""
+
     BOOL = "bool"
     SIGNED = "signed"
     UNSIGNED = "unsigned"
@@ -30,15 +32,17 @@ class Kind(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Scalar:
+    """A description of one scalar type. There is one instance for each, in `SCALARS`."""
+
     type: Attribute
     dtype: str
-    """The name that NumPy and TVM give it."""
+    """The name that NumPy and TVM give the type."""
     suffix: str
-    """What follows the digits of a literal."""
+    """The letters that follow the digits of a literal, as in `5u8`."""
     kind: Kind
     bits: int
     precision: int = 0
-    """The bits of a float's significand, the hidden one included."""
+    """The number of bits in a float's significand, the hidden one included."""
 
     def __str__(self) -> str:
         return str(self.type)
@@ -61,7 +65,7 @@ class Scalar:
 
     @cached_property
     def size(self) -> int:
-        """Bytes in memory."""
+        """The number of bytes that a value takes in memory."""
         return (self.bits + 7) // 8
 
     @cached_property
@@ -74,23 +78,25 @@ class Scalar:
 
     @cached_property
     def lowest(self) -> Number:
+        """The least value of the type, which for a float is −inf."""
         if self.is_float:
             return -math.inf
         return self.wrap(1 << (self.bits - 1) if self.is_signed else 0)
 
     @cached_property
     def highest(self) -> Number:
+        """The greatest value of the type, which for a float is +inf."""
         return math.inf if self.is_float else self.wrap(~int(self.lowest))
 
     def wrap(self, n: int) -> int:
-        """The value of this int or bool type that has the low bits of `n`."""
+        """Returns the value of this int or bool type that has the low bits of `n`."""
         n &= (1 << self.bits) - 1
         if self.is_signed and n >> (self.bits - 1):
             return n - (1 << self.bits)
         return bool(n) if self.is_bool else n
 
     def round(self, x: float | Fraction) -> float:
-        """The value of this float type nearest to `x`, with ties to even."""
+        """Returns the value of this float type nearest to `x`, with ties to even."""
         if isinstance(x, float):
             if self.bits == 64 or not math.isfinite(x):
                 return x
@@ -98,7 +104,8 @@ class Scalar:
         else:
             x = Fraction(x)
             negative, exponent = x < 0, x.numerator.bit_length() - x.denominator.bit_length()
-            exponent -= abs(x) < Fraction(2) ** exponent
+            if abs(x) < Fraction(2) ** exponent:
+                exponent -= 1
         last_place = max(exponent, 1 - self.max_exponent) - (self.precision - 1)
         unit = 2.0**last_place if isinstance(x, float) else Fraction(2) ** last_place
         digits = round(abs(x) / unit)
@@ -107,6 +114,7 @@ class Scalar:
         return -magnitude if negative else magnitude
 
     def to_bits(self, value: Number) -> int:
+        """Returns the bit pattern of `value`, as an unsigned int."""
         if not self.is_float:
             return int(value) & ((1 << self.bits) - 1)
         double = int.from_bytes(struct.pack("<d", value), "little")
@@ -124,6 +132,7 @@ class Scalar:
         return (double >> 63 << (self.bits - 1)) + (field << fraction_bits) + fraction
 
     def from_bits(self, bits: int) -> Number:
+        """Returns the value that has the bit pattern `bits`."""
         if not self.is_float:
             return self.wrap(bits)
         fraction_bits = self.precision - 1

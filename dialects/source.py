@@ -1,4 +1,4 @@
-"""Source text: reading it, splitting it, and pointing into it."""
+"""Reads source text, splits it into test cases, and turns offsets in it into positions."""
 
 import dataclasses
 import os
@@ -34,6 +34,8 @@ def _not_text(name: str, data: bytes, offset: int) -> CompileError:
 
 
 class Source:
+    """The text of a program, with normalised line endings, and the name to use in messages."""
+
     def __init__(self, text: str, name: str = "<string>", first_line: int = 1):
         if len(text) > MAX_SOURCE_BYTES:
             raise _too_large(name)
@@ -44,6 +46,7 @@ class Source:
 
     @classmethod
     def read(cls, stream: IO[bytes], name: str) -> Self:
+        """Reads UTF-8 text from a stream, or raises a `CompileError` that says what it holds."""
         data = stream.read(MAX_SOURCE_BYTES + 1)
         if len(data) > MAX_SOURCE_BYTES:
             raise _too_large(name)
@@ -57,6 +60,7 @@ class Source:
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
+        """Reads the file at `path`, or raises a `CompileError` that says why it cannot."""
         name = os.fspath(path)
         try:
             with open(path, "rb") as stream:
@@ -65,7 +69,7 @@ class Source:
             raise _refusal(name, f"cannot read it: {error.strerror}") from None
 
     def chunks(self) -> Iterator["Source"]:
-        """The parts between lines of `// -----`, each keeping its line numbers."""
+        """Yields the parts between lines of `// -----`. Each keeps its line numbers."""
         line = self.first_line
         for text in _SEPARATOR.split(self.text):
             yield Source(text, self.name, line)
@@ -80,12 +84,13 @@ class Source:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
     def position(self, offset: int) -> Position:
+        """Returns the line and column of the character at `offset`."""
         row = bisect_right(self._line_starts, offset) - 1
         return Position(self.name, self.first_line + row, offset - self._line_starts[row] + 1)
 
     @contextmanager
     def quoted_in_errors(self) -> Iterator[None]:
-        """Gives each diagnostic that is raised inside, and points here, its line of source."""
+        """Adds its line of source to each diagnostic that is raised inside and points here."""
         try:
             yield
         except CompileError as error:

@@ -1,4 +1,4 @@
-"""What code is compiled for, as plain data."""
+"""Describes what code is compiled for, as plain data."""
 
 from dataclasses import dataclass, field
 from typing import Self
@@ -10,13 +10,14 @@ __all__ = ["Target"]
 
 @dataclass(frozen=True)
 class Target:
-    """A string such as `llvm -mcpu=x86-64-v3`: a name, then options."""
+    """A parsed target string such as `llvm -mcpu=x86-64-v3`, which has a name and then options."""
 
     name: str
     options: dict[str, str] = field(default_factory=dict, hash=False)
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """Splits a target string. Whether its name and options exist is checked elsewhere."""
         if not isinstance(text, str):
             raise TypeError(f'a target is a string such as "llvm", got {type(text).__name__}')
         name, *words = text.split() or [""]

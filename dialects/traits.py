@@ -1,4 +1,4 @@
-"""What passes may ask of an op: its arity, its effect, and whether it can be widened.
+"""The traits that passes ask of an op: its arity, its effect, and whether it can be vectorised.
 
 Each effect is also one of xDSL's, so that its stock `cse`, `dce`, `licm` and
 `control-flow-hoist` treat tir ops correctly.
@@ -41,48 +41,56 @@ __all__ = [
 ]
 
 Effects = Set[EffectInstance] | None
-"""None stands for anything at all."""
+"""The effects of an op, or None if it may do anything at all."""
 
 
 def count(n: int, noun: str) -> str:
+    """Returns a number with its noun, as in "1 operand" or "2 operands"."""
     return f"{n} {noun}{'' if n == 1 else 's'}"
 
 
 @dataclass(frozen=True)
 class Arity(OpTrait):
-    """How many SSA operands an op takes."""
+    """The op takes this many SSA operands, or at least this many."""
 
     operands: int
     or_more: bool = False
     tvm: int | None = None
-    """The count that TVM v0.7 declares, where it is another."""
+    """The count that TVM v0.7 declares, where that differs."""
 
     def __str__(self) -> str:
-        return "at least " * self.or_more + count(self.operands, "operand")
+        operands = count(self.operands, "operand")
+        return f"at least {operands}" if self.or_more else operands
 
-    def complaint(self, name: str, given: int) -> str | None:
+    def describe_mismatch(self, name: str, given: int) -> str | None:
+        """Returns the message for an op with `given` operands, or None if that count is right."""
         fits = given >= self.operands if self.or_more else given == self.operands
         return None if fits else f"{name} takes {self}, got {given}"
 
     def verify(self, op: Operation) -> None:
-        if complaint := self.complaint(op.name, len(op.operands)):
-            raise VerifyException(complaint)
+        if mismatch := self.describe_mismatch(op.name, len(op.operands)):
+            raise VerifyException(mismatch)
 
 
 class Vectorizable(OpTrait):
     """The op works lane by lane, so it means the same on wider operands."""
 
     def applies_to(self, op: Operation) -> bool:
+        """Returns whether the trait holds for this particular op."""
         return True
 
 
 class VectorizableAtEqualLanes(Vectorizable):
+    """The op works lane by lane only if its operand and its result have the same lanes."""
+
     def applies_to(self, op: Operation) -> bool:
         return lanes_of(op.operands[0].type) == lanes_of(op.results[0].type)
 
 
 @dataclass(frozen=True)
 class _PendingError(Resource):
+    """The state that an op writes by raising. It is distinct from all memory."""
+
     def name(self) -> str:
         return "tir.error"
 
@@ -100,13 +108,14 @@ def own_effects(op: Operation) -> Effects:
 
 
 def changes_state(op: Operation) -> bool:
-    """Whether `op` itself may write, free or do the unknown. Raising does not count."""
+    """Returns whether `op` itself may write, free or do the unknown. Raising does not count."""
     effects = own_effects(op)
     changes = (MemoryEffectKind.WRITE, MemoryEffectKind.FREE)
     return effects is None or any(e.kind in changes and e != RAISES for e in effects)
 
 
 def verify_pure(region: Region, advice: str = "") -> None:
+    """Checks that no op in `region` changes state. `advice` ends the message if one does."""
     for inner in region.walk():
         if changes_state(inner):
             verb = "is opaque" if own_effects(inner) is None else "writes"
@@ -114,9 +123,10 @@ def verify_pure(region: Region, advice: str = "") -> None:
 
 
 class Effect(MemoryEffect):
-    """What an op does besides computing its results. Every tir op has exactly one."""
+    """An effect says what an op does besides computing its results. Each tir op has exactly one."""
 
     label: ClassVar[str]
+    """The effect's name in the reference of ops."""
     effects: ClassVar[Effects] = frozenset()
 
     @classmethod
@@ -125,57 +135,57 @@ class Effect(MemoryEffect):
 
 
 class PureCall(Effect):
-    """Touches no state, so it may be merged or removed. It never runs speculatively."""
+    """The op touches no state, so it may be merged or removed. It never runs speculatively."""
 
     label = "pure"
 
 
 class Pure(PureCall, AlwaysSpeculatable):
-    """Touches no state, so it may be merged, removed or hoisted."""
+    """The op touches no state, so it may be merged, removed or hoisted."""
 
 
 class Annotation(Pure):
-    """A hint, equal to its operand."""
+    """The op is a hint, and its result equals its operand."""
 
     label = "annotation"
 
 
 class Info(Effect):
-    """Carries information for passes and has no run-time meaning."""
+    """The op carries information for passes, and has no run-time meaning."""
 
     label = "info"
 
 
 class Read(Effect):
-    """Reads state: removed when unused, never moved past a write."""
+    """The op reads state. It is removed when unused, and never moved past a write."""
 
     label = "read"
     effects = frozenset({READS})
 
 
 class Update(Effect):
-    """Writes state."""
+    """The op writes state."""
 
     label = "update"
     effects = frozenset({WRITES})
 
 
 class Opaque(Effect):
-    """May do anything: never removed, merged or reordered."""
+    """The op may do anything, so it is never removed, merged or reordered."""
 
     label = "opaque"
     effects = None
 
 
 class Raises(Effect):
-    """May raise: never removed or speculated, yet allowed in a pure region."""
+    """The op may raise. It is never removed or speculated, yet is allowed in a pure region."""
 
     label = "raises"
     effects = frozenset({RAISES})
 
 
 class CallArgument(Effect):
-    """Describes an argument of another call: removed when unused, never merged or duplicated."""
+    """The op describes a call's argument. It is removed if unused, but never merged or copied."""
 
     label = "call-arg"
 
@@ -186,7 +196,7 @@ class CallArgument(Effect):
 
 
 class EffectOfBody(Effect, RecursiveMemoryEffect):
-    """Does whatever the ops in its regions do."""
+    """The op does whatever the ops in its regions do."""
 
     label = "its body's"
 
@@ -202,7 +212,7 @@ class EffectOfBody(Effect, RecursiveMemoryEffect):
 
 
 class PureRegions(EffectOfBody, PureCall):
-    """Pure, with the reads and asserts of its regions. None of them may write or be opaque."""
+    """The op has only the reads and asserts of its regions, which may not write or be opaque."""
 
     label = "pure"
 

@@ -1,4 +1,8 @@
-"""The dialect's own types, questions about any type, and the constraints that ops use."""
+"""The dialect's own types, queries about any type, and the constraints that ops use.
+
+A *scalar* is one of the bools, ints and floats of `scalars.py`. A *value* is a scalar or a
+one-dimensional vector of them, and a *buffer* is a memref of them.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -30,14 +34,14 @@ __all__ = ["HandleType", "StringType", "handle", "index", "string", "ui8", "ui16
 
 @irdl_attr_definition
 class HandleType(ParametrizedAttribute, TypeAttribute):
-    """A pointer."""
+    """The type of an opaque pointer."""
 
     name = "tir.handle"
 
 
 @irdl_attr_definition
 class StringType(ParametrizedAttribute, TypeAttribute):
-    """A constant C string."""
+    """The type of a constant C string."""
 
     name = "tir.string"
 
@@ -49,35 +53,40 @@ _SHAPED = (VectorType, MemRefType)
 
 
 def element_type(type: Attribute) -> Attribute:
-    """What a vector or a memref holds. Any other type is its own element."""
+    """Returns what a vector or a memref holds. Any other type is its own element."""
     if isinstance(type, _SHAPED):
         return cast(VectorType[Attribute], type).element_type
     return type
 
 
 def scalar_of(type: Attribute) -> Scalar:
+    """Returns the description of a scalar type, or of the elements of a vector or a memref."""
     return BY_TYPE[element_type(type)]
 
 
 def lanes_of(type: Attribute) -> int | None:
-    """The length of a vector. A scalar has none: it is not a `vector<1xT>`."""
+    """Returns the length of a vector, or None for a scalar, which is not a `vector<1xT>`."""
     return type.shape.data[0].data if isinstance(type, VectorType) else None
 
 
 @lru_cache(maxsize=1024)  # xDSL verifies each new type, which is slow.
 def with_lanes(element: Attribute, lanes: int | None) -> Attribute:
+    """Returns a vector of `element`, or `element` itself if `lanes` is None."""
     return element if lanes is None else VectorType(element, [lanes])
 
 
 def with_element(type: Attribute, element: Attribute) -> Attribute:
+    """Returns the type that has the lanes of `type` and another element."""
     return with_lanes(element, lanes_of(type))
 
 
 def is_scalar(type: Attribute) -> bool:
+    """Returns whether `type` is one of tir's bools, ints and floats."""
     return not isinstance(type, _SHAPED) and type in BY_TYPE
 
 
 def is_vector(type: Attribute) -> bool:
+    """Returns whether `type` is a vector of scalars, with one axis of a fixed, allowed length."""
     return (
         isinstance(type, VectorType)
         and type.get_num_dims() == 1
@@ -88,32 +97,36 @@ def is_vector(type: Attribute) -> bool:
 
 
 def is_value(type: Attribute) -> bool:
+    """Returns whether `type` is a scalar or a vector of scalars."""
     return is_scalar(type) or is_vector(type)
 
 
 def is_buffer(type: Attribute) -> bool:
+    """Returns whether `type` is a memref of scalars."""
     return isinstance(type, MemRefType) and is_scalar(element_type(type))
 
 
 def shape_of(type: Attribute) -> tuple[int | None, ...]:
-    """The extents of a memref or vector, with None for each that is known only at run time."""
+    """Returns the extents of a memref or vector, with None for each that is dynamic."""
     if isinstance(type, VectorType | MemRefType):
         return tuple(n if n >= 0 else None for n in type.get_shape())
     return ()
 
 
 def is_strided(type: Attribute) -> bool:
+    """Returns whether `type` is a memref with an explicit `strided<...>` layout."""
     return isinstance(type, MemRefType) and isinstance(type.layout, StridedLayoutAttr)
 
 
 class Layout(NamedTuple):
-    """Where a memref's elements lie, in elements. None is known only at run time."""
+    """A memref's offset and strides, in elements. None stands for one known only at run time."""
 
     offset: int | None
     strides: tuple[int | None, ...]
 
 
 def layout_of(type: Attribute) -> Layout:
+    """Returns a memref's explicit layout, or else the row-major one of its shape."""
     assert isinstance(type, MemRefType)
     if isinstance(type.layout, StridedLayoutAttr):
         return Layout(type.layout.get_offset(), tuple(type.layout.get_strides()))
@@ -126,10 +139,12 @@ def layout_of(type: Attribute) -> Layout:
 
 
 def bit_width(type: Attribute) -> int:
+    """Returns the total number of bits in a scalar, a vector or a handle."""
     return 64 if type == handle else scalar_of(type).bits * (lanes_of(type) or 1)
 
 
 def is_shared(type: Attribute) -> bool:
+    """Returns whether `type` is a memref in the shared memory of a block of threads."""
     return isinstance(type, MemRefType) and type.memory_space == StringAttr("shared")
 
 
@@ -138,7 +153,7 @@ _deferred = ContextVar("deferred", default=False)
 
 @contextmanager
 def constraints_deferred() -> Iterator[None]:
-    """xDSL's parser checks constraints without naming the op. This leaves them to the verifier."""
+    """Leaves each `Must` to the verifier. xDSL's parser would check it without naming the op."""
     token = _deferred.set(True)
     try:
         yield
@@ -151,6 +166,7 @@ class Must(AttrConstraint[Any]):
     """A constraint that can say what it wants. xDSL's own say only `Unexpected attribute`."""
 
     be: str
+    """The words that follow "must be" in a message, such as "an int"."""
     test: Callable[[Attribute], bool] = field(compare=False)
     only: Attribute | None = None
     """The one attribute that passes, if there is just one. The parser infers it."""
@@ -170,21 +186,22 @@ class Must(AttrConstraint[Any]):
 
 
 def exactly(type: Attribute) -> Must:
+    """Returns a constraint that only `type` meets."""
     return Must(str(type), lambda attr: attr == type, only=type)
 
 
-def _lanes(what: str, test: Callable[[Scalar], bool]) -> Must:
+def _scalar_or_vector(what: str, test: Callable[[Scalar], bool]) -> Must:
     return Must(f"{what} or a vector of them", lambda t: is_value(t) and test(scalar_of(t)))
 
 
 def one_of(*choices: str) -> Must:
-    """A string property with a fixed set of values."""
+    """Returns a constraint on a string property with a fixed set of values."""
     allowed = [StringAttr(choice) for choice in choices]
     return Must("one of " + ", ".join(map(str, allowed)), lambda attr: attr in allowed)
 
 
 def i32_between(low: int, high: int = 2**31 - 1) -> Must:
-    """A number property."""
+    """Returns a constraint on an i32 property. Both bounds are inclusive."""
 
     def test(attr: Attribute) -> bool:
         return isinstance(attr, IntegerAttr) and attr.type == i32 and low <= number(attr) <= high
@@ -194,6 +211,7 @@ def i32_between(low: int, high: int = 2**31 - 1) -> Must:
 
 
 def number(attr: IntegerAttr[Any] | IntAttr) -> int:
+    """Returns the Python int that an integer attribute holds."""
     return attr.data if isinstance(attr, IntAttr) else attr.value.data
 
 
@@ -201,13 +219,14 @@ def _is_c_string(attr: Attribute) -> bool:
     return isinstance(attr, StringAttr) and "\0" not in attr.data
 
 
-BoolLike = _lanes("a bool", lambda s: s.is_bool)
-IntLike = _lanes("an int", lambda s: s.is_int)
-I32Like = _lanes("an i32", lambda s: s.type == i32)
-BitsLike = _lanes("an int, a bool", lambda s: not s.is_float)
-FloatLike = _lanes("a float", lambda s: s.is_float)
-NumberLike = _lanes("an int, a float", lambda s: not s.is_bool)
-ValueLike = _lanes("a bool, an int, a float", lambda s: True)
+# The constraints of operands, results and properties. One that ends in `Like` allows a vector too.
+BoolLike = _scalar_or_vector("a bool", lambda s: s.is_bool)
+IntLike = _scalar_or_vector("an int", lambda s: s.is_int)
+I32Like = _scalar_or_vector("an i32", lambda s: s.type == i32)
+BitsLike = _scalar_or_vector("an int, a bool", lambda s: not s.is_float)
+FloatLike = _scalar_or_vector("a float", lambda s: s.is_float)
+NumberLike = _scalar_or_vector("an int, a float", lambda s: not s.is_bool)
+ValueLike = _scalar_or_vector("a bool, an int, a float", lambda s: True)
 AnyScalar = Must("a bool, an int or a float", is_scalar)
 AnyInt = Must("an int", lambda t: is_scalar(t) and scalar_of(t).is_int)
 AnyNumber = Must("an int or a float", lambda t: is_scalar(t) and t != i1)

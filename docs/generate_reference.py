@@ -25,7 +25,8 @@ lane by lane, so that a loop around it can be widened.
 """
 
 
-def wanted(constraint):
+def describe_constraint(constraint):
+    """Returns in words what a constraint accepts, looking through xDSL's wrappers."""
     if isinstance(constraint, Must):
         return constraint.be
     if isinstance(constraint, MaskOfT):
@@ -33,10 +34,21 @@ def wanted(constraint):
     inner = getattr(constraint, "constr", None) or getattr(constraint, "constraint", None)
     if inner is None:
         return "any type"
-    return f"T, {wanted(inner)}" if getattr(constraint, "name", None) == "T" else wanted(inner)
+    return (
+        f"T, {describe_constraint(inner)}"
+        if getattr(constraint, "name", None) == "T"
+        else describe_constraint(inner)
+    )
 
 
-def parts(op):
+def multiplicity(definition):
+    if isinstance(definition, OptionalDef):
+        return "?"
+    return "..." if isinstance(definition, VariadicDef) else ""
+
+
+def describe_signature(op):
+    """Yields a bullet for each group of operands, properties or results with one constraint."""
     definition = op.get_irdl_definition()
     groups = {
         "Operand": definition.operands,
@@ -46,13 +58,14 @@ def parts(op):
     for role, items in groups.items():
         names = {}
         for name, item in items:
-            mark = "?" if isinstance(item, OptionalDef) else "..." * isinstance(item, VariadicDef)
-            names.setdefault(wanted(item.constr), []).append(f"`{name}`{mark}")
+            names.setdefault(describe_constraint(item.constr), []).append(
+                f"`{name}`{multiplicity(item)}"
+            )
         for kind, group in names.items():
             yield f"- {role} {', '.join(group)}: {kind}"
 
 
-def traits(op):
+def describe_traits(op):
     arity, effect = op.get_trait(Arity), op.get_trait(Effect)
     yield f"Class `{op.__name__}`"
     yield f"Takes {arity}" + (f" (TVM declares {arity.tvm})" if arity.tvm is not None else "")
@@ -65,8 +78,8 @@ def traits(op):
         yield "Only inside a launch"
 
 
-def example(op, lines):
-    """The op's first use in the tests, with its regions."""
+def find_example(op, lines):
+    """Returns the op's first use in the tests, with its regions."""
     pattern = re.compile(rf"( *)(%[^=]+= )?{re.escape(op.name)}(?![\w.])")
     start, match = next((i, m) for i, line in enumerate(lines) if (m := pattern.match(line)))
     end = start
@@ -84,8 +97,10 @@ def reference():
         sections.append(f"## {title}\n\n{family.__doc__.splitlines()[0]}\n")
         for op in ops:
             sections.append(f"### `{op.name}`\n\n{inspect.cleandoc(op.__doc__)}\n")
-            sections.append(f"```mlir\n{example(op, lines)}\n```\n")
-            sections.append("\n".join([*parts(op), f"- {'. '.join(traits(op))}."]) + "\n")
+            sections.append(f"```mlir\n{find_example(op, lines)}\n```\n")
+            sections.append(
+                "\n".join([*describe_signature(op), f"- {'. '.join(describe_traits(op))}."]) + "\n"
+            )
     return "\n".join(sections)
 
 

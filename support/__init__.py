@@ -1,1 +1,1 @@
-"""Files, lazy imports, progress and forks. Nothing here knows about compilers."""
+"""Utilities for files, lazy imports, progress and forks. Nothing here knows about compilers."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """A file to write in a folder of its own. On success it takes the place of `path`."""
+    """Yields a temporary path to write to. On success that file atomically replaces `path`."""
     target = Path(os.path.realpath(path))
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
         new = Path(folder, "new")

@@ -1,10 +1,11 @@
-"""Makes a fork at any moment leave a child that can build and call.
+"""Ensures that the child of a fork, made at any moment, can still build and call.
 
 The child of a fork has only the thread that forked. Whatever another thread was in the middle of
 stays that way, so its locks are never released and its imports never finish. A fork therefore waits
 until no other thread holds one of our locks or imports a module that we may need.
 
-It takes all the locks or none, and sleeps with none, so the order of the locks does not matter.
+The fork takes all the locks or none, and holds none while it sleeps, so their order cannot cause a
+deadlock.
 """
 
 import _imp
@@ -24,8 +25,8 @@ _NEEDED_PACKAGES = sys.stdlib_module_names | {
     *("cffi", "cloudpickle", "cuda", "llvmlite", "ml_dtypes", "numpy", "tvm", "tvm_ffi", "xdsl"),
 }
 
-_PATIENCE_SECONDS = 30.0
-"""How long a fork waits for an import, which may itself be waiting for the thread that forks."""
+_IMPORT_TIMEOUT_SECONDS = 30.0
+"""The longest that a fork waits for an import, which may itself be waiting for the fork."""
 
 _PAUSE_SECONDS = 0.002
 
@@ -38,8 +39,9 @@ def hold_during_forks(lock: Any) -> None:
 
 
 def fork_safe_lock() -> Any:
-    """A reentrant lock that lasts as long as the process, and that a fork waits for."""
-    hold_during_forks(lock := threading.RLock())
+    """Returns a reentrant lock that lasts as long as the process, and that a fork waits for."""
+    lock = threading.RLock()
+    hold_during_forks(lock)
     return lock
 
 
@@ -48,30 +50,32 @@ class _Fork(threading.local):
 
     def __init__(self) -> None:
         self.held: list[Any] = []
-        self.holds_imports = self.has_company = False
+        self.holds_imports = self.has_other_threads = False
 
 
 _fork = _Fork()
 
 
-def _before() -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+def _before_fork() -> None:
+    deadline = time.monotonic() + _IMPORT_TIMEOUT_SECONDS
     # `logging` takes its lock for a fork too, before or after this, and many an import needs it.
     logging_lock: Any = getattr(sys.modules.get("logging"), "_lock", None)
-    lent = bool(logging_lock) and logging_lock._is_owned()
-    if lent:
+    held_logging_lock = bool(logging_lock) and logging_lock._is_owned()
+    if held_logging_lock:
         logging_lock.release()
+    logging_locks = [logging_lock] if logging_lock else []
     try:
-        while not _take_all([*_locks, *filter(None, [logging_lock])], deadline):
+        while not _take_all([*_locks, *logging_locks], deadline):
             _release_all()
             time.sleep(_PAUSE_SECONDS)
     finally:
-        if lent:
+        if held_logging_lock:
             logging_lock.acquire()
-    _fork.has_company = len(sys._current_frames()) > 1
+    _fork.has_other_threads = len(sys._current_frames()) > 1
 
 
 def _take_all(locks: list[Any], deadline: float) -> bool:
+    """Takes `locks` and the import lock, and returns whether the fork may now go ahead."""
     for lock in locks:
         if not lock.acquire(timeout=25 * _PAUSE_SECONDS):
             return False
@@ -80,7 +84,7 @@ def _take_all(locks: list[Any], deadline: float) -> bool:
     _fork.holds_imports = True
     if not set(_locks).issubset(locks):  # An import has added one meanwhile.
         return False
-    is_importing = any(lock.owner is not None for lock in _others_module_locks().values())
+    is_importing = any(lock.owner is not None for lock in _module_locks_of_other_threads().values())
     return not is_importing or time.monotonic() > deadline
 
 
@@ -94,12 +98,12 @@ def _release_all() -> None:
 
 
 def _module_locks() -> dict[str, Any]:
-    """Python's weak references to the locks of imports. Nothing public shows them."""
+    """Returns Python's weak references to the locks of imports. Nothing public shows them."""
     return getattr(vars(importlib)["_bootstrap"], "_module_locks", {})
 
 
-def _others_module_locks() -> dict[str, Any]:
-    """The locks of the modules that we may need, except those that this thread is importing."""
+def _module_locks_of_other_threads() -> dict[str, Any]:
+    """Returns the locks of the modules that we may need, except those that this thread holds."""
     return {
         name: lock
         for name, reference in _module_locks().copy().items()
@@ -110,15 +114,15 @@ def _others_module_locks() -> dict[str, Any]:
 
 def _in_child() -> None:
     # A thread may have taken the lock of a module, and then been kept from starting its import.
-    for name in _others_module_locks():
+    for name in _module_locks_of_other_threads():
         del _module_locks()[name]
     _release_all()
-    if _fork.has_company and sys.version_info < (3, 12):
+    if _fork.has_other_threads and sys.version_info < (3, 12):
         _renew_cached_properties()
 
 
 def _renew_cached_properties() -> None:
-    """In Python 3.11, each `cached_property` has a lock that all its instances share."""
+    """Replaces the lock that, in Python 3.11, all instances share for each `cached_property`."""
     for name, module in sys.modules.copy().items():
         if module and name.startswith((f"{_PACKAGE}.", "numpy._core.getlimits")):
             classes = (x for x in vars(module).values() if isinstance(x, type))
@@ -128,4 +132,4 @@ def _renew_cached_properties() -> None:
                     vars(member)["lock"] = threading.RLock()
 
 
-os.register_at_fork(before=_before, after_in_parent=_release_all, after_in_child=_in_child)
+os.register_at_fork(before=_before_fork, after_in_parent=_release_all, after_in_child=_in_child)

@@ -1,4 +1,4 @@
-"""Names that a package exports without importing them until they are asked for.
+"""Lets a package export names without importing them until they are asked for.
 
 Defining ops takes far longer than loading a module from the disk cache, which needs none.
 """
@@ -9,7 +9,7 @@ from typing import Any
 
 
 def lazy_exports(package: str, names_by_module: dict[str, list[str]]) -> Callable[[str], Any]:
-    """The `__getattr__` of a package, given the names that each of its modules provides."""
+    """Returns the `__getattr__` of a package, given the names that each of its modules provides."""
     homes = {name: module for module, names in names_by_module.items() for name in names}
 
     def find(name: str) -> Any:

@@ -1,4 +1,4 @@
-"""A line on the terminal that says what a long job is doing, and goes away when it ends.
+"""Shows a line on the terminal that says what a long job is doing, and erases it at the end.
 
     xdsl-tir: compiling, 3 s: vectorize-loops (15 of 29)
 
@@ -22,11 +22,11 @@ _QUIET_SECONDS, _TICK_SECONDS = 1.0, 0.25
 _ERASE = "\r\x1b[K"
 
 _writing = fork_safe_lock()
-"""A stream has a lock too, which a fork must not catch this thread holding."""
+"""Held while writing, so that a fork never catches the stream's own lock taken."""
 
 
 class _Line(threading.Thread):
-    """It has a thread, so that the seconds go on while LLVM works."""
+    """The progress line. It has its own thread, so that the seconds go on while LLVM works."""
 
     def __init__(self, job: str, terminal: TextIO):
         super().__init__(daemon=True)
@@ -56,29 +56,35 @@ _line = ContextVar[_Line | None]("line", default=None)
 
 @contextmanager
 def showing_progress(job: str) -> Iterator[None]:
-    """Only the main thread's outermost job is shown, since there is just one line."""
+    """Shows a progress line for `job` while the `with` block runs.
+
+    There is just one line, so only the main thread's outermost job is shown.
+    """
     terminal = sys.stderr
     is_free = _line.get() is None and threading.current_thread() is threading.main_thread()
     if not (is_free and terminal and terminal.isatty()) or os.environ.get("TERM") == "dumb":
         yield
         return
-    (line := _Line(job, terminal)).start()
+    line = _Line(job, terminal)
+    line.start()
     token = _line.set(line)
     try:
         yield
     finally:
         _line.reset(token)
-        if line.is_alive():  # It is not in the child of a fork that the job has made.
+        if line.is_alive():  # The thread does not exist in the child of a fork.
             line.finished.set()
             line.join()
 
 
 def announce(step: str) -> None:
+    """Names the step that the current job has reached, if a progress line is showing."""
     if line := _line.get():
         line.step = ": " + "".join(filter(str.isprintable, step))
 
 
 def announced(steps: Sequence[T], name_of: Callable[[T], str]) -> Iterator[T]:
+    """Yields each step, after announcing its name and its number."""
     for number, step in enumerate(steps, 1):
         announce(f"{name_of(step)} ({number} of {len(steps)})")
         yield step

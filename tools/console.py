@@ -1,4 +1,4 @@
-"""What both tools do with their input, their output and a user's mistakes."""
+"""The handling of input, output and a user's mistakes that `tir-opt` and `tir-run` share."""
 
 import os
 import runpy
@@ -17,10 +17,12 @@ LOAD_HELP = "a Python file to run first, which may register rules and functions"
 
 
 def read_source(path: str | None) -> Source:
+    """Reads the file at `path`, or standard input if `path` is None or `-`."""
     return Source.read(sys.stdin.buffer, "<stdin>") if path in (None, "-") else Source.open(path)
 
 
 def load_plugins(paths: Sequence[str]) -> None:
+    """Runs each Python file, and reports an exception in one as a mistake at its line."""
     for path in paths:
         try:
             runpy.run_path(path)
@@ -32,7 +34,7 @@ def load_plugins(paths: Sequence[str]) -> None:
 
 
 def write_output(path: str | None, data: bytes) -> None:
-    """Replaces a file in one step, so that a failure leaves the old one whole."""
+    """Writes to standard output or to a file. A failure leaves the old file whole."""
     if path is None or path == "-":
         sys.stdout.flush()
         sys.stdout.buffer.write(data)
@@ -48,11 +50,12 @@ def write_output(path: str | None, data: bytes) -> None:
 
 
 def report(error: object) -> None:
+    """Prints an error to standard error."""
     print(error, file=sys.stderr)
 
 
 def run_tool(tool: Callable[[], bool]) -> NoReturn:
-    """Exits with 0 if `tool` gives true, and with 1 if it gives false or meets a mistake."""
+    """Exits with 0 if `tool` returns true, and with 1 if it returns false or meets a mistake."""
     # Compiled code never looks at Python's signals, and a closed pipe is no error of ours.
     for name in (signal.SIGINT, signal.SIGPIPE):
         signal.signal(name, signal.SIG_DFL)

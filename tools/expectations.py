@@ -1,13 +1,15 @@
-"""`tir-run --expect`: the `EXPECT` comments of a file, checked on every engine.
+"""Checks the `EXPECT` comments of a file on every engine, for `tir-run --expect`.
 
     // EXPECT: @scale(3, 0x40000000, 31, 0) == 2
     // EXPECT: @exp(1.0) == 2.7182817 within 1 ulp
     // EXPECT: @double([1, 2], [0, 0]) writes [2, 4]
     // EXPECT: @get([1, 2], 2) raises IndexError: index 2 is out of bounds
 
-The first engine to fail points at the meaning, the rule or the conversion to LLVM.
+The engines are the source interpreted, the lowered IR interpreted, and compiled code. The first to
+fail shows whether the fault is in the op's meaning, in its rule or in the conversion to LLVM.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -40,12 +42,13 @@ def _read_values(text: str, types: Sequence[Attribute], noun: str) -> list[Any]:
 
 
 def _ordinal(x: float, type: Attribute) -> int:
-    """The place of a float among all those of its type, in order."""
+    """Returns the place of a float in the order of its type, so that neighbours differ by 1."""
     magnitude = scalar_of(type).to_bits(abs(x))
     return -magnitude if x < 0 else magnitude
 
 
 def _agree(got: Any, wanted: Any, type: Attribute, ulp: int) -> bool:
+    """Returns whether two values are the same, or are floats at most `ulp` places apart."""
     if show_value(got, type) == show_value(wanted, type):
         return True
     is_float = (is_value(type) or is_buffer(type)) and scalar_of(type).is_float
@@ -54,16 +57,28 @@ def _agree(got: Any, wanted: Any, type: Attribute, ulp: int) -> bool:
     lanes = (
         from_array(x, scalar_of(type)) if isinstance(x, np.ndarray) else [x] for x in (got, wanted)
     )
-    return all(
-        abs(_ordinal(a, type) - _ordinal(b, type)) <= ulp
-        if a == a and b == b
-        else repr(a) == repr(b)
-        for a, b in zip(*lanes, strict=True)
-    )
+    return all(_is_within_ulp(a, b, type, ulp) for a, b in zip(*lanes, strict=True))
 
 
-def _disappointment(match: re.Match[str], module: Module) -> str | None:
-    """What the engine did instead of what is expected. A malformed comment raises `ValueError`."""
+def _is_within_ulp(a: float, b: float, type: Attribute, ulp: int) -> bool:
+    if math.isnan(a) or math.isnan(b):
+        return math.isnan(a) and math.isnan(b)
+    return abs(_ordinal(a, type) - _ordinal(b, type)) <= ulp
+
+
+def _all_agree(
+    values: Sequence[Any], types: Sequence[Attribute], text: str, noun: str, ulp: int
+) -> bool:
+    """Returns whether `values` are those that `text` lists. `noun` names one in a message."""
+    triples = zip(values, _read_values(text, types, noun), types, strict=True)
+    return all(_agree(got, wanted, type, ulp) for got, wanted, type in triples)
+
+
+def _describe_mismatch(match: re.Match[str], module: Module) -> str | None:
+    """Makes the call, and returns what it did instead of what is expected, or None if it passed.
+
+    A malformed comment raises `ValueError`.
+    """
     if (signature := module.signatures.get(match["name"])) is None:
         raise ValueError(f"there is no public function @{match['name']}")
     if not (match["error"] or match["results"] or match["written"]):
@@ -76,26 +91,21 @@ def _disappointment(match: re.Match[str], module: Module) -> str | None:
         return None if expected else f"it raised {type(error).__name__}: {error}"
     if match["error"]:
         return "it raised nothing"
-    written = [p for p in signature.parameters if p.written]
-    results = returned if isinstance(returned, tuple) else [returned]
-    for key, noun, verb, values, types in (
-        ("results", "result", "gave", results, signature.results),
-        (
-            "written",
-            "written buffer",
-            "wrote",
-            [arguments[p.position] for p in written],
-            [p.type for p in written],
-        ),
-    ):
-        if match[key]:
-            triples = zip(values, _read_values(match[key], types, noun), types, strict=True)
-            if not all(_agree(*triple, int(match["ulp"] or 0)) for triple in triples):
-                return f"it {verb} {', '.join(map(show_value, values, types))}"
+    ulp = int(match["ulp"] or 0)
+    if match["results"]:
+        results = returned if isinstance(returned, tuple) else [returned]
+        if not _all_agree(results, signature.results, match["results"], "result", ulp):
+            return f"it gave {', '.join(map(show_value, results, signature.results))}"
+    if match["written"]:
+        written = [p for p in signature.parameters if p.written]
+        buffers, types = [arguments[p.position] for p in written], [p.type for p in written]
+        if not _all_agree(buffers, types, match["written"], "written buffer", ulp):
+            return f"it wrote {', '.join(map(show_value, buffers, types))}"
     return None
 
 
 def find_expectations(source: Source) -> Iterator[tuple[Position, str]]:
+    """Yields the position of each `EXPECT` comment, and the text that follows the word."""
     for row, line in enumerate(source.lines):
         if (mention := _MENTION.search(line)) and line[mention.end(1) :].lstrip()[:1] in (":", "@"):
             where = Position(source.name, source.first_line + row, mention.start(1) + 1)
@@ -103,14 +113,15 @@ def find_expectations(source: Source) -> Iterator[tuple[Position, str]]:
 
 
 def check_expectations(source: Source, engines: dict[str, Module]) -> None:
+    """Raises a `CompileError` that names, for each comment, the first engine to fail it."""
     failures: list[Diagnostic] = []
     for where, text in find_expectations(source):
         try:
             if (match := _EXPECTATION.fullmatch(text)) is None:
                 raise ValueError("write it as `@function(arguments) == results`")
             for engine, module in engines.items():
-                if why := _disappointment(match, module):
-                    failures.append(Diagnostic(where, f"with {engine}, {why}"))
+                if mismatch := _describe_mismatch(match, module):
+                    failures.append(Diagnostic(where, f"with {engine}, {mismatch}"))
                     break
         except (ValueError, TypeError) as error:
             failures.append(Diagnostic(where, f"cannot read this EXPECT: {error}"))

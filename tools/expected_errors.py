@@ -1,7 +1,9 @@
-"""MLIR's `expected-error` comments, for `--verify-diagnostics`.
+"""Checks MLIR's `expected-error` comments, for `--verify-diagnostics`.
 
-// expected-error @+1 {{part of the message}}
-// expected-error-re @below {{text and a {{regular.*expression}}}}
+A comment gives the line of the error, and a part of its message:
+
+    // expected-error @+1 {{part of the message}}
+    // expected-error-re @below {{text and a {{regular.*expression}}}}
 """
 
 import re
@@ -18,6 +20,8 @@ _COMMENT = re.compile(
 
 
 class _Expectation(NamedTuple):
+    """One `expected-error` comment. Its `line` is None for an error with no position."""
+
     written_at: Position
     line: int | None
     text: str
@@ -30,6 +34,7 @@ class _Expectation(NamedTuple):
 
 
 def _pattern(text: str, has_expressions: bool) -> re.Pattern[str]:
+    """Compiles the expected text. It is literal, except for regular expressions in `{{ }}`."""
     pieces = re.split(r"\{\{(.*?)\}\}", text) if has_expressions else [text]
     return re.compile("".join(f"(?:{x})" if i % 2 else re.escape(x) for i, x in enumerate(pieces)))
 
@@ -45,10 +50,10 @@ def _expectations(source: Source) -> Iterator[_Expectation]:
             form = "only errors can be expected, as in `expected-error @+1 {{message}}`"
             raise CompileError(Diagnostic(where, form))
         has_expressions, place, text = comment.groups()
-        if step := {"above": -1, "below": 1}.get(place):
-            while row in mentions and (
-                row == where.line - source.first_line or _is_comment(lines[row])
-            ):
+        if place in ("above", "below"):
+            step = -1 if place == "above" else 1
+            row += step
+            while row in mentions and _is_comment(lines[row]):  # Skip other expectations.
                 row += step
         elif place != "unknown":
             row += int(place or 0)

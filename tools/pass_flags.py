@@ -1,4 +1,4 @@
-"""Passes as command-line flags, which run in the order given."""
+"""Offers each pass as a command-line flag. The passes run in the order of their flags."""
 
 import argparse
 import dataclasses
@@ -14,18 +14,24 @@ from ..dialects.diagnostics import CompileError
 from .universe import PASSES
 
 Available = Mapping[str, Callable[[], type[ModulePass]]]
+"""Maps the name of each pass to a function that loads its class."""
 
 _TARGET_WITH_OPTIONS = re.compile(r"""\btarget=(?:'([^']*)'|([\w-]+(?: +-[^\s{}]+)+))""")
 
 
 class _AddPass(argparse.Action):
+    """Appends a flag's pass, in xDSL's spelling `name{options}`, to `namespace.pipeline`."""
+
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
         spec = values if self.const is None else f"{self.const}{{{values.strip()}}}"
         namespace.pipeline = [*namespace.pipeline, spec]
 
 
 def add_pass_flags(parser: argparse.ArgumentParser, available: Available) -> None:
-    """Call this last. It replaces xDSL's `-p` with one that keeps its place among the flags."""
+    """Adds a flag for each pass. Call it after xDSL has added its own arguments.
+
+    It replaces xDSL's `-p` with one that keeps its place among the flags.
+    """
     parser.set_defaults(pipeline=[])
     group = parser.add_argument_group(
         "passes",
@@ -43,12 +49,12 @@ def add_pass_flags(parser: argparse.ArgumentParser, available: Available) -> Non
 
 
 def with_explicit_options(arguments: Sequence[str], available: Available) -> list[str]:
-    """`--cse file.mlir` must not take the file for the options of the pass."""
-    is_flag = {f"--{name}" for name in available}.__contains__
-    return [f"{argument}=" if is_flag(argument) else argument for argument in arguments]
+    """Appends `=` to each bare pass flag, so that `--cse x.mlir` takes no file for its options."""
+    flags = {f"--{name}" for name in available}
+    return [f"{argument}=" if argument in flags else argument for argument in arguments]
 
 
-def _check_names(spec: ArgSpec, kind: type[ModulePass]) -> None:
+def _check_option_names(spec: ArgSpec, kind: type[ModulePass]) -> None:
     known = [field.name.replace("_", "-") for field in dataclasses.fields(kind) if field.init]
     for name, values in spec.parameters.items():
         if name.replace("_", "-") not in known:
@@ -56,12 +62,12 @@ def _check_names(spec: ArgSpec, kind: type[ModulePass]) -> None:
             raise ValueError(f"it takes {' and '.join(known) or 'none'}, got {name}{hint}")
 
 
-def _make(spec: ArgSpec, available: Available) -> ModulePass:
+def _make_pass(spec: ArgSpec, available: Available) -> ModulePass:
     if spec.name not in available:
         raise CompileError(f"there is no pass {spec.name!r}; see --help for those that exist")
     kind = available[spec.name]()
     try:
-        _check_names(spec, kind)
+        _check_option_names(spec, kind)
         return kind.from_spec(spec)
     except (ValueError, TypeError) as error:
         why = re.sub(
@@ -73,12 +79,13 @@ def _make(spec: ArgSpec, available: Available) -> ModulePass:
 
 
 def make_passes(specs: Sequence[str], available: Available) -> list[ModulePass]:
+    """Returns the passes that `specs` spell, or raises a `CompileError` that says what is wrong."""
     passes: list[ModulePass] = []
     for text in specs:
         # A target's own options stay with it, as in `target=llvm -mcpu=x86-64-v3`.
         quoted = _TARGET_WITH_OPTIONS.sub(lambda m: f'target="{m[1] or m[2] or ""}"', text)
         try:
-            passes += [_make(spec, available) for spec in parse_pipeline(quoted)]
+            passes += [_make_pass(spec, available) for spec in parse_pipeline(quoted)]
         except ArgSpecParseError as error:
             why = str(error).strip().rpartition("\n")[2].strip()
             raise CompileError(f"cannot read the passes {text!r}: {why}") from None

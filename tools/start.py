@@ -1,6 +1,7 @@
-"""The installed commands. They keep Python's garbage collector away from what they import.
+"""The entry points of the installed commands.
 
-That is never garbage, and searching it would take over a tenth of a short run.
+They keep Python's garbage collector away from the modules that they import. Those are never
+garbage, and searching them would take over a tenth of a short run.
 """
 
 import gc
@@ -9,7 +10,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def _never_collected() -> Iterator[None]:
+def _exempt_from_collection() -> Iterator[None]:
     gc.disable()
     yield
     gc.freeze()
@@ -17,12 +18,12 @@ def _never_collected() -> Iterator[None]:
 
 
 def tir_opt() -> None:
-    with _never_collected():
+    with _exempt_from_collection():
         from .tir_opt import main
     main()
 
 
 def tir_run() -> None:
-    with _never_collected():
+    with _exempt_from_collection():
         from .tir_run import main
     main()

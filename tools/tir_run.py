@@ -31,9 +31,9 @@ from .expectations import check_expectations, find_expectations
 from .values import read_value, show_value
 
 _MAX_SHOWN = 1000
-"""Elements of a buffer."""
+"""The most elements of a buffer that are printed."""
 
-_HINT = "; pass --save FOLDER to keep them"
+_SAVE_HINT = "; pass --save FOLDER to keep them"
 
 _NEGATIVE = re.compile(r"-(\d|\.\d|inf|nan)")
 
@@ -70,7 +70,8 @@ def _compile(module: ModuleOp, options: argparse.Namespace) -> Module:
     return build(module, options.target, *switches, libraries=options.library)
 
 
-def _expect(source: Source, options: argparse.Namespace) -> bool:
+def _check_file_expectations(source: Source, options: argparse.Namespace) -> bool:
+    """Checks the `EXPECT` comments of each part of the file, and returns whether all passed."""
     chunks = source.chunks() if options.split_input_file else [source]
     if not (tested := [chunk for chunk in chunks if any(find_expectations(chunk))]):
         raise CompileError(Diagnostic(source.name, "it has no `// EXPECT:` comment to check"))
@@ -94,9 +95,15 @@ def _expect(source: Source, options: argparse.Namespace) -> bool:
     return passed
 
 
-def _choose(module: Module, name: str | None, source: Source) -> Signature:
+def _choose_function(module: Module, name: str | None, source: Source) -> Signature:
+    """Returns the function called `name`, or by default the only one, or else `main`."""
     names = list(module)
-    chosen = name.removeprefix("@") if name else names[0] if len(names) == 1 else "main"
+    if name:
+        chosen = name.removeprefix("@")
+    elif len(names) == 1:
+        chosen = names[0]
+    else:
+        chosen = "main"
     if chosen not in names:
         problem = f"there is no public function @{chosen}" if name or not names else "pass --entry"
         known = f"; it has {', '.join(f'@{n}' for n in names)}" if names else ""
@@ -108,18 +115,14 @@ def _read_arguments(signature: Signature, texts: Sequence[str]) -> list[Any]:
     if len(texts) != len(signature.parameters):
         types = ", ".join(str(parameter.type) for parameter in signature.parameters)
         takes = count(len(signature.parameters), "argument")
-        is_torn = any(text.count("[") != text.count("]") for text in texts)
-        hint = "; put quotes around each list, as in '[1, 2]'" * is_torn
+        is_split_by_shell = any(text.count("[") != text.count("]") for text in texts)
+        hint = "; put quotes around each list, as in '[1, 2]'" if is_split_by_shell else ""
         raise CompileError(f"@{signature.name}({types}) takes {takes}, got {len(texts)}{hint}")
     values: list[Any] = []
     for parameter, text in zip(signature.parameters, texts, strict=True):
+        is_padded = text.startswith(" ") and _NEGATIVE.match(text, 1)  # By `_parse_arguments`.
         try:
-            values.append(
-                read_value(
-                    text[1:] if _NEGATIVE.match(text, 1) and text[0] == " " else text,
-                    parameter.type,
-                )
-            )
+            values.append(read_value(text[1:] if is_padded else text, parameter.type))
         except (ValueError, TypeError) as error:
             raise CompileError(f"{signature.name}: {parameter}: {error}") from None
     return values
@@ -134,33 +137,38 @@ def _save(folder: str, name: str, array: Any) -> None:
     write_output(str(Path(folder, f"{name}.npy")), stream.getvalue())
 
 
-def _show_outputs(
-    signature: Signature, returned: Any, arguments: list[Any], folder: str | None
-) -> None:
+def _is_too_large_to_show(array: Any) -> bool:
+    return math.prod(n or 1 for n in array.shape) > _MAX_SHOWN
+
+
+def _show_results(signature: Signature, returned: Any, folder: str | None) -> None:
+    """Prints each result, and also saves it if there is a `folder`."""
     results = returned if isinstance(returned, tuple) else [returned]
     for position, (value, type) in enumerate(zip(results, signature.results, strict=False)):
-        if is_buffer(type) and math.prod(n or 1 for n in value.shape) > _MAX_SHOWN:
-            print(f"result{position} has {value.size} elements" + _HINT * (not folder))
+        if is_buffer(type) and _is_too_large_to_show(value):
+            hint = "" if folder else _SAVE_HINT
+            print(f"result{position} has {value.size} elements{hint}")
         else:
             print(show_value(value, type))
         if folder and (is_value(type) or is_buffer(type)):
             array = Literal(value, type).to_array() if is_scalar(type) else value
             _save(folder, f"result{position}", array)
+
+
+def _show_written(signature: Signature, arguments: list[Any], folder: str | None) -> None:
+    """Prints each buffer that the function may write, or saves it if there is a `folder`."""
     taken = {f"result{position}" for position in range(len(signature.results))}
     for parameter in (p for p in signature.parameters if p.written):
-        array = arguments[parameter.position]
-        name = (
-            parameter.name
-            if parameter.name and parameter.name not in taken
-            else f"arg{parameter.position}"
-        )
+        array, name = arguments[parameter.position], parameter.name
+        if not name or name in taken:
+            name = f"arg{parameter.position}"
         taken.add(name)
         if folder:
             _save(folder, name, array)
-        elif math.prod(n or 1 for n in array.shape) <= _MAX_SHOWN:
-            print(f"{name} = {show_value(array, parameter.type)}")
+        elif _is_too_large_to_show(array):
+            print(f"{name} has {array.size} elements{_SAVE_HINT}")
         else:
-            print(f"{name} has {array.size} elements{_HINT}")
+            print(f"{name} = {show_value(array, parameter.type)}")
 
 
 def _time(call: Callable[[], object]) -> str:
@@ -174,7 +182,7 @@ def _run(options: argparse.Namespace) -> bool:
     source = read_source(options.file)
     load_plugins(options.load)
     if options.expect:
-        return _expect(source, options)
+        return _check_file_expectations(source, options)
     with source.quoted_in_errors():
         parsed = parse(source)
         module = (
@@ -182,11 +190,12 @@ def _run(options: argparse.Namespace) -> bool:
             if options.interpret
             else _compile(parsed, options)
         )
-    signature = _choose(module, options.entry, source)
+    signature = _choose_function(module, options.entry, source)
     arguments = _read_arguments(signature, options.arguments)
     try:
         function = module[signature.name]
-        _show_outputs(signature, function(*arguments), arguments, options.save)
+        _show_results(signature, function(*arguments), options.save)
+        _show_written(signature, arguments, options.save)
         if options.time:
             print(_time(lambda: function(*arguments)))
     except CompileError:
@@ -198,5 +207,6 @@ def _run(options: argparse.Namespace) -> bool:
 
 
 def main() -> None:
+    """Runs `tir-run` on the command line's arguments, and exits."""
     with raised_recursion_limit():
         run_tool(lambda: _run(_parse_arguments(sys.argv[1:])))

@@ -1,4 +1,4 @@
-"""Arguments and results as text: literals, lists of them in brackets, and `.npy` files."""
+"""Reads and shows arguments and results: literals, lists of them in brackets, and `.npy` files."""
 
 import json
 import re
@@ -17,7 +17,7 @@ _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\],]|[^\[\],"]+|"')
 
 
 def split_list(text: str) -> list[str]:
-    """The items between the commas that stand outside all brackets and quotes."""
+    """Returns the items between the commas that stand outside all brackets and quotes."""
     items, depth = [""], 0
     for token in _TOKEN.findall(text):
         depth += {"[": 1, "]": -1}.get(token, 0)
@@ -29,7 +29,7 @@ def split_list(text: str) -> list[str]:
 
 
 def _read_list(text: str, type: Attribute, rank: int) -> tuple[list[int], list[Any]]:
-    """The shape of nested lists, and their elements in order."""
+    """Returns the shape of lists that are nested `rank` deep, and their elements in order."""
     if rank == 0:
         return [], [Literal.parse(text, element_type(type)).value]
     if not (text.startswith("[") and text.endswith("]")):
@@ -37,9 +37,11 @@ def _read_list(text: str, type: Attribute, rank: int) -> tuple[list[int], list[A
             f"expected a list in brackets or a .npy file for {type}, got {text[:60]!r}"
         )
     rows = [_read_list(item, type, rank - 1) for item in split_list(text[1:-1])]
-    inner = (
-        rows[0][0] if rows else [n or 0 for n in shape_of(type)[len(shape_of(type)) - rank + 1 :]]
-    )
+    if rows:
+        inner = rows[0][0]
+    else:  # An empty list takes its other extents from the type.
+        extents = shape_of(type)
+        inner = [n or 0 for n in extents[len(extents) - rank + 1 :]]
     if any(shape != inner for shape, _ in rows):
         raise ValueError("the rows of this list differ in length")
     return [len(rows), *inner], [x for _, elements in rows for x in elements]
@@ -59,6 +61,7 @@ def _load(path: str, type: Attribute) -> Array:
 
 
 def read_value(text: str, type: Attribute) -> Any:
+    """Returns the argument of `type` that `text` spells, or that the `.npy` file it names holds."""
     if type == string:
         return json.loads(text) if re.fullmatch(r'".*"', text) else text
     if type == handle:
@@ -75,6 +78,7 @@ def read_value(text: str, type: Attribute) -> Any:
 
 
 def _nest(items: Sequence[str], shape: Sequence[int]) -> str:
+    """Returns the items as nested lists of the given shape, in row-major order."""
     if not shape:
         return items[0]
     step = len(items) // max(1, shape[0])
@@ -83,7 +87,7 @@ def _nest(items: Sequence[str], shape: Sequence[int]) -> str:
 
 
 def show_value(value: Any, type: Attribute) -> str:
-    """Text that `read_value` reads back. Two values are the same if their texts are."""
+    """Returns text that `read_value` reads back. Two values are the same if their texts are."""
     if type == string:
         return json.dumps(value, ensure_ascii=False)
     if type == handle:

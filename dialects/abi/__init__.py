@@ -1,1 +1,1 @@
-"""What crosses the boundary of compiled code: tvm-ffi's values, and function signatures."""
+"""Describes what crosses the boundary of compiled code: tvm-ffi's values, and signatures."""

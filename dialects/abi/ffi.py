@@ -13,9 +13,12 @@ SYMBOL_PREFIX = "__tvm_ffi_"
 PRINT = "xdsl_tir.print"
 """The packed function behind a kernel's `print`. In an export it is the trace action."""
 
+# The sizes of C's structs, in bytes.
 ANY_SIZE = 16
 DLTENSOR_SIZE = 48
 OBJECT_HEADER_SIZE = 24
+
+# DLPack's device types.
 CPU, CUDA, CUDA_HOST, CUDA_MANAGED = 1, 2, 3, 13
 
 
@@ -31,9 +34,9 @@ class Tag(IntEnum):
     C_STRING = 8
     SMALL_STRING = 11
     UINT64 = 63
-    """Ours alone. Whatever crosses to tvm-ffi goes as an int or a big int."""
+    """This tag is ours alone. A ui64 that crosses to tvm-ffi goes as an int or a big int."""
     FIRST_OBJECT = 64
-    """From here up, the payload is a counted reference."""
+    """From this tag up, the payload is a counted reference."""
     STRING = 65
     TENSOR = 70
     PYTHON_OBJECT = 74
@@ -41,7 +44,7 @@ class Tag(IntEnum):
 
 
 class Field(IntEnum):
-    """What `tir.tvm_struct_get` can read, of a `DLTensor` and then of a tagged value."""
+    """A field that `tir.tvm_struct_get` can read. A `DLTensor`'s come before a tagged value's."""
 
     ADDRESS = 0
     DATA = 1
@@ -60,15 +63,17 @@ class Field(IntEnum):
 
     @property
     def offset(self) -> int:
+        """The field's offset in its struct, in bytes."""
         return _LAYOUT[self][0]
 
     @property
     def types(self) -> tuple[Attribute, ...]:
-        """What the field may be read or written as."""
+        """The types that the field may be read or written as."""
         return _LAYOUT[self][1:]
 
     @property
     def struct_size(self) -> int:
+        """The size of the struct that holds the field, in bytes."""
         return ANY_SIZE if self >= Field.TYPE_INDEX else DLTENSOR_SIZE
 
 
@@ -91,18 +96,21 @@ _LAYOUT: dict[Field, tuple[int, *tuple[Attribute, ...]]] = {
 
 
 def type_code(scalar: Scalar) -> int:
-    """DLPack's `DLDataTypeCode`."""
+    """Returns DLPack's `DLDataTypeCode` for a scalar type."""
     codes = {Kind.SIGNED: 0, Kind.UNSIGNED: 1, Kind.FLOAT: 2, Kind.BOOL: 6}
     return 4 if scalar.type == bf16 else codes[scalar.kind]
 
 
 def data_type(scalar: Scalar) -> int:
-    """The four bytes of a `DLDataType`, as one little-endian number."""
-    return type_code(scalar) | 8 * scalar.size << 8 | 1 << 16
+    """Returns the four bytes of a `DLDataType` (code, bits, lanes) as a little-endian number."""
+    return type_code(scalar) | (8 * scalar.size) << 8 | 1 << 16
 
 
 def tag_of(type: Attribute) -> Tag:
+    """Returns the tag with which a value of `type` is packed."""
     if is_scalar(type):
         special = {i1: Tag.BOOL, ui64: Tag.UINT64}
         return Tag.FLOAT if scalar_of(type).is_float else special.get(type, Tag.INT)
-    return Tag.DLTENSOR if is_buffer(type) else Tag.C_STRING if type == string else Tag.POINTER
+    if is_buffer(type):
+        return Tag.DLTENSOR
+    return Tag.C_STRING if type == string else Tag.POINTER

@@ -1,4 +1,4 @@
-"""What a caller needs to know of a public function, as plain data."""
+"""Describes what a caller needs to know of a public function, as plain data."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from ..types import element_type, is_buffer, is_vector, shape_of
 
 @dataclass(frozen=True)
 class Parameter:
+    """One parameter of a function. `written` says whether the function may write to the buffer."""
+
     position: int
     name: str | None
     type: Attribute
@@ -22,19 +24,23 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Signature:
+    """The name, parameters and result types of a public function."""
+
     name: str
     parameters: tuple[Parameter, ...]
     results: tuple[Attribute, ...]
 
 
 def returns_directly(results: Sequence[Attribute]) -> bool:
+    """Returns whether an entry point puts these results in its result slot, not in tensors."""
     return len(results) == 1 and not (is_vector(results[0]) or is_buffer(results[0]))
 
 
 def tensor_for(value_type: Attribute) -> MemRefType:
-    """The tensor in which an entry point takes a vector, or gives a result.
+    """Returns the type of the tensor in which an entry point takes a vector or gives a result.
 
-    That of a memref holds its owner, its first element's address, its extents and its strides.
+    The tensor for a memref holds its owner, its first element's address, its extents and its
+    strides.
     """
     if is_buffer(value_type):
         return MemRefType(i64, [2 + 2 * len(shape_of(value_type))])

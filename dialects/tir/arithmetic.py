@@ -1,4 +1,4 @@
-"""Arithmetic. Ints wrap, floats follow IEEE 754, and no input is undefined."""
+"""These ops do arithmetic. Ints wrap, floats follow IEEE 754, and no input is undefined."""
 
 from typing import ClassVar
 
@@ -28,7 +28,7 @@ __all__ = [
 
 @irdl_op_definition
 class AddOp(NumberBinaryOp):
-    """a + b."""
+    """Returns a + b."""
 
     name = "tir.add"
     traits = traits_def(Commutative())
@@ -36,14 +36,14 @@ class AddOp(NumberBinaryOp):
 
 @irdl_op_definition
 class SubOp(NumberBinaryOp):
-    """a − b. On floats x − x is NaN for an infinite x."""
+    """Returns a − b. On floats x − x is NaN for an infinite x."""
 
     name = "tir.sub"
 
 
 @irdl_op_definition
 class MulOp(NumberBinaryOp):
-    """a · b."""
+    """Returns a · b."""
 
     name = "tir.mul"
     traits = traits_def(Commutative())
@@ -51,49 +51,52 @@ class MulOp(NumberBinaryOp):
 
 @irdl_op_definition
 class DivOp(NumberBinaryOp):
-    """a / b. Ints truncate as in C; x / 0 is 0, and MIN / −1 wraps to MIN."""
+    """Returns a / b. Ints truncate as in C; x / 0 is 0, and MIN / −1 wraps to MIN."""
 
     name = "tir.div"
 
 
 @irdl_op_definition
 class ModOp(NumberBinaryOp):
-    """The remainder of `div`, with the sign of a. On ints x mod 0 is 0; on floats, `fmod`."""
+    """Returns the remainder of `div`, with the sign of a.
+
+    On ints x mod 0 is 0. On floats this op is `fmod`.
+    """
 
     name = "tir.mod"
 
 
 @irdl_op_definition
 class FloorDivOp(IntBinaryOp):
-    """Python's a // b, but x // 0 is 0, and MIN // −1 wraps to MIN."""
+    """Returns Python's a // b, except that x // 0 is 0, and MIN // −1 wraps to MIN."""
 
     name = "tir.floordiv"
 
 
 @irdl_op_definition
 class FloorModOp(IntBinaryOp):
-    """Python's a % b, with the sign of b, but x % 0 is 0."""
+    """Returns Python's a % b, which has the sign of b, except that x % 0 is 0."""
 
     name = "tir.floormod"
 
 
 @irdl_op_definition
 class NegOp(NumberUnaryOp):
-    """−x. The lowest int is its own negation."""
+    """Returns −x. The lowest int is its own negation."""
 
     name = "tir.neg"
 
 
 @irdl_op_definition
 class AbsOp(NumberUnaryOp):
-    """The magnitude of x. The lowest int stays as it is."""
+    """Returns the magnitude of x. The lowest int stays as it is."""
 
     name = "tir.abs"
 
 
 @irdl_op_definition
 class MinOp(NumberBinaryOp):
-    """The lesser operand. A NaN in either gives NaN, and −0 < +0."""
+    """Returns the lesser operand. A NaN in either gives NaN, and −0 < +0."""
 
     name = "tir.min"
     traits = traits_def(Commutative())
@@ -101,7 +104,7 @@ class MinOp(NumberBinaryOp):
 
 @irdl_op_definition
 class MaxOp(NumberBinaryOp):
-    """The greater operand. A NaN in either gives NaN, and −0 < +0."""
+    """Returns the greater operand. A NaN in either gives NaN, and −0 < +0."""
 
     name = "tir.max"
     traits = traits_def(Commutative())
@@ -109,7 +112,7 @@ class MaxOp(NumberBinaryOp):
 
 @irdl_op_definition
 class FmaOp(SameTypeOp):
-    """a · b + c, rounded once on every target."""
+    """Returns the fused multiply-add a · b + c, rounded once on every target."""
 
     name = "tir.fma"
     T: ClassVar = VarConstraint("T", FloatLike)
@@ -122,7 +125,7 @@ class FmaOp(SameTypeOp):
 
 @irdl_op_definition
 class QMultiplyShiftOp(SameTypeOp):
-    """floor(x · y · 2^(s − q) + ½), exact, then wrapped to 32 bits.
+    """Returns floor(x · y · 2^(s − q) + ½), computed exactly and then wrapped to 32 bits.
 
     This scales x by the fixed-point number y, which has q fraction bits, and by 2^s.
     """

@@ -1,4 +1,4 @@
-"""The ladder of base classes. A base fixes arity, effect and syntax; an op adds its name."""
+"""The base classes of tir's ops. A base fixes arity, effect and syntax, and an op adds its name."""
 
 from abc import ABC
 from typing import ClassVar
@@ -31,7 +31,7 @@ from ..upstream.equivalence import ComparesResultTypes
 
 @irdl_custom_directive
 class Counted(CustomDirective):
-    """`operands`, with the `Arity` trait's message for too many or too few."""
+    """Parses like the directive `operands`, but reports a wrong count in `Arity`'s words."""
 
     operands: OperandsDirective
 
@@ -43,17 +43,19 @@ class Counted(CustomDirective):
         arity = state.op_type.get_trait(Arity)
         assert arity is not None
         given = given or []
-        if complaint := arity.complaint(state.op_type.name, len(given)):
-            parser.raise_error(complaint, start)
+        if mismatch := arity.describe_mismatch(state.op_type.name, len(given)):
+            parser.raise_error(mismatch, start)
         # Only an op's last operand is ever variadic, so it takes what is left.
         last = len(state.operands) - 1
         for position in range(last + 1):
-            state.operands[position] = given[position : None if position == last else position + 1]
+            end = None if position == last else position + 1
+            state.operands[position] = given[position:end]
 
     def print(self, printer: Printer, state: PrintingState, op: IRDLOperation) -> None:
         self.operands.print(printer, state, op)
 
 
+# The pieces from which ops put their `assembly_format` together.
 OPERANDS = "custom<Counted>(operands) attr-dict"
 SIGNATURE = "`:` functional-type(operands, results)"
 RESULT_ONLY = "attr-dict `:` type($result)"
@@ -65,6 +67,8 @@ require = verify_that
 
 
 class TirOp(ComparesResultTypes, ABC):
+    """The base of every op in the tir dialect."""
+
     custom_directives = (Counted,)
 
     def verify(self, verify_nested_ops: bool = True) -> None:
@@ -85,17 +89,19 @@ class BuiltinOp(TirOp, ABC):
 
 
 class ValueOp(TirOp, ABC):
-    """A function from values to a value. `meanings` says which."""
+    """An op that is a function from values to one value. `semantics.py` defines the function."""
 
 
 class SameTypeOp(ValueOp, ABC):
-    """Operands and result share one type."""
+    """An op whose operands and result share one type, and which works lane by lane."""
 
     traits = traits_def(Vectorizable())
     assembly_format = f"{OPERANDS} `:` type($result)"
 
 
 class NumberUnaryOp(SameTypeOp, ABC):
+    """An op on one int or float, or on a vector of them."""
+
     T: ClassVar = VarConstraint("T", NumberLike)
     x = operand_def(T)
     result = result_def(T)
@@ -103,6 +109,8 @@ class NumberUnaryOp(SameTypeOp, ABC):
 
 
 class NumberBinaryOp(SameTypeOp, ABC):
+    """An op on two ints or floats, or on vectors of them."""
+
     T: ClassVar = VarConstraint("T", NumberLike)
     a = operand_def(T)
     b = operand_def(T)
@@ -111,6 +119,8 @@ class NumberBinaryOp(SameTypeOp, ABC):
 
 
 class IntBinaryOp(SameTypeOp, ABC):
+    """An op on two ints, or on vectors of them."""
+
     T: ClassVar = VarConstraint("T", IntLike)
     a = operand_def(T)
     b = operand_def(T)
@@ -119,6 +129,8 @@ class IntBinaryOp(SameTypeOp, ABC):
 
 
 class BitwiseBinaryOp(SameTypeOp, ABC):
+    """An op on two ints or bools, or on vectors of them."""
+
     T: ClassVar = VarConstraint("T", BitsLike)
     a = operand_def(T)
     b = operand_def(T)
@@ -127,6 +139,8 @@ class BitwiseBinaryOp(SameTypeOp, ABC):
 
 
 class FloatUnaryOp(SameTypeOp, ABC):
+    """A math function of one float, or of a vector of them. It never runs speculatively."""
+
     T: ClassVar = VarConstraint("T", FloatLike)
     x = operand_def(T)
     result = result_def(T)
@@ -134,6 +148,8 @@ class FloatUnaryOp(SameTypeOp, ABC):
 
 
 class FloatBinaryOp(SameTypeOp, ABC):
+    """A math function of two floats, or of vectors of them. It never runs speculatively."""
+
     T: ClassVar = VarConstraint("T", FloatLike)
     x = operand_def(T)
     y = operand_def(T)

@@ -1,4 +1,4 @@
-"""Bit operations."""
+"""These ops work on the bits of ints and bools."""
 
 from typing import ClassVar
 
@@ -23,7 +23,7 @@ __all__ = [
 
 @irdl_op_definition
 class BitwiseAndOp(BitwiseBinaryOp):
-    """a & b."""
+    """Returns a & b."""
 
     name = "tir.bitwise_and"
     traits = traits_def(Commutative())
@@ -31,7 +31,7 @@ class BitwiseAndOp(BitwiseBinaryOp):
 
 @irdl_op_definition
 class BitwiseOrOp(BitwiseBinaryOp):
-    """a | b."""
+    """Returns a | b."""
 
     name = "tir.bitwise_or"
     traits = traits_def(Commutative())
@@ -39,7 +39,7 @@ class BitwiseOrOp(BitwiseBinaryOp):
 
 @irdl_op_definition
 class BitwiseXorOp(BitwiseBinaryOp):
-    """a ^ b."""
+    """Returns a ^ b."""
 
     name = "tir.bitwise_xor"
     traits = traits_def(Commutative())
@@ -47,7 +47,7 @@ class BitwiseXorOp(BitwiseBinaryOp):
 
 @irdl_op_definition
 class BitwiseNotOp(SameTypeOp):
-    """Every bit of x flipped; on a bool, its negation."""
+    """Returns x with every bit flipped, which for a bool is its negation."""
 
     name = "tir.bitwise_not"
     T: ClassVar = VarConstraint("T", BitsLike)
@@ -58,14 +58,14 @@ class BitwiseNotOp(SameTypeOp):
 
 @irdl_op_definition
 class ShiftLeftOp(IntBinaryOp):
-    """a << b. A count that is negative or at least the width gives 0."""
+    """Returns a << b. A count that is negative or at least the width gives 0."""
 
     name = "tir.shift_left"
 
 
 @irdl_op_definition
 class ShiftRightOp(IntBinaryOp):
-    """a >> b, arithmetic on signed types.
+    """Returns a >> b. The shift is arithmetic on signed types.
 
     A count that is negative or at least the width gives 0, or −1 for a negative a.
     """
@@ -75,7 +75,7 @@ class ShiftRightOp(IntBinaryOp):
 
 @irdl_op_definition
 class PopcountOp(SameTypeOp):
-    """The number of set bits in x, so the width for −1."""
+    """Returns the number of set bits in x. For −1 that is the width of the type."""
 
     name = "tir.popcount"
     T: ClassVar = VarConstraint("T", IntLike)
@@ -86,7 +86,7 @@ class PopcountOp(SameTypeOp):
 
 @irdl_op_definition
 class LargeUIntImmOp(ValueOp):
-    """high · 2³² + low."""
+    """Returns high · 2³² + low."""
 
     name = "tir.large_uint_imm"
     low = operand_def(UI32)

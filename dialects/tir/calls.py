@@ -1,4 +1,4 @@
-"""Calls to C functions, to LLVM's and SPIR-V's intrinsics, and to users' own."""
+"""These ops call C functions, LLVM's and SPIR-V's intrinsics, and users' own intrinsics."""
 
 from abc import ABC
 
@@ -67,7 +67,7 @@ Argument = Must(
 
 
 class CallOp(TirOp, ABC):
-    """Calls a function by name, and has one result or none."""
+    """An op that calls a function by name, and has one result or none."""
 
     args = var_operand_def(Argument)
     callee = prop_def(Name)
@@ -77,6 +77,8 @@ class CallOp(TirOp, ABC):
 
 
 class ExternCallOp(CallOp, ABC):
+    """An op that calls a C function."""
+
     def verify_(self) -> None:
         message = "{} is not a C function; use tir.call_llvm_intrin"
         verify_that(not self.callee.data.startswith("llvm."), message, self.callee)
@@ -99,6 +101,8 @@ class CallPureExternOp(ExternCallOp):
 
 
 class LLVMCallOp(CallOp, ABC):
+    """An op that calls an LLVM intrinsic."""
+
     def verify_(self) -> None:
         message = 'the name of an LLVM intrinsic starts with "llvm.", got {}'
         verify_that(self.callee.data.startswith("llvm."), message, self.callee)
@@ -121,7 +125,7 @@ class CallLLVMPureIntrinOp(LLVMCallOp):
 
 
 class UserCallOp(CallOp, ABC):
-    """The rule that is registered under the callee's name gives it a meaning."""
+    """An op that means whatever the rule that is registered under the callee's name emits."""
 
 
 @irdl_op_definition
@@ -160,17 +164,17 @@ GLSL_INSTRUCTIONS: dict[int, type[ValueOp]] = {
     32: RsqrtOp,
     50: FmaOp,
 }
-"""The op that means the same as each instruction of GLSL.std.450."""
+"""Maps the number of each instruction of GLSL.std.450 to the op that means the same."""
 
 _GLSL_SABS = 5
 
 
 @irdl_op_definition
 class CallSpirvPureGlsl450Op(BuiltinOp):
-    """An instruction of GLSL.std.450. On other targets it is the tir op of that meaning.
+    """Runs an instruction of GLSL.std.450. On other targets it is the tir op of that meaning.
 
-    Round 1, RoundEven 2, Trunc 3, FAbs 4, SAbs 5, Floor 8, Ceil 9, Sin 13, Cos 14, Tanh 21,
-    Pow 26, Exp 27, Log 28, Exp2 29, Log2 30, Sqrt 31, InverseSqrt 32, Fma 50.
+    The instructions are Round 1, RoundEven 2, Trunc 3, FAbs 4, SAbs 5, Floor 8, Ceil 9, Sin 13, Cos
+    14, Tanh 21, Pow 26, Exp 27, Log 28, Exp2 29, Log2 30, Sqrt 31, InverseSqrt 32 and Fma 50.
     """
 
     name = "tir.call_spirv_pure_glsl450"
@@ -189,7 +193,8 @@ class CallSpirvPureGlsl450Op(BuiltinOp):
             self.operand_types == (type,) * arity, message, code, count(arity, "operand"), type
         )
         scalar = scalar_of(type)
-        kind, fits = (
-            ("signed ints", scalar.is_signed) if code == _GLSL_SABS else ("floats", scalar.is_float)
-        )
+        if code == _GLSL_SABS:
+            kind, fits = "signed ints", scalar.is_signed
+        else:
+            kind, fits = "floats", scalar.is_float
         verify_that(fits, "instruction {} works on {}, got {}", code, kind, type)

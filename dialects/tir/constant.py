@@ -1,7 +1,7 @@
-"""Constants.
+"""This op defines a constant scalar or vector.
 
-They are read and printed here and not by xDSL, which rounds a float twice, lets 200 pass
-as an i8, and corrupts the infinities and negative zeros of a vector.
+It parses and prints its own value, because xDSL rounds a float twice, lets 200 pass as an i8, and
+corrupts the infinities and negative zeros of a vector.
 """
 
 import re
@@ -32,7 +32,7 @@ _CONSTANTS = (IntegerAttr, FloatAttr, DenseIntOrFPElementsAttr)
 
 @irdl_op_definition
 class ConstantOp(TirOp):
-    """A constant: `255 : ui8`, `true` or `dense<[0x7F800000, -0.0]> : vector<2xf32>`.
+    """Returns a constant: `255 : ui8`, `true` or `dense<[0x7F800000, -0.0]> : vector<2xf32>`.
 
     Hex is a bit pattern for floats and a value for ints. A literal outside its type's range
     is an error.
@@ -45,6 +45,7 @@ class ConstantOp(TirOp):
 
     @classmethod
     def of(cls, value: Value, type: Attribute) -> Self:
+        """Creates a constant of `type`. A scalar `value` fills every lane of a vector."""
         properties = {"value": literals.attribute_of(value, type)}
         return cls.create(result_types=[type], properties=properties)
 
@@ -60,8 +61,10 @@ class ConstantOp(TirOp):
     @classmethod
     def parse(cls, parser: Parser) -> Self:
         start = parser.pos
-        is_dense, is_list = parser.parse_optional_keyword("dense") is not None, False
-        hex_string, lanes = None, list[tuple[str, int]]()
+        is_dense = parser.parse_optional_keyword("dense") is not None
+        is_list = False
+        hex_string: str | None = None
+        lanes: list[tuple[str, int]] = []
         if is_dense:
             with parser.in_angle_brackets():
                 if (hex_string := parser.parse_optional_str_literal()) is None:
@@ -123,7 +126,7 @@ def _read_lane(parser: Parser, text: str, position: int, scalar: Scalar) -> Numb
 
 
 def constant_value(value: SSAValue) -> Value | None:
-    """What `value` is, if a constant op of any dialect defines it."""
+    """Returns the value of `value` if a constant op of any dialect defines it, or else None."""
     if not isinstance(value, OpResult) or value.op.operands or not is_value(value.type):
         return None
     attribute = value.op.properties.get("value")
@@ -137,5 +140,6 @@ def constant_value(value: SSAValue) -> Value | None:
 
 
 def constant_int(value: SSAValue) -> int | None:
+    """Returns the value of a constant scalar int or bool, or None for any other `value`."""
     known = constant_value(value)
     return known if isinstance(known, int) else None

@@ -1,4 +1,4 @@
-"""Loops, reductions, guards and assertions."""
+"""These ops are loops, reductions, guards and assertions."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,13 +19,14 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import IsTerminator, OpTrait, RecursivelySpeculatable
+from xdsl.utils.exceptions import VerifyException
 
 from ..diagnostics import type_list, verify_that
 from ..traits import Arity, EffectOfBody, Pure, PureRegions, Raises
 from ..types import AnyScalar, Bool, Index, Must, NumberLike, Text, index, one_of, scalar_of
 from ..upstream.equivalence import ComparesRegionTypes
 from .base import STATEMENT, BuiltinOp, TirOp
-from .launch import THREAD_TAGS, verify_bound_loop
+from .launch import THREAD_TAGS, BindableLoop, verify_bound_loop
 
 __all__ = ["AssertOp", "ForOp", "IfThenElseOp", "ReduceOp", "YieldOp"]
 
@@ -44,7 +45,7 @@ ERROR_KINDS = (
 
 
 SHORTEST = "%r"
-"""The format of a float with the fewest digits that read back the same."""
+"""The format that shows a float with the fewest digits that read back the same."""
 
 _INT_FORMAT = re.compile(r"|%[+ ]?\d{0,4}d")
 _FLOAT_FORMAT = re.compile(rf"|{SHORTEST}|%[+ ]?\d{{0,4}}(\.\d{{1,2}})?[eEfgG]")
@@ -55,22 +56,23 @@ def _is_a_list_of_strings(attribute: Attribute) -> bool:
 
 
 class EndsInYield(OpTrait):
-    """Each region is one block that ends in `tir.yield`."""
+    """Each of the op's regions is one block that ends in `tir.yield`."""
 
 
 def verify_region(
     region: Region, name: str, takes: Sequence[Attribute], yields: Sequence[Attribute]
 ) -> None:
+    """Checks that a region is one block that takes and yields values of the given types."""
     last = region.block.last_op if len(region.blocks) == 1 else None
     verify_that(isinstance(last, YieldOp), "its {} must be one block that ends in tir.yield", name)
     assert last is not None
-    for verb, want, have in (
+    for verb, wanted, given in (
         ("take", takes, region.block.arg_types),
         ("yield", yields, last.operand_types),
     ):
-        if tuple(want) != tuple(have):
-            verify_that(
-                False, "its {} must {} {}, got {}", name, verb, *map(type_list, (want, have))
+        if tuple(wanted) != tuple(given):
+            raise VerifyException(
+                f"its {name} must {verb} {type_list(wanted)}, got {type_list(given)}"
             )
 
 
@@ -90,6 +92,7 @@ class YieldOp(ComparesRegionTypes, TirOp):
 
 
 def _parse_range(parser: Parser) -> tuple[Parser.Argument, SSAValue, SSAValue]:
+    """Parses `%i = %begin to %end`."""
     variable = parser.parse_argument(expect_type=False).resolve(index)
     parser.parse_punctuation("=")
     begin = parser.parse_operand(index)
@@ -111,7 +114,7 @@ def _print_body(printer: Printer, region: Region, terminator: bool = True) -> No
 
 
 @irdl_op_definition
-class ForOp(TirOp):
+class ForOp(TirOp, BindableLoop):
     """Runs its body for each index from `begin` up to, but not including, `end`.
 
     `parallel` and `vectorized` promise that the iterations are independent, and `unrolled` is a
@@ -132,10 +135,11 @@ class ForOp(TirOp):
 
     @property
     def variable(self) -> SSAValue:
+        """The loop's induction variable."""
         return self.body.block.args[0]
 
     def ranges(self) -> Iterator[tuple[SSAValue, SSAValue, SSAValue]]:
-        """The loop's variable, begin and end, in the form that `ReduceOp` gives them."""
+        """Yields the induction variable, begin and end, in the form of `ReduceOp.ranges`."""
         yield self.variable, self.begin, self.end
 
     def verify_(self) -> None:
@@ -174,7 +178,7 @@ class ForOp(TirOp):
 
 @irdl_op_definition
 class ReduceOp(TirOp):
-    """The sum, max or min of what its body yields over one or more ranges, in any order.
+    """Returns the sum, max or min of what its body yields over one or more ranges, in any order.
 
     `bounds` holds the begin and end of each range in turn. Over an empty range the result is 0,
     or the type's lowest or highest value, which for floats is an infinity. A sum of f16 or bf16
@@ -190,7 +194,7 @@ class ReduceOp(TirOp):
     traits = traits_def(Arity(2, or_more=True), EffectOfBody(), EndsInYield())
 
     def ranges(self) -> Iterator[tuple[SSAValue, SSAValue, SSAValue]]:
-        """The variable, begin and end of each range, outermost first."""
+        """Yields the induction variable, begin and end of each range, outermost first."""
         return zip(self.body.block.args, self.bounds[::2], self.bounds[1::2], strict=True)
 
     def verify_(self) -> None:
@@ -226,7 +230,7 @@ class ReduceOp(TirOp):
 
 @irdl_op_definition
 class IfThenElseOp(TirOp):
-    """What the chosen arm yields. Only that arm runs, so it can guard a load.
+    """Returns what the chosen arm yields. Only that arm runs, so it can guard a load.
 
     The arms may read and assert. Use `scf.if` for arms that write.
     """
@@ -271,10 +275,11 @@ class AssertOp(BuiltinOp):
             verify_that(pattern.fullmatch(format), "{} is no format for {}", repr(format), type)
 
     def value_formats(self) -> list[str]:
+        """Returns the format of each value, with `""` for the default."""
         return [""] * len(self.values) if self.formats is None else [x.data for x in self.formats]
 
     def text_around_values(self) -> list[str]:
-        """The pieces of the message: one before each value, and one after the last."""
+        """Returns the pieces of the message: one before each value, and one after the last."""
         pieces: list[str] = self.message.data.split("{}", len(self.values))
         if unplaced := len(self.values) + 1 - len(pieces):
             pieces[-1] += " ("
@@ -283,6 +288,6 @@ class AssertOp(BuiltinOp):
 
 
 def yielded(block: Block) -> Sequence[SSAValue]:
-    """The operands of a block's terminator, of whichever dialect."""
+    """Returns the operands of a block's terminator, of whichever dialect."""
     last: Operation | None = block.last_op
     return () if last is None else last.operands

@@ -1,4 +1,4 @@
-"""Conversions between types, and between numbers of lanes."""
+"""These ops convert between types, and between numbers of lanes."""
 
 from abc import ABC
 from typing import ClassVar
@@ -33,10 +33,11 @@ __all__ = [
 
 @irdl_op_definition
 class CastOp(ValueOp):
-    """The value of x in another type.
+    """Returns the value of x in another type.
 
-    Int to int extends by the source's sign, or wraps. To float rounds once, to nearest even.
-    Float to int truncates and saturates, and NaN gives 0. To bool is x != 0.
+    A cast between ints extends by the source's sign, or wraps. A cast to a float rounds once, to
+    nearest even. A cast from a float to an int truncates and saturates, and NaN gives 0. A cast to
+    a bool is x != 0.
     """
 
     name = "tir.cast"
@@ -53,7 +54,7 @@ class CastOp(ValueOp):
 
 @irdl_op_definition
 class ReinterpretOp(ValueOp):
-    """The bits of x as another type of the same total width.
+    """Returns the bits of x as another type of the same total width.
 
     A handle counts as 64 bits and a bool as one. Lane 0 holds the lowest bits.
     """
@@ -72,6 +73,8 @@ class ReinterpretOp(ValueOp):
 
 
 class ScalarToVectorOp(ValueOp, ABC):
+    """An op that makes a vector from scalars of its element type."""
+
     result = result_def(AnyVector)
     traits = traits_def(Pure(), Vectorizable())
 
@@ -83,7 +86,7 @@ class ScalarToVectorOp(ValueOp, ABC):
 
 @irdl_op_definition
 class BroadcastOp(ScalarToVectorOp):
-    """x in every lane."""
+    """Returns a vector with x in every lane."""
 
     name = "tir.broadcast"
     x = operand_def(AnyScalar)
@@ -93,7 +96,10 @@ class BroadcastOp(ScalarToVectorOp):
 
 @irdl_op_definition
 class RampOp(ScalarToVectorOp):
-    """base + i · stride in lane i. On floats the cast of i, the product and the sum each round."""
+    """Returns a vector with base + i · stride in lane i.
+
+    On floats, the cast of i, the product and the sum each round.
+    """
 
     name = "tir.ramp"
     T: ClassVar = VarConstraint("T", AnyNumber)
@@ -104,6 +110,8 @@ class RampOp(ScalarToVectorOp):
 
 
 class VectorHalfOp(ValueOp, ABC):
+    """An op that returns half of the lanes of a vector."""
+
     x = operand_def(AnyVector)
     result = result_def(AnyVector)
     traits = traits_def(Arity(1), Pure())
@@ -119,21 +127,21 @@ class VectorHalfOp(ValueOp, ABC):
 
 @irdl_op_definition
 class VectorLowOp(VectorHalfOp):
-    """The first half of the lanes of x."""
+    """Returns the first half of the lanes of x."""
 
     name = "tir.vectorlow"
 
 
 @irdl_op_definition
 class VectorHighOp(VectorHalfOp):
-    """The second half of the lanes of x."""
+    """Returns the second half of the lanes of x."""
 
     name = "tir.vectorhigh"
 
 
 @irdl_op_definition
 class VectorCombineOp(ValueOp):
-    """The lanes of `low`, then those of `high`."""
+    """Returns the lanes of `low`, followed by those of `high`."""
 
     name = "tir.vectorcombine"
     T: ClassVar = VarConstraint("T", AnyVector)

@@ -1,10 +1,12 @@
-"""Constant folding, and the identities that hold for every bit pattern.
+"""Constant folding, and algebraic simplification by identities that hold for every bit pattern.
 
     tir.cast (300 : i32) to i8   =>   44 : i8
     x + 0                        =>   x          on ints only: −0.0 + 0.0 is +0.0
 
-Folding calls the interpreter's meanings, so the two cannot differ. Functions with a ULP bound are
-left alone, since compiled code may give other bits for them.
+A branch on a constant becomes its chosen arm, and a loop with no iterations is removed.
+
+Folding calls the functions that the interpreter does, so the two cannot differ. Math functions with
+a ULP bound are left alone, since compiled code may give other bits for them.
 """
 
 from collections.abc import Callable, Iterable
@@ -27,7 +29,7 @@ from .math import WithinUlp
 from .semantics import meaning, reduction_identity
 
 Outcome = SSAValue | Value | None
-"""What an op comes to: a value that exists, a constant, or nothing simpler."""
+"""What an op simplifies to: an existing value, a constant, or None if nothing is simpler."""
 
 _ALL_ONES = -1
 
@@ -43,67 +45,76 @@ _RIGHT_IDENTITY: dict[type[Operation], int] = {
     ShiftLeftOp: 0,
     ShiftRightOp: 0,
 }
+"""Maps an op to the e for which `x op e` is x."""
 
 _ABSORBING: dict[type[Operation], int] = {
     MulOp: 0,
     BitwiseAndOp: 0,
     BitwiseOrOp: _ALL_ONES,
 }
+"""Maps an op to the z for which `x op z` is z."""
 
-_WITH_ITSELF: dict[type[Operation], Callable[[SSAValue], Outcome]] = {
+_ON_EQUAL_OPERANDS: dict[type[Operation], Callable[[SSAValue], Outcome]] = {
     **dict.fromkeys((BitwiseAndOp, BitwiseOrOp, MinOp, MaxOp), lambda x: x),
     **dict.fromkeys((SubOp, BitwiseXorOp), lambda _: 0),
     **dict.fromkeys((EqOp, LeOp, GeOp), lambda _: True),
     **dict.fromkeys((NeOp, LtOp, GtOp), lambda _: False),
 }
+"""Maps an op to a function that returns `x op x`."""
 
 
-def _is_everywhere(value: SSAValue, number: int | None) -> bool:
+def _all_lanes_are(value: SSAValue, number: int | None) -> bool:
     if number is None or (known := constant_value(value)) is None:
         return False
     lanes = known if isinstance(known, tuple) else (known,)
     return all(lane == scalar_of(value.type).wrap(number) for lane in lanes)
 
 
-def _on_ints(op: Operation, a: SSAValue, b: SSAValue) -> Outcome:
-    if a is b and type(op) in _WITH_ITSELF:
-        return _WITH_ITSELF[type(op)](a)
-    for x, other in [(a, b), (b, a)] if op.has_trait(Commutative) else [(a, b)]:
-        if _is_everywhere(other, _RIGHT_IDENTITY.get(type(op))):
+def _apply_int_identities(op: Operation, a: SSAValue, b: SSAValue) -> Outcome:
+    if a is b and type(op) in _ON_EQUAL_OPERANDS:
+        return _ON_EQUAL_OPERANDS[type(op)](a)
+    orders = [(a, b), (b, a)] if op.has_trait(Commutative) else [(a, b)]
+    for x, other in orders:
+        if _all_lanes_are(other, _RIGHT_IDENTITY.get(type(op))):
             return x
-        if _is_everywhere(other, _ABSORBING.get(type(op))):
+        if _all_lanes_are(other, _ABSORBING.get(type(op))):
             return other
     return None
 
 
 def simplify_value(op: ValueOp) -> Outcome:
+    """Returns what `op` folds or simplifies to. It changes no IR."""
     first, result = op.operands[0], op.results[0].type
     constants = [constant_value(operand) for operand in op.operands]
     if None not in constants and is_value(result) and not op.has_trait(WithinUlp):
         return meaning(type(op), first.type, result)(*constants)
     match op:
         case SelectOp():
-            if op.a is op.b or _is_everywhere(op.cond, True):
+            if op.a is op.b or _all_lanes_are(op.cond, True):
                 return op.a
-            return op.b if _is_everywhere(op.cond, False) else None
+            return op.b if _all_lanes_are(op.cond, False) else None
         case CastOp() | ReinterpretOp() if first.type == result:
             return first
         case NegOp() | BitwiseNotOp() | ReinterpretOp():
-            inner = first.owner  # Each of these undoes itself.
-            original = inner.operands[0] if isinstance(inner, type(op)) else None
-            return original if original is not None and original.type == result else None
+            inner = first.owner  # Each of these ops is its own inverse.
+            if isinstance(inner, type(op)) and inner.operands[0].type == result:
+                return inner.operands[0]
+            return None
         case _ if len(op.operands) == 2 and not scalar_of(first.type).is_float:
-            return _on_ints(op, *op.operands)
+            return _apply_int_identities(op, *op.operands)
         case _:
             return None
 
 
 def never_runs(loop: ForOp | ReduceOp) -> bool:
+    """Returns whether constant bounds show that a loop has no iterations."""
     bounds = [(constant_int(begin), constant_int(end)) for _, begin, end in loop.ranges()]
     return any(begin is not None and end is not None and end <= begin for begin, end in bounds)
 
 
 class SimplifyTirOp(RewritePattern):
+    """Rewrites one tir op, if it folds or simplifies. It leaves any other op alone."""
+
     def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
         outcome: Outcome = None
         match op:

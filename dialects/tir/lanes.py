@@ -1,4 +1,4 @@
-"""What widened code needs: moves between lanes, dot products, and accesses under a mask."""
+"""These ops serve vectorised code: moves between lanes, dot products and masked accesses."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -40,7 +40,7 @@ def _vector_of(*elements: Attribute) -> Must:
 
 @irdl_op_definition
 class PermuteOp(ValueOp):
-    """In lane i, the lane of x whose number is `positions[i]` modulo the lanes of x."""
+    """Returns a vector whose lane i is lane `positions[i]` of x, modulo the lanes of x."""
 
     name = "tir.permute"
     x = operand_def(AnyVector)
@@ -56,9 +56,9 @@ class PermuteOp(ValueOp):
 
 @irdl_op_definition
 class DotAddOp(ValueOp):
-    """Lane i of `total`, plus the products of group i of the lanes of a and of b. It wraps.
+    """Adds to lane i of `total` the dot product of group i of the lanes of a and of b.
 
-    A group is the two or four neighbouring lanes that fill 32 bits.
+    A group is the two or four neighbouring lanes that fill 32 bits. The sum wraps.
     """
 
     name = "tir.dot_add"
@@ -73,7 +73,8 @@ class DotAddOp(ValueOp):
     def verify_(self) -> None:
         group = 2 if element_type(self.b.type) == i16 else 4
         lanes, a, b = group * (lanes_of(self.total.type) or 1), self.a.type, self.b.type
-        fits = lanes_of(a) == lanes_of(b) == lanes and (element_type(a) == i16) == (group == 2)
+        same_width = (element_type(a) == i16) == (element_type(b) == i16)
+        fits = same_width and lanes_of(a) == lanes_of(b) == lanes
         verify_that(fits, "a and b must each be {} lanes of one width, got {} and {}", lanes, a, b)
 
 
@@ -93,7 +94,7 @@ def _verify_access(
 
 @irdl_op_definition
 class MaskedLoadOp(BuiltinOp):
-    """Loads the lanes that are on in `mask`, and gives 0 in the others, which touch no memory.
+    """Loads the lanes that are on in `mask`. The others are 0, and touch no memory.
 
     If every index is a scalar, the lanes lie side by side along the last axis. Otherwise each lane
     takes its own index from those that are vectors.

@@ -1,4 +1,12 @@
-"""The shape of a kernel launch: block loops around thread loops, with little between them."""
+"""The shape of a kernel launch: block loops around thread loops, with little between them.
+
+    tir.for "blockIdx.x" %block = %zero to %n {
+      %tile = memref.alloc() : memref<64xf32, "shared">
+      tir.for "threadIdx.x" %thread = %zero to %c64 { ... }
+    }
+
+A loop with such a thread tag is *bound* to that axis, and its iterations are blocks or threads.
+"""
 
 import math
 from collections.abc import Iterator
@@ -16,16 +24,23 @@ BLOCK_AXES = ("blockIdx.x", "blockIdx.y", "blockIdx.z")
 THREAD_AXES = ("threadIdx.x", "threadIdx.y", "threadIdx.z")
 THREAD_TAGS = BLOCK_AXES + THREAD_AXES
 MAX_THREADS = 1024
+"""The most threads that a block may have."""
 WARP_SIZE = 32
+"""The number of lanes in a tir warp, on every target."""
+
+
+class BindableLoop:
+    """The base of `tir.for`, whose `thread` property may bind it to an axis of a launch."""
 
 
 def thread_tag(op: Operation) -> str | None:
-    tag = op.properties.get("thread") if op.name == "tir.for" else None
+    """Returns the axis that a loop is bound to, such as `"threadIdx.x"`, or else None."""
+    tag = op.properties.get("thread") if isinstance(op, BindableLoop) else None
     return tag.data if isinstance(tag, StringAttr) else None
 
 
 def launch_around(op: Operation) -> Iterator[Operation]:
-    """The bound loops that enclose `op`, innermost first."""
+    """Yields the bound loops that enclose `op`, innermost first."""
     parent = op.parent_op()
     while parent is not None:
         if thread_tag(parent) is not None:
@@ -42,6 +57,7 @@ class InsideLaunch(OpTrait):
 
 
 def verify_bound_loop(loop: Operation) -> None:
+    """Checks a bound loop's range, and its place among the other loops of its launch."""
     tag, outer = thread_tag(loop), list(launch_around(loop))
     outer_threads = [op for op in outer if thread_tag(op) in THREAD_AXES]
     verify_that(constant_int(loop.operands[0]) == 0, "a loop bound to {} must start at 0", tag)
@@ -60,12 +76,15 @@ def verify_bound_loop(loop: Operation) -> None:
 
 
 def _verify_between(outer: Operation, inner: Operation) -> None:
+    """Checks the ops that stand beside the bound loop `inner` in the body of `outer`."""
+    from xdsl.dialects.memref import AllocOp  # It is slow to import, and few programs launch.
+
     message = "the loop of {} must stand directly inside the loop of {}"
     verify_that(inner.parent_op() is outer, message, thread_tag(inner), thread_tag(outer))
     assert inner.parent is not None
     in_block_loop = thread_tag(outer) in BLOCK_AXES
     for op in inner.parent.ops:
-        allocates_shared = op.name == "memref.alloc" and all(map(is_shared, op.result_types))
+        allocates_shared = isinstance(op, AllocOp) and all(map(is_shared, op.result_types))
         if op is inner or (allocates_shared and in_block_loop):
             continue
         verify_that(

@@ -1,4 +1,4 @@
-"""Comparisons, and the ops that use a bool as a value."""
+"""These ops compare values, or use a bool as a value."""
 
 from abc import ABC
 from collections.abc import Mapping, Set
@@ -42,7 +42,7 @@ __all__ = [
 
 @dataclass(frozen=True)
 class MaskOfT(AttrConstraint[Any]):
-    """One bool for each lane of the op's type T. The parser infers it from T."""
+    """Constrains a type to one bool for each lane of the op's type T, and infers it from T."""
 
     def verify(self, attr: Attribute, constraint_context: VerificationContext) -> None:
         BoolLike.verify(attr, constraint_context)
@@ -68,7 +68,7 @@ def _verify_mask(role: str, mask: Attribute, of: Attribute) -> None:
 
 
 class PredicateOp(ValueOp, ABC):
-    """Gives a bool for each lane of its operands."""
+    """An op that returns a bool for each lane of its operands."""
 
     result = result_def(MaskOfT())
     traits = traits_def(Pure(), Vectorizable())
@@ -78,6 +78,8 @@ class PredicateOp(ValueOp, ABC):
 
 
 class ComparisonOp(PredicateOp, ABC):
+    """An op that compares two values of one type, lane by lane."""
+
     T: ClassVar = VarConstraint("T", ValueLike)
     a = operand_def(T)
     b = operand_def(T)
@@ -87,7 +89,7 @@ class ComparisonOp(PredicateOp, ABC):
 
 @irdl_op_definition
 class EqOp(ComparisonOp):
-    """a == b. False with a NaN; −0 equals +0."""
+    """Returns a == b. It is false if either is a NaN, and −0 equals +0."""
 
     name = "tir.eq"
     traits = traits_def(Commutative())
@@ -95,7 +97,7 @@ class EqOp(ComparisonOp):
 
 @irdl_op_definition
 class NeOp(ComparisonOp):
-    """a != b. True with a NaN."""
+    """Returns a != b. It is true if either is a NaN."""
 
     name = "tir.ne"
     traits = traits_def(Commutative())
@@ -103,35 +105,35 @@ class NeOp(ComparisonOp):
 
 @irdl_op_definition
 class LtOp(ComparisonOp):
-    """a < b. False with a NaN."""
+    """Returns a < b. It is false if either is a NaN."""
 
     name = "tir.lt"
 
 
 @irdl_op_definition
 class LeOp(ComparisonOp):
-    """a <= b. False with a NaN."""
+    """Returns a <= b. It is false if either is a NaN."""
 
     name = "tir.le"
 
 
 @irdl_op_definition
 class GtOp(ComparisonOp):
-    """a > b. False with a NaN."""
+    """Returns a > b. It is false if either is a NaN."""
 
     name = "tir.gt"
 
 
 @irdl_op_definition
 class GeOp(ComparisonOp):
-    """a >= b. False with a NaN."""
+    """Returns a >= b. It is false if either is a NaN."""
 
     name = "tir.ge"
 
 
 @irdl_op_definition
 class IsNanOp(PredicateOp):
-    """Whether x is a NaN."""
+    """Returns whether x is a NaN."""
 
     name = "tir.isnan"
     T: ClassVar = VarConstraint("T", FloatLike)
@@ -141,7 +143,7 @@ class IsNanOp(PredicateOp):
 
 
 class FitsOp(PredicateOp, ABC):
-    """Tells whether an operation on two ints gives its mathematical result, without wrapping."""
+    """An op that tests for overflow: it returns whether arithmetic on two ints would not wrap."""
 
     T: ClassVar = VarConstraint("T", IntLike)
     a = operand_def(T)
@@ -152,7 +154,7 @@ class FitsOp(PredicateOp, ABC):
 
 @irdl_op_definition
 class AddFitsOp(FitsOp):
-    """Whether a + b lies in the range of the type, so that `add` does not wrap."""
+    """Returns whether a + b lies in the range of the type, so that `add` does not wrap."""
 
     name = "tir.add_fits"
     traits = traits_def(Commutative())
@@ -160,14 +162,14 @@ class AddFitsOp(FitsOp):
 
 @irdl_op_definition
 class SubFitsOp(FitsOp):
-    """Whether a − b lies in the range of the type, so that `sub` does not wrap."""
+    """Returns whether a − b lies in the range of the type, so that `sub` does not wrap."""
 
     name = "tir.sub_fits"
 
 
 @irdl_op_definition
 class MulFitsOp(FitsOp):
-    """Whether a · b lies in the range of the type, so that `mul` does not wrap."""
+    """Returns whether a · b lies in the range of the type, so that `mul` does not wrap."""
 
     name = "tir.mul_fits"
     traits = traits_def(Commutative())
@@ -175,7 +177,7 @@ class MulFitsOp(FitsOp):
 
 @irdl_op_definition
 class LikelyOp(SameTypeOp):
-    """The bool `cond`, with the hint that it is usually true."""
+    """Returns the bool `cond`, with the hint that it is usually true."""
 
     name = "tir.likely"
     T: ClassVar = VarConstraint("T", BoolLike)
@@ -186,7 +188,7 @@ class LikelyOp(SameTypeOp):
 
 @irdl_op_definition
 class SelectOp(SameTypeOp):
-    """a where `cond` holds and b elsewhere. Both are already evaluated."""
+    """Returns a where `cond` holds, and b elsewhere. Both are already evaluated."""
 
     name = "tir.select"
     T: ClassVar = VarConstraint("T", ValueOrHandle)

@@ -1,4 +1,4 @@
-"""Math functions on floats. Special values follow C99."""
+"""These ops are math functions on floats. Special values follow C99."""
 
 from dataclasses import dataclass
 
@@ -30,9 +30,9 @@ __all__ = [
 
 @dataclass(frozen=True)
 class WithinUlp(OpTrait):
-    """The result is within `bound` units in the last place of the true one, for every input.
+    """The op's result is within `bound` units in the last place (ULP) of the true one.
 
-    Engines may differ within the bound, so such an op is never folded.
+    The bound holds for every input. Engines may differ within it, so such an op is never folded.
     """
 
     bound: float
@@ -40,49 +40,49 @@ class WithinUlp(OpTrait):
 
 @irdl_op_definition
 class FloorOp(FloatUnaryOp):
-    """x rounded towards −inf."""
+    """Returns x rounded towards −inf."""
 
     name = "tir.floor"
 
 
 @irdl_op_definition
 class CeilOp(FloatUnaryOp):
-    """x rounded towards +inf."""
+    """Returns x rounded towards +inf."""
 
     name = "tir.ceil"
 
 
 @irdl_op_definition
 class TruncOp(FloatUnaryOp):
-    """x rounded towards zero."""
+    """Returns x rounded towards zero."""
 
     name = "tir.trunc"
 
 
 @irdl_op_definition
 class RoundOp(FloatUnaryOp):
-    """x rounded to the nearest integer, with ties to even."""
+    """Returns x rounded to the nearest integer, with ties to even."""
 
     name = "tir.round"
 
 
 @irdl_op_definition
 class SqrtOp(FloatUnaryOp):
-    """The square root, correctly rounded."""
+    """Returns the square root of x, correctly rounded."""
 
     name = "tir.sqrt"
 
 
 @irdl_op_definition
 class FmodOp(FloatBinaryOp):
-    """x − y · trunc(x / y), exact, with the sign of x."""
+    """Returns x − y · trunc(x / y) exactly, with the sign of x."""
 
     name = "tir.fmod"
 
 
 @irdl_op_definition
 class ExpOp(FloatUnaryOp):
-    """e^x."""
+    """Returns e^x."""
 
     name = "tir.exp"
     traits = traits_def(WithinUlp(1))
@@ -90,7 +90,7 @@ class ExpOp(FloatUnaryOp):
 
 @irdl_op_definition
 class Exp2Op(FloatUnaryOp):
-    """2^x."""
+    """Returns 2^x."""
 
     name = "tir.exp2"
     traits = traits_def(WithinUlp(3))
@@ -98,7 +98,7 @@ class Exp2Op(FloatUnaryOp):
 
 @irdl_op_definition
 class LogOp(FloatUnaryOp):
-    """The natural logarithm."""
+    """Returns the natural logarithm of x."""
 
     name = "tir.log"
     traits = traits_def(WithinUlp(1.5))
@@ -106,7 +106,7 @@ class LogOp(FloatUnaryOp):
 
 @irdl_op_definition
 class Log2Op(FloatUnaryOp):
-    """The logarithm to base 2."""
+    """Returns the logarithm of x to base 2."""
 
     name = "tir.log2"
     traits = traits_def(WithinUlp(3))
@@ -114,7 +114,7 @@ class Log2Op(FloatUnaryOp):
 
 @irdl_op_definition
 class PowOp(FloatBinaryOp):
-    """x^y."""
+    """Returns x^y."""
 
     name = "tir.pow"
     traits = traits_def(WithinUlp(1.5))
@@ -122,7 +122,7 @@ class PowOp(FloatBinaryOp):
 
 @irdl_op_definition
 class RsqrtOp(FloatUnaryOp):
-    """1 / sqrt(x)."""
+    """Returns 1 / sqrt(x)."""
 
     name = "tir.rsqrt"
     traits = traits_def(WithinUlp(3))
@@ -130,7 +130,7 @@ class RsqrtOp(FloatUnaryOp):
 
 @irdl_op_definition
 class SinOp(FloatUnaryOp):
-    """The sine of x radians."""
+    """Returns the sine of x radians."""
 
     name = "tir.sin"
     traits = traits_def(WithinUlp(3))
@@ -138,7 +138,7 @@ class SinOp(FloatUnaryOp):
 
 @irdl_op_definition
 class CosOp(FloatUnaryOp):
-    """The cosine of x radians."""
+    """Returns the cosine of x radians."""
 
     name = "tir.cos"
     traits = traits_def(WithinUlp(3))
@@ -146,7 +146,7 @@ class CosOp(FloatUnaryOp):
 
 @irdl_op_definition
 class TanhOp(FloatUnaryOp):
-    """The hyperbolic tangent."""
+    """Returns the hyperbolic tangent of x."""
 
     name = "tir.tanh"
     traits = traits_def(WithinUlp(3))
@@ -154,7 +154,7 @@ class TanhOp(FloatUnaryOp):
 
 @irdl_op_definition
 class SigmoidOp(FloatUnaryOp):
-    """1 / (1 + e^−x)."""
+    """Returns 1 / (1 + e^−x)."""
 
     name = "tir.sigmoid"
     traits = traits_def(WithinUlp(3))
@@ -162,7 +162,7 @@ class SigmoidOp(FloatUnaryOp):
 
 @irdl_op_definition
 class ErfOp(FloatUnaryOp):
-    """The error function."""
+    """Returns the error function of x."""
 
     name = "tir.erf"
     traits = traits_def(WithinUlp(3))

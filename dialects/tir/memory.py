@@ -1,4 +1,4 @@
-"""Addresses, views and per-worker state."""
+"""These ops make addresses, views and per-worker state."""
 
 from typing import ClassVar
 
@@ -47,7 +47,7 @@ __all__ = [
 
 @irdl_op_definition
 class AddressOfOp(BuiltinOp):
-    """The handle of an element. Nothing is loaded or checked."""
+    """Returns the handle of an element. Nothing is loaded or checked."""
 
     name = "tir.address_of"
     buffer = operand_def(AnyBuffer)
@@ -63,7 +63,7 @@ class AddressOfOp(BuiltinOp):
 
 @irdl_op_definition
 class IsNullPtrOp(BuiltinOp):
-    """Whether a handle is null."""
+    """Returns whether a handle is null."""
 
     name = "tir.isnullptr"
     handle = operand_def(Handle)
@@ -90,7 +90,7 @@ class PrefetchOp(BuiltinOp):
 
 @irdl_op_definition
 class AccessPtrOp(BuiltinOp):
-    """The handle of flat element `offset`.
+    """Returns the handle of the element at the flat position `offset`.
 
     It declares that `extent` elements from there are read (`rw_mask` 1), written (2) or both (3).
     """
@@ -108,7 +108,10 @@ class AccessPtrOp(BuiltinOp):
 
 @irdl_op_definition
 class StaticHandleOp(BuiltinOp):
-    """The address of a pointer-sized slot that starts null and lasts between calls, one per op."""
+    """Returns the address of a pointer-sized slot that starts null and lasts between calls.
+
+    Each such op has a slot of its own.
+    """
 
     name = "tir.tvm_static_handle"
     result = result_def(Handle)
@@ -118,7 +121,10 @@ class StaticHandleOp(BuiltinOp):
 
 @irdl_op_definition
 class ContextIdOp(BuiltinOp):
-    """A number that differs between workers that run at once; 0 outside a parallel loop."""
+    """Returns a number that differs between workers that run at once.
+
+    Outside a parallel loop it returns 0.
+    """
 
     name = "tir.tvm_context_id"
     result = result_def(I32)
@@ -128,10 +134,10 @@ class ContextIdOp(BuiltinOp):
 
 @irdl_op_definition
 class ThreadContextOp(TirOp):
-    """The handle that its region yields, computed once per worker of the parallel loop around it.
+    """Returns the handle that its region yields, computed once per worker.
 
-    Outside such a loop it is computed once per call. The region uses no value defined inside the
-    loops around it, and does not nest.
+    The workers are those of the parallel loop around it. Outside such a loop it is computed once
+    per call. The region uses no value defined inside the loops around it, and does not nest.
     """
 
     name = "tir.tvm_thread_context"
@@ -141,12 +147,14 @@ class ThreadContextOp(TirOp):
     assembly_format = "$body attr-dict"
 
     def verify_(self) -> None:
+        from xdsl.dialects import scf  # It is slow to import, and few programs have this op.
+
         verify_region(self.body, "region", takes=[], yields=[handle])
         outermost_loop: Operation = self
         parent = self.parent_op()
         while parent is not None:
             verify_that(not isinstance(parent, ThreadContextOp), "it cannot stand inside another")
-            if isinstance(parent, ForOp | ReduceOp) or parent.name in ("scf.for", "scf.while"):
+            if isinstance(parent, ForOp | ReduceOp | scf.ForOp | scf.WhileOp):
                 outermost_loop = parent
             parent = parent.parent_op()
         for op in self.body.walk():
@@ -171,7 +179,7 @@ class TupleOp(BuiltinOp):
 
 @irdl_op_definition
 class StringOp(TirOp):
-    """A constant C string."""
+    """Returns a constant C string."""
 
     name = "tir.string"
     value = prop_def(Text)
@@ -182,7 +190,7 @@ class StringOp(TirOp):
 
 @irdl_op_definition
 class DeclBufferOp(BuiltinOp):
-    """A memref that views the memory at a handle. `sizes` gives its dynamic extents.
+    """Returns a memref that views the memory at a handle. `sizes` gives its dynamic extents.
 
     A negative size counts as 0, and one past 2^48 as 2^48.
     """

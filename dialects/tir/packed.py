@@ -1,4 +1,4 @@
-"""Packed functions, in tvm-ffi's calling convention and global registry."""
+"""These ops call packed functions, in tvm-ffi's calling convention and global registry."""
 
 from abc import ABC
 from typing import ClassVar
@@ -75,6 +75,8 @@ def _verify_traced(op: TirOp) -> None:
 
 
 class PackedCallOp(TirOp, ABC):
+    """An op that packs its operands into tagged values, and calls a registered function."""
+
     args = var_operand_def(Packable)
     callee = prop_def(Name)
     traits = traits_def(Opaque())
@@ -82,6 +84,7 @@ class PackedCallOp(TirOp, ABC):
 
     @staticmethod
     def tag_of(operand: SSAValue) -> Tag:
+        """Returns the type index with which `operand` is packed."""
         return Tag.DLTENSOR if isinstance(operand.owner, StackMakeArrayOp) else tag_of(operand.type)
 
 
@@ -99,9 +102,10 @@ class CallPackedOp(PackedCallOp):
 
 @irdl_op_definition
 class CallTracePackedOp(PackedCallOp):
-    """Passes every operand to a registered function, and gives its value or else the last operand.
+    """Passes every operand to a registered function, and returns that function's value.
 
-    `"tvm.default_trace_action"` prints the operands.
+    If the function returns none, the result is the last operand. `"tvm.default_trace_action"`
+    prints the operands.
     """
 
     name = "tir.tvm_call_trace_packed"
@@ -114,7 +118,7 @@ class CallTracePackedOp(PackedCallOp):
 
 @irdl_op_definition
 class StackMakeShapeOp(BuiltinOp):
-    """The handle of its operands as an `int64[]`."""
+    """Returns the handle of an `int64[]` that holds its operands."""
 
     name = "tir.tvm_stack_make_shape"
     extents = var_operand_def(AnyInt)
@@ -124,7 +128,7 @@ class StackMakeShapeOp(BuiltinOp):
 
 @irdl_op_definition
 class StackMakeArrayOp(BuiltinOp):
-    """The handle of a DLTensor, which a packed call passes as a tensor.
+    """Returns the handle of a DLTensor, which a packed call passes as a tensor.
 
     Null strides mean a compact layout.
     """
@@ -144,7 +148,7 @@ class StackMakeArrayOp(BuiltinOp):
 
 @irdl_op_definition
 class StackAllocaOp(BuiltinOp):
-    """The handle of `count` slots that last until the function returns.
+    """Returns the handle of `count` slots that last until the function returns.
 
     A `"shape"` slot is an int64, an `"array"` a DLTensor and a `"tvm_ffi_any"` a tagged value.
     Each time that one call of the function runs this op, it gives the same slots, zeroed.
@@ -164,11 +168,12 @@ class StackAllocaOp(BuiltinOp):
 
 @irdl_op_definition
 class StructGetOp(BuiltinOp):
-    """A field of struct number `index` at a handle.
+    """Returns a field of struct number `index` at a handle.
 
-    DLTensor: 0 its address, 1 data, 2 shape, 3 strides (handles), 4 ndim (i32), 5 type code,
-    6 bits (ui8), 7 lanes (ui16), 8 byte offset (ui64), 9 device id, 10 device type (i32).
-    Tagged value: 13 type index, 14 padding (i32), 15 payload (i64, f64, handle or string).
+    A DLTensor's fields are 0 its address, 1 data, 2 shape, 3 strides (handles), 4 ndim (i32), 5
+    type code, 6 bits (ui8), 7 lanes (ui16), 8 byte offset (ui64), 9 device id and 10 device type
+    (i32). A tagged value's are 13 type index, 14 padding (i32) and 15 payload (i64, f64, handle or
+    string).
     """
 
     name = "tir.tvm_struct_get"
@@ -200,6 +205,8 @@ class StructSetOp(BuiltinOp):
 
 
 class LoweredCallOp(BuiltinOp, ABC):
+    """An op that calls a registered function with arguments that are already packed."""
+
     callee = prop_def(Name)
     begin = prop_def(i32_between(0))
     end = prop_def(i32_between(0))
@@ -231,7 +238,10 @@ class CallPackedLoweredOp(LoweredCallOp):
 
 @irdl_op_definition
 class CallTracePackedLoweredOp(LoweredCallOp):
-    """`tir.tvm_call_packed_lowered` for a trace: it gives the callee's value, or else `traced`."""
+    """Calls as `tir.tvm_call_packed_lowered` does, for a trace.
+
+    It returns the callee's value, or `traced` if the callee returns none.
+    """
 
     name = "tir.tvm_call_trace_packed_lowered"
     stack = operand_def(Handle)

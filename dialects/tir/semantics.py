@@ -35,14 +35,19 @@ def _divide_floats(a: float, b: float) -> float:
 
 
 def _minimum(a: float, b: float) -> float:
-    return a + b if math.isnan(a) or math.isnan(b) else min(a, b, key=_with_signed_zero)
+    if math.isnan(a) or math.isnan(b):
+        return a + b  # The sum is a NaN too.
+    return min(a, b, key=_with_signed_zero)
 
 
 def _maximum(a: float, b: float) -> float:
-    return a + b if math.isnan(a) or math.isnan(b) else max(a, b, key=_with_signed_zero)
+    if math.isnan(a) or math.isnan(b):
+        return a + b  # The sum is a NaN too.
+    return max(a, b, key=_with_signed_zero)
 
 
 def _with_signed_zero(x: float) -> tuple[float, float]:
+    """Returns a sort key under which −0 comes before +0."""
     return x, math.copysign(1, x)
 
 
@@ -51,8 +56,9 @@ def _fma(a: float, b: float, c: float) -> float | Fraction:
         return a * b + c
     if not math.isfinite(c):
         return c
-    # An exact zero has the sign that plain arithmetic gives it, which is then exact too.
-    return Fraction(a) * Fraction(b) + Fraction(c) or a * b + c
+    exact = Fraction(a) * Fraction(b) + Fraction(c)
+    # A fraction has no signed zero. Float arithmetic gives the right one, and is then exact too.
+    return exact if exact != 0 else a * b + c
 
 
 def _q_multiply_shift(x: int, y: int, q: int, s: int) -> int:
@@ -62,11 +68,12 @@ def _q_multiply_shift(x: int, y: int, q: int, s: int) -> int:
 
 
 def _to_integer(direction: Callable[[float], int]) -> Callable[[float], float]:
+    """Returns a rounding function that keeps the sign of a zero, infinities and NaNs."""
     return lambda x: math.copysign(direction(x), x) if math.isfinite(x) else x
 
 
 def _total(function: Callable[..., float]) -> Callable[..., float]:
-    """Python raises where C99 gives NaN or overflows to infinity."""
+    """Makes a function return NaN or infinity, as in C99, where Python's would raise."""
 
     def total(*operands: float) -> float:
         try:
@@ -87,9 +94,10 @@ def _pow(x: float, y: float) -> float:
     magnitude = INF if x == 0 and y < 0 else _total(math.pow)(abs(x), y)
     if math.isnan(y):
         return 1.0 if x == 1 else NAN
-    if y % 2 == 1:
+    if y % 2 == 1:  # An odd power keeps the sign.
         return math.copysign(magnitude, x)
-    return NAN if -INF < x < 0 and math.isfinite(y) and y % 1 else magnitude
+    is_fractional = math.isfinite(y) and y % 1 != 0
+    return NAN if is_fractional and -INF < x < 0 else magnitude
 
 
 def _sigmoid(x: float) -> float:
@@ -162,9 +170,11 @@ _MUST_FIT: Meanings = {
     logic.SubFitsOp: operator.sub,
     logic.MulFitsOp: operator.mul,
 }
+"""Maps each test for overflow to the arithmetic that it tests."""
 
 
 def cast(x: Number, target: Scalar) -> Number:
+    """Returns `x` converted to the type `target`, as `tir.cast` converts one lane."""
     if target.is_bool:
         return x != 0
     if target.is_float:
@@ -175,7 +185,7 @@ def cast(x: Number, target: Scalar) -> Number:
 
 
 def lane_function(op: type[Operation], operand: Scalar, result: Scalar) -> Callable[..., Number]:
-    """What an op that works lane by lane does to one lane."""
+    """Returns the function that an op which works lane by lane applies to one lane."""
     if op is conversions.CastOp:
         return lambda x: cast(x, result)
     if op is bits.PopcountOp:
@@ -209,7 +219,7 @@ def _dot_add(total: Sequence[int], a: Sequence[int], b: Sequence[int], scalar: S
 
 
 def meaning(op: type[Operation], operand: Attribute, result: Attribute) -> Callable[..., Value]:
-    """What a `ValueOp` computes, given the types of its first operand and of its result."""
+    """Returns the function that a `ValueOp` computes. `operand` is its first operand's type."""
     lanes = lanes_of(result) if is_value(result) else None
     count = lanes or 1
     match op:
@@ -236,9 +246,10 @@ def meaning(op: type[Operation], operand: Attribute, result: Attribute) -> Calla
 
 
 def reduction_identity(kind: str, scalar: Scalar) -> Number:
-    """What a `tir.reduce` gives over an empty range."""
+    """Returns the result of a `tir.reduce` over an empty range."""
     return {"sum": cast(0, scalar), "max": scalar.lowest, "min": scalar.highest}[kind]
 
 
 def lanewise(function: Callable[..., Number], lanes: int | None) -> Callable[..., Value]:
+    """Returns `function` extended to vectors, or as it is if `lanes` is None."""
     return function if lanes is None else lambda *vectors: tuple(map(function, *vectors))

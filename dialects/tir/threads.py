@@ -1,4 +1,4 @@
-"""Barriers, shuffles and reductions between the threads of a launch."""
+"""These ops are barriers, shuffles and reductions between the threads of a launch."""
 
 from abc import ABC
 from typing import Any, ClassVar
@@ -37,12 +37,14 @@ __all__ = [
 
 
 class ThreadOp(BuiltinOp, ABC):
+    """An op that the threads of a launch run together. No pass may move, merge or remove it."""
+
     traits = traits_def(Opaque(), InsideLaunch())
 
 
 @irdl_op_definition
 class StorageSyncOp(ThreadOp):
-    """A barrier and fence for the `"warp"`, the block (`"shared"`) or the grid (`"global"`).
+    """Acts as a barrier and fence for the `"warp"`, block (`"shared"`) or grid (`"global"`).
 
     Every thread of the scope must reach this same op.
     """
@@ -70,7 +72,7 @@ class GlobalBarrierKinitOp(ThreadOp):
 
 
 class ShuffleOp(ThreadOp, ABC):
-    """Reads `value` from another lane of the warp, within groups of `width` lanes."""
+    """An op that reads `value` from another lane of the warp, within groups of `width` lanes."""
 
     T: ClassVar = VarConstraint("T", ValueLike)
     mask = operand_def(UI32)
@@ -91,7 +93,7 @@ class ShuffleOp(ThreadOp, ABC):
 
 @irdl_op_definition
 class WarpShuffleOp(ShuffleOp):
-    """`value` as held by lane n mod `width` of the caller's group of `width` lanes.
+    """Returns `value` as held by lane n mod `width` of the caller's group of `width` lanes.
 
     Only n's low five bits count. The caller is in `mask`, and every lane in it makes the same
     call. Reading any other lane gives an unspecified value.
@@ -102,21 +104,27 @@ class WarpShuffleOp(ShuffleOp):
 
 @irdl_op_definition
 class WarpShuffleUpOp(ShuffleOp):
-    """`value` as held n lanes below the caller, or its own if that is outside its group."""
+    """Returns `value` as held n lanes below the caller.
+
+    If that lane is outside the caller's group, the caller gets its own value.
+    """
 
     name = "tir.tvm_warp_shuffle_up"
 
 
 @irdl_op_definition
 class WarpShuffleDownOp(ShuffleOp):
-    """`value` as held n lanes above the caller, or its own if that is outside its group."""
+    """Returns `value` as held n lanes above the caller.
+
+    If that lane is outside the caller's group, the caller gets its own value.
+    """
 
     name = "tir.tvm_warp_shuffle_down"
 
 
 @irdl_op_definition
 class WarpActiveMaskOp(ThreadOp):
-    """A bit for each lane of the warp that is running here together with the caller."""
+    """Returns a bit for each lane of the warp that is running here together with the caller."""
 
     name = "tir.tvm_warp_activemask"
     result = result_def(UI32)

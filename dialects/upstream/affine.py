@@ -37,7 +37,7 @@ from xdsl.parser.affine_parser import AffineParser
 from xdsl.traits import Pure
 
 from ..types import element_type
-from .syntax import arrow_types, body, colon_type, indices
+from .syntax import parse_arrow_types, parse_body, parse_colon_type, parse_indices
 
 
 @irdl_op_definition
@@ -53,7 +53,7 @@ REDUCTIONS = (
     *("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu"),
     *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
 )
-"""The generic form gives a reduction by its position here."""
+"""The kinds of reduction. The generic form refers to one by its position here."""
 
 
 @irdl_op_definition
@@ -92,9 +92,9 @@ class LinearizeIndexOp(IRDLOperation):
     traits = traits_def(Pure())
 
 
-def _dims_and_symbols(parser: Parser) -> list[SSAValue]:
-    """`(%i, %j)[%n]`"""
-    dims = indices(parser, parser.Delimiter.PAREN)
+def _parse_dims_and_symbols(parser: Parser) -> list[SSAValue]:
+    """Parses `(%i, %j)[%n]`."""
+    dims = parse_indices(parser, parser.Delimiter.PAREN)
     symbols = parser.parse_optional_comma_separated_list(
         parser.Delimiter.SQUARE, lambda: parser.parse_operand(IndexType())
     )
@@ -118,27 +118,32 @@ class _MapReader:
         return None if value is None else AffineExpr.dimension(dims.setdefault(value, len(dims)))
 
     def expression(self) -> None:
+        """Parses one expression, and appends it to the map's results."""
         inner = AffineParser(self._parser._parser_state)
         self._results.append(inner._parse_affine_expr(self._variable))
 
     def finish(self) -> tuple[AffineMapAttr, list[SSAValue]]:
+        """Returns the map and its operands, with the dims before the symbols."""
         map = AffineMap(len(self._dims), len(self._symbols), tuple(self._results))
         return AffineMapAttr(map), [*self._dims, *self._symbols]
 
 
-def _subscripts(parser: Parser) -> tuple[AffineMapAttr, list[SSAValue]]:
-    """`[%i + 1, symbol(%n) - %j]`"""
+def _parse_subscripts(parser: Parser) -> tuple[AffineMapAttr, list[SSAValue]]:
+    """Parses `[%i + 1, symbol(%n) - %j]`."""
     reader = _MapReader(parser)
     parser.parse_comma_separated_list(parser.Delimiter.SQUARE, reader.expression)
     return reader.finish()
 
 
-def _access(parser: Parser, op: type[Operation]) -> Operation:
-    stored = parser.parse_unresolved_operand() if op.name.endswith("store") else None
-    if stored:
+def _parse_access(parser: Parser, op: type[Operation]) -> Operation:
+    stored = None
+    if issubclass(op, affine.StoreOp | affine.VectorStoreOp):
+        stored = parser.parse_unresolved_operand()
         parser.parse_punctuation(",")
-    buffer, (map, inputs) = parser.parse_unresolved_operand(), _subscripts(parser)
-    attributes, type = parser.parse_optional_attr_dict(), colon_type(parser)
+    buffer = parser.parse_unresolved_operand()
+    map, inputs = _parse_subscripts(parser)
+    attributes = parser.parse_optional_attr_dict()
+    type = parse_colon_type(parser)
     value = parser.parse_type() if parser.parse_optional_punctuation(",") else element_type(type)
     values = [parser.resolve_operand(buffer, type), *inputs]
     return op.create(
@@ -149,19 +154,23 @@ def _access(parser: Parser, op: type[Operation]) -> Operation:
     )
 
 
-def _max(parser: Parser, op: type[Operation]) -> Operation:
+def _parse_max(parser: Parser, op: type[Operation]) -> Operation:
     return op.create(
         properties={"map": parser.parse_attribute()},
-        operands=_dims_and_symbols(parser),
+        operands=_parse_dims_and_symbols(parser),
         attributes=parser.parse_optional_attr_dict(),
         result_types=[IndexType()],
     )
 
 
-def _if(parser: Parser, op: type[Operation]) -> Operation:
-    condition, values = parser.parse_attribute(), _dims_and_symbols(parser)
-    types, then = arrow_types(parser), body(parser, affine.YieldOp)
-    otherwise = body(parser, affine.YieldOp) if parser.parse_optional_keyword("else") else Region()
+def _parse_if(parser: Parser, op: type[Operation]) -> Operation:
+    condition = parser.parse_attribute()
+    values = _parse_dims_and_symbols(parser)
+    types = parse_arrow_types(parser)
+    then = parse_body(parser, affine.YieldOp)
+    otherwise = (
+        parse_body(parser, affine.YieldOp) if parser.parse_optional_keyword("else") else Region()
+    )
     return op.create(
         operands=values,
         result_types=types,
@@ -171,8 +180,10 @@ def _if(parser: Parser, op: type[Operation]) -> Operation:
     )
 
 
-def _bounds(parser: Parser, side: str, extreme: str) -> tuple[dict[str, Attribute], list[SSAValue]]:
-    """`(0, max(%i, 2))`"""
+def _parse_bounds(
+    parser: Parser, side: str, extreme: str
+) -> tuple[dict[str, Attribute], list[SSAValue]]:
+    """Parses the lower or upper bounds of an `affine.parallel`, such as `(0, max(%i, 2))`."""
     reader = _MapReader(parser)
 
     def group() -> int:
@@ -187,21 +198,22 @@ def _bounds(parser: Parser, side: str, extreme: str) -> tuple[dict[str, Attribut
     return {f"{side}BoundsMap": map, f"{side}BoundsGroups": groups}, inputs
 
 
-def _parallel(parser: Parser, op: type[Operation]) -> Operation:
+def _parse_parallel(parser: Parser, op: type[Operation]) -> Operation:
     def listed(item: Callable[[], Any]) -> list[Any]:
         return parser.parse_comma_separated_list(parser.Delimiter.PAREN, item)
 
     def reduction() -> int:
-        start, kind = parser.pos, parser.parse_str_literal()
+        start = parser.pos
+        kind = parser.parse_str_literal()
         if kind not in REDUCTIONS:
             parser.raise_error(f"expected one of {', '.join(REDUCTIONS)}", start)
         return REDUCTIONS.index(kind)
 
     variables = listed(lambda: parser.parse_argument(expect_type=False).resolve(IndexType()))
     parser.parse_punctuation("=")
-    lower, lower_inputs = _bounds(parser, "lower", "max")
+    lower, lower_inputs = _parse_bounds(parser, "lower", "max")
     parser.parse_keyword("to")
-    upper, upper_inputs = _bounds(parser, "upper", "min")
+    upper, upper_inputs = _parse_bounds(parser, "upper", "min")
     has_steps = parser.parse_optional_keyword("step")
     steps = listed(parser.parse_integer) if has_steps else [1] * len(variables)
     kinds = listed(reduction) if parser.parse_optional_keyword("reduce") else []
@@ -209,15 +221,15 @@ def _parallel(parser: Parser, op: type[Operation]) -> Operation:
     numbers = {key: ArrayAttr(IntegerAttr(x, i64) for x in items) for key, items in lists.items()}
     return op.create(
         operands=[*lower_inputs, *upper_inputs],
-        result_types=arrow_types(parser),
+        result_types=parse_arrow_types(parser),
         properties={**lower, **upper, **numbers},
-        regions=[body(parser, affine.YieldOp, variables)],
+        regions=[parse_body(parser, affine.YieldOp, variables)],
         attributes=parser.parse_optional_attr_dict(),
     )
 
 
-def _basis(parser: Parser, keyword: str) -> tuple[dict[str, Attribute], list[SSAValue]]:
-    """`into (4, %n)`"""
+def _parse_basis(parser: Parser, keyword: str) -> tuple[dict[str, Attribute], list[SSAValue]]:
+    """Parses `into (4, %n)` or `by (4, %n)`."""
     parser.parse_keyword(keyword)
     items = parser.parse_comma_separated_list(
         parser.Delimiter.PAREN,
@@ -228,8 +240,9 @@ def _basis(parser: Parser, keyword: str) -> tuple[dict[str, Attribute], list[SSA
     return {"static_basis": DenseArrayBase.from_list(i64, static)}, dynamic
 
 
-def _delinearize(parser: Parser, op: type[Operation]) -> Operation:
-    linear, (properties, dynamic) = parser.parse_operand(IndexType()), _basis(parser, "into")
+def _parse_delinearize(parser: Parser, op: type[Operation]) -> Operation:
+    linear = parser.parse_operand(IndexType())
+    properties, dynamic = _parse_basis(parser, "into")
     attributes = parser.parse_optional_attr_dict()
     parser.parse_punctuation(":")
     return op.create(
@@ -240,24 +253,27 @@ def _delinearize(parser: Parser, op: type[Operation]) -> Operation:
     )
 
 
-def _linearize(parser: Parser, op: type[LinearizeIndexOp]) -> Operation:
+def _parse_linearize(parser: Parser, op: type[LinearizeIndexOp]) -> Operation:
     flags = {"disjoint": UnitAttr()} if parser.parse_optional_keyword("disjoint") else {}
-    position, (properties, dynamic) = indices(parser, parser.Delimiter.SQUARE), _basis(parser, "by")
+    position = parse_indices(parser, parser.Delimiter.SQUARE)
+    properties, dynamic = _parse_basis(parser, "by")
     return op.build(
         operands=[position, dynamic],
         properties={**properties, **flags},
         attributes=parser.parse_optional_attr_dict(),
-        result_types=[colon_type(parser)],
+        result_types=[parse_colon_type(parser)],
     )
 
 
 AFFINE = Dialect("affine", [DelinearizeIndexOp, LinearizeIndexOp, MaxOp, ParallelOp])
 
 SYNTAX = {
-    **{f"affine.{name}": _access for name in ("load", "store", "vector_load", "vector_store")},
-    "affine.if": _if,
-    "affine.delinearize_index": _delinearize,
-    "affine.linearize_index": _linearize,
-    "affine.max": _max,
-    "affine.parallel": _parallel,
+    **{
+        f"affine.{name}": _parse_access for name in ("load", "store", "vector_load", "vector_store")
+    },
+    "affine.if": _parse_if,
+    "affine.delinearize_index": _parse_delinearize,
+    "affine.linearize_index": _parse_linearize,
+    "affine.max": _parse_max,
+    "affine.parallel": _parse_parallel,
 }

@@ -24,6 +24,7 @@ MAX_LISTED = 100
 _HEX = re.compile(r"0[xX](?: *[0-9A-Fa-f]{2})*+ *")
 
 _DIGIT_OF_BYTE = b"0" + b"1" * 255
+"""A table for `bytes.translate`, which turns a zero into "0" and any other byte into "1"."""
 
 
 def parse_dense(parser: AttrParser, type: Any = None) -> DenseIntOrFPElementsAttr:
@@ -75,7 +76,7 @@ def _pack_float(parser: AttrParser, element: Any, scalar: Scalar) -> bytes:
 
 
 def from_hex(text: str, type: Any) -> DenseIntOrFPElementsAttr:
-    """The attribute whose elements are all in `text`, or all equal to the one that is."""
+    """Returns the attribute that a hex string spells. It holds every element, or one to repeat."""
     if not _HEX.fullmatch(text):
         raise ValueError("the string of a dense attribute must be 0x and then pairs of hex digits")
     data, element, count = bytes.fromhex(text[2:]), type.element_type, math.prod(type.get_shape())
@@ -87,16 +88,17 @@ def from_hex(text: str, type: Any) -> DenseIntOrFPElementsAttr:
             needed = f"{size * count} bytes, or {size} to repeat"
             raise ValueError(f"{type} takes {needed}, but the hex string has {len(data)}")
         repeats = count if len(data) == size else 1
-        data = (_unpack_odd_ints(data, element) if _is_odd_int(element) else data) * repeats
+        data = (_unpack_padded_ints(data, element) if _is_padded_int(element) else data) * repeats
     return DenseIntOrFPElementsAttr(type, BytesAttr(data))
 
 
 def to_hex(attribute: DenseIntOrFPElementsAttr[Any]) -> str:
+    """Returns the hex string that MLIR would print for `attribute`, without its quotes."""
     element, data = attribute.get_element_type(), attribute.data.data
     if _is_bool(element):
         bits = int(data.translate(_DIGIT_OF_BYTE)[::-1], 2)
         data = bits.to_bytes((len(data) + 7) // 8, "little")
-    elif _is_odd_int(element):
+    elif _is_padded_int(element):
         size, modulus = _bytes_in_text(element), 1 << element.bitwidth
         data = b"".join((n % modulus).to_bytes(size, "little") for n in attribute.get_values())
     return f"0x{data.hex().upper()}"
@@ -106,13 +108,13 @@ def _is_bool(element: Any) -> bool:
     return isinstance(element, IntegerType) and element.bitwidth == 1
 
 
-def _is_odd_int(element: Any) -> bool:
-    """Whether xDSL stores it in more bits than it has, as it does an i4 or an i24."""
+def _is_padded_int(element: Any) -> bool:
+    """Returns whether xDSL stores `element` in more bits than it has, as it does an i4 or i24."""
     return isinstance(element, IntegerType) and element.bitwidth != 8 * element.compile_time_size
 
 
 def _bytes_in_text(element: Any) -> int:
-    return (element.bitwidth + 7) // 8 if _is_odd_int(element) else element.compile_time_size
+    return (element.bitwidth + 7) // 8 if _is_padded_int(element) else element.compile_time_size
 
 
 def _unpack_bools(data: bytes, count: int, type: Any) -> bytes:
@@ -126,11 +128,11 @@ def _unpack_bools(data: bytes, count: int, type: Any) -> bytes:
     else:
         needed = f"{packed_size} bytes, with a bit for each element"
         raise ValueError(f"{type} takes {needed}, but the hex string has {len(data)}")
-    false_and_true = _unpack_odd_ints(b"\x00\x01", type.element_type)
+    false_and_true = _unpack_padded_ints(b"\x00\x01", type.element_type)
     return digits.translate(bytes.maketrans(b"01", false_and_true))
 
 
-def _unpack_odd_ints(data: bytes, element: IntegerType) -> bytes:
+def _unpack_padded_ints(data: bytes, element: IntegerType) -> bytes:
     size, modulus = _bytes_in_text(element), 1 << element.bitwidth
     lowest = 0 if element.signedness.data == Signedness.UNSIGNED else -modulus // 2
     words = (int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size))

@@ -15,26 +15,26 @@ def _successors(block: Block) -> Sequence[Block]:
 
 
 def reverse_postorder(region: Region) -> list[Block]:
-    """The blocks that can be reached, each after all that dominate it."""
+    """Returns the blocks that can be reached, each after all the blocks that dominate it."""
     if region.first_block is None:
         return []
     finished: list[Block] = []
-    seen, stack = (
-        {region.first_block},
-        [(region.first_block, iter(_successors(region.first_block)))],
-    )
+    seen = {region.first_block}
+    stack = [(region.first_block, iter(_successors(region.first_block)))]
     while stack:
         block, successors = stack[-1]
-        if (successor := next((b for b in successors if b not in seen), None)) is None:
+        successor = next(successors, None)
+        if successor is None:
             finished.append(block)
             stack.pop()
-        else:
+        elif successor not in seen:
             seen.add(successor)
             stack.append((successor, iter(_successors(successor))))
     return finished[::-1]
 
 
 def _immediate_dominators(order: Sequence[Block]) -> dict[Block, Block]:
+    """Maps each block to its immediate dominator, given the blocks in reverse postorder."""
     rank = {block: position for position, block in enumerate(order)}
     predecessors: dict[Block, list[Block]] = defaultdict(list)
     for block in order:
@@ -58,7 +58,7 @@ def _immediate_dominators(order: Sequence[Block]) -> dict[Block, Block]:
 
 
 def walk_dominator_tree(region: Region) -> Iterator[tuple[Block, list[Block]]]:
-    """Each block in preorder, with the blocks whose subtrees ended just before it.
+    """Yields each block in preorder, with the blocks whose subtrees ended just before it.
 
     A block that cannot be reached counts as dominated by the block written before it.
     """

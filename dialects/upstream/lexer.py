@@ -14,6 +14,8 @@ _OPEN_STRING = re.compile(r'"(?:[^"\\\n\v\f]++|\\(?:["nt\\]|[0-9A-Fa-f]{2}))*+')
 
 
 class Lexer(MLIRLexer):
+    """Lexes a string in linear time, and takes it for text whenever it is valid UTF-8."""
+
     def _lex_string_literal(self, start_pos: int) -> MLIRToken:
         text, match = self.input.content, _OPEN_STRING.match(self.input.content, start_pos)
         end = match.end() if match else start_pos

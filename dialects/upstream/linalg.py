@@ -1,4 +1,4 @@
-"""linalg's named ops, and the short forms of `map` and `reduce`, whose body is one op.
+"""The named ops of linalg, and the short forms of `map` and `reduce`, whose body is one op.
 
 xDSL has few named ops, and their hidden bodies leave out the casts between element types.
 """
@@ -34,8 +34,8 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 
 from ..diagnostics import verify_that
-from .linalg_formulas import CONTRACTIONS, ELEMENTWISE, POOLINGS, Body, maps_of
-from .syntax import KeywordAttr, arrow_types, operands
+from .linalg_formulas import CONTRACTIONS, ELEMENTWISE, POOLINGS, BodyBuilder, maps_of
+from .syntax import KeywordAttr, parse_arrow_types, parse_operands
 
 
 @irdl_attr_definition
@@ -45,6 +45,7 @@ class TypeFnAttr(KeywordAttr):
 
 
 _KINDS = {x: x for x in ELEMENTWISE} | {"max_signed": "max", "min_signed": "min"}
+"""Maps each kind of `linalg.elementwise` to the name of its formula."""
 
 
 @irdl_attr_definition
@@ -57,11 +58,12 @@ _SUBSCRIPTS = CONTRACTIONS | POOLINGS
 
 
 def _elementwise_maps(values: Sequence[SSAValue]) -> ArrayAttr[AffineMapAttr]:
-    """Each buffer is read at the same position, and a scalar everywhere."""
+    """Returns maps that read each buffer at the same position, and a scalar everywhere."""
     types = [value.type for value in values]
     rank = max((type.get_num_dims() for type in types if isinstance(type, ShapedType)), default=0)
-    maps = (AffineMap.identity(rank), AffineMap(rank, 0, ()))
-    return ArrayAttr(AffineMapAttr(maps[not isinstance(type, ShapedType)]) for type in types)
+    of_buffer = AffineMapAttr(AffineMap.identity(rank))
+    of_scalar = AffineMapAttr(AffineMap(rank, 0, ()))
+    return ArrayAttr(of_buffer if isinstance(type, ShapedType) else of_scalar for type in types)
 
 
 class NamedOp(LinalgStructuredOperation, ABC):
@@ -76,10 +78,11 @@ class NamedOp(LinalgStructuredOperation, ABC):
 
     @property
     def is_beyond_xdsl(self) -> bool:
-        """xDSL's class would hold such maps, but leave them out when it prints."""
-        return self.name == "linalg.matmul" and self.get_indexing_maps() != self._usual_maps()
+        """Whether the op has maps that xDSL's class would hold, but leave out when it prints."""
+        return self.name == "linalg.matmul" and self.get_indexing_maps() != self._default_maps()
 
-    def _usual_maps(self) -> ArrayAttr[AffineMapAttr]:
+    def _default_maps(self) -> ArrayAttr[AffineMapAttr]:
+        """Returns the indexing maps that the op's name stands for."""
         if subscripts := _SUBSCRIPTS.get(self.name.removeprefix("linalg.")):
             count = subscripts.count("+")
             steps = [x.get_values() if x else (1,) * count for x in (self.strides, self.dilations)]
@@ -90,7 +93,7 @@ class NamedOp(LinalgStructuredOperation, ABC):
         return _elementwise_maps(self.operands)
 
     def get_indexing_maps(self) -> ArrayAttr[AffineMapAttr]:
-        return self.indexing_maps or self._usual_maps()
+        return self.indexing_maps or self._default_maps()
 
     def get_iterator_types(self) -> ArrayAttr[IteratorTypeAttr]:
         written = self.get_indexing_maps().data[-1].data.used_dims()
@@ -108,30 +111,31 @@ class MapOp(IRDLOperation):
     mapper = region_def("single_block")
 
 
-def _group(parser: Parser, keyword: str) -> list[SSAValue]:
-    """`ins(%a, %b : f32, memref<4xf32>)`, or nothing."""
+def _parse_group(parser: Parser, keyword: str) -> list[SSAValue]:
+    """Parses `ins(%a, %b : f32, memref<4xf32>)` or the like for `outs`, if it is there."""
     start = parser.pos
     if not parser.parse_optional_keyword(keyword):
         return []
     with parser.in_parens():
-        given = operands(parser)
+        given = parse_operands(parser)
         parser.parse_punctuation(":")
         types = parser.parse_comma_separated_list(parser.Delimiter.NONE, parser.parse_type)
     return list(parser.resolve_operands(given, types, start))
 
 
-def _elements(values: Sequence[SSAValue]) -> list[Attribute]:
+def _element_types(values: Sequence[SSAValue]) -> list[Attribute]:
     return [getattr(value.type, "element_type", value.type) for value in values]
 
 
-def _named(parser: Parser, op: type[NamedOp]) -> Operation:
+def _parse_named(parser: Parser, op: type[NamedOp]) -> Operation:
     start, attributes = parser.pos, dict[str, Any]()
     for key in ("kind", "indexing_maps"):
         if parser.parse_optional_keyword(key):
             parser.parse_punctuation("=")
             attributes[key] = parser.parse_attribute()
     attributes |= parser.parse_optional_attr_dict()
-    inputs, outputs = _group(parser, "ins"), _group(parser, "outs")
+    inputs = _parse_group(parser, "ins")
+    outputs = _parse_group(parser, "outs")
     attributes |= parser.parse_optional_attr_dict()
     names = [key for key in op.get_irdl_definition().properties if key in attributes]
     properties = {key: attributes.pop(key) for key in names}
@@ -141,26 +145,30 @@ def _named(parser: Parser, op: type[NamedOp]) -> Operation:
             parser.raise_error(f"{op.name}: expected kind=#linalg.elementwise_kind<...>", start)
         formula = _KINDS[kind.data]
         properties.setdefault("indexing_maps", _elementwise_maps([*inputs, *outputs]))
-    if (len(inputs), len(outputs)) != (count := ELEMENTWISE.get(formula, 2), 1):
+    count = ELEMENTWISE.get(formula, 2)
+    if len(inputs) != count or len(outputs) != 1:
         parser.raise_error(f"{op.name}: it takes {count} of ins and 1 of outs", start)
     signed = properties.get("cast") != TypeFnAttr("cast_unsigned")
+    builder = BodyBuilder(_element_types([*inputs, *outputs]), parser.ctx.get_op, signed)
     return op.build(
         operands=[inputs, outputs],
-        result_types=[arrow_types(parser)],
+        result_types=[parse_arrow_types(parser)],
         properties=properties,
         attributes=attributes,
-        regions=[Body(_elements([*inputs, *outputs]), parser.ctx.get_op, signed).of(formula)],
+        regions=[builder.build(formula)],
     )
 
 
-def _map_or_reduce(parser: Parser, op: type[Operation]) -> Operation:
-    """`{ arith.addf } ins(...) outs(...) dimensions = [1]`, or the same with a region after it."""
-    combiner, flags, reduces = None, {}, op is not MapOp
+def _parse_map_or_reduce(parser: Parser, op: type[Operation]) -> Operation:
+    """Parses `{ arith.addf } ins(...) outs(...) dimensions = [1]`, or the form with a region."""
+    reduces = op is not MapOp
+    combiner, flags = None, {}
     if parser.parse_optional_punctuation("{"):
         combiner = parser.ctx.get_op(parser.parse_identifier())
         flags = parser.parse_optional_attr_dict()
         parser.parse_punctuation("}")
-    inputs, outputs = _group(parser, "ins"), _group(parser, "outs")
+    inputs = _parse_group(parser, "ins")
+    outputs = _parse_group(parser, "outs")
     properties: dict[str, Attribute] = {}
     if reduces:
         parser.parse_keyword("dimensions")
@@ -170,12 +178,17 @@ def _map_or_reduce(parser: Parser, op: type[Operation]) -> Operation:
     attributes = parser.parse_optional_attr_dict()
     if combiner is None:
         region = parser.parse_region(
-            parser.parse_comma_separated_list(parser.Delimiter.PAREN, lambda: _argument(parser))
+            parser.parse_comma_separated_list(
+                parser.Delimiter.PAREN, lambda: _parse_argument(parser)
+            )
         )
     else:
-        region = Region(block := Block(arg_types=_elements([*inputs, *outputs])))
+        block = Block(arg_types=_element_types([*inputs, *outputs]))
+        region = Region(block)
         combined = block.args[::-1] if reduces else block.args[:-1]
-        step = combiner.create(operands=combined, result_types=_elements(outputs), properties=flags)
+        step = combiner.create(
+            operands=combined, result_types=_element_types(outputs), properties=flags
+        )
         block.add_ops([step, linalg.ops.YieldOp(step)])
     return op.create(
         operands=[*inputs, *outputs],
@@ -186,7 +199,7 @@ def _map_or_reduce(parser: Parser, op: type[Operation]) -> Operation:
     )
 
 
-def _argument(parser: Parser) -> Parser.Argument:
+def _parse_argument(parser: Parser) -> Parser.Argument:
     argument = parser.parse_argument()
     argument.location = parser.parse_optional_location()
     return argument
@@ -201,7 +214,7 @@ _NAMED_OPS = [
 LINALG = Dialect("linalg", [*_NAMED_OPS, MapOp], [TypeFnAttr, ElementwiseKindAttr])
 
 SYNTAX = {
-    **{op.name: _named for op in _NAMED_OPS},
-    "linalg.map": _map_or_reduce,
-    "linalg.reduce": _map_or_reduce,
+    **{op.name: _parse_named for op in _NAMED_OPS},
+    "linalg.map": _parse_map_or_reduce,
+    "linalg.reduce": _parse_map_or_reduce,
 }

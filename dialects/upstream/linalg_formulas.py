@@ -6,7 +6,6 @@ The subscript `h+r` stands for h * stride + r * dilation.
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from xdsl.dialects.builtin import AnyFloat, FloatAttr, IndexType, i1
 from xdsl.dialects.linalg.ops import YieldOp
@@ -35,11 +34,13 @@ CONTRACTIONS = {
     "depthwise_conv_2d_nchw_chw": "n c h+r w+s, c r s, n c h w",
     "depthwise_conv_2d_nhwc_hwc": "n h+r w+s c, r s c, n h w c",
 }
+"""Maps each contraction to the subscripts of its two inputs and its output."""
 
 POOLINGS = {
     **dict.fromkeys(("pooling_nchw_max", "pooling_nchw_sum"), "n c h+r w+s, r s, n c h w"),
     **{f"pooling_nhwc_{kind}": "n h+r w+s c, r s, n h w c" for kind in ("max", "min", "sum")},
 }
+"""Maps each pooling to the subscripts of its input, its window and its output."""
 
 _MATH = ("ceil", "erf", "exp", "floor", "log", "round", "rsqrt", "sqrt", "tanh")
 
@@ -65,11 +66,14 @@ ELEMENTWISE = {
     **dict.fromkeys(_ON_FLOATS_AND_INTS, 2),
     "select": 3,
 }
-"""How many inputs each takes."""
+"""Maps each elementwise formula to the number of inputs that it takes."""
 
 
 def maps_of(subscripts: str, strides: Sequence[int], dilations: Sequence[int]) -> list[AffineMap]:
-    """The loops are the output's axes, and then the other axes of the second input."""
+    """Returns the indexing map of each operand.
+
+    The loops are the output's axes, and then the other axes of the second input.
+    """
     operands = [part.split() for part in subscripts.split(",")]
     loops = list(dict.fromkeys([*operands[2], *operands[1]]))
     windows = [x for x in operands[0] if "+" in x]
@@ -84,8 +88,8 @@ def maps_of(subscripts: str, strides: Sequence[int], dilations: Sequence[int]) -
     return [AffineMap(len(loops), 0, tuple(map(expression, axes))) for axes in operands]
 
 
-class Body:
-    """Writes the region that the custom form of a named op leaves out."""
+class BodyBuilder:
+    """Builds the region that the custom form of a named op leaves out."""
 
     def __init__(
         self, types: Sequence[Attribute], find_op: Callable[[str], type[Operation]], signed: bool
@@ -93,7 +97,8 @@ class Body:
         self._block, self._type = Block(arg_types=types), types[-1]
         self._find_op, self._sign = find_op, "si" if signed else "ui"
 
-    def of(self, name: str) -> Region:
+    def build(self, name: str) -> Region:
+        """Returns the region that computes the formula `name`. A builder can be used once."""
         *inputs, output = self._block.args
         if name in ELEMENTWISE:
             result = self._elementwise(name, inputs)
@@ -106,8 +111,9 @@ class Body:
         return Region(self._block)
 
     def _emit(self, name: str, *operands: SSAValue, **properties: Attribute) -> SSAValue:
-        create = partial(self._find_op(name).create, result_types=[self._type])
-        self._block.add_op(op := create(operands=operands, properties=properties))
+        kind = self._find_op(name)
+        op = kind.create(operands=operands, result_types=[self._type], properties=properties)
+        self._block.add_op(op)
         return op.results[0]
 
     def _binary(self, name: str, *operands: SSAValue) -> SSAValue:
@@ -135,6 +141,7 @@ class Body:
                 return self._binary(name, *inputs)
 
     def _cast(self, x: SSAValue) -> SSAValue:
+        """Converts an input to the element type of the output."""
         if x.type == self._type:
             return x
         source, target = scalar_of(x.type), scalar_of(self._type)

@@ -1,4 +1,4 @@
-"""xDSL's llvm dialect, with the ops that it lacks or that reject vectors, under MLIR's names."""
+"""The ops of the llvm dialect that xDSL lacks, or that in xDSL reject vectors."""
 
 from typing import Any, ClassVar, Self
 
@@ -38,6 +38,9 @@ ATOMIC_UPDATES = [
     "umin",
     "fadd",
 ]
+"""The operations of `llvm.atomicrmw`. Its `bin_op` property is a position in this list."""
+
+# MLIR's numbers for two of LLVM's atomic orderings.
 ACQUIRE, ACQUIRE_RELEASE = IntegerAttr(4, i64), IntegerAttr(6, i64)
 
 

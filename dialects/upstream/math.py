@@ -18,8 +18,8 @@ from xdsl.parser import Parser
 from xdsl.traits import Pure
 
 from ..diagnostics import verify_that
-from .arith import fast_math, shaped_like
-from .syntax import all_of_type, colon_type, operands
+from .arith import fast_math_property, shaped_like
+from .syntax import parse_colon_type, parse_operands, resolve_all
 
 _FLAGS_AND_TYPE = "(`fastmath` `` $fastmath^)? attr-dict `:` type($operand)"
 
@@ -27,7 +27,7 @@ _FLAGS_AND_TYPE = "(`fastmath` `` $fastmath^)? attr-dict `:` type($operand)"
 class _FloatOp(IRDLOperation, ABC):
     T: ClassVar = VarConstraint("T", floatingPointLike)
     operand = operand_def(T)
-    fastmath = fast_math()
+    fastmath = fast_math_property()
     traits = traits_def(Pure())
 
 
@@ -53,7 +53,7 @@ class ClampFOp(IRDLOperation):
     low = operand_def(_FloatOp.T)
     high = operand_def(_FloatOp.T)
     result = result_def(_FloatOp.T)
-    fastmath = fast_math()
+    fastmath = fast_math_property()
     traits = traits_def(Pure())
     assembly_format = f"$operand `to` ` ` `[` $low `,` $high `]` {_FLAGS_AND_TYPE}"
 
@@ -88,13 +88,11 @@ class IsNormalOp(_ClassificationOp):
     name = "math.isnormal"
 
 
-def _classification(parser: Parser, op: type[Operation]) -> Operation:
-    given, attributes, type = (
-        operands(parser),
-        parser.parse_optional_attr_dict(),
-        colon_type(parser),
-    )
-    values = all_of_type(parser, given, type)
+def _parse_classification(parser: Parser, op: type[Operation]) -> Operation:
+    given = parse_operands(parser)
+    attributes = parser.parse_optional_attr_dict()
+    type = parse_colon_type(parser)
+    values = resolve_all(parser, given, type)
     return op.create(operands=values, result_types=[shaped_like(type, i1)], attributes=attributes)
 
 
@@ -102,4 +100,4 @@ _CLASSIFICATIONS = (IsFiniteOp, IsInfOp, IsNanOp, IsNormalOp)
 
 MATH = Dialect("math", [ErfcOp, SinCosOp, ClampFOp, *_CLASSIFICATIONS])
 
-SYNTAX = {op.name: _classification for op in _CLASSIFICATIONS}
+SYNTAX = {op.name: _parse_classification for op in _CLASSIFICATIONS}

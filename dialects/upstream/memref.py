@@ -1,4 +1,4 @@
-"""memref's globals, copies, casts and atomics as MLIR has them, and `memref.prefetch`."""
+"""The globals, copies, casts, atomics and prefetches of memref, as MLIR has them."""
 
 from xdsl.dialects.builtin import (
     BoolAttr,
@@ -29,13 +29,14 @@ from xdsl.traits import MemoryAllocEffect, MemoryReadEffect, MemoryWriteEffect, 
 from ..diagnostics import verify_that
 from ..types import AnyNumber, element_type, number, scalar_of, shape_of
 from .affine import REDUCTIONS
-from .syntax import all_of_type, colon_type, indices, operands
+from .syntax import parse_colon_type, parse_indices, parse_operands, resolve_all
 
 ATOMIC_KINDS = REDUCTIONS
-"""The generic form gives a kind by its position here."""
+"""The kinds of atomic update. The generic form refers to one by its position here."""
 
 
 def may_have_one_shape(a: Attribute, b: Attribute) -> bool:
+    """Returns whether two memrefs have one rank, and no static extents that differ."""
     pairs = zip(shape_of(a), shape_of(b), strict=True)
     return len(shape_of(a)) == len(shape_of(b)) and all(m == n or None in (m, n) for m, n in pairs)
 
@@ -77,7 +78,10 @@ class PrefetchOp(IRDLOperation):
 
 @irdl_op_definition
 class AtomicRMWOp(IRDLOperation):
-    """Unlike MLIR's, it takes unsigned ints and `index` too. The kind says how ints compare."""
+    """An atomic read-modify-write, which unlike MLIR's takes unsigned ints and `index` too.
+
+    Its kind, and not its type, says whether ints compare as signed.
+    """
 
     name = "memref.atomic_rmw"
     value = operand_def()
@@ -101,19 +105,21 @@ class AtomicRMWOp(IRDLOperation):
 
 
 def atomic_kind(op: Operation) -> str:
-    """Of a `memref.atomic_rmw`, in xDSL's class or in ours."""
+    """Returns the kind of a `memref.atomic_rmw`, whether it has xDSL's class or ours."""
     kind = op.properties["kind"]
     assert isinstance(kind, IntegerAttr)
     return ATOMIC_KINDS[number(kind)]
 
 
-def _atomic(parser: Parser, op: type[Operation]) -> Operation:
-    start, kind = parser.pos, parser.parse_identifier()
+def _parse_atomic(parser: Parser, op: type[Operation]) -> Operation:
+    start = parser.pos
+    kind = parser.parse_identifier()
     if kind not in ATOMIC_KINDS:
         parser.raise_error(f"expected one of {', '.join(ATOMIC_KINDS)}", start)
     value = parser.parse_unresolved_operand()
     parser.parse_punctuation(",")
-    buffer, position = parser.parse_unresolved_operand(), indices(parser, parser.Delimiter.SQUARE)
+    buffer = parser.parse_unresolved_operand()
+    position = parse_indices(parser, parser.Delimiter.SQUARE)
     attributes = parser.parse_optional_attr_dict()
     parser.parse_punctuation(":")
     type = parser.parse_function_type()
@@ -125,14 +131,15 @@ def _atomic(parser: Parser, op: type[Operation]) -> Operation:
     )
 
 
-def _global(parser: Parser, op: type[Operation]) -> Operation:
+def _parse_global(parser: Parser, op: type[Operation]) -> Operation:
     properties: dict[str, Attribute] = {}
     if (visibility := parser.parse_optional_str_literal()) is not None:
         properties["sym_visibility"] = StringAttr(visibility)
     if parser.parse_optional_keyword("constant"):
         properties["constant"] = UnitAttr()
     properties["sym_name"] = parser.parse_symbol_name()
-    start, type = parser.pos, colon_type(parser)
+    start = parser.pos
+    type = parse_colon_type(parser)
     if not isinstance(type, MemRefType) or None in shape_of(type):
         parser.raise_error(f"memref.global: the type must be a static memref, got {type}", start)
     properties["type"] = type
@@ -149,35 +156,41 @@ def _global(parser: Parser, op: type[Operation]) -> Operation:
     return op.create(properties=properties, attributes=attributes)
 
 
-def _cast(parser: Parser, op: type[Operation]) -> Operation:
-    given, attributes = operands(parser), parser.parse_optional_attr_dict()
-    values = all_of_type(parser, given, colon_type(parser))
+def _parse_cast(parser: Parser, op: type[Operation]) -> Operation:
+    given = parse_operands(parser)
+    attributes = parser.parse_optional_attr_dict()
+    values = resolve_all(parser, given, parse_colon_type(parser))
     parser.parse_keyword("to")
     return op.create(operands=values, result_types=[parser.parse_type()], attributes=attributes)
 
 
-def _copy(parser: Parser, op: type[Operation]) -> Operation:
-    start, given, attributes = parser.pos, operands(parser), parser.parse_optional_attr_dict()
-    source = colon_type(parser)
+def _parse_copy(parser: Parser, op: type[Operation]) -> Operation:
+    start = parser.pos
+    given = parse_operands(parser)
+    attributes = parser.parse_optional_attr_dict()
+    source = parse_colon_type(parser)
     parser.parse_keyword("to")
     values = parser.resolve_operands(given, [source, parser.parse_type()], start)
     return op.create(operands=values, attributes=attributes)
 
 
-def _rank(parser: Parser, op: type[Operation]) -> Operation:
-    given, attributes = operands(parser), parser.parse_optional_attr_dict()
-    values = all_of_type(parser, given, colon_type(parser))
+def _parse_rank(parser: Parser, op: type[Operation]) -> Operation:
+    given = parse_operands(parser)
+    attributes = parser.parse_optional_attr_dict()
+    values = resolve_all(parser, given, parse_colon_type(parser))
     return op.create(operands=values, result_types=[IndexType()], attributes=attributes)
 
 
-def _prefetch(parser: Parser, op: type[Operation]) -> Operation:
+def _parse_prefetch(parser: Parser, op: type[Operation]) -> Operation:
     def either(yes: str, no: str) -> Attribute:
         parser.parse_punctuation(",")
-        return BoolAttr.from_bool(
-            (parser.parse_optional_keyword(yes) or parser.parse_keyword(no)) == yes
-        )
+        if parser.parse_optional_keyword(yes):
+            return BoolAttr.from_bool(True)
+        parser.parse_keyword(no)
+        return BoolAttr.from_bool(False)
 
-    buffer, position = parser.parse_unresolved_operand(), indices(parser, parser.Delimiter.SQUARE)
+    buffer = parser.parse_unresolved_operand()
+    position = parse_indices(parser, parser.Delimiter.SQUARE)
     properties = {"isWrite": either("write", "read")}
     parser.parse_punctuation(",")
     parser.parse_keyword("locality")
@@ -185,17 +198,17 @@ def _prefetch(parser: Parser, op: type[Operation]) -> Operation:
         properties["localityHint"] = IntegerAttr(parser.parse_integer(), i32)
     properties["isDataCache"] = either("data", "instr")
     attributes = parser.parse_optional_attr_dict()
-    values = [parser.resolve_operand(buffer, colon_type(parser)), *position]
+    values = [parser.resolve_operand(buffer, parse_colon_type(parser)), *position]
     return op.create(operands=values, properties=properties, attributes=attributes)
 
 
 MEMREF = Dialect("memref", [AtomicRMWOp, GlobalOp, CopyOp, PrefetchOp])
 
 SYNTAX = {
-    "memref.atomic_rmw": _atomic,
-    "memref.cast": _cast,
-    "memref.copy": _copy,
-    "memref.global": _global,
-    "memref.prefetch": _prefetch,
-    "memref.rank": _rank,
+    "memref.atomic_rmw": _parse_atomic,
+    "memref.cast": _parse_cast,
+    "memref.copy": _parse_copy,
+    "memref.global": _parse_global,
+    "memref.prefetch": _parse_prefetch,
+    "memref.rank": _parse_rank,
 }

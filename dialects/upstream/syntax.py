@@ -1,4 +1,4 @@
-"""The phrases that the custom forms of several ops share."""
+"""Parsers for the phrases that the custom forms of several ops share."""
 
 import re
 from abc import ABC
@@ -13,7 +13,7 @@ from xdsl.traits import IsTerminator
 
 
 class KeywordAttr(Data[str], ABC):
-    """`#dialect.name<keyword>`"""
+    """An attribute that is one of a fixed set of keywords, written `#dialect.name<keyword>`."""
 
     KEYWORDS: ClassVar[tuple[str, ...]]
 
@@ -38,29 +38,31 @@ def parse_pattern(parser: Parser, pattern: re.Pattern[str]) -> str | None:
     return match[0]
 
 
-def operands(parser: Parser) -> list[UnresolvedOperand]:
-    """`%a, %b`"""
+def parse_operands(parser: Parser) -> list[UnresolvedOperand]:
+    """Parses `%a, %b`."""
     return parser.parse_comma_separated_list(parser.Delimiter.NONE, parser.parse_unresolved_operand)
 
 
-def all_of_type(
+def resolve_all(
     parser: Parser, given: Sequence[UnresolvedOperand], type: Attribute
 ) -> list[SSAValue]:
+    """Resolves operands that all have one type."""
     return [parser.resolve_operand(operand, type) for operand in given]
 
 
-def indices(parser: Parser, delimiter: Parser.Delimiter) -> list[SSAValue]:
-    """`(%i, %j)` or `[%i, %j]`"""
+def parse_indices(parser: Parser, delimiter: Parser.Delimiter) -> list[SSAValue]:
+    """Parses `(%i, %j)` or `[%i, %j]`."""
     return parser.parse_comma_separated_list(delimiter, lambda: parser.parse_operand(IndexType()))
 
 
-def colon_type(parser: Parser) -> Attribute:
+def parse_colon_type(parser: Parser) -> Attribute:
+    """Parses `: i32`."""
     parser.parse_punctuation(":")
     return parser.parse_type()
 
 
-def arrow_types(parser: Parser) -> list[Attribute]:
-    """`-> i32`, `-> (i32, f32)`, `-> i32, f32` or nothing."""
+def parse_arrow_types(parser: Parser) -> list[Attribute]:
+    """Parses `-> i32`, `-> (i32, f32)`, `-> i32, f32` or nothing."""
     if not parser.parse_optional_punctuation("->"):
         return []
     types = parser.parse_optional_comma_separated_list(parser.Delimiter.PAREN, parser.parse_type)
@@ -69,10 +71,10 @@ def arrow_types(parser: Parser) -> list[Attribute]:
     return list(types)
 
 
-def body(
+def parse_body(
     parser: Parser, terminator: type[Operation], arguments: Sequence[Parser.Argument] | None = None
 ) -> Region:
-    """A region whose terminator may be left out."""
+    """Parses a region, and adds its terminator if the text leaves that out."""
     region = parser.parse_region(arguments)
     if not region.blocks:
         region.add_block(Block())

@@ -34,7 +34,7 @@ from xdsl.parser import Parser
 from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 
 from ..types import element_type
-from .syntax import KeywordAttr, all_of_type, colon_type, operands
+from .syntax import KeywordAttr, parse_colon_type, parse_operands, resolve_all
 
 
 @irdl_attr_definition
@@ -194,13 +194,13 @@ class CompressStoreOp(IRDLOperation):
 
 
 _RESULT = re.compile(r"%[\w$.-]+(:\d+)?\s*[,=]")
-"""Starts the next statement, after a `vector.print` of nothing."""
+"""Matches the start of the next statement, which a `vector.print` of nothing must not take."""
 
 
-def _print(parser: Parser, op: type[Operation]) -> Operation:
+def _parse_print(parser: Parser, op: type[Operation]) -> Operation:
     is_bare = _RESULT.match(parser.lexer.input.content, parser.pos)
     given = None if is_bare else parser.parse_optional_unresolved_operand()
-    values = [] if given is None else [parser.resolve_operand(given, colon_type(parser))]
+    values = [] if given is None else [parser.resolve_operand(given, parse_colon_type(parser))]
     properties: dict[str, Attribute] = {}
     if parser.parse_optional_keyword("str"):
         properties["stringLiteral"] = StringAttr(parser.parse_str_literal())
@@ -210,24 +210,20 @@ def _print(parser: Parser, op: type[Operation]) -> Operation:
     return op.create(operands=values, properties=properties, attributes=attributes)
 
 
-def _from_elements(parser: Parser, op: type[Operation]) -> Operation:
-    given, attributes, type = (
-        operands(parser),
-        parser.parse_optional_attr_dict(),
-        colon_type(parser),
-    )
-    values = all_of_type(parser, given, element_type(type))
+def _parse_from_elements(parser: Parser, op: type[Operation]) -> Operation:
+    given = parse_operands(parser)
+    attributes = parser.parse_optional_attr_dict()
+    type = parse_colon_type(parser)
+    values = resolve_all(parser, given, element_type(type))
     return op.create(operands=values, result_types=[type], attributes=attributes)
 
 
-def _to_elements(parser: Parser, op: type[Operation]) -> Operation:
-    given, attributes, type = (
-        operands(parser),
-        parser.parse_optional_attr_dict(),
-        colon_type(parser),
-    )
+def _parse_to_elements(parser: Parser, op: type[Operation]) -> Operation:
+    given = parse_operands(parser)
+    attributes = parser.parse_optional_attr_dict()
+    type = parse_colon_type(parser)
     types = [element_type(type)] * (type.element_count() if isinstance(type, VectorType) else 1)
-    values = all_of_type(parser, given, type)
+    values = resolve_all(parser, given, type)
     return op.create(operands=values, result_types=types, attributes=attributes)
 
 
@@ -253,7 +249,7 @@ VECTOR = Dialect(
 )
 
 SYNTAX = {
-    "vector.from_elements": _from_elements,
-    "vector.print": _print,
-    "vector.to_elements": _to_elements,
+    "vector.from_elements": _parse_from_elements,
+    "vector.print": _parse_print,
+    "vector.to_elements": _parse_to_elements,
 }

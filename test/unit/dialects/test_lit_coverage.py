@@ -21,7 +21,7 @@ SOURCES = [
 MESSAGE_ARGUMENT = {
     "Must": 0,
     "VerifyException": 0,
-    "_lanes": 0,
+    "_scalar_or_vector": 0,
     "_verify_types": 0,
     "raise_error": 0,
     "report": 1,
