@@ -16,6 +16,7 @@ from ...dialects.tir.launch import thread_tag
 from ...passes.utils.building import when
 from ...passes.utils.copying import Copier, free_values, inputs_of
 from ...passes.utils.marks import REQUESTED
+from ..values.masks import drop_masked_checks, finalise_checks
 
 
 def prepare_launch_loop(loop: tir.ForOp) -> None:
@@ -31,10 +32,13 @@ def prepare_launch_loop(loop: tir.ForOp) -> None:
     innermost = inner
     while (deeper := _bound_loop_in(innermost)) is not None:
         innermost = deeper
+    # Whether a mask excuses a check can be told only while the check stands before its op.
+    drop_masked_checks(loop.body.block)
     start = InsertPoint.at_start(innermost.body.block)
     for op in list(takewhile(lambda op: op is not inner, loop.body.ops)):
         if not (checks := [x for x in op.walk() if isinstance(x, tir.AssertOp)]):
             continue
+        finalise_checks(op)
         if any(loop.variable in inputs_of(x, loop) for x in free_values(op)):
             Rewriter.insert_op(op.clone(), start)
         else:

@@ -29,7 +29,7 @@ from ..values.joins import (
     rebuild,
     types_of,
 )
-from ..values.masks import drop_masked_checks
+from ..values.masks import drop_masked_checks, finalise_checks
 from .binding import Binder
 from .expressions import Evaluator
 from .fusing import mark_strict_products
@@ -134,6 +134,7 @@ class Program:
             else:
                 returned = flatten(result, instance.result or ConstantForm(None))
             emit(func.ReturnOp(*returned))
-        self.checked_ops |= drop_masked_checks(block)
+        drop_masked_checks(block)
+        self.checked_ops |= finalise_checks(block)
         mark_strict_products(block, instance.fuse_fma)
         return block

@@ -50,24 +50,32 @@ def needs_a_sign(x: Expr) -> Expr:
     return is_negative
 
 
-def drop_masked_checks(body: Block) -> set[Operation]:
-    """Erases the checks that masks make needless, and returns the ops that keep their checks.
+def drop_masked_checks(body: Block) -> None:
+    """Erases the checks that masks make needless, in a block whose values have all their uses.
 
-    It goes backwards through the finished body of a function, so that it sees each use first.
+    It goes backwards, so that it sees each use before its definition.
     """
     masked: set[Operation] = set()
-    checked: set[Operation] = set()
     for op in reversed(list(body.walk())):
-        if op.attributes.pop(_GUARDS_NEXT, None) is not None:
+        if _GUARDS_NEXT in op.attributes:
             if op.next_op in masked:
                 _erase_with_its_test(op)
-            elif op.next_op is not None:
-                checked.add(op.next_op)
-        elif _PICKS_STORAGE in op.attributes:
-            del op.attributes[_PICKS_STORAGE]
+        elif _PICKS_STORAGE in op.attributes or (
+            isinstance(op, _KEEP_LOW_BITS) and _is_masked(op.results[0], masked)
+        ):
             masked.add(op)
-        elif isinstance(op, _KEEP_LOW_BITS) and _is_masked(op.results[0], masked):
-            masked.add(op)
+
+
+def finalise_checks(root: Block | Operation) -> set[Operation]:
+    """Removes this module's marks, so that the remaining checks stay wherever they are moved.
+
+    It returns the ops that those checks guard.
+    """
+    checked: set[Operation] = set()
+    for op in root.walk():
+        op.attributes.pop(_PICKS_STORAGE, None)
+        if op.attributes.pop(_GUARDS_NEXT, None) is not None and op.next_op is not None:
+            checked.add(op.next_op)
     return checked
 
 
