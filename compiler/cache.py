@@ -21,10 +21,10 @@ T = TypeVar("T")
 
 MAX_BYTES = 256 << 20
 MAX_FILES = 2000
-"""Every write lists the folder, so the files must stay few."""
+"""The most files that are kept. Every write lists the folder, so they must stay few."""
 
 _OUR_FILE = re.compile(r"[0-9a-f]{64}\.tir(\.[0-9a-f]+)?")
-"""An entry, or one that is being written. The folder may hold other things too."""
+"""The name of an entry, or of one being written. The folder may hold other files too."""
 
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
@@ -32,7 +32,7 @@ _CHECKSUM_SIZE = hashlib.sha256().digest_size
 def cached(
     key: Callable[[], object], make: Callable[[], T], keep: Callable[[], bool] = lambda: True
 ) -> T:
-    """The value that is stored under `key()`, or else `make()`, which is stored if `keep()`.
+    """Returns the value stored under `key()`, or else `make()`, which is stored if `keep()`.
 
     The `repr` of a key must show all that the value depends on, beyond the `FINGERPRINT`.
     """
@@ -52,7 +52,7 @@ def cached(
 
 
 def location() -> Path | None:
-    """The cache's folder, or None if it is turned off."""
+    """Returns the cache's folder, or None if the cache is turned off."""
     if (chosen := os.environ.get("TIR_CACHE_DIR")) is not None:
         return Path(os.path.expanduser(chosen)) if chosen else None
     bases = os.environ.get("XDG_CACHE_HOME", ""), os.path.expanduser("~/.cache")
@@ -65,7 +65,7 @@ def _is_private(status: os.stat_result) -> bool:
 
 @contextmanager
 def _private_folder() -> Iterator[int | None]:
-    """A descriptor, so that the folder that was checked is the one that is used."""
+    """Yields the folder if it is safe. A descriptor ensures that the one checked is used."""
     with ExitStack() as stack:
         folder = None
         with suppress(OSError):
@@ -78,7 +78,7 @@ def _private_folder() -> Iterator[int | None]:
 
 
 def _opener(folder: int) -> Callable[[str, int], int]:
-    """Opens a file of the folder. It follows no link, and does not wait for a pipe."""
+    """Returns an opener for the folder's files, which follows no link and waits for no pipe."""
     safely = os.O_NOFOLLOW | os.O_NONBLOCK
     return lambda name, flags: os.open(name, flags | safely, 0o600, dir_fd=folder)
 
@@ -117,7 +117,7 @@ def _evict(folder: int) -> None:
     """Keeps the most recently used files that fit the limits."""
     files: dict[str, os.stat_result] = {}
     for name in filter(_OUR_FILE.fullmatch, os.listdir(folder)):
-        with suppress(FileNotFoundError):  # Another process is at it too.
+        with suppress(FileNotFoundError):  # Another process may be evicting too.
             files[name] = os.lstat(name, dir_fd=folder)
     total = 0
     for count, name in enumerate(sorted(files, key=lambda name: -files[name].st_mtime_ns), 1):

@@ -16,13 +16,15 @@ from ..lowering.pipeline import TirPipeline
 from ..passes.analysis.sides import device_only_ops, functions_on_gpu
 from ..passes.analysis.signatures import functions, is_public, signatures
 from ..passes.rules.registry import has_users_rules, has_users_rules_for_ops, only_built_in_rules
-from .artifact import Artifact, key_of
+from .artifact import Artifact
 from .cache import cached
 from .externs import called_externs
 from .ir import Printed, exact_text, own_copy
+from .keys import options_key
 
 
 def compile_program(program: Source | ModuleOp, options: dict[str, Any]) -> Artifact:
+    """Compiles a program. Under users' rules, it tries the cache once those have been applied."""
     pipeline = TirPipeline(**options)
     with own_copy(program) as ir:
         pipeline.prepare(make_context(), ir)
@@ -31,7 +33,7 @@ def compile_program(program: Source | ModuleOp, options: dict[str, Any]) -> Arti
         def key() -> object:
             # A rule for one of tir's own ops also meets those that later passes and rules emit.
             late = exact_text(lowered()) if has_users_rules_for_ops() else None
-            return exact_text(ir), late, key_of(options)
+            return exact_text(ir), late, options_key(options)
 
         def make() -> Artifact:
             return _artifact(ir, lowered(), find_backend(pipeline.target))
@@ -40,7 +42,7 @@ def compile_program(program: Source | ModuleOp, options: dict[str, Any]) -> Arti
 
 
 def lowered_text(ir: str, options: dict[str, Any]) -> str:
-    """For an artifact that keeps none. Rules that were registered since then take no part."""
+    """Lowers a prepared program again, and prints it. Rules registered since take no part."""
     with own_copy(Source(ir)) as module, only_built_in_rules():
         TirPipeline(**options).finish(make_context(), module)
         return str(Printed(module, locations=False))

@@ -1,4 +1,4 @@
-"""Which C functions a program calls."""
+"""Lists the C functions that a program calls."""
 
 from collections.abc import Container
 
@@ -12,7 +12,7 @@ from ..passes.analysis.signatures import callee_of
 
 
 def called_externs(module: ModuleOp, skipped: Container[Operation] = ()) -> dict[str, Diagnostic]:
-    """The name of each, and the error to report if it is missing."""
+    """Returns the name of each C function that is called, with the error for its absence."""
     ops = [op for op in module.walk() if op not in skipped]
     called = {callee_of(op) for op in ops if isinstance(op, CallOp)}
     externs: dict[str, Diagnostic] = {}

@@ -44,4 +44,4 @@ def _fingerprint() -> str | None:
 
 
 FINGERPRINT = _fingerprint()
-"""None if it cannot be told, and then nothing is cached."""
+"""A hash of the compiler and the CPU. It is None if unknown, and then nothing is cached."""

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from xdsl.dialects.builtin import ModuleOp
 
-from ..compiler.artifact import Artifact, artifact_of
+from ..compiler.artifact import Artifact
+from ..compiler.lookup import artifact_of
 from ..dialects.abi import ffi
 from ..dialects.abi.signature import Signature
 from ..dialects.diagnostics import CompileError
@@ -60,7 +61,7 @@ def build(
 
 
 class CompiledModule(Module):
-    """What `build` returns. Index it by a function's name."""
+    """The module that `build` returns. Index it by a function's name."""
 
     _engine = "build"
 
@@ -80,6 +81,7 @@ class CompiledModule(Module):
         self._entries = self._load(artifact) if self.signatures and not self._why_not_here else {}
 
     def _load(self, artifact: Artifact) -> dict[str, Entry]:
+        """Links the object file into this process, and returns the entry point of each function."""
         symbols = {ffi.SYMBOL_PREFIX + name: x for name, x in artifact.signatures.items()}
         library = Library(
             artifact.image, list(symbols), lambda x: self._externs.get(x) or find_support(x)
@@ -112,6 +114,7 @@ class CompiledModule(Module):
         return Function(self, signature.name, lending)
 
     def _native_function(self, entry: Entry) -> Callable[..., Any]:
+        """Returns a built-in function, which compiles a variant for each new layout of arrays."""
         name, positions = entry.signature.name, range(len(entry.signature.parameters))
 
         def build_variant(module: ModuleOp, orders: dict[int, Order]) -> Entry:
@@ -169,7 +172,7 @@ class CompiledModule(Module):
 
 
 def native_entry_of(function: Callable[..., Any]) -> Entry | None:
-    """The entry point of a function of `build`, unless Python code must stand around its calls."""
+    """Returns the entry point of a function of `build`, unless Python must wrap its calls."""
     general = fallback_of(function)
     if isinstance(general, Function) and isinstance(general.run, Variants):
         return general.run.plain if isinstance(general.run.plain, Entry) else None

@@ -2,6 +2,7 @@
 
 import operator
 import os
+import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,7 +23,7 @@ PICKLE_FORMAT = 1
 
 @contextmanager
 def opened(program: Program) -> Iterator[Source | ModuleOp]:
-    """The program, read if it is a file. A `CompileError` inside gets its lines of source."""
+    """Yields the program, read if it is a file. A `CompileError` inside then quotes its lines."""
     if isinstance(program, ModuleOp):
         yield program
         return
@@ -43,15 +44,17 @@ class Module(ABC):
     """The public functions of a program, by name."""
 
     _engine: str
+    """The name of the public function that makes such a module: `build` or `interpret`."""
 
     def __init__(self, signatures: dict[str, Signature], ir: Text, options: dict[str, Any]):
-        """`ir` is the program once users' rules have run, with its locations."""
+        """Takes as `ir` the program once users' rules have run, with its locations."""
         self.signatures = signatures
         self._ir, self._options = ir, options
         self._functions: dict[str, Callable[..., Any]] = {}
 
     @abstractmethod
-    def _function(self, signature: Signature) -> Callable[..., Any]: ...
+    def _function(self, signature: Signature) -> Callable[..., Any]:
+        """Returns the callable for one public function. Each is asked for only once."""
 
     def __getitem__(self, name: str) -> Callable[..., Any]:
         if name not in self._functions:
@@ -92,9 +95,10 @@ class Function:
 
 
 def unpickle(format: int, engine: str, text: str, options: dict[str, Any]) -> Module:
-    """Pickles name this function, so it must stay here, and keep reading every format."""
-    from . import build, interpret
+    """Makes a pickled module again, with the public function that the pickle names as its engine.
 
+    Pickles name this function too, so it must stay here, and keep reading every format.
+    """
     if format > PICKLE_FORMAT:
         raise ValueError(f"this module was pickled in format {format}, by a newer xdsl-tir")
-    return {"build": build, "interpret": interpret}[engine](text, **options)
+    return pkgutil.resolve_name(f"{__package__}:{engine}")(text, **options)

@@ -17,6 +17,7 @@ from xdsl.irdl import (
     var_operand_def,
 )
 
+from ..diagnostics import type_list, verify_that
 from ..traits import Arity, Opaque, count
 from ..types import (
     AnyBuffer,
@@ -33,7 +34,7 @@ from ..types import (
     shape_of,
     ui32,
 )
-from .base import RESULT_ONLY, STATEMENT, BuiltinOp, require, type_list
+from .base import RESULT_ONLY, STATEMENT, BuiltinOp
 
 __all__ = ["DeviceAllocOp", "DeviceCopyOp", "LaunchKernelOp", "LiveLanesOp"]
 
@@ -75,7 +76,7 @@ class DeviceAllocOp(DeviceOp):
     def verify_(self) -> None:
         dynamic, given = shape_of(self.result.type).count(None), len(self.sizes)
         message = "{} needs {}, got {}"
-        require(given == dynamic, message, self.result.type, count(dynamic, "size"), given)
+        verify_that(given == dynamic, message, self.result.type, count(dynamic, "size"), given)
 
 
 @irdl_op_definition
@@ -97,11 +98,11 @@ class DeviceCopyOp(DeviceOp):
     def verify_(self) -> None:
         host, device = self.host.type, self.device.type
         message = "it cannot convert, so {} and {} must have the same element type"
-        require(element_type(host) == element_type(device), message, host, device)
-        require(not is_strided(host), "the host's buffer cannot have a layout, got {}", host)
+        verify_that(element_type(host) == element_type(device), message, host, device)
+        verify_that(not is_strided(host), "the host's buffer cannot have a layout, got {}", host)
         rank, given = len(shape_of(device)), len(self.indices)
         message = "{} needs an index for each of its {} axes, got {}"
-        require(given == rank, message, device, rank, given)
+        verify_that(given == rank, message, device, rank, given)
 
 
 @irdl_op_definition
@@ -124,11 +125,11 @@ class LaunchKernelOp(DeviceOp):
 
     def verify_(self) -> None:
         kernel = self._callee()
-        require(kernel is not None, "the module @tir.device has no kernel {}", self.kernel)
+        verify_that(kernel is not None, "the module @tir.device has no kernel {}", self.kernel)
         if isinstance(kernel, FuncOp):  # Otherwise it has been lowered, and its types with it.
             wanted, given = kernel.function_type.inputs.data, tuple(x.type for x in self.args)
             message = "the kernel takes {}, got {}"
-            require(wanted == given, message, type_list(wanted), type_list(given))
+            verify_that(wanted == given, message, type_list(wanted), type_list(given))
 
     def _callee(self) -> Operation | None:
         program = self.parent_op()

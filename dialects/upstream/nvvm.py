@@ -5,12 +5,11 @@ Each stands for one LLVM intrinsic, which takes its operands in the same order.
 
 from abc import ABC, abstractmethod
 from enum import auto
-from typing import ClassVar
 
 from xdsl.dialects.builtin import IntegerAttr, i32
 from xdsl.dialects.llvm import LLVMPointerType
 from xdsl.dialects.utils import EnumAttribute
-from xdsl.ir import Data, Dialect, SpacedOpaqueSyntaxAttribute
+from xdsl.ir import Dialect, SpacedOpaqueSyntaxAttribute
 from xdsl.irdl import (
     IRDLOperation,
     ParsePropInAttrDict,
@@ -22,58 +21,43 @@ from xdsl.irdl import (
     traits_def,
     var_operand_def,
 )
-from xdsl.parser import AttrParser
-from xdsl.printer import Printer
 from xdsl.traits import Pure
 from xdsl.utils.str_enum import StrEnum
 
 from ..types import number
+from .syntax import KeywordAttr
 
 KERNEL = "nvvm.kernel"
-"""On a function that the host can launch."""
+"""The attribute of a function that the host can launch."""
 
 THREADS = "nvvm.reqntid"
-"""On a kernel: the three extents of its blocks."""
+"""The attribute of a kernel that holds the three extents of its blocks."""
 
 GLOBAL_SPACE, SHARED_SPACE = 1, 3
 
 
-class _Keyword(Data[str], ABC):
-    CHOICES: ClassVar[tuple[str, ...]]
-
-    @classmethod
-    def parse_parameter(cls, parser: AttrParser) -> str:
-        with parser.in_angle_brackets():
-            if (word := parser.parse_identifier()) not in cls.CHOICES:
-                parser.raise_error(f"{cls.name} is one of {', '.join(cls.CHOICES)}, got {word}")
-            return word
-
-    def print_parameter(self, printer: Printer) -> None:
-        printer.print_string(f"<{self.data}>")
-
-
 @irdl_attr_definition
-class MmaTypeAttr(_Keyword):
+class MmaTypeAttr(KeywordAttr):
     name = "nvvm.mma_type"
-    CHOICES = ("f16", "f32", "s8", "u8", "s32")
+    KEYWORDS = ("f16", "f32", "s8", "u8", "s32")
 
 
 @irdl_attr_definition
-class MmaFragAttr(_Keyword):
+class MmaFragAttr(KeywordAttr):
     name = "nvvm.mma_frag"
-    CHOICES = ("a", "b", "c")
+    KEYWORDS = ("a", "b", "c")
 
 
 @irdl_attr_definition
-class MmaLayoutAttr(_Keyword):
+class MmaLayoutAttr(KeywordAttr):
     name = "nvvm.mma_layout"
-    CHOICES = ("row", "col")
+    KEYWORDS = ("row", "col")
 
 
 @irdl_attr_definition
-class MemScopeAttr(_Keyword):
+class MemScopeAttr(KeywordAttr):
     name = "nvvm.mem_scope"
-    CHOICES = ("cta", "gpu")
+    KEYWORDS = ("cta", "gpu")
 
 
 class ShflKind(StrEnum):

@@ -13,7 +13,7 @@ from ...dialects.abi.kernel import KernelInfo
 from ...dialects.diagnostics import CompileError, Diagnostic, position_of
 from ..device_program import Failure
 from ..llvm import library
-from ..llvm.codegen import error_at, is_portable, rejected
+from ..llvm.codegen import error_at, is_portable, locate_llvm_error
 from ..llvm.cpu import LLVMGaveUp
 from ..llvm.text import Line, to_llvm_lines, type_text
 from . import libdevice
@@ -34,7 +34,7 @@ def compile_kernels(
     try:
         ptx = code.generate("asm")
     except RuntimeError as error:
-        raise rejected(lines, device, str(error)) from None
+        raise locate_llvm_error(lines, device, str(error)) from None
     except LLVMGaveUp as error:
         raise _blame_intrinsic(device, calls, str(error), architecture.name) from None
     # LLVM writes a call for an intrinsic that it has no instruction for.

@@ -32,6 +32,7 @@ _LETTERS = {"matrix_a": "a", "matrix_b": "b", "accumulator": "c"}
 
 
 def _registers(type: FragmentType) -> list[Attribute]:
+    """Returns the types of the registers in which each thread holds its share of a tile."""
     rows, columns = tile_shape(type)
     count = rows * columns * element_bits(type) // (32 * WARP_SIZE)
     if type.element == f16:  # Whatever its shape, a factor takes eight.
@@ -41,6 +42,8 @@ def _registers(type: FragmentType) -> list[Attribute]:
 
 @dataclass(frozen=True)
 class _Tile:
+    """A thread's share of one tile. It lies in a stack slot, which LLVM keeps in registers."""
+
     code: Code
     type: FragmentType
     address: SSAValue
@@ -68,8 +71,8 @@ class _Tile:
 
     @property
     def has_ops(self) -> bool:
-        """Whether the dialect has ops for it."""
-        return self.element in nvvm.MmaTypeAttr.CHOICES and self.type.k.data == 16
+        """Whether the nvvm dialect has ops for such a tile. Others call LLVM's intrinsics."""
+        return self.element in nvvm.MmaTypeAttr.KEYWORDS and self.type.k.data == 16
 
     @property
     def shape(self) -> dict[str, Attribute]:

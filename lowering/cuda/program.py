@@ -22,7 +22,7 @@ class DeviceCode:
         """Returns `"llvm"` or `"asm"`, from a child process: LLVM aborts on what a GPU lacks."""
         with native.LOCK:
             native.parse(self.text).close()
-        texts = [self.text, library.part("device")]
+        texts = [self.text, library.read(__name__.rpartition(".")[0], "device")]
         job = (
             texts,
             form,

@@ -30,11 +30,13 @@ _PORTABLE = re.compile(
 
 
 def cpu_of(module: ModuleOp) -> Cpu:
+    """Returns the CPU that a module was lowered for, or else this one."""
     target = module.attributes.get(TARGET)
     return find_cpu(target.data if isinstance(target, StringAttr) else "llvm")
 
 
 def is_portable(op: CallIntrinsicOp) -> bool:
+    """Returns whether LLVM is known to compile an intrinsic for any CPU, and so cannot abort."""
     types = [type for type in (*op.operand_types, *op.result_types) if is_value(type)]
     return (VETTED in op.attributes or bool(_PORTABLE.fullmatch(op.intrin.data))) and all(
         element_type(type).name != "bf16" for type in types
@@ -42,17 +44,19 @@ def is_portable(op: CallIntrinsicOp) -> bool:
 
 
 def error_at(op: Operation, message: str) -> CompileError:
+    """Returns an error at an op, which names the intrinsic if the op calls one."""
     subject = op.intrin.data if isinstance(op, CallIntrinsicOp) else op.name
     return CompileError(Diagnostic(position_of(op), f"{subject}: {message}"))
 
 
 def _blame(suspects: Sequence[CallIntrinsicOp], printed: str) -> CallIntrinsicOp:
+    """Returns the call whose intrinsic LLVM has printed, or else the first suspect."""
     named = [op for op in suspects if op.intrin.data in printed]
     return max(named, key=lambda op: len(op.intrin.data), default=suspects[0])
 
 
 def _llvm_error(text: str) -> str | None:
-    """What LLVM's parser or verifier has against some IR."""
+    """Returns the error of LLVM's parser or verifier for some IR, if it has one."""
     try:
         with native.LOCK:
             native.parse(text).close()
@@ -61,13 +65,16 @@ def _llvm_error(text: str) -> str | None:
     return None
 
 
-def _summary(objection: str) -> str:
-    match = re.search(r"error: (.*)", objection)
-    return match[1] if match else objection.strip().splitlines()[0]
+def _summary(complaint: str) -> str:
+    match = re.search(r"error: (.*)", complaint)
+    return match[1] if match else complaint.strip().splitlines()[0]
 
 
-def rejected(lines: Sequence[Line], module: ModuleOp, objection: str) -> CompileError:
-    """LLVM blames the first call of an intrinsic for another's mistake, so each is tried alone."""
+def locate_llvm_error(lines: Sequence[Line], module: ModuleOp, complaint: str) -> CompileError:
+    """Returns LLVM's complaint about some IR as an error at the op that caused it.
+
+    LLVM blames the first call of an intrinsic for another's mistake, so each call is tried alone.
+    """
     calls = {
         re.sub(r"(?<= )(%v\d+|@[\w.]+)(?=[,)])", "poison", re.sub(r"^ *%v\d+ =", "", text)): op
         for text, op in reversed(lines)
@@ -77,13 +84,13 @@ def rejected(lines: Sequence[Line], module: ModuleOp, objection: str) -> Compile
         if why := _llvm_error(f"define void @f() {{\n{call}\nret void\n}}"):
             given = f"({', '.join(map(str, op.operand_types))}) -> {type_list(op.result_types)}"
             return error_at(op, f"LLVM refuses this: {_summary(why)}; it is called as {given}")
-    match = re.search(r":(\d+):\d+: error: ", objection)
+    match = re.search(r":(\d+):\d+: error: ", complaint)
     culprit = lines[min(int(match[1]), len(lines)) - 1][1] if match else module
-    return error_at(culprit, f"LLVM refuses this: {_summary(objection)}")
+    return error_at(culprit, f"LLVM refuses this: {_summary(complaint)}")
 
 
 def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tuple[LLVMCode, bytes]:
-    """The module as LLVM IR, and what `LLVMCode.generate` makes of that."""
+    """Returns the module as LLVM IR, and the `form` that `LLVMCode.generate` makes of that."""
     announce("LLVM")
     lines = to_llvm_lines(module)
     risky = [op for _, op in lines if isinstance(op, CallIntrinsicOp) and not is_portable(op)]
@@ -94,7 +101,7 @@ def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tup
                 return code, str(parsed).encode()
         return code, code.generate(form, standalone)
     except RuntimeError as error:
-        raise rejected(lines, module, str(error)) from None
+        raise locate_llvm_error(lines, module, str(error)) from None
     except LLVMGaveUp as error:
         why = f"LLVM cannot compile it for {code.cpu.name}, with these types"
         raise error_at(_blame(risky, str(error)) if risky else module, why) from None

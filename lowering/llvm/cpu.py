@@ -26,11 +26,11 @@ _CHOSEN_BY = {
     "x86_64": ["fma", "avx2", "avxvnni", "avx512f", "avx512bw", "avx512vnni"],
     "aarch64": ["dotprod"],
 }
-"""The features by which we choose instructions."""
+"""The features by which the passes choose instructions, for each architecture."""
 
 
 class LLVMGaveUp(Exception):
-    """It holds what LLVM printed."""
+    """LLVM has aborted in a child process. The message is what it printed."""
 
 
 def in_child_process(function: Callable[..., T], *arguments: Any) -> T:
@@ -46,12 +46,14 @@ def in_child_process(function: Callable[..., T], *arguments: Any) -> T:
 
 @dataclass(frozen=True)
 class Cpu:
+    """A model of CPU, as LLVM names it."""
+
     triple: str
     name: str
     flags: str
-    """Features to add to the model's or take from it, in LLVM's spelling."""
+    """The features to add to the model's or take from it, in LLVM's spelling."""
     features: frozenset[str]
-    """All that it has, or for another architecture than the host's, those that we choose by."""
+    """The features that it has. On a foreign architecture, only those of `_CHOSEN_BY`."""
 
     @property
     def architecture(self) -> str:
@@ -71,25 +73,28 @@ class Cpu:
 
     @property
     def narrowest_dot(self) -> str:
-        """The type of the left factor in its dot products."""
+        """The type of the left factor in its narrowest dot product instruction."""
         if {"avx512vnni", "avxvnni"} & self.features:
             return "ui8"
         return "i8" if "dotprod" in self.features else "i16"
 
     @property
     def for_llvm(self) -> tuple[str, str, str]:
-        # Intel's tunings keep to 256-bit vectors unless told otherwise.
-        widest = ["-prefer-256-bit"] * ("avx512f" in self.features)
-        return self.triple, self.name, ",".join(filter(None, [self.flags, *widest]))
+        """The triple, the CPU name and the features that LLVM takes."""
+        flags = [self.flags] if self.flags else []
+        if "avx512f" in self.features:  # Intel's tunings keep to 256 bits unless told otherwise.
+            flags.append("-prefer-256-bit")
+        return self.triple, self.name, ",".join(flags)
 
     def for_export(self) -> "Cpu":
-        """Without AMD's SSE4a, which gains nothing and would keep a library off Intel's CPUs."""
+        """Returns it without AMD's SSE4a, which would only keep a library off Intel's CPUs."""
         if "sse4a" not in self.features or {"fma4", "xop"} & self.features:  # These imply it.
             return self
         flags = ",".join(filter(None, [self.flags, "-sse4a"]))
         return Cpu(self.triple, self.name, flags, self.features - {"sse4a"})
 
     def why_host_cannot_run(self) -> str | None:
+        """Returns why code for this CPU cannot run on the host, or None if it can."""
         host = host_cpu()
         if self.architecture != host.architecture:
             return f"it is for {self.architecture}, and this CPU is {host.architecture}"
@@ -107,14 +112,14 @@ def _host_features() -> dict[str, bool]:
 @cache
 def host_cpu() -> Cpu:
     features = _host_features()
-    flags = ",".join("-+"[has] + name for name, has in sorted(features.items()))
+    flags = ",".join(("+" if has else "-") + name for name, has in sorted(features.items()))
     present = frozenset(name for name, has in features.items() if has)
     return Cpu(native.llvm.get_process_triple(), native.llvm.get_host_cpu_name(), flags, present)
 
 
 @cache
 def find_cpu(text: str) -> Cpu:
-    """Plain `llvm` is this CPU. Any other is tried out in a child process first."""
+    """Returns a target's CPU. Plain `llvm` is this one, and a child process tries out any other."""
     target, host = Target.parse(text), host_cpu()
     if target.name != "llvm":
         raise CompileError(f'host code is compiled for the target "llvm", got "{target.name}"')

@@ -45,11 +45,11 @@ _FLOATS: dict[Attribute, str] = {f16: "half", bf16: "bfloat", f32: "float", f64:
 
 
 class _Untranslatable(Exception):
-    pass
+    """Something has no LLVM IR. The message names it, as the subject of a sentence."""
 
 
 def quoted(text: str) -> str:
-    """A string in LLVM's syntax, whatever characters it holds."""
+    """Returns a string in LLVM's syntax, whatever characters it holds."""
     escaped = re.sub(rb"[^ !#-\[\]-~]", lambda byte: b"\\%02X" % byte[0][0], text.encode())
     return f'"{escaped.decode()}"'
 
@@ -60,6 +60,7 @@ def _symbol(name: str) -> str:
 
 @cache
 def type_text(type: Any) -> str:
+    """Returns a type as LLVM writes it."""
     match type:
         case IntegerType():
             return f"i{type.width.data}"
@@ -156,6 +157,7 @@ class FunctionPrinter:
         self._incoming: dict[Block, dict[Block, list[SSAValue]]] = defaultdict(dict)
 
     def name(self, value: SSAValue) -> str:
+        """Returns a value as an operand: a constant in full, and anything else by a name."""
         if (name := self._names.get(value)) is None:
             source: Any = value.owner
             if isinstance(source, llvm.ConstantOp):
@@ -172,9 +174,11 @@ class FunctionPrinter:
         return name
 
     def typed(self, *values: SSAValue) -> str:
+        """Returns a list of operands, each with its type."""
         return ", ".join([f"{type_text(value.type)} {self.name(value)}" for value in values])
 
     def lines(self) -> Iterator[Line]:
+        """Yields the function's lines. The arguments of its blocks become phi nodes."""
         function = self._function
         yield self._header(), function
         if not function.body.blocks:
@@ -238,6 +242,7 @@ class FunctionPrinter:
         return []
 
     def _edge(self, op: Operation, target: Block, values: Any) -> str:
+        """Records what a branch passes to a block, and returns the block's label."""
         assert op.parent is not None
         if target.args and op.parent in self._incoming[target]:
             raise _Untranslatable("two edges with arguments between the same blocks")
@@ -245,6 +250,7 @@ class FunctionPrinter:
         return f"label %{self._labels[target]}"
 
     def _loop_hint(self, op: Any) -> str:
+        """Returns the metadata for a loop's back edge, which says how far to unroll the loop."""
         if (count := marked(op, UNROLL)) is None:
             return ""
         node = f"!{len(self._metadata)}"

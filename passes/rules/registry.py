@@ -1,4 +1,4 @@
-"""Rules by target and by the name of the intrinsic that they lower."""
+"""The registry of rules, by target and by the name of the intrinsic that they lower."""
 
 import dataclasses
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ Formula = TypeVar("Formula", bound=Callable[..., Any])
 DEFAULT = "default"
 
 Rules = dict[str, dict[str, Rule]]
-"""By target, and then by name."""
+"""Rules by their target, and then by the name of their intrinsic."""
 
 _rules: Rules = {}
 _built_in: Rules = {}
@@ -53,7 +53,7 @@ def register_intrin_rule(target: str, name: str, f: Any = None, override: bool =
 
 
 def as_rule_function(formula: Callable[..., Any]) -> Callable[[Call], object]:
-    """A formula takes the call's operands, and declines by returning `NotImplemented`."""
+    """Wraps a formula, which takes a call's operands and declines with `NotImplemented`."""
 
     def function(call: Call) -> object:
         result = formula(*call.args)
@@ -74,19 +74,20 @@ def rule(target: str, *ops: type[Operation]) -> Callable[[Formula], Formula]:
 
 
 def mark_built_in() -> None:
-    """Tells the rules registered so far apart from users' own."""
+    """Marks the rules that are registered so far as built in, and so any later one as a user's."""
     for rules in _rules.values():
         rules.update({name: dataclasses.replace(r, built_in=True) for name, r in rules.items()})
     _built_in.update({target: dict(rules) for target, rules in _rules.items()})
 
 
 def rules_in_force() -> Rules:
-    """A snapshot, which later registrations do not change."""
+    """Returns a snapshot of the rules, which later registrations do not change."""
     return {target: dict(rules) for target, rules in _in_force().items()}
 
 
 @contextmanager
 def only_rules(rules: Rules) -> Iterator[None]:
+    """Puts a snapshot of rules in force in this thread, in place of the registered ones."""
     token = _chosen.set(rules)
     try:
         yield
@@ -95,6 +96,7 @@ def only_rules(rules: Rules) -> Iterator[None]:
 
 
 def only_built_in_rules() -> AbstractContextManager[None]:
+    """Sets users' rules aside in this thread."""
     return only_rules(_built_in)
 
 
@@ -107,17 +109,19 @@ def has_rule(target: str, name: str) -> bool:
 
 
 def has_users_rules() -> bool:
+    """Returns whether any rule that is in force is a user's."""
     return any(not rule.built_in for rules in _in_force().values() for rule in rules.values())
 
 
 def has_users_rules_for_ops() -> bool:
-    """Whether any is for one of tir's own ops, and not for a user's intrinsic."""
+    """Returns whether a user's rule is for one of tir's own ops, and not for a user's intrinsic."""
     ops = {op.name.removeprefix("tir.") for op in Tir.operations}
     tables = _in_force().values()
     return any(not rules[name].built_in for rules in tables for name in ops & rules.keys())
 
 
 def rules_for(target: str) -> Lookup:
+    """Returns the function that lists an op's rules: the target's first, and then the default."""
     if target not in _rules:
         known = ", ".join(sorted(_rules))
         raise CompileError(f"there are no rules for the target {target!r}; there are for {known}")

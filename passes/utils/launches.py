@@ -24,11 +24,14 @@ ALL_LANES = (1 << WARP_SIZE) - 1
 
 @dataclass(frozen=True)
 class Launch:
+    """A nest of loops over blocks and threads."""
+
     loops: list[tir.ForOp]
-    """Those that are bound to an axis, outermost first."""
+    """The loops that are bound to an axis, outermost first."""
 
     @classmethod
     def at(cls, root: tir.ForOp) -> Self:
+        """Returns the launch whose outermost loop is `root`."""
         loops = [root]
         while inner := next(filter(thread_tag, loops[-1].body.ops), None):
             assert isinstance(inner, tir.ForOp)
@@ -41,14 +44,15 @@ class Launch:
 
     @property
     def body(self) -> Block:
-        """What each thread runs."""
+        """The block that each thread runs."""
         return self.loops[-1].body.block
 
     def loop_of(self, axis: str) -> tir.ForOp | None:
+        """Returns the loop that is bound to an axis, if there is one."""
         return next((loop for loop in self.loops if thread_tag(loop) == axis), None)
 
     def extent(self, axis: str) -> int:
-        """Of a thread axis."""
+        """Returns the extent of a thread axis, which is 1 if no loop is bound to it."""
         loop = self.loop_of(axis)
         return 1 if loop is None else max(0, constant_int(loop.end) or 0)
 
@@ -61,7 +65,7 @@ class Launch:
         return -(-self.threads // WARP_SIZE)
 
     def thread(self) -> Expr:
-        """The number of the running thread in its block, counted x first."""
+        """Emits the number of the running thread in its block, counted along x first."""
         terms, weight = list[Expr](), 1
         for axis in THREAD_AXES:
             if (loop := self.loop_of(axis)) is not None:
@@ -70,15 +74,15 @@ class Launch:
         return sum(terms[1:], terms[0])
 
     def in_each_block(self) -> AbstractContextManager[None]:
-        """Emits where shared buffers are allocated."""
+        """Sets the insertion point to where each block allocates its shared buffers."""
         return before(next(loop for loop in self.loops if thread_tag(loop) not in BLOCK_AXES))
 
     def at_start(self) -> AbstractContextManager[None]:
-        """Emits what each thread runs first."""
+        """Sets the insertion point to the start of each thread."""
         return inserting(InsertPoint.at_start(self.body), self.root.location)
 
     def share(self, element: Attribute, shape: list[Index]) -> SSAValue:
-        """A new shared buffer of zeros. Its sizes must be defined outside the launch."""
+        """Emits a shared buffer of zeros. Its sizes must be defined outside the launch."""
         static = [DYNAMIC_INDEX if isinstance(n, Expr) else n for n in shape]
         type = MemRefType(element, static, memory_space=StringAttr("shared"))
         sizes = [n.value for n in shape if isinstance(n, Expr)]
@@ -87,6 +91,7 @@ class Launch:
 
 
 def launches_in(op: Operation) -> Iterator[Launch]:
+    """Yields the launches inside `op`. The caller may replace each as it comes."""
     for inner in [inner for block in blocks_of(op) for inner in block.ops if inner.regions]:
         if isinstance(inner, tir.ForOp) and inner.thread is not None:
             yield Launch.at(inner)
@@ -96,31 +101,32 @@ def launches_in(op: Operation) -> Iterator[Launch]:
 
 @contextmanager
 def bound_loop(axis: str, extent: Index) -> Iterator[Expr]:
-    """A loop bound to `axis` around what is emitted inside."""
+    """Emits a loop that is bound to `axis`, around the ops that are emitted inside."""
     with for_each(0, extent) as i:
         owner_of(i).properties["thread"] = StringAttr(axis)
         yield i
 
 
 def synchronize(scope: str) -> Operation:
+    """Emits a barrier, and returns it."""
     emit(op := tir.StorageSyncOp.create(properties={"scope": StringAttr(scope)}))
     return op
 
 
 def scope_of(op: Operation) -> str | None:
-    """Who meets at `op`, if it is a barrier."""
+    """Returns the scope of a barrier, such as `warp`, or None for any other op."""
     return op.scope.data if isinstance(op, tir.StorageSyncOp) else None
 
 
 def shuffle(kind: type[Operation], x: Expr, n: Expr | int, mask: Expr | None = None) -> Expr:
-    """A shuffle across the whole warp."""
+    """Emits a shuffle across the whole warp."""
     mask, size = const(ALL_LANES, ui32) if mask is None else mask, const(WARP_SIZE, i32)
     n = n.cast(i32) if isinstance(n, Expr) else const(n, i32)
     return build_op(kind, x.type, mask, x, n, size, size)
 
 
 def one_by_one(types: Sequence[Attribute], body: Body) -> list[Expr]:
-    """A region that the threads of a warp run in turn, as scalar code."""
+    """Emits a region that the threads of a warp run in turn, as scalar code."""
     emit(op := scf.ExecuteRegionOp(types, Region(block := Block())))
     with inserting(InsertPoint.at_end(block), op.location):
         emit(scf.YieldOp(*values_of(body())))
@@ -128,26 +134,27 @@ def one_by_one(types: Sequence[Attribute], body: Body) -> list[Expr]:
 
 
 def as_bits(mask: Expr) -> Expr:
-    """A vector of 32 bools, as `activemask` would give it."""
+    """Returns a vector of 32 bools as one int, with a bit for each lane."""
     return build_op(tir.ReinterpretOp, ui32, mask)
 
 
 def lowest_lane(bits: Expr) -> Expr:
-    """The first lane that is on in a mask such as `activemask` gives."""
+    """Returns the first lane whose bit is set in a mask."""
     return apply(tir.PopcountOp, ~bits & (bits - 1)).cast(index)
 
 
 def has_lane(bits: Expr, lane: Expr) -> Expr:
+    """Returns whether the bit of a lane is set in a mask."""
     return (bits >> lane.cast(ui32)) & 1 != 0
 
 
 def bits_of(x: Expr) -> Expr:
-    """x as an int, which equals another only if their bits do."""
+    """Returns the bits of x as an int, so that NaNs and signed zeros compare by their bits."""
     return x.reinterpret(IntegerType(x.scalar.bits))
 
 
 def where_defined(value: SSAValue) -> AbstractContextManager[None]:
-    """Emits at the first place that can use `value`."""
+    """Sets the insertion point to the first place that can use `value`."""
     if isinstance(value.owner, Operation):
         return after(value.owner)
     return inserting(InsertPoint.at_start(value.owner), owner_of(Expr(value)).location)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from xdsl.dialects.builtin import ModuleOp
 
-from ...compiler.artifact import has_users_rules
+from ...compiler.keys import has_users_rules
 from ...dialects.abi.signature import Signature
 from ...dialects.diagnostics import CompileError
 from ...dialects.source import Source

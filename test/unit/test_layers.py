@@ -1,49 +1,151 @@
-"""Each source folder imports only those below it, and the package holds all of them."""
+"""The structure of the source: its layers, its back ends, and the paths that users rely on."""
 
 import ast
 import importlib
+import re
 import tomllib
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
 
+from xdsl_tir.lowering.backend import BACKENDS
+
 ROOT = Path(__file__).parents[2]
-LAYERS = ["support", "dialects", "passes", "lowering", "compiler", "runtime", "frontend", "tools"]
+
+LAYERS = {
+    "": "support dialects passes lowering compiler runtime frontend tools",
+    "passes": "analysis utils rules prepare cleanup safety loops abi gpu cpu",
+    "lowering": "llvm to_llvm cpu gpu cuda",
+    "runtime": "calling device cuda interpreter",
+    "frontend": "values compute builtins numpy kernels tvm_import",
+}
+"""The folders inside each folder. Each imports only those that come before it."""
+
+ALLOWED_UPWARDS = {"passes.utils.marks"}
+"""Analyses read the attributes that passes leave. That module imports no other of the passes."""
+
+TOP = LAYERS[""].split()
 
 
-def imports(path):
-    """The dotted name, from the root, of each thing that a file imports relatively."""
-    package = path.relative_to(ROOT).parts[:-1]
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def name_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+FILES = {name_of(path): path for top in TOP for path in sorted((ROOT / top).rglob("*.py"))}
+TREES = {name: ast.parse(path.read_text(encoding="utf-8")) for name, path in FILES.items()}
+
+
+def imports_of(module):
+    """The modules that one imports, also inside functions and for the type checker."""
+    package, found = FILES[module].relative_to(ROOT).parts[:-1], set()
+    for node in ast.walk(TREES[module]):
         if isinstance(node, ast.ImportFrom) and node.level:
             base = [*package[: len(package) + 1 - node.level], *filter(None, [node.module])]
-            yield from (".".join([*base, alias.name]) for alias in node.names)
+            for alias in node.names:
+                submodule = ".".join([*base, alias.name])
+                found.add(submodule if submodule in FILES else ".".join(base))
         elif isinstance(node, ast.ImportFrom | ast.Import):
-            assert "xdsl_tir" not in ast.unparse(node), f"{path} must import relatively"
+            assert "xdsl_tir" not in ast.unparse(node), f"{module} must import relatively"
+    return found
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_folder_imports_only_those_below_it(layer):
-    used = {name.split(".")[0] for path in (ROOT / layer).rglob("*.py") for name in imports(path)}
-    assert layer in used
-    assert used <= set(LAYERS[: LAYERS.index(layer) + 1])
+IMPORTS = {module: imports_of(module) for module in FILES}
 
 
-def test_meanings_and_implementations_share_no_code():
-    for folder in ("passes/rules", "lowering"):
-        names = [name for path in (ROOT / folder).rglob("*.py") for name in imports(path)]
-        assert not [name for name in names if name.startswith("dialects.tir.semantics")]
-    names = [name for path in ROOT.glob("runtime/interpreter/*.py") for name in imports(path)]
-    assert any(name.startswith("dialects.tir.semantics") for name in names)
-    assert not [
-        name for name in names if name.startswith(("lowering", "passes.rules.lower_intrin"))
+def is_inside(module, folder):
+    return f"{module}.".startswith(f"{folder}.")
+
+
+@pytest.mark.parametrize("parent", LAYERS, ids=lambda parent: parent or "top")
+def test_a_folder_imports_only_those_before_it(parent):
+    folders = [f"{parent}.{name}".lstrip(".") for name in LAYERS[parent].split()]
+    present = {name_of(path) for path in (ROOT / parent).glob("*/__init__.py")}
+    assert present - {"benchmarks"} == set(folders)
+    upwards = [
+        (module, imported)
+        for position, folder in enumerate(folders)
+        for module in FILES
+        if is_inside(module, folder)
+        for imported in IMPORTS[module] - ALLOWED_UPWARDS
+        if any(is_inside(imported, later) for later in folders[position + 1 :])
     ]
+    assert not upwards
+
+
+def test_every_module_of_the_passes_is_in_a_folder():
+    assert [path.name for path in (ROOT / "passes").glob("*.py")] == ["__init__.py"]
+
+
+def test_no_files_import_each_other_in_a_circle():
+    TopologicalSorter(IMPORTS).prepare()
+    with pytest.raises(CycleError):
+        TopologicalSorter(IMPORTS | {"dialects.types": {"dialects.expr"}}).prepare()
+
+
+def words_in_code(module):
+    """The names and strings of a module, without its docstrings."""
+    statements = {node.value for node in ast.walk(TREES[module]) if isinstance(node, ast.Expr)}
+    for node in ast.walk(TREES[module]):
+        if isinstance(node, ast.Constant) and node not in statements:
+            yield str(node.value)
+        for field in ("id", "attr", "name", "module"):
+            yield str(getattr(node, field, ""))
+
+
+NAMING_CUDA = {
+    "lowering.backend": "its row in the registry",
+    "passes.rules": "imports its rules",
+    "tools.universe": "lists its pass",
+    "dialects.upstream": "lists its dialect",
+    "dialects.upstream.nvvm": "is its dialect",
+    "dialects.abi.ffi": "has DLPack's device types",
+    "runtime.calling.dlpack": "takes DLPack's pinned host memory for the host's",
+    "lowering.llvm.library.generate": "compiles its C",
+    "support.forks": "lists the packages that may be imported during a fork",
+    "tools.pass_flags": "has an example in --help",
+}
+"""The shared modules whose code names CUDA, with the reason. None asks which target it has."""
+
+
+def test_only_a_back_ends_own_files_know_of_it():
+    assert [row.name for row in BACKENDS.values() if row.device] == ["cuda"]
+    shared = [module for module in FILES if "cuda" not in module.split(".")]
+    importers = {m for m in shared if any("cuda" in x.split(".") for x in IMPORTS[m])}
+    assert importers == {"passes.rules"}
+    vendor = re.compile("cuda|nvvm|ptx|nvidia|libdevice", re.IGNORECASE)
+    assert {m for m in shared if any(map(vendor.search, words_in_code(m)))} == set(NAMING_CUDA)
+
+
+def test_semantics_and_implementations_share_no_code():
+    def imports_in(folder):
+        return {x for module in FILES if is_inside(module, folder) for x in IMPORTS[module]}
+
+    assert "dialects.tir.semantics" not in imports_in("passes.rules") | imports_in("lowering")
+    interpreter = imports_in("runtime.interpreter")
+    assert "dialects.tir.semantics" in interpreter
+    compiling = {x for x in interpreter if x.startswith(("lowering", "passes.rules"))}
+    assert compiling == {"passes.rules.users_rules"}
+
+
+def test_no_module_only_forwards_names():
+    def defines_something(module):
+        return any(not isinstance(x, ast.Import | ast.ImportFrom | ast.Expr) for x in module.body)
+
+    plain = (module for module, path in FILES.items() if path.name != "__init__.py")
+    assert not [module for module in plain if not defines_something(TREES[module])]
+
+
+def test_the_unit_tests_have_the_folders_of_the_source():
+    tests = ROOT / "test" / "unit"
+    folders = {path.parent.relative_to(tests) for path in tests.rglob("test_*.py")}
+    assert {folder for folder in folders if not (ROOT / folder).is_dir()} == {Path("fuzzers")}
 
 
 def test_every_package_is_listed():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    folders = {p.parent.relative_to(ROOT) for x in LAYERS for p in (ROOT / x).rglob("*.py")}
-    assert set(listed) == {".".join(["xdsl_tir", *folder.parts]) for folder in folders}
+    packages = {f"xdsl_tir.{name_of(path.with_name('__init__.py'))}" for path in FILES.values()}
+    assert set(listed) == packages
 
 
 def test_the_dialect_and_passes_load_no_native_library(python):
@@ -60,3 +162,30 @@ def test_every_lazy_export_exists(layer):
     package = importlib.import_module(f"xdsl_tir.{layer}")
     assert all(hasattr(package, name) for name in package.__all__)
     assert not hasattr(package, "missing")
+
+
+RELEASED = {
+    "runtime": "build interpret CompiledModule InterpretedModule CompileError register_func",
+    "runtime.module": "unpickle",
+    "frontend": "kernel Kernel from_tvm compute register_func register_intrin_rule",
+    "passes": "LowerIntrin LowerTVMBuiltin ApplyIntrinRules rule_float_suffix",
+    "passes.rules": "rule",
+    "lowering": "TirPipeline ConvertTirToLLVM",
+    "dialects.tir": "Tir AddOp HandleType StringType FragmentType",
+    "dialects.types": "ui8 index handle string",
+    "dialects.traits": "Arity Vectorizable Effect",
+    "dialects.literals": "Literal",
+    "dialects.target": "Target",
+    "dialects.parsing": "parse make_context",
+    "dialects.printing": "to_text",
+    "dialects.verifier": "verify",
+    "dialects.diagnostics": "CompileError Diagnostic Position",
+    "dialects.expr": "Expr inserting const select",
+}
+"""The modules that docs/api.md shows or that pickles name, with some names of each."""
+
+
+def test_the_released_import_paths_stay():
+    for module, names in RELEASED.items():
+        imported = importlib.import_module(f"xdsl_tir.{module}")
+        assert [name for name in names.split() if not hasattr(imported, name)] == [], module
