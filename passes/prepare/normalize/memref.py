@@ -19,7 +19,7 @@ from ....dialects.expr import Expr, const, emit, maximum, minimum, require
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.types import element_type, index, is_strided, layout_of, shape_of
 from ...analysis.views import VIEWS
-from ...utils.buffers import extents
+from ...utils.buffers import extents, row_major_strides
 from ...utils.building import Index, as_expr, each_index, inline, load, store
 from ...utils.marks import CHECKED
 from .table import lowers
@@ -65,10 +65,7 @@ def _at_least(a: Index, limit: int) -> Index:
 
 
 def _compact_strides(sizes: Sequence[Index]) -> list[Index]:
-    strides: list[Index] = [1]
-    for size in reversed(sizes[1:]):
-        strides.insert(0, strides[0] * size)
-    return strides[: len(sizes)]
+    return row_major_strides(len(sizes), lambda axis: sizes[axis], 1)
 
 
 def _describe(buffer: SSAValue) -> View:
