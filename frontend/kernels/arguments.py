@@ -22,12 +22,9 @@ def _array_form(dtype: str, rank: int, order: Order) -> Type:
 
 
 def _tensor_traits(tensor: Any) -> tuple[str, int, Order]:
-    """Returns the dtype, rank and order of a DLPack tensor.
-
-    Code for a GPU takes only compact ones.
-    """
-    if (gpu := dlpack.gpu_of(tensor)) is not None:
-        return *dlpack.type_on_gpu(tensor, gpu), Order.COMPACT
+    """Returns the dtype, rank and order of a DLPack tensor. One on a device must be compact."""
+    if (device := dlpack.device_of(tensor)) is not None:
+        return *dlpack.type_on_device(tensor, device), Order.COMPACT
     view, dtype = dlpack.borrow(tensor)
     return dtype, view.ndim, order_of(view)
 
@@ -96,7 +93,7 @@ def key_of(x: Any) -> Hashable:
         return type(x)
     if isinstance(x, type) or not hasattr(x, "__dlpack__"):
         return _form(x)
-    if dlpack.gpu_of(x) is not None and hasattr(x, "dtype") and hasattr(x, "ndim"):
+    if dlpack.device_of(x) is not None and hasattr(x, "dtype") and hasattr(x, "ndim"):
         return type(x), str(x.dtype), x.ndim
     return type(x), *_tensor_traits(x)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from xdsl.dialects.builtin import ModuleOp
 
 from ...dialects.diagnostics import CompileError, Diagnostic
-from ...lowering.cuda.gpu import is_cuda
+from ...lowering.backend import find_backend
 from ...passes.abi.strided_parameters import heeds_strides
 from ...passes.analysis.signatures import signatures
 from ...runtime.calling.guards import SUBJECT, Guard, Keyed, Place, Test, argument, overlap
@@ -82,9 +82,8 @@ class Compilation:
         """
         policy = HidingPolicy(past)
         program, required = self._first_program(policy)
-        # A table that is passed to a GPU would be copied there at each call.
-        on_gpu = is_cuda(merged_options(program.kernels).get("target", "llvm"))
-        candidates = policy.candidates(program.outside, with_tables=not on_gpu)
+        # A table that is passed to a device would be copied there at each call.
+        candidates = policy.candidates(program.outside, with_tables=not _has_device(program))
 
         def attempt(hiding: dict[Place, Hidden]) -> tuple[Program, Any] | None:
             with suppress(CompileError):
@@ -189,9 +188,13 @@ class Compilation:
         return CompileError(Diagnostic(source.position(source.tree), f"{self._name} {why}"))
 
 
+def _has_device(program: Program) -> bool:
+    """Returns whether a program's target runs its launches on a device, such as a GPU."""
+    return find_backend(merged_options(program.kernels).get("target", "llvm")).has_device
+
+
 def _needs_compact(program: Program, name: str) -> bool:
-    on_gpu = is_cuda(merged_options(program.kernels).get("target", "llvm"))
-    return on_gpu or not heeds_strides(program.module, name)
+    return _has_device(program) or not heeds_strides(program.module, name)
 
 
 @contextmanager

@@ -32,6 +32,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+"""The function of the module `operator` that each of Python's operators calls."""
 
 
 _WORDS = {

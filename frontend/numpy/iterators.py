@@ -55,7 +55,9 @@ def _ndindex(*shape: Any) -> Iteration:
     def item(flat: Expr) -> tuple[Expr, ...]:
         position: list[Expr] = []
         for extent in reversed(extents):
-            flat, position = flat // extent, [Weak((flat % extent).value), *position]
+            outer = flat // extent
+            position.insert(0, Weak((flat % extent).value))
+            flat = outer
         return tuple(position)
 
     count = reduce(integers.multiply, extents, to_index(1))

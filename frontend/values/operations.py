@@ -11,13 +11,7 @@ from xdsl.dialects.builtin import i1
 from ...dialects.expr import Expr
 from .arithmetic import calculate
 from .arrays import Array
-from .conditions import (
-    Condition,
-    as_condition,
-    logical_and,
-    logical_or,
-    negation,
-)
+from .conditions import Condition, as_condition, logical_and, logical_or, negation
 from .constants import fold, is_constant
 from .errors import Unsupported
 from .joins import FrozenList, Row
