@@ -72,6 +72,31 @@ def test_an_error_needs_a_reason_that_the_run_confirms(why, body, excused, ordin
     assert verdict(body, [excused], "raise RuntimeError").startswith("RuntimeError where CPython")
 
 
+@pytest.mark.parametrize(
+    ("condition", "unneeded", "needed", "result"),
+    [
+        ("a[9] and b", "0", "1", 0),
+        ("a[9] or b", "1", "0", 1),
+        ("not (a[9] and b)", "0", "1", 1),
+        ("not a[9] or b", "1", "0", 1),
+    ],
+)
+def test_an_operand_of_and_or_or_need_not_raise_if_another_decides(
+    condition, unneeded, needed, result
+):
+    body, missed = f"return 1 if {condition} else 0", "a value where CPython raises IndexError"
+    assert verdict(body, ["m0", unneeded], f"return {result}") == f"compared: {Allowed.UNUSED}"
+    assert verdict(body, ["m0", unneeded], f"return {1 - result}") == missed
+    assert verdict(body, ["m0", needed], "return 0") == missed
+    assert verdict(body, ["m0", needed], "return 1") == missed
+
+
+def test_an_operand_that_is_the_result_of_or_must_raise():
+    assert verdict("return a[9] or 5", ["m0"], "return 5").startswith(
+        "a value where CPython raises"
+    )
+
+
 STORE = "a[0] = 7\nreturn a[1:]"
 
 JUDGED = [

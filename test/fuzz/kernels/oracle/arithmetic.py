@@ -68,6 +68,8 @@ class Arithmetic:
     def operate(self, site: int, name: str, *operands: Any) -> Any:
         if failed := first_failed(operands):
             is_guessing = self._record.plan.guess is not None
+            if is_guessing and name == "Not":
+                return not self._record.plan.guess
             if is_guessing and isinstance(failed.error, IndexError) and name in ("Mult", "BitAnd"):
                 # An element is not needed if it is multiplied or masked by the int 0.
                 numbers = (x.value if type(x) is Joined else x for x in operands)

@@ -89,7 +89,8 @@ class Model:
     def first_that_is(self, truth: bool, *operands: Callable[[], Any]) -> Any:
         """`or` if `truth` is True, and `and` if it is False."""
         for operand in operands:
-            if isinstance(x := self.read(operand()), Failed) or self.test(x) == truth:
+            x = self.read(operand())
+            if (isinstance(x, Failed) and self._record.plan.guess is None) or self.test(x) == truth:
                 break
         return x
 
