@@ -1,8 +1,10 @@
-"""`interpret`: runs IR at any stage above the llvm dialect, one op at a time.
+"""The interpreter, which runs IR at any stage above the llvm dialect, one op at a time.
 
-It is the reference for compiled code, so it takes each op's meaning from `dialects.meanings` and
-shares nothing with rules or lowering. It never fuses, adds up a reduction in a fixed order, and
+It is the reference for compiled code, so it takes each op's meaning from `dialects.tir.semantics`
+and shares nothing with rules or lowering. It never fuses, adds up a reduction in a fixed order, and
 always checks bounds. Memory is real, so handles can go to C.
+
+`machine` runs blocks and calls, and the other modules each register how a family of ops runs.
 """
 
 import ctypes
@@ -46,7 +48,10 @@ from .memory import Buffer
 
 
 def interpret(source: Program, *, libraries: Libraries = ()) -> "InterpretedModule":
-    """Takes what `build` takes, and gives functions that are called in the same way."""
+    """Prepares a program to be run by the interpreter, without compiling it.
+
+    It takes the programs that `build` takes, and its functions are called in the same way.
+    """
     with opened(source) as program:
         ir = _prepared(program)
         with raised_recursion_limit():
@@ -54,6 +59,7 @@ def interpret(source: Program, *, libraries: Libraries = ()) -> "InterpretedModu
 
 
 def _prepared(program: Source | ModuleOp) -> ModuleOp:
+    """Returns a verified copy of a program, with only the ops that the interpreter knows."""
     context = make_context()
     with own_copy(program) as module:
         for step in (
@@ -68,6 +74,7 @@ def _prepared(program: Source | ModuleOp) -> ModuleOp:
 
 
 def _argument(value: Any, type: Attribute) -> Any:
+    """Converts a checked argument to the interpreter's form of a value."""
     if is_strided(type):
         return Buffer.strided(address_of(value), value.shape, None, type, 0, strides_of(value))
     if is_buffer(type):
@@ -76,6 +83,7 @@ def _argument(value: Any, type: Attribute) -> Any:
 
 
 def _result(value: Any, type: Attribute) -> Any:
+    """Converts a result to the form that `to_python` takes."""
     if not is_buffer(type):
         return value
     return Returned(value.owner, value.address, value.shape, value.all_strides())
@@ -83,9 +91,12 @@ def _result(value: Any, type: Attribute) -> Any:
 
 @dataclass
 class _Runner:
+    """Runs one function in the interpreter, as an `Entry` does in compiled code."""
+
     signature: Signature
     machine: Machine
     defined: dict[str, FuncOp]
+    """All functions of the module, by name."""
 
     def run(self, values: Sequence[Any], buffers: Sequence[Placed] = ()) -> Any:
         arguments = list(map(_argument, values, (p.type for p in self.signature.parameters)))
@@ -96,7 +107,7 @@ class _Runner:
 
 
 class InterpretedModule(Module):
-    """What `interpret` returns. Index it by a function's name."""
+    """The module that `interpret` returns. Index it by a function's name."""
 
     _engine = "interpret"
 

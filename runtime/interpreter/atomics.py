@@ -1,4 +1,4 @@
-"""How `memref.atomic_rmw` runs. `normalize-to-core` has checked its indices."""
+"""Runs `memref.atomic_rmw`, whose indices `normalize-to-core` has already checked."""
 
 import math
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from xdsl.ir import Operation
 
 from ...dialects import tir
 from ...dialects.scalars import Scalar
+from ...dialects.tir.base import ValueOp
 from ...dialects.tir.semantics import lane_function
 from ...dialects.types import scalar_of
 from ...dialects.upstream.memref import atomic_kind
@@ -16,7 +17,7 @@ from .machine import Action, Frame, Machine, runs
 from .memory import Buffer, reader, writer
 
 _LOCK = fork_safe_lock()
-"""Python's threads may call interpreted functions on one array."""
+"""Makes each update atomic, since several threads may interpret functions on one array."""
 
 _OPS = {
     "addf": tir.AddOp,
@@ -29,23 +30,34 @@ _OPS = {
     "ori": tir.BitwiseOrOp,
     "xori": tir.BitwiseXorOp,
 }
+"""The kinds of update that mean the same as an op of tir."""
+
+
+def _ignoring_nan(op: type[ValueOp], scalar: Scalar) -> Callable[[Any, Any], Any]:
+    """Returns the meaning of a binary op, changed so that a NaN yields the other operand."""
+    combine = lane_function(op, scalar, scalar)
+
+    def update(old: float, x: float) -> Any:
+        if math.isnan(old):
+            return x
+        return old if math.isnan(x) else combine(old, x)
+
+    return update
 
 
 def _update(kind: str, scalar: Scalar) -> Callable[[Any, Any], Any]:
-    """The new element, from the old one and the operand."""
-    choose, sign = max if kind.startswith("max") else min, 1 << (scalar.bits - 1)
+    """Returns the function that computes the new element from the old one and the operand."""
+    choose = max if kind.startswith("max") else min
     match kind:
         case "assign":
             return lambda old, x: x
         case "maxu" | "minu":
             return lambda old, x: choose(old, x, key=scalar.to_bits)
         case "maxs" | "mins":
+            sign = 1 << (scalar.bits - 1)  # With this bit flipped, bits sort as signed ints.
             return lambda old, x: choose(old, x, key=lambda n: scalar.to_bits(n) ^ sign)
         case "maxnumf" | "minnumf":
-            ordered = _update(kind.replace("num", "imum"), scalar)
-            return lambda old, x: (
-                x if math.isnan(old) else old if math.isnan(x) else ordered(old, x)
-            )
+            return _ignoring_nan(tir.MaxOp if kind == "maxnumf" else tir.MinOp, scalar)
         case _:
             return lane_function(_OPS[kind], scalar, scalar)
 

@@ -1,4 +1,4 @@
-"""How calls run: to the module's own functions, to C, and to the intrinsics that rules emit."""
+"""Runs calls: to the module's own functions, to C, and to the intrinsics that rules emit."""
 
 import ctypes
 from typing import Any
@@ -26,6 +26,7 @@ _INTRINSICS: dict[str, type[ValueOp]] = {
     "llvm.sqrt": tir.SqrtOp,
     "llvm.trunc": tir.TruncOp,
 }
+"""The LLVM intrinsics that the interpreter knows, each with the op that means the same."""
 
 
 @runs(func.CallOp)
@@ -53,17 +54,23 @@ def _c_type(type: Attribute) -> Any:
 
 
 def _call_c(op: Operation, address: int) -> Action:
-    result = op.results[0].type if op.results else None
-    prototype = ctypes.CFUNCTYPE(result and _c_type(result), *map(_c_type, op.operand_types))
-    function = lanewise(prototype(address), lanes_of(result) if result else None)
+    """Returns an action that calls the C function at an address, once for each lane."""
+    result_type, lanes = None, None
+    if op.results:
+        result_type, lanes = _c_type(op.results[0].type), lanes_of(op.results[0].type)
+    prototype = ctypes.CFUNCTYPE(result_type, *map(_c_type, op.operand_types))
+    function = lanewise(prototype(address), lanes)
     if not any(map(is_buffer, op.operand_types)):
         return lambda frame, *arguments: function(*arguments)
-    return lambda frame, *arguments: function(
-        *(x.handle(frame) if isinstance(x, Buffer) else x for x in arguments)
-    )
+
+    def call_with_handles(frame: Frame, *arguments: Any) -> Any:
+        return function(*(x.handle(frame) if isinstance(x, Buffer) else x for x in arguments))
+
+    return call_with_handles
 
 
 def _as_op(op: Operation, equivalent: type[ValueOp]) -> Action:
+    """Returns an action that computes what an op of the class `equivalent` would."""
     function = meaning(equivalent, op.operands[0].type, op.results[0].type)
     return lambda frame, *operands: function(*operands)
 
@@ -74,6 +81,7 @@ def _call_intrinsic(op: LLVMCallOp, machine: Machine) -> Action:
     if (equivalent := _INTRINSICS.get(name)) is None:
         known = ", ".join(_INTRINSICS)
         raise CompileError.at(op, f"the interpreter does not know {name}; it knows {known}")
+    # The equivalent op's verifier checks the types of the call.
     stand_in = equivalent.create(operands=op.operands, result_types=op.result_types)
     try:
         stand_in.verify_()

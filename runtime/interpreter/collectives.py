@@ -1,4 +1,4 @@
-"""How barriers, shuffles and reductions between threads run."""
+"""Runs barriers, shuffles and reductions between threads."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +15,7 @@ from .machine import Action, Machine, error_at, runs
 from .threads import Collective, Party, Thread
 
 _SCOPES = {"warp": "warp", "shared": "block", "global": "grid"}
+"""For the scope of a barrier, the attribute of a `Thread` that lists who must come to it."""
 
 
 @runs(tir.StorageSyncOp)
@@ -33,7 +34,7 @@ _SOURCES: dict[type[Operation], Callable[[int, int, int], int]] = {
     tir.WarpShuffleUpOp: lambda p, n, width: p - n if p >= n else p,
     tir.WarpShuffleDownOp: lambda p, n, width: p + n if p + n < width else p,
 }
-"""The place that is read by the thread at place p of a group of `width` lanes."""
+"""For each shuffle, the position that is read by the lane at position p of a group of `width`."""
 
 
 @runs(*_SOURCES)
@@ -64,21 +65,22 @@ def _shuffle(op: ShuffleOp, machine: Machine) -> Action:
 
 @runs(tir.WarpActiveMaskOp)
 def _active_mask(op: tir.WarpActiveMaskOp, machine: Machine) -> Action:
-    """Lanes run together if they are on the same trip of each loop around the op."""
+    """Takes the active lanes to be those in the same iteration of each loop around the op."""
     innermost = next(launch_around(op))
+    # The ops inside the launch that hold this one, each with its position in the text.
     path = [(place, x) for place, x in enumerate(innermost.walk()) if x.is_ancestor(op)][1:]
 
     def progress(thread: Thread) -> list[int]:
         return [n for place, x in path for n in (place, thread.frame.entries.get(id(x), 0))]
 
-    def abreast(thread: Thread) -> Party:
+    def lanes_in_step(thread: Thread) -> Party:
         here = progress(thread)
         return [x for x in thread.warp if x.waits_at is thread.waits_at and progress(x) == here]
 
     def masks(party: Party) -> list[Sequence[Any]]:
         return [[sum(1 << thread.lane for thread in party)]] * len(party)
 
-    return Collective(op, abreast, masks, "warp", progress).action()
+    return Collective(op, lanes_in_step, masks, "warp", progress).action()
 
 
 @runs(tir.ThreadAllreduceOp)
@@ -91,6 +93,7 @@ def _allreduce(op: tir.ThreadAllreduceOp, machine: Machine) -> Action:
         return tuple(thread.index[i] for i in kept)
 
     def contribution(thread: Thread) -> Sequence[Any]:
+        """Returns the thread's values or, if its condition is false, the identities."""
         cond, *inputs = thread.operands
         return inputs[:count] if cond else inputs[count:]
 

@@ -1,4 +1,4 @@
-"""How value ops, loops, branches and assertions run."""
+"""Runs value ops, loops, branches and assertions."""
 
 import builtins
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from .launches import prepare_launch
 from .machine import Action, Frame, Machine, Running, error_at, runs
 
 _BLOCK = 128
-"""The terms of a reduction that are combined in order."""
+"""The number of consecutive terms of a reduction that are combined in order."""
 
 
 @runs(*(op for op in tir.Tir.operations if issubclass(op, ValueOp)))
@@ -50,6 +50,7 @@ def _for(op: tir.ForOp, machine: Machine) -> Action:
     body = machine.prepare(op.body.block)
 
     def run(frame: Frame, begin: int, end: int) -> Running:
+        # The body of a parallel loop has storage of its own, as each worker would.
         worker = Frame(frame.values, frame.kept) if op.is_parallel else frame
         for i in range(begin, end):
             yield from body.run(worker, [i])
@@ -59,7 +60,10 @@ def _for(op: tir.ForOp, machine: Machine) -> Action:
 
 
 def _points(bounds: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    """As `itertools.product`, which would first list each range."""
+    """Yields each point of a box, given the begin and the end of each axis in turn.
+
+    `itertools.product` would do the same, but would first make a list of each range.
+    """
     if not bounds:
         yield ()
     elif all(begin < end for begin, end in zip(bounds[::2], bounds[1::2], strict=True)):
@@ -96,11 +100,15 @@ def _reduce(op: tir.ReduceOp, machine: Machine) -> Action:
 
 @runs(tir.IfThenElseOp, scf.IfOp)
 def _if(op: Operation, machine: Machine) -> Action:
-    arms = [machine.prepare(region.block) if region.blocks else None for region in op.regions]
+    then, otherwise = (
+        machine.prepare(region.block) if region.blocks else None for region in op.regions
+    )
 
     def run(frame: Frame, cond: bool) -> Running:
-        arm = arms[0 if cond else 1]
-        return () if arm is None else (yield from arm.run(frame))
+        arm = then if cond else otherwise
+        if arm is None:
+            return ()
+        return (yield from arm.run(frame))
 
     return run
 
@@ -132,13 +140,15 @@ def _while(op: scf.WhileOp, machine: Machine) -> Action:
     def run(frame: Frame, *initial: Any) -> Running:
         cond, *passed = yield from before.run(frame, initial)
         while cond:
-            cond, *passed = yield from before.run(frame, (yield from after.run(frame, passed)))
+            carried = yield from after.run(frame, passed)
+            cond, *passed = yield from before.run(frame, carried)
         return passed
 
     return run
 
 
 def _show(value: Number, scalar: Scalar, format: str) -> str:
+    """Formats a value in an assertion's message as compiled code does."""
     if format:
         return format % value
     return f"{value:.{17 if scalar.bits == 64 else 9}g}" if scalar.is_float else str(int(value))
@@ -148,8 +158,10 @@ def _show(value: Number, scalar: Scalar, format: str) -> str:
 def _assert(op: tir.AssertOp, machine: Machine) -> Action:
     def check(frame: Frame, cond: bool, *values: Number) -> None:
         if not cond:
-            shown = [*map(_show, values, map(scalar_of, op.values.types), op.value_formats()), ""]
-            message = "".join(map(str.__add__, op.text_around_values(), shown))
+            shown = map(_show, values, map(scalar_of, op.values.types), op.value_formats())
+            message, *following = op.text_around_values()
+            for value, text in zip(shown, following, strict=True):
+                message += value + text
             raise error_at(op, getattr(builtins, op.kind.data), message)
 
     return check

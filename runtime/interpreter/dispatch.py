@@ -14,6 +14,7 @@ from ..calling.layouts import identity, may_overlap_itself, overlap
 
 
 def version_to_run(signature: Signature, values: Sequence[Any], defined: dict[str, FuncOp]) -> str:
+    """Returns the name of the disjoint copy if the arguments allow it, or else the function's."""
     if (copy := specialization_of(defined[signature.name], defined)) is None:
         return signature.name
     in_place = set(in_place_positions(copy))

@@ -1,4 +1,4 @@
-"""How matrix fragments run. A tile is a NumPy matrix, and lane 0 holds it for its warp."""
+"""Runs the matrix ops. A fragment's tile is a NumPy matrix, which lane 0 holds for its warp."""
 
 import ctypes
 from collections import defaultdict
@@ -23,6 +23,8 @@ from .threads import Collective, Party, Thread
 
 
 class Fragment:
+    """The value of a fragment: `count` tiles, each of which starts as zeros."""
+
     def __init__(self, type: FragmentType, count: int):
         m, n, k = type.shape
         self.element, self.count = type.element, count
@@ -36,6 +38,7 @@ class Fragment:
         self._tiles: dict[int, Array] = defaultdict(lambda: np.zeros(self.shape, self.dtype))
 
     def tile(self, op: Operation, index: int) -> Array:
+        """Returns a tile, or raises an `IndexError` at `op`."""
         if not 0 <= index < self.count:
             raise error_at(op, IndexError, f"tile {index} is outside a fragment of {self.count}")
         return self._tiles[index]
@@ -49,8 +52,10 @@ def _allocate(op: tir.AllocFragmentOp, machine: Machine) -> Action:
 
 
 def _once_per_warp(op: Operation, work: Callable[..., None]) -> Action:
+    """Returns an action that waits for a whole warp, and calls `work` with lane 0's operands."""
+
     def numbers(operands: Sequence[Any]) -> list[str]:
-        return [repr(x) for x in operands if not isinstance(x, Fragment)]  # NaN equals NaN.
+        return [repr(x) for x in operands if not isinstance(x, Fragment)]  # As text, NaNs match.
 
     def run(warp: Party) -> list[Sequence[Any]]:
         first = warp[0]
@@ -58,9 +63,10 @@ def _once_per_warp(op: Operation, work: Callable[..., None]) -> Action:
             message = f"{op.name} needs a whole warp, but that of {first} has {len(warp)} lanes"
             raise error_at(op, RuntimeError, message)
         wanted = numbers(first.operands)
-        if other := next((x for x in warp if numbers(x.operands) != wanted), None):
-            message = f"{first} and {other} pass different operands to {op.name}"
-            raise error_at(op, RuntimeError, message)
+        for other in warp:
+            if numbers(other.operands) != wanted:
+                message = f"{first} and {other} pass different operands to {op.name}"
+                raise error_at(op, RuntimeError, message)
         if isinstance(op, TileTransferOp):
             _require_inside(op, first)
         with np.errstate(all="ignore"):
@@ -76,13 +82,13 @@ def _fill(op: tir.FillFragmentOp, machine: Machine) -> Action:
 
 
 def _offsets(op: TileTransferOp, fragment: Fragment, stride: int) -> Array:
-    """Of each element of a tile from the handle, in elements."""
+    """Returns how many elements from the handle each element of a tile lies."""
     r, c = np.indices(fragment.shape)
     return r * stride + c if op.layout.data == "row_major" else c * stride + r
 
 
 def _require_inside(op: TileTransferOp, thread: Thread) -> None:
-    """Holds a tile to the buffer that its handle is seen to point into."""
+    """Checks the bounds of a tile in memory, if its handle visibly points into a buffer."""
     if not isinstance(source := op.handle.owner, tir.AddressOfOp | tir.AccessPtrOp):
         return
     fragment, _, address, stride = thread.operands
@@ -93,7 +99,8 @@ def _require_inside(op: TileTransferOp, thread: Thread) -> None:
     low = sum(min(end, 0) for end in ends)
     count = sum(map(abs, ends)) + 1 if all(buffer.shape) else 0
     start = BY_TYPE[i64].wrap(address - buffer.address) // size
-    lines, length = fragment.shape[:: 1 if op.layout.data == "row_major" else -1]
+    rows, columns = fragment.shape
+    lines, length = (rows, columns) if op.layout.data == "row_major" else (columns, rows)
     for line in (0, lines - 1):
         bit = (start - low) * 8 * size + line * stride * fragment.bits
         if not 0 <= bit <= count * 8 * size - length * fragment.bits:
@@ -102,13 +109,14 @@ def _require_inside(op: TileTransferOp, thread: Thread) -> None:
 
 
 def _memory(address: int, offsets: Array, dtype: Any) -> tuple[Array, Array]:
-    """A view of the words at `address`, and where in the view each of `offsets` is."""
+    """Returns a view of the words around `address`, and the index in it of each of `offsets`."""
     low, high, size = int(offsets.min()), int(offsets.max()), np.dtype(dtype).itemsize
     span = (ctypes.c_char * ((high - low + 1) * size)).from_address(address + low * size)
     return np.frombuffer(memoryview(span), dtype), offsets - low
 
 
 def _read(fragment: Fragment, address: int, offsets: Array) -> Array:
+    """Loads a tile's elements, widening those that are narrower than a byte or are bf16."""
     if (bits := fragment.bits) < 8:
         memory, places = _memory(address, offsets * bits // 8, np.uint8)
         fields = (memory[places] >> (offsets * bits % 8)) % 2**bits
@@ -140,7 +148,7 @@ def _store(op: tir.StoreMatrixSyncOp, machine: Machine) -> Action:
 
 @runs(tir.MmaSyncOp, tir.BmmaSyncOp)
 def _multiply(op: TileProductOp, machine: Machine) -> Action:
-    """Sums are formed in 64 bits, and then rounded or wrapped once."""
+    """Computes d = a * b + c, forming each sum in 64 bits and then rounding or wrapping once."""
     times = np.bitwise_xor if isinstance(op, tir.BmmaSyncOp) else np.multiply
 
     def multiply(*operands: Any) -> None:

@@ -1,4 +1,4 @@
-"""How a nest of bound loops becomes blocks of threads.
+"""Runs a launch, by turning its nest of thread-bound loops into blocks of threads.
 
 Blocks run one after another, unless there is a grid barrier. The ops between the loops run anew for
 each block, so that each has shared buffers of its own.
@@ -15,12 +15,15 @@ from .threads import Point, Thread, run_together
 
 @dataclass
 class _Axis:
+    """One loop of a launch, which is bound to an axis such as `threadIdx.x`."""
+
     tag: str
     body: Body
-    """Up to the next bound loop, whose bounds it gives. The innermost is the thread's own code."""
+    """The ops before the next loop, which yield its bounds. In the last loop, the thread's code."""
 
 
 def prepare_launch(outermost: tir.ForOp, machine: Machine) -> Action:
+    """Returns the action that runs every thread of the launch that starts at a loop."""
     axes = list(_axes(outermost, machine))
     has_grid_barrier = any(
         isinstance(op, tir.StorageSyncOp) and op.scope.data == "global" for op in outermost.walk()
@@ -50,7 +53,10 @@ def _axes(loop: tir.ForOp, machine: Machine) -> Iterator[_Axis]:
 def _points(
     axes: Sequence[_Axis], frame: Frame, extent: int, last: _Axis
 ) -> Iterator[dict[str, int]]:
-    """Each index along `axes`. As it is given, `frame` holds the values that follow from it."""
+    """Yields each index along `axes`, by tag. `extent` is that of the first axis.
+
+    When an index is yielded, `frame` holds the values that follow from it.
+    """
     if not axes:
         yield {}
         return
@@ -62,11 +68,13 @@ def _points(
 
 
 def _blocks(axes: Sequence[_Axis], frame: Frame, extent: int) -> Iterator[list[Thread]]:
+    """Yields the threads of each block, in the order of their numbers. None has started yet."""
     outer, last = [axis for axis in axes if axis.tag in BLOCK_AXES], axes[-1]
     for block_index in _points(outer, frame, extent, last):
         inner_extent = extent
-        for axis in (axis for axis in outer if axis is not last):
-            _, inner_extent = axis.body.evaluate(frame, [block_index[axis.tag]])
+        for axis in outer:
+            if axis is not last:
+                _, inner_extent = axis.body.evaluate(frame, [block_index[axis.tag]])
         block: list[Thread] = []
         for thread_index in _points(axes[len(outer) :], frame, inner_extent, last):
             own, index = Frame(dict(frame.values), frame.kept), block_index | thread_index

@@ -1,5 +1,6 @@
 """The interpreter's core: it prepares each op once, and runs blocks and calls.
 
+Preparing an op makes an *action*, a closure that holds all that is known before the program runs.
 An op with regions runs as a generator. A call suspends its caller and is run by one loop, so that a
 recursive program needs no Python stack.
 """
@@ -22,7 +23,7 @@ from ..calling.symbols import resolve_externs
 
 
 class Call(NamedTuple):
-    """What a generator yields to have a function of the module run."""
+    """The request that a generator yields to have a function of the module run."""
 
     op: Operation
     callee: str
@@ -30,17 +31,27 @@ class Call(NamedTuple):
 
 
 Running = Generator[Call, Sequence[Any], Sequence[Any]]
+"""Code in progress. It yields calls, is sent their results, and returns its own results."""
 
 Action = Callable[..., Any]
-"""Takes a `Frame` and an op's operands. It gives the one result, or is `Running` for them all."""
+"""A function that runs an op, given a `Frame` and the operands.
+
+A plain function returns the op's one result. A generator function is `Running`, and returns all.
+"""
 
 Preparer = Callable[[Any, "Machine"], Action]
 P = TypeVar("P", bound=Preparer)
 
 _PREPARERS: dict[str, Preparer] = {}
+"""The function that prepares each op. The key is a name, for the reasons in `analysis.kinds`."""
 
 
 def runs(*ops: type[Operation] | str) -> Callable[[P], P]:
+    """Registers a function that makes the `Action` for some ops.
+
+    An op is given by its class or, if that is not at hand, by its name.
+    """
+
     def register(preparer: P) -> P:
         _PREPARERS.update({op if isinstance(op, str) else op.name: preparer for op in ops})
         return preparer
@@ -49,26 +60,32 @@ def runs(*ops: type[Operation] | str) -> Callable[[P], P]:
 
 
 def error_at(op: Operation, kind: type[Exception], message: str) -> Exception:
+    """Returns an exception whose message starts with the op's position, as in compiled code."""
     return kind(runtime_prefix(op) + message)
 
 
 @dataclass
 class Frame:
+    """The state of one call of a function. Its tables are keyed by the `id` of a value or op."""
+
     values: dict[int, Any]
     kept: dict[int, object]
-    """What handles may point into. It lasts until the outermost call returns."""
+    """The memory that handles may point into. It lasts until the outermost call returns."""
     storage: dict[int, Any] = field(default_factory=dict)
-    """What each op keeps for this call of its function, or for this worker."""
+    """The storage that each op keeps for this call of its function, or for this worker."""
     entries: dict[int, int] = field(default_factory=dict)
-    """How many blocks each op that is running has entered. For a loop, that counts its trips."""
+    """How many blocks each running op has entered. For a loop, that counts its iterations."""
 
 
 class _Step(NamedTuple):
+    """A prepared op. It and its values are named by their `id`s."""
+
     op: int
     action: Action
     operands: Sequence[int]
     results: Sequence[int]
     suspends: bool
+    """Whether the action is a generator function."""
 
 
 def _slots(values: Sequence[SSAValue]) -> list[int]:
@@ -85,6 +102,7 @@ class Body:
     steps: list[_Step] = field(default_factory=list)
 
     def run(self, frame: Frame, arguments: Sequence[Any] = ()) -> Running:
+        """Runs the block, and returns the operands of its terminator."""
         values, entries = frame.values, frame.entries
         entries[self.owner] = entries.get(self.owner, 0) + 1
         values.update(zip(self.arguments, arguments, strict=True))
@@ -108,7 +126,7 @@ class Body:
 
 @dataclass
 class Graph:
-    """Blocks that branch to one another, ready to run. The first is the entry."""
+    """A region of blocks that branch to one another, ready to run. The first is the entry."""
 
     blocks: dict[Block, Body]
 
@@ -122,34 +140,38 @@ class Graph:
                     block = target
                 case [then, otherwise]:
                     cond, *passed = arguments
-                    block, count = then if cond else otherwise, len(then.args)
-                    arguments = passed[:count] if cond else passed[count:]
+                    if cond:
+                        block, arguments = then, passed[: len(then.args)]
+                    else:
+                        block, arguments = otherwise, passed[len(then.args) :]
                 case _:
                     return arguments
 
 
 class Machine:
+    """A module whose functions are prepared. Making one reports each op that cannot be run."""
+
     def __init__(self, module: ModuleOp, libraries: Sequence[str]):
         self.functions = functions(module)
         self.externs = resolve_externs(called_externs(module), libraries)
         self.globals = globals_of(module)
         self.storage: dict[str, Any] = {}
         """The buffer of each global that the program uses."""
-        self._mistakes: list[Diagnostic] = []
+        self._diagnostics: list[Diagnostic] = []
         self._bodies = {
             name: self.prepare_region(function.body)
             for name, function in self.functions.items()
             if function.body.blocks
         }
-        if self._mistakes:
-            raise CompileError(*self._mistakes)
+        if self._diagnostics:
+            raise CompileError(*self._diagnostics)
 
     def prepare_region(self, region: Region) -> Body | Graph:
         blocks = {block: self.prepare(block) for block in region.blocks}
         return Graph(blocks) if len(blocks) > 1 else blocks[region.block]
 
     def prepare(self, block: Block, until: Operation | None = None) -> Body:
-        """The body stops before `until`, or else the terminator, and gives that op's operands."""
+        """Prepares a block up to `until` or its terminator, whose operands are the results."""
         ops = list(block.ops)
         end = until or ops[-1]
         body = Body(id(block.parent_op()), _slots(block.args), _slots(end.operands))
@@ -157,7 +179,7 @@ class Machine:
             try:
                 action = _PREPARERS.get(op.name, _refuse)(op, self)
             except CompileError as error:
-                self._mistakes += error.diagnostics
+                self._diagnostics += error.diagnostics
                 continue
             suspends = inspect.isgeneratorfunction(action)
             step = _Step(id(op), action, _slots(op.operands), _slots(op.results), suspends)
@@ -165,7 +187,7 @@ class Machine:
         return body
 
     def call(self, name: str, arguments: Sequence[Any], kept: dict[int, object]) -> Sequence[Any]:
-        """The results may point into what is `kept`."""
+        """Runs a function and all that it calls. The results may point into what is `kept`."""
         stack, reply = [self._bodies[name].run(Frame({}, kept), arguments)], None
         with raised_recursion_limit():
             while True:

@@ -1,4 +1,4 @@
-"""How buffers, handles and struct fields run. A handle is an address."""
+"""Runs the ops on buffers, handles and struct fields. A handle is an address."""
 
 import ctypes
 import math
@@ -37,13 +37,15 @@ _WORDS = {1: ctypes.c_uint8, 2: ctypes.c_uint16, 4: ctypes.c_uint32, 8: ctypes.c
 
 
 class Buffer(NamedTuple):
+    """The value of a memref. Its address is that of the element whose indices are all 0."""
+
     address: int
     shape: Sequence[int]
     owner: object = None
-    """What keeps the memory alive, if the call has allocated it."""
+    """The object that keeps the memory alive, if the call has allocated it."""
     offset: int = 0
     strides: Sequence[int] | None = None
-    """In elements, for a strided layout."""
+    """The strides in elements, or None unless the layout is strided."""
 
     @classmethod
     def strided(
@@ -55,20 +57,23 @@ class Buffer(NamedTuple):
         offset: int,
         strides: Sequence[int],
     ) -> Self:
-        """Where `type` has a static offset or stride, that holds."""
+        """Makes a strided buffer. A static offset or stride of `type` overrides the given one."""
         static = layout_of(type)
         pairs = zip((static.offset, *static.strides), (offset, *strides), strict=True)
         offset, *strides = (given if n is None else n for n, given in pairs)
         return cls(address, shape, owner, offset, strides)
 
     def all_strides(self) -> Sequence[int]:
+        """Returns the strides in elements, whether the layout is strided or compact."""
         return compact_strides(self.shape) if self.strides is None else self.strides
 
     def handle(self, frame: Frame, offset: int = 0) -> int:
+        """Returns the address `offset` bytes in, and keeps the memory for the rest of the call."""
         frame.kept[id(self.owner)] = self.owner
         return (self.address + offset) % 2**64
 
     def flat_index(self, indices: Sequence[int]) -> int:
+        """Returns how many elements from the buffer's address the one at `indices` lies."""
         if self.strides is not None:
             return sum(map(operator.mul, indices, self.strides))
         flat = 0
@@ -78,14 +83,17 @@ class Buffer(NamedTuple):
 
 
 def reader(type: Attribute) -> Callable[[int], Any]:
+    """Returns a function that loads a scalar, a vector or a handle from an address."""
     scalar = scalar_of(type) if is_value(type) else BY_TYPE[ui64]
-    at, decode = _WORDS[scalar.size].from_address, bool if scalar.is_bool else scalar.from_bits
+    at = _WORDS[scalar.size].from_address
+    decode = bool if scalar.is_bool else scalar.from_bits
     if (lanes := lanes_of(type)) is None:
         return lambda address: decode(at(address).value)
     return lambda start: tuple(decode(at(start + i * scalar.size).value) for i in range(lanes))
 
 
 def writer(type: Attribute) -> Callable[[int, Any], None]:
+    """Returns a function that stores a scalar, a vector or a handle at an address."""
     scalar = scalar_of(type) if is_value(type) else BY_TYPE[ui64]
     at = _WORDS[scalar.size].from_address
 
@@ -111,6 +119,7 @@ def _access(op: Operation, machine: Machine) -> Action:
         return buffer.address + buffer.flat_index(indices) * size
 
     def each_lane(mask: Sequence[bool], indices: Sequence[Any]) -> Iterator[list[int] | None]:
+        """Yields the indices of each lane's element, or None for a lane that is masked off."""
         for lane, on in enumerate(mask):
             own = [i[lane] if isinstance(i, tuple) else i for i in indices]
             if not access.is_scattered:
@@ -128,9 +137,9 @@ def _access(op: Operation, machine: Machine) -> Action:
 
     if access.mask is not None:
         return masked_store if access.writes else masked_load
-    if op.name in LOADS:
-        return lambda frame, buffer, *indices: read(locate(buffer, indices))
-    return lambda frame, value, buffer, *indices: write(locate(buffer, indices), value)
+    if access.writes:
+        return lambda frame, value, buffer, *indices: write(locate(buffer, indices), value)
+    return lambda frame, buffer, *indices: read(locate(buffer, indices))
 
 
 @runs(memref.DimOp)
@@ -144,6 +153,7 @@ def _dim(op: memref.DimOp, machine: Machine) -> Action:
 
 
 def _shape(type: Attribute, sizes: Sequence[int]) -> list[int]:
+    """Returns the shape of a type, with `sizes` in place of its dynamic extents."""
     dynamic = iter(sizes)
     return [next(dynamic) if extent is None else extent for extent in shape_of(type)]
 
@@ -186,7 +196,7 @@ def _get_global(op: memref.GetGlobalOp, machine: Machine) -> Action:
 
 
 @runs(memref.ReinterpretCastOp)
-def _checked_view(op: memref.ReinterpretCastOp, machine: Machine) -> Action:
+def _reinterpret_cast(op: memref.ReinterpretCastOp, machine: Machine) -> Action:
     type, first, count = op.result.type, len(op.offsets), len(op.sizes)
     static, size = layout_of(type), scalar_of(type).size
 
@@ -205,7 +215,7 @@ def _checked_view(op: memref.ReinterpretCastOp, machine: Machine) -> Action:
 @runs(memref.ExtractStridedMetaDataOp)
 def _metadata(op: memref.ExtractStridedMetaDataOp, machine: Machine) -> Action:
     def run(frame: Frame, buffer: Buffer) -> Running:
-        yield from ()  # Only a generator can give several results.
+        yield from ()  # Only a generator can return several results.
         strides = map(BY_TYPE[index].wrap, buffer.all_strides())
         return [None, buffer.offset, *buffer.shape, *strides]
 
@@ -218,7 +228,7 @@ def _nothing(op: Operation, machine: Machine) -> Action:
 
 
 @runs(tir.DeclBufferOp)
-def _view(op: tir.DeclBufferOp, machine: Machine) -> Action:
+def _declare_buffer(op: tir.DeclBufferOp, machine: Machine) -> Action:
     def view(frame: Frame, address: int, *sizes: int) -> Buffer:
         return Buffer(address, _shape(op.result.type, [min(max(n, 0), MAX_EXTENT) for n in sizes]))
 
@@ -245,7 +255,9 @@ def _string(op: tir.StringOp, machine: Machine) -> Action:
 @runs(tir.StructGetOp)
 def _struct_get(op: tir.StructGetOp, machine: Machine) -> Action:
     field = Field(number(op.field))
-    read = int if field is Field.ADDRESS else reader(op.result.type)
+    if field is Field.ADDRESS:
+        return lambda frame, start, i: start + i * field.struct_size + field.offset
+    read = reader(op.result.type)
     return lambda frame, start, i: read(start + i * field.struct_size + field.offset)
 
 

@@ -1,4 +1,4 @@
-"""How packed calls run, and the storage that lasts for a call, a worker or for good."""
+"""Runs packed calls, and the ops whose storage lasts for a call, a worker or for good."""
 
 import ctypes
 import math
@@ -22,8 +22,8 @@ from .machine import Action, Frame, Machine, Running, error_at, runs
 from .memory import Buffer
 
 
-def _keep(frame: Frame, op: Operation, make: Callable[[], Any]) -> Any:
-    """The storage of an op, which is the same each time that one function runs it."""
+def _storage_of(frame: Frame, op: Operation, make: Callable[[], Any]) -> Any:
+    """Returns an op's storage, which is made the first time that a call runs the op."""
     if id(op) not in frame.storage:
         frame.storage[id(op)] = make()
     return frame.storage[id(op)]
@@ -68,7 +68,7 @@ def _access_pointer(op: tir.AccessPtrOp, machine: Machine) -> Action:
 @runs(tir.StackAllocaOp)
 def _stack(op: tir.StackAllocaOp, machine: Machine) -> Action:
     def allocate(frame: Frame) -> int:
-        address = ctypes.addressof(_keep(frame, op, c_int64 * (op.byte_size // 8)))
+        address = ctypes.addressof(_storage_of(frame, op, c_int64 * (op.byte_size // 8)))
         ctypes.memset(address, 0, op.byte_size)
         return address
 
@@ -78,7 +78,7 @@ def _stack(op: tir.StackAllocaOp, machine: Machine) -> Action:
 @runs(tir.StackMakeShapeOp)
 def _make_shape(op: tir.StackMakeShapeOp, machine: Machine) -> Action:
     def make(frame: Frame, *extents: int) -> int:
-        words = _keep(frame, op, c_int64 * len(extents))
+        words = _storage_of(frame, op, c_int64 * len(extents))
         words[:] = extents
         return ctypes.addressof(words)
 
@@ -93,7 +93,7 @@ def _make_array(op: tir.StackMakeArrayOp, machine: Machine) -> Action:
     def make(frame: Frame, data: int, shape: int, strides: int, rank: int, offset: int) -> int:
         if not 0 <= rank <= MAX_RANK:
             raise error_at(op, ValueError, op.WRONG_RANK.format(rank))
-        tensor, compact = _keep(frame, op, lambda: (DLTensor(), (c_int64 * MAX_RANK)()))
+        tensor, compact = _storage_of(frame, op, lambda: (DLTensor(), (c_int64 * MAX_RANK)()))
         extents = ctypes.cast(shape, words)
         compact[:rank] = compact_strides(extents[:rank] if rank else [])
         layout = extents, ctypes.cast(strides or compact, words), offset * scalar.size * lanes
@@ -104,13 +104,14 @@ def _make_array(op: tir.StackMakeArrayOp, machine: Machine) -> Action:
 
 
 def _result(op: PackedCallOp | LoweredCallOp, slot: Tagged, traced: Any) -> Any:
+    """Converts a callee's result. If that is None, the result is the traced value, or else 0."""
     if not op.results:
         return None
     type: Attribute = op.results[0].type
     if slot.tag == Tag.NONE:
-        return (
-            traced if traced is not None else 0 if type == handle else to_scalar(0, scalar_of(type))
-        )
+        if traced is not None:
+            return traced
+        return 0 if type == handle else to_scalar(0, scalar_of(type))
     try:
         if type == handle and slot.tag in (Tag.POINTER, Tag.INT, Tag.BOOL, Tag.UINT64):
             return slot.integer % 2**64
@@ -123,6 +124,7 @@ def _result(op: PackedCallOp | LoweredCallOp, slot: Tagged, traced: Any) -> Any:
 
 
 def _caller(op: PackedCallOp | LoweredCallOp) -> Callable[[int, int, Any], Any]:
+    """Returns a function that calls an op's callee with some slots, and converts the result."""
     where, name = runtime_prefix(op).encode(), op.callee.data.encode()
     call = with_fresh_state("call_packed", c_char_p, c_char_p, c_void_p, c_int32)
 
@@ -149,7 +151,10 @@ def _call_packed(op: PackedCallOp, machine: Machine) -> Action:
             if is_buffer(type):
                 tensors.append(DLTensor.compact(value.address, tuple(value.shape), scalar_of(type)))
                 value = ctypes.addressof(tensors[-1])
-            slots[i] = Tagged(tags[i], **{"real" if tags[i] == Tag.FLOAT else "integer": value})
+            if tags[i] == Tag.FLOAT:
+                slots[i] = Tagged(tags[i], real=value)
+            else:
+                slots[i] = Tagged(tags[i], integer=value)
         traced = arguments[-1] if isinstance(op, tir.CallTracePackedOp) else None
         return call(ctypes.addressof(slots), len(arguments), traced)
 

@@ -1,8 +1,8 @@
-"""The threads of a launch, and how they take turns.
+"""Schedules the threads of a launch, each of which is a generator.
 
-A thread runs alone until it comes to a `Collective`, and waits there for the rest of its party.
-When all have come, the op runs once for them all. When every thread waits and no party is
-complete, the kernel would hang on a GPU, and that is an error.
+A thread runs alone until it comes to a `Collective`, and waits there for the rest of its *party*:
+the threads that take part in the op. When all have come, the op runs once for them all. When every
+thread waits and no party is complete, the kernel would deadlock on a GPU, and that is an error.
 """
 
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -19,17 +19,19 @@ Point = tuple[int, int, int]
 
 @dataclass(eq=False)
 class Thread:
+    """One thread of a launch: its position, its own values, and the op that it waits at."""
+
     block_index: Point
     index: Point
     number: int
-    """Its place in the block, with x counted first."""
+    """The thread's position in its block, with x varying fastest."""
     frame: Frame
     running: Running
     block: Sequence["Thread"] = ()
     grid: Sequence["Thread"] = ()
     waits_at: "Collective | None" = None
     operands: Sequence[Any] = ()
-    """Those of the op that it waits at."""
+    """The operands of the op that it waits at."""
 
     @property
     def lane(self) -> int:
@@ -53,15 +55,20 @@ class Collective:
 
     op: Operation
     party: Callable[[Thread], Party]
-    """The threads that must come, for one that has."""
+    """Returns the threads that must come, given one that has."""
     run: Callable[[Party], Iterable[Sequence[Any]]]
-    """Gives the op's results for each of them."""
+    """Returns the op's results for each thread of a party."""
     scope: str
-    """What a message calls the party."""
+    """The word for the party in an error message."""
     progress: Callable[[Thread], list[int]] | None = None
-    """For an op whose party is whoever comes: how far a thread is. The hindmost go on first."""
+    """Returns how far a thread has come. Only an op whose party is whoever comes has this.
+
+    Such an op runs when nothing else can, for the threads that are furthest behind.
+    """
 
     def action(self) -> Action:
+        """Returns the action that suspends a thread at this op."""
+
         def wait(frame: Frame, *operands: Any) -> Generator[Any, Sequence[Any], Sequence[Any]]:
             return (yield _Arrival(self, operands))
 
@@ -70,16 +77,18 @@ class Collective:
 
 @dataclass
 class _Arrival:
+    """The request that a thread yields when it comes to a collective op."""
+
     at: Collective
     operands: Sequence[Any]
 
 
 def run_together(threads: Party) -> Running:
-    """Runs threads to their ends. Only their calls come out."""
+    """Runs threads to their ends. It handles their arrivals, and passes their calls on."""
     for thread in threads:
         yield from _resume(thread, None)
     while waiting := [thread for thread in threads if thread.waits_at]:
-        for party in _complete_parties(waiting) or _hindmost_party(waiting):
+        for party in _complete_parties(waiting) or _parties_furthest_behind(waiting):
             collective = party[0].waits_at
             assert collective is not None
             for thread, results in zip(party, list(collective.run(party)), strict=True):
@@ -88,6 +97,7 @@ def run_together(threads: Party) -> Running:
 
 
 def _resume(thread: Thread, reply: Any) -> Generator[Call, Sequence[Any], None]:
+    """Sends a reply to a thread, and runs it until it waits again or ends."""
     try:
         request: Any = thread.running.send(reply)
         while not isinstance(request, _Arrival):
@@ -98,6 +108,7 @@ def _resume(thread: Thread, reply: Any) -> Generator[Call, Sequence[Any], None]:
 
 
 def _complete_parties(waiting: Party) -> list[Party]:
+    """Returns each party whose threads all wait at its op."""
     parties, seen = list[Party](), set[Thread]()
     for thread in waiting:
         if thread not in seen and (collective := thread.waits_at) and not collective.progress:
@@ -109,18 +120,21 @@ def _complete_parties(waiting: Party) -> list[Party]:
     return parties
 
 
-def _hindmost_party(waiting: Party) -> list[Party]:
-    """With all else at a standstill, nobody can still join the thread that is furthest behind."""
+def _parties_furthest_behind(waiting: Party) -> list[Party]:
+    """Returns the parties that have made the least progress, or raises if there is a deadlock.
+
+    All other threads are waiting further on, so none of them can still join these.
+    """
     behind = [(x.waits_at.progress(x), x) for x in waiting if x.waits_at and x.waits_at.progress]
     if not behind:
-        raise _never_reached(waiting)
+        raise _deadlock_error(waiting)
     least = min(progress for progress, _ in behind)
     parties = (x.waits_at.party(x) for at, x in behind if x.waits_at and at == least)
     return list({party[0]: party for party in parties}.values())
 
 
-def _never_reached(waiting: Party) -> Exception:
-    """Blames the op with the smallest party, since the larger ones may only be waiting for it."""
+def _deadlock_error(waiting: Party) -> Exception:
+    """Returns an error at the op with the smallest party, for which the others may be waiting."""
     parties = ((x.waits_at.party(x), x, x.waits_at) for x in waiting if x.waits_at)
     party, thread, collective = min(parties, key=lambda item: len(item[0]))
     absent = next(other for other in party if other.waits_at is not collective)
