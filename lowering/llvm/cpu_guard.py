@@ -8,6 +8,7 @@ CPU. LLVM inlines no function into one with fewer features, so nothing newer run
 
 Two things differ from one library to the next, and so are written here as LLVM IR rather than in C:
 the table of the features that it needs, and the wrapper of each entry point, which has its name.
+So are the bodies of `cpuid` and `xgetbv`, which C could express only as inline assembly.
 """
 
 import re
@@ -26,6 +27,17 @@ _BASELINE = {
 
 _REPORTER = {"x86_64": "report_by_cpuid", "aarch64": "report_by_hwcap"}
 """The function of features.c that asks a CPU of each architecture about a feature."""
+
+# These are machine code because llvmlite can parse assembly only for the host's architecture, and
+# an export may be for another.
+_CPUID = (
+    "53"  # push rbx
+    "89 f8  89 f1  48 89 d7"  # mov eax, edi;  mov ecx, esi;  mov rdi, rdx
+    "0f a2"  # cpuid
+    "89 07  89 5f 04  89 4f 08  89 57 0c"  # store eax, ebx, ecx and edx at rdi
+    "5b  c3"  # pop rbx;  ret
+)
+_XGETBV = "31 c9  0f 01 d0  c3"  # xor ecx, ecx;  xgetbv;  ret
 
 
 def guarded(text: str, cpu: Cpu, calls_intrinsics: bool) -> list[str]:
@@ -50,6 +62,9 @@ def guarded(text: str, cpu: Cpu, calls_intrinsics: bool) -> list[str]:
         *_table(features),
         *(_entry_point(name, reporter, baseline) for _, name in entry_points),
     ]
+    if cpu.architecture == "x86_64":
+        guards.append(_machine_code("void", "cpuid(i32, i32, ptr)", _CPUID, baseline))
+        guards.append(_machine_code("i32", "xgetbv()", _XGETBV, baseline))
     return [renamed, check, "\n".join(guards)]
 
 
@@ -89,4 +104,18 @@ run:
   ret i32 %status
 refuse:
   ret i32 -1
+}}"""
+
+
+def _machine_code(result: str, signature: str, code: str, baseline: str) -> str:
+    """Returns the IR of a function whose whole body is `code`, which is in hexadecimal.
+
+    The bytes are the function's prologue data. LLVM assumes nothing about a `naked` function.
+    """
+    data = bytes.fromhex(code)
+    escaped = "".join(f"\\{byte:02X}" for byte in data)
+    return f"""
+define {result} @{library.PREFIX}{signature} naked noinline optnone {baseline}
+    prologue [{len(data)} x i8] c"{escaped}" {{
+  unreachable
 }}"""

@@ -25,46 +25,22 @@ enum { EAX, EBX, ECX, EDX };
 static const uint32_t EXTENDED_LEAVES = 0x80000000;
 static const uint32_t OSXSAVE = 1 << 27; // This bit of leaf 1's ecx permits xgetbv.
 
-// These two functions are x86-64 machine code in the text section. Inline assembly would not do,
-// because llvmlite can parse assembly only for the host's architecture, and an export may be for
-// another. Where `report_by_cpuid` is unused, LLVM drops them with it.
-[[gnu::section(".text")]] static const uint8_t CPUID_CODE[] = {
-    0x53,             // push rbx
-    0x89, 0xf8,       // mov  eax, edi
-    0x89, 0xf1,       // mov  ecx, esi
-    0x48, 0x89, 0xd7, // mov  rdi, rdx
-    0x0f, 0xa2,       // cpuid
-    0x89, 0x07,       // mov  [rdi], eax
-    0x89, 0x5f, 0x04, // mov  [rdi + 4], ebx
-    0x89, 0x4f, 0x08, // mov  [rdi + 8], ecx
-    0x89, 0x57, 0x0c, // mov  [rdi + 12], edx
-    0x5b,             // pop  rbx
-    0xc3,             // ret
-};
-[[gnu::section(".text")]] static const uint8_t XGETBV_CODE[] = {
-    0x31, 0xc9,       // xor  ecx, ecx
-    0x0f, 0x01, 0xd0, // xgetbv
-    0xc3,             // ret
-};
-
-static void cpuid(uint32_t leaf, uint32_t subleaf, uint32_t words[4]) {
-  ((void (*)(uint32_t, uint32_t, uint32_t *))CPUID_CODE)(leaf, subleaf, words);
-}
-
-// Returns XCR0, whose bits tell which registers the operating system saves.
-static uint32_t xgetbv(void) { return ((uint32_t (*)(void))XGETBV_CODE)(); }
+// cpu_guard.py defines these two, each of which runs the x86-64 instruction of its name. The second
+// returns XCR0, whose bits tell which registers the operating system saves.
+void TIR(cpuid)(uint32_t leaf, uint32_t subleaf, uint32_t words[4]);
+uint32_t TIR(xgetbv)(void);
 
 static uint32_t cpuid_word(uint32_t leaf, uint32_t subleaf, uint32_t word) {
   uint32_t words[4];
-  cpuid(leaf & EXTENDED_LEAVES, 0, words);
+  TIR(cpuid)(leaf & EXTENDED_LEAVES, 0, words);
   if (leaf > words[EAX]) // Asked for a leaf past its last, a CPU may answer with another.
     return 0;
-  cpuid(leaf, subleaf, words);
+  TIR(cpuid)(leaf, subleaf, words);
   return words[word];
 }
 
 uint64_t TIR(report_by_cpuid)(const Feature *feature) {
-  uint32_t saved = cpuid_word(1, 0, ECX) & OSXSAVE ? xgetbv() : 0;
+  uint32_t saved = cpuid_word(1, 0, ECX) & OSXSAVE ? TIR(xgetbv)() : 0;
   if ((saved & feature->state) != feature->state)
     return 0;
   return cpuid_word(feature->leaf, feature->subleaf, feature->word);

@@ -1,8 +1,6 @@
 ; Generated from features.c by `make support`. Do not edit.
 
 @__xdsl_tir_require_features.found = internal unnamed_addr global i8 0, align 1
-@CPUID_CODE = internal unnamed_addr constant [23 x i8] c"S\89\F8\89\F1H\89\D7\0F\A2\89\07\89_\04\89O\08\89W\0C[\C3", section ".text", align 16
-@XGETBV_CODE = internal unnamed_addr constant [6 x i8] c"1\C9\0F\01\D0\C3", section ".text", align 1
 @__const.find_features.message = private unnamed_addr constant [1024 x i8] c"this library was compiled for another CPU; this one lacks\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00", align 16
 @.str = private unnamed_addr constant [2 x i8] c" \00", align 1
 @.str.1 = private unnamed_addr constant [3 x i8] c", \00", align 1
@@ -14,13 +12,13 @@ entry:
   %words.i9 = alloca [4 x i32], align 16
   %words.i = alloca [4 x i32], align 16
   call void @llvm.lifetime.start.p0(ptr nonnull %words.i) #7
-  call void @CPUID_CODE(i32 0, i32 0, ptr nonnull %words.i) #7
+  call void @__xdsl_tir_cpuid(i32 0, i32 0, ptr nonnull %words.i) #7
   %0 = load i32, ptr %words.i, align 16
   %cmp.i = icmp eq i32 %0, 0
   br i1 %cmp.i, label %cond.end.critedge, label %if.end.i
 
 if.end.i:
-  call void @CPUID_CODE(i32 1, i32 0, ptr nonnull %words.i) #7
+  call void @__xdsl_tir_cpuid(i32 1, i32 0, ptr nonnull %words.i) #7
   %arrayidx2.i = getelementptr inbounds nuw i8, ptr %words.i, i64 8
   %1 = load i32, ptr %arrayidx2.i, align 8
   %2 = and i32 %1, 134217728
@@ -29,7 +27,7 @@ if.end.i:
   br i1 %3, label %cond.end, label %cond.true
 
 cond.true:
-  %call.i = call i32 @XGETBV_CODE() #7
+  %call1 = call i32 @__xdsl_tir_xgetbv() #7
   br label %cond.end
 
 cond.end.critedge:
@@ -37,7 +35,7 @@ cond.end.critedge:
   br label %cond.end
 
 cond.end:
-  %cond = phi i32 [ %call.i, %cond.true ], [ 0, %if.end.i ], [ 0, %cond.end.critedge ]
+  %cond = phi i32 [ %call1, %cond.true ], [ 0, %if.end.i ], [ 0, %cond.end.critedge ]
   %state = getelementptr inbounds nuw i8, ptr %feature, i64 36
   %4 = load i32, ptr %state, align 4
   %and2 = and i32 %4, %cond
@@ -53,13 +51,13 @@ if.end:
   %7 = load i32, ptr %word, align 8
   call void @llvm.lifetime.start.p0(ptr nonnull %words.i9) #7
   %and.i = and i32 %5, -2147483648
-  call void @CPUID_CODE(i32 %and.i, i32 0, ptr nonnull %words.i9) #7
+  call void @__xdsl_tir_cpuid(i32 %and.i, i32 0, ptr nonnull %words.i9) #7
   %8 = load i32, ptr %words.i9, align 16
   %cmp.i10 = icmp ugt i32 %5, %8
   br i1 %cmp.i10, label %cpuid_word.exit14, label %if.end.i11
 
 if.end.i11:
-  call void @CPUID_CODE(i32 %5, i32 %6, ptr nonnull %words.i9) #7
+  call void @__xdsl_tir_cpuid(i32 %5, i32 %6, ptr nonnull %words.i9) #7
   %idxprom.i = zext i32 %7 to i64
   %arrayidx2.i12 = getelementptr inbounds nuw i32, ptr %words.i9, i64 %idxprom.i
   %9 = load i32, ptr %arrayidx2.i12, align 4
@@ -77,6 +75,8 @@ cleanup:
 }
 
 declare void @llvm.lifetime.start.p0(ptr captures(none)) #1
+
+declare i32 @__xdsl_tir_xgetbv() local_unnamed_addr #2
 
 declare void @llvm.lifetime.end.p0(ptr captures(none)) #1
 
@@ -172,6 +172,8 @@ if.end9:
   call void @llvm.lifetime.end.p0(ptr nonnull %message) #7
   ret i1 %has_all.0.lcssa
 }
+
+declare void @__xdsl_tir_cpuid(i32, i32, ptr) local_unnamed_addr #2
 
 declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #4
 

@@ -82,6 +82,15 @@ def test_a_library_for_the_oldest_cpu_has_no_check():
     assert guarded(text, find_cpu("llvm -mcpu=x86-64"), calls_intrinsics=False) == [text]
 
 
+def test_all_code_of_an_object_file_is_executable(tmp_path):
+    """A linker would merge it into one section, but a JIT maps each section as it is marked."""
+    build(KERNELS, "llvm -mcpu=x86-64-v3").export(tmp_path / "k.o")
+    sections = subprocess.check_output(["readelf", "-SW", tmp_path / "k.o"], text=True)
+    code = [line.split() for line in sections.splitlines() if " .text" in line]
+    assert code
+    assert all("AX" in fields for fields in code)
+
+
 def emulated(architecture, target, folder, link):
     """A function that runs a program with the exported kernels on one of QEMU's CPUs."""
     if not (qemu := shutil.which(f"qemu-{architecture}")) or not shutil.which(link[0]):
