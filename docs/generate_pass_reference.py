@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from xdsl_tir.lowering import TirPipeline
+from xdsl_tir.tools.pass_flags import spell_option
 from xdsl_tir.tools.universe import PASSES, UNIVERSE
 
 CLASSES = {name: UNIVERSE.all_passes[name]() for name in PASSES}
@@ -96,9 +97,7 @@ def options(cls):
         if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
     }
     for field in dataclasses.fields(cls):
-        value = str(field.default).lower() if isinstance(field.default, bool) else field.default
-        if isinstance(value, tuple):
-            value = ",".join(map(str, value))
+        value = spell_option(field.default)
         default = "None" if value == "" else f"`{value}`"
         meaning = meanings.get(f"{cls.name}.{field.name}") or meanings.get(field.name, "")
         yield f"| `{field.name.replace('_', '-')}` | {default} | {meaning} |"

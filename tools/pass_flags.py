@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -27,25 +28,41 @@ class _AddPass(argparse.Action):
         namespace.pipeline = [*namespace.pipeline, spec]
 
 
-def add_pass_flags(parser: argparse.ArgumentParser, available: Available) -> None:
+def add_pass_flags(parser: argparse.ArgumentParser, available: Available, with_help: bool) -> None:
     """Adds a flag for each pass. Call it after xDSL has added its own arguments.
 
-    It replaces xDSL's `-p` with one that keeps its place among the flags.
+    It replaces xDSL's `-p` with one that keeps its place among the flags. Describing the
+    passes means importing them all, so that is done only `with_help`.
     """
     parser.set_defaults(pipeline=[])
     group = parser.add_argument_group(
         "passes",
-        'Options follow an equals sign: --lower-intrin="target=cuda fuse-fma=false". '
+        'Options follow an equals sign: --lower-intrin="target=opencl fuse-fma=false". '
         f"xDSL's own passes are flags too: {', '.join(n for n in available if n not in PASSES)}.",
     )
     group.conflict_handler = "resolve"
     example = "passes in xDSL's spelling, such as 'lower-intrin{target=opencl},cse'"
     group.add_argument("-p", "--passes", action=_AddPass, default="", help=example)
     for name in available:
-        summary = PASSES[name][1] if name in PASSES else argparse.SUPPRESS
+        summary = _help_of(available[name]()) if with_help and name in PASSES else argparse.SUPPRESS
         group.add_argument(
             f"--{name}", action=_AddPass, const=name, nargs="?", metavar="=OPTIONS", help=summary
         )
+
+
+def _help_of(kind: type[ModulePass]) -> str:
+    """Returns the first paragraph of a pass's docstring, and the defaults of its options."""
+    summary = inspect.cleandoc(kind.__doc__ or "").partition("\n\n")[0]
+    fields = dataclasses.fields(kind)
+    defaults = " ".join(f"{x.name.replace('_', '-')}={spell_option(x.default)}" for x in fields)
+    return (f"{summary} ({defaults})" if defaults else summary).replace("%", "%%")
+
+
+def spell_option(value: object) -> str:
+    """Returns the value of a pass's option as a flag spells it."""
+    if isinstance(value, tuple):
+        return ",".join(map(spell_option, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def with_explicit_options(arguments: Sequence[str], available: Available) -> list[str]:

@@ -82,7 +82,8 @@ class TirOpt(xDSLOptMain):
         arg_parser.add_argument(
             "--load", action="append", default=[], metavar="FILE.py", help=LOAD_HELP
         )
-        add_pass_flags(arg_parser, self.available_passes)
+        with_help = bool({"-h", "--help"} & set(self._arguments))
+        add_pass_flags(arg_parser, self.available_passes, with_help)
         # The base class calls `parse_args` itself, before it lets us see the list of passes.
         explicit = with_explicit_options(self._arguments, self.available_passes)
         parse_args = arg_parser.parse_args

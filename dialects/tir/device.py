@@ -4,8 +4,7 @@ Programs do not hold these ops. A back end's passes write them, in place of the 
 accesses and launch loops of a program, and later lower them for their device.
 """
 
-from xdsl.dialects.builtin import ModuleOp, StringAttr, UnitAttr
-from xdsl.dialects.func import FuncOp
+from xdsl.dialects.builtin import FunctionType, ModuleOp, StringAttr, UnitAttr
 from xdsl.ir import Operation
 from xdsl.irdl import (
     irdl_op_definition,
@@ -126,8 +125,9 @@ class LaunchKernelOp(DeviceOp):
     def verify_(self) -> None:
         kernel = self._callee()
         verify_that(kernel is not None, "the module @tir.device has no kernel {}", self.kernel)
-        if isinstance(kernel, FuncOp):  # Otherwise it has been lowered, and its types with it.
-            wanted, given = kernel.function_type.inputs.data, tuple(x.type for x in self.args)
+        signature = kernel.properties.get("function_type") if kernel else None
+        if isinstance(signature, FunctionType):  # Otherwise the kernel has been lowered already.
+            wanted, given = signature.inputs.data, tuple(x.type for x in self.args)
             message = "the kernel takes {}, got {}"
             verify_that(wanted == given, message, type_list(wanted), type_list(given))
 

@@ -66,7 +66,7 @@ class OutlineLaunches(Pass):
 
     name = "outline-launches"
 
-    device: str = "a GPU"
+    device: str = "GPUs"
     """What messages call the device."""
     max_blocks: tuple[int, ...] = limits.MAX_BLOCKS
     """The greatest extents of a grid. The host checks those that are known only at run time."""

@@ -103,7 +103,6 @@ NAMING_CUDA = {
     "runtime.calling.dlpack": "takes DLPack's pinned host memory for the host's",
     "lowering.llvm.library.generate": "compiles its C",
     "support.forks": "lists the packages that may be imported during a fork",
-    "tools.pass_flags": "has an example in --help",
 }
 """The shared modules whose code names CUDA, with the reason. None asks which target it has."""
 

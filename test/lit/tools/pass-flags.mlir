@@ -17,6 +17,7 @@
 
 // RUN: tir-opt --help | filecheck %s --check-prefix=HELP
 // HELP: --lower-intrin
+// HELP: fuse-fma=true
 // HELP: --tir-pipeline
 
 // RUN: %fails 2 tir-opt %s --lower-intrinsics | filecheck %s --check-prefix=FLAG

@@ -51,7 +51,7 @@ class Tensor:
 
     def numpy(self, stream: int = LEGACY) -> np.ndarray:
         with self._stream.gpu.current():
-            own = Stream(self._stream.device, stream)
+            own = Stream(self._stream.gpu, stream)
             own.read(address_of(self._host), self._address, self._host.nbytes)
         return self._host.copy()
 
