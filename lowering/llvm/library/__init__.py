@@ -99,6 +99,4 @@ def read(package: str, name: str) -> str:
 
 def part(name: str) -> str:
     """Returns the LLVM IR of one of this folder's C files."""
-    if name == "device":
-        return read("xdsl_tir.lowering.cuda", name)
     return read(__name__, name)
