@@ -72,6 +72,19 @@ def test_links_lead_somewhere():
             assert not anchor or anchor in anchors(target), f"{page.name}: {path}#{anchor}"
 
 
+ADDED_BY_THE_READER = {
+    "passes/cleanup/doubling.py",
+    "passes/rules/wgsl.py",
+    "test/lit/loops/reduce-doubling.mlir",
+}
+
+
+def test_the_paths_that_pages_name_exist():
+    folders = "|".join(path.name for path in ROOT.iterdir() if path.is_dir())
+    paths = {x for page in PAGES for x in re.findall(rf"`((?:{folders})/[\w./-]*)`", prose(page))}
+    assert {path for path in paths if not (ROOT / path).exists()} == ADDED_BY_THE_READER
+
+
 @pytest.mark.parametrize(
     ("script", "page"), [("generate_reference", "ops"), ("generate_pass_reference", "passes")]
 )
