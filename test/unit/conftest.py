@@ -3,14 +3,20 @@ import itertools
 import os
 import subprocess
 import sys
-from pathlib import Path
+import weakref
+from functools import partial
+from typing import NamedTuple
 
 import pytest
+from warm import warm_commands
 
 from xdsl_tir.runtime import build, interpret
 
 # For child processes too. Tests of the cache give it a folder of their own.
 os.environ["TIR_CACHE_DIR"] = ""
+
+# By default the collector runs every 700 objects, and searches a build's live IR many times over.
+gc.set_threshold(100_000)
 
 _KERNELS_BUILD = "xdsl_tir.frontend.kernels.kernel.build"
 
@@ -98,12 +104,48 @@ def pytest_collection_finish():
     gc.freeze()  # The collector would search all that was imported, again and again.
 
 
+class Build(NamedTuple):
+    options: dict[str, object]
+    module: weakref.ref
+
+
 @pytest.fixture
-def tool():
-    """Runs an installed command, and fails on a traceback."""
+def builds(monkeypatch):
+    """A list that gains a `Build` each time that a Python kernel is compiled."""
+    made = []
+
+    def recording_build(ir, **options):
+        module = build(ir, **options)
+        made.append(Build(options, weakref.ref(module)))
+        return module
+
+    monkeypatch.setattr(_KERNELS_BUILD, recording_build)
+    return made
+
+
+@pytest.fixture
+def shared_cache(tmp_path_factory, monkeypatch):
+    """Turns the disk cache on, in a folder that starts empty and that this run's tests share.
+
+    It spares child processes from compiling the same code. A test that alters the compiler, or
+    that needs the compiler to run, must not use it.
+    """
+    monkeypatch.setenv("TIR_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "shared-cache"))
+
+
+@pytest.fixture(scope="session")
+def warm():
+    """A folder of commands that start with the compiler imported. See `test/warm/`."""
+    with warm_commands(os.environ) as folder:
+        yield folder
+
+
+@pytest.fixture
+def tool(warm):
+    """Runs `tir-opt` or `tir-run`, and fails on a traceback."""
 
     def run(name, *arguments, **options):
-        command = [Path(sys.executable).with_name(name), *arguments]
+        command = [warm / name, *arguments]
         done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
         assert "Traceback" not in done.stderr, done.stderr
         return done
@@ -111,17 +153,23 @@ def tool():
     return run
 
 
+def _run_script(interpreter, script, *arguments, **options):
+    command = [interpreter, "-c", script, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
 @pytest.fixture
 def python():
-    """Runs a script in a fresh process, and gives what it prints."""
+    """Runs a script in a fresh interpreter, and returns what it prints."""
+    return partial(_run_script, sys.executable)
 
-    def run(script, *arguments, **options):
-        command = [sys.executable, "-c", script, *arguments]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
 
-    return run
+@pytest.fixture
+def warm_python(warm):
+    """Runs a script in a process that has imported the compiler, and returns what it prints."""
+    return partial(_run_script, warm / "python")
 
 
 def pytest_addoption(parser):

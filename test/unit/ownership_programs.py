@@ -211,10 +211,14 @@ class Heap(ctypes.Structure):
     _fields_ = [(name, ctypes.c_size_t) for name in "a b c d mapped e f used g h".split()]  # noqa: SIM905
 
 
+# It is made once, since each `CDLL` leaves garbage that would count as memory in use.
+_mallinfo = ctypes.CDLL(None).mallinfo2
+_mallinfo.restype = Heap
+
+
 def bytes_in_use():
-    info = ctypes.CDLL(None).mallinfo2
-    info.restype = Heap
-    return info().used + info().mapped
+    heap = _mallinfo()
+    return heap.used + heap.mapped
 
 
 def check(seeds):

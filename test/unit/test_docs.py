@@ -10,10 +10,10 @@ import ast
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from warm import INSTALLED
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -23,8 +23,9 @@ def blocks(page):
     return re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
-def run(command, folder):
-    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+def run(command, folder, commands):
+    """Runs a shell command in `folder`, with the folder `commands` first on the path."""
+    path = os.pathsep.join([str(commands), str(INSTALLED), os.environ["PATH"]])
     options = {"cwd": folder, "env": os.environ | {"PATH": path}, "encoding": "utf-8"}
     return subprocess.run(
         command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options
@@ -36,7 +37,8 @@ def run(command, folder):
     [page for page in PAGES if {"python", "console"} & {kind for kind, _ in blocks(page)}],
     ids=lambda page: page.stem,
 )
-def test_the_code_of_a_page(page, tmp_path):
+def test_the_code_of_a_page(page, tmp_path, warm, shared_cache):
+    commands = INSTALLED if page.stem == "README" else warm
     script = ""
     for kind, text in blocks(page):
         if name := re.match(r"(?://|#) (\w+(?:\.\w+)+)\n", text):
@@ -46,11 +48,11 @@ def test_the_code_of_a_page(page, tmp_path):
         elif kind == "console":
             for command, output in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", text):
                 pattern = re.escape(output).replace(re.escape("...\n"), "(?:.*\n)*")
-                done = run(command, tmp_path)
+                done = run(command, tmp_path, commands)
                 assert re.fullmatch(pattern + "\n*", done.stdout), f"{command}\n{done.stdout}"
                 assert done.returncode == ("error" in output), command
     (tmp_path / "page.py").write_text(script, encoding="utf-8")
-    done = run("python page.py", tmp_path)
+    done = run("python page.py", tmp_path, commands)
     assert done.returncode == 0, done.stdout
     assert done.stdout.splitlines() == re.findall(r"# prints: (.*)", script)
 
@@ -88,8 +90,8 @@ def test_the_paths_that_pages_name_exist():
 @pytest.mark.parametrize(
     ("script", "page"), [("generate_reference", "ops"), ("generate_pass_reference", "passes")]
 )
-def test_a_reference_is_current(script, page):
-    generated = run(f"python docs/{script}.py", ROOT).stdout
+def test_a_reference_is_current(script, page, warm):
+    generated = run(f"python docs/{script}.py", ROOT, warm).stdout
     assert generated == (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8"), "make reference"
 
 

@@ -1,8 +1,5 @@
 """Nothing that a call or a build allocates stays behind."""
 
-import subprocess
-import sys
-
 import pytest
 
 from xdsl_tir.runtime import build
@@ -47,7 +44,7 @@ func.func @f(%n: index, %i: index) -> i8 {
 
 
 @pytest.mark.parametrize("index", [0, -1], ids=["returning", "raising"])
-def test_a_call_frees_what_it_allocated(python, index):
+def test_a_call_frees_what_it_allocated(warm_python, index):
     script = """
 f = build(sys.argv[1])["f"]
 def step():
@@ -57,13 +54,13 @@ def step():
         assert sys.argv[2] == "-1"
 print(growth(step, 2000))
 """
-    assert float(python(MEASURE + script, FAILS_LATE, str(index))) < 16
+    assert float(warm_python(MEASURE + script, FAILS_LATE, str(index))) < 16
 
 
 @pytest.mark.slow
-def test_builds_leak_under_5_kb_each(python):
+def test_builds_leak_under_5_kb_each(warm_python):
     script = 'print(growth(lambda: build(sys.argv[1])["f"](1, 0), 60))'
-    assert float(python(MEASURE + script, FAILS_LATE)) < 5000
+    assert float(warm_python(MEASURE + script, FAILS_LATE)) < 5000
 
 
 def test_a_large_alloca_does_not_take_the_stack():
@@ -79,7 +76,7 @@ func.func @f(%i: index, %v: i64) -> i64 {
 
 
 @pytest.mark.slow
-def test_100_000_call_backs_half_of_them_raising(python):
+def test_100_000_call_backs_half_of_them_raising(warm_python):
     script = '''
 from xdsl_tir.runtime import register_func
 
@@ -107,7 +104,7 @@ for i in range(100_000):
         raised += 1
 print(raised, resident() - before)
 '''
-    raised, grown = map(int, python(MEASURE + script).split())
+    raised, grown = map(int, warm_python(MEASURE + script).split())
     assert raised == 50_000
     assert grown < 10e6
 
@@ -132,7 +129,7 @@ func.func @f(%n: index) -> memref<?xi8> {
 """  # noqa: E501
 
 
-def test_scratch_buffers_and_results_are_freed_promptly(python):
+def test_scratch_buffers_and_results_are_freed_promptly(warm_python):
     script = """
 from xdsl_tir.runtime import register_extern
 seen = []
@@ -141,7 +138,7 @@ f = build(sys.argv[1])["f"]
 f(12)
 print((seen[-1] - seen[1]) / 10, growth(lambda: f(0), 50))
 """
-    assert max(map(float, python(MEASURE + script, SCRATCH).split())) < 10_000
+    assert max(map(float, warm_python(MEASURE + script, SCRATCH).split())) < 10_000
 
 
 RECURSION_ON_A_SMALL_STACK = """
@@ -181,8 +178,7 @@ threading.Thread(target=work).start()
 
 
 @pytest.mark.parametrize("kibibytes", [64, 256, 16384])
-def test_recursion_stops_before_the_threads_stack_ends(kibibytes):
-    command = [sys.executable, "-c", RECURSION_ON_A_SMALL_STACK, str(kibibytes)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=True)
-    assert done.stdout.startswith("6\n"), done.stderr
-    assert "or more than this thread has" in done.stdout
+def test_recursion_stops_before_the_threads_stack_ends(warm_python, kibibytes):
+    printed = warm_python(RECURSION_ON_A_SMALL_STACK, str(kibibytes))
+    assert printed.startswith("6\n")
+    assert "or more than this thread has" in printed

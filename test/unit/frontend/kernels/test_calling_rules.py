@@ -10,21 +10,7 @@ import numpy as np
 import pytest
 
 from xdsl_tir import frontend as T
-from xdsl_tir.frontend.kernels import kernel as kernel_module
 from xdsl_tir.runtime import CompileError
-
-
-@pytest.fixture
-def builds(monkeypatch):
-    """The options of each build that a kernel makes."""
-    made, build = [], kernel_module.build
-
-    def recording(module, **options):
-        made.append(options)
-        return build(module, **options)
-
-    monkeypatch.setattr(kernel_module, "build", recording)
-    return made
 
 
 @T.kernel
@@ -273,6 +259,6 @@ def test_a_callee_keeps_its_target_or_the_conflict_is_refused(builds):
         return callee()
 
     assert T.kernel(caller)() == 1
-    assert builds[0]["target"] == "llvm -mcpu=native"
+    assert builds[0].options["target"] == "llvm -mcpu=native"
     with pytest.raises(CompileError, match='callee has the target "llvm -mcpu=native", but'):
         T.kernel(caller, target="llvm")()

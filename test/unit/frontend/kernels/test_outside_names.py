@@ -14,25 +14,10 @@ import pytest
 from written import assert_as_in_python, kernel_of
 
 from xdsl_tir import frontend as T
-from xdsl_tir.frontend.kernels import kernel as kernel_module
 from xdsl_tir.frontend.kernels.versions import MAX_VERSIONS
 from xdsl_tir.runtime import CompileError
 
 RATE = 2
-
-
-@pytest.fixture
-def builds(monkeypatch):
-    """A weak reference to each module that a kernel builds."""
-    made, build = [], kernel_module.build
-
-    def counting(*arguments, **options):
-        module = build(*arguments, **options)
-        made.append(weakref.ref(module))
-        return module
-
-    monkeypatch.setattr(kernel_module, "build", counting)
-    return made
 
 
 @pytest.fixture
@@ -394,7 +379,7 @@ def test_going_back_compiles_nothing_and_old_versions_are_dropped(builds):
         name = "c" * n
         assert f() == n
     gc.collect()
-    assert sum(ref() is not None for ref in builds) == MAX_VERSIONS
+    assert sum(made.module() is not None for made in builds) == MAX_VERSIONS
 
 
 def test_objects_that_become_one_or_two():

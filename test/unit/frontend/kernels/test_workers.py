@@ -3,7 +3,6 @@
 import copy
 import pickle
 import subprocess
-import sys
 from types import ModuleType, SimpleNamespace
 
 import cloudpickle
@@ -11,24 +10,15 @@ import numpy as np
 import pytest
 
 from xdsl_tir import frontend as T
-from xdsl_tir.frontend.kernels import kernel as kernel_module
 from xdsl_tir.frontend.kernels import versions
 from xdsl_tir.runtime import CompileError
 
 picklers = pytest.mark.parametrize("dumps", [pickle.dumps, cloudpickle.dumps])
 
 
-@pytest.fixture
-def builds(monkeypatch):
-    made, build = [], kernel_module.build
+@pytest.fixture(autouse=True)
+def forget_earlier_copies():
     versions._store_of_copies.cache_clear()
-
-    def recording(module, **options):
-        made.append(options)
-        return build(module, **options)
-
-    monkeypatch.setattr(kernel_module, "build", recording)
-    return made
 
 
 @T.kernel
@@ -79,7 +69,7 @@ def test_a_kernel_arrives_with_its_values_and_options(dumps, builds):
     settings.scale = 3
     arrived = pickle.loads(dumps(pickle.loads(sent)))
     assert (arrived(3), arrived(3, extra=5), f(3)) == (43, 48, 49)
-    assert builds[0]["check_bounds"]
+    assert builds[0].options["check_bounds"]
     assert (arrived.__name__, arrived.__doc__) == ("f", "Its documentation.")
 
 
@@ -193,8 +183,8 @@ if __name__ == "__main__":
 @pytest.mark.parametrize(
     "way", ["with_pool fork", "with_pool spawn", "with_pool forkserver", "with_joblib", "with_dask"]
 )
-def test_a_kernel_of_a_script_runs_in_workers_without_its_file(way, tmp_path):
+def test_a_kernel_of_a_script_runs_in_workers_without_its_file(way, tmp_path, warm, shared_cache):
     (script := tmp_path / "script.py").write_text(SCRIPT)
-    command = [sys.executable, script, *way.split()]
+    command = [warm / "python", script, *way.split()]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300, cwd=tmp_path)
     assert done.stdout == "[21.0, 22.0, 23.0]\n", done.stderr

@@ -70,9 +70,9 @@ def workers():
 
 
 @pytest.fixture
-def run(python):
+def run(warm_python, shared_cache):
     def run(script, threads=4):
-        return python(PRELUDE + script, env=os.environ | {"TIR_NUM_THREADS": str(threads)})
+        return warm_python(PRELUDE + script, env=os.environ | {"TIR_NUM_THREADS": str(threads)})
 
     return run
 

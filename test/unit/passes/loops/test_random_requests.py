@@ -8,7 +8,7 @@ import runpy
 
 import numpy as np
 import pytest
-from test_requests import granted, run_backwards
+from granting import granted, run_backwards
 
 from xdsl_tir.runtime import interpret
 

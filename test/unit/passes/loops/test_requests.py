@@ -8,18 +8,12 @@ import os
 
 import numpy as np
 import pytest
+from granting import granted, run_backwards
 from requested_loops import IN_ORDER, PARALLEL
-from xdsl.dialects.builtin import StringAttr
 
 from xdsl_tir import frontend as T
 from xdsl_tir.dialects import tir
-from xdsl_tir.dialects.expr import Expr, emit
-from xdsl_tir.dialects.parsing import make_context
-from xdsl_tir.dialects.verifier import verify
-from xdsl_tir.lowering.pipeline import TirPipeline
-from xdsl_tir.passes.loops.parallel import GrantRequests
-from xdsl_tir.passes.utils.building import before
-from xdsl_tir.runtime import build, interpret, register_func
+from xdsl_tir.runtime import build, interpret
 
 
 def arguments_for(function, n):
@@ -55,32 +49,6 @@ def outcome(module, function, n):
     result = module[function.__name__](*arguments)
     results = result if isinstance(result, tuple) else [result]
     return [repr(np.asarray(x).tolist()) for x in (*results, *arguments)]
-
-
-def granted(ir, **options):
-    """The module as it stands just after the pass."""
-    context, pipeline, module = make_context(), TirPipeline(**options), ir.clone()
-    for step in pipeline.passes():
-        step.apply(context, module)
-        if isinstance(step, GrantRequests):
-            verify(module)
-            return module
-
-
-def run_backwards(module):
-    """Reverses each parallel loop, and returns a list that will get the trips of those that run."""
-    trips = []
-    register_func("note_trips", trips.append, override=True)
-    for loop in [op for op in module.walk() if isinstance(op, tir.ForOp) and op.is_parallel]:
-        begin, end, uses = Expr(loop.begin), Expr(loop.end), list(loop.variable.uses)
-        with before(loop):
-            callee = {"callee": StringAttr("note_trips")}
-            emit(tir.CallPackedOp.create(operands=[(end - begin).value], properties=callee))
-        with before(loop.body.block.first_op):
-            mirrored = begin + end - 1 - Expr(loop.variable)
-        for use in uses:
-            use.operation.operands[use.index] = mirrored.value
-    return trips
 
 
 def ir_of(function):
@@ -144,10 +112,12 @@ print(float(sums(noise)).hex(), float(rough[0]).hex())
 """
 
 
-def test_no_update_is_lost_and_no_sum_depends_on_the_number_of_threads(python, tmp_path):
+def test_no_update_is_lost_and_no_sum_depends_on_the_number_of_threads(
+    warm_python, shared_cache, tmp_path
+):
     (script := tmp_path / "large.py").write_text(LARGE)
     run = f"import runpy; runpy.run_path({str(script)!r})"
-    outputs = {python(run, env=os.environ | {"TIR_NUM_THREADS": n}) for n in ("1", "5")}
+    outputs = {warm_python(run, env=os.environ | {"TIR_NUM_THREADS": n}) for n in ("1", "5")}
     (output,) = outputs
     assert output.startswith("[4000000] [800000 800000 800000 800000 800000]\n")
 

@@ -14,12 +14,9 @@ from interrupted_calls import *
 
 
 @pytest.fixture
-def run(python):
-    environment = os.environ | {
-        "PYTHONPATH": str(Path(__file__).parents[2]),
-        "TIR_NUM_THREADS": "2",
-    }
-    return lambda script: python(PRELUDE + script, env=environment)
+def run(warm_python, shared_cache):
+    options = {"cwd": Path(__file__).parents[2], "env": os.environ | {"TIR_NUM_THREADS": "2"}}
+    return lambda script: warm_python(PRELUDE + script, **options)
 
 
 def test_ctrl_c_stops_each_kind_of_call_and_frees_what_it_held(run):
