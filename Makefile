@@ -5,6 +5,12 @@ FUZZ_NESTS ?= 2000
 FUZZ_LAUNCHES ?= 500
 FUZZ_KERNELS ?= 20000
 
+# Each worker keeps to neighbouring tests, which share builds, and takes over others when it is idle.
+PYTEST_ON_ALL_CORES = .venv/bin/pytest -q -n auto --dist worksteal
+
+# Without bytecode, each of the tests' many processes would compile the same Python source.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-slow test-cuda test-gpu test-install lint bench accuracy fuzz reference support clean
 
 demo: .venv-demo/installed
@@ -12,13 +18,13 @@ demo: .venv-demo/installed
 
 test: .venv/installed
 	.venv/bin/lit -sv test/lit
-	.venv/bin/pytest -q -n auto -m "not slow"
+	$(PYTEST_ON_ALL_CORES) -m "not slow"
 
 test-slow: .venv/installed
-	.venv/bin/pytest -q -n auto -m slow
+	$(PYTEST_ON_ALL_CORES) -m slow
 
 test-cuda: .venv/installed
-	.venv/bin/pytest -q -n auto --gpu=simulated
+	$(PYTEST_ON_ALL_CORES) --gpu=simulated
 
 test-gpu: .venv/installed
 	.venv/bin/pytest -q -rs --gpu=real
