@@ -48,6 +48,10 @@ class Case(NamedTuple):
 
     def merges_with(self, other: "Case") -> bool:
         """Returns whether one case can stand for both. None holds both −1 and 2⁶³, for instance."""
+        return self.type.never_wraps == other.type.never_wraps and self.is_like(other)
+
+    def is_like(self, other: "Case") -> bool:
+        """Returns whether one case could stand for both, if both were exact."""
         scalar, shared = self.type.scalar, self.holders & other.holders
         same_type = (scalar, self.type.weak) == (other.type.scalar, other.type.weak)
         return same_type and any(holder.is_float == scalar.is_float for holder in shared)
@@ -105,6 +109,8 @@ class Cases:
         """Returns the tag of the case that an option has been merged into."""
         own = Case.of(option)
         alike = [i for i, case in enumerate(self.cases) if case.merges_with(own)]
+        if not alike:  # The join has made it exact.
+            alike = [i for i, case in enumerate(self.cases) if case.is_like(own)]
         return next((i for i in alike if self.cases[i].holders <= own.holders), alike[0])
 
     def _value(
@@ -156,15 +162,20 @@ def _cases_of(form: Type | Cases) -> Sequence[Case]:
 
 
 def join_numbers(a: Type | Cases, b: Type | Cases) -> Type | Cases:
-    """Returns the form that holds the scalars of both forms."""
-    cases = list(_cases_of(a))
-    for new in _cases_of(b):
-        _add_case(cases, new)
+    """Returns the form that holds the scalars of both forms.
+
+    Where a Python int meets a NumPy int, all the ints become exact. Otherwise a NumPy int goes on
+    wrapping on its own path, even if another path brings an exact one.
+    """
+    cases = [*_cases_of(a), *_cases_of(b)]
     ints = [case.type for case in cases if case.type.scalar.is_int]
     mixes_python_and_numpy = len({type.weak for type in ints}) == 2
-    if mixes_python_and_numpy or any(type.exact for type in ints):
+    if mixes_python_and_numpy:
         cases = [Case(t._replace(exact=t.scalar.is_int), holders) for t, holders in cases]
-    return _simplest(sorted(cases, key=_sort_key))
+    merged: list[Case] = []
+    for case in cases:
+        _add_case(merged, case)
+    return _simplest(sorted(merged, key=_sort_key))
 
 
 def _add_case(cases: list[Case], new: Case) -> None:
@@ -179,4 +190,5 @@ def _add_case(cases: list[Case], new: Case) -> None:
 
 def _sort_key(case: Case) -> tuple[object, ...]:
     """Sorts cases into a canonical order, so that equal forms compare equal."""
-    return not case.type.weak, SCALARS.index(case.type.scalar), _WIDE[0] not in case.holders
+    type = case.type
+    return not type.weak, SCALARS.index(type.scalar), type.never_wraps, _WIDE[0] not in case.holders

@@ -43,6 +43,20 @@ def test_numpy_ints_wrap():
     assert_as_in_python("x", body, (np.uint8([200, 1, 2, 3]),))
 
 
+@pytest.mark.parametrize("head", ["if n:", "for _ in range(n):", "while n and s == a:"])
+@pytest.mark.parametrize("dtype", [np.uint8, np.int32, np.uint64])
+def test_a_numpy_int_wraps_beside_an_untaken_exact_one(head, dtype):
+    body = f"s = a\n{head}\n    s += min(a, 1)\nreturn s + k"
+    highest = dtype(np.iinfo(dtype).max)
+    assert_as_in_python("a, n, k", body, (highest, 0, 1), (dtype(3), 0, 2**32), (dtype(3), 1, 1))
+
+
+def test_an_exact_int_stays_whole_beside_an_untaken_numpy_one():
+    body = "s = a\nif c:\n    s = a + min(a, 100)\nreturn s, s + a"
+    f = kernel_of("a, c", body)
+    assert (f(np.uint8(200), True), f(np.uint8(200), False)) == ((300, 500), (200, 144))
+
+
 def test_the_complement_of_an_exact_int_has_the_width_of_its_type():
     body = "crc = 0xFFFFFFFF\nfor v in x:\n    crc = v ^ (crc >> 8)\nreturn ~crc"
     assert_as_in_python("x", body, (np.uint32([7, 2**31]),), (np.uint32([]),))
