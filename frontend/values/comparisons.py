@@ -34,6 +34,7 @@ def comparison(test: Test) -> Callable[[Any, Any], Expr]:
 
     def compare(a: Number, b: Number) -> Expr:
         common = common_type(a, b)
+        a, b = _beside_a_bool(a, b), _beside_a_bool(b, a)
         if common.weak or not any(type_of(x).scalar.is_float for x in (a, b)):
             outcome = _compare_exactly(test, a, b, common)
         else:
@@ -41,6 +42,18 @@ def comparison(test: Test) -> Callable[[Any, Any], Expr]:
         return with_scalar(common, i1).mark(outcome)
 
     return compare
+
+
+def _beside_a_bool(x: Number, other: Number) -> Number:
+    """Returns `x`, after a check that it fits int64 if it is a Python int beside a NumPy bool.
+
+    NumPy compares a Python int of any size with its ints, but converts it to compare with a bool.
+    """
+    beside = type_of(other)
+    may_be_wide = type_of(x).is_python_int and BY_TYPE[i64] not in holders_of(x)
+    if may_be_wide and beside.scalar.is_bool and not beside.weak:
+        return convert(x, i64)
+    return x
 
 
 def _shared_holder(a: Number, b: Number) -> Scalar | None:

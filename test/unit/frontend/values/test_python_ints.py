@@ -82,6 +82,18 @@ def test_an_int_compares_exactly_with_a_float(sign):
     assert_as_in_python("a, x", body, *itertools.product(EDGES, reals))
 
 
+@pytest.mark.parametrize(
+    "formula", ["int(h) == b", "b < int(h)", "min(int(h), b)", "b in (2, int(h))"]
+)
+def test_an_int_must_fit_int64_to_be_compared_with_a_numpy_bool(formula):
+    sizes = [np.uint64(n) for n in (1, 2**63 - 1, 2**63)]
+    assert_as_in_python("h, b", formula, *itertools.product(sizes, [np.True_, True, np.int8(1)]))
+
+
+def test_a_literal_must_fit_int64_to_be_compared_with_a_numpy_bool():
+    assert_as_in_python("b", "b < 2**63", (np.True_,), (True,))
+
+
 @pytest.mark.parametrize("function", ["int", "round", "math.floor", "math.ceil"])
 def test_a_float_that_is_no_int_raises(function):
     calls = [(x,) for x in (2.5, -2.5, math.nan, math.inf, -(2.0**63), np.float32(7.5))]
