@@ -26,8 +26,8 @@ from .builtins import *  # noqa: F403
 # the folder, so this import replaces that binding for good.
 from .compute.tensors import Tensor, compute, create_func, placeholder
 from .compute.terms import Domain, IterVar, Range, Var
-from .importing import from_tvm
 from .kernels.kernel import Kernel, kernel
+from .tvm_import.module import from_tvm
 
 __all__ = [
     "Domain",

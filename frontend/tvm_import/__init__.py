@@ -1,7 +1,8 @@
-"""Translates TVM's PrimFuncs to tir. The modules of this package need `apache-tvm`.
+"""Translates TVM's PrimFuncs to tir. All modules here but the first need `apache-tvm`.
 
 | Module | Its job |
 |---|---|
+| `module` | Holds `from_tvm`, and can be imported without TVM |
 | `function` | Translates one PrimFunc, with its parameters and its result |
 | `preparation` | Has TVM's own passes lower a schedule that needs it |
 | `scope` | Records what each of TVM's variables and buffers has become |

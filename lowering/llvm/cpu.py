@@ -19,7 +19,7 @@ T = TypeVar("T")
 _ARCHITECTURES = {"x86_64": "x86_64", "aarch64": "aarch64", "arm64": "aarch64"}
 _OPTIONS = ("mcpu", "mattr", "mtriple")
 
-# The support code calls Linux's C library, and an export is an ELF file with 64-bit pointers.
+# The runtime library calls Linux's C library, and an export is an ELF file with 64-bit pointers.
 _LINUX = re.compile(r"\w+((-\w+)?-linux(-(gnu|musl|android\d*))?)?")
 
 _CHOSEN_BY = {

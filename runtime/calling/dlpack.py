@@ -96,6 +96,3 @@ def describe(source: Any, kind: type[A], **options: Any) -> tuple[A, str]:
     # The capsule is left unconsumed, so it frees the tensor when the view lets go of it.
     bits = tensor.view(capsule, bool(flags & (_READ_ONLY | _IS_COPY)))
     return bits.view(kind), tensor.scalar.dtype
-
-
-gpu_of, type_on_gpu = device_of, type_on_device

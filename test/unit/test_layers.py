@@ -97,11 +97,10 @@ NAMING_CUDA = {
     "lowering.backend": "its row in the registry",
     "passes.rules": "imports its rules",
     "tools.universe": "lists its pass",
-    "dialects.upstream": "lists its dialect",
+    "dialects.upstream.extensions": "lists its dialect",
     "dialects.upstream.nvvm": "is its dialect",
     "dialects.abi.ffi": "has DLPack's device types",
     "runtime.calling.dlpack": "takes DLPack's pinned host memory for the host's",
-    "lowering.llvm.library.generate": "compiles its C",
     "support.forks": "lists the packages that may be imported during a fork",
 }
 """The shared modules whose code names CUDA, with the reason. None asks which target it has."""

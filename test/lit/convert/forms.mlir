@@ -21,7 +21,7 @@
 // RUN: tir-opt %s --tir-pipeline="target=llvm -mtriple=aarch64-linux-gnu" -t asm | filecheck %s --check-prefix=ARM
 // ARM: fmadd s0,
 
-// An object carries the support code that it needs.
+// An object carries the parts of the runtime library that it needs.
 // RUN: tir-opt %s --tir-pipeline -t obj -o %t.o
 // RUN: %if nm %{ nm -g %t.o | filecheck %s --check-prefix=OBJECT %}
 // OBJECT: T __tvm_ffi_f

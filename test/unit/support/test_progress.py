@@ -42,9 +42,9 @@ def screen(monkeypatch):
 
 
 def test_a_build_names_its_step_and_then_erases_the_line(screen, monkeypatch):
-    def slow(*job, generate=native.generate):
+    def slow(*job, generate=native.generate, **options):
         screen.wait_for(" s: LLVM")
-        return generate(*job)
+        return generate(*job, **options)
 
     monkeypatch.setattr(native, "generate", slow)
     with contextlib.redirect_stderr(screen.stream):

@@ -132,7 +132,8 @@ def test_a_rule_uses_the_same_functions(engine, monkeypatch):
 def test_every_op_has_a_function():
     names = {op.name.removeprefix("tir.") for op in tir.Tir.operations}
     by_syntax = {"assert", "constant", "for", "reduce", "yield"}
-    from_passes = {op.name.removeprefix("tir.") for op in tir.FAMILIES[tir.lanes]}
+    written_by_passes = *tir.FAMILIES[tir.lanes], *tir.FAMILIES[tir.device]
+    from_passes = {op.name.removeprefix("tir.") for op in written_by_passes}
     assert names - set(T.__all__) == by_syntax | from_passes
 
 

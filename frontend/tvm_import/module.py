@@ -5,8 +5,8 @@ from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
 
-from ..support.progress import announced, showing_progress
-from ..support.recursion import raised_recursion_limit
+from ...support.progress import announced, showing_progress
+from ...support.recursion import raised_recursion_limit
 
 
 def from_tvm(program: Any) -> ModuleOp:
@@ -21,7 +21,7 @@ def from_tvm(program: Any) -> ModuleOp:
         functions = {name.name_hint: function for name, function in program.functions_items()}
     else:
         raise TypeError(f"from_tvm takes a PrimFunc or an IRModule, got {type(program).__name__}")
-    from .tvm_import.function import translate
+    from .function import translate
 
     names = [name for name, x in functions.items() if isinstance(x, tvm.tirx.PrimFunc)]
     with showing_progress("importing"), raised_recursion_limit():
