@@ -104,6 +104,8 @@ JUDGED = [
     ("return a + b", ["np.uint8(200)", "100"], "return 300", "another number"),
     ("return a * b + c", FACTORS, FUSED, "another number"),
     ("return a * 0", ["-1.0"], "return 0.0", "another number"),
+    ("return True * (a == 1 < 2)", ["np.int8(5)"], "return 0", SAME_VALUE),
+    ("return True * (a == 1)", ["np.int8(5)"], "return 0", "another number"),
     ("return a, a", ["1"], "return 1", "another form of result"),
     ("return 1 // a", ["0"], "raise ZeroDivisionError", SAME_ERROR),
     ("return 1 // a", ["0"], "return 0", "a value where CPython raises ZeroDivisionError"),

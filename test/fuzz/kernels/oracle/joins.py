@@ -37,6 +37,8 @@ def has_joins(source: str) -> bool:
                 return True
             case ast.Call(func=ast.Name("min" | "max")):
                 return True
+            case ast.Compare():
+                return len(node.ops) > 1  # A chain is an `and`.
             case ast.Subscript(value=ast.Name(name)):
                 return name.startswith("t")  # A tuple of the kernel's own.
             case _:
