@@ -11,8 +11,10 @@ import numpy as np
 from ...dialects.expr import Expr, maximum, minimum, select
 from ..builtins import intrinsics, reductions
 from ..values.arithmetic import calculate
+from ..values.conditions import either
+from ..values.operations import operate
 from ..values.operators import float_type, in_type, number_type, truth
-from ..values.promotion import Number, common_type, convert, type_of
+from ..values.promotion import Number, Type, common_type, convert, type_of
 from .float_functions import FLOAT_FUNCTIONS
 from .operands import as_numpy_scalar
 from .registry import Function, implements, with_arity
@@ -101,13 +103,50 @@ def _minimum(a: Number, b: Number, /) -> Expr:
 def _clip(a: Number, a_min: Any, a_max: Any) -> Any:
     """Promotes all three operands at once, with `a` as a NumPy scalar even if it is Python's."""
     a = as_numpy_scalar(a)
-    type = common_type(*(x for x in (a, a_min, a_max) if x is not None))
-    result = type.mark(convert(a, type.storage))
+    type = _result_type(*(x for x in (a, a_min, a_max) if x is not None))
+    own = type_of(a).scalar
+    if own.is_bool:  # NumPy drops no bound of a bool, so each must fit.
+        a_min, a_max = (x if x is None else _in_result(x, type) for x in (a_min, a_max))
+    elif own.is_int and own != type.scalar and a_max is not None:
+        a_max = _drop_high_bound(a_max, int(own.highest), type)
+    result = _in_result(a, type)
     if a_min is not None:
         result = reductions.max(result, a_min)
     if a_max is not None:
         result = reductions.min(result, a_max)
-    return type.mark(convert(result, type.storage))
+    return _in_result(result, type)
+
+
+def _result_type(*operands: Number) -> Type:
+    """Promotes several numbers at once, as `np.result_type` does.
+
+    Promotion by pairs is not associative. It agrees if NumPy's floats come first and Python's
+    numbers last.
+    """
+
+    def rank(x: Number) -> tuple[bool, bool]:
+        return type_of(x).weak, not type_of(x).scalar.is_float
+
+    return common_type(*sorted(operands, key=rank))
+
+
+def _in_result(x: Number, type: Type) -> Expr:
+    return type.mark(convert(x, type.storage))
+
+
+def _drop_high_bound(bound: Number, highest: int, type: Type) -> Number:
+    """Drops an upper bound that is a Python int of at least `highest`, as `np.clip` does.
+
+    That shows if a lower bound of a wider type lifts the result above it. A dropped bound becomes
+    the greatest value of `type`.
+    """
+    if type.exact or not type_of(bound).is_python_int:
+        return bound
+    is_dropped = operate(operator.ge, bound, highest)
+    if isinstance(is_dropped, bool):
+        return type.scalar.highest if is_dropped else bound
+    kept = either(is_dropped, lambda: 0, lambda: bound)  # Its range check then needs no branch.
+    return select(is_dropped, _in_result(type.scalar.highest, type), _in_result(kept, type))
 
 
 @implements(np.where, on_numbers=True)

@@ -168,6 +168,41 @@ def test_clip_min_and_max_are_exact():
     assert kernel_of("x, n", "T.min(x[0], n), T.max(x[0], -n)")(x, 10**6) == (30000, 30000)
 
 
+@pytest.mark.parametrize("formula", ["np.clip(a, n, b)", "np.clip(a, b, n)"])
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        (False, np.int16(-4)),
+        (np.int8(1), np.int8(-4)),
+        (np.int8(1), np.int16(1000)),
+        (np.uint8(1), 1000.5),
+        (np.uint64(2**63), np.uint8(3)),
+        (np.float32(1), 7),
+    ],
+    ids=repr,
+)
+def test_clip_drops_or_checks_a_python_int_as_numpy_does(formula, a, b):
+    bounds = [-(2**40), -129, -128, -1, 0, 126, 127, 200, 255, 2**32 - 1]
+    assert_as_in_python("a, b, n", formula, *((a, b, n) for n in bounds))
+
+
+@pytest.mark.parametrize(
+    "operands",
+    [
+        (np.True_, 100, np.int8(120)),
+        (np.int8(1), 1.1, np.float16(9)),
+        (np.int8(1), np.uint8(100), np.float16(120)),
+    ],
+    ids=repr,
+)
+def test_clip_promotes_its_operands_all_at_once(operands):
+    assert_as_in_python("a, b, c", "y = np.clip(a, b, c)\nreturn y, y * y * y", operands)
+
+
+def test_clip_drops_a_literal_as_numpy_does():
+    assert_as_in_python("a, b", "np.clip(a, b, 200)", (np.int8(1), np.int16(1000)))
+
+
 @pytest.mark.parametrize("dtype", [np.int8, np.uint8, np.int64, np.bool_, np.float16])
 @pytest.mark.parametrize("store", ["x[0] = v", "x[:] = v", "x.fill(v)"])
 def test_a_store_raises_where_numpy_does(store, dtype):
