@@ -74,9 +74,13 @@ def _terms_between(running: SSAValue, following: SSAValue) -> list[SSAValue]:
 
 
 def _sources(value: SSAValue) -> Iterator[SSAValue]:
-    """Yields the values from which an addition, a cast or a branch computes `value`."""
+    """Yields the values from which an addition, a cast or a branch computes `value`.
+
+    A cast to an int or a bool ends a sum: `int(s)` is no partial sum of `s`.
+    """
     op = value.owner
-    if isinstance(op, tir.AddOp | tir.SubOp | tir.CastOp):
+    is_cast_to_float = isinstance(op, tir.CastOp) and scalar_of(value.type).is_float
+    if isinstance(op, tir.AddOp | tir.SubOp) or is_cast_to_float:
         yield from op.operands
     elif isinstance(op, BRANCHES):
         yield from sources_of(value)
