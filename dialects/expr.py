@@ -274,7 +274,7 @@ def isnan(x: Expr) -> Expr:
     return predicate(tir.IsNanOp, x)
 
 
-def require(cond: Expr, kind: str, message: str, *values: Expr) -> None:
+def emit_assert(cond: Expr, kind: str, message: str, *values: Expr) -> None:
     """Emits a `tir.assert`, which raises the exception `kind` at run time unless `cond` holds."""
     properties = {"kind": StringAttr(kind), "message": StringAttr(message)}
     emit(tir.AssertOp.create(operands=[x.value for x in (cond, *values)], properties=properties))

@@ -44,7 +44,7 @@ Effects = Set[EffectInstance] | None
 """The effects of an op, or None if it may do anything at all."""
 
 
-def count(n: int, noun: str) -> str:
+def count_with_noun(n: int, noun: str) -> str:
     """Returns a number with its noun, as in "1 operand" or "2 operands"."""
     return f"{n} {noun}{'' if n == 1 else 's'}"
 
@@ -59,7 +59,7 @@ class Arity(OpTrait):
     """The count that TVM v0.7 declares, where that differs."""
 
     def __str__(self) -> str:
-        operands = count(self.operands, "operand")
+        operands = count_with_noun(self.operands, "operand")
         return f"at least {operands}" if self.or_more else operands
 
     def describe_mismatch(self, name: str, given: int) -> str | None:

@@ -4,8 +4,9 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr
 
 from ..dialects.diagnostics import CompileError
 from ..dialects.tir.device import device_module
+from ..passes.utils.marks import TARGET
 from .backend import HOST_FORMS, Backend, device_forms, find_backend
-from .llvm.codegen import TARGET, compile_module
+from .llvm.codegen import compile_module
 
 
 def generate(module: ModuleOp, form: str) -> bytes:

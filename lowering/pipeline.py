@@ -36,9 +36,9 @@ from ..passes.safety.bounds_checks import InsertBoundsChecks
 from ..passes.safety.disjoint import SpecializeDisjoint
 from ..passes.safety.proved_checks import RemoveProvedChecks
 from ..passes.safety.races import RefuseRaces
+from ..passes.utils.marks import TARGET
 from ..support.progress import announced
 from .backend import Backend, Options, find_backend
-from .llvm.codegen import TARGET
 from .llvm.cpu import find_cpu
 from .to_llvm.convert import ConvertTirToLLVM
 
@@ -103,8 +103,7 @@ def _loops(backend: Backend, options: Options) -> list[ModulePass]:
         HoistInvariants(),  # The range analysis then sees `select` where it would see a branch.
         RemoveDeadValues(),
         RemoveProvedChecks(),  # Early, since an assertion keeps a loop from being fused.
-        # Loops can be reordered only where buffers do not overlap.
-        *([] if backend.has_device else [SpecializeDisjoint()]),
+        SpecializeDisjoint(backend.has_device),  # Loops can be reordered only in disjoint buffers.
         GrantRequests(options.sanitize, backend.has_device),  # While the loops are as written.
         ResolveDivisions(),  # After this, more indices are linear in their counters.
         InlineProducers(),

@@ -21,7 +21,7 @@ from ..support.progress import showing_progress
 from .calling.entry import Entry
 from .calling.jit import Library
 from .calling.layouts import Order
-from .calling.library import find_support
+from .calling.library import find_runtime_symbol
 from .calling.symbols import Libraries, library_names, registered_externs, resolve_externs
 from .calling.trampoline import Passed, Trampoline, fallback_of
 from .calling.variants import Blueprint, Variants
@@ -84,7 +84,7 @@ class CompiledModule(Module):
         """Links the object file into this process, and returns the entry point of each function."""
         symbols = {ffi.SYMBOL_PREFIX + name: x for name, x in artifact.signatures.items()}
         library = Library(
-            artifact.image, list(symbols), lambda x: self._externs.get(x) or find_support(x)
+            artifact.image, list(symbols), lambda x: self._externs.get(x) or find_runtime_symbol(x)
         )
         return {x.name: Entry(library[symbol], x, library) for symbol, x in symbols.items()}
 

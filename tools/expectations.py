@@ -19,7 +19,7 @@ from xdsl.ir import Attribute
 
 from ..dialects.diagnostics import CompileError, Diagnostic, Position
 from ..dialects.source import Source
-from ..dialects.traits import count
+from ..dialects.traits import count_with_noun
 from ..dialects.types import is_buffer, is_value, scalar_of
 from ..runtime.calling.arguments import from_array
 from ..runtime.module import Module
@@ -37,7 +37,7 @@ _EXPECTATION = re.compile(
 def _read_values(text: str, types: Sequence[Attribute], noun: str) -> list[Any]:
     items = split_list(text[1:-1] if text.startswith("(") and text.endswith(")") else text)
     if len(items) != len(types):
-        raise ValueError(f"the function has {count(len(types), noun)}, not {len(items)}")
+        raise ValueError(f"the function has {count_with_noun(len(types), noun)}, not {len(items)}")
     return list(map(read_value, items, types))
 
 

@@ -19,7 +19,7 @@ from ..dialects.diagnostics import CompileError, Diagnostic
 from ..dialects.literals import Literal
 from ..dialects.parsing import make_context, parse
 from ..dialects.source import Source
-from ..dialects.traits import count
+from ..dialects.traits import count_with_noun
 from ..dialects.types import is_buffer, is_scalar, is_value
 from ..passes.abi.lower_tvm_builtin import LowerTVMBuiltin
 from ..passes.rules.lower_intrin import LowerIntrin
@@ -114,7 +114,7 @@ def _choose_function(module: Module, name: str | None, source: Source) -> Signat
 def _read_arguments(signature: Signature, texts: Sequence[str]) -> list[Any]:
     if len(texts) != len(signature.parameters):
         types = ", ".join(str(parameter.type) for parameter in signature.parameters)
-        takes = count(len(signature.parameters), "argument")
+        takes = count_with_noun(len(signature.parameters), "argument")
         is_split_by_shell = any(text.count("[") != text.count("]") for text in texts)
         hint = "; put quotes around each list, as in '[1, 2]'" if is_split_by_shell else ""
         raise CompileError(f"@{signature.name}({types}) takes {takes}, got {len(texts)}{hint}")
@@ -175,7 +175,8 @@ def _time(call: Callable[[], object]) -> str:
     timer = timeit.Timer(call)
     calls, seconds = timer.autorange()
     best = min(seconds, *timer.repeat(2, calls)) / calls
-    return f"time: {best * 1e6:.3f} us per call, the best of 3 runs of {count(calls, 'call')}"
+    runs = f"3 runs of {count_with_noun(calls, 'call')}"
+    return f"time: {best * 1e6:.3f} us per call, the best of {runs}"
 
 
 def _run(options: argparse.Namespace) -> bool:

@@ -22,8 +22,6 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from ..diagnostics import type_list as type_list
-from ..diagnostics import verify_that
 from ..traits import Arity, Pure, PureCall, Vectorizable
 from ..types import BitsLike, FloatLike, IntLike, NumberLike
 from ..upstream.equivalence import ComparesResultTypes
@@ -61,9 +59,6 @@ SIGNATURE = "`:` functional-type(operands, results)"
 RESULT_ONLY = "attr-dict `:` type($result)"
 STATEMENT = f"{OPERANDS} `:` type(operands)"
 CONVERSION = f"{OPERANDS} `:` type($x) `to` type($result)"
-
-
-require = verify_that
 
 
 class TirOp(ComparesResultTypes, ABC):

@@ -13,7 +13,7 @@ from xdsl.irdl import (
 )
 
 from ..diagnostics import verify_that
-from ..traits import Arity, Opaque, PureCall, count
+from ..traits import Arity, Opaque, PureCall, count_with_noun
 from ..types import (
     Must,
     Name,
@@ -190,7 +190,11 @@ class CallSpirvPureGlsl450Op(BuiltinOp):
         arity = len(GLSL_INSTRUCTIONS[code].get_irdl_definition().operands)
         message = "instruction {} takes {} of its result's type, {}"
         verify_that(
-            self.operand_types == (type,) * arity, message, code, count(arity, "operand"), type
+            self.operand_types == (type,) * arity,
+            message,
+            code,
+            count_with_noun(arity, "operand"),
+            type,
         )
         scalar = scalar_of(type)
         if code == _GLSL_SABS:

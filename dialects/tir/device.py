@@ -17,7 +17,7 @@ from xdsl.irdl import (
 )
 
 from ..diagnostics import type_list, verify_that
-from ..traits import Arity, Opaque, count
+from ..traits import Arity, Opaque, count_with_noun
 from ..types import (
     AnyBuffer,
     Index,
@@ -75,7 +75,9 @@ class DeviceAllocOp(DeviceOp):
     def verify_(self) -> None:
         dynamic, given = shape_of(self.result.type).count(None), len(self.sizes)
         message = "{} needs {}, got {}"
-        verify_that(given == dynamic, message, self.result.type, count(dynamic, "size"), given)
+        verify_that(
+            given == dynamic, message, self.result.type, count_with_noun(dynamic, "size"), given
+        )
 
 
 @irdl_op_definition

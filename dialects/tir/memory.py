@@ -14,7 +14,7 @@ from xdsl.irdl import (
 )
 
 from ..diagnostics import verify_that
-from ..traits import Arity, CallArgument, Info, Opaque, Pure, Read, count
+from ..traits import Arity, CallArgument, Info, Opaque, Pure, Read, count_with_noun
 from ..types import (
     I32,
     AnyBuffer,
@@ -204,4 +204,6 @@ class DeclBufferOp(BuiltinOp):
     def verify_(self) -> None:
         dynamic, given = shape_of(self.result.type).count(None), len(self.sizes)
         message = "{} needs {}, got {}"
-        verify_that(given == dynamic, message, self.result.type, count(dynamic, "size"), given)
+        verify_that(
+            given == dynamic, message, self.result.type, count_with_noun(dynamic, "size"), given
+        )

@@ -26,9 +26,9 @@ from ..values.promotion import (
     in_own_type,
     is_constant_number,
     materialise,
+    number_type_of,
     to_index,
     to_type,
-    type_of,
 )
 
 __all__ = [
@@ -121,7 +121,7 @@ def _c_argument(x: Any, result: Attribute | None) -> SSAValue:
     if isinstance(x, Held | Choice):
         x = in_own_type(x)
     if isinstance(x, Weak) or is_constant_number(x):
-        own = type_of(x)
+        own = number_type_of(x)
         if own.weak and own.scalar.is_float:
             if result is not None and is_value(result) and scalar_of(result).is_float:
                 return convert(x, element_type(result)).value
@@ -169,7 +169,11 @@ def trace(args: Sequence[Any], trace_action: str = "tvm.default_trace_action") -
     traced = _emit(
         tir.CallTracePackedOp, operands, operands[-1].type, callee=StringAttr(trace_action)
     )
-    return type_of(args[-1]).mark(traced) if isinstance(args[-1], Weak | Held | Choice) else traced
+    return (
+        number_type_of(args[-1]).mark(traced)
+        if isinstance(args[-1], Weak | Held | Choice)
+        else traced
+    )
 
 
 def zeros(shape: Any, dtype: Any = "float64", scope: str = "") -> Array:
@@ -217,7 +221,7 @@ def fragment(role: str, m: int, n: int, k: int, dtype: Any, layout: str = "") ->
 def tvm_fill_fragment(fragment: Expr, index: Any, value: Any) -> None:
     """Sets every element of a tile. A Python number takes the type of the elements."""
     tiles = _operand(fragment)
-    adapts = _is_numeric(value) and type_of(value).weak
+    adapts = _is_numeric(value) and number_type_of(value).weak
     element = tiles.type.element if adapts and isinstance(tiles.type, tir.FragmentType) else None
     _emit(tir.FillFragmentOp, [tiles, to_index(index).value, _typed_operand(value, element)], None)
 

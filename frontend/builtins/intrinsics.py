@@ -26,8 +26,8 @@ from ..values.promotion import (
     in_own_type,
     is_constant_number,
     materialise,
+    number_type_of,
     to_type,
-    type_of,
 )
 
 __all__ = [
@@ -122,7 +122,8 @@ def _wrapping(choose_type: Callable[..., Type]) -> Callable[..., Type]:
 def _rounding(op: type[Operation]) -> Function:
     """Returns the function for an op that rounds a float. It leaves an int as it is."""
     return _for_op(
-        op, lambda x: in_type(type_of(x), lambda y: apply(op, y) if y.scalar.is_float else y, x)
+        op,
+        lambda x: in_type(number_type_of(x), lambda y: apply(op, y) if y.scalar.is_float else y, x),
     )
 
 
@@ -227,7 +228,7 @@ def large_uint_imm(low: Any, high: Any) -> Any:
 def const(value: Any, dtype: Any = None) -> Any:
     """Returns a constant of a type. Without one, an int is an int32 and a float a float32."""
     number = value.item() if hasattr(value, "item") else value
-    own = type_of(value)
+    own = number_type_of(value)
     if dtype:
         type = to_type(dtype)
     elif not own.weak:
@@ -290,7 +291,7 @@ vectorcombine = _relane(tir.VectorCombineOp, lambda n: 2 * n)
 
 
 def _require_bool(cond: Any, function: str) -> None:
-    if not type_of(cond).scalar.is_bool:
+    if not number_type_of(cond).scalar.is_bool:
         raise TypeError(f"the condition of {function} must be a bool, got {describe(cond)}")
 
 
@@ -298,7 +299,7 @@ def _require_bool(cond: Any, function: str) -> None:
 def select(cond: Any, a: Any, b: Any) -> Any:
     """Returns a where `cond` holds and b elsewhere, lane by lane. Both are evaluated."""
     _require_bool(cond, "select")
-    type = common_type(cond, a, b) if lanes_of(type_of(cond).type) else common_type(a, b)
+    type = common_type(cond, a, b) if lanes_of(number_type_of(cond).type) else common_type(a, b)
     mask = convert(cond, with_element(type.type, i1))
     return in_type(type, lambda x, y: expr.select(mask, x, y), a, b)
 
@@ -308,7 +309,7 @@ def guarded(cond: Any, a: Callable[[], Any], b: Callable[[], Any]) -> Any:
     _require_bool(cond, "if_then_else")
     if is_constant_number(cond):
         return a() if cond else b()
-    if lanes_of(type_of(cond).type):
+    if lanes_of(number_type_of(cond).type):
         raise TypeError(f"the condition of if_then_else must be a scalar bool, got {cond.dtype}")
     return choose(materialise(cond), [a, b], join_promoting)
 

@@ -30,8 +30,8 @@ from ..values.promotion import (
     describe,
     holders_of,
     is_constant_number,
+    number_type_of,
     to_index,
-    type_of,
 )
 
 __all__ = ["max", "min", "sum"]
@@ -68,11 +68,11 @@ def emit_reduction(
         value = body([axis.item(Expr(i)) for axis, i in zip(axes, block.args, strict=True)])
         term = _as_summand(value) if is_widened else _as_term(value)
         emit(tir.YieldOp.create(operands=[term.value]))
-    if is_widened and type_of(value).is_python_int:
+    if is_widened and number_type_of(value).is_python_int:
         return INT.mark(_sum_without_wrapping(axes, block))
     ranges = [(axis.begin, axis.end) for axis in axes]
     result = reduce(kind, ranges, term.type, lambda *counters: inline(block, counters))
-    return type_of(term).mark(result)
+    return number_type_of(term).mark(result)
 
 
 def _sum_without_wrapping(axes: Sequence[Iteration], term: Block) -> Expr:
@@ -102,7 +102,7 @@ def filtered(kind: str, cond: Any, term: Callable[[], Any]) -> Expr:
         return terms[0]
 
     def neutral() -> Expr:
-        return type_of(terms[0]).mark(identity(kind, terms[0].type))
+        return number_type_of(terms[0]).mark(identity(kind, terms[0].type))
 
     return choose(truth(cond), [kept, neutral])
 
@@ -174,7 +174,7 @@ def _clamped(kind: str, x: Any, scalar: Scalar) -> Any:
 
     So `T.max(u8, -1)` does not raise, though -1 is no uint8.
     """
-    if not (scalar.is_int and type_of(x).is_python_int) or scalar in holders_of(x):
+    if not (scalar.is_int and number_type_of(x).is_python_int) or scalar in holders_of(x):
         return x
     if is_constant_number(x):
         return builtins.max(x, scalar.lowest) if kind == "max" else builtins.min(x, scalar.highest)

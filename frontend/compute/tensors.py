@@ -15,7 +15,7 @@ from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp, f32, i32
 from xdsl.ir import Attribute, Block, Region
 
-from ...dialects.expr import Expr, dtype_name, emit, require
+from ...dialects.expr import Expr, dtype_name, emit, emit_assert
 from ...dialects.types import element_type
 from ..values.arrays import Array, allocate, buffer_type
 from ..values.building import at, into, name_value, with_positions
@@ -25,9 +25,9 @@ from ..values.promotion import (
     Type,
     Weak,
     is_constant_number,
+    number_type_of,
     to_index,
     to_type,
-    type_of,
 )
 from ..values.views import for_each_index, store
 from .terms import (
@@ -125,7 +125,7 @@ def compute(shape: Any, fcompute: Callable[..., Any], name: str = "compute") -> 
         body = fcompute(*axes)
     if isinstance(body, Tensor):
         raise TypeError(f"an element of {name} must be a number, got all of {body}; index it")
-    type = Type(body.type, body.weak) if isinstance(body, Term) else type_of(body)
+    type = Type(body.type, body.weak) if isinstance(body, Term) else number_type_of(body)
     element = {INT: i32, FLOAT: f32}.get(type, type.type)  # Python's numbers get TVM's types.
     return Tensor(extents, element, name, axes, body)
 
@@ -145,7 +145,7 @@ def _bind_sizes(tensors: Sequence[Tensor], arguments: Sequence[Term], scope: Sco
         who = f"axis {axis} of argument {number} ({tensor})".replace("{}", "{ }")
         wanted = to_index(scope.index(size))
         with at(tensor.position):
-            require(
+            emit_assert(
                 extent == wanted,
                 "ValueError",
                 f"{who} has the extent {{}}, but {size} is {{}}",

@@ -12,7 +12,7 @@ from ...runtime.calling.layouts import Order, order_of
 from ...runtime.calling.subclasses import overridden_name, require_plain_array
 from ..values.arrays import buffer_type, strided_type
 from ..values.joins import ConstantForm, Form, TupleForm
-from ..values.promotion import Type, describe, is_constant_number, type_of
+from ..values.promotion import Type, describe, is_constant_number, number_type_of
 from .source import is_kernel
 
 
@@ -58,7 +58,7 @@ def _form(x: Any) -> Form:
         return ConstantForm(x)
     if is_constant_number(x):
         _require_plain_number(x)
-        return type_of(x)
+        return number_type_of(x)
     if hasattr(x, "__dlpack__"):
         return _array_form(*_tensor_traits(x))
     if isinstance(x, tuple):

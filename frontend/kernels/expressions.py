@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from ...dialects.expr import Expr, require
+from ...dialects.expr import Expr, emit_assert
 from ..builtins import calls, intrinsics
 from ..builtins.reductions import emit_reduction, filtered
 from ..compute.terms import Term
@@ -138,7 +138,7 @@ class Evaluator:
         if value is UNBOUND:
             raise NameError(f"{name} is read before it is assigned")
         if isinstance(value, MaybeBound):
-            require(value.bound, "RuntimeError", f"{name} is read before it is assigned")
+            emit_assert(value.bound, "RuntimeError", f"{name} is read before it is assigned")
             return value.value
         return value
 
@@ -377,7 +377,7 @@ def _unpack(value: Any, count: int) -> Sequence[Any]:
     if isinstance(value, Array) and value.ndim:
         length = to_index(value.shape[0])
         message = f"cannot unpack {{}} values into {count} variables"
-        require(length == count, "ValueError", message, length)
+        emit_assert(length == count, "ValueError", message, length)
         return [value.load(i) for i in range(count)]
     if not isinstance(value, tuple | list | np.ndarray):
         raise TypeError(f"cannot unpack {describe(value)} into {count} variables")

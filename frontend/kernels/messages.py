@@ -19,7 +19,7 @@ from ..values.constants import is_constant, with_real_lists
 from ..values.errors import Unsupported
 from ..values.joins import choose
 from ..values.operators import truth
-from ..values.promotion import Choice, as_int, convert, describe, type_of
+from ..values.promotion import Choice, as_int, convert, describe, number_type_of
 from ..values.spreading import spread
 
 _SPECIFICATION = re.compile(r">?(?P<flags>[+ ]?0?)(?P<size>\d{0,3}(\.\d{1,2})?)(?P<type>[deEfgG]?)")
@@ -89,7 +89,7 @@ def _parts_of(field: Field) -> list[Field]:
 
 def _is_run_time_bool(field: Field) -> bool:
     is_a_value = isinstance(field.value, Expr) and not field.value.lanes
-    return is_a_value and type_of(field.value).scalar.is_bool
+    return is_a_value and number_type_of(field.value).scalar.is_bool
 
 
 def _constant_text(field: Field) -> str:
@@ -103,7 +103,7 @@ def _for_printf(field: Field) -> tuple[Expr, str]:
     x, match = field.value, _SPECIFICATION.fullmatch(field.specification)
     if not isinstance(x, Expr):
         raise Unsupported(f"{describe(x)} in a message")
-    type = type_of(x)
+    type = number_type_of(x)
     if not field.specification:
         return (convert(x, f64), SHORTEST) if type.scalar.is_float else (as_int(x), "")
     if match and not field.conversion:

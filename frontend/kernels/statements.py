@@ -17,7 +17,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from ...dialects.expr import Expr, require
+from ...dialects.expr import Expr, emit_assert
 from ...dialects.tir.control import ERROR_KINDS
 from ..values.conditions import Condition, either, negation
 from ..values.constants import is_constant
@@ -90,7 +90,9 @@ class Translator:
         if not isinstance(result, MaybeBound):
             return None if isinstance(result, Absent) else result
         if result.value is not None:
-            require(result.bound, "RuntimeError", "the kernel has ended without returning a value")
+            emit_assert(
+                result.bound, "RuntimeError", "the kernel has ended without returning a value"
+            )
         return result.value
 
     def _run(self, body: Body, live: flow.Names) -> None:

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ...dialects.expr import require
+from ...dialects.expr import emit_assert
 from ...dialects.types import element_type
 from ..builtins.calls import zeros
 from ..values import views
 from ..values.arrays import Array
-from ..values.promotion import Choice, convert, type_of
+from ..values.promotion import Choice, convert, number_type_of
 from ..values.spreading import spread
 from .operands import as_array
 from .registry import implements, never
@@ -37,13 +37,13 @@ def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Array:
 
 def _infer_dtype(x: Any) -> str:
     """Returns the dtype of an array of `x`, and emits an error on each path that needs another."""
-    dtype = type_of(x).scalar.dtype
+    dtype = number_type_of(x).scalar.dtype
     if isinstance(x, Choice):
         for position, option in enumerate(x.options):
             other = option.own.scalar.dtype
             if other != dtype:
                 found = f"this array is {dtype} on another path, and {other} here"
-                require(x.tag != position, "TypeError", f"{found}; give it a dtype")
+                emit_assert(x.tag != position, "TypeError", f"{found}; give it a dtype")
     return dtype
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...dialects.expr import Expr, maximum, minimum, require
+from ...dialects.expr import Expr, emit_assert, maximum, minimum
 from ..values import integers
 from ..values.iteration import Iteration, iterate, over_range
 from ..values.promotion import Weak, to_index
@@ -30,7 +30,9 @@ def _zip(*each: Any, strict: bool = False) -> Iteration:
     if strict:
         for other in inner[1:]:
             first, second = maximum(inner[0].end, 0), maximum(other.end, 0)
-            require(first == second, "ValueError", "zip() got the lengths {} and {}", first, second)
+            emit_assert(
+                first == second, "ValueError", "zip() got the lengths {} and {}", first, second
+            )
     end = reduce(minimum, [x.end for x in inner])
     return Iteration(
         to_index(0), end, lambda i: tuple(x.item(i) for x in inner), is_an_iterator=True
@@ -50,7 +52,7 @@ def _ndindex(*shape: Any) -> Iteration:
     given = shape[0] if len(shape) == 1 and isinstance(shape[0], tuple) else shape
     extents = list(map(to_index, given))
     for extent in extents:
-        require(extent >= 0, "ValueError", "a shape cannot have the negative extent {}", extent)
+        emit_assert(extent >= 0, "ValueError", "a shape cannot have the negative extent {}", extent)
 
     def item(flat: Expr) -> tuple[Expr, ...]:
         position: list[Expr] = []

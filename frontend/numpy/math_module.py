@@ -10,7 +10,7 @@ from xdsl.dialects.builtin import f64, i1
 from ...dialects.expr import Expr
 from ..builtins import intrinsics
 from ..values.conversions import python_float, python_int
-from ..values.promotion import BOOL, FLOAT, Number, convert, type_of
+from ..values.promotion import BOOL, FLOAT, Number, convert, number_type_of
 from .float_functions import FLOAT_FUNCTIONS, c_function
 from .registry import Function, implements, with_arity
 
@@ -34,7 +34,7 @@ def _log(x: Number, base: Any = None, /) -> Expr:
 
 def _round_to_int(rounding: Function, x: Number, /) -> Expr:
     """Rounds to a Python int. Like `math`, it first converts a NumPy int to a double."""
-    type = type_of(x)
+    type = number_type_of(x)
     if type.scalar.is_float:
         return python_int(rounding(x))
     if type.weak:

@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import i64
 
 from ..values.arrays import Array
 from ..values.joins import Row
-from ..values.promotion import Number, Type, convert, describe, is_constant_number, type_of
+from ..values.promotion import Number, Type, convert, describe, is_constant_number, number_type_of
 
 
 def as_array(x: Any) -> Array:
@@ -20,7 +20,7 @@ def as_array(x: Any) -> Array:
 
 def as_numpy_scalar(x: Number) -> Any:
     """Returns a number with the dtype that NumPy gives it when it stands alone."""
-    type = type_of(x)
+    type = number_type_of(x)
     if not type.weak:
         return x
     if is_constant_number(x):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...dialects.expr import Expr, require
+from ...dialects.expr import Expr, emit_assert
 from ..builtins.reductions import over_elements
 from ..values.conversions import cast
 from ..values.promotion import to_index
@@ -28,5 +28,5 @@ def _min(a: Any) -> Expr:
 
 
 def _extreme(kind: str, a: Any) -> Expr:
-    require(to_index(as_array(a).size) > 0, "ValueError", f"an empty array has no {kind}")
+    emit_assert(to_index(as_array(a).size) > 0, "ValueError", f"an empty array has no {kind}")
     return cast(over_elements(kind, a), a.dtype)

@@ -14,7 +14,7 @@ from ..values.arithmetic import calculate
 from ..values.conditions import either
 from ..values.operations import operate
 from ..values.operators import float_type, in_type, number_type, truth
-from ..values.promotion import Number, Type, common_type, convert, type_of
+from ..values.promotion import Number, Type, common_type, convert, number_type_of
 from .float_functions import FLOAT_FUNCTIONS
 from .operands import as_numpy_scalar
 from .registry import Function, implements, with_arity
@@ -25,7 +25,7 @@ def _with_numpy_result(function: Function) -> Function:
 
     @functools.wraps(function)
     def wrapper(*operands: Number) -> Any:
-        if all(type_of(x).weak for x in operands):
+        if all(number_type_of(x).weak for x in operands):
             return function(*map(as_numpy_scalar, operands))
         return function(*operands)
 
@@ -57,7 +57,7 @@ def _rint(x: Number) -> Expr:
 
 @_ufunc(np.round)
 def _round(a: Number) -> Expr:
-    return _rint(a) if type_of(a).scalar.is_bool else intrinsics.round(a)
+    return _rint(a) if number_type_of(a).scalar.is_bool else intrinsics.round(a)
 
 
 @_ufunc(np.abs)
@@ -104,7 +104,7 @@ def _clip(a: Number, a_min: Any, a_max: Any) -> Any:
     """Promotes all three operands at once, with `a` as a NumPy scalar even if it is Python's."""
     a = as_numpy_scalar(a)
     type = _result_type(*(x for x in (a, a_min, a_max) if x is not None))
-    own = type_of(a).scalar
+    own = number_type_of(a).scalar
     if own.is_bool:  # NumPy drops no bound of a bool, so each must fit.
         a_min, a_max = (x if x is None else _in_result(x, type) for x in (a_min, a_max))
     elif own.is_int and own != type.scalar and a_max is not None:
@@ -125,7 +125,7 @@ def _result_type(*operands: Number) -> Type:
     """
 
     def rank(x: Number) -> tuple[bool, bool]:
-        return type_of(x).weak, not type_of(x).scalar.is_float
+        return number_type_of(x).weak, not number_type_of(x).scalar.is_float
 
     return common_type(*sorted(operands, key=rank))
 
@@ -140,7 +140,7 @@ def _drop_high_bound(bound: Number, highest: int, type: Type) -> Number:
     That shows if a lower bound of a wider type lifts the result above it. A dropped bound becomes
     the greatest value of `type`.
     """
-    if type.exact or not type_of(bound).is_python_int:
+    if type.exact or not number_type_of(bound).is_python_int:
         return bound
     is_dropped = operate(operator.ge, bound, highest)
     if isinstance(is_dropped, bool):

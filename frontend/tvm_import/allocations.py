@@ -18,7 +18,7 @@ from ..builtins.calls import fragment
 from ..values.building import name_value
 from .calls import data_of
 from .expressions import Expressions
-from .scope import Buffer, Node, Unsupported, flattened, kind_of, nodes_in, op_name, type_of
+from .scope import Buffer, Node, Unsupported, flattened, ir_type_of, kind_of, nodes_in, op_name
 
 _MAX_STACK_ELEMENTS = 1024
 """The most elements that a buffer may have and still be allocated on the stack."""
@@ -29,7 +29,7 @@ _OPS_WITH_TILE_SHAPE = ("tvm_fill_fragment", "tvm_load_matrix_sync", "tvm_store_
 
 def element_of(var: Node) -> Attribute:
     """Returns the type of the elements of one of TVM's buffers, which must be scalars."""
-    if not is_scalar(element := type_of(var, var.ty.dtype)):
+    if not is_scalar(element := ir_type_of(var, var.ty.dtype)):
         raise Unsupported(var, f"a buffer of {var.ty.dtype}")
     return element
 

@@ -24,7 +24,7 @@ from ...passes.utils.reducing import COMBINERS
 from .allocations import allocate
 from .calls import data_of
 from .expressions import Expressions
-from .scope import Node, kind_of, nodes_in, type_of
+from .scope import Node, ir_type_of, kind_of, nodes_in
 
 Run = Callable[[Expressions, Node], None]
 """`statements.run`, which is passed in because that module imports this one."""
@@ -163,14 +163,14 @@ class Reduction:
         def reads_it(node: Node) -> bool:
             return kind_of(node) == "TensorLoad" and owner(node.source).same_as(owner(body.buffer))
 
-        total, term, type = body.value.a, body.value.b, type_of(body.value)
+        total, term, type = body.value.a, body.value.b, ir_type_of(body.value)
         is_update = reads_it(total) and is_the_element(total, total.source)
         is_number = is_scalar(type) and not scalar_of(type).is_bool
         simple = is_update and is_number and is_the_element(init, init.buffer)
         return term if simple and not nodes_in(term, reads_it) else None
 
     def _reduce(self, e: Expressions, kind: str, term: Node) -> None:
-        init, type = self.realize.block.init, type_of(term)
+        init, type = self.realize.block.init, ir_type_of(term)
 
         def body(*counters: Expr) -> list[Expr]:
             e.scope.values.update(zip((x.loop_var for x in self.loops), counters, strict=True))

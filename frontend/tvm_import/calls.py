@@ -29,7 +29,7 @@ from ...passes.utils.building import exprs, values_of
 from ...passes.utils.launches import synchronize
 from ..values.building import into
 from .expressions import Expressions
-from .scope import Node, Unsupported, flattened, kind_of, op_name, type_of
+from .scope import Node, Unsupported, flattened, ir_type_of, kind_of, op_name
 
 Builtin = Callable[[Expressions, Node], Expr | None]
 
@@ -72,9 +72,9 @@ def call(e: Expressions, node: Node) -> Expr | None:
     if name in _BUILTINS:
         return _BUILTINS[name](e, node)
     if name in _OPS:
-        return build_op(_OPS[name], type_of(node), *map(e.value, node.args))
+        return build_op(_OPS[name], ir_type_of(node), *map(e.value, node.args))
     if name in MATH_FUNCTIONS:
-        return MATH_FUNCTIONS[name].emit(*map(e.value, node.args)).cast(type_of(node))
+        return MATH_FUNCTIONS[name].emit(*map(e.value, node.args)).cast(ir_type_of(node))
     raise Unsupported(node, f"the builtin {node.op.name}")
 
 
@@ -91,7 +91,7 @@ def _emit(
 
 
 def _result_type(node: Node) -> Attribute | None:
-    return None if str(getattr(node.ty, "dtype", "handle")) in ("", "void") else type_of(node)
+    return None if str(getattr(node.ty, "dtype", "handle")) in ("", "void") else ir_type_of(node)
 
 
 @_builtin("isnan")
@@ -115,12 +115,12 @@ def _leading_zeros(e: Expressions, node: Node) -> Expr:
     x = x.reinterpret(f"uint{x.scalar.bits}")
     for n in range(x.scalar.bits.bit_length() - 1):
         x |= x >> (1 << n)
-    return apply(tir.PopcountOp, ~x).cast(type_of(node))
+    return apply(tir.PopcountOp, ~x).cast(ir_type_of(node))
 
 
 def _operands(e: Expressions, node: Node) -> list[Expr]:
     """Emits the call's arguments, each broadcast to the lanes of its result."""
-    lanes = lanes_of(type_of(node))
+    lanes = lanes_of(ir_type_of(node))
     return [x if x.lanes else x.broadcast(lanes) for x in map(e.value, node.args)]
 
 
@@ -144,7 +144,7 @@ def _scale(e: Expressions, node: Node) -> Expr:
 
 @_builtin("undef")
 def _undefined(e: Expressions, node: Node) -> Expr:
-    return const(0, type_of(node))
+    return const(0, ir_type_of(node))
 
 
 @_builtin("tvm_thread_invariant", "ignore_loop_partition")
@@ -186,7 +186,7 @@ def _atomic_add(e: Expressions, node: Node) -> Expr:
         raise Unsupported(node, "an atomic_add at anything but the address of an element")
     buffer = e.buffer(element.source, node)
     position = buffer.position(list(map(e.index, element.indices)))
-    value = e.value(x).cast(type_of(element))
+    value = e.value(x).cast(ir_type_of(element))
     kind = ATOMIC_KINDS.index("addf" if value.scalar.is_float else "addi")
     operands = value, Expr(buffer.memory), *position
     return build_op(AtomicRMWOp, value.type, *operands, kind=IntegerAttr(kind, i64))
@@ -196,7 +196,7 @@ def _atomic_add(e: Expressions, node: Node) -> Expr:
 def _access_pointer(e: Expressions, node: Node) -> Expr:
     """Emits the address of an element. TVM's extent is ignored, since it may overrun the buffer."""
     element, data, offset, *_ = node.args
-    if (var := data_of(data)) is None or type_of(element) != type_of(var, var.ty.dtype):
+    if (var := data_of(data)) is None or ir_type_of(element) != ir_type_of(var, var.ty.dtype):
         raise Unsupported(node, "a tvm_access_ptr into anything but a buffer of its own type")
     return _address(flattened(e.buffer(var, node).memory), [e.index(offset)])
 
@@ -209,7 +209,7 @@ def _tensor(e: Expressions, node: Node) -> Expr:
         kind_of(x) != "IntImm" or x.value for x in (strides, offset)
     ):
         raise Unsupported(node, "a tensor with strides or an offset")
-    var, type = data_of(data), type_of(element)
+    var, type = data_of(data), ir_type_of(element)
     if var is not None and structural_equal(var.ty.shape, shape.args):
         buffer = e.buffer(var, node)
         if buffer.strides is None and type == element_type(buffer.memory.type):

@@ -19,8 +19,8 @@ from ...dialects.expr import Expr, apply, build_op, const, select
 from ...dialects.types import element_type, index, lanes_of, scalar_of, string, with_lanes
 from ...passes.utils.building import Index, load, store
 from ...passes.utils.vectors import lane, load_lanes, store_lanes, with_lane
-from ..values.building import branch
-from .scope import Buffer, Node, Scope, Unsupported, is_one, kind_of, nodes_in, op_name, type_of
+from ..values.building import join_arms
+from .scope import Buffer, Node, Scope, Unsupported, ir_type_of, is_one, kind_of, nodes_in, op_name
 from .script import Script
 from .wrapping import wrap
 
@@ -78,7 +78,7 @@ def _is_unit_ramp(node: Node) -> bool:
 def select_lazily(cond: Expr, then: Callable[[], Expr], otherwise: Callable[[], Expr]) -> Expr:
     """Emits a select that computes only the operand that it picks."""
     arms = then, otherwise
-    return Expr(branch(cond, [Block(), Block()], lambda number: [arms[number]().value])[0])
+    return Expr(join_arms(cond, [Block(), Block()], lambda number: [arms[number]().value])[0])
 
 
 class Expressions:
@@ -95,9 +95,9 @@ class Expressions:
         if _is_index_arithmetic(node):
             return apply(_ON_INDICES[kind_of(node)], self.value(node.a), self.value(node.b))
         if kind_of(node) == "Cast" and _is_index_arithmetic(node.value):
-            return self.value(node.value).cast(type_of(node))
+            return self.value(node.value).cast(ir_type_of(node))
         x = self.wide(node)
-        return x.cast(type_of(node)) if x.type == index else x
+        return x.cast(ir_type_of(node)) if x.type == index else x
 
     def index(self, node: Node) -> Expr:
         """Emits `node` as an `index`, with sums and products that do not wrap at 32 bits."""
@@ -130,7 +130,7 @@ class Expressions:
             case "IntImm" if str(node.ty.dtype) in _INDEX_TYPES:
                 return const(node.value, index)
             case "IntImm" | "FloatImm":
-                type = type_of(node)
+                type = ir_type_of(node)
                 scalar = scalar_of(type)
                 return const((scalar.round if scalar.is_float else scalar.wrap)(node.value), type)
             case "StringImm":
@@ -138,24 +138,24 @@ class Expressions:
             case "Var" if node in self.scope.values:
                 x = self.scope.values[node]
                 wraps = x.type == index and str(node.ty.dtype) not in _INDEX_TYPES
-                return x.cast(type_of(node)) if wraps else x
+                return x.cast(ir_type_of(node)) if wraps else x
             case "Var":
                 raise Unsupported(node, f"the variable {node.name}, which has no value here,")
             case "TensorLoad":
                 return self._load(node)
             case "Cast":
-                x, type = self.wide(node.value), type_of(node)
-                stays = x.type == index and type in (i64, type_of(node.value))
+                x, type = self.wide(node.value), ir_type_of(node)
+                stays = x.type == index and type in (i64, ir_type_of(node.value))
                 return x if stays else x.cast(type)
             case "Not" | "BitwiseNot":
                 return ~self.value(node.a)
-            case "And" | "Or" if type_of(node) == i1 and _needs_guard(node.b):
+            case "And" | "Or" if ir_type_of(node) == i1 and _needs_guard(node.b):
                 return self._short_circuit(node)
             case _ if kind in _BINARY:
                 return self._wrapped(node, self._binary(node, kind))
             case _ if kind in _COMPARISONS:
                 a, b = self._in_one_type(node.a, node.b)
-                return build_op(_COMPARISONS[kind], type_of(node), a, b)
+                return build_op(_COMPARISONS[kind], ir_type_of(node), a, b)
             case "Select":
                 return self._choose(node.condition, node.true_value, node.false_value)
             case "Call" if op_name(node) == "if_then_else":
@@ -166,10 +166,10 @@ class Expressions:
                 self.scope.values[node.var] = self.wide(node.value)
                 return self.wide(node.body)
             case "Broadcast":
-                return self.value(node.value).broadcast(lanes_of(type_of(node)))
+                return self.value(node.value).broadcast(lanes_of(ir_type_of(node)))
             case "Ramp":
                 return build_op(
-                    tir.RampOp, type_of(node), self.value(node.base), self.value(node.stride)
+                    tir.RampOp, ir_type_of(node), self.value(node.base), self.value(node.stride)
                 )
             case "Shuffle":
                 return self._shuffle(node)
@@ -188,7 +188,7 @@ class Expressions:
         x, y = map(self._low_bits if is_modular else self.wide, (a, b))
         if x.type == y.type:
             return x, y
-        return x.cast(type_of(a)), y.cast(type_of(a))
+        return x.cast(ir_type_of(a)), y.cast(ir_type_of(a))
 
     def _binary(self, node: Node, kind: str) -> Expr:
         if kind not in _ON_INDICES:
@@ -213,7 +213,7 @@ class Expressions:
         lanes = [lane(x, i) if x.lanes else x for x in vectors for i in range(x.lanes or 1)]
         if any(kind_of(i) != "IntImm" or not 0 <= i.value < len(lanes) for i in node.indices):
             raise Unsupported(node, "a Shuffle whose lanes are not constants")
-        if lanes_of(type := type_of(node)) is None:
+        if lanes_of(type := ir_type_of(node)) is None:
             return lanes[node.indices[0].value]
         result = const(0, type)
         for position, i in enumerate(node.indices):
@@ -230,7 +230,7 @@ class Expressions:
         self, buffer: Buffer, indices: Sequence[Node]
     ) -> tuple[list[Expr], int | None, Expr | None]:
         """Returns an access's position, its lanes, and a mask if those are not side by side."""
-        lanes = lanes_of(type_of(indices[-1])) if indices else None
+        lanes = lanes_of(ir_type_of(indices[-1])) if indices else None
         if lanes and _is_unit_ramp(indices[-1]) and is_one((buffer.strides or [1])[-1]):
             start = [*indices[:-1], indices[-1].base]
             return buffer.position(list(map(self.index, start))), lanes, None

@@ -5,7 +5,7 @@ from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, ModuleOp, NoneAttr,
 from xdsl.ir import Attribute, Block, Region, SSAValue
 
 from ...dialects.diagnostics import CompileError
-from ...dialects.expr import Expr, const, emit, require
+from ...dialects.expr import Expr, const, emit, emit_assert
 from ...dialects.types import index, is_buffer
 from ...dialects.verifier import find_mistakes
 from ...passes.utils.buffers import zeros
@@ -16,7 +16,7 @@ from .allocations import element_of
 from .calls import call
 from .expressions import Expressions
 from .preparation import prepared
-from .scope import Buffer, Node, Unsupported, kind_of, nodes_in, strides_of, type_of
+from .scope import Buffer, Node, Unsupported, ir_type_of, kind_of, nodes_in, strides_of
 from .script import Script
 from .statements import run
 from .wrapping import remove_redundant_wraps
@@ -50,7 +50,7 @@ def _run_body(e: Expressions, function: Node) -> list[SSAValue]:
         run(e, function.body)
         return []
     is_declared = kind_of(function.ret_type) == "PrimType"
-    type = type_of(returns[0].value, function.ret_type if is_declared else None)
+    type = ir_type_of(returns[0].value, function.ret_type if is_declared else None)
     e.scope.result = zeros(type, [])
     with exits.left_by(e.scope, "Return"):
         run(e, function.body)
@@ -63,7 +63,7 @@ def _static(sizes: Node) -> list[int | None]:
 
 def _parameter_type(var: Node) -> Attribute:
     if kind_of(var.ty) != "BufferType":
-        return type_of(var)
+        return ir_type_of(var)
     if _static([var.ty.elem_offset])[0]:
         raise Unsupported(var, "an argument with an elem_offset")
     layout = StridedLayoutAttr(_static(var.ty.strides)) if var.ty.strides else NoneAttr()
@@ -98,6 +98,6 @@ def _bind_parameters(e: Expressions, parameters: list[tuple[Node, SSAValue]]) ->
     for what, node, size in sizes:
         if (wanted := e.index(node)).value is not size.value:
             what, formula = (str(x).replace("{}", "{ }") for x in (what, node))
-            require(
+            emit_assert(
                 size == wanted, "ValueError", f"{what} is {{}}, but {formula} is {{}}", size, wanted
             )

@@ -66,7 +66,7 @@ def outermost_in(node: Node, test: Callable[[Node], object]) -> list[Node]:
     return found
 
 
-def type_of(node: Node, type: Node = None) -> Attribute:
+def ir_type_of(node: Node, type: Node = None) -> Attribute:
     """Returns our type for the node's own type, or for TVM's `type` if that is given."""
     type = node.ty if type is None else type
     name = "handle" if kind_of(type) == "PointerType" else str(getattr(type, "dtype", type))

@@ -9,7 +9,7 @@ from tvm_ffi import structural_equal
 from xdsl.dialects.builtin import i1
 
 from ...dialects import tir
-from ...dialects.expr import Expr, const, require
+from ...dialects.expr import Expr, const, emit_assert
 from ...dialects.tir.control import ERROR_KINDS
 from ...dialects.tir.launch import THREAD_TAGS
 from ...dialects.types import element_type
@@ -160,7 +160,7 @@ def _loop_with_jumps(e: Expressions, node: Node) -> None:
 def _assert(e: Expressions, node: Node) -> None:
     message = "".join(part.value for part in node.message_parts)
     kind = node.error_kind.value if node.error_kind.value in ERROR_KINDS else "RuntimeError"
-    require(e.value(node.condition), kind, message)
+    emit_assert(e.value(node.condition), kind, message)
 
 
 def _attribute(e: Expressions, node: Node) -> None:

@@ -9,10 +9,10 @@ import numpy as np
 from xdsl.dialects.builtin import f64, i1
 
 from ...dialects import tir
-from ...dialects.expr import Expr, apply, require
+from ...dialects.expr import Expr, apply, emit_assert
 from . import integers
 from .operators import OPERATORS, number_type
-from .promotion import Number, common_type, convert, is_constant_number, type_of
+from .promotion import Number, common_type, convert, is_constant_number, number_type_of
 from .spreading import spread
 
 _KEEP_BOOLS = (operator.and_, operator.or_, operator.xor)
@@ -37,7 +37,7 @@ def _calculate(function: Callable[..., Any], *operands: Any) -> Expr:
     if type.is_python_int and function is operator.truediv:
         return integers.true_divide(type, *operands)
     if type.is_python_int and is_a_reciprocal:
-        require(convert(operands[0], i1), "ZeroDivisionError", "0 has no negative power")
+        emit_assert(convert(operands[0], i1), "ZeroDivisionError", "0 has no negative power")
     elif type.never_wraps and function in integers.CHECKED_OPERATORS:
         return integers.CHECKED_OPERATORS[function](type, *operands)
     elif type.weak and function is operator.pow:
@@ -53,11 +53,11 @@ def _beside_numpy(x: Number) -> Any:
 
 def _require_a_real_power(base: Any, exponent: Any) -> None:
     """Emits a check against a power of Python floats that is complex. NumPy's floats give NaN."""
-    is_whole = not type_of(exponent).scalar.is_float or (
+    is_whole = not number_type_of(exponent).scalar.is_float or (
         is_constant_number(exponent) and exponent % 1 == 0
     )
     if is_whole or (is_constant_number(base) and base >= 0):
         return
     x, y = convert(base, f64), convert(exponent, f64)
     is_complex = (x < 0) & (x > x.scalar.lowest) & (apply(tir.FloorOp, y) < y)
-    require(~is_complex, "ValueError", "{} ** {} is a complex number", x, y)
+    emit_assert(~is_complex, "ValueError", "{} ** {} is a complex number", x, y)

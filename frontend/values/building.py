@@ -72,7 +72,7 @@ def with_positions() -> Iterator[None]:
     place_block(block)
 
 
-def branch(
+def join_arms(
     cond: Expr, arms: Sequence[Block], results: Callable[[int], Sequence[SSAValue]]
 ) -> Sequence[SSAValue]:
     """Emits a branch between two detached blocks, and returns the values that they join.

@@ -26,7 +26,7 @@ from .promotion import (
     convert,
     holders_of,
     holders_of_type,
-    type_of,
+    number_type_of,
 )
 
 _WIDE = tuple(BY_TYPE[type] for type in (index, ui64, f64))
@@ -44,7 +44,7 @@ class Case(NamedTuple):
         """Returns the case of a number that is not a `Choice`."""
         if not (holders := holders_of(x)):
             raise OverflowError(f"the int {x} is past the 64 bits that a variable has")
-        return cls(type_of(x), holders)
+        return cls(number_type_of(x), holders)
 
     def merges_with(self, other: "Case") -> bool:
         """Returns whether one case can stand for both. None holds both −1 and 2⁶³, for instance."""

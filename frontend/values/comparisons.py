@@ -21,7 +21,7 @@ from .promotion import (
     common_type,
     convert,
     holders_of,
-    type_of,
+    number_type_of,
     with_scalar,
 )
 
@@ -35,7 +35,7 @@ def comparison(test: Test) -> Callable[[Any, Any], Expr]:
     def compare(a: Number, b: Number) -> Expr:
         common = common_type(a, b)
         a, b = _beside_a_bool(a, b), _beside_a_bool(b, a)
-        if common.weak or not any(type_of(x).scalar.is_float for x in (a, b)):
+        if common.weak or not any(number_type_of(x).scalar.is_float for x in (a, b)):
             outcome = _compare_exactly(test, a, b, common)
         else:
             outcome = test(convert(a, common.type), convert(b, common.type))
@@ -49,8 +49,8 @@ def _beside_a_bool(x: Number, other: Number) -> Number:
 
     NumPy compares a Python int of any size with its ints, but converts it to compare with a bool.
     """
-    beside = type_of(other)
-    may_be_wide = type_of(x).is_python_int and BY_TYPE[i64] not in holders_of(x)
+    beside = number_type_of(other)
+    may_be_wide = number_type_of(x).is_python_int and BY_TYPE[i64] not in holders_of(x)
     if may_be_wide and beside.scalar.is_bool and not beside.weak:
         return convert(x, i64)
     return x
@@ -77,7 +77,7 @@ def _compare_exactly(test: Test, a: Number, b: Number, common: Type) -> Expr:
         return test(y, x)
 
     if common.weak and common.scalar.is_float:
-        is_first = type_of(a).scalar.is_int
+        is_first = number_type_of(a).scalar.is_int
         return _int_with_float(test, a, b) if is_first else _int_with_float(mirrored, b, a)
     for x, outcome in ((a, test), (b, mirrored)):
         if not holders_of(x):  # It is a constant that lies beyond every int of 64 bits.

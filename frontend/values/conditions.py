@@ -14,7 +14,7 @@ from .building import Deferred
 from .constants import is_constant
 from .joins import FrozenList, choose
 from .operators import truth
-from .promotion import BOOL, type_of
+from .promotion import BOOL, number_type_of
 from .spreading import spread
 
 Condition = bool | Expr
@@ -65,4 +65,4 @@ def _short_circuit(first: Any, second: Callable[[], Any], is_and: bool) -> Any:
 
 def _are_bools_of_one_type(*values: Any) -> bool:
     are_bools = all(isinstance(x, Expr) and x.type == i1 for x in values)
-    return are_bools and len(set(map(type_of, values))) == 1
+    return are_bools and len(set(map(number_type_of, values))) == 1

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from xdsl.dialects.builtin import f64
 
-from ...dialects.expr import Expr, isnan, require
+from ...dialects.expr import Expr, emit_assert, isnan
 from ...dialects.literals import numpy_dtype
 from ...dialects.scalars import BY_TYPE, Scalar
 from ...dialects.tir import semantics
@@ -23,9 +23,9 @@ from .promotion import (
     as_int,
     convert,
     materialise,
+    number_type_of,
     require_in_range,
     to_type,
-    type_of,
 )
 from .spreading import spread
 
@@ -36,16 +36,16 @@ def truncated(x: Expr, target: Scalar) -> Expr:
     below, above = real.round(low - 1), real.round(float(target.highest + 1))
     # If `low - 1` rounds to `low`, no float lies between the two.
     is_above_low = x > below if below < low or math.isinf(below) else x >= low
-    require(~isnan(x), "ValueError", "cannot convert NaN to an int")
+    emit_assert(~isnan(x), "ValueError", "cannot convert NaN to an int")
     message = f"the float {{}} is out of bounds for {target.dtype}"
-    require(is_above_low & (x < above), "OverflowError", message, x)
+    emit_assert(is_above_low & (x < above), "OverflowError", message, x)
     return x.cast(target.type)
 
 
 def python_int(x: Number) -> Expr:
     """Evaluates `int(x)`."""
     x = x if isinstance(x, Expr) else materialise(x)
-    if type_of(x).scalar.is_float:
+    if number_type_of(x).scalar.is_float:
         return INT.mark(truncated(x, BY_TYPE[index]))
     held = as_int(x)
     return Held(held.value, INT, held.holders) if isinstance(held, Held) else INT.mark(held)
@@ -61,7 +61,7 @@ def constructed(x: Number, target: Scalar) -> Expr | np.generic:
     if isinstance(x, np.floating) and target.is_int:
         # A constant saturates as a run-time value does. NumPy's result depends on the machine.
         return numpy_dtype(target).type(semantics.cast(float(x), target))
-    source = type_of(x)
+    source = number_type_of(x)
     if not target.is_int or source.is_python_int:
         return convert(x, target.type)
     if source.weak and source.scalar.is_float:
@@ -85,7 +85,7 @@ def as_element(x: Number, target: Scalar) -> Expr:
     """
     if isinstance(x, Choice):
         return spread(as_element, x, target)
-    source = type_of(x)
+    source = number_type_of(x)
     if not target.is_int or source.never_wraps or not (source.weak or target.is_signed):
         return convert(x, target.type)
     x = x if isinstance(x, Expr) else materialise(x)

@@ -14,7 +14,7 @@ from xdsl.dialects.builtin import f64, i1
 from xdsl.ir import Attribute, Operation
 
 from ...dialects import tir
-from ...dialects.expr import Expr, apply, const, predicate, require, select
+from ...dialects.expr import Expr, apply, const, emit_assert, predicate, select
 from ...dialects.scalars import BY_TYPE
 from ...dialects.types import index, ui64
 from ...passes.utils.building import repeat_while
@@ -123,7 +123,7 @@ def _in_either_storage(formula: Callable[..., Expr]) -> CheckedOperator:
 def absolute(x: Expr) -> Expr:
     """Emits `abs(x)`, with a check that the result fits."""
     if x.scalar.is_signed:
-        require(x > x.scalar.lowest, "OverflowError", _overflow_message("abs({})", x.type), x)
+        emit_assert(x > x.scalar.lowest, "OverflowError", _overflow_message("abs({})", x.type), x)
     return abs(x)
 
 
@@ -148,14 +148,14 @@ def _and(type: Type, a: Any, b: Any) -> Expr:
 def _require_divisor(type: Type, b: Any) -> None:
     """Checks that a Python int is not divided by zero. NumPy's ints give 0, as tir's do."""
     if type.weak and not (is_constant_number(b) and b):
-        require(convert(b, i1), "ZeroDivisionError", "division by zero")
+        emit_assert(convert(b, i1), "ZeroDivisionError", "division by zero")
 
 
 def _floor_divide(type: Type, a: Any, b: Any) -> Expr:
     def formula(x: Expr, y: Expr) -> Expr:
         if x.scalar.is_signed and not (is_constant_number(b) and b != -1):
             fits = (x > x.scalar.lowest) | (y != -1)
-            require(fits, "OverflowError", _overflow_message("{} // {}", x.type), x, y)
+            emit_assert(fits, "OverflowError", _overflow_message("{} // {}", x.type), x, y)
         return x // y
 
     _require_divisor(type, b)
@@ -174,7 +174,7 @@ def _shift_count(n: Any, storage: Attribute) -> Expr:
     if is_constant_number(n) and n >= 0:
         return const(min(int(n), 64), storage)
     if _UNSIGNED not in holders_of(n):
-        require(_operand(n, index) >= 0, "ValueError", "negative shift count")
+        emit_assert(_operand(n, index) >= 0, "ValueError", "negative shift count")
     return _wrapped(n, storage)
 
 
@@ -200,12 +200,12 @@ def _power(type: Type, a: Any, b: Any) -> Expr:
         return type.mark(result)
     if _UNSIGNED not in holders_of(b):
         given = _operand(b, index)
-        require(given >= 0, "ValueError", "an int cannot be raised to the power {}", given)
+        emit_assert(given >= 0, "ValueError", "an int cannot be raised to the power {}", given)
     exponent, message = _wrapped(b, ui64), _overflow_message("{} ** {}", base.type)
 
     def times(x: Expr, y: Expr, is_needed: Expr) -> Expr:
         fits = predicate(tir.MulFitsOp, x, y)
-        require(fits | ~is_needed, "OverflowError", message, base, exponent)
+        emit_assert(fits | ~is_needed, "OverflowError", message, base, exponent)
         return select(is_needed, x * y, x)
 
     def take_a_bit(total: Expr, square: Expr, bits: Expr) -> list[Expr]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...dialects.expr import Expr, require, select
+from ...dialects.expr import Expr, emit_assert, select
 from ...dialects.tir.constant import constant_int
 from . import integers
 from .arrays import Array
@@ -54,7 +54,7 @@ def over_range(*bounds: Any) -> Iteration:
     if is_constant_number(step) and operator.index(step) == 1:
         return Iteration(begin, end)
     stride = to_index(step)
-    require(stride != 0, "ValueError", "the step of a range must not be zero")
+    emit_assert(stride != 0, "ValueError", "the step of a range must not be zero")
     if is_constant_number(step):
         low, high = (begin, end) if step > 0 else (end, begin)
     else:

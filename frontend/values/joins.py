@@ -23,9 +23,9 @@ from ...dialects import tir
 from ...dialects.expr import Expr, build_op, const, emit
 from ...dialects.types import element_type, is_buffer, is_scalar, is_value, shape_of
 from .arrays import Array, allocate, common_buffer_type
-from .building import branch, hoist_common_start, into
+from .building import hoist_common_start, into, join_arms
 from .cases import Cases, form_of_number, join_numbers
-from .promotion import Choice, Type, convert, describe, is_constant_number, promote, type_of
+from .promotion import Choice, Type, convert, describe, is_constant_number, number_type_of, promote
 
 
 class Absent(Enum):
@@ -106,7 +106,7 @@ def form_of(x: Any, variable: bool = False) -> Form:
     if isinstance(x, Array) or (isinstance(x, Expr) and not is_value(x.type)):
         return Type(x.type)
     if isinstance(x, Expr) and x.lanes:
-        return type_of(x)
+        return number_type_of(x)
     if isinstance(x, Expr | Choice) or (variable and is_constant_number(x)):
         return form_of_number(x)
     if isinstance(x, MaybeBound):
@@ -291,4 +291,4 @@ def choose(
     if alike:
         merged = hoist_common_start(*blocks)
         results[1] = [merged.get(value, value) for value in results[1]]
-    return rebuild(form, iter(branch(cond, blocks, results.__getitem__)))
+    return rebuild(form, iter(join_arms(cond, blocks, results.__getitem__)))

@@ -15,7 +15,7 @@ from .conditions import Condition, as_condition, logical_and, logical_or, negati
 from .constants import fold, is_constant
 from .errors import Unsupported
 from .joins import FrozenList, Row
-from .promotion import BOOL, convert, describe, is_constant_number, type_of
+from .promotion import BOOL, convert, describe, is_constant_number, number_type_of
 from .spreading import spread
 
 
@@ -68,7 +68,7 @@ def _identical(a: Any, b: Any) -> Condition:
         return False
     if not isinstance(known, bool | np.bool_):
         raise Unsupported("`is` on a run-time value, except with None, True or False; use ==")
-    if not isinstance(unknown, Expr) or type_of(unknown) != type_of(known):
+    if not isinstance(unknown, Expr) or number_type_of(unknown) != number_type_of(known):
         return False
     return BOOL.mark(convert(unknown, i1) == bool(known))
 

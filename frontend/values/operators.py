@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from xdsl.dialects.builtin import f32, f64, i1, i8
 
 from ...dialects import tir
-from ...dialects.expr import Expr, apply, const, require, select
+from ...dialects.expr import Expr, apply, const, emit_assert, select
 from ...dialects.scalars import BY_DTYPE
 from ...dialects.types import index, lanes_of
 from ...passes.utils.building import loop
@@ -24,7 +24,7 @@ from .promotion import (
     convert,
     describe,
     is_constant_number,
-    type_of,
+    number_type_of,
     with_scalar,
 )
 
@@ -54,7 +54,7 @@ def float_type(*operands: Number) -> Type:
     type = common_type(*operands)
     if type.scalar.is_float:
         return type
-    size = max(own.scalar.size for own in map(type_of, operands) if own.weak == type.weak)
+    size = max(own.scalar.size for own in map(number_type_of, operands) if own.weak == type.weak)
     if type.weak or (type.scalar.is_int and type.scalar.size == 8):
         size = 8
     return with_scalar(type, BY_DTYPE[f"float{min(64, 16 * size)}"].type)
@@ -121,7 +121,9 @@ def _modulo(a: Expr, b: Expr) -> Expr:
 def _int_power(base: Expr, exponent: Expr) -> Expr:
     """Emits exponentiation by squaring, with one iteration for each bit of the exponent."""
     if exponent.scalar.is_signed and exponent.lanes is None:
-        require(exponent >= 0, "ValueError", "an int cannot be raised to the power {}", exponent)
+        emit_assert(
+            exponent >= 0, "ValueError", "an int cannot be raised to the power {}", exponent
+        )
 
     def take_a_bit(_: Expr, total: Expr, square: Expr, bits: Expr) -> list[Expr]:
         return [select(bits & 1 != 0, total * square, total), square * square, bits >> 1]
@@ -142,13 +144,13 @@ def _power(a: Any, b: Any) -> Expr:
 
 def truth(x: Number) -> Expr:
     """Evaluates `bool(x)` for a scalar."""
-    if lanes_of(type_of(x).type):
+    if lanes_of(number_type_of(x).type):
         raise TypeError(f"{describe(x)} has no single truth value; use T.select")
     return BOOL.mark(convert(x, i1))
 
 
 def _invert(x: Number) -> Expr:
-    return in_type(INT if type_of(x) == BOOL else type_of(x), operator.invert, x)
+    return in_type(INT if number_type_of(x) == BOOL else number_type_of(x), operator.invert, x)
 
 
 OPERATORS: dict[Function, Operator] = {

@@ -25,7 +25,7 @@ from xdsl.dialects.builtin import bf16, f16, f32, f64, i1, i64
 from xdsl.ir import Attribute, SSAValue
 
 from ...dialects import tir
-from ...dialects.expr import Expr, const, parse_dtype, require, select
+from ...dialects.expr import Expr, const, emit_assert, parse_dtype, select
 from ...dialects.literals import find_scalar
 from ...dialects.scalars import BY_TYPE, SCALARS, Scalar
 from ...dialects.tir.semantics import cast as cast_number
@@ -132,7 +132,7 @@ class Choice:
 
     def collapsed(self) -> Expr:
         """Converts the number to its options' common type, for ops that need a single type."""
-        type = type_of(self)
+        type = number_type_of(self)
         if self.shares_a_value:
             holders = frozenset.intersection(*(option.holders for option in self.options))
             return type.mark(convert(Held(self.options[0].value, type, holders), type.storage))
@@ -166,7 +166,7 @@ def holders_of(x: Any) -> Holders:
     if isinstance(x, Held):
         return x.holders
     if isinstance(x, Expr | np.generic | bool):
-        return holders_of_type(type_of(x).scalar)
+        return holders_of_type(number_type_of(x).scalar)
     if isinstance(x, int) and not -(2**63) <= x < 2**64:
         return frozenset()
 
@@ -204,12 +204,12 @@ def describe(x: object) -> str:
     """Returns a phrase for `x` in an error message, such as "a value of float32" or "a list"."""
     name = type(x).__name__
     if isinstance(x, Expr | Choice):
-        name = f"value of {x.dtype if type(x) is Expr else type_of(x).scalar.dtype}"
+        name = f"value of {x.dtype if type(x) is Expr else number_type_of(x).scalar.dtype}"
     name = _USERS_NAMES.get(name, name)
     return f"{'an' if name[0].lower() in 'aeio' else 'a'} {name}"
 
 
-def type_of(x: object) -> Type:
+def number_type_of(x: object) -> Type:
     """Returns the type of a number or a vector, and raises `TypeError` for anything else."""
     if isinstance(x, Choice):
         return reduce(promote, (option.own for option in x.options))
@@ -276,7 +276,7 @@ def common_type(*values: Number) -> Type:
 
     A literal takes the type of an index variable beside it.
     """
-    types = list(map(type_of, values))
+    types = list(map(number_type_of, values))
     pairs = zip(values, types, strict=True)
     narrow = [t for x, t in pairs if isinstance(x, Weak) and t.scalar.is_int and t != INT]
     if narrow:
@@ -299,13 +299,13 @@ def require_in_range(x: Expr, target: Scalar) -> None:
     """Emits a check that raises `OverflowError` unless the int `x` fits in `target`."""
     if target not in holders_of(x) and (fits := in_range(x, target)) is not None:
         message = f"the int {{}} is out of bounds for {target.dtype}"
-        if (own := type_of(x)).exact and own.scalar == target:
+        if (own := number_type_of(x)).exact and own.scalar == target:
             message += f"; it would wrap if it were a np.{target.dtype} on every path"
-        require(fits, "OverflowError", message, x)
+        emit_assert(fits, "OverflowError", message, x)
 
 
 def _constant(x: Any, type: Attribute) -> Expr:
-    source, target = type_of(x), BY_TYPE[element_type(type)]
+    source, target = number_type_of(x), BY_TYPE[element_type(type)]
     number = x.item() if isinstance(x, np.generic) else x
     if target.is_float and (source.weak or isinstance(number, float)):
         return const(_rounded(number, target), type)
@@ -323,7 +323,7 @@ def as_int(x: Expr) -> Expr:
 
 
 def _cast(x: Expr, target: Scalar) -> Expr:
-    source = type_of(x)
+    source = number_type_of(x)
     if target.is_int:
         x = as_int(x)
         if source.never_wraps:
@@ -354,7 +354,7 @@ def convert(x: Number, type: Attribute) -> Expr:
         x = x.collapsed()
     if not isinstance(x, Expr):
         return _constant(x, type)
-    if lanes_of(type_of(x).type) not in (None, lanes_of(type)):
+    if lanes_of(number_type_of(x).type) not in (None, lanes_of(type)):
         raise TypeError(f"a {x.dtype} has other lanes than {type}")
     cast = _cast(x, BY_TYPE[element_type(type)])
     return Expr((cast.broadcast(lanes_of(type)) if x.lanes is None else cast).value)
@@ -364,7 +364,7 @@ def materialise(x: Number) -> Expr:
     """Returns `x` as a run-time value of its own type, or of 64 bits if it is an exact int."""
     if isinstance(x, Expr) and not isinstance(x, Held):
         return x
-    type = type_of(x)
+    type = number_type_of(x)
     return type.mark(convert(x, type.storage))
 
 
@@ -375,7 +375,7 @@ def in_own_type(x: Number) -> Expr:
     """
     if not isinstance(x, Held | Choice):
         return materialise(x)
-    type = type_of(x)._replace(exact=False)
+    type = number_type_of(x)._replace(exact=False)
     return type.mark(convert(x, type.type))
 
 
@@ -386,7 +386,7 @@ def with_scalar(type: Type, element: Attribute) -> Type:
 
 def to_index(x: Number) -> Expr:
     """Converts an int of any type to a Python int, and raises `TypeError` for other values."""
-    type = type_of(x)
+    type = number_type_of(x)
     if not type.scalar.is_int or lanes_of(type.type):
         raise TypeError(f"an index or a size must be an int, got {describe(x)}")
     if isinstance(x, np.generic):

@@ -13,7 +13,7 @@ from typing import Any
 from xdsl.dialects.builtin import i1
 
 from ...dialects import tir
-from ...dialects.expr import const, require
+from ...dialects.expr import const, emit_assert
 from ...dialects.tir.constant import constant_int
 from .joins import UNUSED, choose
 from .promotion import Choice, Held
@@ -38,7 +38,7 @@ def spread(function: Callable[..., Any], *operands: Any) -> Any:
             if len(errors) == len(choice.options):
                 raise
             kind = TypeError if isinstance(error, TypeError) else OverflowError
-            require(const(False, i1), kind.__name__, str(error))
+            emit_assert(const(False, i1), kind.__name__, str(error))
             return UNUSED
 
     def from_option(position: int) -> Any:

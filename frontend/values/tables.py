@@ -12,7 +12,7 @@ import numpy as np
 from xdsl.ir import Block, SSAValue
 
 from ...dialects import tir
-from ...dialects.expr import Expr, emit, require
+from ...dialects.expr import Expr, emit, emit_assert
 from ...dialects.limits import MAX_LANES
 from ...dialects.tir.constant import constant_value
 from ...dialects.types import with_lanes
@@ -20,7 +20,7 @@ from ...passes.utils.building import load, store
 from .arrays import allocate
 from .building import into
 from .joins import FrozenList, Row, flatten, form_of, join_named, rebuild
-from .promotion import describe, is_constant_number, to_index, type_of
+from .promotion import describe, is_constant_number, number_type_of, to_index
 
 _KINDS: dict[type, type[tuple[Any, ...]]] = {
     tuple: tuple,
@@ -64,7 +64,7 @@ def _pick_item(items: list[Any], i: Any) -> Any:
 
 def _pick_number(items: Sequence[Any], i: Expr) -> Any:
     for item in items:
-        type_of(item)  # It raises for anything but a number.
+        number_type_of(item)  # It raises for anything but a number.
     forms = dict.fromkeys(form_of(item, variable=True) for item in items)
     form = reduce(partial(join_named, "an item"), forms)
     if not all(map(is_constant_number, items)):
@@ -95,6 +95,6 @@ def _flat_index(shape: tuple[int, ...], indices: tuple[Any, ...]) -> Expr:
     flat = to_index(0)
     for axis, (extent, i) in enumerate(zip(shape, map(to_index, indices), strict=True)):
         message = f"index {{}} is out of bounds for axis {axis}, whose extent is {extent}"
-        require((i >= 0) & (i < extent), "IndexError", message, i)
+        emit_assert((i >= 0) & (i < extent), "IndexError", message, i)
         flat = flat * extent + i
     return flat

@@ -10,7 +10,7 @@ from typing import Any
 
 from xdsl.dialects import memref
 
-from ...dialects.expr import Expr, emit, maximum, minimum, require, select
+from ...dialects.expr import Expr, emit, emit_assert, maximum, minimum, select
 from ...dialects.limits import MAX_EXTENT
 from ...dialects.types import element_type, scalar_of
 from ...passes.utils import building
@@ -113,7 +113,9 @@ def fill(array: Array, value: Any) -> None:
 
 def _require_extent(wanted: Any, given: Any) -> None:
     extents = to_index(given), to_index(wanted)
-    require(extents[0] == extents[1], "ValueError", "{} items cannot fill an axis of {}", *extents)
+    emit_assert(
+        extents[0] == extents[1], "ValueError", "{} items cannot fill an axis of {}", *extents
+    )
 
 
 def load(array: Array, given: Any) -> Expr | Array:

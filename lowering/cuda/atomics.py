@@ -19,8 +19,8 @@ from ...passes.analysis.signatures import functions
 from ...passes.analysis.views import root_of
 from ...passes.gpu.memory import is_shared_allocation
 from ...passes.utils.building import after, before, branch, exprs, place, replace
-from ...passes.utils.marks import mark
-from ..to_llvm.atomics import BY_HARDWARE, kind_of_atomic
+from ...passes.utils.marks import BY_HARDWARE, mark
+from ..to_llvm.atomics import kind_of_atomic
 from ..to_llvm.context import FunctionContext
 from .table import converts_in_kernels
 

@@ -15,12 +15,12 @@ from xdsl.passes import ModulePass
 from ...dialects.diagnostics import CompileError
 from ...dialects.expr import call_llvm_intrin, call_pure_extern
 from ...dialects.tir.device import device_module
-from ...passes.analysis.externs import C_MATH, extern_name
+from ...passes.analysis.externs import C_MATH_SIGNATURES, extern_name
 from ...passes.analysis.signatures import callee_of, functions
 from ...passes.rules.lower_intrin import LowerIntrin
 from ...passes.utils.building import before, exprs, replace
+from ...passes.utils.marks import TARGET
 from ...support.recursion import raised_recursion_limit
-from ..llvm.codegen import TARGET
 from ..to_llvm.convert import convert_functions
 from ..to_llvm.legalize import legalize
 from . import libdevice
@@ -68,7 +68,7 @@ def _call_libdevice(device: ModuleOp) -> None:
     for op in list(device.walk()):
         called = defined[callee_of(op)] if isinstance(op, CallOp) else op
         name = extern_name(called) if op.parent_op() is not device else None
-        if name is None or (name := name.removeprefix(libdevice.PREFIX)) not in C_MATH:
+        if name is None or (name := name.removeprefix(libdevice.PREFIX)) not in C_MATH_SIGNATURES:
             continue
         if not op.results or len({*op.operand_types, *op.result_types}) > 1:
             continue  # It is reported once the types are LLVM's.

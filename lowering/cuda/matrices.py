@@ -18,7 +18,7 @@ from ...dialects.types import number, ui8, with_lanes
 from ...dialects.upstream import nvvm
 from ...passes.analysis.views import root_of
 from ...passes.gpu.memory import VECTOR_BYTES
-from ...passes.utils.tiles import element_bits, tile_shape, tiles_of, type_of
+from ...passes.utils.tiles import element_bits, fragment_type_of, tile_shape, tiles_of
 from ..to_llvm.code import Code
 from ..to_llvm.context import FunctionContext
 from ..to_llvm.types import struct_of
@@ -86,7 +86,7 @@ def _tiles(
     cx: FunctionContext, op: TileTransferOp | TileProductOp | tir.FillFragmentOp
 ) -> list[_Tile]:
     def tile(fragment: SSAValue, i: SSAValue) -> _Tile:
-        type = type_of(fragment)
+        type = fragment_type_of(fragment)
         start = cx.code.binary(llvm.MulOp, cx[i], 4 * len(_registers(type)))
         return _Tile(cx.code, type, cx.code.offset(cx[fragment], start))
 
@@ -95,7 +95,7 @@ def _tiles(
 
 @converts_in_kernels(tir.AllocFragmentOp)
 def _allocate(cx: FunctionContext, op: tir.AllocFragmentOp) -> SSAValue:
-    size = 4 * len(_registers(type_of(op.result))) * number(op.count)
+    size = 4 * len(_registers(fragment_type_of(op.result))) * number(op.count)
     cx.code.zero(data := cx.code.stack_slot(size, VECTOR_BYTES), cx.code.constant(size))
     return data
 

@@ -7,18 +7,14 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.dialects.llvm import CallIntrinsicOp
 from xdsl.ir import Operation
 
-from ...dialects.diagnostics import CompileError, Diagnostic, position_of
-from ...dialects.tir.base import type_list
+from ...dialects.diagnostics import CompileError, Diagnostic, position_of, type_list
 from ...dialects.types import element_type, is_value
+from ...passes.utils.marks import TARGET, VETTED
 from ...support.progress import announce
-from ..to_llvm.code import VETTED
 from . import native
 from .cpu import Cpu, LLVMGaveUp, find_cpu
 from .program import LLVMCode
 from .text import Line, to_llvm_lines
-
-TARGET = "tir.target"
-"""On a module that has been lowered: the target that its code is for."""
 
 # Intrinsics that LLVM can compile for any CPU. A module with any other is compiled in a child.
 _PORTABLE = re.compile(

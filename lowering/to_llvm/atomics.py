@@ -25,13 +25,10 @@ from ...dialects.upstream.llvm import (
 )
 from ...passes.prepare.raise_to_tir import ignoring_nan
 from ...passes.utils.building import before, exprs, load, replace, while_loop
+from ...passes.utils.marks import BY_HARDWARE
 from .context import FunctionContext
 from .memory import address_in
 from .table import converts
-
-BY_HARDWARE = "tir.by_hardware"
-"""The attribute on an atomic float addition that one of the target's instructions does exactly."""
-
 
 _INSTRUCTIONS = {
     "addf": "fadd",

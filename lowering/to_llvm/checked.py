@@ -21,7 +21,7 @@ from ...dialects.abi import ffi
 from ...dialects.limits import MAX_CALL_DEPTH
 from ...passes.analysis.aliasing import in_place_positions
 from ...passes.analysis.flow import Variable, results_of
-from ...passes.analysis.lifetimes import exposed_pointers, is_allocation
+from ...passes.analysis.lifetimes import exposed_pointers, owns_memory
 from ...passes.analysis.metering import Metering, plan_metering
 from ...passes.analysis.signatures import callee_of, callers_of, functions, signatures
 from ...passes.utils.marks import DISJOINT, ENTRY, FREED_BY, OUTLINED, OVERLAPPING
@@ -80,7 +80,7 @@ class Checked(HostConvention):
         """The packed function that frees the module's buffers on a device, if it has any."""
 
     def freed_allocations(self, module: ModuleOp) -> list[SSAValue]:
-        buffers = [op.results[0] for op in module.walk() if is_allocation(op)]
+        buffers = [op.results[0] for op in module.walk() if owns_memory(op)]
         exposed = exposed_pointers(module) if buffers else ()
         return [buffer for buffer in buffers if buffer not in exposed]
 

@@ -23,7 +23,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from ...dialects.literals import Value, attribute_of
 from ...dialects.types import element_type, lanes_of, scalar_of, with_element, with_lanes
 from ...dialects.upstream import llvm as more
-from ...passes.utils.marks import UNROLL, mark
+from ...passes.utils.marks import UNROLL, VETTED, mark
 from .types import ptr
 
 Operand = SSAValue | int
@@ -31,9 +31,6 @@ Operand = SSAValue | int
 
 
 NO_SIGNED_WRAP = {"overflowFlags": IntegerAttr(1, i32)}
-
-VETTED = "tir.vetted"
-"""The attribute on a call of an intrinsic that the CPU is known to have."""
 
 
 # xDSL's constructors are several times slower than `create`, so each runs once for its properties.

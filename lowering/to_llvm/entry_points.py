@@ -15,7 +15,7 @@ from ...dialects.abi import ffi
 from ...dialects.abi.ffi import Field
 from ...dialects.abi.signature import Parameter, Signature, returns_directly, tensor_for
 from ...dialects.scalars import BY_TYPE
-from ...dialects.traits import count
+from ...dialects.traits import count_with_noun
 from ...dialects.types import (
     handle,
     is_scalar,
@@ -69,7 +69,7 @@ def _describe(signature: Signature, in_place: list[int]) -> tuple[list[int], str
     if not returns_directly(signature.results):  # The caller passes a tensor for each result.
         for i, type in enumerate(signature.results):
             parameters.append(Parameter(len(parameters), f"result {i + 1}", tensor_for(type), True))
-    messages = [f"{signature.name} takes {count(len(parameters), 'argument')}\0"]
+    messages = [f"{signature.name} takes {count_with_noun(len(parameters), 'argument')}\0"]
     table, offset = [len(parameters)], 0
     for parameter in parameters:
         words, (kind, *numbers) = _expectation(parameter, parameter.position in in_place)

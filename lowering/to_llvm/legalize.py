@@ -21,8 +21,8 @@ from ...dialects.types import element_type, index, number, ui16, ui32, with_elem
 from ...passes.analysis.kinds import is_atomic
 from ...passes.rules.expansion import Call, ExpandByRules, Rule, rewrite_once
 from ...passes.rules.stock import through_f32
+from ...passes.utils.marks import RESULT_TYPE
 from .atomics import expand_atomic
-from .packed import RESULT_TYPE
 
 
 def _overshoots(remainder: Expr, b: Expr) -> Expr:

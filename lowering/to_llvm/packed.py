@@ -9,15 +9,13 @@ from ...dialects import tir
 from ...dialects.abi import ffi
 from ...dialects.diagnostics import runtime_prefix
 from ...dialects.types import element_type, handle, number, scalar_of
+from ...passes.utils.marks import RESULT_TYPE
 from .context import FunctionContext
 from .entry_points import scalar_row
 from .failures import fail_unless
 from .memory import STACK_BYTES
 from .table import converts
 from .types import memory_type, ptr, register_type
-
-RESULT_TYPE = "tir.result_type"
-"""The attribute on a packed call whose f64 result is narrowed: the type that it must fit in."""
 
 
 def _once(cx: FunctionContext, compute: Callable[[], SSAValue]) -> SSAValue:

@@ -29,7 +29,7 @@ from xdsl.traits import IsolatedFromAbove
 from ...dialects import tir
 from ...dialects.abi import ffi
 from ...dialects.abi.ffi import Field
-from ...dialects.expr import Expr, build_op, const, emit, inserting, require, select
+from ...dialects.expr import Expr, build_op, const, emit, emit_assert, inserting, select
 from ...dialects.limits import MAX_RANK
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.packed import PackedCallOp
@@ -182,7 +182,7 @@ def _make_array(op: Operation) -> Expr:
     data, shape, strides, rank, offset = map(Expr, op.operands)
     known = constant_int(op.ndim)
     if known is None or not 0 <= known <= MAX_RANK:
-        require(rank.cast(ui64) <= MAX_RANK, "ValueError", op.WRONG_RANK, rank)
+        emit_assert(rank.cast(ui64) <= MAX_RANK, "ValueError", op.WRONG_RANK, rank)
         known = MAX_RANK
     compact, is_null = (
         _allocate(_SHAPE, known),

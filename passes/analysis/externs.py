@@ -6,7 +6,7 @@ from xdsl.ir import Attribute, Operation
 from ...dialects.math_functions import C_SUFFIXES, MATH_FUNCTIONS
 from ...dialects.tir.calls import ExternCallOp
 
-C_MATH: dict[str, tuple[Attribute, int]] = {
+C_MATH_SIGNATURES: dict[str, tuple[Attribute, int]] = {
     function.name + suffix: (type, function.arity)
     for function in MATH_FUNCTIONS.values()
     for type, suffix in C_SUFFIXES.items()

@@ -3,7 +3,8 @@
 Some kinds span several classes, such as allocations and loads. For others the class is not at hand.
 xDSL's `arith` and `vector` dialects take 80 ms to import, which a program that uses neither should
 not pay, and a few `memref` ops have a second class in `dialects/upstream/`. Those ops are
-recognised by name, here and in no other module of the passes.
+recognised by name here, so that no pass tests a name. Only the tables that say how each
+upstream op is rewritten are keyed by name too.
 """
 
 from typing import TypeGuard

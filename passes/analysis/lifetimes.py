@@ -54,7 +54,7 @@ def _only_borrows(user: Operation) -> bool:
     return _uses_directly(user) or LENT in user.attributes
 
 
-def is_allocation(op: Operation) -> bool:
+def owns_memory(op: Operation) -> bool:
     """Returns whether the result of `op` has memory of its own, which must be freed in the end."""
     owns_foreign_memory = isinstance(op, tir.DeclBufferOp) and FREED_BY in op.attributes
     return owns_foreign_memory or isinstance(op, ALLOCATIONS)

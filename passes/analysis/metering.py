@@ -26,7 +26,7 @@ from ...dialects.tir.constant import constant_int
 from ...dialects.types import is_vector, lanes_of, scalar_of, shape_of
 from ...dialects.upstream.dominance import reverse_postorder
 from ..utils.marks import BRIEF_TRIPS, UNROLL, marked
-from .externs import C_MATH
+from .externs import C_MATH_SIGNATURES
 from .kinds import is_allocation
 from .signatures import callee_of, functions
 from .structure import terminator_of
@@ -138,7 +138,7 @@ def _own_work(op: Operation) -> int:
     lanes = max((lanes_of(type) or 1 for type in op.result_types if is_vector(type)), default=1)
     if isinstance(op, tir.CallExternOp | tir.CallPureExternOp | CallOp):
         name = callee_of(op) if isinstance(op, CallOp) else op.callee.data
-        return _MATH_CALL * lanes if name in C_MATH else _OPAQUE
+        return _MATH_CALL * lanes if name in C_MATH_SIGNATURES else _OPAQUE
     if is_allocation(op):
         elements = 1
         for extent in shape_of(op.results[0].type):

@@ -35,7 +35,7 @@ from ...dialects.types import is_buffer
 from ...dialects.upstream.dominance import reverse_postorder
 from .flow import Edge, Flow, Variable, edges_of, received_results
 from .graphs import reachable
-from .lifetimes import ends_of_loan, home_of, is_allocation, lent_buffers, touches_memory
+from .lifetimes import ends_of_loan, home_of, lent_buffers, owns_memory, touches_memory
 from .signatures import functions
 from .structure import terminator_of
 from .views import root_of, users
@@ -103,8 +103,7 @@ def _gives_buffers(op: Operation) -> bool:
 def _borrows_parameters(function: FuncOp) -> bool:
     """Returns whether nothing is gained by freeing an argument before the function returns."""
     return not any(map(is_buffer, function.function_type.outputs)) and not any(
-        is_allocation(op) or (isinstance(op, CallOp) and _gives_buffers(op))
-        for op in function.walk()
+        owns_memory(op) or (isinstance(op, CallOp) and _gives_buffers(op)) for op in function.walk()
     )
 
 

@@ -1,5 +1,6 @@
 """Tells the two sides of a program apart: the host's code, and the code of launches."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import cast
 
@@ -8,7 +9,9 @@ from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Operation
 
 from ...dialects.tir.launch import thread_tag
-from .signatures import callee_of, functions, is_public
+from ..utils.marks import ON_GPU
+from .graphs import reachable
+from .signatures import callee_of, callers_of, functions, is_public
 from .structure import blocks_of
 
 
@@ -47,14 +50,23 @@ def device_only_functions(module: ModuleOp) -> list[FuncOp]:
     return [function for function in on_device if function not in on_host]
 
 
+def functions_linked_to_launches(module: ModuleOp) -> set[str]:
+    """Returns the functions that may exchange a buffer with a launch, by any chain of calls."""
+    defined = {name: f for name, f in functions(module).items() if f.body.blocks}
+    neighbours: dict[str, set[str]] = defaultdict(set)
+    for callee, callers in callers_of(module).items():
+        if callee in defined:
+            neighbours[callee] |= callers
+            for caller in callers:
+                neighbours[caller].add(callee)
+    launching = (name for name, f in defined.items() if any(map(thread_tag, f.walk())))
+    return reachable(launching, neighbours)
+
+
 def device_only_ops(module: ModuleOp) -> set[Operation]:
     """Returns the ops that only the threads of launches run."""
     called = (op for function in device_only_functions(module) for op in function.walk())
     return {*launched_ops(module), *called}
-
-
-ON_GPU = "tir.on_gpu"
-"""On a module: each public function that needs the GPU, and whether its arrays are there."""
 
 
 def functions_on_gpu(module: ModuleOp) -> dict[str, bool]:

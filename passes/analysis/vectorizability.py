@@ -6,7 +6,7 @@ from ...dialects import tir
 from ...dialects.traits import Vectorizable
 from ...dialects.types import is_scalar, layout_of
 from .accesses import Access
-from .externs import C_MATH
+from .externs import C_MATH_SIGNATURES
 from .uniformity import Strides
 
 _ELEMENTWISE_INTRINSICS = frozenset(
@@ -46,7 +46,7 @@ def is_elementwise(op: Operation) -> bool:
     if isinstance(op, tir.CallLLVMPureIntrinOp):
         return op.callee.data in _ELEMENTWISE_INTRINSICS
     if isinstance(op, tir.CallPureExternOp):
-        return op.callee.data in C_MATH
+        return op.callee.data in C_MATH_SIGNATURES
     trait = op.get_trait(Vectorizable)
     return trait is not None and trait.applies_to(op)
 

@@ -11,7 +11,7 @@ from xdsl.dialects.func import CallOp
 from xdsl.ir import Operation
 
 from ...dialects import tir
-from ...dialects.expr import Expr, build_op, const, require
+from ...dialects.expr import Expr, build_op, const, emit_assert
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.matrix import TileProductOp, TileTransferOp
 from ...dialects.tir.threads import ShuffleOp
@@ -19,7 +19,7 @@ from ...dialects.types import ui32, with_lanes
 from ..utils.base_pass import Pass
 from ..utils.buffers import address_as_number, lent_address
 from ..utils.building import as_expr, before, exprs, loop
-from ..utils.grids import between
+from ..utils.grids import ops_between_loops
 from ..utils.launches import ALL_LANES, Launch, launches_in, synchronize
 from ..utils.marks import UNINITIALIZED
 from ..utils.shuffles import WRONG_WIDTH, is_valid_width
@@ -63,7 +63,7 @@ def _may_fail(op: Operation) -> bool:
 def _require_every_lane() -> None:
     """Ends the warp if a lane has failed. That lane came first, so its error is the one raised."""
     are_all_present = build_op(tir.LiveLanesOp, ui32) == ALL_LANES
-    require(are_all_present, "ValueError", "all 32 lanes of a warp must run a matrix op")
+    emit_assert(are_all_present, "ValueError", "all 32 lanes of a warp must run a matrix op")
 
 
 def _has_unknown_width(op: Operation) -> bool:
@@ -73,13 +73,13 @@ def _has_unknown_width(op: Operation) -> bool:
 def _require_width(op: ShuffleOp) -> None:
     if _has_unknown_width(op):
         sizes = exprs([op.width, op.warp_size])
-        require(is_valid_width(*sizes), "ValueError", WRONG_WIDTH, *sizes)
+        emit_assert(is_valid_width(*sizes), "ValueError", WRONG_WIDTH, *sizes)
 
 
 def _require_aligned(transfer: Transfer) -> None:
     excess = address_as_number(Expr(transfer.op.handle)) & (_TILE_ALIGNMENT - 1)
     message = f"a tile must start at a multiple of {_TILE_ALIGNMENT} bytes, but is {{}} past one"
-    require(excess == 0, "ValueError", message, excess)
+    emit_assert(excess == 0, "ValueError", message, excess)
     stride = Expr(transfer.op.stride)
     aligned = stride * transfer.bits & (8 * _STRIDE_ALIGNMENT - 1) == 0
     fits = (stride == transfer.length) | (aligned & (stride >= 0) & (stride < 2**31))
@@ -87,12 +87,14 @@ def _require_aligned(transfer: Transfer) -> None:
         f"a tile's stride must be its own {transfer.length} elements, or a multiple of "
         f"{_STRIDE_ALIGNMENT} bytes from 0 to 2^31 elements; got {{}}"
     )
-    require(fits, "ValueError", message, stride)
+    emit_assert(fits, "ValueError", message, stride)
 
 
 def _clear_shared_memory(launch: Launch) -> None:
     ops = [
-        x for x in between(launch) if is_shared_allocation(x) and UNINITIALIZED not in x.attributes
+        x
+        for x in ops_between_loops(launch)
+        if is_shared_allocation(x) and UNINITIALIZED not in x.attributes
     ]
     if not ops:
         return

@@ -28,7 +28,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from ...dialects import tir
 from ...dialects.abi.kernel import KernelInfo
 from ...dialects.diagnostics import CompileError, runtime_prefix
-from ...dialects.expr import Expr, const, emit, inserting, relocating, require
+from ...dialects.expr import Expr, const, emit, emit_assert, inserting, relocating
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.device import DEVICE_MODULE, KERNEL
 from ...dialects.tir.launch import BLOCK_AXES, THREAD_AXES
@@ -42,7 +42,7 @@ from ..analysis.signatures import callee_of, functions
 from ..utils.base_pass import Pass
 from ..utils.building import Index, before, exprs, place, values_of, when
 from ..utils.copying import free_values
-from ..utils.grids import between
+from ..utils.grids import ops_between_loops
 from ..utils.launches import Launch, launches_in, scope_of
 from ..utils.vectors import lane, with_lane
 from . import limits
@@ -98,7 +98,7 @@ class OutlineLaunches(Pass):
     def _outline(self, launch: Launch, name: str) -> FuncOp:
         """Replaces a launch by a `launch_kernel`, and returns the kernel."""
         root, kernel = launch.root, _Kernel(launch.root)
-        shared = list(filter(is_shared_allocation, between(launch)))
+        shared = list(filter(is_shared_allocation, ops_between_loops(launch)))
         self._check_arguments(root, kernel.passed)
         self._check_shared_memory(shared)
         with before(root), ExitStack() as guards:
@@ -140,12 +140,12 @@ class OutlineLaunches(Pass):
             if (loop := launch.loop_of(axis)) is not None:
                 message, extent = limits.EXTENT_TOO_LARGE.format(axis, limit, "{}"), Expr(loop.end)
                 with relocating(loop.location):
-                    require(extent <= limit, "ValueError", message, extent)
+                    emit_assert(extent <= limit, "ValueError", message, extent)
         message = "a buffer cannot have the negative extent {}"
         for op in shared:
             with relocating(op.location):
                 for size in exprs(op.operands):
-                    require(size >= 0, "ValueError", message, size)
+                    emit_assert(size >= 0, "ValueError", message, size)
 
 
 def kernels_of(device: ModuleOp) -> dict[str, KernelInfo]:

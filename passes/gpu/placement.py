@@ -27,11 +27,12 @@ from ..analysis.accesses import Access, access_of, atomic_of
 from ..analysis.flow import Variable
 from ..analysis.kinds import is_allocation, is_load
 from ..analysis.lifetimes import exposed_pointers
-from ..analysis.sides import ON_GPU, outside_launches
+from ..analysis.sides import outside_launches
 from ..analysis.signatures import callee_of, callers_of, functions, is_public
 from ..utils.base_pass import Pass
 from ..utils.buffers import extents
 from ..utils.building import Index, after, before, exprs, replace, scratch, values_of
+from ..utils.marks import ON_GPU
 from .residence import Residence
 
 _DEREFERENCING = (

@@ -18,7 +18,7 @@ from ...dialects.diagnostics import CompileError, diagnose
 from ...dialects.tir.launch import BLOCK_AXES, THREAD_TAGS, thread_tag
 from ..utils.base_pass import Pass
 from ..utils.building import before
-from ..utils.grids import move, share, shared_allocations, with_even_sizes
+from ..utils.grids import move, reallocate_as_shared, shared_allocations, with_even_sizes
 from ..utils.launches import Launch, bound_loop, launches_in
 from . import limits
 from .refusals import KernelLimits, refusals
@@ -66,4 +66,4 @@ def _prepare(launch: Launch) -> None:
             move(launch.root)
     with launch.in_each_block():
         for op in outside:
-            share(op)
+            reallocate_as_shared(op)

@@ -30,7 +30,7 @@ from ..utils.buffers import address_as_number, layout, lent_address
 from ..utils.building import before, branch, place, replace
 from ..utils.copying import inputs_of
 from ..utils.launches import Launch, launches_in
-from ..utils.marks import ENTIRELY, UNROLL, mark
+from ..utils.marks import ENTIRELY, UNROLL, is_finished, mark
 from ..utils.tiles import tiles_of
 from ..utils.widener import Widener
 from .memory import VECTOR_BYTES
@@ -51,7 +51,7 @@ class TuneKernels(Pass):
                 if kind_of(op) == "vectorized":
                     _widen(*axes_of(op))
             _unroll_around_tiles(launch)
-            if UNROLL not in launch.root.attributes:
+            if not is_finished(launch.root):
                 _add_aligned_version(launch)
 
 

@@ -16,6 +16,7 @@ from xdsl.ir import Attribute, Operation
 
 from ...dialects import tir
 from ...dialects.expr import Expr
+from ...dialects.tir.device import device_module
 from ..analysis.nests import axes_of, has_loops
 from ..utils.base_pass import Pass
 from ..utils.building import before, inline, owner_of, reduce, replace
@@ -35,10 +36,13 @@ class SplitLongSums(Pass):
     """Whether scalar code outside launches may accumulate in f64."""
 
     def run(self, module: ModuleOp) -> None:
-        in_launches = {x for launch in launches_in(module) for x in _long_sums_inside(launch.root)}
+        # Kernels keep their own type, since f64 is slow or absent on a GPU.
+        in_kernels = {x for launch in launches_in(module) for x in _long_sums_inside(launch.root)}
+        if (device := device_module(module)) is not None:
+            in_kernels.update(_long_sums_inside(device))
         for sum in _long_sums_inside(module):
             is_narrow_scalar = accumulator_type(sum.result.type) == f32
-            if self.fast_f64 and is_narrow_scalar and sum not in in_launches:
+            if self.fast_f64 and is_narrow_scalar and sum not in in_kernels:
                 _accumulate_in_f64(sum)
             else:
                 _split(sum)

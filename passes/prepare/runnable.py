@@ -38,7 +38,7 @@ from ...dialects.types import (
     with_lanes,
 )
 from ..analysis.accesses import access_of
-from ..analysis.externs import C_MATH, VARIADIC_C_FUNCTIONS, extern_name
+from ..analysis.externs import C_MATH_SIGNATURES, VARIADIC_C_FUNCTIONS, extern_name
 from ..analysis.globals import globals_of, misuses_of_global
 from ..analysis.kinds import is_allocation, is_global
 from ..analysis.lifetimes import misuses_after_free
@@ -244,8 +244,8 @@ def _wrong_extern(op: Operation, seen: dict[str, object]) -> str | None:
         if len(outputs) > 1 or any(map(is_buffer, outputs)):
             return f"the C function {name} can return one scalar, handle or string, or nothing"
     given = f"({', '.join(map(str, inputs))}) -> {type_list(outputs)}"
-    if name in C_MATH:
-        element, arity = C_MATH[name]
+    if name in C_MATH_SIGNATURES:
+        element, arity = C_MATH_SIGNATURES[name]
         type = with_lanes(element, lanes_of(outputs[0]) if outputs else None)
         if (*inputs, *outputs) != (type,) * (arity + 1) or not outputs:
             return f"{name} is ({', '.join([str(element)] * arity)}) -> {element} in C, got {given}"

@@ -17,7 +17,6 @@ from ...dialects.diagnostics import CompileError
 from ...dialects.expr import Expr, const, emitting
 from ...dialects.tir.calls import UserCallOp
 from ...dialects.verifier import reword
-from ...support.recursion import raised_recursion_limit
 
 MAX_DEPTH = 50
 """How deeply rules may be applied to one another's results. The built-in ones need four."""
@@ -170,8 +169,7 @@ def replace(
 def rewrite_once(module: ModuleOp, pattern: RewritePattern) -> None:
     """Offers each op to `pattern` in program order, and none that it creates."""
     try:
-        with raised_recursion_limit():
-            PatternRewriteWalker(pattern, apply_recursively=False).rewrite_module(module)
+        PatternRewriteWalker(pattern, apply_recursively=False).rewrite_module(module)
     except CompileError as error:
         vars(error).pop("__notes__", None)  # The walker adds a dump of the whole module.
         raise

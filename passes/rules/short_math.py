@@ -19,6 +19,7 @@ from ...dialects.expr import Expr, apply, fma, maximum, minimum
 from ...dialects.scalars import BY_TYPE
 from ...dialects.tir.constant import constant_int, constant_value
 from ...dialects.types import ui32, ui64
+from ..analysis.signatures import functions
 from ..utils.base_pass import Pass
 from ..utils.building import before, branch, exprs, replace
 from ..utils.vectors import any_lane, fold_halves
@@ -42,7 +43,8 @@ class ShortenMath(Pass):
             raise ValueError("vector-bits must be 128, 256 or 512")
 
     def run(self, module: ModuleOp) -> None:
-        for op in list(module.walk()):
+        # These forms suit a CPU, so the kernels of a device module are left alone.
+        for op in [op for function in functions(module).values() for op in function.walk()]:
             if isinstance(op, tir.ExpOp | tir.LogOp | tir.DivOp | tir.QMultiplyShiftOp):
                 with before(op):
                     result = self._shorten(op, *exprs(op.operands))

@@ -3,22 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
-from xdsl.passes import ModulePass
 
 from ...dialects.target import Target
 from ...dialects.tir.calls import UserCallOp
 from ...dialects.verifier import verify
-from ...support.recursion import raised_recursion_limit
 from ..analysis.sides import device_only_ops
+from ..utils.base_pass import Pass
 from .expansion import ExpandByRules, Rule, rewrite_once
 from .registry import has_users_rules, rules_for
 
 
 @dataclass(frozen=True)
-class ApplyUsersRules(ModulePass):
+class ApplyUsersRules(Pass):
     """Lowers users' own intrinsics, and each op whose first rule is a user's.
 
     With a `device`, launches and the functions that only they call take its rules instead.
@@ -32,17 +30,16 @@ class ApplyUsersRules(ModulePass):
     only_calls: bool = False
     """Whether to leave alone the ops that have a meaning of their own."""
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
+    def run(self, module: ModuleOp) -> None:
         target = Target.parse(self.target).name
         if self.device:
-            with raised_recursion_limit():
-                rewrite_once(op, self._expanding(self.device, only=device_only_ops(op)))
-                on_host = set(op.walk()) - device_only_ops(op)
-            rewrite_once(op, self._expanding(target, only=on_host))
+            rewrite_once(module, self._expanding(self.device, only=device_only_ops(module)))
+            on_host = set(module.walk()) - device_only_ops(module)
+            rewrite_once(module, self._expanding(target, only=on_host))
         else:
-            rewrite_once(op, self._expanding(target))
+            rewrite_once(module, self._expanding(target))
         if has_users_rules():
-            verify(op)
+            verify(module)
 
     def _expanding(self, target: str, only: set[Operation] | None = None) -> ExpandByRules:
         """Returns the pattern that applies users' rules for `target`, to all ops or to `only`."""

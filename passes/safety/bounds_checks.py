@@ -21,7 +21,7 @@ from xdsl.ir import Block, Operation
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from ...dialects import tir
-from ...dialects.expr import Expr, const, inserting, require
+from ...dialects.expr import Expr, const, emit_assert, inserting
 from ...dialects.limits import MAX_NESTING
 from ...dialects.tir.launch import InsideLaunch, thread_tag
 from ...dialects.types import index, is_buffer, shape_of, ui64
@@ -45,7 +45,7 @@ _HAVE_STORAGE = (tir.StaticHandleOp, tir.ThreadContextOp, tir.StackAllocaOp)
 def _require_inside(access: Access, axis: int, i: Expr) -> None:
     n, span = emit_extent(access.buffer, axis), access.span(axis)
     inside = i.cast(ui64) < n.cast(ui64) if span == 1 else (i >= 0) & (i <= n - span)
-    require(inside, "IndexError", access.out_of_bounds(axis), i, n)
+    emit_assert(inside, "IndexError", access.out_of_bounds(axis), i, n)
 
 
 def _check_each_lane(access: Access, mask: Expr) -> None:
@@ -148,7 +148,7 @@ def _check_declared_range(op: tir.AccessPtrOp) -> None:
         for axis in range(len(shape_of(op.buffer.type))):
             total *= emit_extent(op.buffer, axis)
         inside = (offset >= 0) & (extent >= 0) & (offset <= total - extent)
-        require(inside, "IndexError", op.OUT_OF_BOUNDS, extent, offset, total)
+        emit_assert(inside, "IndexError", op.OUT_OF_BOUNDS, extent, offset, total)
 
 
 def _ancestors(op: Operation) -> list[Operation]:

@@ -22,6 +22,7 @@ from ...dialects.types import handle, is_buffer, is_strided
 from ..analysis.accesses import Access, access_of
 from ..analysis.flow import edges_of
 from ..analysis.graphs import reachable
+from ..analysis.sides import functions_linked_to_launches
 from ..analysis.signatures import callers_of, functions, signatures
 from ..utils.base_pass import Pass
 from ..utils.marks import DISJOINT, IN_PLACE, OVERLAPPING, SPECIALIZED, mark_cold
@@ -33,12 +34,18 @@ class SpecializeDisjoint(Pass):
 
     name = "specialize-disjoint"
 
+    on_gpu: bool = False
+    """Whether to leave alone the functions whose arrays may be on a GPU. A copy would repeat their
+    kernels, and gain nothing."""
+
     def run(self, module: ModuleOp) -> None:
         defined, callers = functions(module), callers_of(module)
-        unknown = may_reach_any_memory(defined, callers)
+        excluded = may_reach_any_memory(defined, callers)
+        if self.on_gpu:
+            excluded |= functions_linked_to_launches(module)
         for name, signature in signatures(module).items():
             function = defined[name]
-            if name in unknown or SPECIALIZED in function.attributes or not _gains(signature):
+            if name in excluded or SPECIALIZED in function.attributes or not _gains(signature):
                 continue
             copy = function.clone()
             names = (f"{name}.disjoint{i or ''}" for i in itertools.count())

@@ -11,11 +11,8 @@ from ...dialects import tir
 from ...dialects.expr import Expr, build_op, const, emit, maximum, minimum, select
 from ...dialects.types import handle, index, is_strided, shape_of
 from ..analysis.polynomial import Polynomial
-from ..analysis.views import root_of
 from .building import Index, as_expr, emit_extent, exprs, owner_of
 from .marks import LENT
-
-source_of = root_of
 
 Size = TypeVar("Size", Expr, Index, Polynomial)
 

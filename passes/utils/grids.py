@@ -39,7 +39,7 @@ def with_even_sizes(launch: Launch) -> Launch:
 
 def _sizes(launch: Launch) -> list[SSAValue]:
     """Returns the dynamic sizes of a launch's shared buffers, and the extents of its block axes."""
-    sizes = [x for op in filter(allocates_shared, between(launch)) for x in op.operands]
+    sizes = [x for op in filter(allocates_shared, ops_between_loops(launch)) for x in op.operands]
     return sizes + [loop.end for loop in launch.loops if thread_tag(loop) in BLOCK_AXES]
 
 
@@ -60,7 +60,7 @@ def move(op: Operation) -> None:
     place(op)
 
 
-def share(op: Operation) -> None:
+def reallocate_as_shared(op: Operation) -> None:
     """Replaces an allocation by a `memref.alloc` at the insertion point.
 
     No other kind of allocation may stand between the loops of a launch.
@@ -73,7 +73,7 @@ def share(op: Operation) -> None:
     replace(op, exprs(place(new)))
 
 
-def between(launch: Launch) -> list[Operation]:
+def ops_between_loops(launch: Launch) -> list[Operation]:
     """Returns the ops that stand between the loops of a launch."""
     ops = (op for loop in launch.loops[:-1] for op in statements_of(loop))
     return [op for op in ops if op not in launch.loops]
@@ -106,7 +106,10 @@ def shared_allocations(launch: Launch) -> list[Operation]:
         return all(map(launch.root.is_ancestor, others))
 
     outside = [x for x in free_values(launch.root) if allocates_shared(x.owner) and is_ours(x)]
-    found = [*(owner_of(Expr(x)) for x in outside), *filter(allocates_shared, between(launch))]
+    found = [
+        *(owner_of(Expr(x)) for x in outside),
+        *filter(allocates_shared, ops_between_loops(launch)),
+    ]
     for op in found:
         for user in list(users(op.results[0])):
             if isinstance(user, memref.DeallocOp):

@@ -88,6 +88,23 @@ BUFFER_NAME = "tir.buffer_name"
 STRICT = "tir.strict"
 """Marks a float `add` or `mul` that must round by itself, and so is never fused."""
 
+# Marks that the lowering leaves on modules and ops.
+
+ON_GPU = "tir.on_gpu"
+"""Lists a module's public functions that need the GPU, and whether their arrays are there."""
+
+TARGET = "tir.target"
+"""Names the target for which a module has been lowered."""
+
+VETTED = "tir.vetted"
+"""Marks a call of an intrinsic that the CPU is known to have."""
+
+BY_HARDWARE = "tir.by_hardware"
+"""Marks an atomic float addition that one of the target's instructions does exactly."""
+
+RESULT_TYPE = "tir.result_type"
+"""Holds the type that the f64 result of a packed call must fit in, since it is then narrowed."""
+
 _MAX_UNROLLED = 16
 """The most iterations that an `unrolled` loop may have and still be unrolled fully."""
 

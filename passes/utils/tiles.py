@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import IntegerType
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
-from ...dialects.expr import Expr, const, maximum, minimum, require
+from ...dialects.expr import Expr, const, emit_assert, maximum, minimum
 from ...dialects.limits import MAX_EXTENT
 from ...dialects.tir.matrix import FragmentType, TileProductOp, TileTransferOp
 from ...dialects.types import index, number, scalar_of, ui64
@@ -18,7 +18,7 @@ from .building import exprs
 MATRIX_OPS = (tir.FillFragmentOp, TileTransferOp, TileProductOp)
 
 
-def type_of(fragment: SSAValue) -> FragmentType:
+def fragment_type_of(fragment: SSAValue) -> FragmentType:
     """Returns the type of a value that is known to be a fragment."""
     return cast(FragmentType, fragment.type)
 
@@ -53,18 +53,18 @@ class Transfer:
 
     @property
     def bits(self) -> int:
-        return element_bits(type_of(self.op.fragment))
+        return element_bits(fragment_type_of(self.op.fragment))
 
     @property
     def lines(self) -> int:
         """The number of lines: the tile's rows if it is row-major, and otherwise its columns."""
-        rows, columns = tile_shape(type_of(self.op.fragment))
+        rows, columns = tile_shape(fragment_type_of(self.op.fragment))
         return rows if self.by_rows else columns
 
     @property
     def length(self) -> int:
         """The number of elements in a line."""
-        rows, columns = tile_shape(type_of(self.op.fragment))
+        rows, columns = tile_shape(fragment_type_of(self.op.fragment))
         return columns if self.by_rows else rows
 
     def origin(self) -> tuple[SSAValue, Expr] | None:
@@ -88,7 +88,7 @@ def require_in_bounds(op: Operation) -> None:
     for fragment, i in map(exprs, tiles_of(op)):
         count = const(number(cast(tir.AllocFragmentOp, fragment.value.owner).count), index)
         message = "tile {} is outside a fragment of {}"
-        require(i.cast(ui64) < count.cast(ui64), "IndexError", message, i, count)
+        emit_assert(i.cast(ui64) < count.cast(ui64), "IndexError", message, i, count)
     if isinstance(op, TileTransferOp):
         _require_inside(Transfer(op))
 
@@ -105,4 +105,4 @@ def _require_inside(transfer: Transfer) -> None:
     end_bit = near * size + maximum(last, 0) + transfer.length * transfer.bits
     message = "a tile at offset {} with the stride {} is out of bounds for a buffer of {}"
     inside = (first_bit >= low * size) & (end_bit <= high * size)
-    require(inside, "IndexError", message, start, stride, high - low)
+    emit_assert(inside, "IndexError", message, start, stride, high - low)

@@ -16,7 +16,7 @@ from xdsl.dialects.builtin import i1, i64
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from ...dialects import tir
-from ...dialects.expr import Expr, build_op, const, emit, relocating, require, select
+from ...dialects.expr import Expr, build_op, const, emit, emit_assert, relocating, select
 from ...dialects.tir.base import ValueOp
 from ...dialects.tir.control import yielded
 from ...dialects.types import handle, index, ui64, with_lanes
@@ -279,7 +279,7 @@ class Widener:
         message = "the step of a loop must be positive, got {}"
         require_in_each_lane(
             self.among_active(step <= 0),
-            lambda i: require(lane(step, i) > 0, "ValueError", message, lane(step, i)),
+            lambda i: emit_assert(lane(step, i) > 0, "ValueError", message, lane(step, i)),
         )
 
         def iterate(running: Expr, i: Expr, *values: Expr) -> list[Expr]:

@@ -91,10 +91,10 @@ class DLTensor(ctypes.Structure):
             shape = (*shape, self.lanes)
             if strides is not None:
                 strides = (*strides, size)
-        return borrow((self.data or 0) + self.byte_offset, shape, size, owner, strides, read_only)
+        return bits_at((self.data or 0) + self.byte_offset, shape, size, owner, strides, read_only)
 
 
-def borrow(
+def bits_at(
     address: int,
     shape: tuple[int, ...],
     size: int,

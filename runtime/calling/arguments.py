@@ -18,7 +18,7 @@ from ...dialects import literals
 from ...dialects.abi.signature import Parameter, Signature
 from ...dialects.limits import MAX_EXTENT
 from ...dialects.scalars import Number, Scalar
-from ...dialects.traits import count
+from ...dialects.traits import count_with_noun
 from ...dialects.types import handle, is_buffer, is_vector, lanes_of, scalar_of, shape_of, string
 from . import dlpack
 from .abi import Array
@@ -30,12 +30,12 @@ from .views import Lender
 def require_count(signature: Signature, given: Sequence[Any]) -> None:
     """Raises `TypeError` unless there is one argument for each parameter."""
     if len(given) != len(signature.parameters):
-        takes = count(len(signature.parameters), "argument")
+        takes = count_with_noun(len(signature.parameters), "argument")
         raise TypeError(f"{signature.name} takes {takes}, got {len(given)}")
 
 
 @contextmanager
-def naming(signature: Signature, parameter: Parameter) -> Iterator[None]:
+def blaming_parameter(signature: Signature, parameter: Parameter) -> Iterator[None]:
     """Adds the names of the function and the parameter to an error that is raised inside."""
     try:
         yield
@@ -65,7 +65,7 @@ def convert(signature: Signature, given: Sequence[Any], kept: Container[int] = (
     values = list(given)
     for parameter in signature.parameters:
         if parameter.position not in kept:
-            with naming(signature, parameter):
+            with blaming_parameter(signature, parameter):
                 values[parameter.position] = _convert(given[parameter.position], parameter)
     return values
 
@@ -130,7 +130,9 @@ def _vector(argument: Any, type: Attribute) -> tuple[Number, ...]:
     scalar = scalar_of(type)
     if isinstance(argument, list | tuple):
         if len(argument) != lanes_of(type):
-            raise ValueError(f"expected the lanes of a {type}, got {count(len(argument), 'value')}")
+            raise ValueError(
+                f"expected the lanes of a {type}, got {count_with_noun(len(argument), 'value')}"
+            )
         return tuple(to_scalar(lane, scalar) for lane in argument)
     return from_array(_buffer(argument, type, written=False), scalar)
 

@@ -15,7 +15,7 @@ from xdsl.ir import Attribute
 from ...dialects.abi.signature import Parameter
 from ...dialects.types import is_strided, layout_of
 from .abi import Array
-from .layouts import fits, identity, may_overlap_itself, overlap
+from .layouts import fits, may_overlap_itself, overlap, view_key
 
 
 @contextmanager
@@ -42,13 +42,13 @@ def _copies(function: str, views: dict[Parameter, Array]) -> dict[Parameter, Arr
     """Makes the copies, or raises if one would hide an overlap. Identical views share a copy."""
     shared: dict[tuple[object, ...], Array] = {}
     for parameter, view in views.items():
-        if not fits(view, parameter.type) and identity(view) not in shared:
-            shared[identity(view)] = _copy_for(function, parameter, view)
+        if not fits(view, parameter.type) and view_key(view) not in shared:
+            shared[view_key(view)] = _copy_for(function, parameter, view)
     if not shared:
         return {}
     copies: dict[Parameter, Array] = {}
     for parameter, view in views.items():
-        if (copy := shared.get(identity(view))) is None:
+        if (copy := shared.get(view_key(view))) is None:
             continue
         if parameter.written and may_overlap_itself(view):
             raise ValueError(
@@ -59,11 +59,11 @@ def _copies(function: str, views: dict[Parameter, Array]) -> dict[Parameter, Arr
         copies[parameter] = own
     for (p, a), (q, b) in itertools.combinations(views.items(), 2):
         if (p.written or q.written) and copies.get(p) is not copies.get(q) and overlap(a, b):
-            raise ValueError(hidden_overlap(function, p, q))
+            raise ValueError(describe_hidden_overlap(function, p, q))
     return {p: copy.view(views[p].dtype.newbyteorder("=")) for p, copy in copies.items()}
 
 
-def hidden_overlap(function: str, p: Parameter, q: Parameter) -> str:
+def describe_hidden_overlap(function: str, p: Parameter, q: Parameter) -> str:
     """Returns the message that refuses to copy one of two arguments that overlap."""
     return (
         f"{function}: {p} overlaps {q}; one of them is written, and one is not contiguous "

@@ -47,7 +47,7 @@ def order_of(array: Array) -> Order:
     return Order.COLUMNS if array.strides[0] == array.itemsize else Order.SCATTERED
 
 
-def identity(array: Array) -> tuple[object, ...]:
+def view_key(array: Array) -> tuple[object, ...]:
     """Returns a key that two arrays share only if they are the very same view."""
     return address_of(array), array.shape, array.strides, array.itemsize, array.dtype.isnative
 

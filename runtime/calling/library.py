@@ -32,7 +32,7 @@ def _library_defining(symbol: str) -> Library:
     return core_library()
 
 
-def find_support(symbol: str) -> int | None:
+def find_runtime_symbol(symbol: str) -> int | None:
     """Returns the address of a symbol of the runtime library, or None for any other symbol."""
     if not symbol.startswith(PREFIX):
         return None
@@ -42,7 +42,7 @@ def find_support(symbol: str) -> int | None:
 
 def function_address(name: str) -> int:
     """Returns the address of the function that the C code calls `TIR(name)`."""
-    address = find_support(PREFIX + name)
+    address = find_runtime_symbol(PREFIX + name)
     assert address is not None
     return address
 

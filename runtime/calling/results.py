@@ -14,7 +14,7 @@ from xdsl.ir import Attribute
 
 from ...dialects.literals import numpy_dtype
 from ...dialects.types import is_buffer, is_vector, scalar_of, string
-from .abi import Array, address_of, borrow
+from .abi import Array, address_of, bits_at
 from .arguments import Placed, to_bits
 
 
@@ -60,7 +60,7 @@ def _array(result: Returned, type: Attribute, buffers: Sequence[Placed]) -> obje
             if buffer.type == type and _geometry(buffer.used) == (result.address, shape, steps):
                 return buffer.given
     dtype = numpy_dtype(scalar_of(type))
-    bits = borrow(result.address, shape, size, result.owner, steps)
+    bits = bits_at(result.address, shape, size, result.owner, steps)
     if result.owner is not None or bits.size == 0:
         return bits.view(dtype)
     if buffer := _buffer_around(bits, buffers):
@@ -107,7 +107,7 @@ def _view_of(buffer: Placed, bits: Array) -> Array | None:
         address = address_of(buffer.view) + int(first @ buffer.view.strides)
         steps = tuple(int(move @ buffer.view.strides) for move in moves)
     read_only = not buffer.view.flags.writeable
-    return borrow(address, bits.shape, bits.itemsize, buffer.view, steps, read_only)
+    return bits_at(address, bits.shape, bits.itemsize, buffer.view, steps, read_only)
 
 
 def _indices_at(copy: Array, address: int) -> Array:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from ..calling.abi import Array, address_of, borrow
+from ..calling.abi import Array, address_of, bits_at
 from ..calling.dlpack import DeviceArray
 from ..calling.views import merged_spans
 from .interface import Queue
@@ -15,7 +15,7 @@ from .interface import Queue
 def _shifted(array: Array, distance: int, owner: object = None) -> Array:
     """Returns an array of the same layout that starts `distance` bytes further on."""
     address = address_of(array) + distance
-    return borrow(address, array.shape, array.itemsize, owner, array.strides)
+    return bits_at(address, array.shape, array.itemsize, owner, array.strides)
 
 
 def _download(array: Array, queue: Queue) -> Array:

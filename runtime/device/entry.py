@@ -16,11 +16,11 @@ from ...dialects.types import is_buffer, scalar_of
 from ...lowering.backend import Registration
 from ...lowering.device_program import DeviceProgram
 from ..calling import dlpack
-from ..calling.arguments import bind, check_array, naming, require_count
-from ..calling.copies import hidden_overlap
+from ..calling.arguments import bind, blaming_parameter, check_array, require_count
+from ..calling.copies import describe_hidden_overlap
 from ..calling.dlpack import DeviceArray
 from ..calling.entry import Entry
-from ..calling.layouts import fits, identity, overlap
+from ..calling.layouts import fits, overlap, view_key
 from .copies import copied_to_device, copied_to_host
 from .interface import Device, Kernels, Queue
 from .services import serving
@@ -77,7 +77,7 @@ class DeviceEntry:
         return next(iter(ordinals.values()), None)
 
     def _borrow(self, parameter: Parameter, tensor: Any, queue: Queue) -> DeviceArray:
-        with naming(self._signature, parameter):
+        with blaming_parameter(self._signature, parameter):
             array, dtype = queue.borrow(tensor)
             check_array(array, dtype, parameter.type, parameter.written)
         return array
@@ -101,8 +101,8 @@ class DeviceEntry:
             )
         arguments, in_place = list(given), set[int]()
         for p, tensor in tensors.items():
-            if copies and identity(tensor) in copies:
-                arguments[p.position] = copies[identity(tensor)].view(
+            if copies and view_key(tensor) in copies:
+                arguments[p.position] = copies[view_key(tensor)].view(
                     numpy_dtype(scalar_of(p.type))
                 )
             else:
@@ -123,11 +123,11 @@ class DeviceEntry:
 
         A copy would hide an overlap with another tensor, so that is an error if either is written.
         """
-        keys = {identity(x) for p, x in tensors.items() if not fits(x, p.type)}
+        keys = {view_key(x) for p, x in tensors.items() if not fits(x, p.type)}
         if not keys:
             return {}
         for (p, a), (q, b) in itertools.combinations(tensors.items(), 2):
-            are_separated = identity(a) != identity(b) and keys & {identity(a), identity(b)}
+            are_separated = view_key(a) != view_key(b) and keys & {view_key(a), view_key(b)}
             if are_separated and (p.written or q.written) and overlap(a, b):
-                raise ValueError(hidden_overlap(self._signature.name, p, q))
-        return {key: [p for p, x in tensors.items() if identity(x) == key] for key in keys}
+                raise ValueError(describe_hidden_overlap(self._signature.name, p, q))
+        return {key: [p for p, x in tensors.items() if view_key(x) == key] for key in keys}

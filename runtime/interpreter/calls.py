@@ -8,8 +8,8 @@ from xdsl.ir import Attribute, Operation
 from xdsl.utils.exceptions import VerifyException
 
 from ...dialects import tir
-from ...dialects.diagnostics import CompileError
-from ...dialects.tir.base import ValueOp, type_list
+from ...dialects.diagnostics import CompileError, type_list
+from ...dialects.tir.base import ValueOp
 from ...dialects.tir.calls import GLSL_INSTRUCTIONS, ExternCallOp, LLVMCallOp, UserCallOp
 from ...dialects.tir.semantics import lanewise, meaning
 from ...dialects.types import is_buffer, is_value, lanes_of, number, scalar_of

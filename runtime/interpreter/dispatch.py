@@ -10,7 +10,7 @@ from ...dialects.abi.signature import Signature
 from ...dialects.types import is_buffer
 from ...passes.analysis.aliasing import in_place_positions
 from ...passes.safety.disjoint import specialization_of
-from ..calling.layouts import identity, may_overlap_itself, overlap
+from ..calling.layouts import may_overlap_itself, overlap, view_key
 
 
 def version_to_run(signature: Signature, values: Sequence[Any], defined: dict[str, FuncOp]) -> str:
@@ -24,7 +24,7 @@ def version_to_run(signature: Signature, values: Sequence[Any], defined: dict[st
     for p, q in itertools.combinations(buffers, 2):
         a, b = values[p.position], values[q.position]
         if (p.written or q.written) and overlap(a, b):
-            same = identity(a) == identity(b)
+            same = view_key(a) == view_key(b)
             if not (same and {p.position, q.position} <= in_place):
                 return signature.name
     return copy.sym_name.data

@@ -126,6 +126,23 @@ def test_semantics_and_implementations_share_no_code():
     assert compiling == {"passes.rules.users_rules"}
 
 
+def test_passes_test_the_names_of_ops_in_one_module():
+    def tests_a_name(node):
+        if isinstance(node, ast.Compare):
+            name, others = node.left, node.comparators
+        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "").endswith("swith"):
+            name, others = node.func.value, node.args
+        else:
+            return False
+        texts = (x.value for y in others for x in ast.walk(y) if isinstance(x, ast.Constant))
+        is_an_op_name = any(re.match(r"[a-z]+\.", str(text)) for text in texts)
+        return is_an_op_name and getattr(name, "attr", "") == "name"
+
+    modules = (x for x in FILES if x.startswith(("passes", "lowering", "runtime", "frontend")))
+    found = [module for module in modules if any(map(tests_a_name, ast.walk(TREES[module])))]
+    assert found == ["passes.analysis.kinds"]
+
+
 def test_no_module_only_forwards_names():
     def defines_something(module):
         return any(not isinstance(x, ast.Import | ast.ImportFrom | ast.Expr) for x in module.body)

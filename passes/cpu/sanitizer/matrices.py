@@ -6,7 +6,7 @@ A buffer on a GPU starts at a multiple of 32 bytes, so a handle is judged by its
 from xdsl.ir import Operation
 
 from ....dialects import tir
-from ....dialects.expr import Expr, build_op, require
+from ....dialects.expr import Expr, build_op, emit_assert
 from ....dialects.tir.launch import WARP_SIZE
 from ....dialects.tir.matrix import FragmentType, TileTransferOp
 from ....dialects.types import handle, scalar_of, ui32
@@ -23,7 +23,7 @@ _ALIGNMENT, _STRIDE_ALIGNMENT = 32, 16
 def check_matrix_op(op: Operation, launch: FlatLaunch, strides: WarpStrides) -> None:
     def check(cond: Expr, mistake: str, *values: Expr) -> None:
         message = f"thread {{}} of block {{}} runs a matrix op {mistake}"
-        require(cond, "RuntimeError", message, launch.thread(), launch.block, *values)
+        emit_assert(cond, "RuntimeError", message, launch.thread(), launch.block, *values)
 
     active = build_op(tir.WarpActiveMaskOp, ui32)
     check(active == ALL_LANES, "in a partial warp, without lane {}", lowest_lane(~active))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import i1
 from xdsl.ir import SSAValue
 
-from ....dialects.expr import Expr, const, maximum, require, select
+from ....dialects.expr import Expr, const, emit_assert, maximum, select
 from ....dialects.tir.launch import WARP_SIZE
 from ....dialects.types import index
 from ...utils.buffers import zeros
@@ -140,11 +140,13 @@ class Races:
             with when(here.own_wording == number):
                 if verb != WRITES:
                     text = f"{place}: uninitialised memory: {access}, which nothing has written"
-                    require(culprit != 0, "RuntimeError", text, *ours)
+                    emit_assert(culprit != 0, "RuntimeError", text, *ours)
                 for other, earlier in sites.wordings(_CONFLICTS[verb], earlier=True):
                     text = (
                         f"{place}: data race: {access}, with no barrier since "
                         f"thread {{}} of block {{}} {earlier.verb} it at {earlier.place}"
                     )
-                    require(there.earlier_wording != other, "RuntimeError", text, *ours, *theirs)
+                    emit_assert(
+                        there.earlier_wording != other, "RuntimeError", text, *ours, *theirs
+                    )
         return []

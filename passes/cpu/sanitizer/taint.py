@@ -17,7 +17,7 @@ from xdsl.dialects.builtin import i1, i32
 from xdsl.ir import Operation, SSAValue
 
 from ....dialects import tir
-from ....dialects.expr import Expr, build_op, const, maximum, require, select
+from ....dialects.expr import Expr, build_op, const, emit_assert, maximum, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.launch import WARP_SIZE
 from ....dialects.tir.threads import ShuffleOp
@@ -168,7 +168,7 @@ class _Taints:
         thread, mask = self._launch.thread(), Expr(op.mask)
         lane = (thread % WARP_SIZE).cast(i32)
         message = "thread {} of block {} is not in the mask {} that it passes to a shuffle"
-        require(has_lane(mask, lane), "RuntimeError", message, thread, self._launch.block, mask)
+        emit_assert(has_lane(mask, lane), "RuntimeError", message, thread, self._launch.block, mask)
         source = source_lane(op, lane, Expr(op.n), Expr(op.width))
         present = has_lane(mask & build_op(tir.WarpActiveMaskOp, ui32), source)
         taint = (lane + self._sites[op] * WARP_SIZE) * WARP_SIZE + source + 1
@@ -186,7 +186,7 @@ class _Taints:
                     "thread {} of block {} uses a value that thread {} shuffled at "
                     f"{wording.place} from thread {{}}, which was outside the mask or not running"
                 )
-                require(site.earlier_wording != number, "RuntimeError", message, *values)
+                emit_assert(site.earlier_wording != number, "RuntimeError", message, *values)
             return []
 
         with when(taint != 0):

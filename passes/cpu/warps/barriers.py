@@ -18,7 +18,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
 from ....dialects import tir
-from ....dialects.expr import Expr, const, emit, require
+from ....dialects.expr import Expr, const, emit, emit_assert
 from ....dialects.tir.constant import constant_int
 from ....dialects.types import element_type
 from ...utils.buffers import row_for, shape_allocated_by, zeros
@@ -117,7 +117,7 @@ class _Block(Group):
 
     def report(self, absent: Expr, waiting: Expr) -> None:
         message = f"{_ABSENT} waits"
-        require(const(False, i1), "RuntimeError", message, absent, self._block, waiting)
+        emit_assert(const(False, i1), "RuntimeError", message, absent, self._block, waiting)
 
 
 class _Grid(Group):
@@ -143,4 +143,4 @@ class _Grid(Group):
         threads = self._launch.threads
         ids = [x for member in (absent, waiting) for x in (member % threads, member // threads)]
         message = f"{_ABSENT} of block {{}} waits"
-        require(const(False, i1), "RuntimeError", message, *ids)
+        emit_assert(const(False, i1), "RuntimeError", message, *ids)

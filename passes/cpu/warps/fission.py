@@ -21,7 +21,7 @@ from xdsl.rewriter import Rewriter
 
 from ....dialects import tir
 from ....dialects.diagnostics import CompileError
-from ....dialects.expr import Expr, const, relocating, require, select
+from ....dialects.expr import Expr, const, emit_assert, relocating, select
 from ....dialects.tir.control import yielded
 from ....dialects.types import index, ui8, ui64
 from ...analysis.structure import blocks_of
@@ -264,7 +264,7 @@ class _Fission:
 
         def start(phase: Phase) -> None:
             step = step_in(phase)
-            require(step > 0, "ValueError", "the step of a loop must be positive, got {}", step)
+            emit_assert(step > 0, "ValueError", "the step of a loop must be positive, got {}", step)
             flags[phase.member] = phase[begin] < phase[end]
             phase.assign([counter], [phase[begin]])
 

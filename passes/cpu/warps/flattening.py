@@ -19,7 +19,7 @@ from xdsl.rewriter import Rewriter
 from xdsl.traits import AlwaysSpeculatable
 
 from ....dialects import tir
-from ....dialects.expr import Expr, const, maximum, require
+from ....dialects.expr import Expr, const, emit_assert, maximum
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.launch import BLOCK_AXES, THREAD_AXES
@@ -34,9 +34,9 @@ from ...utils.building import Index, as_expr, before, inline, owner_of, replace
 from ...utils.copying import free_values
 from ...utils.grids import (
     allocates_shared,
-    between,
     move,
-    share,
+    ops_between_loops,
+    reallocate_as_shared,
     shared_allocations,
     with_even_sizes,
 )
@@ -61,7 +61,7 @@ class FlatLaunch(Launch):
     @property
     def shared(self) -> list[Operation]:
         """The allocations of each block."""
-        return list(filter(allocates_shared, between(self)))
+        return list(filter(allocates_shared, ops_between_loops(self)))
 
     def strides(self) -> WarpStrides:
         return WarpStrides(self.body, self.alignments)
@@ -121,18 +121,18 @@ def _flatten(launch: Launch) -> None:
         with bound_loop("blockIdx.x", blocks) as block:
             mark(owner_of(block), FLAT)
             for op in shared:
-                share(op)
+                reallocate_as_shared(op)
             with bound_loop("threadIdx.x", threads) as thread:
                 _decompose(block, block_loops, grid)
                 extents = [max(1, launch.extent(axis)) for axis in THREAD_AXES]
                 _decompose(thread, list(map(launch.loop_of, THREAD_AXES)), extents)
-                for op in [*between(launch), *statements_of(launch.loops[-1])]:
+                for op in [*ops_between_loops(launch), *statements_of(launch.loops[-1])]:
                     move(op)
     Rewriter.erase_op(root)
 
 
 def _hoist_invariants(launch: Launch) -> None:
-    outer = set(between(launch))
+    outer = set(ops_between_loops(launch))
     with before(launch.root):
         for op in list(launch.root.body.walk()):
             cheap = isinstance(op, tir.ConstantOp | memref.DimOp) or op.has_trait(
@@ -155,7 +155,9 @@ def _count_blocks(grid: Sequence[Index]) -> Index:
     for extent in others:
         first, extent = as_expr(first), as_expr(extent)
         fits = first <= MAX_EXTENT // maximum(extent, 1)
-        require(fits | (extent == 0), "ValueError", f"a grid may have {MAX_EXTENT} blocks at most")
+        emit_assert(
+            fits | (extent == 0), "ValueError", f"a grid may have {MAX_EXTENT} blocks at most"
+        )
         first *= extent
     return first
 

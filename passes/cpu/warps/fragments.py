@@ -28,10 +28,10 @@ from ...utils.tiles import (
     MATRIX_OPS,
     Transfer,
     element_bits,
+    fragment_type_of,
     require_in_bounds,
     tile_shape,
     tiles_of,
-    type_of,
 )
 from ...utils.vectors import load_lanes, numbers, permute, store_lanes
 from .flattening import FlatLaunch, LaunchPass
@@ -68,7 +68,7 @@ class LowerFragments(LaunchPass):
             Rewriter.erase_op(owner_of(Expr(fragment)))
 
     def _tiles(self, op: Operation, pools: dict[SSAValue, SSAValue], warp: Expr) -> list["_Tile"]:
-        return [_Tile(type_of(x), pools[x], (warp, Expr(i))) for x, i in tiles_of(op)]
+        return [_Tile(fragment_type_of(x), pools[x], (warp, Expr(i))) for x, i in tiles_of(op)]
 
     def _lower(self, op: Operation, tiles: Sequence["_Tile"]) -> None:
         if isinstance(op, tir.FillFragmentOp):
@@ -83,7 +83,7 @@ def _held_as(type: FragmentType) -> Attribute:
 
 
 def _allocate(op: tir.AllocFragmentOp, launch: FlatLaunch) -> SSAValue:
-    type = type_of(op.result)
+    type = fragment_type_of(op.result)
     rows, columns = tile_shape(type)
     if type.element == i1:
         rows, columns = (rows, columns // _WORD) if rows < columns else (rows // _WORD, columns)

@@ -16,7 +16,7 @@ from xdsl.dialects.builtin import i8, i64
 from xdsl.ir import Operation, SSAValue
 
 from ....dialects import tir
-from ....dialects.expr import Expr, build_op, const, minimum, require, select
+from ....dialects.expr import Expr, build_op, const, emit_assert, minimum, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.launch import WARP_SIZE, InsideLaunch
 from ....dialects.tir.logic import ComparisonOp
@@ -115,7 +115,7 @@ class _WarpWidener(ThreadWidener):
         absent = ~here if self._whole is None else ~here & as_bits(self._whole)
         threads = (self._first + lowest_lane(bits) for bits in (absent, here))
         message = "thread {} does not reach this barrier of its warp, at which thread {} waits"
-        require(absent == 0, "RuntimeError", message, *threads)
+        emit_assert(absent == 0, "RuntimeError", message, *threads)
 
     def _shuffle(self, op: ShuffleOp) -> Expr:
         if constant_int(op.width) is None or constant_int(op.warp_size) is None:
@@ -123,7 +123,7 @@ class _WarpWidener(ThreadWidener):
 
             def check(i: Expr) -> None:
                 given = lane(width, i), lane(size, i)
-                require(is_valid_width(*given), "ValueError", WRONG_WIDTH, *given)
+                emit_assert(is_valid_width(*given), "ValueError", WRONG_WIDTH, *given)
 
             require_in_each_lane(self.among_active(~is_valid_width(width, size)), check)
         if self.strides[op.value] == 0:
@@ -194,7 +194,7 @@ class _WarpWidener(ThreadWidener):
         if not self.strides.diverges(op) or (stride := self.strides[counter]) is None:
             return super()._for(op)
         step = self[op.step] if isinstance(op, scf.ForOp) else const(1, index)
-        require(step > 0, "ValueError", "the step of a loop must be positive, got {}", step)
+        emit_assert(step > 0, "ValueError", "the step of a loop must be positive, got {}", step)
         begin, end = self.vectors(op.operands[:2])
 
         def trip(running: Expr, i: Expr, *values: Expr) -> list[Expr]:

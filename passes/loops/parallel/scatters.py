@@ -11,7 +11,7 @@ from xdsl.dialects import memref
 from xdsl.dialects.func import CallOp
 from xdsl.ir import Operation, SSAValue
 
-from ....dialects.expr import Expr, require
+from ....dialects.expr import Expr, emit_assert
 from ....dialects.tir.logic import ComparisonOp
 from ....dialects.types import index, is_buffer, scalar_of
 from ...analysis.accesses import Access, access_of
@@ -106,7 +106,7 @@ def _watch(access: Access, loop: Operation, writers: SSAValue, lowest: Expr) -> 
         with when(writer == 0):
             store(trip, writers, [element])
         name = f"%{access.buffer.name_hint}" if access.buffer.name_hint else "an array"
-        require(
+        emit_assert(
             (writer == 0) | (writer == trip) | (bits_of(old) == bits_of(Expr(access.value))),
             "RuntimeError",
             f"data race: iterations {{}} and {{}} of a parallel loop both store to {name}"

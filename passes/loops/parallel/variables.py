@@ -19,7 +19,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
 from ....dialects import tir
-from ....dialects.expr import Expr, build_op, const, isnan, maximum, require, select
+from ....dialects.expr import Expr, build_op, const, emit_assert, isnan, maximum, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.types import index, scalar_of
 from ...analysis.flow import FIRST_CARRIED, sources_of
@@ -135,4 +135,4 @@ def _count_wraps(update: Operation, count: Expr) -> Expr:
 
 def _require_no_overflow(fits: Expr, total: Expr) -> None:
     dtype = "int64" if total.type == index else total.dtype
-    require(fits, "OverflowError", f"a sum in this loop is out of range for {dtype}")
+    emit_assert(fits, "OverflowError", f"a sum in this loop is out of range for {dtype}")

@@ -11,7 +11,7 @@ from xdsl.ir import Block, SSAValue
 from xdsl.rewriter import InsertPoint
 
 from ....dialects.diagnostics import verify_that
-from ....dialects.expr import Expr, const, emit, inserting, require
+from ....dialects.expr import Expr, const, emit, emit_assert, inserting
 from ....dialects.literals import value_of
 from .table import lowers
 
@@ -54,4 +54,4 @@ def _switch(op: cf.SwitchOp) -> None:
 
 @lowers("cf.assert")
 def _assert(op: cf.AssertOp) -> None:
-    require(Expr(op.arg), "AssertionError", op.msg.data.partition("\0")[0])
+    emit_assert(Expr(op.arg), "AssertionError", op.msg.data.partition("\0")[0])

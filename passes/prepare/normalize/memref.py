@@ -15,7 +15,7 @@ from xdsl.dialects.utils import get_dynamic_index_list
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects.diagnostics import verify_that
-from ....dialects.expr import Expr, const, emit, maximum, minimum, require
+from ....dialects.expr import Expr, const, emit, emit_assert, maximum, minimum
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.types import element_type, index, is_strided, layout_of, shape_of
 from ...analysis.views import VIEWS
@@ -39,7 +39,9 @@ class View(NamedTuple):
 def check(cond: Condition, kind: str, message: str, *values: Index) -> None:
     """Emits a run-time check of `cond`, unless it is known to hold."""
     if cond is not True:
-        require(const(False, i1) if cond is False else cond, kind, message, *map(as_expr, values))
+        emit_assert(
+            const(False, i1) if cond is False else cond, kind, message, *map(as_expr, values)
+        )
 
 
 def _all(*conditions: Condition) -> Condition:

@@ -10,7 +10,7 @@ from xdsl.rewriter import InsertPoint
 
 from ....dialects import tir
 from ....dialects.diagnostics import verify_that
-from ....dialects.expr import Expr, emit, inserting, require, select
+from ....dialects.expr import Expr, emit, emit_assert, inserting, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.traits import own_effects
 from ....dialects.types import index, ui64
@@ -50,7 +50,7 @@ def _on_threads(begin: Expr, end: Expr, step: Expr, body: Body) -> None:
     """Emits a parallel `tir.for`, whose step is always 1, and derives the counter from it."""
     bounds, unit_step = [begin, end], constant_int(step.value) == 1
     if not unit_step:
-        require(step > 0, "ValueError", "the step of a loop must be positive, got {}", step)
+        emit_assert(step > 0, "ValueError", "the step of a loop must be positive, got {}", step)
         iterations = ((end - begin - 1).cast(ui64) / step.cast(ui64) + 1).cast(index)
         bounds = [0, select(begin < end, iterations, 0)]
     block, kind = Block(arg_types=[index]), {"kind": StringAttr("parallel")}

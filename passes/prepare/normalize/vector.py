@@ -16,7 +16,7 @@ from xdsl.ir.affine import AffineDimExpr
 
 from ....dialects import tir
 from ....dialects.diagnostics import verify_that
-from ....dialects.expr import Expr, apply, build_op, const, emit, maximum, minimum, require
+from ....dialects.expr import Expr, apply, build_op, const, emit, emit_assert, maximum, minimum
 from ....dialects.types import (
     element_type,
     index,
@@ -66,7 +66,7 @@ def _one_lane(op: Any) -> Expr:
     i: Index = position[0]
     if op.dynamic_position:
         i, message = Expr(op.dynamic_position[0]), f"lane {{}} is out of bounds for {v.type}"
-        require((i >= 0) & (i < _lanes(v)), "IndexError", message, i)
+        emit_assert((i >= 0) & (i < _lanes(v)), "IndexError", message, i)
     else:
         verify_that(0 <= position[0] < _lanes(v), "{} has no lane {}", v.type, i)
     return with_lane(v, i, inserted[0]) if inserted else lane(v, i)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from xdsl.ir import Attribute, BlockArgument
 
-from xdsl_tir.dialects.expr import Expr, const, require
+from xdsl_tir.dialects.expr import Expr, const, emit_assert
 from xdsl_tir.dialects.tir.math import WithinUlp
 from xdsl_tir.dialects.types import index, lanes_of
 
@@ -44,7 +44,7 @@ def _guard(g: Builder) -> None:
 
 def _assertion(g: Builder) -> None:
     # Any one of the checks that fail may be reported, so all must be of one kind.
-    require(indices.comparison(g), "IndexError", "it fails on {}", indices.wild(g, 0))
+    emit_assert(indices.comparison(g), "IndexError", "it fails on {}", indices.wild(g, 0))
     statement(g)
 
 

@@ -17,7 +17,7 @@ from xdsl_tir import frontend as T
 from xdsl_tir.dialects.abi import ffi
 from xdsl_tir.runtime import build, register_func
 from xdsl_tir.runtime.calling import dlpack
-from xdsl_tir.runtime.calling.abi import address_of, borrow
+from xdsl_tir.runtime.calling.abi import address_of, bits_at
 from xdsl_tir.runtime.cuda import driver as cuda
 from xdsl_tir.runtime.cuda.stream import LEGACY, Stream
 
@@ -30,7 +30,7 @@ class Tensor:
         with self._stream.gpu.current():
             self._address = int(cuda.call("cuMemAlloc", array.nbytes))
             self._stream.write(address_of(self._host), self._address, array.nbytes)
-        whole = borrow(self._address, array.shape, array.itemsize, None)
+        whole = bits_at(self._address, array.shape, array.itemsize, None)
         self._whole = whole.view(array.dtype).view(dlpack.DeviceArray)
         self._view, self.streams = view(self._whole), []
 

@@ -12,8 +12,12 @@ from toy_backend import ToyDevice, ToyQueue
 from xdsl_tir import frontend as T
 from xdsl_tir.dialects import tir
 from xdsl_tir.dialects.expr import Expr
-from xdsl_tir.lowering import backend
+from xdsl_tir.dialects.parsing import make_context, parse
+from xdsl_tir.lowering import TirPipeline, backend
+from xdsl_tir.passes.analysis.signatures import functions
+from xdsl_tir.passes.prepare.normalize import Normalize
 from xdsl_tir.passes.rules import registry, rule
+from xdsl_tir.passes.safety.disjoint import SpecializeDisjoint
 from xdsl_tir.runtime import CompileError, build
 from xdsl_tir.runtime.calling.abi import DLTensor, capsule_pointer
 from xdsl_tir.tools.tir_opt import TirOpt
@@ -200,3 +204,67 @@ def test_its_modules_pickle_and_come_from_the_disk_cache(tmp_path, monkeypatch):
     check_scale(pickle.loads(pickle.dumps(build(ir_of_scale(), "toy")))["scale"])
     monkeypatch.delattr("xdsl_tir.compiler.driver.compile_program")
     check_scale(build(ir_of_scale(), "toy")["scale"])
+
+
+def test_every_target_has_the_same_first_two_stages():
+    def names(target):
+        stages = TirPipeline(target).stages()
+        return [step.name for step in (*stages["prepare"], *stages["loops"])]
+
+    assert [name for name in names("toy") if name != "prepare-launches"] == names("llvm")
+
+
+def test_host_loops_get_the_cpus_schedule_and_kernels_do_not():
+    def sum_of_exponentials(x, n):
+        for t in T.thread_binding(4, "threadIdx.x"):
+            x[t] = T.sum(T.cast(i + t, "float32") for i in range(n))
+        table = np.zeros(n, np.float32)
+        for i in range(n):
+            table[i] = T.exp(np.float32(-i))
+        return T.sum(table[i * i % n] for i in range(n)), table
+
+    x = np.zeros(4, "f4")
+    module = build(T.kernel(sum_of_exponentials).ir(x, 0), "toy")
+    assert re.search(r"store <\d+ x float>", module.source("llvm"))
+    assert "vector<" not in module.source("toy")
+    total, table = T.kernel(sum_of_exponentials, target="toy")(x, 101)
+    assert x.tolist() == [5050, 5151, 5252, 5353]
+    np.testing.assert_allclose(table[:80], np.exp(-np.arange(80.0)), rtol=1e-6)
+    assert total == pytest.approx(table[np.arange(101) ** 2 % 101].sum(), rel=1e-6)
+
+
+SHARING_A_HELPER = """
+func.func @copy(%x: memref<4xf32>, %y: memref<4xf32>) {
+  func.call @helper(%x, %y) : (memref<4xf32>, memref<4xf32>) -> ()
+  func.return
+}
+func.func private @helper(%x: memref<4xf32>, %y: memref<4xf32>) {
+  memref.copy %x, %y : memref<4xf32> to memref<4xf32>
+  func.return
+}
+func.func @launching(%x: memref<4xf32>, %y: memref<4xf32>) {
+  %c0 = tir.constant 0 : index
+  %c4 = tir.constant 4 : index
+  func.call @copy(%x, %y) : (memref<4xf32>, memref<4xf32>) -> ()
+  tir.for "threadIdx.x" %t = %c0 to %c4 {
+    %v = tir.cast %t : index to f32
+    memref.store %v, %x[%t] : memref<4xf32>
+  }
+  func.return
+}
+func.func @apart(%x: memref<4xf32>, %y: memref<4xf32>) {
+  memref.copy %x, %y : memref<4xf32> to memref<4xf32>
+  func.return
+}
+"""
+
+
+def test_only_functions_whose_arrays_stay_on_the_host_get_a_disjoint_copy():
+    module = parse(SHARING_A_HELPER)
+    for step in (Normalize(), SpecializeDisjoint(on_gpu=True)):
+        step.apply(make_context(), module)
+    assert [name for name in functions(module) if "disjoint" in name] == ["apart.disjoint"]
+    built = build(SHARING_A_HELPER, "toy")
+    for name in ("copy", "launching", "apart"):
+        built[name](np.arange(4, 8, dtype="f4"), y := np.zeros(4, "f4"))
+        assert y.tolist() == [4, 5, 6, 7]
