@@ -19,7 +19,7 @@ from ...dialects import tir
 from ...dialects.diagnostics import CompileError, diagnose
 from ...dialects.tir.base import TirOp
 from ...dialects.tir.calls import UserCallOp
-from ...dialects.tir.device import DeviceOp, device_module
+from ...dialects.tir.device import device_module
 from ...dialects.tir.launch import InsideLaunch, thread_tag
 from ...dialects.tir.packed import PackedCallOp
 from ...passes.analysis.globals import globals_of
@@ -121,8 +121,6 @@ def _advice_for(op: Operation) -> str:
     """Returns the message for an op that has no conversion, which names the missing pass."""
     if thread_tag(op) or op.has_trait(InsideLaunch):
         return "a kernel launch has no direct translation to LLVM; run tir-pipeline instead"
-    if isinstance(op, DeviceOp):
-        return "this op has no direct translation to LLVM; run lower-device-ops first"
     if isinstance(op, UserCallOp):
         return (
             f"no rule has lowered {op.callee}; "

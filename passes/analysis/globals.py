@@ -40,7 +40,7 @@ class Global:
         data = self._value.data.data
         return bytes(map(bool, data)) if scalar_of(self.type).is_bool else data
 
-    def why_not(self) -> str | None:
+    def refusal_reason(self) -> str | None:
         """Returns the reason why the global cannot be compiled, or None if it can."""
         if self._value is None:
             return f"@{self.name} is only declared; give it a value, or `= uninitialized`"

@@ -19,6 +19,7 @@ from ...dialects.diagnostics import CompileError, diagnose, type_list
 from ...dialects.limits import MAX_EXTENT, MAX_RANK
 from ...dialects.tir.base import TirOp
 from ...dialects.tir.constant import constant_int
+from ...dialects.tir.device import DeviceOp
 from ...dialects.tir.launch import BLOCK_AXES, THREAD_AXES, launch_around, thread_tag
 from ...dialects.tir.packed import PackedCallOp
 from ...dialects.types import (
@@ -98,7 +99,7 @@ def _mistakes(module: ModuleOp) -> Iterator[tuple[Operation, str]]:
     externs: dict[str, object] = {}
     buffers = globals_of(module)
     for buffer in buffers.values():
-        if reason := wrong_type(buffer.type) or buffer.why_not():
+        if reason := wrong_type(buffer.type) or buffer.refusal_reason():
             yield buffer.op, reason
     for function in module.ops:
         if is_global(function):
@@ -129,6 +130,10 @@ def _refusal_reason(op: Operation) -> str | None:
         return "it uses the handle of a tir.tvm_tuple, which has no run-time meaning"
     if _forwards_operands(op) and any(isinstance(x, tir.StackMakeArrayOp) for x in sources):
         return "a tir.tvm_stack_make_array is a tensor only where a packed call uses it directly"
+    if isinstance(op, DeviceOp):
+        return "only a back end's passes may write this op, and lower-device-ops must follow them"
+    if isinstance(op, tir.LiveLanesOp):
+        return "only a back end's passes may write this op; use tir.tvm_warp_activemask"
     if isinstance(op, tir.AllocFragmentOp):
         return None  # No other op may have a fragment as its result.
     types = list(op.result_types)

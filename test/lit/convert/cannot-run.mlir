@@ -127,3 +127,13 @@ func.func @alignment(%x: f32) {
   memref.store %x, %m[] : memref<f32>
   func.return
 }
+
+// -----
+
+func.func @written_by_a_back_end() {
+  // expected-error @+1 {{only a back end's passes may write this op, and lower-device-ops must follow them}}
+  %x = tir.device_alloc : () -> memref<4xf32>
+  // expected-error @+1 {{only a back end's passes may write this op; use tir.tvm_warp_activemask}}
+  %lanes = tir.live_lanes : ui32
+  func.return
+}
