@@ -79,8 +79,9 @@ def _sources(value: SSAValue) -> Iterator[SSAValue]:
     A cast to an int or a bool ends a sum: `int(s)` is no partial sum of `s`.
     """
     op = value.owner
-    is_cast_to_float = isinstance(op, tir.CastOp) and scalar_of(value.type).is_float
-    if isinstance(op, tir.AddOp | tir.SubOp) or is_cast_to_float:
+    if isinstance(op, tir.CastOp) and not scalar_of(value.type).is_float:
+        return
+    if isinstance(op, tir.AddOp | tir.SubOp | tir.CastOp):
         yield from op.operands
     elif isinstance(op, BRANCHES):
         yield from sources_of(value)
