@@ -1,6 +1,6 @@
-"""Adds checks to each launch for the mistakes that a GPU would not report.
+"""Race detection and taint tracking: checks launches for mistakes that a GPU does not report.
 
-    s[t] = x   =>   check_write(the cell of s[t], this site, this thread);  s[t] = x
+    s[t] = x   =>   check_write(shadow memory of s[t], source position, thread);  s[t] = x
 
 | Module | Raises `RuntimeError` for |
 |---|---|
@@ -25,14 +25,14 @@ from ...utils.launches import scope_of, synchronize
 from ...utils.marks import IN_ORDER, OF_ALLREDUCE, mark
 from ...utils.tiles import MATRIX_OPS, Transfer
 from ..warps.flattening import FlatLaunch, flat_launches
+from .accesses import AccessInstrumenter
 from .clock import Timekeeper
 from .matrices import check_matrix_op
-from .races import Races
+from .races import RaceChecker
 from .routines import Routines
-from .shadow import Shadow
+from .shadow import ShadowMemory
 from .sites import Sites
-from .taint import follow_shuffles
-from .watching import Watcher
+from .taint import track_shuffle_taint
 
 
 @dataclass(frozen=True)
@@ -42,27 +42,30 @@ class SanitizeLaunches(Pass):
     name = "sanitize-launches"
 
     def run(self, module: ModuleOp) -> None:
-        launches = [x for function in functions(module).values() for x in flat_launches(function)]
+        launches: list[FlatLaunch] = []
+        for function in functions(module).values():
+            launches += flat_launches(function)
         routines = Routines(module)
         sites = Sites([inner for launch in launches for inner in launch.body.walk()], routines)
-        races = Races(routines, sites)
+        races = RaceChecker(routines, sites)
         for launch in launches:
             _sanitize(launch, sites, races)
 
 
-def _sanitize(launch: FlatLaunch, sites: Sites, races: Races) -> None:
+def _sanitize(launch: FlatLaunch, sites: Sites, races: RaceChecker) -> None:
+    """Adds every kind of check to one launch."""
     ops, strides = list(launch.body.walk()), launch.strides()
     mark(launch.root, IN_ORDER)
     with before(launch.root):
-        shadow, keeper = Shadow(launch, ops), Timekeeper(launch, sites)
+        shadow, keeper = ShadowMemory(launch, ops), Timekeeper(launch, sites)
         state = races.new_state(keeper.times, shadow.size)
-    watcher = Watcher(launch, strides, shadow, races, state)
-    follow_shuffles(launch, ops, strides, sites)
+    instrumenter = AccessInstrumenter(launch, strides, shadow, races, state)
+    track_shuffle_taint(launch, ops, strides, sites)
     for op in ops:
         if (access := access_of(op)) is not None:
-            watcher.watch_access(access)
+            instrumenter.instrument_access(access)
         elif (atomic := atomic_of(op)) is not None:
-            watcher.watch_atomic(atomic)
+            instrumenter.instrument_atomic(atomic)
         elif isinstance(op, MATRIX_OPS):
             with before(op):
                 check_matrix_op(op, launch, strides)
@@ -70,11 +73,11 @@ def _sanitize(launch: FlatLaunch, sites: Sites, races: Races) -> None:
             with after(op):
                 keeper.pass_barrier(scope)
         if isinstance(op, TileTransferOp):
-            # It orders the accesses of its warp, as a barrier on either side would.
+            # A transfer orders the accesses of its warp, as a barrier on either side would.
             with after(op):
                 synchronize("warp")
                 keeper.pass_barrier("warp")
-                watcher.watch_transfer(Transfer(op))
+                instrumenter.instrument_transfer(Transfer(op))
                 synchronize("warp")
                 keeper.pass_barrier("warp")
     with launch.at_start():

@@ -1,6 +1,7 @@
-"""What hardware asks of a matrix op, and the CPU does not.
+"""Checks the rules for matrix ops that hardware imposes and the CPU's emulation does not need.
 
-A buffer on a GPU starts at a multiple of 32 bytes, so a handle is judged by its offset in one.
+A buffer on a GPU starts at a multiple of 32 bytes, so a handle's alignment is judged by its offset
+within its buffer.
 """
 
 from xdsl.ir import Operation
@@ -17,10 +18,12 @@ from ...utils.tiles import Transfer
 from ..warps.flattening import FlatLaunch
 
 _ALIGNMENT, _STRIDE_ALIGNMENT = 32, 16
-"""In bytes, as CUDA's programming guide asks of `load_matrix_sync`."""
+"""The alignments in bytes that CUDA requires of `load_matrix_sync`'s pointer and stride."""
 
 
 def check_matrix_op(op: Operation, launch: FlatLaunch, strides: WarpStrides) -> None:
+    """Emits checks that a full warp runs `op`, with uniform operands and aligned memory."""
+
     def check(cond: Expr, mistake: str, *values: Expr) -> None:
         message = f"thread {{}} of block {{}} runs a matrix op {mistake}"
         emit_assert(cond, "RuntimeError", message, launch.thread(), launch.block, *values)
@@ -38,7 +41,8 @@ def check_matrix_op(op: Operation, launch: FlatLaunch, strides: WarpStrides) -> 
         return
     transfer, stride = Transfer(op), Expr(op.stride)
     if (origin := transfer.origin()) is not None:
-        offset = origin[1] * scalar_of(origin[0].type).size
+        buffer, elements = origin
+        offset = elements * scalar_of(buffer.type).size
         mistake = f"on a pointer {{}} bytes into its buffer; it must be aligned to {_ALIGNMENT}"
         check(offset % _ALIGNMENT == 0, mistake, offset)
     unit = 8 * _STRIDE_ALIGNMENT // transfer.bits

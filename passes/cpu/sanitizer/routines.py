@@ -1,6 +1,5 @@
-"""The functions that the sanitizer adds to a module, so that each check is compiled only once."""
+"""Outlines the sanitizer's checks as functions, so that each is compiled only once."""
 
-import itertools
 from collections.abc import Sequence
 
 from xdsl.dialects.builtin import ModuleOp, UnknownLoc
@@ -14,12 +13,14 @@ from ...utils.marks import OUTLINED, mark
 
 
 class Routines:
+    """The functions that the sanitizer has added to one module, by name."""
+
     def __init__(self, module: ModuleOp):
         self._module = module
         self._defined: dict[str, FuncOp] = {}
 
     def call(self, name: str, body: Body, arguments: Sequence[Expr]) -> list[Expr]:
-        """Calls the function of that name. The first call defines it, by running `body`."""
+        """Emits a call of the routine `name`. The first call defines it, by running `body`."""
         if name not in self._defined:
             self._defined[name] = self._define(name, body, arguments)
         function = self._defined[name]
@@ -31,11 +32,16 @@ class Routines:
         with inserting(InsertPoint.at_end(block), UnknownLoc()):
             results = body(*exprs(block.args))
             emit(ReturnOp(*values_of(results)))
-        taken = {op.sym_name.data for op in self._module.ops if isinstance(op, FuncOp)}
-        symbols = (f"sanitizer.{name}{i or ''}" for i in itertools.count())
         signature = block.arg_types, [x.type for x in results]
-        symbol = next(symbol for symbol in symbols if symbol not in taken)
-        function = FuncOp(symbol, signature, Region(block), "private")
+        function = FuncOp(self._unused_symbol(name), signature, Region(block), "private")
         mark(function, OUTLINED)
         self._module.body.block.add_op(function)
         return function
+
+    def _unused_symbol(self, name: str) -> str:
+        taken = {op.sym_name.data for op in self._module.ops if isinstance(op, FuncOp)}
+        symbol, suffix = f"sanitizer.{name}", 0
+        while symbol in taken:
+            suffix += 1
+            symbol = f"sanitizer.{name}{suffix}"
+        return symbol

@@ -1,11 +1,12 @@
-"""Gives a *cell* to each element that a launch may write, for the records of its accesses.
+"""Shadow memory: gives a *cell* to each element that a launch may write, to record its accesses.
 
-    memory    x x x x . . . . y y y y y y        x is written, and z overlaps y, which is too
+    memory    x x x x . . . . y y y y y y        x and y are written, and z overlaps y
                                   z z z z z z
     cells     0 1 2 3         4 5 6 7 8 9 A B
 
-Cells go by address, so views and arguments that overlap share them. They are laid out before the
-launch, when the addresses are known. Elements of different sizes never share a cell.
+Cells are assigned by *key*, which combines an element's address with its size. So views and
+arguments that overlap share cells, but elements of different sizes never do. The cells are laid out
+at run time just before the launch, when the addresses are known.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -26,11 +27,11 @@ from ...utils.building import before, for_each, load, owner_of, place, reduce, s
 from ...utils.copying import free_values
 from ...utils.launches import where_defined
 from ...utils.marks import OF_ALLREDUCE, mark_cold
-from ..warps.barriers import has_barrier, keep_shared_buffers
+from ..warps.barriers import has_barrier, hoist_shared_buffers
 from ..warps.flattening import FlatLaunch
 from .sites import UPDATES, WRITES, pointer_of, verb_of
 
-_HARMLESS = (
+_NON_WRITING_OPS = (
     *DERIVED,
     memref.DeallocOp,
     memref.DimOp,
@@ -41,90 +42,105 @@ _HARMLESS = (
     tir.SelectOp,
     tir.YieldOp,
 )
+"""The ops that take a buffer or a handle without writing through it."""
 
 _SIZE_SHIFT = 57
-"""Above any address, where the size of an element tells keys apart."""
+"""The bit at which a key holds the size of its element, which is above any address."""
 
 
-class Kind(IntEnum):
+class MemoryKind(IntEnum):
+    """What is checked for a buffer. Where buffers overlap, the greatest kind applies."""
+
     READ_ONLY = 0
     GLOBAL = auto()
     SHARED = auto()
-    SHARED_AND_SEEN = auto()
-    """Every write to it is one that the sanitizer sees."""
+    SHARED_AND_TRACKED = auto()
+    """Shared memory whose every write is instrumented, so that uninitialised reads can be found."""
 
 
 class _Column(IntEnum):
+    """A column of the run-time table of buffers. A buffer's keys run from `LOW` up to `HIGH`."""
+
     LOW = 0
     HIGH = auto()
     KIND = auto()
     WATCHED_HIGH = auto()
-    """`HIGH`, or `LOW` if it overlaps nothing that is written."""
+    """The end of the keys that have cells: `HIGH`, or `LOW` if nothing written overlaps them."""
     OWN_LOW = auto()
-    """Where the part starts that no earlier buffer covers."""
+    """The first of the buffer's keys that no earlier buffer covers."""
 
 
 @dataclass(frozen=True)
 class Cells:
-    """What the shadow has for one memref."""
+    """The cells of shadow memory for one memref."""
 
     exist: Expr
+    """Whether every element of the memref has a cell."""
     first: Expr
-    """That of the element whose indices are all 0."""
+    """The cell of the element whose indices are all 0."""
     kind: Expr
 
 
-def _span(buffer: SSAValue) -> tuple[Expr, Expr, Expr]:
-    """The keys of its first element, of its lowest, and of what follows its highest."""
+def _key_range(buffer: SSAValue) -> tuple[Expr, Expr, Expr]:
+    """Returns the keys of a buffer's first element, its lowest, and the one past its highest."""
     size, (low, high) = scalar_of(buffer.type).size, reach(buffer)
     first = address_as_number(lent_address(buffer)) // size + (size << _SIZE_SHIFT)
     return first, first + low, first + high
 
 
-class Shadow:
-    """It must be made just before the launch, to which it moves the shared buffers."""
+class ShadowMemory:
+    """The layout of a launch's cells.
+
+    Construct it just before the launch. It hoists the launch's shared buffers to that point.
+    """
 
     def __init__(self, launch: FlatLaunch, ops: Sequence[Operation]):
         self._launch = launch
         self._known: dict[SSAValue, Cells] = {}
-        kinds = self._kinds(ops)
+        kinds = self._classify_buffers(ops)
         self._rows, self._table = len(kinds), zeros(index, [len(kinds), len(_Column)])
         for row, (buffer, kind) in enumerate(kinds.items()):
-            for column, entry in enumerate([*_span(buffer)[1:], const(int(kind), index)]):
+            for column, entry in enumerate([*_key_range(buffer)[1:], const(int(kind), index)]):
                 store(entry, self._table, [row, column])
         self._lay_out()
         self.size = self._cells_below(const(2**62, index))
+        """The total number of cells."""
 
-    def _kinds(self, ops: Sequence[Operation]) -> dict[SSAValue, Kind]:
+    def _classify_buffers(self, ops: Sequence[Operation]) -> dict[SSAValue, MemoryKind]:
+        """Hoists the buffers that it can out of the launch, and returns each buffer's kind."""
         launch = self._launch
         for op in ops:
             unguarded = isinstance(op, tir.DeclBufferOp) and op.parent is launch.body
             if unguarded or isinstance(op, memref.GetGlobalOp):
-                self._move_out(op)
+                self._hoist_if_invariant(op)
         own = [op for op in launch.shared if OF_ALLREDUCE not in op.attributes]
-        unseen = self._buffers_behind(list(_unseen_pointers(ops)))
+        escaping = self._buffers_behind(list(_escaping_pointers(ops)))
         shared = [
-            Kind.SHARED if unseen is None or op.results[0] in unseen else Kind.SHARED_AND_SEEN
+            MemoryKind.SHARED
+            if escaping is None or op.results[0] in escaping
+            else MemoryKind.SHARED_AND_TRACKED
             for op in own
         ]
         writers = (op for op in ops if verb_of(op) in (WRITES, UPDATES))
         written = self._buffers_behind(list(map(pointer_of, writers)))
         used = (root_of(x) for x in free_values(launch.root))
         kinds = {
-            buffer: Kind.GLOBAL if written is None or buffer in written else Kind.READ_ONLY
+            buffer: MemoryKind.GLOBAL
+            if written is None or buffer in written
+            else MemoryKind.READ_ONLY
             for buffer in used
             if is_buffer(buffer.type)
         }
-        pools = keep_shared_buffers(launch, own, at_once=has_barrier(launch, "global"))
+        pools = hoist_shared_buffers(launch, own, concurrent=has_barrier(launch, "global"))
         return kinds | dict(zip(pools, shared, strict=True))
 
-    def _move_out(self, op: Operation) -> None:
+    def _hoist_if_invariant(self, op: Operation) -> None:
         if not any(is_inside(x, self._launch.root) for x in op.operands):
             op.detach()
             place(op)
 
     def _buffers_behind(self, pointers: Sequence[SSAValue]) -> set[SSAValue] | None:
-        """Those that the pointers may point into. None stands for any."""
+        """Returns the buffers that the pointers may point into, or None if that could be any."""
         sources = set(map(root_of, pointers))
 
         def is_known(source: SSAValue) -> bool:
@@ -138,25 +154,27 @@ class Shadow:
     def _entry(self, row: Expr, column: _Column) -> Expr:
         return load(self._table, [row, int(column)])
 
-    def _over_rows(self, kind: str, term: Callable[[Expr], Expr]) -> Expr:
+    def _reduce_rows(self, kind: str, term: Callable[[Expr], Expr]) -> Expr:
+        """Emits a reduction of `term` over the rows of the table."""
         total = reduce(kind, [(0, self._rows)], index, lambda row: [term(row)])
         mark_cold(owner_of(total))
         return total
 
     def _kind_within(self, low: Expr, high: Expr) -> Expr:
-        """The greatest kind of any buffer that has a key from `low` up to `high`."""
+        """Returns the greatest kind of any buffer that has a key from `low` up to `high`."""
 
         def kind(row: Expr) -> Expr:
             meets = (self._entry(row, _Column.LOW) < high) & (low < self._entry(row, _Column.HIGH))
             return select(meets, self._entry(row, _Column.KIND), 0)
 
-        return self._over_rows("max", kind)
+        return self._reduce_rows("max", kind)
 
     def _lay_out(self) -> None:
+        """Emits the loops that fill the table's `WATCHED_HIGH` and `OWN_LOW` columns."""
         with for_each(0, self._rows) as row:
             mark_cold(owner_of(row))
             low, high = self._entry(row, _Column.LOW), self._entry(row, _Column.HIGH)
-            watched = self._kind_within(low, high) > int(Kind.READ_ONLY)
+            watched = self._kind_within(low, high) > int(MemoryKind.READ_ONLY)
             store(select(watched, high, low), self._table, [row, int(_Column.WATCHED_HIGH)])
         with for_each(0, self._rows) as row:
             mark_cold(owner_of(row))
@@ -167,17 +185,19 @@ class Shadow:
                 earlier = (start < low) | ((start == low) & (other < row))
                 return select(earlier, self._entry(other, _Column.WATCHED_HIGH), low)
 
-            store(self._over_rows("max", covered_to), self._table, [row, int(_Column.OWN_LOW)])
+            store(self._reduce_rows("max", covered_to), self._table, [row, int(_Column.OWN_LOW)])
 
     def _cells_below(self, key: Expr) -> Expr:
+        """Returns the number of cells whose key is less than `key`."""
+
         def own_cells(row: Expr) -> Expr:
             end = minimum(key, self._entry(row, _Column.WATCHED_HIGH))
             return maximum(end - self._entry(row, _Column.OWN_LOW), 0)
 
-        return self._over_rows("sum", own_cells)
+        return self._reduce_rows("sum", own_cells)
 
     def cells_of(self, buffer: SSAValue) -> Cells | None:
-        """A buffer of a thread's own, or of an allreduce, has none."""
+        """Returns a buffer's cells, or None if it is private to a thread or to an allreduce."""
         root, source = self._launch.root, root_of(buffer)
         if is_allocation(source.owner) and is_inside(source, root):
             return None
@@ -187,16 +207,16 @@ class Shadow:
         return self._known[buffer]
 
     def _look_up(self, buffer: SSAValue) -> Cells:
-        first, low, high = _span(buffer)
+        first, low, high = _key_range(buffer)
         lowest, kind = self._cells_below(low), self._kind_within(low, high)
         exist = self._cells_below(high) - lowest == high - low
         return Cells(exist, lowest + (first - low), kind)
 
 
-def _unseen_pointers(ops: Sequence[Operation]) -> Iterator[SSAValue]:
-    """Those through which memory may be written behind the sanitizer's back."""
+def _escaping_pointers(ops: Sequence[Operation]) -> Iterator[SSAValue]:
+    """Yields the pointers through which memory may be written with no check to record it."""
     for op in ops:
         if isinstance(op, tir.StoreMatrixSyncOp) and not isinstance(op.handle.owner, DERIVED):
             yield op.handle
-        elif verb_of(op) is None and not op.regions and not isinstance(op, _HARMLESS):
+        elif verb_of(op) is None and not op.regions and not isinstance(op, _NON_WRITING_OPS):
             yield from (x for x in op.operands if is_buffer(x.type) or x.type == handle)

@@ -1,7 +1,8 @@
 """Numbers the accesses and shuffles of a module, so that a report can name one that ran earlier.
 
-A message can show only numbers. So a site stands for a line, a column and a *wording*, and a report
-is one assertion for each wording.
+Each such op is a *site*. At run time, only numbers can be put into an assertion's message. So a
+site's number stands for a line, a column and a *wording*, which is the fixed text. A report is one
+assertion for each wording, of which only the matching one fails.
 """
 
 from collections.abc import Iterator, Sequence
@@ -25,11 +26,14 @@ from .routines import Routines
 READS, WRITES, UPDATES, SHUFFLES = "reads", "writes", "atomically updates", "shuffles"
 
 _MAX_FILES = 4
-"""That a report can name for the earlier of two sites. It keeps the number of messages linear."""
+"""The most files that reports can name for the earlier of two sites.
+
+The limit keeps the number of messages linear in the number of sites.
+"""
 
 
 def verb_of(op: Operation) -> str | None:
-    """What an op does, if it is a site."""
+    """Returns the verb that reports use for an op, or None if the op is not a site."""
     if is_load(op) or isinstance(op, tir.LoadMatrixSyncOp):
         return READS
     if is_store(op) or isinstance(op, tir.StoreMatrixSyncOp):
@@ -40,7 +44,7 @@ def verb_of(op: Operation) -> str | None:
 
 
 def pointer_of(op: Operation) -> SSAValue:
-    """The buffer or the handle through which a site touches memory."""
+    """Returns the buffer or the handle through which a site accesses memory."""
     if isinstance(op, TileTransferOp):
         return op.handle
     access = access_of(op) or atomic_of(op)
@@ -55,22 +59,29 @@ def _buffer_name(op: Operation) -> str:
 
 
 class Wording(NamedTuple):
+    """The fixed text with which a report describes a site."""
+
     verb: str
     place: str
-    """The position, with a `{}` for the line and one for the column."""
+    """The source position, with a `{}` for the line and one for the column."""
     buffer: str = ""
+    """The name of the buffer, which is empty in the wording for an earlier site."""
 
 
 class Description(NamedTuple):
-    """Of a site whose number is known only at run time."""
+    """The numbers that describe a site which is known only at run time."""
 
     own_wording: Expr
+    """The number of the wording to use when this site raises."""
     earlier_wording: Expr
+    """The number of the wording to use when a later site's report refers to this one."""
     line: Expr
     column: Expr
 
 
 class Sites:
+    """The table of a module's sites. Indexing it with an op returns that site's number."""
+
     def __init__(self, ops: Sequence[Operation], routines: Routines):
         self._routines = routines
         self._numbers: dict[Operation, int] = {}
@@ -96,12 +107,19 @@ class Sites:
         return self._numbers[op]
 
     def wordings(self, verbs: Sequence[str], earlier: bool) -> Iterator[tuple[int, Wording]]:
-        """Those of the site that raises, which name its buffer, or else of an earlier one."""
+        """Yields the wordings that have one of `verbs`, each after its number.
+
+        They are those for an `earlier` site, or else those for the site that raises, which also
+        name its buffer.
+        """
         for wording, number in self._wordings.items():
-            if wording.verb in verbs and earlier != bool(wording.buffer):
+            is_for_earlier_site = not wording.buffer
+            if wording.verb in verbs and is_for_earlier_site == earlier:
                 yield number, wording
 
     def describe(self, site: Expr) -> Description:
+        """Emits a look-up of a site's description by its number."""
+
         def look_up(site: Expr) -> list[Expr]:
             found = [const(0, index)] * len(Description._fields)
             for number, row in enumerate(self._rows):

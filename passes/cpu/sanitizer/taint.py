@@ -1,15 +1,16 @@
-"""Follows each value that a shuffle may read from outside its mask, and raises where it is used.
+"""Taint tracking: raises where a value is used that a shuffle read from outside its mask.
 
-    other = shuffle_down(v, 16)           t = 0 if lane + 16 is in the mask, else who read whom
+    other = shuffle_down(v, 16)           t = 0 if lane + 16 is in the mask, else a nonzero code
     v = select(lane < 4, v + other, v)    t = select(lane < 4, t, 0)
     y[i] = v                              assert t == 0
 
-Such reads are common, and harmless while nothing depends on them. So a value has a *taint*, which
-passes through arithmetic, shuffles, loops, pure calls and branches, and a thread's own buffers.
-Anything else is a use.
+Such reads are common, and harmless while nothing depends on them. So each value has a *taint*,
+which is 0 or encodes the shuffle, the reading lane and the lane that it read. Taint propagates
+through arithmetic, shuffles, loops, pure calls, pure branches and a thread's private buffers. Any
+other op counts as a use.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from xdsl.dialects import memref, scf
@@ -34,135 +35,164 @@ from ...utils.marks import OF_ALLREDUCE
 from ...utils.shuffles import source_lane
 from ...utils.vectors import any_lane
 from ..warps.flattening import FlatLaunch
-from ..warps.local_buffers import is_plain
+from ..warps.local_buffers import has_only_scalar_accesses
 from .sites import SHUFFLES, Sites
 
 
-def follow_shuffles(
+def track_shuffle_taint(
     launch: FlatLaunch, ops: Sequence[Operation], strides: WarpStrides, sites: Sites
 ) -> None:
-    """`ops` are those that the program's threads run."""
-    runs_whole: dict[object, bool] = {launch.loops[-1]: launch.threads % WARP_SIZE == 0}
+    """Adds taint tracking to a launch, if any of its shuffles may read from outside its mask.
+
+    `ops` are the ops of the launch's body, without those that the sanitizer has added.
+    """
+    has_full_warps: dict[object, bool] = {launch.loops[-1]: launch.threads % WARP_SIZE == 0}
     for op in (op for op in ops if op.regions):
-        runs_whole[op] = runs_whole[op.parent_op()] and not strides.diverges(op)
+        has_full_warps[op] = has_full_warps[op.parent_op()] and not strides.diverges(op)
 
     def is_safe(op: ShuffleOp) -> bool:
-        everyone = runs_whole[op.parent_op()] and constant_int(op.mask) == ALL_LANES
+        everyone = has_full_warps[op.parent_op()] and constant_int(op.mask) == ALL_LANES
         return everyone or OF_ALLREDUCE in op.attributes
 
-    if suspects := {op for op in ops if isinstance(op, ShuffleOp) and not is_safe(op)}:
-        _Taints(launch, sites, suspects).instrument(ops)
+    suspects = {op for op in ops if isinstance(op, ShuffleOp) and not is_safe(op)}
+    if suspects:
+        _TaintTracker(launch, sites, suspects).instrument(ops)
 
 
-def _computes(op: Operation) -> bool:
+def _only_computes(op: Operation) -> bool:
+    """Returns whether an op does nothing but compute its results from its operands."""
     calls = isinstance(op, tir.CallPureExternOp | tir.CallLLVMPureIntrinOp | tir.CallPureIntrinOp)
     return calls or is_arithmetic(op) or is_lane_extract(op) or is_lane_insert(op)
 
 
 def _passed_to(op: Operation, position: int) -> Sequence[SSAValue]:
-    """The arguments and results of regions that an operand of `op` becomes."""
+    """Returns the block arguments and results to which control flow passes an operand of `op`."""
     is_terminator = op.next_op is None
     owner = op.parent_op() if is_terminator else op
     return targets_of(op, position) if isinstance(owner, LOOPS + BRANCHES) else ()
 
 
-class _Taints:
+class _TaintTracker:
+    """Emits the taint of each value that may depend on one of the `suspects` shuffles."""
+
     def __init__(self, launch: FlatLaunch, sites: Sites, suspects: set[ShuffleOp]):
         self._launch, self._sites, self._suspects = launch, sites, suspects
         self._taints: dict[SSAValue, Expr] = {}
-        self._cells: dict[SSAValue, SSAValue] = {}
-        """Buffers of taints: for a thread's own buffers, and for what passes between regions."""
-        self._tainted = self._spread([op.results[0] for op in suspects])
+        self._buffers: dict[SSAValue, SSAValue] = {}
+        """The buffer of taints for each private buffer, and each value passed between regions."""
+        self._tainted = self._may_be_tainted([op.results[0] for op in suspects])
 
-    def _spread(self, pending: list[SSAValue]) -> set[SSAValue]:
+    def _may_be_tainted(self, pending: list[SSAValue]) -> set[SSAValue]:
+        """Returns the values in `pending`, and all those to which their taint may propagate."""
         tainted: set[SSAValue] = set()
         while pending:
-            if (value := pending.pop()) not in tainted:
+            value = pending.pop()
+            if value not in tainted:
                 tainted.add(value)
-                pending += [x for use in value.uses for x in self._heirs(use.operation, use.index)]
+                for use in value.uses:
+                    pending += self._propagates_to(use.operation, use.index)
         return tainted
 
-    def _heirs(self, op: Operation, position: int) -> Sequence[SSAValue]:
-        """What takes on the taint of an operand. If nothing does, `op` uses it."""
+    def _propagates_to(self, op: Operation, position: int) -> Sequence[SSAValue]:
+        """Returns the values that inherit an operand's taint. If there are none, `op` uses it."""
         match op:
             case ShuffleOp():
                 return op.results if position == 1 else ()
-            case memref.StoreOp() if self._is_own(op.memref):
+            case memref.StoreOp() if self._is_private(op.memref):
                 return [op.memref] if position == 0 else ()
             case memref.LoadOp():
                 return op.results if position == 0 else ()
             case scf.IfOp() | tir.IfThenElseOp():
                 return () if any(map(changes_state, op.walk())) else op.results
             case _:
-                return op.results if _computes(op) else _passed_to(op, position)
+                return op.results if _only_computes(op) else _passed_to(op, position)
 
-    def _is_own(self, buffer: SSAValue) -> bool:
+    def _is_private(self, buffer: SSAValue) -> bool:
+        """Returns whether a buffer belongs to one thread, and has only scalar accesses."""
         allocated = is_allocation(buffer.owner)
-        return allocated and self._launch.body.is_ancestor(buffer.owner) and is_plain(buffer)
+        return (
+            allocated
+            and self._launch.body.is_ancestor(buffer.owner)
+            and has_only_scalar_accesses(buffer)
+        )
 
-    def _of(self, value: SSAValue) -> Expr:
+    def _only_tainted(self, values: Iterable[SSAValue]) -> list[SSAValue]:
+        return [value for value in values if value in self._tainted]
+
+    def _taint_of(self, value: SSAValue) -> Expr:
         return self._taints[value] if value in self._taints else const(0, i32)
 
-    def _worst(self, values: Sequence[SSAValue]) -> Expr:
-        return reduce(maximum, map(self._of, values), const(0, i32))
+    def _combined_taint(self, values: Sequence[SSAValue]) -> Expr:
+        """Returns the greatest taint of the values, which is 0 only if all are clean."""
+        return reduce(maximum, map(self._taint_of, values), const(0, i32))
 
-    def _cell(self, value: SSAValue) -> SSAValue:
-        if value not in self._cells:
+    def _buffer_for(self, value: SSAValue) -> SSAValue:
+        """Returns the one-element buffer that carries a value's taint between regions."""
+        if value not in self._buffers:
             with self._launch.at_start():
-                self._cells[value] = zeros(i32, [])
-        return self._cells[value]
+                self._buffers[value] = zeros(i32, [])
+        return self._buffers[value]
 
     def instrument(self, ops: Sequence[Operation]) -> None:
+        """Emits the propagation and the checks of taint around each op."""
         for op in ops:
             with before(op):
-                self._take_operands(op)
+                self._instrument_operands(op)
             arguments = (x for block in blocks_of(op) for x in block.args)
-            for argument in filter(self._tainted.__contains__, arguments):
+            for argument in self._only_tainted(arguments):
                 with where_defined(argument):
-                    self._taints[argument] = load(self._cell(argument), [])
-            for result in filter(self._tainted.__contains__, op.results):
+                    self._taints[argument] = load(self._buffer_for(argument), [])
+            for result in self._only_tainted(op.results):
                 with after(op):
                     if is_allocation(op):
-                        self._cells[result] = zeros(i32, shape_allocated_by(op))
+                        self._buffers[result] = zeros(i32, shape_allocated_by(op))
                     else:
-                        self._taints[result] = self._of_result(op, result)
+                        self._taints[result] = self._taint_of_result(op, result)
 
-    def _take_operands(self, op: Operation) -> None:
+    def _instrument_operands(self, op: Operation) -> None:
+        """Checks the operands that `op` uses, and stores the taints of those that it passes on."""
         pairs = list(enumerate(op.operands))
-        if used := [x for i, x in pairs if x in self._taints and not self._heirs(op, i)]:
-            self._require_clean(self._worst(used))
+        used = [x for i, x in pairs if x in self._taints and not self._propagates_to(op, i)]
+        if used:
+            self._require_clean(self._combined_taint(used))
         for position, value in pairs:
-            for heir in filter(self._tainted.__contains__, _passed_to(op, position)):
-                store(self._of(value), self._cell(heir), [])
+            for target in self._only_tainted(_passed_to(op, position)):
+                store(self._taint_of(value), self._buffer_for(target), [])
         if isinstance(op, memref.StoreOp) and op.memref in self._tainted:
-            store(self._of(op.value), self._cells[op.memref], exprs(op.indices))
+            store(self._taint_of(op.value), self._buffers[op.memref], exprs(op.indices))
 
-    def _of_result(self, op: Operation, result: SSAValue) -> Expr:
+    def _taint_of_result(self, op: Operation, result: SSAValue) -> Expr:
         match op:
             case ShuffleOp():
-                return self._of_shuffle(op)
+                return self._taint_of_shuffle(op)
             case memref.LoadOp():
-                return load(self._cells[op.memref], exprs(op.indices))
+                return load(self._buffers[op.memref], exprs(op.indices))
             case tir.SelectOp():
                 cond = Expr(op.cond)
                 takes_a, takes_b = (any_lane(x) if cond.lanes else x for x in (cond, ~cond))
-                a, b = select(takes_a, self._of(op.a), 0), select(takes_b, self._of(op.b), 0)
-                return maximum(self._of(op.cond), maximum(a, b))
+                a, b = (
+                    select(takes_a, self._taint_of(op.a), 0),
+                    select(takes_b, self._taint_of(op.b), 0),
+                )
+                return maximum(self._taint_of(op.cond), maximum(a, b))
             case tir.BitwiseAndOp() | tir.BitwiseOrOp() if result.type == i1:
+                # A clean operand that decides the result alone makes it clean.
                 deciding = isinstance(op, tir.BitwiseOrOp)
-                a, b = ((Expr(x) == deciding) & (self._of(x) == 0) for x in op.operands)
-                return select(a | b, 0, self._worst(op.operands))
+                a, b = ((Expr(x) == deciding) & (self._taint_of(x) == 0) for x in op.operands)
+                return select(a | b, 0, self._combined_taint(op.operands))
             case _ if op.regions:
                 conds = op.operands if isinstance(op, BRANCHES) else ()
-                return maximum(load(self._cell(result), []), self._worst(conds))
+                return maximum(load(self._buffer_for(result), []), self._combined_taint(conds))
             case _:
-                return self._worst(op.operands)
+                return self._combined_taint(op.operands)
 
-    def _of_shuffle(self, op: ShuffleOp) -> Expr:
+    def _taint_of_shuffle(self, op: ShuffleOp) -> Expr:
+        """Returns a new taint if the source lane is absent, and otherwise that lane's own taint."""
+
         def from_source(x: Expr) -> Expr:
             return build_op(type(op), x.type, Expr(op.mask), x, *exprs(op.operands[2:]))
 
-        inherited = from_source(self._of(op.value))
+        inherited = from_source(self._taint_of(op.value))
         if op not in self._suspects:
             return inherited
         thread, mask = self._launch.thread(), Expr(op.mask)
@@ -175,6 +205,8 @@ class _Taints:
         return select(present & (from_source(mask) == mask), inherited, taint)
 
     def _require_clean(self, taint: Expr) -> None:
+        """Emits a check that `taint` is 0, with a report that decodes it."""
+
         def report() -> list[Expr]:
             code, thread = (taint - 1).cast(index), self._launch.thread()
             first = thread // WARP_SIZE * WARP_SIZE

@@ -1,11 +1,12 @@
-"""Cuts launches at the barriers of the grid, and then at those of the block.
+"""Loop fission at barriers: splits launches at the grid's barriers, and then at each block's.
 
     for "blockIdx.x" b:                   for parallel b:
       for "threadIdx.x" t:          =>      for "threadIdx.x" t: s[t] = x[b, t]
         s[t] = x[b, t]                      for "threadIdx.x" t: y[b, t] = s[255 - t]
         sync;  y[b, t] = s[255 - t]
 
-The end of a launch is all the barrier that is needed. `fission` does the cutting at both levels.
+All the threads of one launch finish before the next launch starts, so the barrier itself is no
+longer needed. Warp barriers are left alone. `fission` does the splitting at both levels.
 """
 
 from collections.abc import Iterator, Sequence
@@ -25,19 +26,20 @@ from ...utils.buffers import row_for, shape_allocated_by, zeros
 from ...utils.building import Index, before, exprs, owner_of, replace
 from ...utils.launches import bound_loop, scope_of
 from ...utils.marks import FLAT, IN_ORDER, mark
-from .fission import Group, split
+from .fission import Group, split_at_barriers
 from .flattening import FlatLaunch, LaunchPass
 
-_ABSENT = "thread {} of block {} does not reach this barrier, at which thread {}"
+_ABSENCE_MESSAGE = "thread {} of block {} does not reach this barrier, at which thread {}"
 
 
 def has_barrier(launch: FlatLaunch, scope: str) -> bool:
+    """Returns whether a launch holds a barrier of `scope`: "warp", "shared" or "global"."""
     return any(scope_of(op) == scope for op in launch.body.walk())
 
 
 @dataclass(frozen=True)
 class SplitAtGridBarriers(LaunchPass):
-    """Cuts a launch into several, at its grid barriers."""
+    """Splits each launch into several, at its grid barriers."""
 
     name = "split-at-grid-barriers"
 
@@ -46,41 +48,42 @@ class SplitAtGridBarriers(LaunchPass):
             if isinstance(op, tir.GlobalBarrierKinitOp):
                 Rewriter.erase_op(op)
         if has_barrier(launch, "global"):
-            keep_shared_buffers(launch, launch.shared, at_once=True)
-            split(launch, _Grid(launch))
+            hoist_shared_buffers(launch, launch.shared, concurrent=True)
+            split_at_barriers(launch, _Grid(launch))
 
 
 @dataclass(frozen=True)
 class SplitAtBlockBarriers(LaunchPass):
-    """Makes blocks a parallel loop, and cuts each into several launches at its barriers."""
+    """Makes the blocks a parallel loop, and splits its body into launches at block barriers."""
 
     name = "split-at-block-barriers"
 
     def transform(self, launch: FlatLaunch) -> None:
-        block = release_blocks(launch)
+        block = unbind_block_loop(launch)
         if has_barrier(block, "shared"):
-            split(block, _Block(block, launch.block))
+            split_at_barriers(block, _Block(block, launch.block))
 
 
-def keep_shared_buffers(
-    launch: FlatLaunch, shared: Sequence[Operation], at_once: bool
+def hoist_shared_buffers(
+    launch: FlatLaunch, shared: Sequence[Operation], concurrent: bool
 ) -> list[SSAValue]:
-    """Cuts shared buffers from pools that last for the whole launch, and gives the pools.
+    """Makes each shared buffer a row of a pool before the launch, and returns the pools.
 
-    Blocks that do not run `at_once` take turns with one row of each.
+    If the blocks are `concurrent`, each has its own row. Otherwise they take turns with a single
+    row.
     """
     pools: list[SSAValue] = []
     for op in shared:
         with before(launch.root):
-            shape = [launch.blocks if at_once else 1, *shape_allocated_by(op)]
+            shape = [launch.blocks if concurrent else 1, *shape_allocated_by(op)]
             pools.append(zeros(element_type(op.results[0].type), shape))
-        with launch.at_start() if at_once else before(launch.root):
-            replace(op, [row_for(op, pools[-1], launch.block if at_once else 0)])
+        with launch.at_start() if concurrent else before(launch.root):
+            replace(op, [row_for(op, pools[-1], launch.block if concurrent else 0)])
     return pools
 
 
-def release_blocks(launch: FlatLaunch) -> FlatLaunch:
-    """Makes the block loop an ordinary one, and gives the launch of one block that is left."""
+def unbind_block_loop(launch: FlatLaunch) -> FlatLaunch:
+    """Makes the block loop an ordinary loop, and returns the launch of one block inside it."""
     if len(launch.loops) == 1:
         return launch
     for op in launch.shared:
@@ -91,13 +94,16 @@ def release_blocks(launch: FlatLaunch) -> FlatLaunch:
             replace(op, exprs(emit(on_stack)))
     blocks, threads = launch.loops
     del blocks.properties["thread"], blocks.attributes[FLAT]
-    if blocks.attributes.pop(IN_ORDER, None) is None and constant_int(blocks.end) != 1:
+    in_order = blocks.attributes.pop(IN_ORDER, None) is not None
+    if not in_order and constant_int(blocks.end) != 1:
         blocks.properties["kind"] = StringAttr("parallel")
     mark(threads, FLAT)
     return FlatLaunch([threads], launch.alignments)
 
 
 class _Block(Group):
+    """The threads of one block."""
+
     scope = "shared"
 
     def __init__(self, launch: FlatLaunch, block: Expr):
@@ -115,12 +121,14 @@ class _Block(Group):
     def member(self, ids: Sequence[Expr]) -> Expr:
         return ids[0]
 
-    def report(self, absent: Expr, waiting: Expr) -> None:
-        message = f"{_ABSENT} waits"
+    def report_absence(self, absent: Expr, waiting: Expr) -> None:
+        message = f"{_ABSENCE_MESSAGE} waits"
         emit_assert(const(False, i1), "RuntimeError", message, absent, self._block, waiting)
 
 
 class _Grid(Group):
+    """The threads of all the blocks of a launch."""
+
     scope = "global"
 
     def __init__(self, launch: FlatLaunch):
@@ -139,8 +147,8 @@ class _Grid(Group):
     def member(self, ids: Sequence[Expr]) -> Expr:
         return ids[0] * self._launch.threads + ids[1]
 
-    def report(self, absent: Expr, waiting: Expr) -> None:
+    def report_absence(self, absent: Expr, waiting: Expr) -> None:
         threads = self._launch.threads
         ids = [x for member in (absent, waiting) for x in (member % threads, member // threads)]
-        message = f"{_ABSENT} of block {{}} waits"
+        message = f"{_ABSENCE_MESSAGE} of block {{}} waits"
         emit_assert(const(False, i1), "RuntimeError", message, *ids)

@@ -1,11 +1,12 @@
-"""Keeps the tiles of each warp in shared buffers, and has its first lane do the matrix ops.
+"""Emulates tensor cores: keeps each warp's tiles in shared buffers, and lowers matrix ops to loops.
 
     mma_sync d, a, b, c   =>   sync warp
                                if lane == 0: for i, k: d[i, :] = c[i, :] + a[i, k] · b[k, :]
                                sync warp
 
-Tiles are row-major, and hold f32 or i32 whatever they load from. One of i1 holds 32 elements along
-k in each i32. All this code is the same for a whole warp, so widening leaves it as it is.
+Tiles are row-major, and hold f32 or i32 whatever type they are loaded from. A tile of i1 packs 32
+elements along k into each i32. The first lane of a warp does all the work. The code is uniform
+across the warp, so widening leaves it as it is.
 """
 
 from collections.abc import Sequence
@@ -36,10 +37,10 @@ from ...utils.tiles import (
 from ...utils.vectors import load_lanes, numbers, permute, store_lanes
 from .flattening import FlatLaunch, LaunchPass
 
-_ACCUMULATED = 64
-"""Elements of D that a product keeps in registers: eight of AVX2's."""
+_ACCUMULATOR_ELEMENTS = 64
+"""The number of elements of D that a product keeps in registers. They fill eight AVX2 registers."""
 
-_WORD = 32
+_WORD_BITS = 32
 
 
 @dataclass(frozen=True)
@@ -68,33 +69,44 @@ class LowerFragments(LaunchPass):
             Rewriter.erase_op(owner_of(Expr(fragment)))
 
     def _tiles(self, op: Operation, pools: dict[SSAValue, SSAValue], warp: Expr) -> list["_Tile"]:
+        """Returns the tiles that a matrix op names, in the order of its operands."""
         return [_Tile(fragment_type_of(x), pools[x], (warp, Expr(i))) for x, i in tiles_of(op)]
 
     def _lower(self, op: Operation, tiles: Sequence["_Tile"]) -> None:
         if isinstance(op, tir.FillFragmentOp):
-            return _fill(tiles[0], Expr(op.value))
-        if not isinstance(op, TileTransferOp):
-            return _multiply(*tiles)
-        (_load if isinstance(op, tir.LoadMatrixSyncOp) else _store)(tiles[0], Transfer(op))
+            _fill(tiles[0], Expr(op.value))
+        elif isinstance(op, tir.LoadMatrixSyncOp):
+            _load(tiles[0], Transfer(op))
+        elif isinstance(op, TileTransferOp):
+            _store(tiles[0], Transfer(op))
+        else:
+            _multiply(*tiles)
 
 
-def _held_as(type: FragmentType) -> Attribute:
+def _storage_type(type: FragmentType) -> Attribute:
+    """Returns the type in which a fragment's elements are held in its pool."""
     return i32 if isinstance(type.element, IntegerType) else f32
 
 
 def _allocate(op: tir.AllocFragmentOp, launch: FlatLaunch) -> SSAValue:
+    """Returns a new shared buffer, or pool, that holds a fragment's tiles for every warp."""
     type = fragment_type_of(op.result)
     rows, columns = tile_shape(type)
     if type.element == i1:
-        rows, columns = (rows, columns // _WORD) if rows < columns else (rows // _WORD, columns)
-    return launch.share(_held_as(type), [launch.warps, number(op.count), rows, columns])
+        rows, columns = (
+            (rows, columns // _WORD_BITS) if rows < columns else (rows // _WORD_BITS, columns)
+        )
+    return launch.share(_storage_type(type), [launch.warps, number(op.count), rows, columns])
 
 
 @dataclass(frozen=True)
 class _Tile:
+    """One matrix of a fragment, within the fragment's pool. A *line* is a row or a column."""
+
     type: FragmentType
     pool: SSAValue
     position: tuple[Expr, Expr]
+    """The first two indices in the pool: the warp, and the tile within its fragment."""
 
     @property
     def rows(self) -> int:
@@ -107,18 +119,23 @@ class _Tile:
     def element(self, row: Index, column: Index) -> Expr:
         return load(self.pool, [*self.position, row, column])
 
-    def _line(self, i: Index, is_row: bool) -> tuple[list[Index], Expr | None]:
+    def _position_and_mask(self, i: Index, is_row: bool) -> tuple[list[Index], Expr | None]:
+        """Returns the indices and the mask for line i. A column needs a gather or a scatter."""
         if is_row:
             return [*self.position, i, 0], None
         down = numbers(range(self.rows), index)
         return [*self.position, down, i], const(True, with_lanes(i1, self.rows))
 
     def read(self, i: Index, is_row: bool = True) -> Expr:
-        position, mask = self._line(i, is_row)
+        """Loads row i, or column i, as a vector."""
+        position, mask = self._position_and_mask(i, is_row)
         return load_lanes(self.pool, position, self.columns if is_row else self.rows, mask)
 
     def write(self, i: Index, line: Expr, is_row: bool = True) -> None:
-        store_lanes(line.cast(_held_as(self.type)), self.pool, *self._line(i, is_row))
+        """Stores a vector as row i, or as column i."""
+        store_lanes(
+            line.cast(_storage_type(self.type)), self.pool, *self._position_and_mask(i, is_row)
+        )
 
 
 def _fill(tile: _Tile, value: Expr) -> None:
@@ -127,8 +144,8 @@ def _fill(tile: _Tile, value: Expr) -> None:
         tile.write(i, row)
 
 
-def _memory(transfer: Transfer, element: Attribute) -> SSAValue:
-    """The memory at the handle, up to the end of the last line."""
+def _buffer_at_handle(transfer: Transfer, element: Attribute) -> SSAValue:
+    """Returns a buffer over a transfer's memory, from its handle to the end of its last line."""
     address = transfer.op.handle
     users = (use.operation for use in address.uses)
     is_lent = all(isinstance(op, TileTransferOp) or LENT in op.attributes for op in users)
@@ -143,25 +160,26 @@ def _memory(transfer: Transfer, element: Attribute) -> SSAValue:
 
 def _load(tile: _Tile, transfer: Transfer) -> None:
     packed = transfer.bits < 8
-    memory = _memory(transfer, ui8 if packed else tile.type.element)
+    memory = _buffer_at_handle(transfer, ui8 if packed else tile.type.element)
     with for_each(0, transfer.lines) as i:
         mark_finished(owner_of(i), unroll=4 if transfer.by_rows else 1)
         start = i * Expr(transfer.op.stride)
         if packed:
-            line = _unpack(_bits_from(memory, start * transfer.bits), tile.type.element)
+            line = _unpack(_load_packed_line(memory, start * transfer.bits), tile.type.element)
         else:
             line = load_lanes(memory, [start], transfer.length)
         tile.write(i, line, transfer.by_rows)
 
 
-def _bits_from(memory: SSAValue, start: Expr) -> Expr:
-    """The 16 bytes that a line of packed elements fills. It may start inside a byte."""
+def _load_packed_line(memory: SSAValue, start: Expr) -> Expr:
+    """Loads the 16 bytes of a packed line. `start` counts bits, and may be inside a byte."""
     low, high = (load_lanes(memory, [byte], 16) for byte in (start >> 3, (start + 7) >> 3))
     shift = (start & 7).cast(ui8).broadcast(16)
     return (low >> shift) | (high << (8 - shift))
 
 
 def _unpack(line: Expr, element: Attribute) -> Expr:
+    """Converts 16 packed bytes to four words of bits, or to 32 ints that had 4 bits each."""
     if element == i1:
         return build_op(tir.ReinterpretOp, with_lanes(i32, 4), line)
     twice = permute(line, numbers([i // 2 for i in range(32)]))
@@ -170,7 +188,7 @@ def _unpack(line: Expr, element: Attribute) -> Expr:
 
 
 def _store(tile: _Tile, transfer: Transfer) -> None:
-    memory = _memory(transfer, tile.type.element)
+    memory = _buffer_at_handle(transfer, tile.type.element)
     with for_each(0, transfer.lines) as i:
         mark_finished(owner_of(i))
         line = tile.read(i, transfer.by_rows).cast(tile.type.element)
@@ -178,10 +196,13 @@ def _store(tile: _Tile, transfer: Transfer) -> None:
 
 
 def _multiply(d: _Tile, a: _Tile, b: _Tile, c: _Tile) -> None:
+    """Emits d = a · b + c, for as many rows at a time as fit in registers."""
+    count = _ACCUMULATOR_ELEMENTS // d.columns
+
     def product(x: Expr, y: Expr) -> Expr:
         return apply(tir.PopcountOp, x ^ y) if element_bits(a.type) == 1 else x * y
 
-    def some_rows(first: Expr) -> list[Expr]:
+    def multiply_rows(first: Expr) -> list[Expr]:
         def add(k: Expr, *totals: Expr) -> list[Expr]:
             mark_finished(owner_of(k), unroll=4)
             right, lefts = b.read(k), (a.element(i, k).broadcast(b.columns) for i in rows)
@@ -194,5 +215,4 @@ def _multiply(d: _Tile, a: _Tile, b: _Tile, c: _Tile) -> None:
             d.write(i, total.cast(d.type.element))
         return []
 
-    count = _ACCUMULATED // d.columns
-    loop(0, d.rows, count, [], some_rows)
+    loop(0, d.rows, count, [], multiply_rows)

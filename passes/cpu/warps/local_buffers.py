@@ -1,10 +1,11 @@
-"""Turns the buffers that each thread allocates into shared ones, with an axis for the thread.
+"""Array expansion: replaces the buffer that each thread allocates with a part of a shared one.
 
     m = alloca 4xf32;  m[i] = x   =>   pool = alloc 4x256xf32, shared;  pool[i, t] = x
 
-With that axis last, a warp's accesses lie side by side. A buffer that is used in any other way than
-by scalar loads and stores must stay compact, so each thread gets a row of the pool. One whose size
-is computed inside the launch is allocated thread by thread, and lasts until the call returns.
+The shared buffer, or *pool*, has an extra axis for the thread. That axis comes last, so that a
+warp's accesses are contiguous. A buffer with any use besides scalar loads and stores must itself
+stay contiguous, so each thread gets a row of the pool instead. A buffer whose size is computed
+inside the launch is not pooled: each thread allocates its own, which lasts until the call returns.
 """
 
 from dataclasses import dataclass
@@ -29,31 +30,35 @@ from .flattening import FlatLaunch, LaunchPass
 
 @dataclass(frozen=True)
 class PoolLocalBuffers(LaunchPass):
-    """Gives the threads of a block one buffer in place of one each."""
+    """Merges the threads' private buffers into shared ones with an axis for the thread."""
 
     name = "pool-local-buffers"
 
     def transform(self, launch: FlatLaunch) -> None:
-        _visit(launch.loops[-1], launch, repeats=False)
+        _pool_allocations_in(launch.loops[-1], launch, in_loop=False)
 
 
-def is_plain(buffer: SSAValue) -> bool:
-    """Whether it is only loaded, stored and freed, one scalar at a time."""
-    plain = memref.LoadOp | memref.StoreOp | memref.DeallocOp
-    return all(isinstance(use.operation, plain) for use in buffer.uses)
+def has_only_scalar_accesses(buffer: SSAValue) -> bool:
+    """Returns whether a buffer is used only by scalar loads, scalar stores and deallocations."""
+    allowed = memref.LoadOp | memref.StoreOp | memref.DeallocOp
+    return all(isinstance(use.operation, allowed) for use in buffer.uses)
 
 
-def _visit(parent: Operation, launch: FlatLaunch, repeats: bool) -> None:
+def _pool_allocations_in(parent: Operation, launch: FlatLaunch, in_loop: bool) -> None:
+    """Pools the allocations under `parent`, whose body may run many times if `in_loop` is set."""
     for op in [op for block in blocks_of(parent) for op in block.ops]:
         if isinstance(op, tir.StackAllocaOp):
             op = _as_buffer(op)
         if is_allocation(op):
-            _pool(op, launch, repeats)
+            _pool(op, launch, in_loop)
         elif not isinstance(op, tir.ThreadContextOp):
-            _visit(op, launch, repeats or isinstance(op, (*LOOPS, scf.ExecuteRegionOp)))
+            _pool_allocations_in(
+                op, launch, in_loop or isinstance(op, (*LOOPS, scf.ExecuteRegionOp))
+            )
 
 
 def _as_buffer(op: tir.StackAllocaOp) -> Operation:
+    """Rewrites a raw stack allocation as a buffer of words, and returns the new allocation."""
     with before(op):
         words = zeros(i64, [op.byte_size // 8])
         replace(op, [lent_address(words)])
@@ -61,35 +66,40 @@ def _as_buffer(op: tir.StackAllocaOp) -> Operation:
     return words.owner
 
 
-def _pool(op: Operation, launch: FlatLaunch, repeats: bool) -> None:
+def _pool(op: Operation, launch: FlatLaunch, in_loop: bool) -> None:
+    """Replaces one allocation with the running thread's part of a new pool."""
     buffer, shape, thread = op.results[0], shape_allocated_by(op), launch.thread()
-    element, plain = element_type(buffer.type), is_plain(buffer)
+    element, thread_last = element_type(buffer.type), has_only_scalar_accesses(buffer)
     for user in list(users(buffer)):
         if isinstance(user, memref.DeallocOp):
             Rewriter.erase_op(user)
     with before(op):
         if any(is_inside(size, launch.root) for size in op.operands):
-            return replace(op, [_allocated_apart(op)])
+            replace(op, [_allocate_per_thread(op)])
+            return
         pool = launch.share(
-            element, [*shape, launch.threads] if plain else [launch.threads, *shape]
+            element, [*shape, launch.threads] if thread_last else [launch.threads, *shape]
         )
         pool.name_hint = buffer.name_hint
-        if repeats:
+        if in_loop:  # Each iteration's buffer must start as zeros.
             zero = const(0, element)
             each_index(
-                shape, lambda at: store(zero, pool, [*at, thread] if plain else [thread, *at])
+                shape, lambda at: store(zero, pool, [*at, thread] if thread_last else [thread, *at])
             )
-        if not plain:
-            return replace(op, [row_for(op, pool, thread)])
+        if not thread_last:
+            replace(op, [row_for(op, pool, thread)])
+            return
     for access in [use.operation for use in buffer.uses]:
         access.operands = [*(pool if x is buffer else x for x in access.operands), thread.value]
     Rewriter.erase_op(op)
 
 
-def _allocated_apart(op: Operation) -> Expr:
+def _allocate_per_thread(op: Operation) -> Expr:
+    """Emits a copy of an allocation that each thread runs in turn, and returns its buffer."""
+    type = op.results[0].type
+
     def allocate() -> list[Expr]:
         origin = [const(0, index)] * len(shape_of(type))
         return [build_op(tir.AddressOfOp, handle, *exprs(place(op.clone())), *origin)]
 
-    type = op.results[0].type
     return build_op(tir.DeclBufferOp, type, *one_by_one([handle], allocate), *exprs(op.operands))
