@@ -1,4 +1,7 @@
-"""Grants a kernel's `T.parallel` and `T.vectorized` as far as the result stays the serial loop's.
+"""Parallelisation, with privatisation and reductions, of the loops that a kernel asks for.
+
+`T.parallel` and `T.vectorized` are requests. Each is granted as far as the result stays that of
+the serial loop.
 
     for i {tir.requested = "parallel"}: y[i] = x[i]     =>   for parallel i: y[i] = x[i]
     for i {tir.requested = "parallel"}: s += x[i]       =>   for parallel c: part[c] = ...
@@ -8,6 +11,33 @@ Where that depends on what is known only at run time, such as whether two arrays
 before the loop chooses between the granted loop and a copy that runs in order. Only the order of a
 float sum under `"parallel"` may change. In a requested loop, arithmetic on `index` must not wrap.
 """
+
+# The modules of this package, in an order for reading. A loop is first analysed into a plan. If
+# its iterations are independent it is just marked, and otherwise it is rewritten to run in chunks.
+#
+# | Step    | Module     | Its job                                                             |
+# |---------|------------|---------------------------------------------------------------------|
+# | Plan    | plans      | Decides how each buffer and variable is treated, and what is tested |
+# |         | footprint  | Lists what an iteration reads and writes, through views and calls   |
+# | Prove   | conflicts  | Tests whether two iterations can touch one element                  |
+# |         | places     | Finds the coordinates of an access in its root buffer               |
+# |         | iterations | Evaluates the ints of an iteration as polynomials                   |
+# |         | algebra    | Makes the unknowns of those polynomials, and proves inequalities    |
+# | Match   | chains     | Recognises reductions, in variables and in elements                 |
+# |         | combiners  | Describes the operator of a reduction, and its identity             |
+# |         | choices    | Recognises short circuits and conditional counters                  |
+# |         | scratch    | Finds the buffers that can be privatised                            |
+# |         | scatters   | Recognises stores through indices from data, and can check them     |
+# | Test    | segments   | Finds arrays of offsets, and tests at run time that they are sorted |
+# |         | overlap    | Tests at run time that buffers share no memory                      |
+# | Rewrite | chunks     | Runs a loop as a parallel loop over chunks of iterations            |
+# |         | variables  | Starts and combines each chunk's copy of the carried variables      |
+# |         | shadows    | Adds a carried value that records what happened to another          |
+# |         | elements   | Starts and combines each chunk's copy of an accumulated array       |
+# |         | private    | Gives a chunk its own copy of a buffer                              |
+# |         | sums       | Keeps long float sums accurate                                      |
+# |         | moving     | Moves a loop into new code that surrounds it                        |
+# | Prepare | tags       | Before planning, peels the iterations in which a type still changes |
 
 import functools
 import operator
@@ -31,16 +61,16 @@ from ...utils.building import before, branch, exprs, place
 from ...utils.conditions import emit_condition
 from ...utils.marks import OVERLAPPING, REQUESTED, mark_cold
 from .chunks import count_chunks, run_in_chunks
-from .footprint import Footprint, InOrder, Program
+from .footprint import Footprint, MustRunInOrder, Program
 from .moving import surround
 from .overlap import are_disjoint, has_distinct_elements
 from .plans import Plan, make_plan
 from .scatters import watch_scatters
 from .segments import is_sorted
-from .tags import settle_tags
+from .tags import peel_until_tags_are_stable
 
 _MAX_DEPTH = MAX_NESTING // 2
-"""Of a loop that is granted, which nests it deeper."""
+"""The deepest nesting at which a loop is granted, since granting nests it deeper still."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +90,7 @@ class GrantRequests(Pass):
         for function in functions(module).values():
             has_requests = any(map(_request_of, function.walk()))
             if has_requests and OVERLAPPING not in function.attributes:
-                _settle_tags_in(function)
+                _stabilize_tags_in(function)
                 granter = _Granter(self, program, function)
                 granter.grant_inside(function, depth=0, is_nested=False)
                 simplify_function(function)
@@ -70,6 +100,7 @@ class GrantRequests(Pass):
 
 
 def _request_of(op: Operation) -> str | None:
+    """Returns "parallel" or "vectorized" for an ordinary counted loop that requests it."""
     request = op.attributes.get(REQUESTED)
     if not isinstance(request, StringAttr) or request.data not in ("parallel", "vectorized"):
         return None
@@ -77,27 +108,37 @@ def _request_of(op: Operation) -> str | None:
     return request.data if is_ordinary else None
 
 
-def _settle_tags_in(function: Operation) -> None:
+def _stabilize_tags_in(function: Operation) -> None:
+    """Peels each requested parallel loop of a function until its type tags are stable."""
     loops = [op for op in function.walk() if _request_of(op) == "parallel"]
-    settled = [settle_tags(op) for op in loops if isinstance(op, scf.ForOp) and _may_copy(op)]
-    if any(settled):
+    changed = False
+    for loop in loops:
+        if isinstance(loop, scf.ForOp) and _may_copy(loop):
+            changed |= peel_until_tags_are_stable(loop)
+    if changed:
         simplify_function(function)
         remove_dead_values(function)
 
 
 def _may_copy(loop: Operation) -> bool:
-    """Whether it neither is in a launch nor holds one."""
+    """Returns whether a loop neither is in a launch nor holds one."""
     return not any(launch_around(loop)) and not any(map(thread_tag, loop.walk()))
 
 
 @dataclass(frozen=True)
 class _Granter:
+    """Grants the requests in one function."""
+
     options: GrantRequests
     program: Program
     function: Operation
 
     def grant_inside(self, op: Operation, depth: int, is_nested: bool) -> None:
-        """Outer loops go first. One that `is_nested` in a parallel loop gains no threads."""
+        """Grants the requested loops inside `op`, outer ones first.
+
+        `is_nested` means that a parallel loop is around them. They then gain no threads, so they
+        are granted only if that needs no test and no rewriting.
+        """
         for inner in [x for block in blocks_of(op) for x in block.ops if x.regions]:
             if depth >= _MAX_DEPTH:
                 return
@@ -111,11 +152,12 @@ class _Granter:
     def _plan(
         self, loop: Operation, request: str, is_nested: bool, may_assume: bool
     ) -> Plan | None:
+        """Returns the plan for a loop, or None if the loop must run in order where it stands."""
         in_a_launch = any(launch_around(loop)) or self.function in self.program.called_by_threads
         may_overlap_partly = not (in_a_launch and self.options.on_gpu)
         try:
             plan = make_plan(Footprint(loop, self.program), may_assume, may_overlap_partly)
-        except InOrder:
+        except MustRunInOrder:
             return None
         if in_a_launch and self.options.sanitize:
             return None
@@ -127,7 +169,7 @@ class _Granter:
     def _grant(
         self, loop: Operation, request: str, depth: int, is_nested: bool, may_assume: bool
     ) -> bool:
-        """Returns whether the loop may now run otherwise than in order."""
+        """Plans and rewrites one loop, and returns whether its request was granted."""
         if (plan := self._plan(loop, request, is_nested, may_assume)) is None:
             return False
         with before(loop):
@@ -136,8 +178,9 @@ class _Granter:
         if test is not None:
             fallback = _add_fallback(loop, test)
             # Iterations that do meet may still only accumulate.
-            may_retry = may_assume and plan.condition is not True
-            is_granted = may_retry and self._grant(fallback, request, depth + 1, is_nested, False)
+            is_granted = False
+            if may_assume and plan.condition is not True:
+                is_granted = self._grant(fallback, request, depth + 1, is_nested, may_assume=False)
             # The copy seldom runs, unless it is for arrays that are too large for partial results.
             if not is_granted and not plan.accumulated:
                 mark_cold(fallback)
@@ -152,6 +195,7 @@ class _Granter:
 
 
 def _emit_test(plan: Plan, chunks: Expr | None) -> Expr:
+    """Emits the run-time test of everything that the plan depends on."""
     tests = [are_disjoint(a, b) for a, b in plan.disjoint]
     tests += map(has_distinct_elements, plan.distinct)
     tests += map(is_sorted, dict.fromkeys(plan.sorted))
@@ -163,8 +207,14 @@ def _emit_test(plan: Plan, chunks: Expr | None) -> Expr:
 
 
 def _add_fallback(loop: Operation, cond: Expr) -> Operation:
-    """Runs the loop if `cond` holds, and otherwise the copy of it that this returns."""
+    """Versions a loop: it runs if `cond` holds, and otherwise the returned copy does."""
     copy = loop.clone()
-    arms = (lambda: exprs(place(loop))), (lambda: exprs(place(copy)))
-    surround(loop, lambda: branch(cond, loop.result_types, *arms))
+
+    def if_granted() -> list[Expr]:
+        return exprs(place(loop))
+
+    def otherwise() -> list[Expr]:
+        return exprs(place(copy))
+
+    surround(loop, lambda: branch(cond, loop.result_types, if_granted, otherwise))
     return copy

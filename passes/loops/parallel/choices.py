@@ -9,10 +9,14 @@ from ...analysis.flow import sources_of
 from ...analysis.structure import BRANCHES
 
 CHOICES = (tir.SelectOp, *BRANCHES)
+"""The ops that choose between two values by a condition, which is their first operand."""
 
 
 def short_circuit(value: SSAValue, stops_at: bool) -> tuple[SSAValue, SSAValue] | None:
-    """The sides of `a and b`, which stops at False, or of `a or b`, if `value` is such a choice."""
+    """Returns a and b if `value` is a choice that computes `a and b` or `a or b`.
+
+    `stops_at` is the value of a that decides the result: False for `and`, and True for `or`.
+    """
     op = value.owner
     if not isinstance(op, CHOICES) or value.type != i1:
         return None
@@ -24,14 +28,22 @@ def short_circuit(value: SSAValue, stops_at: bool) -> tuple[SSAValue, SSAValue] 
 
 
 def increments(value: SSAValue, start: SSAValue, depth: int = 8) -> tuple[int, int] | None:
-    """The least and the most by which `value` exceeds `start`, if it just adds constants."""
+    """Returns the least and the most by which `value` exceeds `start`.
+
+    Returns None unless every path from `start` only adds positive constants.
+    """
     if value is start:
         return 0, 0
+    if depth == 0:
+        return None
     op, sources, step = value.owner, sources_of(value), 0
     if isinstance(op, tir.AddOp) and (step := constant_int(op.b) or 0) > 0:
         sources = [op.a]
     elif not isinstance(op, CHOICES) and len(sources) != 1:
         return None
-    ranges = [increments(x, start, depth - 1) if depth else None for x in sources]
-    ends = [end for both in ranges for end in both or ()]
-    return None if None in ranges else (min(ends) + step, max(ends) + step)
+    ends: list[int] = []
+    for source in sources:
+        if (least_and_most := increments(source, start, depth - 1)) is None:
+            return None
+        ends += least_and_most
+    return min(ends) + step, max(ends) + step

@@ -46,39 +46,44 @@ from .variables import Variables
 _MAX_CHUNKS = 256
 
 _MAX_PARTIAL_ARRAYS, _MAX_PARTIAL_ELEMENTS = 64, 1 << 25
-"""For the arrays that are accumulated into: of copies, and of the elements in all of them."""
+"""The most partial copies of an accumulated array, and the most elements in all the copies."""
 
 _UNKNOWN_WORK, _MAX_WORK = 64, 1 << 24
+"""The work that is guessed for a call or a loop of unknown length, and the cap on any guess."""
 
 
 def count_chunks(plan: Plan) -> Expr:
-    """Emits their number. Partial arrays must cost less to merge than the loop does to run."""
+    """Emits the number of chunks.
+
+    It is small enough that merging the partial arrays costs less than running the loop.
+    """
     op = plan.loop
-    trips = maximum(Expr(op.operands[1]) - Expr(op.operands[0]), 0)
+    iterations = maximum(Expr(op.operands[1]) - Expr(op.operands[0]), 0)
     if not plan.accumulated:
-        return minimum(trips, _MAX_CHUNKS)
-    work = minimum(trips, _MAX_WORK) * _work(body_of(op), op)
+        return minimum(iterations, _MAX_CHUNKS)
+    work = minimum(iterations, _MAX_WORK) * _estimate_work(body_of(op), op)
     size = sum((target.size() for target in plan.accumulated), as_expr(0))
     affordable = minimum(work // 2, _MAX_PARTIAL_ELEMENTS) // maximum(size, 1)
-    return minimum(minimum(trips, _MAX_PARTIAL_ARRAYS), affordable)
+    return minimum(minimum(iterations, _MAX_PARTIAL_ARRAYS), affordable)
 
 
-def _work(block: Block, outermost: Operation) -> Expr:
+def _estimate_work(block: Block, outermost: Operation) -> Expr:
     """Emits a guess at how many innermost iterations one run of a block takes."""
     work = as_expr(1)
     for op in block.ops:
-        trips = as_expr(_UNKNOWN_WORK if isinstance(op, (*LOOPS, CallOp)) else 1)
+        iterations = as_expr(_UNKNOWN_WORK if isinstance(op, (*LOOPS, CallOp)) else 1)
         for axis in axes_of(op)[:1]:
             if axis.is_fixed_in(outermost):
-                trips = minimum(Expr(axis.end) - Expr(axis.begin), _MAX_WORK)
+                iterations = minimum(Expr(axis.end) - Expr(axis.begin), _MAX_WORK)
         if isinstance(op, CallOp):
-            work = maximum(work, trips)
+            work = maximum(work, iterations)
         for inner in blocks_of(op):
-            work = maximum(work, minimum(trips * _work(inner, outermost), _MAX_WORK))
+            work = maximum(work, minimum(iterations * _estimate_work(inner, outermost), _MAX_WORK))
     return work
 
 
 def run_in_chunks(plan: Plan, chunks: Expr) -> None:
+    """Rewrites the plan's loop as a parallel loop over chunks, and combines their results."""
     op, variables = plan.loop, Variables(plan.loop)
     summed = [target.root for target in plan.accumulated if target.is_float_sum]
     loads = (x for x in op.walk() if isinstance(x, memref.LoadOp) and root_of(x.memref) in summed)
@@ -100,13 +105,15 @@ def run_in_chunks(plan: Plan, chunks: Expr) -> None:
             _flush_often(op, [x for x in arrays if x.is_float_sum], element_sums, sums)
         for array in arrays:
             array.merge()
-        return _fold(variables, parts, chunks)
+        return _combine_chunks(variables, parts, chunks)
 
     surround(op, run_all)
-    reassociate(sums, None if plan.scratch or plan.accumulated or plan.flags else op)
+    shares_buffers = plan.scratch or plan.accumulated or plan.flags
+    reassociate(sums, independent=None if shares_buffers else op)
 
 
 def _run_chunk(plan: Plan, variables: Variables, chunk: Expr, chunks: Expr) -> list[Expr]:
+    """Places the loop so that it runs one chunk, and returns the chunk's results."""
     begin, end = exprs(plan.loop.operands[:2])
     share, extra = (end - begin) // chunks, (end - begin) % chunks
     first, last = (begin + c * share + minimum(c, extra) for c in (chunk, chunk + 1))
@@ -115,7 +122,7 @@ def _run_chunk(plan: Plan, variables: Variables, chunk: Expr, chunks: Expr) -> l
     for found, private in zip(plan.scratch, own_scratch, strict=True):
         for box in found.kept:
             with when(chunk == chunks - 1):
-                _copy(box, private, found.root)
+                _copy_box(box, private, found.root)
     return results
 
 
@@ -125,15 +132,15 @@ def _flush_often(
     updates: Sequence[Chain],
     sums: Sums,
 ) -> None:
-    """Cuts loops into blocks, so that an element takes about `BLOCK` terms between two flushes."""
+    """Strip-mines loops, so that an element takes about `BLOCK` terms between two flushes."""
     lengths: dict[Operation, Expr] = {}
     for op in (outermost, *_loops_around_whole_updates(outermost, updates)):
         with before(op):
             size = sum((array.size for array in arrays), as_expr(0))
-            lengths[op] = maximum(BLOCK * size // _work(body_of(op), op), 1)
+            lengths[op] = maximum(BLOCK * size // _estimate_work(body_of(op), op), 1)
 
-    def flush_if_full(length: Expr, trips: Expr) -> None:
-        with when(trips == length):
+    def flush_if_full(length: Expr, iterations: Expr) -> None:
+        with when(iterations == length):
             for array in arrays:
                 array.flush()
 
@@ -142,7 +149,7 @@ def _flush_often(
 
 
 def _loops_around_whole_updates(op: Operation, updates: Sequence[Chain]) -> Iterator[Operation]:
-    """The inner loops that update elements, and never run between a load and its store."""
+    """Yields the inner loops that update elements and never run between a load and its store."""
     order = {inner: position for position, inner in enumerate(op.walk())}
     spans = [
         (order[owner_of(Expr(x.start))], max(map(order.__getitem__, x.stores), default=0))
@@ -160,7 +167,9 @@ def _loops_around_whole_updates(op: Operation, updates: Sequence[Chain]) -> Iter
     return search(op)
 
 
-def _fold(variables: Variables, parts: Sequence[SSAValue], chunks: Expr) -> list[Expr]:
+def _combine_chunks(variables: Variables, parts: Sequence[SSAValue], chunks: Expr) -> list[Expr]:
+    """Emits a loop that combines the chunks' results in order, and returns the final values."""
+
     def take(chunk: Expr, *totals: Expr) -> list[Expr]:
         return variables.fold(totals, [load(buffer, [chunk]) for buffer in parts])
 
@@ -171,7 +180,8 @@ def _fold(variables: Variables, parts: Sequence[SSAValue], chunks: Expr) -> list
     return variables.finish(loop(0, chunks, 1, initial, take)) if initial else []
 
 
-def _copy(box: Box, source: SSAValue, destination: SSAValue) -> None:
+def _copy_box(box: Box, source: SSAValue, destination: SSAValue) -> None:
+    """Emits loops that copy the elements of a box."""
     with ExitStack() as nest:
         ranges = [(emit_polynomial(first), emit_polynomial(end)) for first, end in box]
         position = [nest.enter_context(for_each(first, end)) for first, end in ranges]

@@ -15,6 +15,8 @@ ORDERINGS = _ABOVE + _BELOW
 
 @dataclass(frozen=True)
 class Combiner:
+    """The operator of a reduction. Calling it emits the fold of a term into a running value."""
+
     op: type[Operation]
     """An associative op, or the comparison by which a term beats the running value."""
     takes_nan: bool = False
@@ -24,9 +26,11 @@ class Combiner:
 
     @property
     def compares(self) -> bool:
+        """Whether it chooses between the term and the running value by a comparison."""
         return self.op in ORDERINGS
 
     def identity(self, type: Attribute) -> Expr:
+        """Emits the running value that a reduction of no terms has."""
         scalar = scalar_of(type)
         if self.takes_nan:
             return const(float("nan"), type)
@@ -36,9 +40,12 @@ class Combiner:
             return const(scalar.highest, type)
         if self.op is tir.BitwiseAndOp:
             return ~const(0, type)
-        return const(-0.0 if scalar.is_float else int(self.op is tir.MulOp), type)
+        if scalar.is_float:  # This is a sum, since a product of floats keeps its order.
+            return const(-0.0, type)
+        return const(1 if self.op is tir.MulOp else 0, type)
 
     def wins(self, running: Expr, term: Expr) -> Expr:
+        """Emits whether the term replaces the running value, for a combiner that compares."""
         for type in self.key:
             running, term = running.cast(type), term.cast(type)
         if self.takes_nan:
@@ -59,6 +66,7 @@ OPPOSITE: dict[type[Operation], type[Operation]] = {
     tir.LtOp: tir.GeOp,
     tir.LeOp: tir.GtOp,
 }
+"""Maps each comparison to the one that gives the other answer, unless an operand is a NaN."""
 
 MIRRORED: dict[type[Operation], type[Operation]] = {
     tir.GtOp: tir.LtOp,
@@ -66,4 +74,4 @@ MIRRORED: dict[type[Operation], type[Operation]] = {
     tir.LtOp: tir.GtOp,
     tir.LeOp: tir.GeOp,
 }
-"""The comparison that gives the same answer with its operands swapped."""
+"""Maps each comparison to the one that gives the same answer with its operands swapped."""

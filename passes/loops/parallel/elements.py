@@ -1,4 +1,4 @@
-"""The arrays that a loop accumulates into, when it runs in chunks.
+"""Array reductions: gives each chunk a partial result for an array that the loop accumulates into.
 
     for i: counts[x[i]] += 1      =>      for parallel c: for i in chunk c: partial[c, x[i]] += 1
                                           for parallel k: counts[k] += sum over c of partial[c, k]
@@ -38,10 +38,12 @@ from .sums import add_block
 
 @dataclass(frozen=True)
 class Accumulated:
+    """An array that a loop only accumulates into."""
+
     root: SSAValue
     combiner: Combiner
     fixed: dict[int, SSAValue]
-    """The axes on which only one index is used, which the partial results need not span."""
+    """Maps each axis on which only one index is used to that index. Partial results omit it."""
 
     @property
     def is_float_sum(self) -> bool:
@@ -52,13 +54,13 @@ class Accumulated:
         return as_expr(math.prod(private_shape(self.root, list(self.fixed))))
 
     def requirements(self) -> list[Expr]:
-        """Emits what must hold, since the private array does not check the fixed indices."""
+        """Emits tests that the fixed indices are in bounds, as the private array has none."""
         pairs = ((Expr(i), emit_extent(self.root, axis)) for axis, i in self.fixed.items())
         return [(i >= 0) & (i < extent) for i, extent in pairs]
 
 
 class PartialResults:
-    """Each method emits code."""
+    """Emits the code that keeps a row of partial results for each chunk, and merges the rows."""
 
     def __init__(self, target: Accumulated, chunks: Expr):
         self._target, self._chunks, self._combine = target, chunks, target.combiner
@@ -69,6 +71,7 @@ class PartialResults:
         self._rows = scratch(self._type, [chunks, *self._shape])
 
     def start_chunk(self, loop: Operation, chunk: Expr) -> None:
+        """Points the loop at a private array, and fills that and the row with the identity."""
         self._private = make_private(loop, self._target.root, list(self._target.fixed))
         self._chunk = chunk
 
@@ -91,12 +94,15 @@ class PartialResults:
         each_index(self._shape, move)
 
     def merge(self) -> None:
-        """An element that no chunk has changed is not touched, since another thread may own it."""
+        """Combines the rows into the original array.
+
+        An element that no chunk has changed is not touched, since another thread may own it.
+        """
         root, fixed = self._target.root, self._target.fixed
-        shared_axis = min(set(range(len(self._shape))) - set(fixed), default=None)
+        parallel_axis = min(set(range(len(self._shape))) - set(fixed), default=None)
         with ExitStack() as nest:
             position = [
-                nest.enter_context(for_each(0, n, "parallel" if axis == shared_axis else None))
+                nest.enter_context(for_each(0, n, "parallel" if axis == parallel_axis else None))
                 for axis, n in enumerate(self._shape)
             ]
 
@@ -109,5 +115,5 @@ class PartialResults:
             with when(bits_of(total) != bits_of(identity)):
                 updated = self._combine(load(root, at).cast(self._type), total)
                 store(updated.cast(self._element), root, at)
-        for counter in position[:1]:
-            mark_cold(owner_of(counter))
+        if position:
+            mark_cold(owner_of(position[0]))

@@ -1,4 +1,4 @@
-"""Everything that one iteration of a loop may read or write, in the functions it calls too.
+"""Finds everything that one iteration of a loop may read or write, in the functions it calls too.
 
     for i: row = m[i];  scale(row)      touches m, through a view, in a frame of `scale`
 
@@ -33,7 +33,7 @@ from ...analysis.views import VIEWS, root_of
 from ...safety.disjoint import may_reach_any_memory
 
 _MAX_CALL_DEPTH, _MAX_CALLS = 8, 256
-"""Past these a call is not followed, and may touch all of each buffer that it is given."""
+"""The limits on following calls. Past them, a call may touch all of each buffer it is given."""
 
 _HARMLESS = (
     *ALLOCATIONS,
@@ -43,10 +43,11 @@ _HARMLESS = (
     tir.ContextIdOp,
     tir.PrefetchOp,
 )
+"""The ops with effects that do not keep a loop from running in parallel."""
 
 
-class InOrder(Exception):
-    """The loop must run in order. The message says why."""
+class MustRunInOrder(Exception):
+    """Raised when a loop cannot run in parallel. The message gives the reason."""
 
 
 class Program:
@@ -93,12 +94,12 @@ class Value(NamedTuple):
     frame: Frame = ()
 
     def beside(self, other: SSAValue) -> "Value":
-        """Another value of the same frame."""
+        """Returns another SSA value as it is in this value's frame."""
         return Value(other, self.frame)
 
 
 class Scope(NamedTuple):
-    """A block of a loop or a branch."""
+    """A block of a loop or a branch, in one frame."""
 
     block: Block
     frame: Frame
@@ -112,6 +113,8 @@ class Guard(NamedTuple):
 
 
 class Kind(Enum):
+    """The way in which an access touches memory."""
+
     READ = auto()
     WRITE = auto()
     ATOMIC = auto()
@@ -119,6 +122,8 @@ class Kind(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Touch:
+    """One access that an iteration may make, traced to its root."""
+
     op: Operation
     frame: Frame
     kind: Kind
@@ -126,10 +131,11 @@ class Touch:
     view: Value
     """The root, or the view of it that is indexed."""
     indices: Sequence[SSAValue] | None
-    """None stands for any element of the view."""
+    """The indices into the view, or None if any of its elements may be touched."""
     scopes: tuple[Scope, ...]
-    """Those around it inside the loop, outermost first."""
+    """The blocks around the access inside the loop, outermost first."""
     guards: tuple[Guard, ...]
+    """The conditions that are known wherever the access runs."""
 
     @property
     def writes(self) -> bool:
@@ -137,24 +143,30 @@ class Touch:
 
 
 class Footprint:
-    """Raises `InOrder` for a loop that has an effect which is not a load, a store or an error."""
+    """The accesses of one iteration of a loop, grouped by root.
+
+    The constructor raises `MustRunInOrder` if the loop has an effect that is not a load, a store or
+    an error.
+    """
 
     def __init__(self, loop: Operation, program: Program):
         self.loop, self.program = loop, program
         self.touches: dict[SSAValue, list[Touch]] = {}
-        """For each root, in the order of the program."""
+        """The accesses to each root, in program order."""
         self._frames: set[Frame] = set()
         self._visit(body_of(loop), (), (), ())
-        self.written = [root for root, all in self.touches.items() if any(x.writes for x in all)]
+        self.written = [root for root in self.touches if any(x.writes for x in self.touches[root])]
+        """The roots that the loop may write."""
 
     def is_outside(self, value: Value) -> bool:
+        """Returns whether a value is defined outside the loop, and so is loop-invariant."""
         return not value.frame and not is_inside(value.ssa, self.loop)
 
     def callee(self, call: CallOp) -> FuncOp:
         return self.program.functions[callee_of(call)]
 
     def resolve(self, value: Value) -> Value:
-        """What a parameter or the result of a call stands for."""
+        """Returns the value that a parameter, or the result of a followed call, stands for."""
         while True:
             ssa, frame = value
             if (
@@ -179,6 +191,7 @@ class Footprint:
     def _visit(
         self, block: Block, frame: Frame, scopes: tuple[Scope, ...], guards: tuple[Guard, ...]
     ) -> None:
+        """Records the accesses in a block, and in the blocks and callees that it runs."""
         for op in list(block.ops)[:-1]:
             if isinstance(op, tir.AssertOp):
                 guards = (*guards, Guard(Value(op.cond, frame), True))
@@ -204,6 +217,7 @@ class Footprint:
     def _accesses(
         self, op: Operation
     ) -> Iterator[tuple[Kind, SSAValue, Sequence[SSAValue] | None]]:
+        """Yields the kind, the buffer and the indices of each access that one op makes."""
         if (access := access_of(op)) is not None:
             kind = Kind.WRITE if access.writes else Kind.READ
             yield kind, access.buffer, access.indices if is_scalar(access.value.type) else None
@@ -219,12 +233,12 @@ class Footprint:
                         yield Kind.WRITE, argument, None
         elif isinstance(op, memref.GetGlobalOp):
             if global_name(op) in self.program.variables:
-                raise InOrder("it uses a global that may be written")
+                raise MustRunInOrder("it uses a global that may be written")
         elif op.regions or not (isinstance(op, _HARMLESS) or own_effects(op) == set()):
-            raise InOrder(f"{op.name} may do anything")
+            raise MustRunInOrder(f"{op.name} may do anything")
 
     def _views(self, buffer: Value) -> Iterator[tuple[Value, bool]]:
-        """The views of roots that a memref may lie in, and whether it surely is that very view."""
+        """Yields each view of a root that a memref may lie in, and whether it is that view."""
         pending, seen = [(buffer, True)], set[Value]()
         while pending:
             view, is_exact = pending.pop()
@@ -236,17 +250,18 @@ class Footprint:
 
 
 def _sources(buffer: SSAValue) -> list[SSAValue]:
-    """The memrefs whose memory a memref that is made inside the loop may share."""
+    """Returns the memrefs whose memory a memref that is made inside the loop may share."""
     if isinstance(buffer.owner, (*ALLOCATIONS, memref.GetGlobalOp)):
         return []
     if isinstance(buffer.owner, CallOp):
         return [x for x in buffer.owner.operands if is_buffer(x.type)]
     if merged := sources_of(buffer):
         return merged
-    raise InOrder("it uses a buffer of unknown origin")
+    raise MustRunInOrder("it uses a buffer of unknown origin")
 
 
 def _blocks_with_guards(op: Operation, frame: Frame) -> Iterator[tuple[Block, list[Guard]]]:
+    """Yields each block of a loop or a branch, with what is known on entering it."""
     for position, region in enumerate(op.regions):
         guards: list[Guard] = []
         if isinstance(op, BRANCHES):

@@ -1,4 +1,4 @@
-"""The ints of one iteration of a loop, as polynomials.
+"""Symbolic evaluation: writes the ints of one iteration of a loop as polynomials.
 
 Arithmetic on `index` is exact, since a kernel raises before a Python int wraps. Arithmetic on
 other ints is followed only where it is shown not to wrap. Anything else is an unknown, which two
@@ -33,11 +33,13 @@ from .footprint import Footprint, Guard, Scope, Value
 
 _MAX_DEPTH, _MAX_TERMS, _MAX_DEGREE, _MAX_GUARDS = 48, 16, 5, 64
 
-_MANY_TRIPS = 64
-"""A condition that only shorter loops meet is not worth testing."""
+_MANY_ITERATIONS = 64
+"""The fewest iterations of a typical loop. A condition that needs fewer is not worth testing."""
 
 
 class Layout(NamedTuple):
+    """The offset, sizes and strides of a memref, in elements."""
+
     offset: Polynomial
     sizes: Sequence[Polynomial]
     strides: Sequence[Polynomial]
@@ -47,12 +49,14 @@ class Knowledge(NamedTuple):
     """What holds at one place in an iteration."""
 
     facts: list[Polynomial]
-    """Each is at least 0."""
+    """Polynomials that are at least 0."""
     equations: list[Polynomial]
-    """Each is 0."""
+    """Polynomials that are 0."""
 
 
 class Iteration:
+    """An arbitrary iteration of a loop. Indexing it by an int value returns a polynomial."""
+
     def __init__(
         self,
         footprint: Footprint,
@@ -60,7 +64,7 @@ class Iteration:
         after: "Iteration | None" = None,
         followed_by: int = 0,
     ):
-        """Any iteration that comes `after` another, and is `followed_by` so many at least."""
+        """Makes one that comes `after` another, and is `followed_by` at least so many more."""
         self.footprint, self.algebra = footprint, algebra
         self._forms: dict[Value, Polynomial] = {}
         self._depth = 0
@@ -70,7 +74,7 @@ class Iteration:
         self.counter = algebra.between(first, end - 1 - followed_by)
         self._forms[Value(axis.variable)] = self.counter
         algebra.counters |= self.counter.atoms
-        algebra.hopes.append(end - begin - _MANY_TRIPS)
+        algebra.expectations.append(end - begin - _MANY_ITERATIONS)
 
     def __getitem__(self, value: Value) -> Polynomial:
         value = self.footprint.resolve(value)
@@ -84,6 +88,7 @@ class Iteration:
         return form
 
     def _unknown(self, value: Value) -> Polynomial:
+        """Returns an unknown for a value. Iterations share it if the value is loop-invariant."""
         interval = RANGES[value.ssa.type]
         if not self.footprint.is_outside(value):
             return Polynomial.of(self.algebra.atom(interval))
@@ -91,6 +96,7 @@ class Iteration:
         return self.algebra.named(value, interval, compute)
 
     def _evaluate(self, value: Value) -> Polynomial | None:
+        """Returns the polynomial for a value, or None if nothing is known of it."""
         ssa, op = value.ssa, value.ssa.owner
         if (number := constant_int(ssa)) is not None:
             return Polynomial.of(number)
@@ -120,14 +126,19 @@ class Iteration:
         if exact is not None:
             low, high = RANGES[ssa.type]
             is_python_int = ssa.type == index and not isinstance(op, tir.CastOp)
-            if is_python_int or self._holds(is_outside, exact - low, -exact + high):
+            if is_python_int or self._establish(is_outside, exact - low, -exact + high):
                 return exact
-        key = op.name, ssa.type, *op.properties.values(), *operands
+        key = type(op), ssa.type, *op.properties.values(), *operands
         return None if is_outside else self.algebra.named(key, RANGES[ssa.type])
 
-    def _holds(self, is_outside: bool, *goals: Polynomial) -> bool:
-        """A value from outside the loop needs no assumption, since it is early as it stands."""
-        return all(map(self.algebra.proves if is_outside else self.algebra.assume, goals))
+    def _establish(self, is_outside: bool, *goals: Polynomial) -> bool:
+        """Returns whether each goal is at least 0, assuming so if a test could show it.
+
+        Nothing is assumed for a value from outside the loop, which is early as it stands.
+        """
+        if is_outside:
+            return all(self.algebra.proves(goal) for goal in goals)
+        return all(self.algebra.assume(goal) for goal in goals)
 
     def _nonlinear(
         self, op: Operation, a: Polynomial, b: Polynomial, is_outside: bool
@@ -136,22 +147,24 @@ class Iteration:
         if not RANGES[op.results[0].type].within(INDEX):
             return None
         algebra = self.algebra
-        power = Polynomial.of(1 << b.constant) if b.constant in range(63) and b.constant else None
+        constant = b.constant or 0
+        is_low_bit_mask = constant > 0 and constant & (constant + 1) == 0
         match op:
             case tir.MinOp() | tir.MaxOp():
                 return algebra.extreme(a, b, isinstance(op, tir.MaxOp))
-            case tir.ShiftRightOp() if power is not None:
-                return algebra.quotient(a, power)
-            case tir.BitwiseAndOp() if (m := b.constant or 0) > 0 and m & (m + 1) == 0:
+            case tir.ShiftRightOp() if 0 < constant < 63:
+                return algebra.quotient(a, Polynomial.of(1 << constant))
+            case tir.BitwiseAndOp() if is_low_bit_mask:
                 return algebra.remainder(a, b + 1)
-            case tir.FloorDivOp() if is_early(b) and self._holds(is_outside, b - 1):
+            case tir.FloorDivOp() if is_early(b) and self._establish(is_outside, b - 1):
                 return algebra.quotient(a, b)
-            case tir.FloorModOp() if is_early(b) and self._holds(is_outside, b - 1):
+            case tir.FloorModOp() if is_early(b) and self._establish(is_outside, b - 1):
                 return algebra.remainder(a, b)
             case _:
                 return None
 
     def _select(self, op: tir.SelectOp, value: Value, is_outside: bool) -> Polynomial | None:
+        """Evaluates a select as one of its arms, as a min or a max, or as either arm."""
         test = op.cond.owner
         if not isinstance(test, ComparisonOp) or test.a.type not in RANGES:
             return None
@@ -160,7 +173,7 @@ class Iteration:
         left, right = (self[value.beside(x)] for x in test.operands)
         # `x + n if x < 0 else x` is the bound of a slice, which seldom counts from the end.
         is_a_bound = isinstance(test, tir.LtOp) and test.a is op.b and right == ZERO
-        if is_a_bound and self._holds(is_outside, left):
+        if is_a_bound and self._establish(is_outside, left):
             return left
         a, b = (self[value.beside(x)] for x in (op.a, op.b))
         if isinstance(test, ORDERINGS) and {a, b} == {left, right}:
@@ -173,7 +186,7 @@ class Iteration:
         return None if is_outside else self.algebra.either(a, b)
 
     def _load(self, op: memref.LoadOp, value: Value) -> Polynomial | None:
-        """Two loads give the same number if they read one element that the loop does not write."""
+        """Returns an unknown that all loads of one element share, if the loop does not write it."""
         footprint = self.footprint
         buffer = footprint.resolve(value.beside(op.memref))
         if not footprint.is_outside(buffer) or footprint.base_of(buffer).ssa in footprint.written:
@@ -184,7 +197,7 @@ class Iteration:
         return self.algebra.named(key, RANGES[value.ssa.type])
 
     def _induction_variable(self, value: Value) -> Polynomial | None:
-        """The counter of an inner loop, or an index that such a loop carries and only increases."""
+        """Evaluates an inner loop's counter, or an index that it carries and only increases."""
         assert isinstance(value.ssa, BlockArgument)
         axes, sources = axes_of(value.ssa.block.parent_op()), sources_of(value.ssa)
         for axis in axes:
@@ -198,20 +211,22 @@ class Iteration:
         first = self[value.beside(sources[0])]
         if not axes:
             return self.algebra.between(first, Polynomial.of(INDEX.high))
-        trips = self[value.beside(axes[0].variable)] - self[value.beside(axes[0].begin)]
-        low, high = (first + trips * step for step in steps)
+        completed = self[value.beside(axes[0].variable)] - self[value.beside(axes[0].begin)]
+        low, high = (first + completed * step for step in steps)
         return low if low == high else self.algebra.between(low, high)
 
     def bounds(self, axis: Axis, near: Value | Scope) -> tuple[Polynomial, Polynomial]:
-        """The begin and the end of an inner loop in the frame of `near`."""
+        """Returns the begin and the end of an inner loop, in the frame of `near`."""
         return self[Value(axis.begin, near.frame)], self[Value(axis.end, near.frame)]
 
     def layout(self, buffer: Value) -> Layout:
+        """Returns the layout of a memref, with an unknown for each part that is not known."""
         buffer = self.footprint.resolve(buffer)
         op, type = buffer.ssa.owner, buffer.ssa.type
         static = layout_of(type)
 
         def filled(known: Sequence[int | None], given: Sequence[SSAValue]) -> list[Polynomial]:
+            """Returns the static numbers, with the next given value in place of each None."""
             dynamic = (self[buffer.beside(x)] for x in given)
             return [next(dynamic) if n is None else Polynomial.of(n) for n in known]
 
@@ -243,7 +258,7 @@ class Iteration:
         return self.algebra.named((self, key), interval)
 
     def _stride(self, buffer: Value, position: int) -> Polynomial:
-        """Position 0 is the offset."""
+        """Returns the unknown for a buffer's offset at position 0, or else for a stride."""
 
         def compute() -> Expr:
             offset, strides = layout(buffer.ssa)
@@ -255,7 +270,7 @@ class Iteration:
         return self.algebra.named((self, key))
 
     def knowledge(self, scopes: Sequence[Scope], guards: Sequence[Guard]) -> Knowledge:
-        """What the loops and the guards around a place say about the values evaluated so far."""
+        """Returns what the loops and guards around a place imply for the values seen so far."""
         known = Knowledge([], [])
         for scope in scopes:
             for axis in axes_of(scope.block.parent_op()):
@@ -266,7 +281,7 @@ class Iteration:
             op = test.ssa.owner
             if not isinstance(op, ComparisonOp) or op.a.type not in RANGES:
                 continue
-            if not all(self._is_at_hand(test.beside(x)) for x in op.operands):
+            if not all(self._is_free_to_evaluate(test.beside(x)) for x in op.operands):
                 continue
             excess = self[test.beside(op.a)] - self[test.beside(op.b)]
             known.facts.extend(_implied(op, excess, holds))
@@ -275,7 +290,7 @@ class Iteration:
         return known
 
     def _clauses(self, guard: Guard) -> Iterator[Guard]:
-        """The simple conditions whose outcomes follow from that of a compound one."""
+        """Yields the simple conditions whose outcomes follow from that of a compound one."""
         pending = [guard]
         for _ in range(_MAX_GUARDS):
             if not pending:
@@ -294,8 +309,8 @@ class Iteration:
             else:
                 yield Guard(cond, holds)
 
-    def _is_at_hand(self, value: Value, depth: int = 4) -> bool:
-        """Whether evaluating it would assume nothing, and bring in no unknown of its own."""
+    def _is_free_to_evaluate(self, value: Value, depth: int = 4) -> bool:
+        """Returns whether evaluating a value would assume nothing and add no unknown of its own."""
         value = self.footprint.resolve(value)
         op = value.ssa.owner
         if value in self._forms or self.footprint.is_outside(value):
@@ -310,14 +325,17 @@ class Iteration:
         return (
             is_simple
             and depth > 0
-            and all(x.ssa.type in RANGES and self._is_at_hand(x, depth - 1) for x in inputs)
+            and all(
+                x.ssa.type in RANGES and self._is_free_to_evaluate(x, depth - 1) for x in inputs
+            )
         )
 
 
 def _implied(test: ComparisonOp, excess: Polynomial, holds: bool) -> list[Polynomial]:
-    """What is at least 0 given the outcome of a comparison, whose sides differ by `excess`."""
+    """Returns what is at least 0 given the outcome of a comparison of a and b = a − excess."""
     if isinstance(test, tir.EqOp | tir.NeOp):
         return [excess, -excess] if holds == isinstance(test, tir.EqOp) else []
     margin = excess if isinstance(test, tir.GtOp | tir.GeOp) else -excess
-    margin -= int(isinstance(test, tir.GtOp | tir.LtOp))
+    if isinstance(test, tir.GtOp | tir.LtOp):
+        margin -= 1
     return [margin if holds else -margin - 1]

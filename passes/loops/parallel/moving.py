@@ -11,7 +11,10 @@ from ...utils.building import exprs, place
 
 
 def surround(op: Operation, build: Callable[[], Sequence[Expr]]) -> None:
-    """`build` must place the op again. What it returns takes the place of the op's results."""
+    """Replaces an op with the code that `build` emits, which must place the op again.
+
+    The values that `build` returns take the place of the op's results.
+    """
     uses, following = [list(result.uses) for result in op.results], op.next_op
     assert following is not None
     op.detach()
@@ -23,7 +26,7 @@ def surround(op: Operation, build: Callable[[], Sequence[Expr]]) -> None:
 
 
 def place_part(loop: Operation, begin: Expr, end: Expr, initial: Sequence[Expr]) -> list[Expr]:
-    """Places a loop with other bounds and initial values, and gives its results."""
+    """Places a loop with other bounds and initial values, and returns its results."""
     step = loop.operands[2:FIRST_CARRIED]
     loop.operands = [begin.value, end.value, *step, *(x.value for x in initial)]
     return exprs(place(loop))

@@ -1,4 +1,4 @@
-"""Where in its root an access lands.
+"""Delinearisation: finds the coordinates in its root at which an access through a view lands.
 
     v = m[a:b, k];  v[j]      has the distance (a + j) · n + k, and so the coordinates (a + j, k)
 
@@ -18,22 +18,28 @@ from .iterations import Iteration, Knowledge, Layout
 
 
 class Place(NamedTuple):
+    """The position of an access in its root, and what is known there."""
+
     coordinates: Sequence[Polynomial] | None
+    """The index on each axis of the root, or None if those could not be found."""
     distance: Polynomial
-    """From the root's first element, in elements."""
+    """The number of elements from the root's first element."""
     known: Knowledge
     bounds: Sequence[Polynomial] = ()
-    """Further facts: that an access to the root itself is in bounds."""
+    """The further facts that an access to the root itself is in bounds."""
 
 
 def place_of(touch: Touch, iteration: Iteration) -> Place:
-    """An access out of bounds raises in any order, so each is taken to be inside its view."""
+    """Returns where an access lands in an iteration.
+
+    An access out of bounds raises in any order, so each is taken to be inside its view.
+    """
     view, root = iteration.layout(touch.view), iteration.layout(Value(touch.root))
     algebra, indices = iteration.algebra, touch.indices
-    settled = _settled_clamps(view.sizes, algebra)
+    resolved = _resolve_clamps(view.sizes, algebra)
 
     def simplified(x: Polynomial) -> Polynomial:
-        for atom, value in settled:
+        for atom, value in resolved:
             x = substitute(x, atom, value)
         return x
 
@@ -59,30 +65,33 @@ def place_of(touch: Touch, iteration: Iteration) -> Place:
     return Place(None, distance, known)
 
 
-def _settled_clamps(sizes: Sequence[Polynomial], algebra: Algebra) -> list[tuple[Atom, Polynomial]]:
-    """The value of each min and max that follows from a view not being empty.
+def _resolve_clamps(sizes: Sequence[Polynomial], algebra: Algebra) -> list[tuple[Atom, Polynomial]]:
+    """Returns the value of each min and max that follows from a view not being empty.
 
     A slice's length max(last − first, 0) is then last − first, and its first index min(a, n) is a.
     """
-    settled: list[tuple[Atom, Polynomial]] = []
+    resolved: list[tuple[Atom, Polynomial]] = []
     for size in sizes:
         length = size.last
         if length is None or size != Polynomial.of(length) or ZERO not in length.cases:
             continue
         difference = sum(length.cases, ZERO)
-        settled.append((length, difference))
+        resolved.append((length, difference))
         for first in (atom for atom in difference.atoms if slope_of(difference, atom) == -1):
             for limit, start in zip(first.cases, reversed(first.cases), strict=True):
                 if is_early(limit) and algebra.proves(limit - Polynomial.of(first) - difference):
-                    settled.append((first, start))
-    return settled
+                    resolved.append((first, start))
+    return resolved
 
 
 def _inside(position: Sequence[Polynomial], sizes: Sequence[Polynomial]) -> list[Polynomial]:
+    """Returns polynomials that are all at least 0 just if a position is in bounds."""
     return [x for i, size in zip(position, sizes, strict=True) for x in (i, size - 1 - i)]
 
 
 def _coordinates(distance: Polynomial, root: Layout) -> list[Polynomial] | None:
+    """Divides a distance by the root's strides, largest first. Returns None if some is left."""
+
     def coarseness(axis: int) -> tuple[int, int]:
         stride = root.strides[axis]
         return stride.degree, max(map(abs, stride.terms.values()), default=0)

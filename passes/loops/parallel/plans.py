@@ -28,33 +28,43 @@ from ....dialects.types import element_type, shape_of
 from ...analysis.accesses import atomic_kind_of
 from ...analysis.aliasing import Overlap, may_overlap_itself, overlap
 from ...analysis.ranges import Condition, all_of
-from .chains import carried_chains, element_chains, leaders
+from .chains import carried_chains, element_chains, find_leaders
 from .conflicts import Conflicts, Pair, conflicting
 from .elements import Accumulated
-from .footprint import Footprint, InOrder, Kind, Touch, Value
+from .footprint import Footprint, Kind, MustRunInOrder, Touch, Value
 from .private import can_be_private, fixed_indices
 from .scatters import is_scatter
 from .scratch import Scratch, find_scratch
 from .segments import offset_arrays
 
-_MAX_PAIRS, _MAX_OFFSET_ARRAYS = 20_000, 3
+_MAX_PAIRS = 20_000
+"""The most pairs of accesses to one buffer that are compared."""
+
+_MAX_OFFSET_ARRAYS = 3
+"""The most arrays that are tried as the offsets of a buffer's segments."""
 
 
 @dataclass
 class Plan:
+    """What must be tested before a loop runs in parallel, and how its buffers are then treated."""
+
     loop: Operation
     condition: Condition = True
-    """On the ints from outside the loop."""
+    """What must hold of the ints from outside the loop."""
     disjoint: list[tuple[SSAValue, SSAValue]] = field(default_factory=list)
-    """The pairs of buffers that must be tested."""
+    """The pairs of buffers that must be tested for overlapping each other."""
     distinct: list[SSAValue] = field(default_factory=list)
     """The buffers that must be tested for overlapping themselves."""
     sorted: list[SSAValue] = field(default_factory=list)
     """The arrays of offsets that must be tested for being in order."""
     flags: list[SSAValue] = field(default_factory=list)
+    """The buffers that only take stores of one value."""
     scratch: list[Scratch] = field(default_factory=list)
+    """The buffers of which each chunk gets a private copy."""
     accumulated: list[Accumulated] = field(default_factory=list)
+    """The buffers for which each chunk gets a partial result."""
     scattered: list[SSAValue] = field(default_factory=list)
+    """The buffers that only take stores, through indices read from data."""
 
     @property
     def is_independent(self) -> bool:
@@ -63,19 +73,20 @@ class Plan:
 
     @property
     def needs_tests(self) -> bool:
+        """Whether the loop needs a test before it, and a serial copy for when that fails."""
         return self.condition is not True or bool(
             self.disjoint or self.distinct or self.sorted or self.accumulated
         )
 
 
 def make_plan(footprint: Footprint, may_assume: bool, may_overlap_partly: bool = True) -> Plan:
-    """Raises `InOrder` if there is none.
+    """Returns the plan for running a loop in parallel, or raises `MustRunInOrder` if there is none.
 
     Only if it `may_assume` does it count on a test of ints to keep iterations apart. Unless buffers
     `may_overlap_partly`, any two are either the very same array or disjoint.
     """
     plan = Plan(footprint.loop)
-    leaders(plan.loop, carried_chains(plan.loop))
+    find_leaders(plan.loop, carried_chains(plan.loop))  # These raise for an unsuitable variable.
     for root in footprint.written:
         _plan_buffer(plan, footprint, root, may_assume)
         if may_overlap_partly and may_overlap_itself(root):
@@ -87,12 +98,15 @@ def make_plan(footprint: Footprint, may_assume: bool, may_overlap_partly: bool =
         if how is Overlap.UNKNOWN and not may_overlap_partly:
             is_alike = len({(element_type(x.type), len(shape_of(x.type))) for x in (a, b)}) == 1
             how = Overlap.ALIGNED if is_alike else Overlap.NONE
-        if how is Overlap.UNKNOWN or (how is Overlap.ALIGNED and not _may_be_one(footprint, a, b)):
+        if how is Overlap.UNKNOWN or (
+            how is Overlap.ALIGNED and not _may_be_same_array(footprint, a, b)
+        ):
             plan.disjoint.append((a, b))
     return plan
 
 
 def _plan_buffer(plan: Plan, footprint: Footprint, root: SSAValue, may_assume: bool) -> None:
+    """Adds to the plan the first treatment in the table above that fits a written buffer."""
     touches = footprint.touches[root]
     condition = _never_meet(footprint, touches, may_assume=False)
     if condition is False and may_assume:
@@ -104,10 +118,11 @@ def _plan_buffer(plan: Plan, footprint: Footprint, root: SSAValue, may_assume: b
     elif is_scatter(footprint, root):
         plan.scattered.append(root)
     elif may_assume and (segments := _segments(footprint, touches)) is not None:
-        plan.sorted.append(segments[0])
-        plan.condition = all_of([plan.condition, segments[1]])
+        offsets, condition = segments
+        plan.sorted.append(offsets)
+        plan.condition = all_of([plan.condition, condition])
     elif not can_be_private(footprint, root):
-        raise InOrder("its iterations may touch one element")
+        raise MustRunInOrder("its iterations may touch one element")
     elif (scratch := find_scratch(footprint, root)) is not None:
         plan.scratch.append(scratch)
         plan.condition = all_of([plan.condition, scratch.condition])
@@ -118,13 +133,14 @@ def _plan_buffer(plan: Plan, footprint: Footprint, root: SSAValue, may_assume: b
 
 
 def _never_meet(footprint: Footprint, touches: Sequence[Touch], may_assume: bool) -> Condition:
+    """Returns a condition under which no two iterations conflict in these accesses."""
     if sum(x.writes for x in touches) * len(touches) > _MAX_PAIRS:
         return False
     return Conflicts(footprint, may_assume).never_meet(_ordered_pairs(touches))
 
 
 def _segments(footprint: Footprint, touches: Sequence[Touch]) -> tuple[SSAValue, Condition] | None:
-    """An array that keeps the iterations apart if it is sorted, and what else must hold."""
+    """Returns an array that keeps the iterations apart if it is sorted, and what else must hold."""
     for array in itertools.islice(offset_arrays(footprint), _MAX_OFFSET_ARRAYS):
         condition = Conflicts(footprint, True, [array]).never_meet(_ordered_pairs(touches))
         if condition is not False:
@@ -133,24 +149,26 @@ def _segments(footprint: Footprint, touches: Sequence[Touch]) -> tuple[SSAValue,
 
 
 def _ordered_pairs(touches: Sequence[Touch]) -> Iterator[Pair]:
-    """Those whose order matters if they meet."""
+    """Yields the pairs of accesses whose order matters if they meet."""
     return (pair for pair in conflicting(touches, touches) if not _commute(*pair))
 
 
 def _commute(a: Touch, b: Touch) -> bool:
+    """Returns whether two accesses are atomics of one commutative kind, with unused results."""
     if not all(x.kind is Kind.ATOMIC and x.op.results[0].first_use is None for x in (a, b)):
         return False
     return atomic_kind_of(a.op) == atomic_kind_of(b.op) != "assign"
 
 
-def _may_be_one(footprint: Footprint, a: SSAValue, b: SSAValue) -> bool:
-    """Whether the iterations stay apart if two roots are the very same array."""
+def _may_be_same_array(footprint: Footprint, a: SSAValue, b: SSAValue) -> bool:
+    """Returns whether the iterations stay apart if two roots are the very same array."""
     touches = [*footprint.touches[a], *footprint.touches[b]]
     is_direct = all(x.view == Value(x.root) for x in touches)
     return is_direct and _never_meet(footprint, touches, may_assume=False) is True
 
 
 def _stores_one_value(footprint: Footprint, touches: Sequence[Touch]) -> bool:
+    """Returns whether the accesses are all stores of one loop-invariant value."""
     if not all(isinstance(x.op, memref.StoreOp) and x.indices is not None for x in touches):
         return False
     values = {footprint.resolve(Value(x.op.operands[0], x.frame)) for x in touches}

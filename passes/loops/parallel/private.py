@@ -1,4 +1,4 @@
-"""Gives a chunk of a loop a buffer of its own, in place of one that all iterations share."""
+"""Privatisation: gives a chunk of a loop its own buffer, in place of one that is shared."""
 
 from collections.abc import Sequence
 
@@ -16,21 +16,24 @@ from .footprint import Footprint, Value
 
 
 def is_indexed_directly(footprint: Footprint, root: SSAValue) -> bool:
-    """Whether the loop's own loads and stores are its only accesses, so any layout will do."""
+    """Returns whether the loop accesses a root through no view or call, so any layout will do."""
     touches = footprint.touches[root]
     accesses = (access_of(x.op) if not x.frame and x.view == Value(root) else None for x in touches)
     return all(x is not None and x.buffer is root for x in accesses)
 
 
 def can_be_private(footprint: Footprint, root: SSAValue) -> bool:
-    """Views and callees are compiled for the root's layout, and a private buffer is compact."""
+    """Returns whether a private buffer, which is compact, can stand in for a root.
+
+    Views and callees are compiled for the root's layout.
+    """
     assert isinstance(root.type, MemRefType)
     is_plain = not is_strided(root.type) and isinstance(root.type.memory_space, NoneAttr)
     return is_plain or is_indexed_directly(footprint, root)
 
 
 def fixed_indices(footprint: Footprint, root: SSAValue) -> dict[int, SSAValue]:
-    """The axes on which every access has one index from outside the loop, and that index."""
+    """Maps each axis on which all accesses have one loop-invariant index to that index."""
     if not is_indexed_directly(footprint, root):
         return {}
     by_axis = zip(*(touch.indices or () for touch in footprint.touches[root]), strict=True)
@@ -42,6 +45,7 @@ def fixed_indices(footprint: Footprint, root: SSAValue) -> dict[int, SSAValue]:
 
 
 def private_shape(root: SSAValue, fixed: Sequence[int] = ()) -> list[Index]:
+    """Returns the extents of a root, with 1 on each of the `fixed` axes."""
     return [1 if axis in fixed else n for axis, n in enumerate(extents(root))]
 
 
@@ -65,8 +69,10 @@ def make_private(loop: Operation, root: SSAValue, fixed: Sequence[int] = ()) -> 
         for position, operand in enumerate(op.operands):
             if root_of(operand) is not root or is_inside(operand, loop):
                 continue
-            if access_of(op) is not None or private.type == root.type:
+            is_access = access_of(op) is not None
+            if is_access or private.type == root.type:
                 op.operands[position] = copy_of(operand)
-                for axis in fixed if access_of(op) is not None else ():
+            if is_access:
+                for axis in fixed:
                     op.operands[position + 1 + axis] = zero
     return private

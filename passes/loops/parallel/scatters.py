@@ -1,4 +1,4 @@
-"""Stores through indices that are read from data, such as `out[perm[i]] = x[i]`.
+"""Recognises scatters: stores through indices read from data, such as `out[perm[i]] = x[i]`.
 
 No analysis can tell whether two iterations meet there, so the request is taken as the user's word
 that they do not. The sanitizer checks that word: it runs the loop in order, and notes for each
@@ -29,7 +29,7 @@ _MAX_DEPTH = 32
 
 
 def is_scatter(footprint: Footprint, root: SSAValue) -> bool:
-    """Whether the loop only stores to a root, and data decides where iterations might meet."""
+    """Returns whether the loop only stores to a root, and only data can make iterations meet."""
     touches = footprint.touches[root]
     if not all(x.kind is Kind.WRITE and x.indices is not None for x in touches):
         return False
@@ -49,6 +49,7 @@ class _Origins:
         self._reads = {(x.op, x.frame): x for x in touches if x.indices is not None}
 
     def is_placed_by_data(self, touch: Touch, depth: int = 0) -> bool:
+        """Returns whether the view or an index of an access comes from such data."""
         values = [touch.view, *(Value(i, touch.frame) for i in touch.indices or ())]
         return any(self._is_data(x, depth) for x in values)
 
@@ -62,6 +63,7 @@ class _Origins:
         return self._known[value]
 
     def _examine(self, value: Value, depth: int) -> bool:
+        """Returns whether a value is data, judging by the op or the loop that defines it."""
         op, inputs = value.ssa.owner, list[SSAValue]()
         if merged := sources_of(value.ssa):
             return all(self._is_data(value.beside(x), depth) for x in merged)
@@ -92,24 +94,30 @@ def watch_scatters(loop: Operation, roots: Sequence[SSAValue], program: Program)
             lowest = address_as_number(lent_address(root)) + low * scalar_of(root.type).size
             writers = zeros(index, [high - low])
         for access in filter(None, (access_of(x.op) for x in footprint.touches[root])):
-            _watch(access, loop, writers, lowest)
+            _check_store(access, loop, writers, lowest)
 
 
-def _watch(access: Access, loop: Operation, writers: SSAValue, lowest: Expr) -> None:
-    """An element of `writers` is 0, or 1 more than the number of the trip that first stored."""
+def _check_store(access: Access, loop: Operation, writers: SSAValue, lowest: Expr) -> None:
+    """Emits the check before one store.
+
+    `writers` has an entry for each element from the address `lowest` on. That is 0, or the number
+    of the iteration that first stored there, counting from 1.
+    """
     (axis,), position = axes_of(loop), exprs(access.indices)
     with before(access.op):
         old = load(access.buffer, position)  # This raises for an index that is out of bounds.
         address = address_as_number(lent_address(access.buffer, position))
         element = (address - lowest) // scalar_of(access.buffer.type).size
-        writer, trip = load(writers, [element]), Expr(axis.variable) - Expr(axis.begin) + 1
+        writer, iteration = load(writers, [element]), Expr(axis.variable) - Expr(axis.begin) + 1
         with when(writer == 0):
-            store(trip, writers, [element])
+            store(iteration, writers, [element])
         name = f"%{access.buffer.name_hint}" if access.buffer.name_hint else "an array"
         emit_assert(
-            (writer == 0) | (writer == trip) | (bits_of(old) == bits_of(Expr(access.value))),
+            (writer == 0) | (writer == iteration) | (bits_of(old) == bits_of(Expr(access.value))),
             "RuntimeError",
             f"data race: iterations {{}} and {{}} of a parallel loop both store to {name}"
             f"[{', '.join(['{}'] * len(position))}]",
-            *(writer - 1 + Expr(axis.begin), Expr(axis.variable), *position),
+            writer - 1 + Expr(axis.begin),
+            Expr(axis.variable),
+            *position,
         )

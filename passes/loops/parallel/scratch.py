@@ -1,4 +1,4 @@
-"""Finds buffers that each iteration writes before it reads them, so that each can have its own.
+"""Finds the buffers that can be privatised, since each iteration writes them before it reads.
 
     for i:
       t[0] = ...                      writes 0..1
@@ -31,17 +31,20 @@ from .places import place_of
 _MAX_TOUCHES = 64
 
 Box = tuple[tuple[Polynomial, Polynomial], ...]
-"""For each axis, the first index and the one past the last."""
+"""A block of elements: for each axis, the first index and the one past the last."""
 
 
 class Scratch(NamedTuple):
+    """A buffer that can be privatised if `condition` holds before the loop."""
+
     root: SSAValue
     condition: Condition
     kept: list[Box]
-    """What the last iteration must leave in the root. The bounds are early."""
+    """The boxes that the last iteration must leave in the root. Their bounds are early."""
 
 
 def find_scratch(footprint: Footprint, root: SSAValue) -> Scratch | None:
+    """Returns how a root can be privatised, or None if an iteration may read another's store."""
     touches = footprint.touches[root]
     if len(touches) > _MAX_TOUCHES or any(x.kind is Kind.ATOMIC for x in touches):
         return None
@@ -49,14 +52,16 @@ def find_scratch(footprint: Footprint, root: SSAValue) -> Scratch | None:
     conditions = [coverage.covers(coverage.filled_before(x), x) for x in touches if not x.writes]
     kept: list[Box] = []
     if _is_seen_later(root, footprint.loop):
-        kept = [box for box in coverage.filled_in_all() if all(map(is_early, sum(box, ())))]
+        for box in coverage.filled_by_iteration():
+            if all(is_early(first) and is_early(end) for first, end in box):
+                kept.append(box)
         conditions += (coverage.covers(kept, x) for x in touches if x.writes)
     condition = all_of([*conditions, *coverage.algebra.assumptions])
     return None if condition is False else Scratch(root, condition, kept)
 
 
 def _is_seen_later(root: SSAValue, loop: Operation) -> bool:
-    """Whether anything but the loop may read the buffer."""
+    """Returns whether anything but the loop may read the buffer."""
     if not is_allocation(root.owner):
         return True
     for op in users(root):
@@ -73,6 +78,8 @@ def _cannot_read(op: Operation) -> bool:
 
 
 class _Coverage:
+    """Works out which boxes of one buffer an iteration has filled at each point."""
+
     def __init__(self, footprint: Footprint, touches: Sequence[Touch]):
         self.algebra, self._touches = Algebra(may_assume=True), touches
         self._iteration = Iteration(footprint, self.algebra)
@@ -84,6 +91,7 @@ class _Coverage:
         self._stores = [x for x in touches if x.writes and x.indices is not None]
 
     def covers(self, boxes: Sequence[Box], touch: Touch) -> Condition:
+        """Returns a condition under which an access lies in one of the boxes."""
         coordinates, _, known, bounds = self._places[touch]
         if coordinates is None:
             return False
@@ -96,26 +104,28 @@ class _Coverage:
             for box in boxes
         )
 
-    def filled_in_all(self) -> list[Box]:
-        """By a whole iteration."""
+    def filled_by_iteration(self) -> list[Box]:
+        """Returns the boxes that a whole iteration fills."""
         return _joined([box for x in self._stores for box in self._swept(x, x.scopes)])
 
     def filled_before(self, load: Touch) -> list[Box]:
+        """Returns the boxes that an iteration has filled by the time of a load."""
         boxes: list[Box] = []
         for store in self._stores:
-            pairs = zip(store.scopes, load.scopes, strict=False)
-            shared = next((n for n, (a, b) in enumerate(pairs) if a != b), None)
-            shared = min(len(store.scopes), len(load.scopes)) if shared is None else shared
+            shared = _count_shared_scopes(store, load)
             if self._touches.index(store) < self._touches.index(load):
                 boxes += self._swept(store, store.scopes[shared:])
-            for depth in range(shared):  # The earlier trips of each loop around both.
+            for depth in range(shared):  # The earlier iterations of each loop around both.
                 boxes += self._swept(store, store.scopes[depth:], is_under_way=True)
         return _joined(boxes)
 
     def _swept(
         self, store: Touch, scopes: Sequence[Scope], is_under_way: bool = False
     ) -> Iterator[Box]:
-        """The box, if any, that a store fills in some loops. The outermost may be under way."""
+        """Yields the box, if any, that a store fills in the loops of `scopes`.
+
+        If the outermost `is_under_way`, only its earlier iterations count.
+        """
         if (coordinates := self._places[store].coordinates) is None:
             return
         box = [(i, i + 1) for i in coordinates]
@@ -135,21 +145,34 @@ class _Coverage:
             if len(moving) != 1:
                 return
             low, high = box[moving[0]]
-            if high != low + 1 or (slope := slope_of(low, atom)) not in (1, -1):
+            slope = slope_of(low, atom)
+            if high != low + 1 or slope is None or abs(slope) != 1:
                 return
-            first, last = (low + (x - counter) * (slope or 0) for x in (begin, end - 1))
+            first, last = (low + (x - counter) * slope for x in (begin, end - 1))
             box[moving[0]] = (first, last + 1) if slope == 1 else (last, first + 1)
         yield tuple(box)
 
 
+def _count_shared_scopes(a: Touch, b: Touch) -> int:
+    """Returns how many blocks are around both of two accesses."""
+    for depth, (one, other) in enumerate(zip(a.scopes, b.scopes, strict=False)):
+        if one != other:
+            return depth
+    return min(len(a.scopes), len(b.scopes))
+
+
 def _joined(boxes: Sequence[Box]) -> list[Box]:
-    """The boxes, and the larger ones that they make where one begins just as another ends."""
+    """Returns the boxes, and the larger ones that they make where one begins as another ends."""
     found = list(dict.fromkeys(boxes))
-    for a in found:
+    for a in found:  # The list grows, so that each union is extended in its turn.
         for b in boxes:
             differing = [axis for axis in range(len(a)) if a[axis] != b[axis]]
-            if len(differing) == 1 and a[axis := differing[0]][1] == b[axis][0]:
-                union = (*a[:axis], (a[axis][0], b[axis][1]), *a[axis + 1 :])
+            if len(differing) != 1:
+                continue
+            (axis,) = differing
+            (a_first, a_end), (b_first, b_end) = a[axis], b[axis]
+            if a_end == b_first:
+                union = (*a[:axis], (a_first, b_end), *a[axis + 1 :])
                 if union not in found and len(found) < 4 * _MAX_TOUCHES:
                     found.append(union)
     return found

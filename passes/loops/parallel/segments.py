@@ -1,4 +1,4 @@
-"""Loops over the segments of an array, as in a sparse matrix's rows.
+"""Recognises loops over the segments of an array, such as the rows of a sparse matrix.
 
     for i: for k in starts[i]..starts[i + 1]: data[k] *= scale[i]
 
@@ -18,7 +18,7 @@ from .footprint import Footprint
 
 
 def offset_arrays(footprint: Footprint) -> Iterator[SSAValue]:
-    """The arrays of ints that the loop reads in several places, and never writes."""
+    """Yields the arrays of ints that the loop reads in several places, and never writes."""
     for root, touches in footprint.touches.items():
         if root not in footprint.written and scalar_of(root.type).is_int:
             loads = (
@@ -33,8 +33,8 @@ def offset_arrays(footprint: Footprint) -> Iterator[SSAValue]:
 def is_sorted(array: SSAValue) -> Expr:
     """Emits whether each element could be an offset, and none is below the one before it."""
 
-    def falls(i: Expr) -> list[Expr]:
+    def is_out_of_order(i: Expr) -> list[Expr]:
         x, previous = (load(array, [k]).cast(index) for k in (i, maximum(i - 1, 0)))
         return [select((x < maximum(previous, 0)) | (x > MAX_EXTENT), const(1, index), 0)]
 
-    return reduce("max", [(0, emit_extent(array, 0))], index, falls) <= 0
+    return reduce("max", [(0, emit_extent(array, 0))], index, is_out_of_order) <= 0

@@ -21,16 +21,20 @@ from ...utils.building import after, before
 from .chains import Chain
 
 Step = Callable[[Operation, Expr], Expr]
-"""Takes an update of the chain and the shadow before it, and emits the shadow after it."""
+"""A function that takes an update of the chain and the shadow before it, and emits the next."""
 
 
 def add_shadow(loop: scf.ForOp, position: int, chain: Chain, step: Step) -> int:
-    """Returns the position of the shadow. It is an index, 0 at first and 1 after an assignment."""
+    """Adds a shadow for the carried value at `position`, and returns the shadow's position.
+
+    The shadow is an index. It starts at 0, becomes 1 where the value is assigned, and goes through
+    `step` where the value is updated.
+    """
     with before(loop):
         zero, one = const(0, index), const(1, index)
     shadow = _carry(loop, zero.value)
     builder = _Builder(chain, step, one.value, {chain.start: shadow})
-    _pass_on(loop.body.block, builder.shadow_of(yielded(loop.body.block)[position]))
+    _append_yielded(loop.body.block, builder.shadow_of(yielded(loop.body.block)[position]))
     return len(loop.results) - 1
 
 
@@ -54,18 +58,22 @@ def _add_argument(block: Block) -> SSAValue:
     return block.insert_arg(index, len(block.args))
 
 
-def _pass_on(block: Block, value: SSAValue) -> None:
+def _append_yielded(block: Block, value: SSAValue) -> None:
+    """Appends a value to those that a block yields."""
     end = terminator_of(block)
     end.operands = [*end.operands, value]
 
 
 def _carry(loop: scf.ForOp, initial: SSAValue) -> SSAValue:
+    """Makes a loop carry one more index, and returns the new argument of its body."""
     loop.operands = [*loop.operands, initial]
     _add_result(loop)
     return _add_argument(loop.body.block)
 
 
 class _Builder:
+    """Builds the shadow of each value of a chain, on demand."""
+
     def __init__(self, chain: Chain, step: Step, one: SSAValue, known: dict[SSAValue, SSAValue]):
         self._chain, self._step, self._one, self._shadows = chain, step, one, known
 
@@ -87,8 +95,9 @@ class _Builder:
         elif op in self._chain.updates or not sources:
             running = next(x for x in sources or op.operands if x in self._chain.values)
             shadow = Expr(self.shadow_of(running))
-            with after(op):
-                shadow = self._step(op, shadow) if op in self._chain.updates else shadow
+            if op in self._chain.updates:
+                with after(op):
+                    shadow = self._step(op, shadow)
             self._shadows[value] = shadow.value
         elif isinstance(op, tir.SelectOp):
             a, b = map(self.shadow_of, sources)
@@ -97,7 +106,7 @@ class _Builder:
         else:
             shadows = list(map(self.shadow_of, sources))
             for arm, shadow in zip(blocks_of(op), shadows, strict=True):
-                _pass_on(arm, shadow)
+                _append_yielded(arm, shadow)
             self._shadows[value] = _add_result(op)
 
     def _through_for(self, loop: scf.ForOp, value: SSAValue) -> None:
@@ -121,8 +130,11 @@ class _Builder:
         self._pass_shadow(head, sources_of(value)[0])
 
     def _pass_shadow(self, block: Block, value: SSAValue) -> None:
-        """Its place is taken first, since building it may add further values to the same loop."""
-        _pass_on(block, self._one)
+        """Makes a block yield the shadow of a value.
+
+        Its position is reserved first, since building it may add further values to the same loop.
+        """
+        _append_yielded(block, self._one)
         end = terminator_of(block)
         position = len(end.operands) - 1
         end.operands[position] = self.shadow_of(value)

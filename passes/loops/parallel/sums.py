@@ -1,4 +1,4 @@
-"""Keeps the rounding error of a long float sum near that of pairwise summation.
+"""Blocked summation: keeps the rounding error of a long float sum near that of pairwise summation.
 
     for j: s += x[j]      =>      s += tir.reduce sum over j of x[j]
 
@@ -25,14 +25,17 @@ from .combiners import SUM
 from .moving import place_part, surround
 
 BLOCK = 64
-"""The terms of one running total. With 64 the error of f32 stays below 1e-6."""
+"""The most terms that one running total takes. With 64 the error of f32 stays below 1e-6."""
 
 _FEW_TERMS = 8
-"""Likewise for f16 and bf16. A loop that is no longer is left as it is."""
+"""The most terms in a running total of f16 or bf16. A loop this short is always left alone."""
 
 
 def add_block(total: Expr, part: Expr) -> tuple[Expr, Expr]:
-    """The new f64 total, and what it has lost of `part`, which the next block starts from."""
+    """Adds a block's sum to the f64 total, and returns the new total and the rounding error.
+
+    The next block starts from that error, which is the compensation in Kahan's summation.
+    """
     following = total + part.cast(f64)
     lost = (part.cast(f64) - (following - total)).cast(part.type)
     return following, select(abs(lost) < math.inf, lost, SUM.identity(part.type))
@@ -43,7 +46,10 @@ Sums = dict[Operation, list[int]]
 
 
 def find_sums(outermost: Operation, chains: Sequence[Chain]) -> Sums:
-    """A sum counts only if the loop takes it in once, and by no other way."""
+    """Returns the float sums of `chains` that each loop in `outermost` carries.
+
+    A chain counts only if it enters the loop as exactly one carried value, and in no other way.
+    """
     found: Sums = {}
     for op in filter(axes_of, outermost.walk(region_first=True)):
         used = {x for inner in body_of(op).walk() for x in inner.operands}
@@ -51,12 +57,16 @@ def find_sums(outermost: Operation, chains: Sequence[Chain]) -> Sums:
         for chain in chains:
             if chain.is_float_sum and captured.isdisjoint(chain.values):
                 positions = [i for i, x in enumerate(body_of(op).args[1:]) if x in chain.values]
-                found[op] += positions if len(positions) == 1 else []
+                if len(positions) == 1:
+                    found[op] += positions
     return found
 
 
 def reassociate(found: Sums, independent: Operation | None) -> None:
-    """Rewrites the loops that carry sums. The iterations of one are known to be `independent`."""
+    """Rewrites each loop that carries sums as a `tir.reduce`, or else in blocks.
+
+    `independent` is a loop whose iterations are known to be independent, though it may write.
+    """
     for op, sums in found.items():
         if not sums or (axes_of(op)[0].trips or BLOCK) <= _FEW_TERMS:
             continue
@@ -68,6 +78,7 @@ def reassociate(found: Sums, independent: Operation | None) -> None:
 
 
 def _as_reduction(op: Operation) -> None:
+    """Replaces a loop that carries only a sum with a `tir.reduce`."""
     assert isinstance(op, scf.ForOp)
     (type,) = op.result_types
     with before(op):
@@ -81,16 +92,19 @@ def in_blocks(
     op: Operation,
     length: Index,
     sums: Sequence[int],
-    after_each: Callable[[Expr], None] = lambda trips: None,
+    after_each: Callable[[Expr], None] = lambda iterations: None,
 ) -> None:
-    """Runs a loop `length` iterations at a time, in order. `after_each` emits in between."""
+    """Strip-mines a loop into blocks of `length` iterations, and compensates its `sums`.
+
+    `after_each` emits code after each block, and is given the block's number of iterations.
+    """
     (begin, end), initial = exprs(op.operands[:2]), exprs(op.operands[FIRST_CARRIED:])
 
     def block(first: Expr, *carried: Expr) -> list[Expr]:
-        """For each sum, an f64 total is carried after the loop's own values."""
-        trips, totals = minimum(end - first, length), list(carried[len(initial) :])
-        following = place_part(op, first, first + trips, carried[: len(initial)])
-        after_each(trips)
+        """Emits one block. For each sum, an f64 total is carried after the loop's own values."""
+        iterations, totals = minimum(end - first, length), list(carried[len(initial) :])
+        following = place_part(op, first, first + iterations, carried[: len(initial)])
+        after_each(iterations)
         for k, i in enumerate(sums):
             totals[k], following[i] = add_block(totals[k], following[i])
         return [*following, *totals]

@@ -1,4 +1,4 @@
-"""Runs a loop in order until the tags that it carries have settled, and the rest without them.
+"""Peeling: runs a loop in order until its type tags stop changing, and the rest without them.
 
     s = 0                     while i < n and s is an int: s += x[i] if c else 1;  i += 1
     for i:              =>    for i in i..n, where s is a float: s += x[i] if c else 1.0
@@ -27,26 +27,31 @@ from .choices import CHOICES
 _MAX_CASES = 8
 
 
-def settle_tags(loop: scf.ForOp) -> bool:
-    """Returns whether it has any tags that settle."""
+def peel_until_tags_are_stable(loop: scf.ForOp) -> bool:
+    """Peels a loop until its tags have their final values, and returns whether it had such tags."""
     counter, *carried = loop.body.block.args
-    found = {i: final for i, x in enumerate(carried) if (final := _final_value(loop, i, x))}
+    found: dict[int, tuple[int, list[SSAValue]]] = {}
+    for position, value in enumerate(carried):
+        if (final := _final_value(loop, position, value)) is not None:
+            found[position] = final
     if not found:
         return False
 
-    def goes_on(i: Expr, *values: Expr) -> Expr:
-        is_unsettled = const(False, "bool")
+    def keeps_peeling(i: Expr, *values: Expr) -> Expr:
+        may_change = const(False, "bool")
         for position, (number, _) in found.items():
-            is_unsettled |= values[position] != number
-        return (i < Expr(loop.ub)) & is_unsettled
+            may_change |= values[position] != number
+        return (i < Expr(loop.ub)) & may_change
 
-    def trip(i: Expr, *values: Expr) -> list[Expr]:
+    def run_iteration(i: Expr, *values: Expr) -> list[Expr]:
         copier = Copier(loop, {counter: i, **dict(zip(carried, values, strict=True))})
         copier.run(statements_of(loop))
         return [i + 1, *(copier[x] for x in yielded(loop.body.block))]
 
     with before(loop):
-        begin, *values = repeat_while([Expr(loop.lb), *exprs(loop.iter_args)], goes_on, trip)
+        begin, *values = repeat_while(
+            [Expr(loop.lb), *exprs(loop.iter_args)], keeps_peeling, run_iteration
+        )
         mark_cold(owner_of(begin))
         loop.operands = [begin.value, *loop.operands[1:FIRST_CARRIED], *(x.value for x in values)]
         for position, (number, copies) in found.items():
@@ -59,7 +64,7 @@ def settle_tags(loop: scf.ForOp) -> bool:
 def _final_value(
     loop: scf.ForOp, position: int, tag: SSAValue
 ) -> tuple[int, list[SSAValue]] | None:
-    """A number that a tag keeps once it has it, and the values in the loop that then equal it."""
+    """Returns a number that a tag keeps once it has it, and the values that then equal it."""
     if tag.type != i32:
         return None
     end = yielded(loop.body.block)[position]
@@ -80,21 +85,20 @@ def _final_value(
 
 
 def _always_equal(number: int, tag: SSAValue, merges: list[SSAValue]) -> set[SSAValue]:
-    """Which merges equal a number if the tag does. This is the greatest fixed point."""
+    """Returns the merged values that equal a number if the tag does, as a greatest fixed point."""
     equal = {tag, *merges}
 
     def sources(value: SSAValue) -> list[SSAValue]:
-        """Without the arm that a test of a tag rules out."""
+        """Returns the sources of a value, less the arm that a test of a tag rules out."""
         arms = sources_of(value)
         test = value.owner.operands[0].owner if isinstance(value.owner, CHOICES) else None
         if isinstance(test, tir.EqOp) and test.a in equal and constant_int(test.b) is not None:
             return arms[:1] if constant_int(test.b) == number else arms[1:]
         return arms
 
-    while doubtful := {
-        value
-        for value in equal - {tag}
-        if not all(x in equal or constant_int(x) == number for x in sources(value))
-    }:
-        equal -= doubtful
+    def may_differ(value: SSAValue) -> bool:
+        return not all(x in equal or constant_int(x) == number for x in sources(value))
+
+    while differing := set(filter(may_differ, equal - {tag})):
+        equal -= differing
     return equal

@@ -1,4 +1,4 @@
-"""The variables that a loop carries, when it runs in chunks.
+"""Scalar reductions: splits the variables that a loop carries among chunks, and combines them.
 
 Each chunk starts a variable from its identity. The chunks' results are then folded in order, so a
 max keeps the first of equal terms, and an assigned variable keeps the last value. Three kinds of
@@ -24,23 +24,27 @@ from ....dialects.tir.constant import constant_int
 from ....dialects.types import index, scalar_of
 from ...analysis.flow import FIRST_CARRIED, sources_of
 from ...utils.building import exprs
-from .chains import Chain, carried_chains, leaders
+from .chains import Chain, carried_chains, find_leaders
 from .shadows import add_shadow, make_room_for_shadows
 
 _NO_TERM, _ONLY_NUMBERS, _A_NAN = range(3)
+"""The states of the shadow of a max or min that a NaN restarts."""
 
 _SMALL_BITS = 32
 
 
 class Variables:
-    """Adds the shadows to the loop, after the values that it carried before."""
+    """The values that a loop carries, and the code that starts and combines them for chunks.
+
+    The constructor adds the shadows to the loop, after the values that it carried before.
+    """
 
     def __init__(self, loop: Operation):
         self._loop, self.count = loop, len(loop.results)
         if loop.results:
             make_room_for_shadows(loop)
         self.chains = carried_chains(loop)
-        self._leaders = leaders(loop, self.chains)
+        self._leaders = find_leaders(loop, self.chains)
         self._shadows: dict[int, int] = {}
         for position, chain in enumerate(self.chains):
             assert isinstance(loop, scf.ForOp)
@@ -63,7 +67,11 @@ class Variables:
                 Rewriter.erase_op(use.operation)
 
     def starts(self) -> list[Expr]:
-        """What a chunk starts from. A key may not hold the identity of a max or a min."""
+        """Emits the values that a chunk starts from.
+
+        A max or min that is compared through casts starts from the loop's initial value, since the
+        types of those casts may not hold its identity.
+        """
         own = [
             x if chain.combiner is None or chain.combiner.key else chain.combiner.identity(x.type)
             for x, chain in zip(self.initial, self.chains, strict=False)
@@ -71,12 +79,12 @@ class Variables:
         return [*own, *self.initial[self.count :]]
 
     def fold(self, totals: Sequence[Expr], parts: Sequence[Expr]) -> list[Expr]:
-        """Takes in the next chunk's results. A float sum's total may be wider than its part."""
+        """Emits the totals after one more chunk. A float sum's total may be wider than its part."""
         folded = list(totals)
         for position, chain in enumerate(self.chains):
-            total, part, at = totals[position], parts[position], self._shadows.get(position)
+            total, part, shadow = totals[position], parts[position], self._shadows.get(position)
             if chain.combiner is None:
-                is_set = const(True, i1) if at is None else parts[at] != 0
+                is_set = const(True, i1) if shadow is None else parts[shadow] != 0
                 if position in self._leaders:
                     is_set &= self._wins(self._leaders[position], totals, parts)
                 folded[position] = select(is_set, part, total)
@@ -84,13 +92,16 @@ class Variables:
                 folded[position] = select(self._wins(position, totals, parts), part, total)
             else:
                 folded[position] = chain.combiner(total, part.cast(total.type))
-                if at is not None:
-                    folded[at] = totals[at] + parts[at] + _wraps(tir.AddFitsOp, total, part)
+                if shadow is not None:
+                    folded[shadow] = (
+                        totals[shadow] + parts[shadow] + _wraps(tir.AddFitsOp, total, part)
+                    )
                 elif chain.checks:
                     _require_no_overflow(build_op(tir.AddFitsOp, i1, total, part), total)
         return folded
 
     def _wins(self, position: int, totals: Sequence[Expr], parts: Sequence[Expr]) -> Expr:
+        """Emits whether a chunk's max or min replaces that of the chunks before it."""
         combiner = self.chains[position].combiner
         assert combiner is not None
         wins = combiner.wins(totals[position], parts[position])
@@ -100,15 +111,15 @@ class Variables:
         return (state == _A_NAN) | ((state != _NO_TERM) & wins)
 
     def finish(self, totals: Sequence[Expr]) -> list[Expr]:
-        """The results of the loop, and then those of its shadows."""
-        for position, at in self._shadows.items():
+        """Checks the sums for overflow, and returns the loop's results and then its shadows'."""
+        for position, shadow in self._shadows.items():
             if self.chains[position].checks:
-                _require_no_overflow(totals[at] == 0, totals[position])
+                _require_no_overflow(totals[shadow] == 0, totals[position])
         return [x.cast(y.type) for x, y in zip(totals, self.initial, strict=True)]
 
 
 def _has_small_terms(chain: Chain) -> bool:
-    """Whether a chunk's sum overflows only after 2^31 terms, so that its checks can stay."""
+    """Returns whether a chunk's sum needs 2^31 terms to overflow, so that its checks can stay."""
 
     def is_small(term: SSAValue) -> bool:
         while isinstance(term.owner, tir.CastOp) and scalar_of(term.type).bits > _SMALL_BITS:
@@ -123,7 +134,7 @@ def _has_small_terms(chain: Chain) -> bool:
 
 
 def _wraps(fits: type[Operation], a: Expr, b: Expr) -> Expr:
-    """1 if a sum or a difference passes the top of its type, −1 if the bottom, and otherwise 0."""
+    """Emits 1 if a sum or difference overflows upwards, −1 if downwards, and otherwise 0."""
     rises = b > 0 if fits is tir.AddFitsOp else b < 0
     return select(build_op(fits, i1, a, b), 0, select(rises, const(1, index), -1))
 
