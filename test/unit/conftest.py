@@ -21,17 +21,21 @@ gc.set_threshold(100_000)
 _KERNELS_BUILD = "xdsl_tir.frontend.kernels.kernel.build"
 
 _SWEEP_STRIDE = 5
-"""It shares no factor with the number of engines, so that each gets its turn."""
+"""The step between the cases of a sweep that `make test` runs.
+
+It shares no factor with the number of engines, so that each gets its turn.
+"""
 
 
 @pytest.fixture(params=[build, interpret], ids=["compiled", "interpreted"])
 def engine(request):
+    """Runs the test twice: with `build`, and with `interpret`."""
     return request.param
 
 
 @pytest.fixture(scope="session")
 def driver(request):
-    """The simulated driver, or None for a real one."""
+    """Installs and returns the simulated CUDA driver, or returns None if the GPU is real."""
     if request.config.getoption("--gpu") == "simulated":
         from simulator.driver import Driver
         from simulator.tools import assemble_for_each
@@ -48,7 +52,7 @@ def driver(request):
 
 @pytest.fixture
 def gpu(driver, monkeypatch):
-    """`build` for a GPU. Python kernels that are defined meanwhile run there too."""
+    """Returns `build` for a GPU. Python kernels that are defined meanwhile run there too."""
 
     def build_for_gpu(source, target="cuda", **options):
         return build(source, target, **options)
@@ -64,7 +68,7 @@ def gpu(driver, monkeypatch):
 
 @pytest.fixture
 def launcher(request, monkeypatch):
-    """An engine for launches. Python kernels that are defined meanwhile run on it too."""
+    """Returns an engine for launches. Python kernels that are defined meanwhile run on it too."""
     if request.param == "gpu":
         return request.getfixturevalue("gpu")
     if request.param == "interpreted":
@@ -79,6 +83,7 @@ def pytest_generate_tests(metafunc):
 
 
 def _thin_sweeps(items):
+    """Marks most cases of each sweep as slow."""
     sweeps = (item for item in items if item.get_closest_marker("sweep"))
     for _, cases in itertools.groupby(sweeps, lambda item: item.function):
         for number, case in enumerate(cases):
@@ -111,7 +116,7 @@ class Build(NamedTuple):
 
 @pytest.fixture
 def builds(monkeypatch):
-    """A list that gains a `Build` each time that a Python kernel is compiled."""
+    """Returns a list that gains a `Build` each time that a Python kernel is compiled."""
     made = []
 
     def recording_build(ir, **options):
@@ -127,15 +132,15 @@ def builds(monkeypatch):
 def shared_cache(tmp_path_factory, monkeypatch):
     """Turns the disk cache on, in a folder that starts empty and that this run's tests share.
 
-    It spares child processes from compiling the same code. A test that alters the compiler, or
-    that needs the compiler to run, must not use it.
+    It spares cases and child processes from compiling the same code. A test that alters the
+    compiler, or that needs the compiler to run, must not use it.
     """
     monkeypatch.setenv("TIR_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "shared-cache"))
 
 
 @pytest.fixture(scope="session")
 def warm():
-    """A folder of commands that start with the compiler imported. See `test/warm/`."""
+    """Returns a folder of commands that start with the compiler imported. See `test/warm/`."""
     with warm_commands(os.environ) as folder:
         yield folder
 

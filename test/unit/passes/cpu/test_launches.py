@@ -8,6 +8,7 @@ from xdsl_tir.runtime import CompileError, interpret, register_func
 
 
 @pytest.mark.parametrize("grid", [(2, 3, 2), (1, 1, 1), (2, 0, 3)])
+@pytest.mark.usefixtures("shared_cache")
 def test_each_thread_of_a_grid_runs_once(launcher, grid: tuple[int, ...]):
     @T.kernel
     def f(out):

@@ -98,6 +98,7 @@ def test_rows_keep_their_order(kernel, dtype):
 
 
 @pytest.mark.parametrize("length", [0, 1, 128, 300])
+@pytest.mark.usefixtures("shared_cache")
 def test_dear_terms_are_still_added_in_order(length):
     @T.kernel
     def total_of_exp(x, terms):

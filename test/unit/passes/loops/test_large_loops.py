@@ -150,6 +150,7 @@ def test_float_sums_keep_their_order_across_strips(dtype):
 
 
 @pytest.mark.parametrize("size", [1, 15, 16, 131, 300])
+@pytest.mark.usefixtures("shared_cache")
 def test_a_load_of_every_other_element_stays_inside_its_buffer(size):
     """The interpreter checks each lane that the widened loop loads."""
 

@@ -13,6 +13,9 @@ from xdsl_tir.dialects.printing import to_text
 from xdsl_tir.dialects.scalars import BY_DTYPE
 from xdsl_tir.runtime import CompileError, build
 
+# Many cases call one program, each in a module of its own.
+pytestmark = pytest.mark.usefixtures("shared_cache")
+
 AXPY = """
 func.func @axpy(%a: f32, %x: memref<?xf32>, %out: memref<?xf32>) {
   %c0 = tir.constant 0 : index

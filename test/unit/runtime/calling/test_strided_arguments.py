@@ -18,6 +18,9 @@ from xdsl_tir.runtime.calling import copies
 from xdsl_tir.runtime.calling.abi import capsule_pointer
 from xdsl_tir.runtime.calling.layouts import may_overlap_itself
 
+# Many cases call one program, each in a module of its own.
+pytestmark = pytest.mark.usefixtures("shared_cache")
+
 M, V = "memref<?x?xi64>", "memref<?xi64>"
 ROW = "memref<?xi64, strided<[1], offset: ?>>"
 
