@@ -1,4 +1,4 @@
-"""Gives each public function an entry point, which `lowering/` puts into tvm-ffi's convention.
+"""ABI wrappers: gives each public function an entry point for tvm-ffi's calling convention.
 
     func.func @__tvm_ffi_scale(%sharing: i32, %a: f64, %x: memref<?xf32>, %y: memref<?xf32>)
 
@@ -43,16 +43,18 @@ from ..utils.building import as_expr, store
 from ..utils.marks import ENTRY
 
 HAND_OVER = "__xdsl_tir_hand_over"
-"""The support function that lets a result's memory outlive its call, and returns its owner."""
+"""The runtime function that lets a result's memory outlive its call, and returns its owner."""
 
 
 class Sharing(IntEnum):
-    """What the written arguments have in common with the others."""
+    """How much memory the written arguments of a call share with the others."""
 
     SOME = 0
+    """They may overlap in any way."""
     SAME_BYTES = 1
-    """Nothing but whole buffers that may be passed in place."""
+    """They share nothing but whole buffers that may be passed in place."""
     NONE = 2
+    """They share no memory."""
 
 
 @dataclass(frozen=True)
@@ -74,8 +76,13 @@ class MakeEntryPoints(Pass):
             module.body.block.add_op(_entry_point(defined[name], signature, disjoint))
 
 
-def _may_run(disjoint: func.FuncOp, sharing: Expr, arguments: Sequence[SSAValue]) -> Expr:
-    """Two arrays over the same bytes are the very same only if their shapes are."""
+def _emit_may_run_disjoint(
+    disjoint: func.FuncOp, sharing: Expr, arguments: Sequence[SSAValue]
+) -> Expr:
+    """Emits a test of whether the arguments allow the disjoint copy to run.
+
+    Two arrays over the same bytes are the very same only if their shapes are equal too.
+    """
     shapes = [extents(arguments[i]) for i in in_place_positions(disjoint)]
     same = sharing == int(Sharing.SAME_BYTES)
     for one, other in itertools.pairwise(shapes):
@@ -84,7 +91,8 @@ def _may_run(disjoint: func.FuncOp, sharing: Expr, arguments: Sequence[SSAValue]
     return (sharing == int(Sharing.NONE)) | same
 
 
-def _on_the_wire(type: Attribute) -> Attribute:
+def _abi_type(type: Attribute) -> Attribute:
+    """Returns the type in which an entry point takes or returns a value of this type."""
     if is_scalar(type):
         return f64 if scalar_of(type).is_float else i64
     return tensor_for(type) if is_vector(type) else type
@@ -93,9 +101,10 @@ def _on_the_wire(type: Attribute) -> Attribute:
 def _entry_point(
     function: func.FuncOp, signature: Signature, disjoint: func.FuncOp | None
 ) -> func.FuncOp:
+    """Builds the entry point of a function, which calls it or its disjoint copy."""
     direct, types = returns_directly(signature.results), [p.type for p in signature.parameters]
     outputs = [] if direct else list(map(tensor_for, signature.results))
-    block = Block(arg_types=[i32, *map(_on_the_wire, types), *outputs])
+    block = Block(arg_types=[i32, *map(_abi_type, types), *outputs])
     sharing, *given = block.args
 
     def call(callee: func.FuncOp) -> Sequence[SSAValue]:
@@ -110,11 +119,14 @@ def _entry_point(
             for arm, callee in zip(arms, (disjoint, function), strict=True):
                 with inserting(InsertPoint.at_end(arm), function.location):
                     emit(scf.YieldOp(*call(callee)))
-            fits = _may_run(disjoint, Expr(sharing), arguments).value
+            fits = _emit_may_run_disjoint(disjoint, Expr(sharing), arguments).value
             results = emit(scf.IfOp(fits, signature.results, [arms[0]], [arms[1]]))
         for value, destination in zip(results, given[len(types) :], strict=False):
-            (_hand_over if is_buffer(value.type) else _store)(value, destination)
-        returned = [_convert(x, _on_the_wire(x.type)) for x in results] if direct else []
+            if is_buffer(value.type):
+                _hand_over(value, destination)
+            else:
+                _store_value(value, destination)
+        returned = [_convert(x, _abi_type(x.type)) for x in results] if direct else []
         emit(func.ReturnOp(*returned))
     type = (block.arg_types, [value.type for value in returned])
     entry = func.FuncOp(ffi.SYMBOL_PREFIX + signature.name, type, Region(block), "private")
@@ -124,6 +136,7 @@ def _entry_point(
 
 
 def _convert(value: SSAValue, type: Attribute) -> SSAValue:
+    """Casts a scalar to `type`, or loads a vector from its tensor. Other values are unchanged."""
     if is_vector(type):
         from xdsl.dialects import vector
 
@@ -132,6 +145,7 @@ def _convert(value: SSAValue, type: Attribute) -> SSAValue:
 
 
 def _hand_over(buffer: SSAValue, destination: SSAValue) -> None:
+    """Stores a returned buffer's owner, address, extents and strides to its result's tensor."""
     owner = call_extern(index, HAND_OVER, Expr(buffer))
     _, strides = layout(buffer)
     words = [
@@ -144,7 +158,8 @@ def _hand_over(buffer: SSAValue, destination: SSAValue) -> None:
         store(word.cast(i64), destination, [position])
 
 
-def _store(value: SSAValue, destination: SSAValue) -> None:
+def _store_value(value: SSAValue, destination: SSAValue) -> None:
+    """Stores a returned scalar or vector to its result's tensor."""
     if is_vector(value.type):
         from xdsl.dialects import vector
 

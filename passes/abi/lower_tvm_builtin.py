@@ -1,4 +1,4 @@
-"""Expands packed calls, and the ops that build their arguments, into stores to stacks of structs.
+"""Packed call lowering: expands the calls, and the ops that build their arguments, into stores.
 
     tvm_call_packed "f"(%n)    =>    %stack = tvm_stack_alloca "tvm_ffi_any" × 2
                                      tvm_struct_set %stack[0] = int, %n
@@ -48,6 +48,7 @@ from ..utils.buffers import lent_address, row_major_strides
 from ..utils.building import before, emit_extent, exprs, load, loop, store
 
 _ANY, _ARRAY, _SHAPE = "tvm_ffi_any", "array", "shape"
+"""The kinds of stack, which hold tagged values, DLTensors, and extents and strides."""
 
 
 @dataclass(frozen=True)
@@ -59,26 +60,30 @@ class LowerTVMBuiltin(Pass):
     def run(self, module: ModuleOp) -> None:
         ops = list(module.walk())
         frames: dict[Block, list[PackedCallOp]] = {}
-        for call in (x for x in ops if isinstance(x, PackedCallOp)):
-            frames.setdefault(_frame_of(call), []).append(call)
+        for op in ops:
+            if isinstance(op, PackedCallOp):
+                frames.setdefault(_frame_of(op), []).append(op)
         # Calls go first, while it still shows which of their handles are tensors.
         for frame, calls in frames.items():
             needs = Counter[str]()
             for call in calls:
-                needs |= _needs(call)
+                needs |= _stack_sizes(call)  # The union of counters takes the larger counts.
             with inserting(InsertPoint.at_start(frame), calls[0].location):
                 stacks = {kind: _allocate(kind, count) for kind, count in needs.items()}
             for call in calls:
                 with before(call):
-                    Rewriter.replace_op(call, [], _call(call, stacks))
-        for maker in (x for x in ops if isinstance(x, tir.StackMakeShapeOp | tir.StackMakeArrayOp)):
-            with before(maker):
-                make = _make_shape if isinstance(maker, tir.StackMakeShapeOp) else _make_array
-                Rewriter.replace_op(maker, [], [make(maker).value])
+                    Rewriter.replace_op(call, [], _lower_call(call, stacks))
+        for op in ops:
+            if isinstance(op, tir.StackMakeShapeOp):
+                with before(op):
+                    Rewriter.replace_op(op, [], [_make_shape(op).value])
+            elif isinstance(op, tir.StackMakeArrayOp):
+                with before(op):
+                    Rewriter.replace_op(op, [], [_make_array(op).value])
 
 
 def _frame_of(op: Operation) -> Block:
-    """The block that has a stack of its own wherever `op` runs."""
+    """Returns the block that holds the stacks for `op`: that of its function or parallel loop."""
     owner, block = op.parent_op(), op.parent
     assert owner is not None and block is not None
     concurrent = isinstance(owner, tir.ForOp) and (owner.thread is not None or owner.is_parallel)
@@ -87,36 +92,42 @@ def _frame_of(op: Operation) -> Block:
     return _frame_of(owner)
 
 
-def _needs(call: PackedCallOp) -> Counter[str]:
+def _stack_sizes(call: PackedCallOp) -> Counter[str]:
+    """Returns the number of slots that a call needs in each kind of stack that it uses."""
+    sizes = Counter({_ANY: len(call.args) + 1})  # The last slot receives the result.
     ranks = [len(shape_of(type)) for type in call.operand_types if is_buffer(type)]
-    # A tensor of rank 0 still points at a shape.
-    words = 2 * sum(ranks) + bool(ranks)
-    return +Counter({_ANY: len(call.args) + 1, _ARRAY: len(ranks), _SHAPE: words})
+    if ranks:
+        sizes[_ARRAY] = len(ranks)
+        sizes[_SHAPE] = 2 * sum(ranks) + 1  # A tensor of rank 0 still points at a shape.
+    return sizes
 
 
 def _allocate(kind: str, count: int) -> Expr:
     return build_op(tir.StackAllocaOp, handle, kind=StringAttr(kind), count=IntegerAttr(count, i32))
 
 
-def _set(stack: Expr, slot: int, field: Field, value: Expr | int) -> None:
+def _set_field(stack: Expr, slot: int, field: Field, value: Expr | int) -> None:
     content = value if isinstance(value, Expr) else const(int(value), field.types[0])
     operands = [stack.value, const(slot, index).value, content.value]
     emit(tir.StructSetOp.create(operands=operands, properties={"field": IntegerAttr(field, i32)}))
 
 
-def _words(stack: Expr, count: int) -> Expr:
+def _as_words(stack: Expr, count: int) -> Expr:
+    """Emits a view of a stack as a buffer of `count` i64s."""
     return build_op(tir.DeclBufferOp, MemRefType(i64, [count]), stack)
 
 
-def _fill(words: Expr, start: int, values: Sequence[Expr]) -> Expr:
-    """Stores `values` from word `start` on, and gives the handle of the first."""
+def _store_words(words: Expr, start: int, values: Sequence[Expr]) -> Expr:
+    """Stores `values` from word `start` on, and returns the handle of the first."""
     for position, value in enumerate(values, start):
         store(value.cast(i64), words.value, [position])
     return build_op(tir.AddressOfOp, handle, words, const(start, index))
 
 
-def _describe(stack: Expr, slot: int, element: Attribute, fields: dict[Field, Expr | int]) -> Expr:
-    """Fills a DLTensor, and gives its handle."""
+def _fill_tensor(
+    stack: Expr, slot: int, element: Attribute, fields: dict[Field, Expr | int]
+) -> Expr:
+    """Fills the DLTensor in a slot of a stack, and returns its handle."""
     scalar = scalar_of(element)
     shared = {
         Field.TYPE_CODE: ffi.type_code(scalar),
@@ -126,14 +137,14 @@ def _describe(stack: Expr, slot: int, element: Attribute, fields: dict[Field, Ex
         Field.DEVICE_ID: 0,
     }
     for field, value in (fields | shared).items():
-        _set(stack, slot, field, value)
+        _set_field(stack, slot, field, value)
     address = IntegerAttr(Field.ADDRESS, i32)
     return build_op(tir.StructGetOp, handle, stack, const(slot, index), field=address)
 
 
-def _tensors(call: PackedCallOp, stacks: dict[str, Expr]) -> Iterator[Expr]:
-    """A DLTensor for each memref operand in turn."""
-    words, used = _words(stacks[_SHAPE], _needs(call)[_SHAPE]), 0
+def _fill_tensors(call: PackedCallOp, stacks: dict[str, Expr]) -> Iterator[Expr]:
+    """Fills a DLTensor for each memref operand in turn, and yields its handle."""
+    words, used = _as_words(stacks[_SHAPE], _stack_sizes(call)[_SHAPE]), 0
     for slot, buffer in enumerate(x for x in call.args if is_buffer(x.type)):
         rank = len(shape_of(buffer.type))
         extents = [emit_extent(buffer, axis) for axis in range(rank)]
@@ -141,24 +152,25 @@ def _tensors(call: PackedCallOp, stacks: dict[str, Expr]) -> Iterator[Expr]:
         data = lent_address(buffer)
         fields = {
             Field.DATA: data,
-            Field.SHAPE: _fill(words, used, extents),
-            Field.STRIDES: _fill(words, used + rank, strides),
+            Field.SHAPE: _store_words(words, used, extents),
+            Field.STRIDES: _store_words(words, used + rank, strides),
             Field.NDIM: rank,
             Field.BYTE_OFFSET: 0,
         }
         used += 2 * rank
-        yield _describe(stacks[_ARRAY], slot, scalar_of(buffer.type).type, fields)
+        yield _fill_tensor(stacks[_ARRAY], slot, scalar_of(buffer.type).type, fields)
 
 
-def _call(call: PackedCallOp, stacks: dict[str, Expr]) -> Sequence[SSAValue]:
-    stack, tensors = stacks[_ANY], _tensors(call, stacks)
+def _lower_call(call: PackedCallOp, stacks: dict[str, Expr]) -> Sequence[SSAValue]:
+    """Stores a call's tagged arguments, emits the lowered call, and returns its results."""
+    stack, tensors = stacks[_ANY], _fill_tensors(call, stacks)
     for slot, operand in enumerate(call.args):
         payload = next(tensors) if is_buffer(operand.type) else Expr(operand)
         if is_scalar(payload.type):
             payload = payload.cast(f64 if payload.scalar.is_float else i64)
-        _set(stack, slot, Field.TYPE_INDEX, call.tag_of(operand))
-        _set(stack, slot, Field.PADDING, 0)
-        _set(stack, slot, Field.PAYLOAD, payload)
+        _set_field(stack, slot, Field.TYPE_INDEX, call.tag_of(operand))
+        _set_field(stack, slot, Field.PADDING, 0)
+        _set_field(stack, slot, Field.PAYLOAD, payload)
     tracing = isinstance(call, tir.CallTracePackedOp)
     traced = call.args[-1:] if tracing else ()
     begin, end = IntegerAttr(0, i32), IntegerAttr(len(call.args), i32)
@@ -171,24 +183,22 @@ def _call(call: PackedCallOp, stacks: dict[str, Expr]) -> Sequence[SSAValue]:
     )
 
 
-def _make_shape(op: Operation) -> Expr:
+def _make_shape(op: tir.StackMakeShapeOp) -> Expr:
     stack = _allocate(_SHAPE, len(op.operands))
-    _fill(_words(stack, len(op.operands)), 0, exprs(op.operands))
+    _store_words(_as_words(stack, len(op.operands)), 0, exprs(op.operands))
     return stack
 
 
-def _make_array(op: Operation) -> Expr:
-    assert isinstance(op, tir.StackMakeArrayOp)
+def _make_array(op: tir.StackMakeArrayOp) -> Expr:
+    """Emits a DLTensor on a stack of its own. Null strides are replaced by row-major ones."""
     data, shape, strides, rank, offset = map(Expr, op.operands)
     known = constant_int(op.ndim)
     if known is None or not 0 <= known <= MAX_RANK:
         emit_assert(rank.cast(ui64) <= MAX_RANK, "ValueError", op.WRONG_RANK, rank)
         known = MAX_RANK
-    compact, is_null = (
-        _allocate(_SHAPE, known),
-        build_op(tir.IsNullPtrOp, i1, strides),
-    )
-    _compute_strides(_words(shape, known), _words(compact, known), rank.cast(index))
+    compact = _allocate(_SHAPE, known)
+    is_null = build_op(tir.IsNullPtrOp, i1, strides)
+    _compute_strides(_as_words(shape, known), _as_words(compact, known), rank.cast(index))
     size = scalar_of(op.dtype).size * (lanes_of(op.dtype) or 1)
     fields: dict[Field, Expr | int] = {
         Field.DATA: data,
@@ -197,7 +207,7 @@ def _make_array(op: Operation) -> Expr:
         Field.NDIM: rank,
         Field.BYTE_OFFSET: (offset * size).cast(ui64),
     }
-    return _describe(_allocate(_ARRAY, 1), 0, op.dtype, fields)
+    return _fill_tensor(_allocate(_ARRAY, 1), 0, op.dtype, fields)
 
 
 def _compute_strides(extents: Expr, strides: Expr, rank: Expr) -> None:

@@ -1,4 +1,4 @@
-"""Gives the memref parameters of a function strided layouts, so that it takes arrays as they lie.
+"""Layout propagation: gives a function's memref parameters strides, to take arrays as they lie.
 
     func @f(%x: memref<?xf32>)   =>   func @f(%x: memref<?xf32, strided<[?], offset: ?>>)
 
@@ -36,7 +36,7 @@ from ..analysis.signatures import callee_of, functions
 from ..prepare.normalize.memref import kept_axes
 
 Strides = tuple[int | None, ...]
-"""In elements, with None for each that is known only at run time."""
+"""The strides of a memref in elements, with None for each that is known only at run time."""
 
 _Operand = tuple[Operation, int]
 
@@ -60,7 +60,7 @@ def isolate(module: ModuleOp, name: str) -> None:
 
 
 def keeps_state(module: ModuleOp) -> bool:
-    """Whether it uses memory that lasts from call to call, which a copy of it would not share."""
+    """Returns whether a module has memory that outlasts a call, which a copy would not share."""
     mutable = {name for name, buffer in globals_of(module).items() if not buffer.is_constant}
     return any(
         isinstance(op, tir.StaticHandleOp)
@@ -70,14 +70,14 @@ def keeps_state(module: ModuleOp) -> bool:
 
 
 def heeds_strides(module: ModuleOp, name: str) -> bool:
-    """Whether no strided parameter reaches an op that may take its memory to be compact."""
+    """Returns whether no strided parameter reaches an op that may assume compact memory."""
     types = enumerate(functions(module)[name].function_type.inputs)
     declared = {position: layout_of(type).strides for position, type in types if is_strided(type)}
     return StridedParameters(module, name).can_take(declared)
 
 
 class StridedParameters:
-    """The flow of memrefs through a module, seen from the parameters of one function."""
+    """Propagates layouts from the parameters of one function through a module."""
 
     def __init__(self, module: ModuleOp, name: str):
         self._defined = functions(module)
@@ -95,12 +95,15 @@ class StridedParameters:
                     self._incoming[join].append((op, position))
 
     def can_take(self, wanted: Mapping[int, Strides]) -> bool:
-        """Whether the parameters at these positions can have these strides."""
-        return self._spread(wanted) is not None
+        """Returns whether the parameters at these positions can have these strides."""
+        return self._propagate(wanted) is not None
 
     def give(self, wanted: Mapping[int, Strides]) -> None:
-        """Changes the module, after which this object is stale. `can_take(wanted)` must hold."""
-        found = self._spread(wanted)
+        """Gives the parameters these strides, for which `can_take` must hold.
+
+        This changes the module, so this object must not be used afterwards.
+        """
+        found = self._propagate(wanted)
         assert found is not None
         for join, operands in self._incoming.items():
             if join in found:
@@ -119,19 +122,20 @@ class StridedParameters:
                 function.function_type = FunctionType.from_lists(inputs, results)
 
     def _values_of(self, join: _Join) -> Sequence[SSAValue]:
+        """Returns the SSA values that must have a join's type."""
         match join:
             case (FunctionResult(function, position),):
                 return [call.results[position] for call in self._calls[function]]
             case _:
                 return [x for x in join if isinstance(x, SSAValue)]
 
-    def _spread(self, wanted: Mapping[int, Strides]) -> dict[SSAValue | _Join, Strides] | None:
-        """The strides of all that the parameters reach, or None if some op cannot take them."""
+    def _propagate(self, wanted: Mapping[int, Strides]) -> dict[SSAValue | _Join, Strides] | None:
+        """Returns the strides of all that the parameters reach, or None if an op refuses them."""
         found: dict[SSAValue | _Join, Strides] = {}
         pending: list[SSAValue] = []
 
         def reach(value: SSAValue, strides: Strides) -> None:
-            strides = _common(found.get(value, strides), strides)
+            strides = _common_strides(found.get(value, strides), strides)
             if found.get(value) != strides:
                 found[value] = strides
                 pending.append(value)
@@ -140,33 +144,36 @@ class StridedParameters:
             incoming = [op.operands[position] for op, position in self._incoming[join]]
             earlier = [found[x] for x in (join, *self._values_of(join)) if x in found]
             strides = (found.get(x, layout_of(x.type).strides) for x in incoming)
-            found[join] = _common(*earlier, *strides)
+            found[join] = _common_strides(*earlier, *strides)
             for value in self._values_of(join):
                 reach(value, found[join])
 
         for position, strides in wanted.items():
-            reach(parameter := self._parameters[position], strides)
+            parameter = self._parameters[position]
+            reach(parameter, strides)
             if (parameter,) in self._incoming:  # The function calls itself.
                 meet((parameter,))
         while pending:
-            strides = found[value := pending.pop()]
+            value = pending.pop()
+            strides = found[value]
             for use in value.uses:
                 op = use.operation
                 if (join := self._join_of.get((op, use.index))) is not None:
                     meet(join)
                 elif (view := _strides_of_view(op, strides)) is not None:
                     reach(op.results[0], view)
-                elif not _takes(op, strides):
+                elif not _accepts_strides(op, strides):
                     return None
         return found
 
 
-def _common(*layouts: Strides) -> Strides:
+def _common_strides(*layouts: Strides) -> Strides:
+    """Returns the strides on which all the layouts agree, with None for the others."""
     return tuple(axis[0] if len(set(axis)) == 1 else None for axis in zip(*layouts, strict=True))
 
 
 def _strides_of_view(op: Operation, source: Strides) -> Strides | None:
-    """None unless `op` is a view that suits any source."""
+    """Returns the strides of the result of `op`, if it is a view that suits any source."""
     if isinstance(op, memref.SubviewOp) and len(op.static_strides) == len(source):
         steps = op.static_strides.get_values()
         strides = [
@@ -179,8 +186,8 @@ def _strides_of_view(op: Operation, source: Strides) -> Strides | None:
     return source if isinstance(op, memref.CastOp) and is_buffer(op.dest.type) else None
 
 
-def _takes(op: Operation, strides: Strides) -> bool:
-    """Whether `op` means the same on a memref with these strides as on a compact one."""
+def _accepts_strides(op: Operation, strides: Strides) -> bool:
+    """Returns whether `op` means the same on a memref with these strides as on a compact one."""
     if access := access_of(op):
         return not is_vector(access.value.type) or access.is_scattered or strides[-1] == 1
     if isinstance(op, tir.AddressOfOp):
@@ -195,6 +202,7 @@ def _with_strides(type: Attribute, strides: Strides) -> MemRefType:
 
 
 def _cast_operand(op: Operation, position: int, has: Strides | None, wanted: Strides) -> None:
+    """Casts an operand to the `wanted` strides, unless it has them."""
     if has != wanted:
         operand = op.operands[position]
         cast = memref.CastOp.get(operand, _with_strides(operand.type, wanted))

@@ -3,8 +3,9 @@
     s, t = for i (s = 0, t = 0): yield s + x[i], t + 1   =>   s = for i (s = 0): yield s + x[i]
 
 A value is live if an op with an effect needs it, so one that only feeds its own next value is dead.
-A carried value that every trip sets in the same way is computed once, after its loop. The loop
-passes then find plain sums where a front end has carried flags along with them.
+A carried value that every iteration sets in the same way is computed once, outside its loop. The
+loop passes then find plain sums where a front end has carried flags along with them. A loop that
+may never end is kept.
 """
 
 from collections.abc import Iterator, Sequence
@@ -45,20 +46,29 @@ class RemoveDeadValues(Pass):
 
 
 def remove_dead_values(function: Operation) -> None:
+    """Erases the dead ops, results and carried values of a function, and simplifies the rest."""
+
     def one_round() -> bool:
         structured = [op for op in function.walk() if isinstance(op, _STRUCTURED) and op.results]
         if not structured:
             return False
-        settled = [_settle(op) for op in structured if isinstance(op, scf.ForOp)]
-        if changed := _sweep(function, _live_parts(function)) or any(settled):
+        changed = False
+        for op in structured:
+            if isinstance(op, scf.ForOp):
+                changed |= _hoist_invariant_results(op)
+        changed |= _sweep(function, _find_live(function))
+        if changed:
             simplify_function(function)
         return changed
 
     repeat_to_fixpoint(one_round, _MAX_ROUNDS)
 
 
-def _settle(loop: scf.ForOp) -> bool:
-    """Computes before the loop each result that all of its trips would leave the same."""
+def _hoist_invariant_results(loop: scf.ForOp) -> bool:
+    """Computes before the loop each result that is the same after one iteration as after many.
+
+    Returns whether there was any such result.
+    """
     changed, block = False, loop.body.block
     for carried, following, initial, result in zip(
         block.args[1:], yielded(block), loop.iter_args, loop.results, strict=True
@@ -80,7 +90,10 @@ def _settle(loop: scf.ForOp) -> bool:
 def _invariant_selects(
     value: SSAValue, carried: SSAValue, loop: Operation
 ) -> list[Operation] | None:
-    """The `select`s by which `value` is either `carried` or something from outside the loop."""
+    """Returns the `select`s by which `value` is either `carried` or a loop-invariant value.
+
+    They come in the order in which they run. Returns None if `value` is computed in any other way.
+    """
     chain: list[Operation] = []
     while value is not carried and is_inside(value, loop):
         op = value.owner
@@ -93,7 +106,8 @@ def _invariant_selects(
     return chain
 
 
-def _is_needed_anyway(op: Operation) -> bool:
+def _is_always_live(op: Operation) -> bool:
+    """Returns whether an op must stay even if none of its results is used."""
     if isinstance(op, _STRUCTURED):
         return not always_ends(op)
     if op.next_op is None and isinstance(op.parent_op(), _STRUCTURED):
@@ -101,32 +115,36 @@ def _is_needed_anyway(op: Operation) -> bool:
     return not (is_arithmetic(op) or is_load(op))
 
 
-def _controls(op: Operation) -> Sequence[SSAValue]:
-    """The values that an op needs whichever of its results are used."""
+def _control_operands(op: Operation) -> Sequence[SSAValue]:
+    """Returns the values that an op needs whichever of its results are used."""
     if isinstance(op, scf.WhileOp):
         return yielded(op.before_region.block)[:1]
     return op.operands[:FIRST_CARRIED] if isinstance(op, scf.ForOp) else op.operands
 
 
-def _partners(value: SSAValue) -> Iterator[SSAValue]:
-    """The values that flow into a result or an argument of a loop or a branch, or go with it."""
+def _values_live_with(value: SSAValue) -> Iterator[SSAValue]:
+    """Yields the values that flow into a result or a block argument, and their other targets."""
     for flow in flows_into(value):
         yield flow.source
         yield from (target for target in flow.targets if isinstance(target, SSAValue))
 
 
-def _live_parts(function: Operation) -> set[Operation | SSAValue]:
-    pending: list[Operation | SSAValue | None] = list(filter(_is_needed_anyway, function.walk()))
+def _find_live(function: Operation) -> set[Operation | SSAValue]:
+    """Returns the ops and values that are live: the mark phase of mark and sweep."""
+    pending: list[Operation | SSAValue | None] = list(filter(_is_always_live, function.walk()))
     live: set[Operation | SSAValue] = set()
     while pending:
         if (part := pending.pop()) is None or part in live:
             continue
         live.add(part)
         if isinstance(part, Operation):
-            pending += [*_controls(part), None if part is function else part.parent_op()]
+            pending += _control_operands(part)
+            if part is not function:
+                pending.append(part.parent_op())
         else:
             owner = part.owner
-            pending += [*_partners(part), owner.parent_op() if isinstance(owner, Block) else owner]
+            pending += _values_live_with(part)
+            pending.append(owner.parent_op() if isinstance(owner, Block) else owner)
     return live
 
 
@@ -134,7 +152,7 @@ def _sweep(function: Operation, live: set[Operation | SSAValue]) -> bool:
     """Erases what is not live, and returns whether a loop or a branch has changed."""
     ops = list(function.walk())
     structured = [op for op in ops if isinstance(op, _STRUCTURED)]
-    shrinking = [op for op in structured if op in live and not live.issuperset(_flowing(op))]
+    shrinking = [op for op in structured if op in live and not live.issuperset(_flow_targets(op))]
     if not shrinking and live.issuperset(structured):
         return False
     for op in shrinking:
@@ -147,7 +165,8 @@ def _sweep(function: Operation, live: set[Operation | SSAValue]) -> bool:
     return True
 
 
-def _flowing(op: Operation) -> list[SSAValue]:
+def _flow_targets(op: Operation) -> list[SSAValue]:
+    """Returns the results and block arguments of a loop or a branch, but no induction variable."""
     arguments = [x for block in blocks_of(op) for x in block.args]
     return [*op.results, *(arguments[1:] if isinstance(op, scf.ForOp) else arguments)]
 
@@ -160,7 +179,8 @@ def _drop_operands(op: Operation, live: set[Operation | SSAValue]) -> None:
 
 
 def _drop_results(op: Operation, live: set[Operation | SSAValue]) -> None:
-    for value in _flowing(op):
+    """Replaces a loop or a branch by one without its dead results and block arguments."""
+    for value in _flow_targets(op):
         if isinstance(value, BlockArgument) and value not in live:
             value.block.erase_arg(value)
     kept = [result for result in op.results if result in live]

@@ -1,11 +1,14 @@
-"""Computes each value once, and outside the loops that it does not depend on.
+"""Loop-invariant code motion, common subexpression elimination and if-conversion.
 
     for i: for j: y[i, j] = x[i + 1, j] * x[i + 1, j]   =>   for i: k = i + 1
                                                                for j: t = x[k, j]; y[i, j] = t * t
 
-It also folds, takes the known arm of a branch, and erases what is unused, all in two walks. The
-loop passes rely on it: to them a value is invariant if it is defined outside. Loads are merged but
-never moved, so no access happens that did not before.
+Each value is computed once, and outside the loops that it does not depend on. The loop passes rely
+on that: to them a value is invariant if it is defined outside the loop. Loads are merged but never
+moved, so no access happens that did not before.
+
+One walk does all this, folds constants, and replaces a branch on a constant by its chosen arm. A
+second walk erases what is unused.
 """
 
 from collections.abc import Hashable
@@ -13,7 +16,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp, i1
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import AlwaysSpeculatable
 
@@ -42,15 +45,16 @@ from ..analysis.structure import (
 from ..utils.base_pass import Pass
 from ..utils.building import after, exprs, replace
 
-_MAX_KNOWN = 64
-"""Elements of memory whose value is remembered. It keeps the cost linear."""
+_MAX_KNOWN_ELEMENTS = 64
+"""The most elements of memory whose values are remembered. The limit keeps the cost linear."""
 
-_Memory = dict[tuple[object, ...], Access]
+_KnownElements = dict[tuple[object, ...], Access]
+"""Maps an element of memory to the earlier load or store that shows its value."""
 
 
 @dataclass(frozen=True)
 class HoistInvariants(Pass):
-    """Merges equal values and loads, and moves pure ops out of loops."""
+    """Moves loop-invariant ops out of loops, and merges equal values and loads."""
 
     name = "hoist-invariants"
 
@@ -60,13 +64,14 @@ class HoistInvariants(Pass):
 
 
 def simplify_function(function: Operation) -> None:
+    """Runs `hoist-invariants` on one function, as other passes do before and after their work."""
     for block in function.regions[0].blocks:
         _Hoister().visit(block, {})
         _erase_unused(block)
 
 
 class _Affine(NamedTuple):
-    """The index scale · base + offset, modulo 2^64. Indices that have the same one are equal."""
+    """The index scale · base + offset, modulo 2^64. Two indices with the same form are equal."""
 
     scale: int
     base: SSAValue
@@ -74,64 +79,77 @@ class _Affine(NamedTuple):
 
 
 @dataclass
-class _Level:
-    """A block that is being visited, and the op in it that is."""
+class _Scope:
+    """A block that the walk is inside."""
 
     block: Block
     current: Operation
+    """The op of the block that is being visited. Hoisted ops go just before it."""
     values: list[Hashable] = field(default_factory=list)
+    """The keys of the values that the block defines, which are forgotten at its end."""
 
 
 class _Hoister:
+    """Numbers the values of a function in one walk, and moves each op as far out as it may go."""
+
     def __init__(self) -> None:
-        self._levels: list[_Level] = []
+        self._scopes: list[_Scope] = []
         self._depths: dict[object, int] = {}
         self._values: dict[Hashable, SSAValue] = {}
         self._affine: dict[SSAValue, _Affine] = {}
 
-    def visit(self, block: Block, memory: _Memory) -> None:
-        self._depths[block] = len(self._levels)
-        self._levels.append(level := _Level(block, terminator_of(block)))
+    def visit(self, block: Block, memory: _KnownElements) -> None:
+        """Simplifies a block, where `memory` holds the elements that are known at its start."""
+        self._depths[block] = len(self._scopes)
+        scope = _Scope(block, terminator_of(block))
+        self._scopes.append(scope)
         following = block.first_op
         while (op := following) is not None:
-            level.current, following = op, op.next_op
+            scope.current, following = op, op.next_op
             if is_arithmetic(op):
-                self._place(op)
+                self._fold_merge_or_hoist(op)
             elif (access := access_of(op)) is not None:
-                _remember(access, memory)
-            elif isinstance(op, BRANCHES) and _has_known_arm(op):
-                following = _take_known_arm(op)
+                _merge_access(access, memory)
+            # `SimplifyTirOp` also folds constant branches, empty loops and true assertions, but it
+            # needs a pattern rewriter and takes only tir's ops. This walk takes `scf.if` too, and
+            # must know from which op to go on.
+            elif isinstance(op, BRANCHES) and _can_inline_known_arm(op):
+                following = _inline_known_arm(op)
             elif isinstance(op, tir.ForOp) and never_runs(op):
                 Rewriter.erase_op(op)
             elif isinstance(op, LOOPS + BRANCHES):
-                following = self._enter(op, memory) or following
+                if (replacement := self._visit_regions(op, memory)) is not None:
+                    following = replacement
             elif isinstance(op, tir.AssertOp) and constant_int(op.cond):
                 Rewriter.erase_op(op)
             else:
-                _forget(op, memory)
-        for key in self._levels.pop().values:
+                _forget_overwritten(op, memory)
+        for key in self._scopes.pop().values:
             del self._values[key]
 
-    def _enter(self, op: Operation, memory: _Memory) -> Operation | None:
-        """Visits the regions of `op`, and gives the first of any ops that then replace it."""
+    def _visit_regions(self, op: Operation, memory: _KnownElements) -> Operation | None:
+        """Visits the regions of `op`, and returns the first of any ops that then replace it."""
         if isinstance(op, LOOPS):
-            _forget(op, memory)
+            _forget_overwritten(op, memory)
         for block in blocks_of(op):
             self.visit(block, dict(memory))
         if isinstance(op, LOOPS):
             return None
-        _forget(op, memory)
-        return _choose_without_branching(op)
+        _forget_overwritten(op, memory)
+        return _if_convert(op)
 
-    def _place(self, op: Operation) -> None:
+    def _fold_merge_or_hoist(self, op: Operation) -> None:
+        """Replaces a pure op by a simpler or an earlier value, or else moves it out of loops."""
         result = op.results[0]
         if isinstance(op, ValueOp) and (outcome := simplify_value(op)) is not None:
             if isinstance(outcome, SSAValue):
-                return replace(op, [Expr(outcome)])
-            constant = tir.ConstantOp.of(outcome, result.type)
-            constant.location = op.location
-            Rewriter.replace_op(op, constant)
-            return self._place(constant)
+                replace(op, [Expr(outcome)])
+            else:
+                constant = tir.ConstantOp.of(outcome, result.type)
+                constant.location = op.location
+                Rewriter.replace_op(op, constant)
+                self._fold_merge_or_hoist(constant)
+            return
         key: Hashable = type(op), result.type, *op.operands, *op.properties.values(), *op.attributes
         known = None
         if (affine := self._as_affine(op)) is not None:
@@ -143,12 +161,12 @@ class _Hoister:
         if known is not None:
             replace(op, [Expr(known)])
             return
-        level = self._levels[self._depth_for(op)]
-        if level is not self._levels[-1]:
+        scope = self._scopes[self._hoisting_depth(op)]
+        if scope is not self._scopes[-1]:
             op.detach()
-            Rewriter.insert_op(op, InsertPoint.before(level.current))
+            Rewriter.insert_op(op, InsertPoint.before(scope.current))
         self._values[key] = result
-        level.values.append(key)
+        scope.values.append(key)
 
     def _as_affine(self, op: Operation) -> _Affine | None:
         """Returns an index in terms of an earlier one, so that (i + 2) − 1 is found to be i + 1."""
@@ -161,39 +179,45 @@ class _Hoister:
         scale, offset = scale * inner.scale, scale * inner.offset + offset
         return _Affine(wrap_signed(scale, 64), inner.base, wrap_signed(offset, 64))
 
-    def _depth_for(self, op: Operation) -> int:
-        """Ints go as far out as they can, so that both arms of a branch share their indices."""
+    def _hoisting_depth(self, op: Operation) -> int:
+        """Returns the depth of the scope to which `op` should move.
+
+        Constants and scalar ints go as far out as they can, so that both arms of a branch share
+        their indices. Other ops move only to leave a loop.
+        """
         homes = (x.owner if isinstance(x.owner, Block) else x.owner.parent for x in op.operands)
         outermost = max((self._depths.get(home, 0) for home in homes), default=0)
         type = op.results[0].type
         if not op.operands or (is_scalar(type) and not scalar_of(type).is_float):
             return outermost
-        depth = best = len(self._levels) - 1
+        depth = best = len(self._scopes) - 1
         while depth > outermost:
             depth -= 1
-            if thread_tag(self._levels[depth].current):
+            if thread_tag(self._scopes[depth].current):
                 break  # A GPU's math may round otherwise than the host's.
-            if isinstance(self._levels[depth].current, LOOPS):
+            if isinstance(self._scopes[depth].current, LOOPS):
                 best = depth
             elif not op.has_trait(AlwaysSpeculatable):
                 break
         return best
 
 
-def _remember(access: Access, memory: _Memory) -> None:
+def _merge_access(access: Access, memory: _KnownElements) -> None:
+    """Replaces a load of a known element by its value, or records what the access shows."""
     key = access.buffer, access.value.type, access.mask, *access.indices
     if access.writes:
-        _forget(access.op, memory)
+        _forget_overwritten(access.op, memory)
     elif key in memory:
-        return replace(access.op, [Expr(memory[key].value)])
+        replace(access.op, [Expr(memory[key].value)])
+        return
     if not (access.writes and access.mask is not None):
         memory[key] = access
-    if len(memory) > _MAX_KNOWN:
-        del memory[next(iter(memory))]
+    if len(memory) > _MAX_KNOWN_ELEMENTS:
+        del memory[next(iter(memory))]  # The oldest entry goes.
 
 
-def _forget(op: Operation, memory: _Memory) -> None:
-    """Drops what `op` may overwrite."""
+def _forget_overwritten(op: Operation, memory: _KnownElements) -> None:
+    """Removes from `memory` the elements that `op` may overwrite."""
     for inner in op.walk():
         if not memory:
             return
@@ -204,17 +228,25 @@ def _forget(op: Operation, memory: _Memory) -> None:
                     del memory[key]
 
 
-def _has_known_arm(op: Operation) -> bool:
-    """An arm that allocates stays where it is, since its buffers are freed where it ends."""
-    if (cond := constant_int(op.operands[0])) is None:
+def _known_arm(branch: Operation) -> Region:
+    """Returns the arm that a branch on a constant takes."""
+    then, otherwise = branch.regions
+    return then if constant_int(branch.operands[0]) else otherwise
+
+
+def _can_inline_known_arm(op: Operation) -> bool:
+    """Returns whether a branch has a constant condition, and takes an arm that does not allocate.
+
+    An arm that allocates stays where it is, since its buffers are freed where it ends.
+    """
+    if constant_int(op.operands[0]) is None:
         return False
-    ops = (inner for block in op.regions[not cond].blocks for inner in block.ops)
-    return not any(is_allocation(inner) for inner in ops)
+    return not any(is_allocation(inner) for block in _known_arm(op).blocks for inner in block.ops)
 
 
-def _take_known_arm(op: Operation) -> Operation | None:
-    """Gives the op from which to go on."""
-    arm, following = op.regions[not constant_int(op.operands[0])], op.next_op
+def _inline_known_arm(op: Operation) -> Operation | None:
+    """Replaces a branch by the arm that it takes, and returns the next op to visit."""
+    arm, following = _known_arm(op), op.next_op
     if not arm.blocks:
         replace(op)
         return following
@@ -227,10 +259,10 @@ def _take_known_arm(op: Operation) -> Operation | None:
     return ops[0] if ops else following
 
 
-def _choose_without_branching(op: Operation) -> Operation | None:
-    """If-conversion: a branch whose arms compute nothing gives its scalars by `select`.
+def _if_convert(op: Operation) -> Operation | None:
+    """If-conversion: replaces the scalar results of a branch that computes nothing by `select`s.
 
-    It stays for the sake of any assertions in it. The first of the new ops is returned.
+    The branch stays if it holds assertions. Returns the first new op, or None if nothing changed.
     """
     arms, inside = list(blocks_of(op)), [x for region in op.regions for x in region.walk()]
     if not all(x.next_op is None or isinstance(x, (tir.AssertOp, *BRANCHES)) for x in inside):
@@ -243,15 +275,18 @@ def _choose_without_branching(op: Operation) -> Operation | None:
         return None
     with after(op):
         for result, (a, b) in zip(op.results, pairs, strict=True):
-            result.replace_all_uses_with(_chosen(op.operands[0], a, b).value)
+            result.replace_all_uses_with(_emit_select(op.operands[0], a, b).value)
     first = op.next_op
-    if len(inside) == len(arms):
+    if len(inside) == len(arms):  # Each arm holds only its terminator.
         Rewriter.erase_op(op)
     return first
 
 
-def _chosen(cond: SSAValue, a: SSAValue, b: SSAValue) -> Expr:
-    """A short-circuit `and` or `or` becomes the plain one, which the range analysis can read."""
+def _emit_select(cond: SSAValue, a: SSAValue, b: SSAValue) -> Expr:
+    """Emits `a if cond else b`.
+
+    A short-circuit `and` or `or` becomes the bitwise one, which the range analysis can read.
+    """
     if a.type == i1 and (b is cond or constant_int(b) == 0):
         return Expr(cond) & Expr(a)
     if a.type == i1 and (a is cond or constant_int(a)):
@@ -260,16 +295,19 @@ def _chosen(cond: SSAValue, a: SSAValue, b: SSAValue) -> Expr:
 
 
 def _erase_unused(block: Block) -> bool:
-    """Says whether all that is left of the block could be erased too."""
-    removable = True
-    for op in list(reversed(block.ops))[1:]:
+    """Erases the unused ops that have no effect, and returns whether the rest have none either."""
+    is_block_pure = True
+    for op in reversed(list(block.ops)[:-1]):
         if isinstance(op, LOOPS + BRANCHES):
-            idle = all(list(map(_erase_unused, blocks_of(op)))) and always_ends(op)
+            is_pure = True
+            for inner in blocks_of(op):
+                is_pure &= _erase_unused(inner)
+            is_pure = is_pure and always_ends(op)
         else:
-            lane = is_lane_extract(op) and is_value(op.results[0].type)
-            idle = is_arithmetic(op) or is_load(op) or lane
-        if idle and all(result.first_use is None for result in op.results):
+            reads_a_lane = is_lane_extract(op) and is_value(op.results[0].type)
+            is_pure = is_arithmetic(op) or is_load(op) or reads_a_lane
+        if not is_pure:
+            is_block_pure = False
+        elif all(result.first_use is None for result in op.results):
             Rewriter.erase_op(op)
-        else:
-            removable &= idle
-    return removable
+    return is_block_pure

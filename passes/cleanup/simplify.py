@@ -1,4 +1,10 @@
-"""`canonicalize` for tir ops alone: it folds them, simplifies them, and erases what is unused."""
+"""Constant folding and algebraic simplification: `canonicalize` for tir's ops alone.
+
+    (x + 0) * (2 + 3)   =>   x * 5
+
+`dialects/tir/folding.py` has the rules. Ops of other dialects are not rewritten, but any unused op
+without an effect is erased.
+"""
 
 from dataclasses import dataclass
 
@@ -18,7 +24,7 @@ from ..utils.base_pass import Pass
 
 
 class _EraseUnused(RewritePattern):
-    """As xDSL's own dead code elimination, but it keeps a loop that may never end."""
+    """Erases dead ops as xDSL does, but keeps a loop that may never end."""
 
     def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter) -> None:
         if is_trivially_dead(op) and not any(isinstance(x, scf.WhileOp) for x in op.walk()):

@@ -1,10 +1,10 @@
-"""Makes one loop of a nest that walks whole rows, so that short rows still fill the vectors.
+"""Loop collapsing: makes one loop of a nest over whole rows, so that short rows fill the vectors.
 
     for i in 0..7: for j in 0..7: y[c, i, j] = x[c, i, j] + b[c]
         =>   for k in 0..49: y'[c, k] = x'[c, k] + b[c]      where x' and y' are views of x and y
 
-The counters may be used only side by side, as the last indices of buffers whose extents they span.
-Those extents must be constants.
+The induction variables may be used only side by side, as the last indices of buffers whose extents
+they span. Those extents must be constants, and the loops must be independent.
 """
 
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ from ..utils.marks import CHECKED
 from .loop_pass import LoopPass, on_each_loop
 
 _WHOLE_VECTORS = 64
-"""Rows that are a multiple of this many elements leave no lane empty as they are."""
+"""A row whose length is a multiple of this already fills its vectors, and is left alone."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,10 @@ class CollapseLoops(LoopPass):
 
 
 def _perfect_nest(loop: Operation) -> list[Axis]:
-    """The axes from `loop` to the innermost one, if nothing stands between them."""
+    """Returns the axes from `loop` to the innermost loop, or none if the nest is not perfect.
+
+    Each loop must also count from 0 to a constant.
+    """
     if not isinstance(loop, tir.ForOp) or loop.attributes or kind_of(loop) == "unrolled":
         return []
     (axis,) = axes_of(loop)
@@ -67,6 +70,7 @@ def _perfect_nest(loop: Operation) -> list[Axis]:
 
 
 def _spans_rows(access: Access | None, nest: list[Axis]) -> bool:
+    """Returns whether an access walks through contiguous memory as the nest runs."""
     if access is None or not is_scalar(access.value.type):
         return False
     buffer, counters, count = access.buffer, [axis.variable for axis in nest], len(nest)
@@ -76,17 +80,19 @@ def _spans_rows(access: Access | None, nest: list[Axis]) -> bool:
         and list(access.indices[-count:]) == counters
         and list(shape[-count:]) == [axis.trips for axis in nest]
         and None not in shape[1:]
-        and buffer.type == _plain_type(buffer, shape)
+        and buffer.type == _compact_type(buffer, shape)
         and root_of(buffer) is buffer
         and not is_inside(buffer, nest[0].loop)
     )
 
 
-def _plain_type(buffer: SSAValue, shape: tuple[int | None, ...]) -> MemRefType:
+def _compact_type(buffer: SSAValue, shape: tuple[int | None, ...]) -> MemRefType:
+    """Returns the type of a row-major buffer with this shape and the elements of `buffer`."""
     return MemRefType(element_type(buffer.type), [DYNAMIC_INDEX if n is None else n for n in shape])
 
 
 def _collapse(loop: Operation) -> bool:
+    """Collapses the nest that starts at `loop` if it can, and returns whether it did."""
     nest = _perfect_nest(loop)
     if len(nest) < 2 or nest[-1].likely_trips % _WHOLE_VECTORS == 0:
         return False
@@ -95,11 +101,12 @@ def _collapse(loop: Operation) -> bool:
         return False
     if not all(map(is_independent, nest)):
         return False
-    length, accesses = prod(x.likely_trips for x in nest), list(filter(None, map(access_of, users)))
+    length = prod(axis.likely_trips for axis in nest)
+    accesses = [access for access in map(access_of, users) if access is not None]
     with before(loop):
         buffers = dict.fromkeys(access.buffer for access in accesses)
-        views = {buffer: _flattened(buffer, len(nest), length) for buffer in buffers}
-        # The kind hands on the independence, which the views would hide.
+        views = {buffer: _emit_flat_view(buffer, len(nest), length) for buffer in buffers}
+        # The loop's kind records that it is independent, which the views would hide.
         with for_each(0, length, kind_of(loop) or "vectorized") as position:
             for access in accesses:
                 kept = access.op.operands[: -len(nest)]
@@ -109,10 +116,10 @@ def _collapse(loop: Operation) -> bool:
     return True
 
 
-def _flattened(buffer: SSAValue, axes: int, length: int) -> SSAValue:
-    """A view whose last axis stands for the last few of the buffer's."""
+def _emit_flat_view(buffer: SSAValue, axes: int, length: int) -> SSAValue:
+    """Emits a view in which one axis of `length` elements replaces the buffer's last `axes`."""
     shape = (*shape_of(buffer.type)[:-axes], length)
-    type = _plain_type(buffer, shape)
+    type = _compact_type(buffer, shape)
     sizes = [emit_extent(buffer, axis).value if n is None else n for axis, n in enumerate(shape)]
     strides = [n for n in layout_of(type).strides if n is not None]
     op = memref.ReinterpretCastOp.from_dynamic(buffer, [0], sizes, strides, type)

@@ -1,4 +1,4 @@
-"""Rough counts of instructions, by which the vectoriser chooses a loop and its lanes."""
+"""The cost model: rough counts of instructions, by which the vectoriser picks a loop and lanes."""
 
 from collections.abc import Iterator
 from math import prod
@@ -18,13 +18,17 @@ from ..analysis.vectorizability import is_contiguous, is_elementwise, loads_ever
 _INLINE_MATH = (tir.ExpOp, tir.LogOp, tir.TanhOp, tir.SigmoidOp, tir.ErfOp)
 _DIVISIONS = (tir.DivOp, tir.ModOp, tir.FloorDivOp, tir.FloorModOp)
 
-_ENDLESS = 1 << 64
+_MAX_TRIPS = 1 << 64
 
-_MOVING_A_LANE = 3
-"""Between a vector and a scalar, which a gather and an op with no vector form must do."""
+_LANE_MOVE_COST = 3
+"""The cost of moving one lane between a vector and a scalar.
+
+A gather pays it for each lane, and so does an op that has no vector form.
+"""
 
 
 def _runs_lane_by_lane(op: Operation) -> bool:
+    """Returns whether an op has no vector instruction, and so is scalarised."""
     if not is_elementwise(op) or isinstance(op, tir.CallPureExternOp | tir.FmodOp | tir.MulFitsOp):
         return True
     scalar = scalar_of(op.results[0].type)
@@ -37,32 +41,37 @@ def _runs_lane_by_lane(op: Operation) -> bool:
 
 
 def weight(op: Operation) -> int:
-    """The cost of an op without regions, on scalars or on one native vector."""
+    """Returns the cost of an op without regions, on scalars or on one native vector."""
     if op.has_trait(WithinUlp) or isinstance(op, tir.CallPureExternOp | tir.FmodOp):
         return 20
     if isinstance(op, (*_DIVISIONS, tir.SqrtOp, tir.QMultiplyShiftOp)):
         return 6
-    return int(bool(op.operands) and op.next_op is not None)
+    if not op.operands or op.next_op is None:  # Constants and terminators are free.
+        return 0
+    return 1
 
 
 def trips(loop: Operation) -> int:
+    """Returns an estimate of a loop's trip count, which is a fixed guess for a `while` loop."""
     axes = axes_of(loop)
-    return min(prod(axis.likely_trips for axis in axes), _ENDLESS) if axes else 16
+    return min(prod(axis.likely_trips for axis in axes), _MAX_TRIPS) if axes else 16
 
 
 def varying_widths(block: Block, strides: Strides) -> Iterator[int]:
-    """The bits of each element that would be held in a vector."""
+    """Yields the width in bits of each element that widening would hold in a vector."""
     for op in block.walk():
         access = access_of(op)
         if access is not None and not strides.are_uniform(op.operands):
             yield 8 * scalar_of(access.value.type).size
         for result in op.results:
             if strides[result] is None and is_scalar(result.type):
-                yield from [bits] if (bits := scalar_of(result.type).bits) > 1 else ()
+                bits = scalar_of(result.type).bits
+                if bits > 1:
+                    yield bits
 
 
 def widened_cost(block: Block, strides: Strides, lanes: int) -> float:
-    """Of running a block once, on the `lanes` of one native vector."""
+    """Returns the cost of running a block once, on the `lanes` of one native vector."""
     total = 0.0
     for op in block.ops:
         if op.regions:
@@ -75,11 +84,11 @@ def widened_cost(block: Block, strides: Strides, lanes: int) -> float:
         elif (access := access_of(op)) is not None and loads_every_other(access, strides):
             total += 3
         elif access is not None:
-            total += 1 if is_contiguous(access, strides) else lanes * _MOVING_A_LANE
+            total += 1 if is_contiguous(access, strides) else lanes * _LANE_MOVE_COST
         elif isinstance(op, tir.AssertOp):
             total += 4
         elif all(strides[x] is not None for x in op.results) or not _runs_lane_by_lane(op):
             total += weight(op)
         else:
-            total += lanes * (weight(op) + _MOVING_A_LANE)
+            total += lanes * (weight(op) + _LANE_MOVE_COST)
     return total

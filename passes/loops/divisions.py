@@ -1,17 +1,18 @@
-"""Takes divisions by constants out of indices, so that reshapes and fused loops walk along rows.
+"""Index simplification and loop splitting: takes divisions by constants out of indices.
 
     for a: for b in 0..64: x[(64·a + b) // 512, (64·a + b) % 512]   =>   x[a // 8, 64·(a % 8) + b]
     for i in 0..64·n: x[i // 64, i % 64]   =>   for a in 0..n: for b in 0..64: x[a, b]
 
-Both rest on one identity. If g divides c, and 0 ≤ r < g, then
+Reshapes and fused loops then walk along rows. Both rewrites rest on one identity. If g divides c,
+and 0 ≤ r < g, then
 
     (g·q + r) // c = q // (c / g)      and      (g·q + r) % c = g·(q % (c / g)) + r.
 
-The range analysis proves the bounds of r. A loop is split only to make an r of its counter, and
-keeps the order of its iterations. Divisors that are not constant are left alone.
+The range analysis proves the bounds of r. A loop is split, by strip-mining, only so that the new
+inner induction variable can serve as r, and its iterations keep their order. Divisors that are not
+constant are left alone.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from math import gcd
 from typing import NamedTuple
@@ -41,14 +42,14 @@ _QUOTIENTS = (tir.FloorDivOp, tir.DivOp)
 _REMAINDERS = (tir.FloorModOp, tir.ModOp)
 
 _MAX_ROUNDS = 6
-"""Each resolves one level of divisions that are nested in one another."""
+"""The most rounds to run. Each round resolves one level of nested divisions."""
 
 _SHORTEST_ROW = 8
-"""A loop is not split into rows that would leave most of a vector empty."""
+"""The shortest row into which a loop is split. A shorter one leaves most of a vector empty."""
 
 
-class _Parts(NamedTuple):
-    """A dividend as unit · whole + rest, where 0 ≤ rest < unit."""
+class _Decomposition(NamedTuple):
+    """A dividend written as unit · whole + rest, where 0 ≤ rest < unit."""
 
     unit: int
     whole: Polynomial
@@ -57,7 +58,7 @@ class _Parts(NamedTuple):
 
 @dataclass(frozen=True)
 class ResolveDivisions(LoopPass):
-    """Simplifies quotients and remainders by the ranges of counters, and splits fused loops."""
+    """Simplifies quotients and remainders by the ranges of indices, and splits fused loops."""
 
     name = "resolve-divisions"
 
@@ -69,6 +70,7 @@ class ResolveDivisions(LoopPass):
 
 
 def _divisor_of(op: Operation) -> int | None:
+    """Returns the divisor if `op` divides an index or an i64 by a constant above 1."""
     if isinstance(op, _QUOTIENTS + _REMAINDERS) and op.result.type in (index, i64):
         divisor = constant_int(op.b) or 0
         return divisor if divisor > 1 else None
@@ -76,7 +78,10 @@ def _divisor_of(op: Operation) -> int | None:
 
 
 def _resolve_once(function: Operation) -> bool:
-    ranges, solved, rows = Ranges(), dict[Operation, _Parts](), dict[tir.ForOp, int]()
+    """Resolves the divisions that it can, or else splits loops. Returns whether it did either."""
+    ranges = Ranges()
+    solved: dict[Operation, _Decomposition] = {}
+    row_lengths: dict[tir.ForOp, int] = {}
     for op in ranges.walk(function):
         if (divisor := _divisor_of(op)) is None or not ranges.loops:
             continue
@@ -84,38 +89,46 @@ def _resolve_once(function: Operation) -> bool:
         floors = isinstance(op, tir.FloorDivOp | tir.FloorModOp) or ranges.proves(dividend)
         if not floors or not all(is_transformable(loop.op) for loop in ranges.loops):
             continue
-        if (parts := next(_partings(ranges, dividend, divisor), None)) is not None:
+        if (parts := _decompose(ranges, dividend, divisor)) is not None:
             solved[op] = parts
-        elif isinstance(innermost, tir.ForOp) and _is_fused(ranges, innermost, dividend, divisor):
-            rows[innermost] = min(divisor, rows.get(innermost, divisor))
-    # Nothing is erased yet, since a polynomial may stand on the result of another division.
+        elif isinstance(innermost, tir.ForOp) and _walks_whole_rows(
+            ranges, innermost, dividend, divisor
+        ):
+            row_lengths[innermost] = min(divisor, row_lengths.get(innermost, divisor))
+    # Nothing is erased yet, since a polynomial may refer to the result of another division.
     for op, parts in solved.items():
         with before(op):
-            op.results[0].replace_all_uses_with(_emit(op, parts).cast(op.results[0].type).value)
-    for loop, length in rows.items() if not solved else ():
-        _split(loop, length)
-    if solved or rows:
+            op.results[0].replace_all_uses_with(
+                _emit_resolved(op, parts).cast(op.results[0].type).value
+            )
+    if not solved:
+        for loop, length in row_lengths.items():
+            _split_into_rows(loop, length)
+    changed = bool(solved or row_lengths)
+    if changed:
         simplify_function(function)
-    return bool(solved or rows)
+    return changed
 
 
-def _in_units(x: Polynomial, unit: int) -> tuple[Polynomial, Polynomial]:
-    """q and r such that x = unit · q + r, where q takes every term that it can."""
+def _divide_terms(x: Polynomial, unit: int) -> tuple[Polynomial, Polynomial]:
+    """Returns q and r such that x = unit · q + r, where q takes every term that it can."""
     terms = x.terms.items()
     whole = Polynomial((m, c // unit) for m, c in terms if c % unit == 0 or not m)
     return whole, x - whole * unit
 
 
-def _partings(ranges: Ranges, dividend: Polynomial, divisor: int) -> Iterator[_Parts]:
-    """Those whose unit divides the divisor, from the largest unit down."""
+def _decompose(ranges: Ranges, dividend: Polynomial, divisor: int) -> _Decomposition | None:
+    """Returns the decomposition with the largest unit that divides the divisor, if any."""
     units = {divisor, *(gcd(divisor, c) for c in dividend.terms.values())} - {1}
     for unit in sorted(units, reverse=True):
-        whole, rest = _in_units(dividend, unit)
+        whole, rest = _divide_terms(dividend, unit)
         if ranges.proves(rest, Polynomial.of(unit - 1) - rest):
-            yield _Parts(unit, whole, rest)
+            return _Decomposition(unit, whole, rest)
+    return None
 
 
-def _emit(op: Operation, parts: _Parts) -> Expr:
+def _emit_resolved(op: Operation, parts: _Decomposition) -> Expr:
+    """Emits the quotient or the remainder that `op` computes, by the module's identity."""
     whole, left = emit_polynomial(parts.whole), (_divisor_of(op) or 1) // parts.unit
     if isinstance(op, _QUOTIENTS):
         return whole if left == 1 else whole // left
@@ -123,8 +136,8 @@ def _emit(op: Operation, parts: _Parts) -> Expr:
     return rest if left == 1 else whole % left * parts.unit + rest
 
 
-def _is_fused(ranges: Ranges, loop: tir.ForOp, dividend: Polynomial, length: int) -> bool:
-    """Whether the loop runs through whole rows of this length, as the dividend counts them."""
+def _walks_whole_rows(ranges: Ranges, loop: tir.ForOp, dividend: Polynomial, length: int) -> bool:
+    """Returns whether the dividend runs through whole rows of this length as the loop runs."""
     if length < _SHORTEST_ROW or kind_of(loop) is not None or has_loops(loop):
         return False
     ((counter, begin, end),) = loop.ranges()
@@ -132,7 +145,8 @@ def _is_fused(ranges: Ranges, loop: tir.ForOp, dividend: Polynomial, length: int
     return all(c % length == 0 for x in multiples for c in x.terms.values())
 
 
-def _split(loop: tir.ForOp, length: int) -> None:
+def _split_into_rows(loop: tir.ForOp, length: int) -> None:
+    """Strip-mines a loop whose bounds are multiples of `length`."""
     begin, end = map(Expr, loop.operands)
     with before(loop), for_each(begin // length, end // length) as row, for_each(0, length) as i:
         inline(body_of(loop), [row * length + i])

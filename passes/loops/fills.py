@@ -23,12 +23,12 @@ from ..utils.marks import UNINITIALIZED, mark
 from .loop_pass import LoopPass
 
 Counters = Mapping[SSAValue, Axis]
-"""The loops that have been entered since the allocation, by their variables."""
+"""Maps the induction variable of each loop entered since the allocation to its axis."""
 
 
 @dataclass(frozen=True)
 class SkipClearing(LoopPass):
-    """Marks each allocation that is filled before it is read."""
+    """Marks each allocation that is filled before it is read, so that it is not cleared."""
 
     name = "skip-clearing"
 
@@ -37,12 +37,14 @@ class SkipClearing(LoopPass):
 
     def transform(self, function: Operation) -> bool:
         for op in function.walk():
-            if is_allocation(op) and _Filling(op).is_filled_from(op.next_op, {}):
+            if is_allocation(op) and _FillAnalysis(op).is_filled_from(op.next_op, {}):
                 mark(op, UNINITIALIZED)
-        return False  # A mark leaves nothing to tidy.
+        return False  # A mark leaves nothing to simplify.
 
 
-class _Filling:
+class _FillAnalysis:
+    """Finds whether every element of one allocation is stored before it is read."""
+
     def __init__(self, allocation: Operation):
         self._buffer, sizes = allocation.results[0], iter(allocation.operands)
         self._extents = [next(sizes) if n is None else n for n in shape_of(self._buffer.type)]
@@ -57,7 +59,7 @@ class _Filling:
                 op = op.parent_op()
 
     def is_filled_from(self, op: Operation | None, counters: Counters) -> bool:
-        """Whether the first use from `op` on, in its block, fills what the counters select."""
+        """Returns whether the first use from `op` on fills the elements that `counters` select."""
         for _ in range(MAX_OPS):
             if op is None or op in self._users:
                 break
@@ -73,12 +75,12 @@ class _Filling:
         store = access_of(op)
         if store is None or not (store.writes and is_scalar(store.value.type)):
             return False
-        return self._cover_it(store.indices, counters) and self._stay_behind(
-            store.indices, counters
-        )
+        if not self._covers_buffer(store.indices, counters):
+            return False
+        return self._uses_only_stored_element(store.indices, counters)
 
-    def _cover_it(self, indices: Sequence[SSAValue], counters: Counters) -> bool:
-        """Whether each loop runs along a whole axis of its own, and the other axes are single."""
+    def _covers_buffer(self, indices: Sequence[SSAValue], counters: Counters) -> bool:
+        """Returns whether each loop runs along a whole axis, and the other axes have extent 1."""
         shape = shape_of(self._buffer.type)
         counted = {n: i for n, i in enumerate(indices) if (shape[n], constant_int(i)) != (1, 0)}
         if len(counted) != len(counters) or set(counted.values()) != counters.keys():
@@ -89,13 +91,14 @@ class _Filling:
         )
 
     def _is_extent(self, end: SSAValue, axis: int) -> bool:
+        """Returns whether `end` is known to be the buffer's extent along an axis."""
         extent = self._extents[axis]
         if isinstance(op := end.owner, memref.DimOp) and op.source is self._buffer:
             return constant_int(op.index) == axis
         return constant_int(end) == extent if isinstance(extent, int) else end is extent
 
-    def _stay_behind(self, indices: Sequence[SSAValue], counters: Counters) -> bool:
-        """Whether all other uses in the nest are of the element that has just been stored."""
+    def _uses_only_stored_element(self, indices: Sequence[SSAValue], counters: Counters) -> bool:
+        """Returns whether all uses in the nest are of the element that has just been stored."""
         if not counters:
             return True
         nest = next(iter(counters.values())).loop

@@ -1,4 +1,4 @@
-"""Runs a loop and the next one that reads its results as one.
+"""Loop fusion: runs a loop and the next one, which reads its results, as one.
 
     for j: y[j] = exp(x[j])                s = sum over j of: y[j] = exp(x[j]);  y[j]
     s = sum over j of y[j]          =>
@@ -41,26 +41,32 @@ class FuseLoops(LoopPass):
 
 
 def _next_loop(op: Operation) -> Operation | None:
+    """Returns the counted loop that follows `op` with only arithmetic in between, if any."""
     following = op.next_op
     while following is not None and is_arithmetic(following):
         following = following.next_op
     return following if axes_of(following) else None
 
 
-def _height(loop: Operation) -> int | None:
-    """How many `tir.for` are nested here, if they are all the loops that there are."""
+def _inner_depth(loop: Operation) -> int | None:
+    """Returns how many loops are inside `loop`, or None unless they are one nest of `tir.for`."""
     inner = [op for region in loop.regions for op in region.walk() if isinstance(op, LOOPS)]
     chained = all(isinstance(x, tir.ForOp) and x.is_ancestor(inner[-1]) for x in inner)
     return len(inner) if chained else None
 
 
 def _fuse(first: Operation) -> bool:
+    """Moves the body of `first` into the next loop if it may, and returns whether it did."""
     second = _next_loop(first)
     if not isinstance(first, tir.ForOp) or not isinstance(second, tir.ForOp | tir.ReduceOp):
         return False
     if first.operands != second.operands or kind_of(first) != kind_of(second):
         return False
-    if not is_transformable(second) or _height(first) is None or _height(first) != _height(second):
+    if (
+        not is_transformable(second)
+        or _inner_depth(first) is None
+        or _inner_depth(first) != _inner_depth(second)
+    ):
         return False
     produced, consumed = accesses_in(first), accesses_in(second)
     if produced is None or consumed is None:

@@ -1,12 +1,12 @@
-"""Moves a loop that walks along rows inside one that walks down columns.
+"""Loop interchange: moves a loop that walks along rows inside one that walks down columns.
 
     for j: y[j] = sum over i of x[i, j]   =>   for each strip of 1024 j:
                                                  for i: for j in strip: s[j] += x[i, j]
                                                  for j in strip: y[j] = s[j]
 
-The iterations of the loop that moves must be independent. Each element sees its operations in the
-order that it did before, so this serves `+=` on floats as well as `tir.reduce`. A long
-`tir.reduce sum` of floats is added up in blocks, as by `split-long-sums`.
+The loop that moves must be independent, and strip-mining keeps what it carries in the cache. Each
+element sees its operations in the order that it did before, so this serves `+=` on floats as well
+as `tir.reduce`. A long `tir.reduce sum` of floats is added up in blocks, as by `split-long-sums`.
 """
 
 from collections.abc import Sequence
@@ -34,24 +34,27 @@ from ..utils.copying import Copier
 from ..utils.marks import TILED, TRIPS
 from ..utils.reducing import COMBINERS, carry_through
 from .loop_pass import LoopPass, on_each_loop
-from .sinking import Each, Sinking, strips
+from .sinking import EachIteration, Sinking, strips
 from .summation import Block, Bounds, Range, for_each_block, is_float_sum, may_be_long, settle
 
 _STRIP = 1024
-"""Iterations that move together. What they carry stays in the first level of the cache."""
+"""The number of iterations that move together. What they carry fits the first-level cache."""
 
-_FEW = 16
-"""Rows that a loop can walk down side by side, as well as the CPU follows one."""
+_FEW_ROWS = 16
+"""The most rows that a CPU can walk along side by side as fast as it walks along one."""
 
 _BLOCK = 256
-"""The terms of a float sum between two additions to its total, which are a pass over the strip."""
+"""The number of terms of a float sum between two additions to its total.
+
+Each such addition is an extra pass over the strip.
+"""
 
 _MAX_ROUNDS = 4
 
 
 @dataclass(frozen=True)
 class InterchangeLoops(LoopPass):
-    """Puts the loop whose accesses are contiguous innermost."""
+    """Interchanges loops, so that the one whose accesses are contiguous is innermost."""
 
     name = "interchange-loops"
 
@@ -60,13 +63,16 @@ class InterchangeLoops(LoopPass):
 
 
 def _interchange(loop: Operation) -> bool:
+    """Moves `loop` inside one of its inner loops if that pays, and returns whether it did."""
     if not isinstance(loop, tir.ForOp) or {TILED, TRIPS} & loop.attributes.keys():
         return False
-    (axis,), inner = axes_of(loop), [op for op in statements_of(loop) if axes_of(op)]
-    target = next((op for op in inner if _walks_down_columns(op, axis)), None)
-    if target is None or axis.likely_trips < 4 or not is_independent(axis):
+    (axis,) = axes_of(loop)
+    targets = [op for op in statements_of(loop) if axes_of(op) and _walks_down_columns(op, axis)]
+    if not targets or axis.likely_trips < 4 or not is_independent(axis):
         return False
-    if not (sinking := Sinking(loop, axes_of(target)[0])).is_possible:
+    target = targets[0]
+    sinking = Sinking(loop, axes_of(target)[0])
+    if not sinking.is_possible:
         return False
     # Shorter strips leave work for more threads.
     length = _STRIP // 8 if loop.is_parallel else _STRIP
@@ -81,7 +87,7 @@ def _interchange(loop: Operation) -> bool:
 
 
 def _walks_down_columns(inner: Operation, outer: Axis) -> bool:
-    """Whether more of its accesses are contiguous along `outer` than along any of its own loops."""
+    """Returns whether `inner` has more contiguous accesses along `outer` than along its loops."""
     axes, indices = axes_of(inner), Indices()
     if not is_transformable(inner) or not all(axis.is_fixed_in(outer.loop) for axis in axes):
         return False
@@ -91,15 +97,17 @@ def _walks_down_columns(inner: Operation, outer: Axis) -> bool:
     if any(isinstance(op, tir.AssertOp) for op in inner.walk()):
         return False  # Its bounds may be too far apart to count, if it never gets to the end.
 
-    def jumps(axis: Axis) -> int:
+    def count_strided(axis: Axis) -> int:
         return sum(indices.step(access, axis.variable) not in (0, 1, -1) for access in accesses)
 
     own = [axis for op in inner.walk() for axis in axes_of(op)]
-    return any(axis.likely_trips > _FEW for axis in own) and jumps(outer) < min(map(jumps, own))
+    return any(axis.likely_trips > _FEW_ROWS for axis in own) and count_strided(outer) < min(
+        map(count_strided, own)
+    )
 
 
 def _reduce_strip(
-    op: tir.ReduceOp, loop: Operation, each: Each, state: SSAValue, length: int
+    op: tir.ReduceOp, loop: Operation, each: EachIteration, state: SSAValue, length: int
 ) -> None:
     """Combines the terms of `op` into `state`, for a strip of `length` iterations of `loop`."""
     block, type = op.body.block, element_type(state.type)
@@ -117,7 +125,8 @@ def _reduce_strip(
             store(total, state, [at])
 
     if not (is_float_sum(op) and may_be_long(ranges, _BLOCK)):
-        return combine([(axis.begin, axis.end) for axis in ranges])
+        combine([(axis.begin, axis.end) for axis in ranges])
+        return
     totals = scratch(type, [length], on_stack=True)
 
     def add_block(part: Block) -> None:

@@ -1,4 +1,4 @@
-"""Keeps the error of each float `tir.reduce sum` from growing with its length.
+"""Blocked summation: keeps the error of a float `tir.reduce sum` from growing with its length.
 
     reduce sum (i = 0 to n) t(i)   =>   while blocks remain:
                                           total += reduce sum (i = start to stop) t(i)
@@ -54,7 +54,8 @@ def split_sums_inside(parent: Operation) -> bool:
     Such a sum often has only a few terms at run time, as that of a small filter does. So an
     innermost one gets a version for that case, which has no totals to keep in registers.
     """
-    for op in (sums := _long_sums_inside(parent)):
+    sums = _long_sums_inside(parent)
+    for op in sums:
         _split(op, has_short_version=not has_loops(op))
     return bool(sums)
 
@@ -75,7 +76,7 @@ def _ranges_of(op: tir.ReduceOp) -> list[Range]:
 
 
 def _sum_over(op: tir.ReduceOp, type: Attribute, bounds: list[Bounds], copy: bool = False) -> Expr:
-    """A new sum with other bounds and another type. It takes the body of `op`, or a copy."""
+    """Emits a sum like `op` with other bounds and another type. It takes the body, or a copy."""
     body = (op.body.clone() if copy else op.body).block
     total = reduce("sum", bounds, type, lambda *i: [inline(body, i)[0].cast(type)])
     owner_of(total).attributes.update(op.attributes)
@@ -89,6 +90,7 @@ def _accumulate_in_f64(op: tir.ReduceOp) -> None:
 
 
 def _split(op: tir.ReduceOp, has_short_version: bool = False) -> None:
+    """Replaces a sum by a loop over its blocks."""
     type = accumulator_type(op.result.type)
     partial_sum = partial(_sum_over, op, type, copy=has_short_version)
     with before(op):

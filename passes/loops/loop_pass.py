@@ -17,32 +17,40 @@ from ..utils.marks import OVERLAPPING
 
 
 def on_each_loop(function: Operation, transform: Callable[[Operation], bool]) -> bool:
-    """Tries every open loop, and says whether any was transformed."""
-    return any(list(map(transform, transformable_loops(function))))
+    """Calls `transform` on every transformable loop, and returns whether it changed any."""
+    changed = False
+    for loop in transformable_loops(function):
+        changed |= transform(loop)
+    return changed
 
 
-def _has_room(op: Operation, depth: int = 0) -> bool:
+def _can_nest_deeper(op: Operation, depth: int = 0) -> bool:
+    """Returns whether `op` is shallow enough for a pass to add loops within the nesting limit."""
     inner = (x for block in blocks_of(op) for x in block.ops if x.regions)
-    return depth < MAX_NESTING // 2 and all(_has_room(x, depth + 1) for x in inner)
+    return depth < MAX_NESTING // 2 and all(_can_nest_deeper(x, depth + 1) for x in inner)
 
 
 @dataclass(frozen=True)
 class LoopPass(Pass):
-    """Transforms each function that has loops and is expected to run."""
+    """A pass that transforms each function that has loops and is expected to run.
+
+    The function is simplified first, so that a value is loop-invariant if it is defined outside the
+    loop. It is simplified again if it has changed.
+    """
 
     def run(self, module: ModuleOp) -> None:
         for function in functions(module).values():
             if OVERLAPPING in function.attributes or not self.may_apply(function):
                 continue
-            if _has_room(function):
+            if _can_nest_deeper(function):
                 simplify_function(function)
                 if self.transform(function):
                     simplify_function(function)
 
     def may_apply(self, function: Operation) -> bool:
-        """A quick test, which spares most functions the rest."""
+        """Returns whether the function is worth simplifying and transforming, by a quick test."""
         return any(map(has_loops, transformable_loops(function)))
 
     @abstractmethod
     def transform(self, function: Operation) -> bool:
-        """Says whether anything changed."""
+        """Transforms a function in place, and returns whether it needs simplifying again."""

@@ -1,4 +1,4 @@
-"""Computes the elements of a local buffer where they are read, so that the buffer can go.
+"""Producer-consumer fusion: computes a local buffer's elements where they are read, and erases it.
 
     t = alloc(n);  for i: t[i] = x[i] + x[i + 1]
     for i: y[i] = t[i] + t[i + 1]   =>   for i: y[i] = (x[i] + x[i + 1]) + (x[i + 1] + x[i + 2])
@@ -31,17 +31,19 @@ from .costs import trips, weight
 from .loop_pass import LoopPass
 
 _MAX_REPEATED = 24
-"""The cost that may be added for each element."""
+"""The most cost that recomputing may add for each element."""
 
 _MAX_ROUNDS = 16
 
 
 @dataclass(frozen=True)
 class _Producer:
+    """A nest of loops that holds the only store to a local buffer."""
+
     allocation: Operation
     nest: Operation
     axes: dict[int, Axis]
-    """The loop for each axis of the buffer, but for those whose extent is 1."""
+    """Maps each axis of the buffer to the loop along it, except for axes of extent 1."""
     write: Access
     reads: list[Access]
 
@@ -59,7 +61,9 @@ class InlineProducers(LoopPass):
         for done in range(_MAX_ROUNDS):
             allocations = (op for op in function.walk() if is_allocation(op))
             producers = list(filter(None, map(_producer_of, allocations)))
-            found = _in_bounds(function, [x for x in producers if _can_move(x) and _is_cheap(x)])
+            found = _proved_in_bounds(
+                function, [x for x in producers if _can_move(x) and _is_cheap(x)]
+            )
             # One at a time, since a producer may be the consumer of another.
             if not found:
                 return done > 0
@@ -68,26 +72,29 @@ class InlineProducers(LoopPass):
 
 
 def _loops_around(op: Operation, outside: Operation) -> list[Operation]:
-    """Its ancestors, innermost first, up to the block of `outside`."""
-    parent = op.parent_op()
-    if op.parent is outside.parent or parent is None:
-        return []
-    return [parent, *_loops_around(parent, outside)]
+    """Returns the ancestors of `op`, innermost first, up to the one in the block of `outside`."""
+    ancestors: list[Operation] = []
+    while op.parent is not outside.parent and (parent := op.parent_op()) is not None:
+        ancestors.append(parent)
+        op = parent
+    return ancestors
 
 
 def _producer_of(allocation: Operation) -> _Producer | None:
+    """Returns the rectangular nest that writes an allocation, if one does with a single store."""
     users = [use.operation for use in allocation.results[0].uses]
     accesses = [access_of(op) for op in users if not _is_bookkeeping(op)]
     if not all(x is not None and is_scalar(x.value.type) for x in accesses):
         return None
-    writes, reads = ([x for x in accesses if x and x.writes == side] for side in (True, False))
-    if len(writes) != 1 or not reads or not (loops := _loops_around(writes[0].op, allocation)):
+    writes = [x for x in accesses if x is not None and x.writes]
+    reads = [x for x in accesses if x is not None and not x.writes]
+    if len(writes) != 1 or not reads:
+        return None
+    loops = _loops_around(writes[0].op, allocation)
+    if not loops or not all(isinstance(loop, tir.ForOp) for loop in loops):
         return None
     nest, by_counter = loops[-1], {x.variable: x for loop in loops for x in axes_of(loop)}
-    if (
-        not all(isinstance(loop, tir.ForOp) for loop in loops)
-        or nest.parent is not allocation.parent
-    ):
+    if nest.parent is not allocation.parent:
         return None
     shape = shape_of(allocation.results[0].type)
     counted = {
@@ -104,12 +111,13 @@ def _producer_of(allocation: Operation) -> _Producer | None:
 
 
 def _is_bookkeeping(op: Operation) -> bool:
+    """Returns whether `op` only frees a buffer or reads one of its extents."""
     known_axis = isinstance(op, memref.DimOp) and constant_int(op.index) is not None
     return known_axis or isinstance(op, memref.DeallocOp)
 
 
 def _can_move(producer: _Producer) -> bool:
-    """Whether the nest only fills the buffer, and its inputs last until every read."""
+    """Returns whether the nest only fills the buffer, and its inputs last until every read."""
     inputs, waiting = accesses_in(producer.nest), {read.op for read in producer.reads}
     if inputs is None or any(isinstance(op, tir.AssertOp) for op in producer.nest.walk()):
         return False
@@ -128,26 +136,34 @@ def _can_move(producer: _Producer) -> bool:
 
 
 def _is_cheap(producer: _Producer) -> bool:
+    """Returns whether computing the element again at each read costs little enough."""
     body = list(producer.nest.walk())
     if sum(isinstance(op, LOOPS) for op in producer.nest.walk()) > len(producer.axes):
         return False
 
     def repeats(read: Access) -> int:
         loops = [x for x in _loops_around(read.op, producer.allocation) if isinstance(x, LOOPS)]
-        lengths = sorted(
-            n for x in loops for n in [a.likely_trips for a in axes_of(x)] or [trips(x)]
-        )
+        lengths: list[int] = []
+        for loop in loops:
+            if axes := axes_of(loop):
+                lengths += [axis.likely_trips for axis in axes]
+            else:
+                lengths.append(trips(loop))
+        # The longest loops are taken to walk the buffer, and the others to read it again.
+        lengths.sort()
         return prod(lengths[: -len(producer.axes)])
 
     cost = sum(weight(op) for op in body if not op.regions and index not in op.result_types)
     return cost * (sum(map(repeats, producer.reads)) - 1) <= _MAX_REPEATED
 
 
-def _in_bounds(function: Operation, producers: list[_Producer]) -> list[_Producer]:
-    """Those that cannot raise, and whose reads find only what was written."""
+def _proved_in_bounds(function: Operation, producers: list[_Producer]) -> list[_Producer]:
+    """Returns the producers that cannot raise, and whose reads find only what was written."""
+    if not producers:
+        return []
     owners = {x.op: (p, x) for p in producers for x in (p.write, *p.reads)}
     ranges, failed = Ranges(), set[Operation]()
-    for op in ranges.walk(function) if producers else ():
+    for op in ranges.walk(function):
         if op in owners:
             producer, access = owners[op]
             for position, i in enumerate(access.indices):
@@ -163,6 +179,7 @@ def _in_bounds(function: Operation, producers: list[_Producer]) -> list[_Produce
 
 
 def _inline(producer: _Producer) -> None:
+    """Replaces each read by the stored expression, and erases the nest and the buffer."""
     buffer: SSAValue = producer.write.buffer
     for read in producer.reads:
         with before(read.op):
@@ -177,5 +194,8 @@ def _inline(producer: _Producer) -> None:
             Expr(next(sizes)) if n is None else const(n, index) for n in shape_of(buffer.type)
         ]
     for op in [use.operation for use in buffer.uses]:
-        replace(op, [extents[constant_int(op.operands[1]) or 0]] if op.results else [])
+        if isinstance(op, memref.DimOp):
+            replace(op, [extents[constant_int(op.index) or 0]])
+        else:
+            replace(op)
     Rewriter.erase_op(producer.allocation)

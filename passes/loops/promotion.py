@@ -1,4 +1,4 @@
-"""Keeps an element that a loop updates on every trip in a variable.
+"""Scalar promotion: keeps in a variable an element that a loop updates in every iteration.
 
     for k: y[i] += x[i, k]   =>   s = y[i];  for k: s += x[i, k];  y[i] = s
 
@@ -23,33 +23,43 @@ from ..utils.marks import TILED, TRIPS
 
 
 def promote(op: Operation) -> bool:
+    """Promotes an element that the loop `op` updates, and returns whether there was one."""
     if not isinstance(op, tir.ForOp) or kind_of(op) or {TILED, TRIPS} & op.attributes.keys():
         return False
     if (update := _updated_element(op)) is None:
         return False
     read, write = update
-    earlier = filter(None, map(access_of, itertools.islice(ops_before(op), 16)))
-    if not any(
-        (x.buffer, x.mask, *x.indices) == (read.buffer, None, *read.indices) for x in earlier
-    ):
+    if not _was_just_accessed(read, op):
         if any(isinstance(x, tir.AssertOp) for x in ops_before(read.op)):
             return False  # It may be what keeps the element in bounds.
-        _guard(op)
+        _skip_if_empty(op)
 
-    def trip(k: Expr, running: Expr) -> list[Expr]:
+    def iteration(k: Expr, running: Expr) -> list[Expr]:
         copier = Copier(op, {op.variable: k, read.value: running})
         copier.run(x for x in statements_of(op) if x not in (read.op, write.op))
         return [copier[write.value]]
 
     with before(op):
         position = exprs(read.indices)
-        (total,) = loop(Expr(op.begin), Expr(op.end), 1, [load(read.buffer, position)], trip)
+        (total,) = loop(Expr(op.begin), Expr(op.end), 1, [load(read.buffer, position)], iteration)
         store(total, write.buffer, position)
     replace(op)
     return True
 
 
+def _was_just_accessed(element: Access, loop: Operation) -> bool:
+    """Returns whether one of the few ops before the loop accesses the element, without a mask."""
+    for op in itertools.islice(ops_before(loop), 16):
+        access = access_of(op)
+        if access is None or access.mask is not None:
+            continue
+        if (access.buffer, *access.indices) == (element.buffer, *element.indices):
+            return True
+    return False
+
+
 def _updated_element(op: tir.ForOp) -> tuple[Access, Access] | None:
+    """Returns the load and the store of a loop-invariant element that nothing else touches."""
     accesses = accesses_in(op) or []
     for write in (x for x in accesses if x.writes and x.op.parent_op() is op):
         if any(is_inside(x, op) for x in write.op.operands[1:]) or not is_scalar(write.value.type):
@@ -64,8 +74,11 @@ def _updated_element(op: tir.ForOp) -> tuple[Access, Access] | None:
     return None
 
 
-def _guard(op: tir.ForOp) -> None:
-    """Puts the test around as many loops as do nothing but run this one."""
+def _skip_if_empty(op: tir.ForOp) -> None:
+    """Puts a loop under a test that it has iterations.
+
+    The test also goes around any outer loops that do nothing but run this one.
+    """
     (axis,), outermost = axes_of(op), op
     while isinstance(parent := outermost.parent_op(), tir.ForOp) and axis.is_fixed_in(parent):
         others = [x for x in statements_of(parent) if x is not outermost]

@@ -1,10 +1,11 @@
-"""Turns a loop that carries a sum, max or min into a `tir.reduce`, where the order cannot matter.
+"""Reduction recognition: turns a loop that carries a sum, a max or a min into a `tir.reduce`.
 
     s = a;  for i: if c(i): s += x[i]   =>   s = a + sum over i of (x[i] if c(i) else 0)
 
-That holds for ints, and for the max and min of floats, but not for their sum. The new term is the
-old body, started from the identity. `if x > m: m = x` on floats keeps the first zero that it meets,
-whatever its sign, so a result of zero is found again by the old loop.
+The order of the terms must not matter. That holds for ints, and for the max and min of floats, but
+not for their sum. The new term is the old body, started from the identity. `if x > m: m = x` on
+floats keeps the first zero that it meets, whatever its sign, so a result of zero is found again by
+the old loop.
 """
 
 from dataclasses import dataclass
@@ -38,11 +39,13 @@ class RaiseReductions(LoopPass):
         )
 
     def transform(self, function: Operation) -> bool:
-        promoted = any(list(map(promote, reversed(list(transformable_loops(function))))))
-        return (
-            any(list(map(raise_reduction, reversed(list(transformable_loops(function))))))
-            or promoted
-        )
+        changed = False
+        # Inner loops go first. Promotion makes the loops that carry a variable.
+        for loop in reversed(list(transformable_loops(function))):
+            changed |= promote(loop)
+        for loop in reversed(list(transformable_loops(function))):
+            changed |= raise_reduction(loop)
+        return changed
 
 
 def raise_reduction(loop: Operation) -> bool:
@@ -52,10 +55,11 @@ def raise_reduction(loop: Operation) -> bool:
     type, accesses = loop.results[0].type, accesses_in(loop)
     if not is_scalar(type) or scalar_of(type).is_bool or accesses is None:
         return False
-    if (
-        any(access.writes for access in accesses)
-        or (kind := (updates := Updates(loop)).kind) is None
-    ):
+    if any(access.writes for access in accesses):
+        return False
+    updates = Updates(loop)
+    kind = updates.kind
+    if kind is None:
         return False
     is_float = scalar_of(type).is_float
     exact = [op for op in loop.walk() if isinstance(op, tir.MaxOp | tir.MinOp)]

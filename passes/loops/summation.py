@@ -1,4 +1,4 @@
-"""Adds up a float sum in blocks, so that its error does not grow with its length.
+"""Blocked summation: adds up a float sum so that its error does not grow with its length.
 
     s = sum over i in 0..n of t(i)   =>   for each block of 128 i:
                                             partial = sum over i in the block of t(i)
@@ -36,10 +36,11 @@ class Range(NamedTuple):
     end: Expr
     step: int
     trips: int | None
-    """How many steps it takes, if that is known at compile time."""
+    """The number of steps, if that is known at compile time."""
 
     @classmethod
     def of(cls, axis: Axis) -> Self:
+        """Returns the range of a counted loop, whose step is 1."""
         return cls(Expr(axis.begin), Expr(axis.end), 1, axis.trips)
 
 
@@ -52,18 +53,19 @@ class Block(NamedTuple):
 
 
 def is_float_sum(op: Operation) -> bool:
+    """Returns whether `op` is a `tir.reduce sum` of floats."""
     is_sum = isinstance(op, tir.ReduceOp) and op.kind.data == "sum"
     return is_sum and scalar_of(op.results[0].type).is_float
 
 
 def may_be_long(ranges: Sequence[Range], limit: int = BLOCK) -> bool:
-    """Whether the ranges may hold more than `limit` terms together."""
+    """Returns whether the ranges may hold more than `limit` terms together."""
     trips = [math.inf if axis.trips is None else axis.trips for axis in ranges]
     return 0 not in trips and math.prod(min(n, limit + 1) for n in trips) > limit
 
 
 def add_with_remainder(total: Expr, addend: Expr) -> tuple[Expr, Expr]:
-    """The rounded sum, and what rounding took from it. Beside an infinity or a NaN that is 0."""
+    """Emits the rounded sum and its rounding error, which is 0 beside an infinity or a NaN."""
     rounded = total + addend
     remainder = addend - (rounded - total)
     return rounded, select(abs(remainder) < math.inf, remainder, 0)
@@ -76,10 +78,10 @@ def sum_in_blocks(
     limit: int = BLOCK,
     has_short_version: bool = False,
 ) -> Expr:
-    """The sum over `ranges`, where `partial_sum` emits that of one block, as a value of `type`.
+    """Emits the sum over `ranges`, where `partial_sum` emits one block's as a value of `type`.
 
     With `has_short_version`, `partial_sum` is emitted a second time, for a sum that turns out to
-    be a single block. That one then runs nothing else, which shows where the terms are cheap.
+    be a single block. Such a sum then runs nothing else, which matters where the terms are cheap.
     """
 
     def at_once() -> list[Expr]:
@@ -99,12 +101,15 @@ def sum_in_blocks(
     if not may_be_long(ranges, limit):
         return at_once()[0]
     if has_short_version and any(axis.trips is None for axis in ranges):
-        return branch(_fits(ranges, limit), [type], at_once, in_blocks)[0]
+        return branch(_fits_one_block(ranges, limit), [type], at_once, in_blocks)[0]
     return in_blocks()[0]
 
 
 def for_each_block(ranges: Sequence[Range], limit: int, body: Callable[[Block], None]) -> None:
-    """A loop over the blocks, for a caller that keeps its sums in memory. There is at least one."""
+    """Emits a loop over the blocks, for a caller that keeps its sums in memory.
+
+    Even an empty sum has one block.
+    """
 
     def run(block: Block) -> list[Expr]:
         body(block)
@@ -114,28 +119,28 @@ def for_each_block(ranges: Sequence[Range], limit: int, body: Callable[[Block], 
 
 
 def settle(block_is_first: Expr, block_is_last: Expr, total: Expr, partial: Expr) -> list[Expr]:
-    """The next total and partial sum after a block, for sums that are kept in memory.
+    """Emits the next total and partial sum after a block, for sums that are kept in memory.
 
     The first block ignores the old total. The next block goes on from the remainder, and after the
     last the partial sum is the whole one.
     """
-    total, remainder = add_with_remainder(
-        _choose(block_is_first, const(0, total.type), total), partial
-    )
+    total = _choose(block_is_first, const(0, total.type), total)
+    total, remainder = add_with_remainder(total, partial)
     return [total, _choose(block_is_last, total, remainder)]
 
 
 def _choose(cond: Expr, a: Expr, b: Expr) -> Expr:
+    """Emits a `select` by a scalar condition, between values that may be vectors."""
     return select(cond.broadcast(a.lanes), a, b)
 
 
 def _distance(begin: Expr, end: Expr) -> Expr:
-    """From `begin` up to `end`, which an index may be too narrow to hold."""
+    """Emits `end - begin` as a ui64, since an index may be too narrow to hold it."""
     return (end - begin).cast(ui64)
 
 
 def _block_lengths(ranges: Sequence[Range], limit: int) -> list[Expr]:
-    """How far a block reaches along each of the first ranges. It takes all of those that remain.
+    """Emits a block's length along each of the first ranges. A block spans the others whole.
 
     The last range fills a block first, so the terms keep their order.
     """
@@ -150,8 +155,8 @@ def _block_lengths(ranges: Sequence[Range], limit: int) -> list[Expr]:
     return [count * axis.step for count, axis in zip(steps, split, strict=True)]
 
 
-def _fits(ranges: Sequence[Range], limit: int) -> Expr:
-    """Whether one block holds the whole sum."""
+def _fits_one_block(ranges: Sequence[Range], limit: int) -> Expr:
+    """Emits a test of whether one block holds the whole sum."""
     pairs = zip(ranges, _block_lengths(ranges, limit), strict=False)
     return _all([_distance(axis.begin, axis.end) <= length for axis, length in pairs])
 
@@ -168,10 +173,11 @@ def _loop_over_blocks(
     run: Body,
     between: Body,
 ) -> list[Expr]:
-    """`run` takes a block and the carried values, and gives values of `types`.
+    """Emits a loop over the blocks of a sum, and returns its results.
 
-    Those are the results after the last block, and otherwise `between` makes the next carried
-    values of them. The blocks are counted as by an odometer, with one wheel for each split range.
+    `run` takes a block and the carried values, and returns values of `types`. After the last block
+    those are the results, and otherwise `between` turns them into the next carried values. The
+    blocks are counted as by an odometer, with one wheel for each split range.
     """
     ranges = [axis._replace(end=maximum(axis.begin, axis.end)) for axis in ranges]
     lengths = _block_lengths(ranges, limit)
@@ -186,8 +192,9 @@ def _loop_over_blocks(
         ]
         is_first = _all([x == axis.begin for x, axis in zip(starts, split, strict=True)])
         is_last = _all([x == axis.end for x, axis in zip(stops, split, strict=True)])
-        for axis in split if count > 1 else ():
-            is_last |= axis.begin == axis.end
+        if count > 1:  # If any range is empty, so is the whole sum.
+            for axis in split:
+                is_last |= axis.begin == axis.end
         block = Block([*zip(starts, stops, strict=True), *whole], is_first, is_last)
         return [~is_last, *starts, *stops, *run(block, *carried)]
 

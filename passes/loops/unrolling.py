@@ -1,4 +1,7 @@
-"""Writes out short loops, so that `hoist-invariants` can merge what their trips have in common."""
+"""Full loop unrolling, so that `hoist-invariants` can merge what the iterations have in common.
+
+for k in 0..3: s += x[i + k]   =>   s += x[i];  s += x[i + 1];  s += x[i + 2]
+"""
 
 from xdsl.dialects import scf
 from xdsl.ir import Operation, SSAValue
@@ -12,27 +15,28 @@ from ..analysis.structure import blocks_of
 from ..utils.building import before, exprs, place, replace
 
 _MAX_OPS = 800
+"""The most ops that unrolling may produce."""
 
 
-def _trips(op: Operation) -> int | None:
+def _constant_trip_count(op: Operation) -> int | None:
     return axes_of(op)[0].trips if isinstance(op, scf.ForOp) and axes_of(op) else None
 
 
-def _size(op: Operation) -> int:
-    """Once it is written out."""
-    inner = sum(_size(x) for block in blocks_of(op) for x in block.ops)
-    return 1 + inner * (_trips(op) or 1)
+def _unrolled_size(op: Operation) -> int:
+    """Returns the number of ops that `op` would become if its loops were unrolled."""
+    inner = sum(_unrolled_size(x) for block in blocks_of(op) for x in block.ops)
+    return 1 + inner * (_constant_trip_count(op) or 1)
 
 
 def unroll(op: Operation) -> None:
-    """Does so for `op` and for each loop with constant bounds in it, unless the result is long."""
-    if _size(op) <= _MAX_OPS:
+    """Unrolls `op` and each loop in it that has constant bounds, unless the result is long."""
+    if _unrolled_size(op) <= _MAX_OPS:
         for inner in list(op.walk(region_first=True)):
-            if isinstance(inner, scf.ForOp) and (trips := _trips(inner)) is not None:
-                _write_out(inner, trips)
+            if isinstance(inner, scf.ForOp) and (trips := _constant_trip_count(inner)) is not None:
+                _unroll_loop(inner, trips)
 
 
-def _write_out(loop: scf.ForOp, trips: int) -> None:
+def _unroll_loop(loop: scf.ForOp, trips: int) -> None:
     block, carried, first = loop.body.block, list(loop.iter_args), constant_int(loop.lb) or 0
     with before(loop):
         for i in range(first, first + trips):

@@ -1,4 +1,9 @@
-"""What a loop does with one of the values that it carries."""
+"""Finds whether the updates of a loop-carried value make a reduction.
+
+s += x[i]                   a sum
+if x[i] > m: m = x[i]       a max
+s += x[i];  y[i] = s        no reduction, since the running value has another use
+"""
 
 from collections.abc import Iterable
 
@@ -16,32 +21,38 @@ _ABOVE, _BELOW = (tir.GtOp, tir.GeOp), (tir.LtOp, tir.LeOp)
 
 
 class Updates:
-    """The ops through which a carried value flows, if each only combines it with another."""
+    """Follows a loop's carried value through the ops that combine it with other values."""
 
     def __init__(self, loop: scf.ForOp, position: int = 0):
         self.compares = False
-        """Whether one of them is a comparison and a `select`."""
+        """Whether any update is a comparison and a `select`."""
         carried, ops = loop.body.block.args[1 + position], list(loop.body.walk(region_first=True))
-        self._kinds, self._explained = set[str](), set[Operation]()
-        self._tainted, self._counts = set[SSAValue]([carried]), dict[SSAValue, int | None]()
-        self._counts[carried] = 0
+        self._kinds: set[str] = set()
+        self._explained: set[Operation] = set()
+        """The ops that are known to be part of an update."""
+        self._dependent: set[SSAValue] = {carried}
+        """The values that depend on the carried one."""
+        self._counts: dict[SSAValue, int | None] = {carried: 0}
         for op in ops:
-            if not self._tainted.isdisjoint(free_values(op)):
-                self._tainted.update(op.results)
+            if not self._dependent.isdisjoint(free_values(op)):
+                self._dependent.update(op.results)
         self.most_at_once = self._count(yielded(loop.body.block)[position])
-        """How many of them one trip may run."""
-        users = (op for op in ops[:-1] if not self._tainted.isdisjoint(op.operands))
+        """The most updates that one iteration may run."""
+        users = (op for op in ops[:-1] if not self._dependent.isdisjoint(op.operands))
         sound = self.most_at_once and len(self._kinds) == 1 and self._explained.issuperset(users)
         self.kind = min(self._kinds) if sound else None
-        """That of the reduction which they make, if they make one."""
+        """The kind of reduction that the updates make, or None if they make none."""
 
     def _count(self, value: SSAValue) -> int | None:
-        """How many updates may lie between the carried value and `value`, if that is all."""
+        """Returns the most updates between the carried value and `value`.
+
+        Returns None if anything but updates lies between them.
+        """
         if value not in self._counts:
             self._counts[value] = self._count_through(value.owner)
         return self._counts[value]
 
-    def _most(self, values: Iterable[SSAValue], more: int = 0) -> int | None:
+    def _most_updates(self, values: Iterable[SSAValue], more: int = 0) -> int | None:
         counts = list(map(self._count, values))
         return None if None in counts else more + max(count or 0 for count in counts)
 
@@ -49,22 +60,23 @@ class Updates:
         if not isinstance(op, Operation) or len(op.results) != 1:
             return None
         self._explained.add(op)
-        running = [x for x in op.operands if x in self._tainted]
+        running = [x for x in op.operands if x in self._dependent]
         if type(op) in _KINDS and len(running) == 1:
             self._kinds.add(_KINDS[type(op)])
             subtracted = isinstance(op, tir.SubOp) and running[0] is op.b
-            return None if subtracted else self._most(running, 1)
-        if isinstance(op, tir.SelectOp) and op.cond in self._tainted:
+            return None if subtracted else self._most_updates(running, 1)
+        if isinstance(op, tir.SelectOp) and op.cond in self._dependent:
             extreme = len(running) == 2 and self._keeps_extreme(op, running[1])
-            return self._most(running[1:], 1) if extreme else None
+            return self._most_updates(running[1:], 1) if extreme else None
         if isinstance(op, tir.SelectOp):
-            return self._most([op.a, op.b])
+            return self._most_updates([op.a, op.b])
         if isinstance(op, BRANCHES) and not running:
             self._explained.update(filter(None, (block.last_op for block in blocks_of(op))))
-            return self._most(yielded(block)[0] for block in blocks_of(op))
+            return self._most_updates(yielded(block)[0] for block in blocks_of(op))
         return None
 
     def _keeps_extreme(self, op: tir.SelectOp, running: SSAValue) -> bool:
+        """Returns whether a `select` keeps the larger or the smaller value, and records which."""
         test = op.cond.owner
         if not isinstance(test, _ABOVE + _BELOW) or {test.a, test.b} != {op.a, op.b}:
             return False

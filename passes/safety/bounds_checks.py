@@ -1,4 +1,4 @@
-"""Makes each load and store raise `IndexError` rather than leave its buffer.
+"""Bounds checking with loop versioning: an access raises `IndexError` rather than leave its buffer.
 
     for i in 0..n: y[i] = 0    =>    if n <= len(y):  for i in 0..n: y[i] = 0
                                      else:            for i in 0..n: assert i < len(y); y[i] = 0
@@ -11,7 +11,7 @@ takes the checks for overflow and for division by zero out of loops.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -34,29 +34,40 @@ from ..utils.conditions import emit_condition
 from ..utils.launches import launches_in
 from ..utils.marks import OVERLAPPING, mark_cold, mark_finished
 from ..utils.vectors import lane
-from .proved_checks import Finder, assume, is_a_check
+from .proved_checks import CheckFinder, assume, is_check
 
 MAX_VERSIONS = 3
-"""Loops with two versions inside one another. Each copies all that is inside it once more."""
+"""The most versioned loops that may lie inside one another. Each copies its whole body again."""
 
 _HAVE_STORAGE = (tir.StaticHandleOp, tir.ThreadContextOp, tir.StackAllocaOp)
 
+_Hoisted = dict[Loop, list[tuple[Callable[[], None], Condition]]]
+"""Maps a loop to its checks, each as a function that removes it and a condition that implies it."""
 
-def _require_inside(access: Access, axis: int, i: Expr) -> None:
+
+def _emit_bounds_check(access: Access, axis: int, i: Expr) -> None:
+    """Emits an assertion that an access at index `i` stays inside the buffer along an axis."""
     n, span = emit_extent(access.buffer, axis), access.span(axis)
     inside = i.cast(ui64) < n.cast(ui64) if span == 1 else (i >= 0) & (i <= n - span)
     emit_assert(inside, "IndexError", access.out_of_bounds(axis), i, n)
 
 
 def _check_each_lane(access: Access, mask: Expr) -> None:
+    """Checks a masked access in a loop over its active lanes."""
     with before(access.op), for_each(0, mask.lanes or 1) as k, when(lane(mask, k)):
         for axis, i in enumerate(exprs(access.indices)):
-            along = not access.is_scattered and axis == len(access.indices) - 1
-            _require_inside(access, axis, i + k if along else lane(i, k) if i.lanes else i)
+            position = i
+            if not access.is_scattered and axis == len(access.indices) - 1:
+                position = i + k
+            elif i.lanes:
+                position = lane(i, k)
+            _emit_bounds_check(access, axis, position)
 
 
 @dataclass
 class _Check:
+    """The bounds check of one index, which can be removed again once its loop has been copied."""
+
     op: Operation
     access: Access
     axis: int
@@ -65,10 +76,11 @@ class _Check:
     def insert(self) -> None:
         previous = self.op.prev_op
         with inserting(InsertPoint.before(self.op), self.op.location):
-            _require_inside(self.access, self.axis, Expr(self.access.indices[self.axis]))
-        op = self.op
-        while (op := op.prev_op) is not previous and op is not None:
+            _emit_bounds_check(self.access, self.axis, Expr(self.access.indices[self.axis]))
+        op = self.op.prev_op
+        while op is not None and op is not previous:
             self.emitted.append(op)
+            op = op.prev_op
 
     def remove(self) -> None:
         for op in self.emitted:
@@ -89,18 +101,19 @@ class InsertBoundsChecks(Pass):
 
     def run(self, module: ModuleOp) -> None:
         for function in functions(module).values():
-            if self.indices or any(map(is_a_check, function.walk())):
+            if self.indices or any(map(is_check, function.walk())):
                 _check_function(function, self.copy_launches, self.indices)
 
 
 def _check_function(function: Operation, copy_launches: bool, indices: bool) -> None:
+    """Inserts the checks that are not proved, and versions the loops that can do without some."""
     checks: list[_Check] = []
-    hoisted: dict[Loop, list[tuple[Callable[[], None], Condition]]] = defaultdict(list)
+    hoisted: _Hoisted = defaultdict(list)
     masked: list[tuple[Access, Expr]] = []
     ranges, unique = Ranges(), _cannot_be_copied(function)
     if copy_launches:
         unique -= {launch.root for launch in launches_in(function)}
-    assertions = Finder(ranges)
+    assertions = CheckFinder(ranges)
     for op in ranges.walk(function):
         places = [loop for loop in ranges.loops if loop.op not in unique]
         assertions.visit(op, places)
@@ -126,8 +139,15 @@ def _check_function(function: Operation, copy_launches: bool, indices: bool) -> 
         check.insert()
     for access, mask in masked:
         _check_each_lane(access, mask)
-    for op in [op for op in function.walk() if indices and isinstance(op, tir.AccessPtrOp)]:
-        _check_declared_range(op)
+    if indices:
+        for op in list(function.walk()):
+            if isinstance(op, tir.AccessPtrOp):
+                _check_declared_range(op)
+    _version_loops(hoisted)
+
+
+def _version_loops(hoisted: _Hoisted) -> None:
+    """Gives each loop a version without its checks, which runs if all their conditions hold."""
     # Every condition comes first, since one may use the results of a loop that is about to move.
     safe: dict[Operation, Expr] = {}
     versioned: list[Loop] = []
@@ -143,6 +163,7 @@ def _check_function(function: Operation, copy_launches: bool, indices: bool) -> 
 
 
 def _check_declared_range(op: tir.AccessPtrOp) -> None:
+    """Checks that the elements which an access pointer declares lie inside its buffer."""
     with inserting(InsertPoint.before(op), op.location):
         offset, extent, total = Expr(op.offset), Expr(op.extent), const(1, index)
         for axis in range(len(shape_of(op.buffer.type))):
@@ -151,13 +172,17 @@ def _check_declared_range(op: tir.AccessPtrOp) -> None:
         emit_assert(inside, "IndexError", op.OUT_OF_BOUNDS, extent, offset, total)
 
 
-def _ancestors(op: Operation) -> list[Operation]:
-    parent = op.parent_op()
-    return [] if parent is None else [parent, *_ancestors(parent)]
+def _ancestors(op: Operation) -> Iterator[Operation]:
+    while (parent := op.parent_op()) is not None:
+        yield parent
+        op = parent
 
 
 def _cannot_be_copied(function: Operation) -> set[Operation]:
-    """The ops that hold one with an identity of its own, cannot nest deeper, or seldom run."""
+    """Returns the ops that must not be versioned.
+
+    Such an op holds one with an identity of its own, cannot nest deeper, or seldom runs.
+    """
     found, rare = set[Operation](), OVERLAPPING in function.attributes
 
     def visit(op: Operation, depth: int) -> bool:
@@ -172,7 +197,7 @@ def _cannot_be_copied(function: Operation) -> set[Operation]:
 
 
 def _add_checked_version(loop: Operation, safe: Expr) -> None:
-    """Runs `loop` if it is `safe`, and otherwise a copy of it as it stands now."""
+    """Emits a branch that runs `loop` if `safe` holds, and otherwise a copy of it as it is now."""
     arms = [Block(), Block()]
     choice = scf.IfOp(safe.value, loop.result_types, [arms[0]], [arms[1]])
     choice.location = loop.location

@@ -1,4 +1,4 @@
-"""Gives a public function a copy that may assume its buffers do not overlap.
+"""Function versioning: gives a public function a copy that may assume its buffers do not overlap.
 
     func @scale(%x, %y)   =>   func @scale(%x, %y) {tir.specialized = @scale.disjoint}
                                func private @scale.disjoint(%x, %y) {tir.disjoint, tir.in_place}
@@ -7,7 +7,6 @@ The entry point compares the arguments and calls one of the two. Buffers that ev
 step may also be the very same array, so a call in place is as fast as any.
 """
 
-import itertools
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -45,11 +44,14 @@ class SpecializeDisjoint(Pass):
             excluded |= functions_linked_to_launches(module)
         for name, signature in signatures(module).items():
             function = defined[name]
-            if name in excluded or SPECIALIZED in function.attributes or not _gains(signature):
+            if (
+                name in excluded
+                or SPECIALIZED in function.attributes
+                or not _gains_from_copy(signature)
+            ):
                 continue
             copy = function.clone()
-            names = (f"{name}.disjoint{i or ''}" for i in itertools.count())
-            copy.sym_name = StringAttr(next(n for n in names if n not in defined))
+            copy.sym_name = StringAttr(_name_for_copy(name, defined))
             copy.sym_visibility = StringAttr("private")
             copy.attributes[DISJOINT] = UnitAttr()
             if positions := _walked_in_step(function, signature):
@@ -61,79 +63,94 @@ class SpecializeDisjoint(Pass):
                 mark_cold(function)
 
 
+def _name_for_copy(name: str, defined: dict[str, FuncOp]) -> str:
+    """Returns `name.disjoint`, with a number after it if that name is taken."""
+    candidate, number = f"{name}.disjoint", 0
+    while candidate in defined:
+        number += 1
+        candidate = f"{name}.disjoint{number}"
+    return candidate
+
+
 def specialization_of(function: FuncOp, defined: dict[str, FuncOp]) -> FuncOp | None:
+    """Returns the disjoint copy of a function, if it has one with a body and the same type."""
     name = function.attributes.get(SPECIALIZED)
     copy = defined.get(name.root_reference.data) if isinstance(name, SymbolRefAttr) else None
     fits = copy is not None and copy.body.blocks and copy.function_type == function.function_type
     return copy if fits else None
 
 
-def _is_unknown(op: Operation) -> bool:
+def _may_touch_any_memory(op: Operation) -> bool:
     if op.regions or isinstance(op, CallOp) or edges_of(op):
         return False
     return own_effects(op) is None or op.has_trait(CallArgument) or handle in op.operand_types
 
 
 def may_reach_any_memory(defined: dict[str, FuncOp], callers: dict[str, set[str]]) -> set[str]:
-    """The functions that use handles or run unknown code, themselves or through a callee."""
+    """Returns the functions that use handles or run unknown code, themselves or in a callee."""
     unknown = [
-        n for n, f in defined.items() if not f.body.blocks or any(map(_is_unknown, f.walk()))
+        n
+        for n, f in defined.items()
+        if not f.body.blocks or any(map(_may_touch_any_memory, f.walk()))
     ]
     return reachable(unknown, callers)
 
 
-def _gains(signature: Signature) -> bool:
+def _gains_from_copy(signature: Signature) -> bool:
+    """Returns whether a function writes a buffer that may overlap another, or itself."""
     buffers = [p for p in signature.parameters if is_buffer(p.type)]
     return any(p.written and (len(buffers) > 1 or is_strided(p.type)) for p in buffers)
 
 
 def _outermost(op: Operation) -> Operation:
-    """The op of the function's own body that holds `op`."""
+    """Returns the op of the function's own body that holds `op`."""
     while not isinstance(parent := op.parent_op(), FuncOp):
         assert parent is not None
         op = parent
     return op
 
 
-def _is_plain(access: Access | None) -> bool:
-    """Whether it is indexed by counters alone."""
+def _is_indexed_by_counters(access: Access | None) -> bool:
+    """Returns whether each index of an access is a block argument, as an induction variable is."""
     return access is not None and all(isinstance(i.owner, Block) for i in access.indices)
 
 
 def _walked_in_step(function: FuncOp, signature: Signature) -> list[int]:
-    """The positions of a written argument, and of those that it costs nothing to confuse it with.
+    """Returns the positions of a written argument and of those that it may alias at no cost.
 
     That is a guess, and only speed depends on it: the passes take these arguments to overlap.
     """
 
-    def places(argument: SSAValue) -> dict[Operation, set[tuple[int, ...]]] | None:
-        """For each loop nest, the depths of the counters by which it indexes the argument."""
+    def index_depths(argument: SSAValue) -> dict[Operation, set[tuple[int, ...]]] | None:
+        """Returns, for each nest, the depths of the counters by which it indexes the argument."""
         found: dict[Operation, set[tuple[int, ...]]] = defaultdict(set)
-        for op in (
-            use.operation for use in argument.uses if not isinstance(use.operation, memref.DimOp)
-        ):
-            if (access := access_of(op)) is None or not _is_plain(access):
+        for use in argument.uses:
+            op = use.operation
+            if isinstance(op, memref.DimOp):
+                continue
+            if (access := access_of(op)) is None or not _is_indexed_by_counters(access):
                 return None
             found[_outermost(op)].add(tuple(map(_depth, access.indices)))
         return found
 
     arguments = function.body.blocks[0].args
     for output in (p for p in signature.parameters if p.written and not is_strided(p.type)):
-        if not (written := places(arguments[output.position])):
+        if not (written := index_depths(arguments[output.position])):
             continue
-        alike = (p.position for p in signature.parameters if p.type == output.type)
-        group = [
-            position
-            for position in alike
-            if (own := places(arguments[position]))
-            and all(len(depths | written.get(nest, set())) == 1 for nest, depths in own.items())
-        ]
+        group: list[int] = []
+        for parameter in signature.parameters:
+            if parameter.type != output.type:
+                continue
+            own = index_depths(arguments[parameter.position])
+            if own and all(len(own[nest] | written.get(nest, set())) == 1 for nest in own):
+                group.append(parameter.position)
         if len(group) > 1:
             return group
     return []
 
 
 def _depth(counter: SSAValue) -> int:
+    """Returns the number of ops around the definition of an induction variable."""
     depth, op = 0, counter.owner.parent_op()
     while op is not None:
         depth, op = depth + 1, op.parent_op()

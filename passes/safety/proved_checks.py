@@ -6,7 +6,7 @@
 from outside its loop, `insert-bounds-checks` makes a version of the loop without it. The condition
 of a branch that is marked `tir.likely` is treated in the same way.
 
-A sum that a loop carries is bounded by its start, the number of trips and the size of a term.
+A sum that a loop carries is bounded by its start, the trip count and the size of a term.
 """
 
 import operator
@@ -49,9 +49,10 @@ _WORTH_A_VERSION = ("OverflowError", "ValueError", "ZeroDivisionError")
 """The kinds of assertion that guard arithmetic, and so stand in the innermost loops."""
 
 _MAX_DEPTH = 6
-"""Of the `and`s and `or`s that are looked into."""
+"""The deepest nesting of `and`s and `or`s that is looked into."""
 
 _USUAL_LENGTH = 1000
+"""The guessed length of an array, for judging whether a condition usually holds."""
 
 _NARROW = 2**40
 """A term whose type or range keeps it below this needs no closer look."""
@@ -65,14 +66,15 @@ class RemoveProvedChecks(Pass):
 
     def run(self, module: ModuleOp) -> None:
         for function in functions(module).values():
-            if any(map(is_a_check, function.walk())) and _remove_proved(function):
+            if any(map(is_check, function.walk())) and _remove_proved(function):
                 simplify_function(function)
                 remove_dead_values(function)
 
 
 def _remove_proved(function: Operation) -> bool:
+    """Removes the checks that always hold, and returns whether there were any."""
     ranges = Ranges()
-    finder = Finder(ranges)
+    finder = CheckFinder(ranges)
     for op in ranges.walk(function):
         finder.visit(op, [None])
     proved = [check for checks, _, _ in finder.found() for check in checks]
@@ -81,7 +83,8 @@ def _remove_proved(function: Operation) -> bool:
     return bool(proved)
 
 
-def is_a_check(op: Operation) -> bool:
+def is_check(op: Operation) -> bool:
+    """Returns whether `op` is an undecided assertion, or a branch on a `tir.likely` condition."""
     is_likely = isinstance(op, BRANCHES) and isinstance(op.operands[0].owner, tir.LikelyOp)
     return is_likely or (isinstance(op, tir.AssertOp) and constant_int(op.cond) is None)
 
@@ -89,62 +92,72 @@ def is_a_check(op: Operation) -> bool:
 def assume(check: Operation) -> None:
     """Erases an assertion, or makes the condition of a branch true."""
     if isinstance(check, tir.AssertOp):
-        return Rewriter.erase_op(check)
+        Rewriter.erase_op(check)
+        return
     with before(check):
         check.operands[0] = const(True, i1).value
 
 
 Place = Loop | None
-"""Before a loop, where a condition can be tested; or nowhere, for one that must always hold."""
+"""The loop before which a condition is tested, or None for one that must always hold."""
 
 
 @dataclass
 class _Group:
-    """Checks that go together, with what each place must test for them."""
+    """Checks that are removed together, with the condition that each place must test for them."""
 
     conditions: dict[Place, Condition]
     checks: list[Operation] = field(default_factory=list)
 
 
-class Finder:
+class CheckFinder:
     """Follows a walk of the range analysis, and finds the conditions under which checks hold."""
 
     def __init__(self, ranges: Ranges):
         self._ranges, self._groups = ranges, list[_Group]()
         self._updates: dict[Operation, tuple[Update, int, _Group]] = {}
         self._sum_tests: dict[tuple[object, ...], tuple[Block | None, _Group]] = {}
-        """For the test of each update, the block in which its term is known to be bounded."""
+        """Maps an update's overflow test to the block where its term is bounded, and its group."""
 
     def visit(self, op: Operation, places: Sequence[Place]) -> None:
-        """`places` are those around `op` where a condition may be tested, outermost first."""
+        """Looks for a condition that implies `op`, if it is a check.
+
+        It must see every op of the walk in turn. `places` are those around `op` where a condition
+        may be tested, outermost first.
+        """
         if op.prev_op is None and isinstance(loop := op.parent_op(), scf.ForOp):
-            self._enter(loop, places)
+            self._enter_loop(loop, places)
         if op in self._updates:
             self._bound_term(*self._updates[op])
-        if not is_a_check(op):
+        if not is_check(op):
             return
         test = op.operands[0].owner
-        if isinstance(test, FitsOp) and (key := _key(type(test), test)) in self._sum_tests:
+        if isinstance(test, FitsOp) and (key := _test_key(type(test), test)) in self._sum_tests:
             block, group = self._sum_tests[key]
             if block is not None and block.is_ancestor(op):
-                return group.checks.append(op)
+                group.checks.append(op)
+                return
         if isinstance(op, tir.AssertOp) and op.kind.data not in _WORTH_A_VERSION:
             places = [place for place in places if place is None]
         for place in places:
-            if _is_usual(condition := self._implying(op.operands[0], True, place, _MAX_DEPTH)):
+            condition = self._sufficient_condition(op.operands[0], True, place, _MAX_DEPTH)
+            if _is_usual(condition):
                 self._groups.append(_Group({place: condition}, [op]))
                 return
 
     def found(self) -> Iterator[tuple[list[Operation], Place, Condition]]:
-        """Each set of checks that a condition implies, with the outermost place to test it."""
+        """Yields each group of checks, the outermost place to test for it, and the condition."""
         for group in (group for group in self._groups if group.checks):
             for place, condition in group.conditions.items():
                 if _is_usual(condition):
                     yield group.checks, place, condition
                     break
 
-    def _enter(self, loop: scf.ForOp, places: Sequence[Place]) -> None:
-        """A sum cannot overflow if its start and its terms each take up half of the range."""
+    def _enter_loop(self, loop: scf.ForOp, places: Sequence[Place]) -> None:
+        """Starts a group for the overflow checks of each signed sum that the loop carries.
+
+        A sum cannot overflow if its start and its terms each take up at most half of the range.
+        """
         for position, initial in enumerate(loop.iter_args):
             is_signed = initial.type in RANGES and RANGES[initial.type].low < 0
             if not is_signed or not (updates := updates_of(loop, position)):
@@ -157,20 +170,27 @@ class Finder:
             self._groups.append(group)
             for update in updates:
                 self._updates[update.op] = update, half // len(updates), group
-                self._sum_tests[_key(_TESTS[type(update.op)], update.op)] = update.op.parent, group
+                self._sum_tests[_test_key(_TESTS[type(update.op)], update.op)] = (
+                    update.op.parent,
+                    group,
+                )
 
     def _bound_term(self, update: Update, limit: int, group: _Group) -> None:
+        """Adds to a group's conditions that an update's terms total at most `limit` in size."""
         loops = self._ranges.loops[-1 - len(update.inner) :]
         trips = reduce(operator.mul, (self._ranges.length(loop.op) for loop in loops))
         term = self._ranges[update.term]
         if (size := max(map(abs, term.interval))) <= _NARROW:
             term = Polynomial.of(size)
         for place, condition in group.conditions.items():
-            bounded = condition and self._ranges.condition(_at_most(trips * term, limit), place)
-            group.conditions[place] = all_of([condition, bounded])
+            if condition:
+                bounded = self._ranges.condition(_at_most(trips * term, limit), place)
+                group.conditions[place] = all_of([condition, bounded])
 
-    def _implying(self, cond: SSAValue, holds: bool, place: Place, depth: int) -> Condition:
-        """Something that implies that the bool `cond` has the value `holds`."""
+    def _sufficient_condition(
+        self, cond: SSAValue, holds: bool, place: Place, depth: int
+    ) -> Condition:
+        """Returns a condition at `place` which implies that the bool `cond` equals `holds`."""
         op, ranges = cond.owner, self._ranges
         if (known := constant_int(cond)) is not None:
             return bool(known) == holds
@@ -179,10 +199,12 @@ class Finder:
         match op:
             case tir.LikelyOp() | tir.BitwiseNotOp():
                 same = isinstance(op, tir.LikelyOp)
-                return self._implying(op.operands[0], holds == same, place, depth - 1)
+                return self._sufficient_condition(op.operands[0], holds == same, place, depth - 1)
             case tir.BitwiseAndOp() | tir.BitwiseOrOp():
                 join = all_of if holds == isinstance(op, tir.BitwiseAndOp) else any_of
-                return join(self._implying(x, holds, place, depth - 1) for x in op.operands)
+                return join(
+                    self._sufficient_condition(x, holds, place, depth - 1) for x in op.operands
+                )
             case FitsOp() if holds and is_scalar(op.a.type):
                 exact = _EXACT[type(op)](ranges[op.a], ranges[op.b])
                 return ranges.condition(_within(exact, op.a), place, for_any_data=True)
@@ -198,10 +220,11 @@ class Finder:
                 return False
 
     def _nonzero(self, x: Polynomial, place: Place) -> Condition:
+        """Returns a condition at `place` which implies that x is not 0."""
         return any_of(self._ranges.condition([side - 1], place) for side in (x, -x))
 
     def _shifted_back(self, op: tir.EqOp) -> Polynomial | None:
-        """For the test `(x << n) >> n == x`, x times the most that 2^n can be."""
+        """Returns x times the most that 2^n can be, if `op` is the test `(x << n) >> n == x`."""
         back = op.a.owner
         if not (isinstance(back, tir.ShiftRightOp) and op.a.type in RANGES):
             return None
@@ -211,22 +234,27 @@ class Finder:
         return self._ranges[op.b] * 2**most if 0 <= least <= most < 64 else None
 
 
-def _key(test: type[Operation], op: Operation) -> tuple[object, ...]:
+def _test_key(test: type[Operation], op: Operation) -> tuple[object, ...]:
+    """Returns a key that is the same for an update and for the op that tests it for overflow."""
     return test, *op.operands
 
 
 def _at_most(x: Polynomial, limit: int) -> list[Polynomial]:
-    """The goals that say |x| ≤ limit."""
+    """Returns the goals that are all at least 0 if |x| ≤ limit."""
     return [x + limit, -x + limit]
 
 
 def _within(x: Polynomial, like: SSAValue) -> list[Polynomial]:
+    """Returns the goals that are all at least 0 if x fits the type of `like`."""
     low, high = RANGES[like.type]
     return [x - low, -x + high]
 
 
 def _is_usual(condition: Condition) -> bool:
-    """Whether it holds of long arrays and small numbers. If not, its loop would seldom gain."""
+    """Returns whether a condition holds for long arrays and small numbers.
+
+    If it does not, a version of the loop that depends on it would seldom run.
+    """
 
     def usual(atom: Atom) -> int:
         return _USUAL_LENGTH if atom.interval.low >= 0 and atom.interval.high >= 2**32 else 1

@@ -1,4 +1,4 @@
-"""Refuses a kernel's launch if its indices show a race.
+"""Static race detection: refuses a kernel's launch if its indices show a data race.
 
     for "threadIdx.x" t: out[0] += x[t]       error: ... use T.atomic_add
 
@@ -33,11 +33,12 @@ class RefuseRaces(Pass):
     name = "refuse-races"
 
     def run(self, module: ModuleOp) -> None:
-        if mistakes := list(_mistakes(module)):
+        if mistakes := list(_find_races(module)):
             raise CompileError(*dict.fromkeys(mistakes))
 
 
-def _mistakes(module: ModuleOp) -> Iterator[Diagnostic]:
+def _find_races(module: ModuleOp) -> Iterator[Diagnostic]:
+    """Yields a diagnostic for the first race of each launch that should have none."""
     for launch in launches_in(module):
         if launch.root.attributes.get(REQUESTED) != StringAttr("race-free") or not launch.threads:
             continue
@@ -47,11 +48,11 @@ def _mistakes(module: ModuleOp) -> Iterator[Diagnostic]:
         calls = {defined[callee_of(op)]: op for op in module.walk() if isinstance(op, CallOp)}
         simulation = Simulation(launch, defined, calls)
         simulation.run()
-        if (race := next(simulation.history.races(), None)) is not None:
-            yield _describe(race)
+        if (race := simulation.history.find_race()) is not None:
+            yield _describe_race(race)
 
 
-def _describe(race: "Race") -> Diagnostic:
+def _describe_race(race: "Race") -> Diagnostic:
     store, other = race.store, race.other
     name = store.operands[1].name_hint or "an array"
     who = "threads of different blocks" if race.is_across_blocks else "several threads"

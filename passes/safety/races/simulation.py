@@ -1,7 +1,7 @@
 """Runs the first few blocks of a launch in lockstep, without its arguments, to see what they touch.
 
 An access is recorded only for the threads that surely make it, at an element that is surely known.
-A barrier counts wherever it might run. Loops are followed for a few trips.
+A barrier counts wherever it might run. Loops are followed for a few iterations.
 """
 
 import itertools
@@ -31,24 +31,36 @@ from ....dialects.types import (
     shape_of,
 )
 from ...analysis.accesses import atomic_of
+from ...analysis.flow import FIRST_CARRIED
 from ...analysis.kinds import is_atomic
 from ...analysis.nests import axes_of, is_inside
 from ...analysis.signatures import callee_of
 from ...analysis.structure import BRANCHES, is_arithmetic
 from ...utils.launches import Launch, scope_of
 from .history import SCOPES, History, Threads
-from .values import UNKNOWN, Level, Mask, Values, compute, hashed, known, merge, mix, ring
+from .values import UNKNOWN, Level, Mask, Values, compute, hashed, known, merge, mix, ring_op
 
-_MAX_STEPS, _MAX_TRIPS, _MAX_CALL_DEPTH, _MAX_THREADS = 6000, 4, 4, 2048
+_MAX_STEPS = 6000
+"""The most ops that one simulation runs."""
+
+_MAX_ITERATIONS = 4
+"""The most iterations of a loop that are followed."""
+
+_MAX_CALL_DEPTH = 4
+
+_MAX_THREADS = 2048
+"""The budget of threads, which decides how many blocks are simulated along `blockIdx.x`."""
 
 
 class _Finished(Exception):
-    """Nothing more can be learned."""
+    """Ends the simulation, when nothing more can be learned."""
 
 
 class _Buffer(NamedTuple):
+    """The abstract value of a memref."""
+
     root: int | None
-    """A number for the allocation, unless each thread has its own."""
+    """A number that identifies the allocation, or None if its accesses are not recorded."""
     is_shared: bool
     offset: Values
     sizes: Sequence[Values]
@@ -59,13 +71,15 @@ Contents = Values | _Buffer
 
 
 class Simulation:
+    """Interprets a launch on abstract values, and records its accesses in `history`."""
+
     def __init__(self, launch: Launch, functions: dict[str, FuncOp], calls: dict[FuncOp, CallOp]):
-        """`calls` has a call of each function that is called, to give its parameters values."""
+        """Takes in `calls` one call of each called function, to give its parameters values."""
         self._launch, self._functions, self._calls = launch, functions, calls
         self._contents: dict[SSAValue, Contents] = {}
         self._names = itertools.count(1)
         self._versions: dict[int | None, int] = {}
-        """How many stores each root has seen."""
+        """The number of stores to each root so far."""
         self._steps = self._call_depth = 0
         self._block = np.zeros(1, np.int64)
         self._counters = self._choose_threads()
@@ -75,15 +89,14 @@ class Simulation:
         self.history = History(Threads(thread, warp, self._block))
 
     def _choose_threads(self) -> dict[Operation, np.ndarray]:
-        """The counter of each bound loop in each thread, with the threads of a block together."""
+        """Returns each bound loop's counter in each thread, with a block's threads together."""
         tags = (*reversed(BLOCK_AXES), *reversed(THREAD_AXES))
         loops = [loop for tag in tags if (loop := self._launch.loop_of(tag)) is not None]
         extents = [self._launch.extent(thread_tag(loop) or "") for loop in loops]
         for position, loop in enumerate(loops):
             if thread_tag(loop) in BLOCK_AXES:
-                is_roomy = (
-                    thread_tag(loop) == "blockIdx.x" and 8 * self._launch.threads <= _MAX_THREADS
-                )
+                has_room = 8 * self._launch.threads <= _MAX_THREADS
+                is_roomy = has_room and thread_tag(loop) == "blockIdx.x"
                 extents[position] = 4 if is_roomy else 2
         counters = np.indices(extents, np.int64).reshape(len(loops), -1)
         return dict(zip(loops, counters, strict=True))
@@ -93,13 +106,13 @@ class Simulation:
             self._run_op(self._launch.root, np.ones(len(self._block), bool))
 
     def _get(self, value: SSAValue) -> Contents:
-        """A value from outside the launch is worked out when it is first needed."""
+        """Returns what a value holds. One from outside the launch is evaluated on first use."""
         if value not in self._contents:
             self._contents[value] = self._unknown(value, Level.HASH)
             owner = value.owner
             if isinstance(value, BlockArgument):
                 self._contents[value] = self._parameter(value)
-            elif isinstance(owner, Operation) and (results := self._describe(owner)) is not None:
+            elif isinstance(owner, Operation) and (results := self._evaluate(owner)) is not None:
                 self._contents.update(zip(owner.results, results, strict=True))
         return self._contents[value]
 
@@ -111,6 +124,7 @@ class Simulation:
         return found if isinstance(found, _Buffer) else self._new_buffer(value, is_traced=False)
 
     def _parameter(self, value: BlockArgument) -> Contents:
+        """Returns what a block argument from outside the launch holds."""
         function = value.block.parent_op()
         if not isinstance(function, FuncOp) or value.block.prev_block is not None:
             return self._contents[value]
@@ -120,7 +134,7 @@ class Simulation:
         return self._unknown(value, Level.SIZE if is_an_int else Level.HASH)
 
     def _unknown(self, value: SSAValue, level: Level) -> Contents:
-        """Something that is the same in all threads."""
+        """Returns a new unknown that is the same in all threads."""
         return self._new_buffer(value) if is_buffer(value.type) else self._fresh(level)
 
     def _fresh(self, level: Level) -> Values:
@@ -137,19 +151,18 @@ class Simulation:
         ]
         strides = [known(1)]
         for size in reversed(sizes[1:]):
-            strides.insert(0, ring(tir.MulOp, strides[0], size))
+            strides.insert(0, ring_op(tir.MulOp, strides[0], size))
         if is_strided(type):
             static = layout_of(type).strides
             strides = [self._fresh(Level.HASH) if n is None else known(n) for n in static]
-        is_common = isinstance(type.memory_space, NoneAttr) and not is_inside(
-            value, self._launch.root
-        )
+        is_outside = not is_inside(value, self._launch.root)
+        is_common = isinstance(type.memory_space, NoneAttr) and is_outside
         is_own = self._call_depth > 0 or not (is_common or is_shared(type))
         root = next(self._names) if is_traced and not is_own else None
         return _Buffer(root, is_shared(type), known(0), sizes, strides[: len(sizes)])
 
-    def _describe(self, op: Operation) -> Sequence[Contents] | None:
-        """The results of an op that neither reads nor writes, if it is understood."""
+    def _evaluate(self, op: Operation) -> Sequence[Contents] | None:
+        """Returns the results of an op that neither reads nor writes, if it is understood."""
         match op:
             case tir.ConstantOp():
                 number = constant_int(op.result)
@@ -157,15 +170,16 @@ class Simulation:
             case memref.AllocOp() | memref.AllocaOp() if is_buffer(op.memref.type):
                 return [self._new_buffer(op.memref, op.operands)]
             case memref.DimOp() if (axis := constant_int(op.index)) is not None:
-                return self._buffer(op.source).sizes[axis : axis + 1] or None
+                sizes = self._buffer(op.source).sizes
+                return [sizes[axis]] if 0 <= axis < len(sizes) else None
             case memref.ExtractStridedMetaDataOp():
                 source = self._buffer(op.source)
                 return [UNKNOWN, source.offset, *source.sizes, *source.strides]
             case memref.ReinterpretCastOp():
                 type, static = op.result.type, layout_of(op.result.type)
-                (offset,) = self._filled([static.offset], op.offsets)
-                sizes = self._filled(shape_of(type), op.sizes)
-                strides = self._filled(static.strides, op.strides)
+                (offset,) = self._static_or_dynamic([static.offset], op.offsets)
+                sizes = self._static_or_dynamic(shape_of(type), op.sizes)
+                strides = self._static_or_dynamic(static.strides, op.strides)
                 return [
                     self._buffer(op.source)._replace(offset=offset, sizes=sizes, strides=strides)
                 ]
@@ -174,14 +188,17 @@ class Simulation:
             case _:
                 return None
 
-    def _filled(self, static: Sequence[int | None], given: Sequence[SSAValue]) -> list[Values]:
+    def _static_or_dynamic(
+        self, static: Sequence[int | None], given: Sequence[SSAValue]
+    ) -> list[Values]:
+        """Returns the static numbers, with the next of the `given` values for each None."""
         dynamic = map(self._values, given)
         return [next(dynamic) if n is None else known(n) for n in static]
 
     def _run_block(
         self, block: Block, arguments: Sequence[Contents], active: Mask
     ) -> list[Contents]:
-        """Returns what it yields. `active` are the threads that surely run it."""
+        """Runs a block in the `active` threads, which surely reach it. Returns what it yields."""
         self._contents.update(zip(block.args, arguments, strict=True))
         for op in list(block.ops)[:-1]:
             self._steps += 1
@@ -190,30 +207,23 @@ class Simulation:
             if isinstance(op, tir.AssertOp):
                 active = active & ~self._values(op.cond).surely(False)
             else:
-                results = self._describe(op) or self._run_op(op, active)
-                results = results or [UNKNOWN] * len(op.results)
+                results = self._evaluate(op)
+                if results is None:
+                    results = self._run_op(op, active)
+                if not results:
+                    results = [UNKNOWN] * len(op.results)
                 self._contents.update(zip(op.results, results, strict=True))
         return list(map(self._get, yielded(block)))
 
     def _run_op(self, op: Operation, active: Mask) -> Sequence[Contents] | None:
-        """Returns its results, if anything is known of them."""
+        """Runs an op with effects or regions, and returns its results if any are known."""
         match op:
             case memref.LoadOp():
                 return [self._access(op, op.memref, op.indices, active)]
             case memref.StoreOp():
                 self._access(op, op.memref, op.indices, active, self._values(op.value))
             case tir.ForOp() if thread_tag(op):
-                counter, end = self._counters[op], self._values(op.end)
-                exists = counter < (
-                    end.numbers
-                    if end.level is Level.NUMBER
-                    else 2
-                    if end.level is Level.SIZE
-                    else 1
-                )
-                self._run_block(
-                    op.body.block, [Values(counter, Level.NUMBER)], active & exists & end.valid
-                )
+                self._run_bound_loop(op, active)
             case _ if isinstance(op, BRANCHES):
                 return self._run_branch(op, active)
             case _ if len(axes_of(op)) == 1:
@@ -223,22 +233,34 @@ class Simulation:
             case CallOp() if self._call_depth < _MAX_CALL_DEPTH:
                 return self._run_call(op, active)
             case _:
-                self._skip(op, active)
+                self._approximate(op, active)
         return None
 
-    def _skip(self, op: Operation, active: Mask) -> None:
+    def _run_bound_loop(self, loop: tir.ForOp, active: Mask) -> None:
+        """Runs the body of a loop over a block or thread axis, in the threads that surely exist."""
+        counter, end = self._counters[loop], self._values(loop.end)
+        if end.level is Level.NUMBER:
+            exists = counter < end.numbers
+        elif end.level is Level.SIZE:
+            exists = counter < 2
+        else:
+            exists = counter < 1
+        active = active & exists & end.valid
+        self._run_block(loop.body.block, [Values(counter, Level.NUMBER)], active)
+
+    def _approximate(self, op: Operation, active: Mask) -> None:
+        """Records the barriers and the possible stores of an op that is not followed."""
         if (atomic := atomic_of(op)) is not None:  # It races with a store, as a load does.
             self._access(op, atomic.buffer, atomic.indices, active)
         for inner in op.walk():
             if isinstance(inner, ThreadOp):
-                is_for_the_block = isinstance(inner, tir.ThreadAllreduceOp)
-                self.history.pass_barrier(
-                    scope_of(inner) or ("shared" if is_for_the_block else "warp")
-                )
+                implied = "shared" if isinstance(inner, tir.ThreadAllreduceOp) else "warp"
+                self.history.pass_barrier(scope_of(inner) or implied)
             if changes_state(inner) and scope_of(inner) is None:
                 self._forget_memory()
 
     def _forget_memory(self) -> None:
+        """Makes later loads differ from earlier ones, as after a store to every buffer."""
         self._versions = {root: version + 1 for root, version in self._versions.items()}
 
     def _access(
@@ -249,21 +271,21 @@ class Simulation:
         active: Mask,
         stored: Values | None = None,
     ) -> Values:
-        """Records it, and returns what the element holds."""
+        """Records a load or a store, and returns what the element held."""
         if (buffer := self._buffer(memory)).root is None:
             return UNKNOWN
         distance = buffer.offset
         for i, size, stride in zip(
             map(self._values, indices), buffer.sizes, buffer.strides, strict=True
         ):
-            distance = ring(tir.AddOp, distance, ring(tir.MulOp, i, stride))
+            distance = ring_op(tir.AddOp, distance, ring_op(tir.MulOp, i, stride))
             if i.level is Level.NUMBER:
                 is_below = (i.numbers < size.numbers) | (size.level is not Level.NUMBER)
                 active = active & (i.numbers >= 0) & is_below
         address = mix(buffer.root, self._block if buffer.is_shared else 0, distance.numbers)
         self.history.record(op, active & distance.valid, address, stored)
         version = self._versions.get(buffer.root, 0)
-        self._versions[buffer.root] = version + int(stored is not None)
+        self._versions[buffer.root] = version if stored is None else version + 1
         return Values(mix(address, version), Level.HASH, distance.valid)
 
     def _run_branch(self, op: Operation, active: Mask) -> list[Contents]:
@@ -275,25 +297,25 @@ class Simulation:
         )
         return _merge_all(masks[0], then, masks[1], otherwise)
 
-    def _run_counted(self, loop: Operation, active: Mask) -> list[Contents] | None:
-        """Where the end is a size, only the first trip is sure."""
+    def _run_counted(self, loop: Operation, active: Mask) -> list[Contents]:
+        """Runs the first iterations of a counted loop. If its end is a size, only one is sure."""
         (axis,), barriers = axes_of(loop), list(self.history.barriers)
         begin, end = self._values(axis.begin), self._values(axis.end)
-        carried = [self._get(x) for x in loop.operands[3:]]
-        trips, finished = ring(tir.SubOp, end, begin), np.zeros(1, bool)
+        carried = [self._get(x) for x in loop.operands[FIRST_CARRIED:]]
+        trips, finished = ring_op(tir.SubOp, end, begin), np.zeros(1, bool)
         is_known = trips.valid & (trips.level is Level.NUMBER)
-        for trip in range(_MAX_TRIPS):
-            is_first = trips.valid & (trips.level is Level.SIZE and trip == 0)
-            running = active & (is_first | (is_known & (trips.numbers > trip)))
-            if trip and not running.any():
+        for iteration in range(_MAX_ITERATIONS):
+            is_first = trips.valid & (trips.level is Level.SIZE and iteration == 0)
+            running = active & (is_first | (is_known & (trips.numbers > iteration)))
+            if iteration > 0 and not running.any():
                 break
-            counter = ring(tir.AddOp, begin, known(trip))
+            counter = ring_op(tir.AddOp, begin, known(iteration))
             following = self._run_block(loop.regions[0].block, [counter, *carried], running)
             carried = _merge_all(running, following[: len(carried)], ~running, carried)
-            finished = is_known & (trips.numbers <= trip + 1)
+            finished = is_known & (trips.numbers <= iteration + 1)
         self._leave_loop(barriers, active & ~finished)
         unknown = [UNKNOWN] * len(carried)
-        return _merge_all(finished, carried, ~finished, unknown) or None
+        return _merge_all(finished, carried, ~finished, unknown)
 
     def _run_while(self, loop: scf.WhileOp, active: Mask) -> list[Contents]:
         if any(is_atomic(op) for op in loop.before_region.walk()):
@@ -301,19 +323,19 @@ class Simulation:
         barriers, carried = list(self.history.barriers), list(map(self._get, loop.operands))
         results: list[Contents] = [UNKNOWN] * len(loop.results)
         running, finished = active, np.zeros(1, bool)
-        for trip in range(_MAX_TRIPS):
+        for iteration in range(_MAX_ITERATIONS):
             cond, *passed = self._run_block(loop.before_region.block, carried, running)
             assert isinstance(cond, Values)
             leaving, running = running & cond.surely(False), running & cond.surely(True)
             results, finished = _merge_all(leaving, passed, finished, results), finished | leaving
-            if trip and not running.any():
+            if iteration > 0 and not running.any():
                 break
             carried = self._run_block(loop.after_region.block, passed, running)
         self._leave_loop(barriers, active & ~finished)
         return results
 
     def _leave_loop(self, barriers_before: Sequence[int], unfinished: Mask) -> None:
-        """The trips that were not followed may store, and may pass the loop's barriers again."""
+        """Allows for the iterations that were not followed, which may store and pass barriers."""
         if unfinished.any():
             self._forget_memory()
             for scope, then, now in zip(
@@ -325,7 +347,8 @@ class Simulation:
     def _run_call(self, call: CallOp, active: Mask) -> list[Contents] | None:
         body = self._functions[callee_of(call)].body
         if len(body.blocks) != 1:
-            return self._skip(call, active)
+            self._approximate(call, active)
+            return None
         arguments, outer = list(map(self._get, call.operands)), dict(self._contents)
         self._call_depth += 1
         results = self._run_block(body.block, arguments, active)
@@ -337,7 +360,7 @@ class Simulation:
 def _merge_all(
     first: Mask, these: Sequence[Contents], second: Mask, those: Sequence[Contents]
 ) -> list[Contents]:
-    """A buffer that is chosen at run time is not traced."""
+    """Merges two lists of values, pair by pair. A buffer chosen at run time becomes unknown."""
     return [
         merge(first, a, second, b) if isinstance(a, Values) and isinstance(b, Values) else UNKNOWN
         for a, b in zip(these, those, strict=True)

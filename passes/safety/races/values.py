@@ -1,4 +1,4 @@
-"""A value in each of some threads, as far as it is known without the kernel's arguments.
+"""Abstract values: what each thread holds, as far as is known without the kernel's arguments.
 
 What is not known as a number stands as a hash of how it is computed. Sums and products of hashes
 are exact modulo 2^64, so threads that get the same number hold the same value for all arguments.
@@ -22,26 +22,30 @@ Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 _MULTIPLIER = 0x5851F42D4C957F2D
-"""Any large odd number would do."""
+"""The multiplier of the hash. Any large odd number would do."""
 
 
 class Level(IntEnum):
+    """What the numbers of a value stand for."""
+
     NUMBER = 0
+    """The numbers are the value itself."""
     SIZE = 1
-    """It grows with an extent or an int argument, and is taken to be at least 2."""
+    """They hash a value that grows with an extent or an int argument, taken to be at least 2."""
     HASH = 2
+    """They hash a value of which nothing else is known."""
 
 
 class Values(NamedTuple):
-    """Each array has an element for each thread, or one for all."""
+    """One SSA value in all threads. Each array has an element for each thread, or one for all."""
 
     numbers: Numbers
     level: Level
     valid: Mask = np.ones(1, bool)
-    """In the other threads nothing is known."""
+    """The threads in which the value is known at all."""
 
     def surely(self, outcome: bool) -> Mask:
-        """The threads in which a condition has this outcome."""
+        """Returns the threads in which this condition is known to have the given outcome."""
         return self.valid & ((self.numbers != 0) == outcome) & (self.level is Level.NUMBER)
 
 
@@ -49,10 +53,12 @@ UNKNOWN = Values(np.zeros(1, np.int64), Level.NUMBER, np.zeros(1, bool))
 
 
 def known(number: int) -> Values:
+    """Returns a number that is the same in every thread."""
     return Values(np.array([number % 2**64], np.uint64).astype(np.int64), Level.NUMBER)
 
 
 def mix(*parts: Numbers | int) -> Numbers:
+    """Returns a hash of the parts, element by element."""
     mixed = np.ones(1, np.int64)
     for part in parts:
         mixed = (mixed + part) * _MULTIPLIER
@@ -61,7 +67,7 @@ def mix(*parts: Numbers | int) -> Numbers:
 
 
 def hashed(name: str, *inputs: Values, level: Level = Level.HASH) -> Values:
-    """A function that is known only by its name."""
+    """Returns the result of an uninterpreted function, which is known only by its name."""
     numbers = mix(zlib.crc32(name.encode()), *(x.numbers for x in inputs))
     return Values(numbers, level, _all_valid(inputs))
 
@@ -74,7 +80,7 @@ def _all_valid(inputs: Sequence[Values]) -> Mask:
 
 
 def merge(first: Mask, a: Values, second: Mask, b: Values) -> Values:
-    """a in the `first` threads, and b in the `second`."""
+    """Returns a value that is a in the `first` threads, and b in the `second`."""
     first, second = first & a.valid, second & b.valid
     levels = {x.level for x, mask in ((a, first), (b, second)) if mask.any()}
     level = Level.HASH if len(levels) > 1 else max(levels, default=Level.NUMBER)
@@ -111,16 +117,16 @@ _ON_NUMBERS: dict[type[Operation], Callable[..., Any]] = _RING | {
 }
 
 
-def ring(kind: type[Operation], *inputs: Values) -> Values:
-    """A sum, a difference, a product, a negation or a copy, without wrapping to a type."""
+def ring_op(kind: type[Operation], *inputs: Values) -> Values:
+    """Returns a sum, a difference, a product, a negation or a copy, without wrapping to a type."""
     level = max(x.level for x in inputs)
-    if level is Level.SIZE and not _grows(kind, inputs):
+    if level is Level.SIZE and not _result_is_size(kind, inputs):
         level = Level.HASH
     return Values(_RING[kind](*(x.numbers for x in inputs)), level, _all_valid(inputs))
 
 
-def _grows(kind: type[Operation], inputs: Sequence[Values]) -> bool:
-    """Whether an op gives a size, where its inputs are sizes and numbers."""
+def _result_is_size(kind: type[Operation], inputs: Sequence[Values]) -> bool:
+    """Returns whether the result of an op is a size, given inputs that are sizes and numbers."""
     if kind in (tir.MulOp, tir.FloorDivOp):
         are_positive = all(x.level is Level.SIZE or (x.numbers > 0).all() for x in inputs)
         return are_positive and (kind is tir.MulOp or inputs[0].level is Level.SIZE)
@@ -130,34 +136,33 @@ def _grows(kind: type[Operation], inputs: Sequence[Values]) -> bool:
 
 
 def compute(op: Operation, inputs: Sequence[Values], block: Numbers) -> Values:
-    """The result of a pure op. `block` gives the number of each thread's block."""
+    """Returns the result of a pure op. `block` holds the number of each thread's block."""
     kind, type_ = type(op), op.results[0].type
     if isinstance(op, tir.SelectOp):
-        return choose(*inputs)
+        return _select(*inputs)
     name, level = f"{op.name} {op.properties} {type_}", max(x.level for x in inputs)
     types = (type_, *op.operand_types)
-    if kind not in _ON_NUMBERS or not all(
-        is_scalar(t) and not scalar_of(t).is_float for t in types
-    ):
+    are_ints = all(is_scalar(t) and not scalar_of(t).is_float for t in types)
+    if kind not in _ON_NUMBERS or not are_ints:
         return hashed(name, *inputs)
     scalar = scalar_of(type_)
     if level is Level.NUMBER:
-        return _on_numbers(op, inputs)
+        return _compute_on_numbers(op, inputs)
     if level is Level.SIZE and isinstance(op, ComparisonOp):
         return _compare_with_a_size(kind, inputs[0], inputs[1], block)
     if scalar.is_bool and kind in (tir.BitwiseAndOp, tir.BitwiseOrOp):
-        return _on_numbers(op, [x if x.level is Level.NUMBER else UNKNOWN for x in inputs])
+        return _compute_on_numbers(op, [x if x.level is Level.NUMBER else UNKNOWN for x in inputs])
     if kind in _RING and scalar.bits >= 32:
-        return ring(kind, *inputs)
-    is_a_size = level is Level.SIZE and scalar.bits >= 32 and _grows(kind, inputs)
+        return ring_op(kind, *inputs)
+    is_a_size = level is Level.SIZE and scalar.bits >= 32 and _result_is_size(kind, inputs)
     return hashed(name, *inputs, level=Level.SIZE if is_a_size else Level.HASH)
 
 
-def choose(cond: Values, a: Values, b: Values) -> Values:
+def _select(cond: Values, a: Values, b: Values) -> Values:
     return merge(cond.surely(True), a, cond.surely(False), b)
 
 
-def _on_numbers(op: Operation, inputs: Sequence[Values]) -> Values:
+def _compute_on_numbers(op: Operation, inputs: Sequence[Values]) -> Values:
     scalar, valid = scalar_of(op.results[0].type), _all_valid(inputs)
     with np.errstate(all="ignore"):
         numbers = _ON_NUMBERS[type(op)](*(x.numbers for x in inputs)).astype(np.int64)
@@ -166,22 +171,24 @@ def _on_numbers(op: Operation, inputs: Sequence[Values]) -> Values:
         fits = (numbers >= int(scalar.lowest)) & (numbers <= min(int(scalar.highest), 2**63 - 1))
         return Values(numbers, Level.NUMBER, valid & fits)
     if isinstance(op, tir.BitwiseAndOp | tir.BitwiseOrOp):
-        for x in inputs:  # One side may settle it.
+        for x in inputs:  # One operand may decide the result.
             valid = valid | x.surely(isinstance(op, tir.BitwiseOrOp))
     numbers = numbers != 0 if isinstance(op, tir.CastOp) else numbers & 1
     return Values(numbers.astype(np.int64), Level.NUMBER, valid)
 
 
 def _compare_with_a_size(kind: type[Operation], a: Values, b: Values, block: Numbers) -> Values:
-    """A size exceeds 0 and 1. It also exceeds an index into the whole grid, as in `if i < n`.
+    """Returns the outcome of comparing a number with a size, in the threads where that is known.
 
-    Of `t < n` in the other threads nothing is known, since n may be meant to be small.
+    A size exceeds 0 and 1. It also exceeds an index into the whole grid, as in `if i < n`. Nothing
+    is known of `t < n` in the other threads, since n may be meant to be small.
     """
     if a.level is b.level:
         return UNKNOWN
     number = a if a.level is Level.NUMBER else b
     in_blocks = np.broadcast_to(number.numbers, block.shape).reshape(block[-1] + 1, -1)
     is_global = bool((in_blocks != in_blocks[0]).any())
+    # The levels compare as the values do, since NUMBER is below SIZE.
     outcome = _ON_NUMBERS[kind](int(a.level), int(b.level))
     valid = a.valid & b.valid & ((number.numbers < 2) | is_global)
     return known(outcome)._replace(valid=valid)

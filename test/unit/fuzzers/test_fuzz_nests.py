@@ -78,11 +78,12 @@ def a_producers_inputs_never_change(monkeypatch):
 
 def a_rest_may_be_a_whole_unit(monkeypatch):
     def lenient(ranges, dividend, divisor):
-        whole, rest = divisions._in_units(dividend, divisor)
+        whole, rest = divisions._divide_terms(dividend, divisor)
         if ranges.proves(rest, -rest + divisor):
-            yield divisions._Parts(divisor, whole, rest)
+            return divisions._Decomposition(divisor, whole, rest)
+        return None
 
-    monkeypatch.setattr(divisions, "_partings", lenient)
+    monkeypatch.setattr(divisions, "_decompose", lenient)
 
 
 def an_interior_is_one_too_long(monkeypatch):
