@@ -36,7 +36,7 @@ from ..utils.building import before, for_each, values_of
 from ..utils.marks import TILED, TRIPS, mark
 
 _MAX_COST = 100
-"""Of one element. A dearer one waits on its arithmetic and not on its loads."""
+"""The most that one element may cost. A dearer one waits on its arithmetic, not on its loads."""
 
 
 @dataclass(frozen=True)
@@ -46,25 +46,30 @@ class UnrollAndJam(LoopPass):
     name = "unroll-and-jam"
 
     rows: int = 4
+    """How many rows to work on at once."""
 
     def __post_init__(self) -> None:
         if self.rows not in (2, 4, 8):
             raise ValueError("rows must be 2, 4 or 8")
 
     def transform(self, function: Operation) -> bool:
-        return any(list(map(self._jam, list(transformable_loops(function)))))
+        changed = False
+        for loop in list(transformable_loops(function)):
+            changed |= self._jam(loop)
+        return changed
 
     def _jam(self, loop: Operation) -> bool:
-        if not isinstance(loop, tir.ForOp) or not _is_main(loop):
+        """Jams the rows of a loop into its one long inner loop, and returns whether it did."""
+        if not isinstance(loop, tir.ForOp) or not _is_long_plain_loop(loop):
             return False
-        inner = [op for op in statements_of(loop) if _is_main(op)]
+        inner = [op for op in statements_of(loop) if _is_long_plain_loop(op)]
         if len(inner) != 1 or _cost(inner[0]) > _MAX_COST:
             return False
         (rows,), (columns,) = axes_of(loop), axes_of(inner[0])
         if rows.likely_trips < 2 * self.rows or not _rows_share_elements(rows, columns):
             return False
-        perfect = all(op is columns.loop or is_arithmetic(op) for op in statements_of(loop))
-        if not (is_independent(rows) or (perfect and is_independent(columns, scope=loop))):
+        is_perfect_nest = all(op is columns.loop or is_arithmetic(op) for op in statements_of(loop))
+        if not (is_independent(rows) or (is_perfect_nest and is_independent(columns, scope=loop))):
             return False
         if not (sinking := Sinking(loop, columns)).is_possible:
             return False
@@ -79,21 +84,28 @@ class UnrollAndJam(LoopPass):
         return True
 
 
-def _is_main(op: Operation) -> bool:
+def _is_long_plain_loop(op: Operation) -> bool:
+    """Returns whether an op is a long loop that no earlier pass made as a tile or a remainder."""
     marks = {TILED, TRIPS} & op.attributes.keys()
     return isinstance(op, tir.ForOp) and is_transformable(op) and not marks and trips(op) > 8
 
 
 def _cost(op: Operation) -> int:
-    """Of one trip."""
-    inner = (x for block in blocks_of(op) for x in block.ops)
-    return sum(
-        _cost(x) * (trips(x) if axes_of(x) else 1) if x.regions else weight(x) for x in inner
-    )
+    """Returns the estimated cost of one iteration of a loop."""
+    total = 0
+    for block in blocks_of(op):
+        for inner in block.ops:
+            if not inner.regions:
+                total += weight(inner)
+            elif axes_of(inner):
+                total += _cost(inner) * trips(inner)
+            else:
+                total += _cost(inner)
+    return total
 
 
 def _rows_share_elements(rows: Axis, columns: Axis) -> bool:
-    """Whether the columns are contiguous, and one row stores to or loads what the next does."""
+    """Returns whether the columns are contiguous, and neighbouring rows touch the same elements."""
     indices, accesses = Indices(), accesses_in(columns.loop) or ()
     steps = [indices.step(access, columns.variable) for access in accesses]
     if not set(steps) <= {0, 1} or kind_of(columns.loop) == "parallel":
@@ -101,6 +113,7 @@ def _rows_share_elements(rows: Axis, columns: Axis) -> bool:
     offsets: dict[object, set[object]] = defaultdict(set)
 
     def is_shared(access: Access) -> bool:
+        """Returns whether all rows store here, or another row reads what this one does."""
         forms = [indices[i] for i in access.indices]
         moving = [form for form in forms if rows.variable in indices.values_in(form)]
         if not moving:

@@ -1,12 +1,12 @@
-"""Vectorises float sums that must keep their order, by giving each row a lane.
+"""Outer-loop vectorisation of float sums that must keep their order: each row gets a lane.
 
     for i:                          for each strip of 16 i, and each block of j:
       for j: s += exp(x[i, j])  =>    for i: for j: t[i, j] = exp(x[i, j])   to be widened
                                       for j: s[:] += t[:, j]                 transposed in registers
 
-One sum waits for each addition in turn, but sixteen of them wait together. A trip that adds nothing
-adds −0, which changes no float. With no loop over rows, costly terms are still computed ahead, in a
-loop of their own that can be widened.
+One sum waits for each addition in turn, but sixteen of them wait together. Each row keeps its order
+of additions. An iteration that has no term adds −0, which changes no float. With no loop over rows,
+costly terms are still computed ahead, in a loop of their own that can be widened.
 """
 
 from collections.abc import Iterator, Sequence
@@ -23,6 +23,7 @@ from ...dialects.tir.control import yielded
 from ...dialects.tir.math import WithinUlp
 from ...dialects.types import scalar_of
 from ..analysis.dependence import is_independent
+from ..analysis.flow import FIRST_CARRIED
 from ..analysis.indices import Indices
 from ..analysis.nests import (
     accesses_in,
@@ -42,17 +43,19 @@ from ..utils.copying import Copier
 from ..utils.marks import TILED, TRIPS, mark, mark_finished
 from ..utils.vectors import GROUP_BYTES, load_columns, load_lanes, store_lanes
 
-_ROW_BYTES = 64
-"""Of the sums of one strip."""
+_STRIP_BYTES = 64
+"""The size in bytes of the vector that holds the sums of one strip of rows."""
 
 _BLOCK = 128
+"""How many terms of each row are computed before they are added."""
 
 _MAX_ROUNDS = 4
+"""The most sums, one after another in the same loop over rows, that are transposed."""
 
 
 @dataclass(frozen=True)
 class TransposeSums(LoopPass):
-    """Adds up several rows at once, each in its own order."""
+    """Sums several rows at once, one in each lane, keeping each row's order of additions."""
 
     name = "transpose-sums"
 
@@ -63,11 +66,11 @@ class TransposeSums(LoopPass):
         changed = repeat_to_fixpoint(
             lambda: on_each_loop(function, _sum_rows_together), _MAX_ROUNDS
         )
-        return on_each_loop(function, _sum_apart) or changed
+        return on_each_loop(function, _compute_terms_ahead) or changed
 
 
 def _is_ordered_sum(op: Operation) -> bool:
-    """Whether `op` is a long loop that could be widened, but for the terms that it adds up."""
+    """Returns whether `op` is a long loop that could be widened, but for the sums it carries."""
     if not (isinstance(op, scf.ForOp) and is_transformable(op) and axes_of(op)) or has_loops(op):
         return False
     (axis,), indices = axes_of(op), Indices()
@@ -82,80 +85,88 @@ def _is_ordered_sum(op: Operation) -> bool:
 
 
 def _sum_rows_together(rows: Operation) -> bool:
+    """Gives a lane to each row of a loop around an ordered sum, and returns whether it did."""
     if not isinstance(rows, tir.ForOp) or {TILED, TRIPS} & rows.attributes.keys():
         return False
-    (axis,), sum = axes_of(rows), next(filter(_is_ordered_sum, statements_of(rows)), None)
-    if sum is None or _rows_are_lanes(sum):
+    (axis,), sum_loop = axes_of(rows), next(filter(_is_ordered_sum, statements_of(rows)), None)
+    if sum_loop is None or _rows_are_lanes(sum_loop):
         return False
-    sinking, height = Sinking(rows, axes_of(sum)[0]), _ROW_BYTES // _size(sum)
+    sinking, height = Sinking(rows, axes_of(sum_loop)[0]), _STRIP_BYTES // _element_bytes(sum_loop)
     if axis.likely_trips < 4 or not (sinking.is_possible and is_independent(axis)):
         return False
     with (
         before(rows),
         strips(rows, height) as (first, count),
         sinking.around(first, height, lambda: for_each(0, count)) as (each_row, states),
-        _blocks(sum) as (begin, width),
+        _blocks(sum_loop) as (begin, width),
     ):
-        terms = [scratch(type, [height, _BLOCK], on_stack=True) for type in sum.result_types]
+        terms = [scratch(type, [height, _BLOCK], on_stack=True) for type in sum_loop.result_types]
         with each_row() as (given, row):
             mark(owner_of(row), TILED)
-            _store_terms(sum, rows, given, begin, width, terms, [row])
+            _store_terms(sum_loop, rows, given, begin, width, terms, [row])
         for buffer, state in zip(terms, states, strict=True):
             _add_columns(buffer, width, state, height)
     replace(rows)
     return True
 
 
-def _sum_apart(sum: Operation) -> bool:
-    if not any(op.has_trait(WithinUlp) for op in sum.walk()) or not _is_ordered_sum(sum):
+def _compute_terms_ahead(sum_loop: Operation) -> bool:
+    """Splits a sum of costly terms into a loop that computes them and one that adds them.
+
+    This is loop fission, a block at a time. Returns whether it was done.
+    """
+    if not any(op.has_trait(WithinUlp) for op in sum_loop.walk()) or not _is_ordered_sum(sum_loop):
         return False
-    if _rows_are_lanes(sum) or must_be_pure(sum):
+    if _rows_are_lanes(sum_loop) or must_be_pure(sum_loop):
         return False
-    begin, end = exprs(sum.operands[:2])
+    begin, end = exprs(sum_loop.operands[:2])
 
     def add_block(first: Expr, *totals: Expr) -> list[Expr]:
         def add(j: Expr, *totals: Expr) -> list[Expr]:
             mark_finished(owner_of(j))
             return [x + load(buffer, [j]) for x, buffer in zip(totals, terms, strict=True)]
 
-        width = _width(first, end)
-        _store_terms(sum, sum, {}, first, width, terms, [])
+        width = _block_width(first, end)
+        _store_terms(sum_loop, sum_loop, {}, first, width, terms, [])
         return loop(0, width, 1, totals, add)
 
-    with before(sum):
-        terms = [scratch(type, [_BLOCK], on_stack=True) for type in sum.result_types]
-        results = loop(begin, end, _BLOCK, exprs(sum.operands[3:]), add_block)
-    replace(sum, results)
+    with before(sum_loop):
+        terms = [scratch(type, [_BLOCK], on_stack=True) for type in sum_loop.result_types]
+        results = loop(begin, end, _BLOCK, exprs(sum_loop.operands[FIRST_CARRIED:]), add_block)
+    replace(sum_loop, results)
     return True
 
 
-def _rows_are_lanes(sum: Operation) -> bool:
-    """Whether they lie side by side, so that the vectoriser can give each a lane by itself."""
-    rows, indices = sum.parent_op(), Indices()
+def _rows_are_lanes(sum_loop: Operation) -> bool:
+    """Returns whether the rows lie side by side, so that the vectoriser can give each a lane."""
+    rows, indices = sum_loop.parent_op(), Indices()
     return isinstance(rows, tir.ForOp) and all(
-        indices.step(access, rows.variable) in (0, 1) for access in accesses_in(sum) or ()
+        indices.step(access, rows.variable) in (0, 1) for access in accesses_in(sum_loop) or ()
     )
 
 
-def _size(sum: Operation) -> int:
-    return scalar_of(sum.results[0].type).size
+def _element_bytes(sum_loop: Operation) -> int:
+    """Returns the size in bytes of one of the loop's sums."""
+    return scalar_of(sum_loop.results[0].type).size
 
 
-def _width(first: Expr, end: Expr) -> Expr:
+def _block_width(first: Expr, end: Expr) -> Expr:
+    """Emits the number of terms in the block that starts at `first`."""
     return minimum((end - first).cast("uint64"), _BLOCK).cast(first.type)
 
 
 @contextmanager
-def _blocks(sum: Operation) -> Iterator[tuple[Expr, Expr]]:
-    begin, end = exprs(sum.operands[:2])
+def _blocks(sum_loop: Operation) -> Iterator[tuple[Expr, Expr]]:
+    """Emits a loop over the blocks of a sum, and yields each one's first index and width."""
+    begin, end = exprs(sum_loop.operands[:2])
     with for_each(0, count_strips(begin, end, _BLOCK)) as number:
         mark(owner_of(number), TILED)
         first = begin + number * _BLOCK
-        yield first, _width(first, end)
+        yield first, _block_width(first, end)
 
 
 def _store_terms(
-    sum: Operation,
+    sum_loop: Operation,
     scope: Operation,
     given: dict[SSAValue, Expr],
     first: Expr,
@@ -163,22 +174,29 @@ def _store_terms(
     terms: Sequence[SSAValue],
     row: Sequence[Expr],
 ) -> None:
-    block = sum.regions[0].block
+    """Emits a loop that stores the terms of one block, in a buffer of `terms` for each sum.
+
+    Each term is what the body of `sum_loop` makes of a running total of −0. `row` is the index of
+    the row in those buffers, and is empty if they have only one.
+    """
+    block = sum_loop.regions[0].block
     counter, *carried = block.args
-    nothing = const(-0.0, carried[0].type)
+    negative_zero = const(-0.0, carried[0].type)
     with for_each(0, width) as j:
-        copier = Copier(scope, given | {counter: first + j} | dict.fromkeys(carried, nothing))
-        copier.run(statements_of(sum))
+        copier = Copier(scope, given | {counter: first + j} | dict.fromkeys(carried, negative_zero))
+        copier.run(statements_of(sum_loop))
         for x, buffer in zip(yielded(block), terms, strict=True):
             store(copier[x], buffer, [*row, j])
-    if row:  # The columns are added a group at a time.
-        with for_each(width, width + (-width & GROUP_BYTES // _size(sum) - 1)) as j:
+    if row:  # The columns are added a group at a time, so the last group is padded.
+        group = GROUP_BYTES // _element_bytes(sum_loop)
+        with for_each(width, width + (-width & (group - 1))) as j:
             mark_finished(owner_of(j))
             for buffer in terms:
-                store(nothing, buffer, [*row, j])
+                store(negative_zero, buffer, [*row, j])
 
 
 def _add_columns(terms: SSAValue, width: Expr, state: SSAValue, height: int) -> None:
+    """Adds the first `width` columns of `terms`, in order, to the vector of sums in `state`."""
     group = GROUP_BYTES // scalar_of(terms.type).size
 
     def add(j: Expr, totals: Expr) -> list[Expr]:

@@ -1,7 +1,9 @@
-"""Takes stores out of branches, since on most CPUs a store under a mask is slow.
+"""Store sinking: takes stores out of branches, since on most CPUs a store under a mask is slow.
 
-if c: y[i] = a  else: y[i] = b    =>   y[i] = (a if c else b)
-t = y[i];  if c: y[i] = a         =>   t = y[i];  y[i] = (a if c else t)
+    if c: y[i] = a  else: y[i] = b    =>   y[i] = (a if c else b)
+    t = y[i];  if c: y[i] = a         =>   t = y[i];  y[i] = (a if c else t)
+
+Only a store that ends its arm is moved.
 """
 
 import itertools
@@ -17,9 +19,19 @@ from ..analysis.nests import ops_before, writes
 from ..analysis.structure import blocks_of, terminator_of
 from ..utils.building import before, place
 
+_MAX_LOOKBACK = 16
+"""How many ops before a branch are searched for a load of the element."""
 
-def _storing(value: SSAValue, store: Access) -> Operation:
-    """A copy of `store` with another value. Its old one may be its index too."""
+
+def _last_store(block: Block) -> Access | None:
+    """Returns the store that comes just before a block's terminator, if there is one."""
+    last = terminator_of(block).prev_op
+    access = None if last is None else access_of(last)
+    return access if access is not None and access.writes else None
+
+
+def _with_value(value: SSAValue, store: Access) -> Operation:
+    """Returns a copy of `store` that stores another value, at the same indices."""
     copy = store.op.clone()
     copy.operands[0] = value
     return copy
@@ -27,23 +39,24 @@ def _storing(value: SSAValue, store: Access) -> Operation:
 
 def _store_old_value(op: scf.IfOp) -> None:
     """Gives `if c: y[i] = a` the arm `else: y[i] = y[i]`, if that element has just been read."""
-    last = terminator_of(op.true_region.block).prev_op
-    store = last and access_of(last)
-    if not (store and store.writes and is_scalar(store.value.type)):
+    store = _last_store(op.true_region.block)
+    if store is None or not is_scalar(store.value.type):
         return
     if any(x.next_op for x in op.false_region.walk()):
         return
-    for earlier in itertools.islice(ops_before(op), 16):
+    for earlier in itertools.islice(ops_before(op), _MAX_LOOKBACK):
         if writes(earlier):
             return
         if isinstance(earlier, memref.LoadOp) and earlier.operands[:] == store.op.operands[1:]:
             for block in list(op.false_region.blocks):
                 op.false_region.erase_block(block)
-            restore = _storing(earlier.results[0], store)
-            return op.false_region.add_block(Block([restore, scf.YieldOp()]))
+            restore = _with_value(earlier.results[0], store)
+            op.false_region.add_block(Block([restore, scf.YieldOp()]))
+            return
 
 
 def merge_stores(op: Operation) -> None:
+    """If both arms of a branch end in a store to one element, moves that store after the branch."""
     if not isinstance(op, scf.IfOp) or op.results:
         return
     _store_old_value(op)
@@ -53,8 +66,8 @@ def merge_stores(op: Operation) -> None:
     for end in ends:
         if end.prev_op is not None:
             merge_stores(end.prev_op)
-    a, b = (end.prev_op and access_of(end.prev_op) for end in ends)
-    if not (a and b and a.writes and b.writes and a.value.type == b.value.type):
+    a, b = map(_last_store, blocks_of(op))
+    if a is None or b is None or a.value.type != b.value.type:
         return
     if a.op.operands[1:] != b.op.operands[1:]:
         return
@@ -63,6 +76,6 @@ def merge_stores(op: Operation) -> None:
     then, otherwise = map(op.detach_region, list(op.regions))
     with before(op):
         (value,) = emit(scf.IfOp(op.cond, [a.value.type], then, otherwise))
-        place(_storing(value, a))
+        place(_with_value(value, a))
     for stale in (a.op, b.op, op):
         Rewriter.erase_op(stale)

@@ -1,4 +1,4 @@
-"""Runs a loop or a reduction on several vectors of iterations at once.
+"""Vectorisation: runs a loop or a reduction on several vectors of iterations at once.
 
     for i in 0..n: y[i] = f(x[i])   =>   for i in 0..m step 32: y[i : i + 32] = f(x[i : i + 32])
                                          for i in m..n step 8:  the same, where i + lane < n
@@ -45,25 +45,30 @@ from ..utils.widener import Widener
 from .accumulators import Accumulator
 from .stores import merge_stores
 
-_WORTHWHILE = 1.5
-"""The least speed-up, by `costs`, for which a loop is taken out of LLVM's hands."""
+_MIN_SPEEDUP = 1.5
+"""The least estimated speed-up for which a loop is vectorised here, and not left to LLVM."""
 
 _FEW_OPS = 12
-_MANY_TRIPS = 8
+"""The most ops that a loop may hold and still count as cheap."""
+_MANY_ITERATIONS = 8
+"""The fewest iterations for which a loop around a vector loop is kept from being unrolled."""
 
-_FOLDING_LANES = 8
+_COMBINING_COST = 8
 """The cost of combining the lanes when a reduction ends."""
 
 
 @dataclass(frozen=True)
 class _Plan:
+    """The axis to vectorise, and the widths of the vectors that it will use."""
+
     axis: Axis
     strides: Strides
     native: int
-    """The lanes of the widest element that one of the CPU's vectors holds."""
+    """How many of the loop's widest elements one of the CPU's vectors holds."""
     lanes: int
+    """The number of lanes in a *whole step*, which is one that needs no mask."""
     last_lanes: int
-    """Those of a step under a mask."""
+    """The number of lanes in each of the masked steps that follow the whole steps."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,9 @@ class VectorizeLoops(LoopPass):
     name = "vectorize-loops"
 
     vector_bits: int = 256
+    """The width of the CPU's vectors."""
     interleave: int = 4
+    """How many vectors one iteration works on: 1, 2, 4 or 8."""
 
     def __post_init__(self) -> None:
         if self.vector_bits not in (128, 256, 512) or self.interleave not in (1, 2, 4, 8):
@@ -85,13 +92,16 @@ class VectorizeLoops(LoopPass):
     def transform(self, function: Operation) -> bool:
         for op in [op for outer in transformable_loops(function) for op in body_of(outer).ops]:
             merge_stores(op)
-        plans = [plan for block in blocks_of(function) for plan in self._choose(block.ops)[1]]
+        plans: list[_Plan] = []
+        for block in blocks_of(function):
+            _, chosen = self._choose(block.ops)
+            plans += chosen
         for plan in reversed(plans):  # A plan's bounds may be the results of an earlier loop.
             _vectorize(plan)
         return bool(plans)
 
     def _choose(self, ops: Iterable[Operation]) -> tuple[float, list[_Plan]]:
-        """The least that some ops can cost, and the loops to vectorise for that."""
+        """Returns the least that some ops can cost, and the loops to vectorise for that."""
         total, plans = 0.0, list[_Plan]()
         for op in ops:
             cost, chosen = self._choose_in(op) if is_transformable(op) else (costs.weight(op), [])
@@ -100,21 +110,24 @@ class VectorizeLoops(LoopPass):
         return total, plans
 
     def _choose_in(self, op: Operation) -> tuple[float, list[_Plan]]:
+        """Chooses between vectorising a loop along one of its axes, and the loops inside it."""
         cost, plans = self._choose([inner for block in blocks_of(op) for inner in block.ops])
         if isinstance(op, BRANCHES):
             return cost + 1, plans
         cost = (cost + 1) * costs.trips(op)
-        bar = cost if plans else cost / _WORTHWHILE
-        for axis in axes_of(op) if _has_wider_form(op) else ():
-            if (
-                (plan := self._plan(axis)) is not None
-                and (wide := _cost(plan)) < bar
-                and is_independent(axis)
-            ):
-                cost, plans, bar = wide, [plan], wide
+        if not _has_wider_form(op):
+            return cost, plans
+        cost_to_beat = cost if plans else cost / _MIN_SPEEDUP
+        for axis in axes_of(op):
+            if (plan := self._plan(axis)) is None:
+                continue
+            wide_cost = _cost(plan)
+            if wide_cost < cost_to_beat and is_independent(axis):
+                cost, plans, cost_to_beat = wide_cost, [plan], wide_cost
         return cost, plans
 
     def _plan(self, axis: Axis) -> _Plan | None:
+        """Returns the widths for vectorising an axis, or None if its body cannot be widened."""
         accesses, block = accesses_in(axis.loop), body_of(axis.loop)
         if accesses is None or axis.trips in (0, 1):
             return None
@@ -132,28 +145,26 @@ class VectorizeLoops(LoopPass):
             lanes //= 2
         # One vector would wait on the values that an inner loop carries.
         waits = min(widths) >= 32 and any(op.results and axes_of(op) for op in block.walk())
-        return _Plan(
-            axis,
-            strides,
-            native,
-            lanes,
-            lanes if waits and isinstance(axis.loop, tir.ForOp) else native,
-        )
+        last_lanes = lanes if waits and isinstance(axis.loop, tir.ForOp) else native
+        return _Plan(axis, strides, native, lanes, last_lanes)
 
 
 def _keep_rolled(op: Operation | None) -> None:
-    """LLVM would unroll the loops around a short vector loop, at a cost in time and for no gain."""
+    """Keeps LLVM from unrolling `op` and the loops around it, which takes time for no gain."""
     while op is not None and is_transformable(op):
-        if axes_of(op) and kind_of(op) is None and costs.trips(op) >= _MANY_TRIPS:
+        if axes_of(op) and kind_of(op) is None and costs.trips(op) >= _MANY_ITERATIONS:
             mark_finished(op)
         op = op.parent_op()
 
 
 def _has_wider_form(op: Operation) -> bool:
+    """Returns whether an op is a `tir.for`, or a `tir.reduce` of scalars."""
     return isinstance(op, tir.ForOp | tir.ReduceOp) and all(map(is_scalar, op.result_types))
 
 
 def _can_widen(loop: Operation, strides: Strides) -> bool:
+    """Returns whether all accesses in a loop are scalar, and all values scalar or uniform."""
+
     def fits(value: SSAValue) -> bool:
         return is_scalar(value.type) or strides[value] == 0
 
@@ -168,25 +179,29 @@ def _can_widen(loop: Operation, strides: Strides) -> bool:
 
 
 def _cost(plan: _Plan) -> float:
+    """Returns the estimated cost of the vectorised loop. A masked step counts as two."""
     axis, op = plan.axis, plan.axis.loop
     vectors, rest = divmod(axis.likely_trips, plan.native)
     body = costs.widened_cost(body_of(op), plan.strides, plan.native) + 1
     around = costs.trips(op) // axis.likely_trips
-    return body * (vectors + 2 * bool(rest)) * around + _FOLDING_LANES * len(op.results)
+    steps = vectors + 2 if rest else vectors
+    return body * steps * around + _COMBINING_COST * len(op.results)
 
 
 Step = Callable[[Widener, Expr, Sequence[Expr]], Sequence[Expr]]
-"""Emits the body for the lanes from one index on, and gives the next of the carried values."""
+"""A function that emits the body for the lanes from one index on, and returns what is carried."""
 
 
-def _split(plan: _Plan, begin: Expr, end: Expr) -> Expr:
-    """Where the whole steps end."""
+def _end_of_whole_steps(plan: _Plan, begin: Expr, end: Expr) -> Expr:
+    """Emits the index at which the whole steps end."""
     return end - select(begin < end, (end - begin) & (plan.lanes - 1), 0)
 
 
 def _whole_steps(
     plan: _Plan, begin: Expr, end: Expr, initial: Sequence[Expr], step: Step
 ) -> list[Expr]:
+    """Emits the main vector loop, over a range that is a multiple of the lanes."""
+
     def body(i: Expr, *carried: Expr) -> Sequence[Expr]:
         mark_finished(owner_of(i))
         following = step(Widener(plan.strides, plan.lanes), i, carried)
@@ -201,20 +216,21 @@ def _whole_steps(
 
 
 def _may_repeat(op: Operation) -> bool:
-    """Whether running an iteration of a loop twice does no harm."""
+    """Returns whether running an iteration of a loop twice does no harm."""
     accesses = accesses_in(op) or []
     reads = (access for access in accesses if not access.writes)
     return not op.results and not is_written(reads, accesses)
 
 
 def _is_cheap(loop: Operation) -> bool:
-    """Whether its body has so few ops that the cost of starting and ending the loop shows."""
+    """Returns whether a loop has so few ops that the cost of starting and ending it shows."""
     return sum(1 for _ in loop.walk()) <= _FEW_OPS
 
 
 def _last_steps(
     plan: _Plan, begin: Expr, end: Expr, initial: Sequence[Expr], step: Step
 ) -> list[Expr]:
+    """Emits the remainder loop, for the iterations that do not fill a whole step."""
     lanes = plan.last_lanes
     floor = Expr(plan.axis.begin) if _may_repeat(plan.axis.loop) else None
 
@@ -236,7 +252,7 @@ def _last_steps(
     if not initial or not _is_cheap(plan.axis.loop):
         return loop(begin, end, lanes, initial, in_a_loop)
     # A short sum over short rows would spend most of its time on masks, so it makes just one.
-    last = _split(single, begin, end)
+    last = _end_of_whole_steps(single, begin, end)
     totals = _whole_steps(single, begin, last, initial, step)
     return branch(
         last < end, [x.type for x in totals], lambda: masked(last, *totals), lambda: totals
@@ -255,6 +271,7 @@ def _vectorize(plan: _Plan) -> None:
 
 
 def _vectorize_for(plan: _Plan) -> None:
+    """Replaces a `tir.for` with vector loops. In a parallel one, threads share the whole steps."""
     op, begin, end = plan.axis.loop, Expr(plan.axis.begin), Expr(plan.axis.end)
 
     def step(widener: Widener, i: Expr, _: Sequence[Expr]) -> Sequence[Expr]:
@@ -262,7 +279,7 @@ def _vectorize_for(plan: _Plan) -> None:
         return []
 
     with before(op):
-        middle = _split(plan, begin, end)
+        middle = _end_of_whole_steps(plan, begin, end)
         if kind_of(op) == "parallel":
             share = plan.lanes * (1 if has_loops(op) else 8)
             shares = select(begin < middle, (middle - begin - 1) // share + 1, const(0, index))
@@ -276,6 +293,7 @@ def _vectorize_for(plan: _Plan) -> None:
 
 
 def _vectorize_reduce(plan: _Plan) -> None:
+    """Replaces a `tir.reduce` with vector loops along one axis. The other axes are its *rows*."""
     op, begin, end = plan.axis.loop, Expr(plan.axis.begin), Expr(plan.axis.end)
     assert isinstance(op, tir.ReduceOp)
     accumulator, position = Accumulator.of(op), axes_of(op).index(plan.axis)
@@ -285,7 +303,7 @@ def _vectorize_reduce(plan: _Plan) -> None:
     def run(
         steps: Callable[..., list[Expr]], rows: list[Bounds], part: Bounds, start: Sequence[Expr]
     ) -> Sequence[Expr]:
-        """Adds a part of each of some rows to `start`."""
+        """Emits `steps` over a part of each of some rows, and adds their terms to `start`."""
 
         def row(counters: Sequence[Expr], *initial: Expr) -> Sequence[Expr]:
             def step(widener: Widener, i: Expr, totals: Sequence[Expr]) -> Sequence[Expr]:
@@ -307,7 +325,7 @@ def _vectorize_reduce(plan: _Plan) -> None:
         ranges = [*others, Range(begin, middle, plan.lanes, trips)]
         total = sum_in_blocks(
             ranges,
-            none[0].type,
+            empty[0].type,
             lambda bounds: whole_steps_in(bounds)[0],
             has_short_version=_is_cheap(op),
         )
@@ -319,15 +337,15 @@ def _vectorize_reduce(plan: _Plan) -> None:
             return run(_last_steps, all_rows, (middle, end), totals)
 
         def partial_sum(rows: list[Bounds]) -> Expr:
-            return run(_last_steps, rows, (middle, end), none)[0]
+            return run(_last_steps, rows, (middle, end), empty)[0]
 
-        return [totals[0] + sum_in_blocks(others, none[0].type, partial_sum, most_rows)]
+        return [totals[0] + sum_in_blocks(others, empty[0].type, partial_sum, most_rows)]
 
     with before(op):
-        middle, none = _split(plan, begin, end), accumulator.start(plan.native)
+        middle, empty = _end_of_whole_steps(plan, begin, end), accumulator.start(plan.native)
         if plan.axis.trips is None and plan.lanes > plan.native:
             # A short row would spend its time on starting and folding vectors that it never uses.
-            totals = branch(begin < middle, [x.type for x in none], whole_steps, lambda: none)
+            totals = branch(begin < middle, [x.type for x in empty], whole_steps, lambda: empty)
         else:
             totals = whole_steps()
         result = accumulator.finish(last_steps(totals))

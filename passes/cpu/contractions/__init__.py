@@ -1,4 +1,4 @@
-"""Tiles matrix products, and all that has their shape, for the caches and the registers.
+"""Tiling and packing of matrix products and other contractions, for the caches and the registers.
 
     for i, j: c[i, j] = f(sum over k of g(i, k) · h(k, j))
 
@@ -7,6 +7,9 @@ covers transposed and batched products, convolutions, and epilogues. Blocks of g
 buffers, and multiplied in registers. The terms of each element are added in their original order,
 but for those of a float `tir.reduce sum`, which are added in blocks for accuracy.
 """
+
+# `matching` finds a contraction, `microkernel` emits its innermost loop, and `tiling` the loops
+# around that. `packing` copies the factors, and `spans` loops over several axes as if over one.
 
 from dataclasses import dataclass
 
@@ -26,7 +29,9 @@ class TileContractions(LoopPass):
     name = "tile-contractions"
 
     vector_bits: int = 256
+    """The width of the CPU's vectors."""
     registers: int = 16
+    """How many vector registers the CPU has."""
     dot: str = "i16"
     """The narrowest factors that the CPU's dot products take: i16, ui8 or i8."""
 
@@ -37,10 +42,11 @@ class TileContractions(LoopPass):
             raise ValueError(f"dot must be one of {', '.join(DOTS)}")
 
     def transform(self, function: Operation) -> bool:
-        done: list[Operation] = []
+        last_tiled: Operation | None = None
         for loop in list(transformable_loops(function)):
-            handled = any(nest.is_ancestor(loop) for nest in done[-1:])
-            if not handled and (found := find_contraction(loop)) is not None:
-                done.append(loop)
+            if last_tiled is not None and last_tiled.is_ancestor(loop):
+                continue
+            if (found := find_contraction(loop)) is not None:
+                last_tiled = loop
                 tile(found, choose_microkernel(found, self.vector_bits, self.registers, self.dot))
-        return bool(done)
+        return last_tiled is not None

@@ -7,6 +7,7 @@ Their sums may be written in three ways, of which only the last lets a k loop st
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from math import prod
 
 from xdsl.dialects import scf
@@ -33,23 +34,30 @@ from ...analysis.vectorizability import is_elementwise
 from ...utils.copying import backward_slice, free_values_of_all, inputs_of
 
 MIN_EXTENT, MIN_WORK = 4, 4096
-"""Of each of i, j and k, and of their product. Below these, copying costs more than it saves."""
+"""The least extent of each of i, j and k, and the least product of the three, worth tiling.
+
+Below these, copying costs more than it saves.
+"""
 
 _UPDATES = (tir.AddOp, tir.SubOp, tir.MaxOp, tir.MinOp)
 
 
 @dataclass(frozen=True)
 class Sum:
+    """The reduction at the heart of a contraction, in any of its three forms."""
+
     op: Operation
     """The `tir.reduce`, the outermost loop that carries the sum, or the store that updates it."""
     axes: list[Axis]
+    """The axes that `op` itself sums over. A store has none."""
     term: SSAValue
     update: Operation | None = None
-    """What adds the term to `running`, unless it is a `tir.reduce`."""
+    """The op that combines the term with `running`, or None for a `tir.reduce`."""
     running: SSAValue | None = None
 
     @property
     def store(self) -> Access | None:
+        """The store of a sum that is kept in memory, or None for the other two forms."""
         return access_of(self.op)
 
 
@@ -64,13 +72,19 @@ class Level:
 
 @dataclass(frozen=True)
 class Contraction:
+    """A nest that computes a sum over `depth` of `left · right`, for each row and column."""
+
     sum: Sum
     levels: list[Level]
-    """Outermost first."""
+    """The loops around the sum, outermost first."""
     batch: list[Axis]
+    """The axes of the result that are neither rows nor columns."""
     rows: list[Axis]
+    """The axes on which only the left factor depends: i in a matrix product."""
     columns: list[Axis]
+    """The axes on which only the right factor depends: j in a matrix product."""
     depth: list[Axis]
+    """The axes that are summed over: k in a matrix product."""
     left: SSAValue
     """The factor that the columns share."""
     right: SSAValue
@@ -82,33 +96,42 @@ class Contraction:
 
 
 def find_contraction(nest: Operation) -> Contraction | None:
-    """One whose outermost loop is `nest`."""
+    """Returns a contraction whose outermost loop is `nest`, if there is one worth tiling."""
     accesses = accesses_in(nest) if isinstance(nest, tir.ForOp) else None
     if accesses is None or any(isinstance(op, tir.AssertOp) for op in nest.walk()):
         return None
-    found = (_match(sum, levels, accesses) for sum, levels in _sums(nest, nest, []))
-    return next(filter(None, found), None)
+    for sum, levels in _sums(nest, nest, []):
+        if (found := _match_contraction(sum, levels, accesses)) is not None:
+            return found
+    return None
 
 
 def _sums(
     loop: Operation, nest: Operation, outer: list[Level]
 ) -> Iterator[tuple[Sum, list[Level]]]:
+    """Yields each sum inside `loop`, with the levels around it, of which `outer` are the first."""
     (axis,), ops = axes_of(loop), statements_of(loop)
-    for position, op in enumerate(ops) if axis.is_fixed_in(nest) and is_transformable(loop) else ():
+    if not (axis.is_fixed_in(nest) and is_transformable(loop)):
+        return
+    for position, op in enumerate(ops):
         levels = [*outer, Level(axis, ops[:position], ops[position + 1 :])]
         if isinstance(op, tir.ForOp):
             yield from _sums(op, nest, levels)
-        elif (sum := _reduction(op) or _carried(op) or _in_memory(op)) is not None:
+        elif (sum := _match_reduce(op) or _match_carried(op) or _match_in_memory(op)) is not None:
             yield sum, levels
 
 
-def _reduction(op: Operation) -> Sum | None:
-    is_one = isinstance(op, tir.ReduceOp) and not writes(op)
-    return Sum(op, axes_of(op), yielded(body_of(op))[0]) if is_one else None
+def _match_reduce(op: Operation) -> Sum | None:
+    """Matches a `tir.reduce` that writes nothing."""
+    if not isinstance(op, tir.ReduceOp) or writes(op):
+        return None
+    return Sum(op, axes_of(op), yielded(body_of(op))[0])
 
 
-def _updated(value: SSAValue, running: SSAValue) -> tuple[SSAValue, Operation, SSAValue] | None:
-    """The term, the op and `running`, if `value` is `running` combined with a term."""
+def _match_update(
+    value: SSAValue, running: SSAValue
+) -> tuple[SSAValue, Operation, SSAValue] | None:
+    """Returns the term, the op and `running`, if `value` is `running` combined with a term."""
     op = value.owner
     if not (isinstance(op, _UPDATES) and running.has_one_use() and running in op.operands):
         return None
@@ -117,31 +140,38 @@ def _updated(value: SSAValue, running: SSAValue) -> tuple[SSAValue, Operation, S
     return None if isinstance(op, tir.SubOp) else (op.a, op, running)
 
 
-def _carried(op: Operation) -> Sum | None:
+def _match_carried(op: Operation) -> Sum | None:
+    """Matches a loop, or a nest of loops, that carries one sum and writes nothing."""
     if not (isinstance(op, scf.ForOp) and len(op.results) == 1 and axes_of(op)) or writes(op):
         return None
     running, (result,) = op.body.block.args[1], yielded(op.body.block)
-    if (update := _updated(result, running)) is not None:
+    if (update := _match_update(result, running)) is not None:
         return Sum(op, axes_of(op), *update)
     inner = result.owner
     if not (isinstance(inner, scf.ForOp) and inner.parent_op() is op and running.has_one_use()):
         return None
-    sum = _carried(inner) if list(inner.iter_args) == [running] else None
-    return sum and Sum(op, axes_of(op) + sum.axes, sum.term, sum.update, sum.running)
-
-
-def _in_memory(op: Operation) -> Sum | None:
-    if (store := access_of(op)) is None or not isinstance(store.value.owner, _UPDATES):
+    if list(inner.iter_args) != [running] or (sum := _match_carried(inner)) is None:
         return None
-    for running in store.value.owner.operands if store.writes else ():
+    return Sum(op, axes_of(op) + sum.axes, sum.term, sum.update, sum.running)
+
+
+def _match_in_memory(op: Operation) -> Sum | None:
+    """Matches the store of `c[...] += term`."""
+    store = access_of(op)
+    if store is None or not store.writes or not isinstance(store.value.owner, _UPDATES):
+        return None
+    for running in store.value.owner.operands:
         load = access_of(running.owner) if isinstance(running.owner, Operation) else None
         if load and load.op.parent is op.parent and load.op.operands[:] == op.operands[1:]:
-            update = _updated(store.value, running)
-            return update and Sum(op, [], *update)
+            update = _match_update(store.value, running)
+            return None if update is None else Sum(op, [], *update)
     return None
 
 
-def _match(sum: Sum, levels: list[Level], accesses: Sequence[Access]) -> Contraction | None:
+def _match_contraction(
+    sum: Sum, levels: list[Level], accesses: Sequence[Access]
+) -> Contraction | None:
+    """Sorts the axes around a sum into a contraction, or returns None if it cannot be tiled."""
     nest, loops = levels[0].axis.loop, [level.axis for level in levels]
     space, depth = loops, sum.axes
     if sum.store is not None:
@@ -152,15 +182,13 @@ def _match(sum: Sum, levels: list[Level], accesses: Sequence[Access]) -> Contrac
         return None
     if (factors := _factors(sum.term, nest, space, depth)) is None:
         return None
-    uses = [inputs_of(factor, nest) for factor in factors]
-    rows, columns = (
-        [axis for axis in space if axis.variable in own and axis.variable not in other]
-        for own, other in (uses, reversed(uses))
-    )
+    in_left, in_right = (inputs_of(factor, nest) for factor in factors)
+    rows = [axis for axis in space if axis.variable in in_left - in_right]
+    columns = [axis for axis in space if axis.variable in in_right - in_left]
     if not (rows and columns and _is_large(rows, columns, depth)):
         return None
     batch = [axis for axis in space if axis not in rows + columns]
-    if _walks_along_results(rows, columns, accesses, loops):
+    if _makes_better_columns(rows, columns, accesses, loops):
         rows, columns, factors = columns, rows, factors[::-1]
     found = Contraction(sum, levels, batch, rows, columns, depth, *factors)
     return found if _can_reorder(found, accesses) else None
@@ -169,7 +197,7 @@ def _match(sum: Sum, levels: list[Level], accesses: Sequence[Access]) -> Contrac
 def _factors(
     term: SSAValue, nest: Operation, space: list[Axis], depth: list[Axis]
 ) -> list[SSAValue] | None:
-    """The two values from which a few elementwise ops compute the term."""
+    """Returns the two values from which a few elementwise ops compute the term."""
     counters = {axis.variable for axis in (*space, *depth)}
     while isinstance(op := term.owner, Operation) and is_elementwise(op):
         varying = [x for x in dict.fromkeys(op.operands) if inputs_of(x, nest) & counters]
@@ -185,10 +213,13 @@ def _is_large(*groups: list[Axis]) -> bool:
     return min(extents) >= MIN_EXTENT and prod(extents) >= MIN_WORK
 
 
-def _walks_along_results(
+def _makes_better_columns(
     first: list[Axis], second: list[Axis], accesses: Sequence[Access], loops: list[Axis]
 ) -> bool:
-    """Whether `first` makes the better columns."""
+    """Returns whether `first` makes better columns than `second`.
+
+    Columns should be contiguous in the most stores, and failing that should be the inner loop.
+    """
     indices, stores = Indices(), [access for access in accesses if access.writes]
 
     def merit(group: list[Axis]) -> tuple[int, int]:
@@ -199,24 +230,24 @@ def _walks_along_results(
 
 
 def prologue_of(level: Level) -> list[Operation]:
-    """The ops that come before the sum, up to the last that writes."""
+    """Returns the ops of a level that come before the sum, up to the last that writes."""
     ends = [position + 1 for position, op in enumerate(level.first) if writes(op)]
     return level.first[: max(ends, default=0)]
 
 
 def _can_reorder(found: Contraction, accesses: Sequence[Access]) -> bool:
-    """Whether the statements around the sum can each have loops of their own."""
+    """Returns whether the statements around the sum can each have loops of their own."""
     sum, nest, levels = found.sum, found.nest, found.levels
-    summing = [level.axis in found.depth for level in levels]
-    summed = levels[summing.index(True) :] if any(summing) else []
+    # These are the levels from the outermost k loop inwards.
+    summed = list(dropwhile(lambda level: level.axis not in found.depth, levels))
     if any(writes(op) for level in summed for op in (*level.first, *level.last)):
         return False
     for level in (level for level in levels if level.axis not in found.depth):
         if not is_independent(level.axis, summed[0].axis.loop if level in summed else None):
             return False
 
-    def is_stable(values: Sequence[SSAValue], own: Sequence[Operation] = ()) -> bool:
-        """Whether they can be computed again at any time, cheaply, apart from the ops `own`."""
+    def can_recompute(values: Sequence[SSAValue], own: Sequence[Operation] = ()) -> bool:
+        """Returns whether values can be recomputed cheaply at any time, ignoring `own` ops."""
         ops = [op for op in backward_slice(values, nest, sum.op.results) if op not in own]
         inside = [x for op in ops for x in op.walk()]
         loads = filter(None, map(access_of, inside))
@@ -225,14 +256,22 @@ def _can_reorder(found: Contraction, accesses: Sequence[Access]) -> bool:
 
     parts = [ops for level in levels[:-1] for ops in (prologue_of(level), level.last)]
     if sum.store is not None:
-        ends = is_stable(sum.store.indices)
+        result_is_stable = can_recompute(sum.store.indices)
     else:
+        prologue = prologue_of(levels[-1])
         # Nothing is stored between these and the epilogue, so they can wait until then.
-        late = levels[-1].first[len(prologue := prologue_of(levels[-1])) :]
+        late = levels[-1].first[len(prologue) :]
         parts.append(prologue)
-        initial = sum.op.operands[3:] if isinstance(sum.op, scf.ForOp) else []
-        ends = is_stable([*free_values_of_all(levels[-1].last), *initial], late + levels[-1].last)
-    statements = all(
-        is_stable(free_values_of_all(ops), ops) for ops in parts if any(map(writes, ops))
+        initial = sum.op.iter_args if isinstance(sum.op, scf.ForOp) else []
+        result_is_stable = can_recompute(
+            [*free_values_of_all(levels[-1].last), *initial], late + levels[-1].last
+        )
+    statements_are_stable = all(
+        can_recompute(free_values_of_all(ops), ops) for ops in parts if any(map(writes, ops))
     )
-    return ends and statements and is_scalar(sum.term.type) and is_stable([sum.term])
+    return (
+        result_is_stable
+        and statements_are_stable
+        and is_scalar(sum.term.type)
+        and can_recompute([sum.term])
+    )

@@ -1,4 +1,4 @@
-"""The innermost loop of a contraction, which keeps a tile of sums in registers.
+"""Emits the innermost loop of a contraction, which keeps a tile of sums in registers.
 
     for k:  b = right[k, :];  for each of 6 rows r:  sums[r] += left[r, k] · b
 
@@ -36,26 +36,34 @@ DOTS: dict[str, list[tuple[Attribute, Attribute]]] = {
 """The types of the two factors that each kind of CPU multiplies, best first."""
 
 ROWS = 6
+"""The number of rows in the tile of sums that is kept in registers."""
 
 
 @dataclass(frozen=True)
 class Microkernel:
+    """Emits the innermost loop, with the program's own ops widened to `lanes` columns.
+
+    `left` and `right` are the element types of the packed factors, and `total` is that of the sums.
+    """
+
     contraction: Contraction
     lanes: int
     left: Attribute
     right: Attribute
     total: Attribute
     group: int = 1
-    """How many k one step takes."""
+    """How many values of k one step takes."""
     bias: int = 0
-    """What is added to the left factor, to make it unsigned."""
+    """The number that is added to the left factor to make it unsigned."""
 
     def prepare(self, panel: SSAValue, steps: Expr) -> Expr | None:
-        """Readies a panel of the right factor, and gives what the bias adds to each of its sums."""
+        """Readies a panel of the right factor, and returns what any bias adds to its sums."""
 
     def multiply(
         self, left: SSAValue, row: Expr, panel: SSAValue, steps: Expr, sums: Sequence[Expr]
     ) -> list[Expr]:
+        """Emits the loop over k for the rows from `row` on, and returns their updated `sums`."""
+
         def step(k: Expr, *totals: Expr) -> list[Expr]:
             # Given several steps of ints, LLVM regroups their sums and runs out of registers.
             mark_finished(owner_of(k), unroll=4 if scalar_of(self.total).is_float else 1)
@@ -71,6 +79,7 @@ class Microkernel:
         return load_lanes(panel, [k * (self.group * self.lanes)], self.group * self.lanes)
 
     def _add(self, total: Expr, a: Expr, b: Expr) -> Expr:
+        """Emits a row's sums after one more term, whose factors are a and b."""
         found, sum = self.contraction, self.contraction.sum
         wide, scalars = {found.left: a, found.right: b}, Copier(found.nest, {})
 
@@ -97,7 +106,10 @@ class Microkernel:
 
 
 class _DotProducts(Microkernel):
+    """A microkernel for narrow ints, which multiplies and adds a group of k in one op."""
+
     def prepare(self, panel: SSAValue, steps: Expr) -> Expr | None:
+        """Interleaves a panel so that each column's group is adjacent, and sums the bias's part."""
         lanes, group = self.lanes, self.group
         order = numbers([k * lanes + j for j in range(lanes) for k in range(group)])
 
@@ -123,25 +135,28 @@ class _DotProducts(Microkernel):
 def choose_microkernel(
     found: Contraction, vector_bits: int, registers: int, dot: str
 ) -> Microkernel:
-    sum, width = found.sum, vector_bits * registers // 8
+    """Returns a microkernel of dot products if the factors fit one, or else the general one."""
+    sum, row_bits = found.sum, vector_bits * registers // 8
     total = accumulator_type(sum.term.type) if sum.update is None else sum.term.type
     adds = sum.op.properties.get("kind") == StringAttr("sum") or isinstance(sum.update, tir.AddOp)
     product = sum.term.owner
-    if total == i32 and adds and isinstance(product, tir.MulOp):
+    is_product = isinstance(product, tir.MulOp) and {*product.operands} == {found.left, found.right}
+    if total == i32 and adds and is_product:
         a, b = _interval(found.left), _interval(found.right)
-        for left, right in DOTS[dot] if {*product.operands} == {found.left, found.right} else ():
+        for left, right in DOTS[dot]:
             bias = 128 if left == ui8 and a.low < 0 else 0
-            if Interval(a.low + bias, a.high + bias).within(RANGES[left]) and b.within(
-                RANGES[right]
-            ):
+            biased = Interval(a.low + bias, a.high + bias)
+            if biased.within(RANGES[left]) and b.within(RANGES[right]):
                 group = 4 // scalar_of(right).size
-                return _DotProducts(found, width // 32, left, right, total, group, bias)
+                return _DotProducts(found, row_bits // 32, left, right, total, group, bias)
     types = found.left.type, found.right.type, total
-    return Microkernel(found, width // max(32, *(scalar_of(type).bits for type in types)), *types)
+    return Microkernel(
+        found, row_bits // max(32, *(scalar_of(type).bits for type in types)), *types
+    )
 
 
 def _interval(value: SSAValue, depth: int = 8) -> Interval:
-    """What an int can be, from how it is computed."""
+    """Returns bounds on an int, judging by how it is computed."""
     if (number := constant_int(value)) is not None:
         return Interval(number, number)
     whole, op = RANGES[value.type], value.owner
