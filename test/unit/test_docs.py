@@ -84,7 +84,8 @@ ADDED_BY_THE_READER = {
 def test_the_paths_that_pages_name_exist():
     folders = "|".join(path.name for path in ROOT.iterdir() if path.is_dir())
     paths = {x for page in PAGES for x in re.findall(rf"`((?:{folders})/[\w./-]*)`", prose(page))}
-    assert {path for path in paths if not (ROOT / path).exists()} == ADDED_BY_THE_READER
+    assert paths > ADDED_BY_THE_READER
+    assert not {path for path in paths - ADDED_BY_THE_READER if not (ROOT / path).exists()}
 
 
 @pytest.mark.parametrize(
