@@ -38,9 +38,6 @@ COMMON_OPTIONS = {
     "check_bounds": "Whether to check bounds.",
     "sanitize": "Whether launches run under [the sanitizer](gpu.md#the-sanitizer).",
     "vector_bits": "The width of the CPU's vectors.",
-    "registers": "How many vector registers the CPU has.",
-    "interleave": "How many vectors one iteration works on: 1, 2, 4 or 8.",
-    "rows": "How many rows to work on at once.",
     "has_fma": "Whether the CPU has a fused multiply-add.",
 }
 """What an option means where its field has no docstring, for any pass or for one."""
@@ -83,8 +80,8 @@ def pipelines():
 
 
 def details(module):
-    """The paragraphs of a module's docstring, after its summary."""
-    for text in module.__doc__.strip().split("\n\n")[1:]:
+    """The paragraphs of a module's docstring."""
+    for text in module.__doc__.strip().split("\n\n"):
         is_code = text.startswith(" ") or "=>" in text
         yield f"```text\n{textwrap.dedent(text)}\n```" if is_code else text
 

@@ -40,8 +40,19 @@ def _offset_properties(unit: Attribute, inbounds: bool) -> dict[str, Attribute]:
     return llvm.GEPOp(base, [llvm.GEP_USE_SSA_VAL], unit, [count], inbounds=inbounds).properties
 
 
+@lru_cache(maxsize=1024)
+def _fixed_offset_properties(count: int, unit: Attribute, inbounds: bool) -> dict[str, Attribute]:
+    return llvm.GEPOp(Block(arg_types=[ptr]).args[0], [count], unit, inbounds=inbounds).properties
+
+
 @lru_cache(maxsize=256)
-def _call_properties(name: str, arity: int) -> dict[str, Attribute]:
+def _call_properties(symbol: str, arity: int, variadic: Any) -> dict[str, Attribute]:
+    operands = Block(arg_types=[i64] * arity).args
+    return llvm.CallOp(symbol, *operands, var_callee_type=variadic).properties
+
+
+@lru_cache(maxsize=256)
+def _intrinsic_properties(name: str, arity: int) -> dict[str, Attribute]:
     operands = Block(arg_types=[i64] * arity).args
     return llvm.CallIntrinsicOp(StringAttr(name), operands, []).properties
 
@@ -68,7 +79,7 @@ def _int_attribute(value: int, type: Attribute) -> Attribute:
 
 
 def _intrinsic_call(name: str, type: Attribute | None, operands: Sequence[SSAValue]) -> Operation:
-    properties, types = _call_properties(name, len(operands)), [type] if type else []
+    properties, types = _intrinsic_properties(name, len(operands)), [type] if type else []
     return llvm.CallIntrinsicOp.create(operands=operands, result_types=types, properties=properties)
 
 
@@ -144,7 +155,7 @@ class Code:
         return self.make(op, a.type, a, self._like(a, b), **flags)
 
     def icmp(self, predicate: str, a: SSAValue, b: Operand) -> SSAValue:
-        number = IntegerAttr(more.ICMP_PREDICATES.index(predicate), i64)
+        number = _int_attribute(more.ICMP_PREDICATES.index(predicate), i64)
         mask = with_element(a.type, i1)
         return self.make(llvm.ICmpOp, mask, a, self._like(a, b), predicate=number)
 
@@ -249,9 +260,12 @@ class Code:
         self, base: SSAValue, count: Operand, unit: Attribute = i8, inbounds: bool = False
     ) -> SSAValue:
         """Returns the address that lies `count` values of the type `unit` after `base`."""
-        if isinstance(count, int):
-            return self.add(llvm.GEPOp(base, [count], unit, inbounds=inbounds)) if count else base
-        return self.make(llvm.GEPOp, base.type, base, count, **_offset_properties(unit, inbounds))
+        if not isinstance(count, int):
+            properties = _offset_properties(unit, inbounds)
+            return self.make(llvm.GEPOp, base.type, base, count, **properties)
+        if count == 0:
+            return base
+        return self.make(llvm.GEPOp, ptr, base, **_fixed_offset_properties(count, unit, inbounds))
 
     def load(self, type: Attribute, address: SSAValue, alignment: int | None = None) -> SSAValue:
         return self.make(llvm.LoadOp, type, address, **_load_properties(alignment))
@@ -279,11 +293,11 @@ class Code:
         return self.add(op)
 
     def call(self, symbol: str, signature: llvm.LLVMFunctionType, *operands: SSAValue) -> Any:
-        result = None if isinstance(signature.output, llvm.LLVMVoidType) else signature.output
+        types = [] if isinstance(signature.output, llvm.LLVMVoidType) else [signature.output]
         variadic = signature if signature.is_variadic else None
-        return self.add(
-            llvm.CallOp(symbol, *operands, return_type=result, var_callee_type=variadic)
-        )
+        properties = _call_properties(symbol, len(operands), variadic)
+        call = llvm.CallOp.create(operands=operands, result_types=types, properties=properties)
+        return self.add(call)
 
     def start(self, block: Block) -> Sequence[SSAValue]:
         """Adds `block`, makes it the one that is written to, and returns its arguments."""

@@ -170,9 +170,9 @@ class _Hoister:
 
     def _as_affine(self, op: Operation) -> _Affine | None:
         """Returns an index in terms of an earlier one, so that (i + 2) − 1 is found to be i + 1."""
-        if any(type != index for type in (*op.operand_types, *op.result_types)):
-            return None
         if (formula := decode(op)) is None or (parts := formula.as_affine()) is None:
+            return None
+        if any(type != index for type in (*op.operand_types, *op.result_types)):
             return None
         scale, operand, offset = parts
         inner = self._affine.get(operand, _Affine(1, operand, 0))

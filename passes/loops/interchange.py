@@ -35,7 +35,15 @@ from ..utils.marks import TILED, TRIPS
 from ..utils.reducing import COMBINERS, carry_through
 from .loop_pass import LoopPass, on_each_loop
 from .sinking import EachIteration, Sinking, strips
-from .summation import Block, Bounds, Range, for_each_block, is_float_sum, may_be_long, settle
+from .summation import (
+    Block,
+    Bounds,
+    Range,
+    add_block_to_total,
+    for_each_block,
+    is_float_sum,
+    may_be_long,
+)
 
 _STRIP = 1024
 """The number of iterations that move together. What they carry fits the first-level cache."""
@@ -133,7 +141,7 @@ def _reduce_strip(
         combine(part.bounds)
         with when(~(part.is_first & part.is_last)), each() as (_, at):
             before_block = load(totals, [at]), load(state, [at])
-            total, partial = settle(part.is_first, part.is_last, *before_block)
+            total, partial = add_block_to_total(part.is_first, part.is_last, *before_block)
             store(total, totals, [at])
             store(partial, state, [at])
 

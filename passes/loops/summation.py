@@ -118,7 +118,9 @@ def for_each_block(ranges: Sequence[Range], limit: int, body: Callable[[Block], 
     _loop_over_blocks(ranges, limit, [], [], run, list)
 
 
-def settle(block_is_first: Expr, block_is_last: Expr, total: Expr, partial: Expr) -> list[Expr]:
+def add_block_to_total(
+    block_is_first: Expr, block_is_last: Expr, total: Expr, partial: Expr
+) -> list[Expr]:
     """Emits the next total and partial sum after a block, for sums that are kept in memory.
 
     The first block ignores the old total. The next block goes on from the remainder, and after the

@@ -32,9 +32,10 @@ def python_part(name: str) -> str:
     return library.read(__name__.rpartition(".")[0], name)
 
 
-def functions_defined_in(text: str) -> list[str]:
+@cache
+def functions_defined_in(text: str) -> tuple[str, ...]:
     """Returns the names of the functions that some LLVM IR defines for others to call."""
-    return re.findall(r"^define (?!internal).*?@(\w+)", text, re.MULTILINE)
+    return tuple(re.findall(r"^define (?!internal).*?@(\w+)", text, re.MULTILINE))
 
 
 def load(texts: list[str], **objects: object) -> Library:

@@ -30,7 +30,7 @@ from ....dialects.tir.constant import constant_value
 from ....dialects.types import scalar_of, with_lanes
 from ...analysis.flow import FIRST_CARRIED
 from ...analysis.nests import kind_of, writes
-from ...loops.summation import Range, is_float_sum, may_be_long, settle
+from ...loops.summation import Range, add_block_to_total, is_float_sum, may_be_long
 from ...utils.building import before, branch, load, owner_of, place, scratch, store, when
 from ...utils.copying import Copier, backward_slice, free_values_of_all
 from ...utils.marks import mark_cold, mark_finished
@@ -187,7 +187,9 @@ class _Tiling:
             mark_cold(owner_of(i))
             places = [[row, number * lanes] for row in (count_units(rows, ROWS) * ROWS + i, i)]
             old = [load_lanes(sums, position, lanes) for position in places]
-            for x, position in zip(settle(is_first, is_last, *old), places, strict=True):
+            for x, position in zip(
+                add_block_to_total(is_first, is_last, *old), places, strict=True
+            ):
                 store_lanes(x, sums, position)
 
     def _multiply(self, buffers: _Buffers, rows: Span, column: Expr, depth: Span) -> None:
