@@ -29,6 +29,7 @@ from .promotion import (
     holders_of,
     in_range,
     is_constant_number,
+    number_type_of,
 )
 
 CheckedOperator = Callable[..., Expr]
@@ -145,10 +146,20 @@ def _and(type: Type, a: Any, b: Any) -> Expr:
     return type.mark(_wrapped(a, storage) & _wrapped(b, storage))
 
 
-def _require_divisor(type: Type, b: Any) -> None:
-    """Checks that a Python int is not divided by zero. NumPy's ints give 0, as tir's do."""
-    if type.weak and not (is_constant_number(b) and b):
+def _require_divisor(type: Type, a: Any, b: Any) -> None:
+    """Checks a division by zero, which has no exact result and so goes as it does in CPython.
+
+    Python's ints raise. NumPy's give 0, as tir's do, but only if the dividend fits their type.
+    """
+    if is_constant_number(b) and b:
+        return
+    if type.weak:
         emit_assert(convert(b, i1), "ZeroDivisionError", "division by zero")
+    elif number_type_of(a).is_python_int and type.scalar not in holders_of(a):
+        x = as_int(a) if isinstance(a, Expr) else _operand(a, _storage_for(type, a))
+        if (fits := in_range(x, type.scalar)) is not None:
+            message = f"the int {{}} is out of bounds for {type.scalar.dtype}"
+            emit_assert(fits | convert(b, i1), "OverflowError", message, x)
 
 
 def _floor_divide(type: Type, a: Any, b: Any) -> Expr:
@@ -158,14 +169,14 @@ def _floor_divide(type: Type, a: Any, b: Any) -> Expr:
             emit_assert(fits, "OverflowError", _overflow_message("{} // {}", x.type), x, y)
         return x // y
 
-    _require_divisor(type, b)
+    _require_divisor(type, a, b)
     return _in_either_storage(formula)(type, a, b)
 
 
 def _modulo(type: Type, a: Any, b: Any) -> Expr:
     if is_constant_number(b) and type.weak and b in (2**63, 2**64):
         return _and(type, a, int(b) - 1)
-    _require_divisor(type, b)
+    _require_divisor(type, a, b)
     return _in_either_storage(operator.mod)(type, a, b)
 
 
@@ -217,7 +228,7 @@ def _power(type: Type, a: Any, b: Any) -> Expr:
 
 def true_divide(type: Type, a: Any, b: Any) -> Expr:
     """Emits the quotient of two Python ints, which Python rounds only once."""
-    _require_divisor(type, b)
+    _require_divisor(type, a, b)
 
     def in_doubles() -> Expr:
         return convert(a, f64) / convert(b, f64)

@@ -57,6 +57,17 @@ def test_an_exact_int_stays_whole_beside_an_untaken_numpy_one():
     assert (f(np.uint8(200), True), f(np.uint8(200), False)) == ((300, 500), (200, 144))
 
 
+@pytest.mark.parametrize("sign", ["//", "%"])
+@pytest.mark.parametrize("dtype", [np.uint8, np.int16])
+def test_an_exact_int_is_divided_by_zero_as_in_numpy(sign, dtype):
+    calls = [(n, dtype(0)) for n in (0, 7, -1, 65536)]
+    assert_as_in_python("n, z", f"(n or z) {sign} z", *calls)
+    assert_as_in_python("n, z", f"n {sign} (1 if z else z)", *calls)
+    assert_as_in_python("z", f"65536 {sign} (1 if z else z)", [dtype(0)], [dtype(1)])
+    assert_as_in_python("z", f"2**63 {sign} (3 if z else z)", [dtype(0)], [dtype(1)])
+    assert kernel_of("n, z", f"(n or z) {sign} z")(65536, dtype(3)) == eval(f"65536 {sign} 3")
+
+
 def test_the_complement_of_an_exact_int_has_the_width_of_its_type():
     body = "crc = 0xFFFFFFFF\nfor v in x:\n    crc = v ^ (crc >> 8)\nreturn ~crc"
     assert_as_in_python("x", body, (np.uint32([7, 2**31]),), (np.uint32([]),))
