@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...dialects.expr import Expr, maximum, minimum, select
+from ...dialects.scalars import Scalar
 from ..builtins import intrinsics, reductions
 from ..values.arithmetic import calculate
 from ..values.conditions import either
@@ -77,7 +78,21 @@ def _sign(x: Number) -> Expr:
 
 @_ufunc(np.power)
 def _power(x: Number, y: Number, /) -> Any:
-    return calculate(operator.pow, x, y)
+    type, power = common_type(x, y), calculate(operator.pow, x, y)
+    if not _takes_a_root(type.scalar):
+        return power
+    return select(convert(y, type.type) == 0.5, intrinsics.sqrt(convert(x, type.type)), power)
+
+
+def _takes_a_root(scalar: Scalar) -> bool:
+    """Returns whether `np.power(x, 0.5)` is `sqrt(x)`, which differs from `pow` at −inf and −0.0.
+
+    That depends on the type and on the version of NumPy, so NumPy is asked.
+    """
+    if scalar.dtype not in ("float32", "float64"):
+        return False
+    number = np.dtype(scalar.dtype).type
+    return bool(np.signbit(np.power(number(-0.0), number(0.5))))
 
 
 @_ufunc(np.square)

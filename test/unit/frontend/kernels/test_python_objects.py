@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 import pytest
-from written import assert_as_in_python, function_of, kernel_of
+from written import assert_as_in_python, function_of, kernel_of, outcome
 
 from xdsl_tir import frontend as T
 from xdsl_tir.runtime import CompileError, build, interpret
@@ -52,6 +52,14 @@ def test_pythons_bools_add_up_and_numpys_do_not(test):
 )
 def test_numpy_gives_its_own_types_for_python_numbers(call):
     assert_as_in_python("v, x", f"{call} * x", (2.0, np.float32(0.1)), (100, np.uint8(100)))
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64, float])
+def test_numpys_power_of_a_half_keeps_its_special_values(dtype):
+    kernel = kernel_of("x, y", "np.power(x, y), np.power(x, 0.5), x ** y")
+    for x, y in [(-math.inf, 0.5), (-0.0, 0.5), (4, 0.5), (-math.inf, 1.5)]:
+        got, wanted = (outcome(f, dtype(x), dtype(y)) for f in (kernel, kernel.__wrapped__))
+        assert str(got) == str(wanted)  # The text shows the sign of a zero.
 
 
 def test_lists_and_tuples_differ():
