@@ -26,6 +26,7 @@ from .messages import Message
 from .owners import Owners
 from .symbols import SymbolClash, Symbols
 from .types import flat_types
+from .wrapping_indices import write_annotation
 
 Conversion = Callable[["FunctionContext", Any], Sequence[SSAValue] | SSAValue | None]
 """A function that writes the code for an op, and returns its converted results, flattened."""
@@ -56,6 +57,8 @@ class ModuleContext:
     """The features of the CPU that the code may use."""
     globals: dict[str, str] = field(default_factory=dict)
     """The LLVM symbol of each `memref.global`."""
+    wrapping_index_ops: set[Operation] = field(default_factory=set)
+    """The ops whose loops LLVM must not vectorise."""
 
     @property
     def host(self) -> "HostConvention":
@@ -147,6 +150,8 @@ class FunctionContext(Frame):
         self.code.location = op.location
         self.fuel.pay_before(op)
         self.owners.hand_over(op)
+        if op in self.module.wrapping_index_ops:
+            write_annotation(self.code)
         try:
             results = self.module.conversions[op.name](self, op)
             self.bind(op.results, [results] if isinstance(results, SSAValue) else results or ())

@@ -43,11 +43,12 @@ from . import packed as packed
 from . import parallel as parallel
 from . import values as values
 from .checked import Checked
-from .context import Convention, Conversion, ModuleContext
+from .context import Convention, Conversion, HostConvention, ModuleContext
 from .legalize import legalize
 from .plain import Plain
 from .symbols import Symbols
 from .table import CONVERSIONS
+from .wrapping_indices import wrapping_index_ops
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,8 @@ def convert_functions(
     context = ModuleContext(
         symbols, defined, convention, conversions, escaping, ownership, metering, features
     )
+    if isinstance(convention, HostConvention):  # LLVM vectorises no loop for a GPU.
+        context.wrapping_index_ops = wrapping_index_ops(module)
     for buffer in globals_of(module).values():
         context.globals[buffer.name] = symbols.buffer(buffer)
     for function in defined.values():
