@@ -1,21 +1,33 @@
 """Python's operators on any mix of constants, run-time numbers and sequences."""
 
+import math
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
+from xdsl.dialects import memref
 from xdsl.dialects.builtin import i1
 
-from ...dialects.expr import Expr
+from ...dialects import tir
+from ...dialects.expr import Expr, emit_assert, isnan
+from ...dialects.tir.base import ValueOp
 from .arithmetic import calculate
 from .arrays import Array
 from .conditions import Condition, as_condition, logical_and, logical_or, negation
 from .constants import fold, is_constant
 from .errors import Unsupported
 from .joins import FrozenList, Row
-from .promotion import BOOL, convert, describe, is_constant_number, number_type_of
+from .promotion import (
+    BOOL,
+    Number,
+    convert,
+    describe,
+    is_constant_number,
+    materialise,
+    number_type_of,
+)
 from .spreading import spread
 
 
@@ -75,7 +87,35 @@ def _identical(a: Any, b: Any) -> Condition:
 
 def _matches(a: Any, b: Any) -> Condition:
     """Compares items of sequences as Python does: by identity first, which matters for a NaN."""
-    return a is b or as_condition(operate(operator.eq, a, b))
+    if a is b:
+        return True
+    if all(isinstance(x, Number) for x in (a, b)) and not (is_constant(a) and is_constant(b)):
+        spread(_require_known_identity, a, b)
+    return as_condition(operate(operator.eq, a, b))
+
+
+def _require_known_identity(a: Any, b: Any) -> None:
+    """Emits a check against two NaNs that may be one object, which a kernel cannot tell."""
+    type = number_type_of(a)
+    if type != number_type_of(b) or not type.scalar.is_float or _are_distinct_objects(a, b):
+        return
+    if any(is_constant(x) and not math.isnan(x) for x in (a, b)):
+        return
+    message = "two NaNs in a tuple or a list match only if they are one object; use == or isnan"
+    emit_assert(~(isnan(materialise(a)) & isnan(materialise(b))), "ValueError", message)
+
+
+def _are_distinct_objects(a: Any, b: Any) -> bool:
+    """Returns whether each number is a constant or is made by an op of its own."""
+
+    def is_made_here(x: Expr) -> bool:
+        op = x.value.owner
+        if isinstance(op, memref.LoadOp):  # A tuple with a run-time index lies on the stack.
+            return not isinstance(op.memref.owner, memref.AllocaOp)
+        return isinstance(op, ValueOp) and not isinstance(op, tir.SelectOp | tir.CastOp)
+
+    values = [x for x in (a, b) if isinstance(x, Expr)]
+    return all(map(is_made_here, values)) and len({x.value for x in values}) == len(values)
 
 
 def _equal_sequences(a: Sequence[Any], b: Sequence[Any]) -> Condition:

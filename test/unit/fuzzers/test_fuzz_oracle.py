@@ -61,6 +61,7 @@ EXCUSED = [
     (Excuse.WIDE_INT, "return a * a // a", "2**32", "2**31", "OverflowError"),
     (Excuse.NEGATIVE_INDEX, "return (1, 2)[a]", "-1", "1", "IndexError"),
     (Excuse.NEGATIVE_POWER, "return 2**a", "-1", "1", "ValueError"),
+    (Excuse.NAN_IDENTITY, "return a in (1, math.nan)", "math.nan", "2.5", "ValueError"),
     (Excuse.EXACT_INT, TOTAL, "np.full(2, 2**62)", "np.full(2, 2**61)", "OverflowError"),
 ]
 

@@ -5,6 +5,7 @@ end the run, since a kernel need not raise for a value that it never uses, and m
 error first.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
@@ -16,7 +17,7 @@ from .instrument import Instrumented
 from .library import Library
 from .memory import Indexed, Updated
 from .record import Excuse, OutOfFuel, Record
-from .values import Failed, Joined, first_failed, fits, unwrap
+from .values import Failed, Joined, first_failed, fits, is_float, unwrap
 
 _FUEL = 50_000
 
@@ -110,6 +111,8 @@ class Model:
         items = (*(left if isinstance(left, tuple) else [left]), *right)
         if failed := first_failed(map(self.read, items)):
             return failed
+        if sum(is_float(x) and math.isnan(x) for x in items) > 1:
+            self._record.excuse(ValueError, Excuse.NAN_IDENTITY)
         return self.operate(-1, name, *unwrap((left, right), self._record))
 
     def attribute(self, owner: Any, name: str) -> Any:

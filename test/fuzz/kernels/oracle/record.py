@@ -33,6 +33,7 @@ class Excuse(StrEnum):
     NEGATIVE_POWER = "a Python int was raised to a negative power"
     UNASSIGNED = "RuntimeError for a variable with no value"
     WRAPPED = "np.where wrapped a Python int that did not fit"
+    NAN_IDENTITY = "two NaNs were compared as items, by identity"
     BROADCAST = "an assignment broadcast an axis of one element"
     EXACT_INT = "an exact int left its range, or was divided by zero"
 

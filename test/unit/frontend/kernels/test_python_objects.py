@@ -62,6 +62,21 @@ def test_numpys_power_of_a_half_keeps_its_special_values(dtype):
         assert str(got) == str(wanted)  # The text shows the sign of a zero.
 
 
+@pytest.mark.parametrize(
+    "formula",
+    ["(1, a)[i] in (2, a)", "(a if i else 1, 2) == (a, 2)", "a in (b,)", "a in (math.nan,)"],
+)
+def test_nans_that_may_be_one_object_raise(formula):
+    with pytest.raises(ValueError, match="only if they are one object"):
+        kernel_of("a, b, i", formula)(math.nan, math.nan, 1)
+    assert_as_in_python("a, b, i", formula, (2.5, math.nan, 1), (2.5, 2.5, 0))
+
+
+def test_nans_that_are_known_to_be_distinct_do_not_match():
+    body = "(x[0], 1) == (x[1], 1), x[0] in (a, math.nan), a + 1 in (a * 2, math.nan)"
+    assert_as_in_python("x, a", body, (np.float32([math.nan, math.nan]), math.nan))
+
+
 def test_lists_and_tuples_differ():
     body = "[a, 1] == (a, 1), [a, 1] == [a, 1], [1, 2] == items, (1, 2) == items, [a] * 2 + [3]"
     assert_as_in_python("a", body, (5,), items=[1, 2])
