@@ -67,7 +67,7 @@ def _artifact(ir: ModuleOp, lowered: ModuleOp, backend: Backend) -> Artifact:
         calls_back=any(isinstance(op, PackedCallOp | LoweredCallOp) for op in ir.walk()),
         why_not_exportable=_why_not_exportable(ir, backend),
         device=device,
-        on_gpu=functions_on_gpu(lowered),
+        on_gpu=functions_on_gpu(lowered) if device else {},
     )
 
 

@@ -54,7 +54,9 @@ def _help_of(kind: type[ModulePass]) -> str:
     """Returns the first paragraph of a pass's docstring, and the defaults of its options."""
     summary = inspect.cleandoc(kind.__doc__ or "").partition("\n\n")[0]
     fields = dataclasses.fields(kind)
-    defaults = " ".join(f"{x.name.replace('_', '-')}={spell_option(x.default)}" for x in fields)
+    defaults = " ".join(
+        f"{x.name.replace('_', '-')}={spell_option(x.default) or '...'}" for x in fields
+    )
     return (f"{summary} ({defaults})" if defaults else summary).replace("%", "%%")
 
 

@@ -14,9 +14,11 @@ from xdsl.passes import ModulePass
 
 from ...dialects.diagnostics import CompileError
 from ...dialects.expr import call_llvm_intrin, call_pure_extern
-from ...dialects.tir.device import device_module
+from ...dialects.tir.device import KERNEL, device_module
+from ...dialects.upstream import nvvm
 from ...passes.analysis.externs import C_MATH_SIGNATURES, extern_name
 from ...passes.analysis.signatures import callee_of, functions
+from ...passes.gpu.outlining import describe_kernels
 from ...passes.rules.lower_intrin import LowerIntrin
 from ...passes.utils.building import before, exprs, replace
 from ...passes.utils.marks import TARGET
@@ -52,6 +54,7 @@ class ConvertTirToNVVM(ModulePass):
         if (device := device_module(op)) is None:
             raise CompileError.at(op, "there are no kernels to convert; run outline-launches first")
         with raised_recursion_limit():
+            _adopt_nvvm_kernels(device)
             LowerIntrin(self.target, self.fuse_fma).apply(ctx, device)
             _call_libdevice(device)
             prepare_atomics(device)
@@ -60,6 +63,15 @@ class ConvertTirToNVVM(ModulePass):
         failures = (map(StringAttr, (x.kind, x.format)) for x in convention.failures)
         device.attributes[FAILURES] = ArrayAttr(map(ArrayAttr, failures))
         device.attributes[TARGET] = StringAttr(self.target)
+
+
+def _adopt_nvvm_kernels(device: ModuleOp) -> None:
+    """Takes a function with nvvm's attributes for a kernel, as text of format 1 marks them."""
+    for function in functions(device).values():
+        if nvvm.KERNEL in function.attributes and nvvm.THREADS in function.attributes:
+            function.attributes[KERNEL] = function.attributes[nvvm.THREADS]
+    if functions(device):
+        describe_kernels(device)
 
 
 def _call_libdevice(device: ModuleOp) -> None:

@@ -92,8 +92,7 @@ class OutlineLaunches(Pass):
         for function in unneeded:
             Rewriter.erase_op(function)
         module.body.block.add_op(device := ModuleOp(ops, sym_name=DEVICE_MODULE))
-        descriptions = {x.sym_name.data: _describe(x).to_attribute() for x in kernels}
-        device.attributes[_DESCRIPTIONS] = DictionaryAttr(descriptions)
+        describe_kernels(device)
 
     def _outline(self, launch: Launch, name: str) -> FuncOp:
         """Replaces a launch by a `launch_kernel`, and returns the kernel."""
@@ -148,17 +147,29 @@ class OutlineLaunches(Pass):
                     emit_assert(size >= 0, "ValueError", message, size)
 
 
+def describe_kernels(device: ModuleOp) -> None:
+    """Records on a device module the `KernelInfo` of each kernel, while that is still tir."""
+    kernels = {name: f for name, f in functions(device).items() if KERNEL in f.attributes}
+    descriptions = {name: _describe(kernel).to_attribute() for name, kernel in kernels.items()}
+    device.attributes[_DESCRIPTIONS] = DictionaryAttr(descriptions)
+
+
 def kernels_of(device: ModuleOp) -> dict[str, KernelInfo]:
     """Returns the description of each kernel of a device module, which may have been lowered."""
-    descriptions: Any = device.attributes[_DESCRIPTIONS]
-    return {name: KernelInfo.from_attribute(x) for name, x in descriptions.data.items()}
+    try:
+        descriptions: Any = device.attributes[_DESCRIPTIONS]
+        return {name: KernelInfo.from_attribute(x) for name, x in descriptions.data.items()}
+    except (AttributeError, KeyError, TypeError):
+        raise CompileError.at(device, f"it lacks the {_DESCRIPTIONS} of outline-launches") from None
 
 
 def _describe(kernel: FuncOp) -> KernelInfo:
     threads: Any = kernel.attributes[KERNEL]
+    if not isinstance(threads, DenseArrayBase) or threads.elt_type != i32 or len(threads) != 3:
+        raise CompileError.at(kernel, f"{KERNEL} must be three i32 extents, got {threads}")
     return KernelInfo(
         where=runtime_prefix(kernel),
-        threads=threads.get_values(),
+        threads=tuple(map(int, threads.get_values())),
         words=tuple(word for type in kernel.function_type.inputs for word in word_types(type)),
         has_grid_barrier=any(scope_of(op) == "global" for op in kernel.walk()),
     )

@@ -42,6 +42,7 @@ class PrepareLaunches(Pass):
     def __post_init__(self) -> None:
         limits.check_extents("max-blocks", self.max_blocks)
         limits.check_extents("max-threads", self.max_threads)
+        limits.check_lacks(self.lacks)
 
     def run(self, module: ModuleOp) -> None:
         for launch in list(launches_in(module)):

@@ -108,8 +108,8 @@ def test_aligned_rows_move_to_shared_memory_16_bytes_at_a_time():
 
 
 def test_the_host_does_not_wait_for_a_kernel_whose_checks_it_has_made():
-    kernels = build(ir_of("wide saxpy"), "cuda")._artifact.device.kernels
-    assert [kernel.uses_record for kernel in kernels.values()] == [False, False, True]
+    program = build(ir_of("wide saxpy"), "cuda")._artifact.device
+    assert [name in program.using_record for name in program.kernels] == [False, False, True]
 
 
 @pytest.mark.skipif(bool(ctypes.util.find_library("cuda")), reason="a driver is installed")

@@ -26,8 +26,7 @@ from xdsl_tir.tools.tir_opt import TirOpt
 @pytest.fixture(autouse=True)
 def queue(monkeypatch):
     """Registers the back end and its one rule for the length of a test."""
-    monkeypatch.setattr(registry, "_rules", dict(registry._rules))
-    monkeypatch.setattr(registry, "_built_in", dict(registry._built_in))
+    monkeypatch.setattr(registry, "_rules", dict(registry._built_in))
     monkeypatch.setattr(ToyDevice, "the_queue", ToyQueue())
     backend.register_backend(toy_backend.REGISTRATION)
 
