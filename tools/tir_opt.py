@@ -51,6 +51,8 @@ def _foreign(what: str, module: ModuleOp | None = None) -> Iterator[None]:
 
 
 class TirOpt(xDSLOptMain):
+    """One run of `tir-opt`, for a list of command-line arguments."""
+
     version_format = f"tir-opt {version('xdsl-tir')}, on xDSL {{xdsl_version}}"
 
     def __init__(self, arguments: Sequence[str]):

@@ -61,6 +61,8 @@ class MemScopeAttr(KeywordAttr):
 
 
 class ShflKind(StrEnum):
+    """The ways in which a shuffle chooses the lane that it reads."""
+
     IDX = auto()
     UP = auto()
     DOWN = auto()
@@ -72,12 +74,16 @@ class ShflKindAttr(EnumAttribute[ShflKind], SpacedOpaqueSyntaxAttribute):
 
 
 class NvvmOp(IRDLOperation, ABC):
+    """An op that stands for one call of an LLVM intrinsic."""
+
     @property
     def intrinsic(self) -> str:
         return f"llvm.{self.name}"
 
 
 class SpecialRegisterOp(NvvmOp, ABC):
+    """An op that reads one index of the running thread or block."""
+
     res = result_def(i32)
     traits = traits_def(Pure())
     assembly_format = "attr-dict `:` type($res)"
@@ -169,10 +175,13 @@ class ShflOp(NvvmOp):
 
 
 def wmma_intrinsic(m: int, n: int, k: int, variant: str) -> str:
+    """Returns the name of LLVM's intrinsic for one variant of a matrix op on a shape."""
     return f"llvm.nvvm.wmma.m{m}n{n}k{k}.{variant}"
 
 
 class WmmaOp(NvvmOp, ABC):
+    """An op on a warp's tile of a matrix."""
+
     m = prop_def(IntegerAttr)
     n = prop_def(IntegerAttr)
     k = prop_def(IntegerAttr)

@@ -33,5 +33,5 @@ class KernelPrinter(FunctionPrinter):
 
 
 def _call_attributes(intrinsic: str) -> str:
-    """A whole warp must run a matrix op together, but LLVM does not declare that."""
+    """Returns `convergent` for a matrix op, which needs a whole warp. LLVM does not declare it."""
     return " convergent" if intrinsic.startswith("llvm.nvvm.wmma.") else ""

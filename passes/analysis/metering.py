@@ -1,7 +1,7 @@
 """Plans where compiled code spends fuel, so that a long call polls often enough to be stopped.
 
 Work is counted in ops, roughly. Code subtracts the work that it has done from its fuel, and calls
-`poll` in the support code when the fuel runs out. The plan keeps that out of the hot loops:
+`poll` in the runtime library when the fuel runs out. The plan keeps that out of the hot loops:
 
 - A loop whose work has a small bound spends nothing. Its work counts towards the block around it.
 - Any other innermost counted loop is left as it is, and is paid for once, by its trip count. It is

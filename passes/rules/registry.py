@@ -105,6 +105,7 @@ def _in_force() -> Rules:
 
 
 def has_rule(target: str, name: str) -> bool:
+    """Returns whether a rule for the intrinsic `name` is in force on the target itself."""
     return name in _in_force().get(target, ())
 
 

@@ -20,7 +20,7 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(here)
 config.test_exec_root = str(here.parents[1] / "build" / "lit")
 config.environment["PYTHONPATH"] = os.environ.get("PYTHONPATH", "")
-# The tests share the compiled support functions, but take nothing from an earlier run.
+# The tests share the compiled runtime library, but take nothing from an earlier run.
 config.environment["TIR_CACHE_DIR"] = cache = os.path.join(config.test_exec_root, "cache")
 shutil.rmtree(cache, ignore_errors=True)
 

@@ -28,7 +28,7 @@ PACKAGES = ("dialects", "passes", "lowering", "compiler", "tools")
 
 
 def warm_up() -> None:
-    """Imports what the commands need, and compiles the support functions."""
+    """Imports what the commands need, and compiles the runtime library."""
     gc.disable()
     for package in PACKAGES:
         path = importlib.import_module(f"xdsl_tir.{package}").__path__

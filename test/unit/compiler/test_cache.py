@@ -197,7 +197,7 @@ def test_a_rule_that_arrives_during_a_build_spoils_nothing(folder, monkeypatch):
 def test_a_hit_in_a_new_process_loads_no_compiler(folder, python):
     python(SCRIPT)
     before = {path: path.stat().st_ino for path in folder.iterdir()}
-    assert len(before) == 2  # The program, and the support functions.
+    assert len(before) == 2  # The program, and the runtime library.
     result, *loaded = python(SCRIPT + "print(*sys.modules)").split()
     assert result == "5.0"
     assert {path: path.stat().st_ino for path in folder.iterdir()} == before
