@@ -3,6 +3,7 @@
 from abc import ABC
 from typing import ClassVar
 
+from xdsl.ir import Attribute
 from xdsl.irdl import (
     IRDLOperation,
     ParsePropInAttrDict,
@@ -22,8 +23,9 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from ..traits import Arity, Pure, PureCall, Vectorizable
-from ..types import BitsLike, FloatLike, IntLike, NumberLike
+from ..diagnostics import verify_that
+from ..traits import Arity, Pure, PureCall, Vectorizable, count_with_noun
+from ..types import BitsLike, FloatLike, IntLike, NumberLike, shape_of
 from ..upstream.equivalence import ComparesResultTypes
 
 
@@ -59,6 +61,20 @@ SIGNATURE = "`:` functional-type(operands, results)"
 RESULT_ONLY = "attr-dict `:` type($result)"
 STATEMENT = f"{OPERANDS} `:` type(operands)"
 CONVERSION = f"{OPERANDS} `:` type($x) `to` type($result)"
+
+
+def verify_index_count(buffer: Attribute, given: int) -> None:
+    """Fails verification unless an op has one index for each axis of a buffer."""
+    rank = len(shape_of(buffer))
+    message = "{} needs an index for each of its {} axes, got {}"
+    verify_that(given == rank, message, buffer, rank, given)
+
+
+def verify_size_count(buffer: Attribute, given: int) -> None:
+    """Fails verification unless an op has one size for each dynamic extent of a buffer."""
+    dynamic = shape_of(buffer).count(None)
+    message = "{} needs {}, got {}"
+    verify_that(given == dynamic, message, buffer, count_with_noun(dynamic, "size"), given)
 
 
 class TirOp(ComparesResultTypes, ABC):

@@ -17,7 +17,7 @@ from xdsl.irdl import (
 )
 
 from ..diagnostics import type_list, verify_that
-from ..traits import Arity, Opaque, count_with_noun
+from ..traits import Arity, Opaque
 from ..types import (
     AnyBuffer,
     Index,
@@ -30,10 +30,9 @@ from ..types import (
     is_scalar,
     is_strided,
     one_of,
-    shape_of,
     ui32,
 )
-from .base import RESULT_ONLY, STATEMENT, BuiltinOp
+from .base import RESULT_ONLY, STATEMENT, BuiltinOp, verify_index_count, verify_size_count
 
 __all__ = ["DeviceAllocOp", "DeviceCopyOp", "LaunchKernelOp", "LiveLanesOp"]
 
@@ -73,11 +72,7 @@ class DeviceAllocOp(DeviceOp):
     traits = traits_def(Arity(0, or_more=True), Opaque())
 
     def verify_(self) -> None:
-        dynamic, given = shape_of(self.result.type).count(None), len(self.sizes)
-        message = "{} needs {}, got {}"
-        verify_that(
-            given == dynamic, message, self.result.type, count_with_noun(dynamic, "size"), given
-        )
+        verify_size_count(self.result.type, len(self.sizes))
 
 
 @irdl_op_definition
@@ -101,9 +96,7 @@ class DeviceCopyOp(DeviceOp):
         message = "it cannot convert, so {} and {} must have the same element type"
         verify_that(element_type(host) == element_type(device), message, host, device)
         verify_that(not is_strided(host), "the host's buffer cannot have a layout, got {}", host)
-        rank, given = len(shape_of(device)), len(self.indices)
-        message = "{} needs an index for each of its {} axes, got {}"
-        verify_that(given == rank, message, device, rank, given)
+        verify_index_count(device, len(self.indices))
 
 
 @irdl_op_definition

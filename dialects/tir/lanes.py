@@ -24,11 +24,10 @@ from ..types import (
     index,
     is_vector,
     lanes_of,
-    shape_of,
     ui8,
     with_element,
 )
-from .base import OPERANDS, SIGNATURE, STATEMENT, BuiltinOp, ValueOp
+from .base import OPERANDS, SIGNATURE, STATEMENT, BuiltinOp, ValueOp, verify_index_count
 
 __all__ = ["DotAddOp", "MaskedLoadOp", "MaskedStoreOp", "PermuteOp"]
 
@@ -83,9 +82,7 @@ def _verify_access(
 ) -> None:
     wanted = with_element(mask.type, element_type(buffer.type))
     verify_that(value.type == wanted, "this mask and buffer move {}, got {}", wanted, value.type)
-    rank = len(shape_of(buffer.type))
-    message = "{} needs an index for each of its {} axes, got {}"
-    verify_that(len(indices) == rank, message, buffer.type, rank, len(indices))
+    verify_index_count(buffer.type, len(indices))
     choices = index, with_element(mask.type, index)
     for position in indices:
         message = "an index must be {} or {}, got {}"

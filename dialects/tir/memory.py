@@ -14,7 +14,7 @@ from xdsl.irdl import (
 )
 
 from ..diagnostics import verify_that
-from ..traits import Arity, CallArgument, Info, Opaque, Pure, Read, count_with_noun
+from ..traits import Arity, CallArgument, Info, Opaque, Pure, Read
 from ..types import (
     I32,
     AnyBuffer,
@@ -25,10 +25,9 @@ from ..types import (
     exactly,
     handle,
     i32_between,
-    shape_of,
     string,
 )
-from .base import RESULT_ONLY, STATEMENT, BuiltinOp, TirOp
+from .base import RESULT_ONLY, STATEMENT, BuiltinOp, TirOp, verify_index_count, verify_size_count
 from .control import EndsInYield, ForOp, ReduceOp, verify_region
 
 __all__ = [
@@ -56,9 +55,7 @@ class AddressOfOp(BuiltinOp):
     traits = traits_def(Arity(1, or_more=True, tvm=1), Pure())
 
     def verify_(self) -> None:
-        rank, given = len(shape_of(self.buffer.type)), len(self.indices)
-        message = "{} needs an index for each of its {} axes, got {}"
-        verify_that(given == rank, message, self.buffer.type, rank, given)
+        verify_index_count(self.buffer.type, len(self.indices))
 
 
 @irdl_op_definition
@@ -202,8 +199,4 @@ class DeclBufferOp(BuiltinOp):
     traits = traits_def(Arity(1, or_more=True), Pure())
 
     def verify_(self) -> None:
-        dynamic, given = shape_of(self.result.type).count(None), len(self.sizes)
-        message = "{} needs {}, got {}"
-        verify_that(
-            given == dynamic, message, self.result.type, count_with_noun(dynamic, "size"), given
-        )
+        verify_size_count(self.result.type, len(self.sizes))

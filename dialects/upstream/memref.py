@@ -27,6 +27,7 @@ from xdsl.parser import Parser
 from xdsl.traits import MemoryAllocEffect, MemoryReadEffect, MemoryWriteEffect, SymbolOpInterface
 
 from ..diagnostics import verify_that
+from ..tir.base import verify_index_count
 from ..types import AnyNumber, element_type, number, scalar_of, shape_of
 from .affine import REDUCTIONS
 from .syntax import parse_colon_type, parse_indices, parse_operands, resolve_all
@@ -96,8 +97,7 @@ class AtomicRMWOp(IRDLOperation):
         verify_that(AnyNumber.test(type), "its value must be an int or a float, got {}", type)
         fits = type == element_type(buffer) == self.result.type
         verify_that(fits, "its value and its result must be elements of {}", buffer)
-        message = "{} needs an index for each of its {} axes, got {}"
-        verify_that(given == len(shape_of(buffer)), message, buffer, len(shape_of(buffer)), given)
+        verify_index_count(buffer, given)
         verify_that(0 <= number(self.kind) < len(ATOMIC_KINDS), "there is no kind {}", self.kind)
         kind = atomic_kind(self)
         suits = kind == "assign" or kind.endswith("f") == scalar_of(type).is_float
