@@ -35,7 +35,8 @@ class GpuBackend(Backend):
         """Returns passes that leave no tir op in the module `@tir.device`.
 
         They are given the kernels as structured tir, with their launch loops and their intrinsics.
-        They may leave another dialect there, or just an attribute that holds source text.
+        They may leave another dialect there, or just an attribute that holds source text. They must
+        give each shared buffer the `shared_bytes` of `passes/gpu/memory.py`, which kernels clear.
         """
 
     @abstractmethod

@@ -86,7 +86,9 @@ def test_shared_memory_and_barriers():
                 T.tvm_storage_sync("shared")
                 x[t] = copy[7 - t]
 
-    reverse(x := np.arange(8, dtype="i4"))
+    x = np.arange(8, dtype="i4")
+    assert 'memref<32xi32, "shared">' in build(reverse.ir(x), "toy").source("toy")
+    reverse(x)
     assert x.tolist() == [7, 6, 5, 4, 3, 2, 1, 0]
 
 

@@ -6,11 +6,13 @@ runs that. Its buffers are opaque: their addresses are made up, and the host wou
 
 import ctypes
 import itertools
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import MemRefType, ModuleOp, StringAttr
 from xdsl.passes import ModulePass
+from xdsl.rewriter import Rewriter
 
 from xdsl_tir.dialects.abi.kernel import ADDRESS
 from xdsl_tir.dialects.diagnostics import CompileError
@@ -22,6 +24,7 @@ from xdsl_tir.lowering.backend import Registration
 from xdsl_tir.lowering.device_program import DeviceProgram
 from xdsl_tir.lowering.gpu.backend import GpuBackend
 from xdsl_tir.lowering.gpu.limits import DeviceLimits
+from xdsl_tir.passes.gpu.memory import is_shared_allocation, shared_bytes, static_bytes
 from xdsl_tir.runtime import interpret
 from xdsl_tir.runtime.device.interface import Device, Kernels, Queue
 
@@ -37,6 +40,17 @@ REGISTRATION = Registration(
 )
 
 
+def pad(allocation):
+    """Adds rows to a shared buffer until it has the room that its kernel clears."""
+    type = allocation.memref.type
+    if allocation.operands or not shape_of(type):
+        raise CompileError.at(allocation, "the toy's shared buffers need constant extents")
+    rows, *others = shape_of(type)
+    rows = math.ceil(rows * shared_bytes(allocation) / static_bytes(type))
+    padded = MemRefType(type.element_type, [rows, *others], memory_space=type.memory_space)
+    Rewriter.replace_value_with_new_type(allocation.memref, padded)
+
+
 @dataclass(frozen=True)
 class PrintKernels(ModulePass):
     """Replaces the kernels by their text."""
@@ -45,6 +59,8 @@ class PrintKernels(ModulePass):
 
     def apply(self, ctx, op):
         device = device_module(op)
+        for allocation in filter(is_shared_allocation, list(device.walk())):
+            pad(allocation)
         ops = [device.body.block.detach_op(inner) for inner in list(device.ops)]
         device.attributes["toy.source"] = StringAttr(to_text(ModuleOp(ops), locations=True))
 
