@@ -13,6 +13,9 @@ SYMBOL_PREFIX = "__tvm_ffi_"
 PRINT = "xdsl_tir.print"
 """The packed function behind a kernel's `print`. In an export it is the trace action."""
 
+OVERLAP = "xdsl_tir.Overlap"
+"""The kind of the error with which an entry point asks for the code for overlapping arguments."""
+
 # The sizes of C's structs, in bytes.
 ANY_SIZE = 16
 DLTENSOR_SIZE = 48

@@ -26,6 +26,7 @@ from xdsl.utils.exceptions import VerifyException
 from ..diagnostics import verify_that
 from ..traits import Arity, Pure, PureCall, Vectorizable, count_with_noun
 from ..types import BitsLike, FloatLike, IntLike, NumberLike, shape_of
+from ..upstream.classes import WithoutVirtualSubclasses
 from ..upstream.equivalence import ComparesResultTypes
 
 
@@ -77,7 +78,7 @@ def verify_size_count(buffer: Attribute, given: int) -> None:
     verify_that(given == dynamic, message, buffer, count_with_noun(dynamic, "size"), given)
 
 
-class TirOp(ComparesResultTypes, ABC):
+class TirOp(ComparesResultTypes, metaclass=WithoutVirtualSubclasses):
     """The base of every op in the tir dialect."""
 
     custom_directives = (Counted,)

@@ -127,7 +127,11 @@ def _read_lane(parser: Parser, text: str, position: int, scalar: Scalar) -> Numb
 
 def constant_value(value: SSAValue) -> Value | None:
     """Returns the value of `value` if a constant op of any dialect defines it, or else None."""
-    if not isinstance(value, OpResult) or value.op.operands or not is_value(value.type):
+    if type(owner := value.owner) is ConstantOp:  # By far the most common, and so tried first.
+        return literals.value_of(owner.properties["value"])
+    if not isinstance(value, OpResult) or "value" not in value.op.properties:
+        return None
+    if value.op.operands or not is_value(value.type):
         return None
     attribute = value.op.properties.get("value")
     if (

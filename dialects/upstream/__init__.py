@@ -14,6 +14,7 @@ and names what can then be deleted.
 | `printer` | Printing text that reads back the same |
 | `checks`, `dominance` | The checks that xDSL's verifier leaves out |
 | `effects` | The memory effects of ops for which xDSL declares none |
+| `classes` | A metaclass under which `isinstance` is quick |
 | `equivalence` | Comparing regions by their types too, so that `cse` is sound |
 
 Importing one of xDSL's dialects takes 30 to 70 ms. So this file imports nothing, and the modules

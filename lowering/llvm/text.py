@@ -102,8 +102,10 @@ def _attribute(attribute: Any) -> str:
 
 
 def _flags(op: Operation) -> str:
-    flags: list[str] = []
     properties: dict[str, Any] = op.properties
+    if not properties:
+        return ""
+    flags: list[str] = []
     if (overflow := properties.get("overflowFlags")) is not None:
         if isinstance(overflow, llvm.OverflowAttr):
             flags += sorted(overflow.data)
@@ -135,13 +137,22 @@ def _means_nothing(name: str, value: Attribute) -> bool:
 
 
 def _require_translatable(op: Operation) -> None:
-    for name, value in (op.properties | op.attributes).items():
+    for name, value in (*op.properties.items(), *op.attributes.items()):
         if name in _UNTRANSLATED and not _means_nothing(name, value):
             raise _Untranslatable(f"its property {name}")
 
 
-_BINARY = re.compile(r"f?(add|sub|mul)|[usf](div|rem)|and|x?or|shl|[la]shr")
-_CASTS = re.compile(r"(fp)?trunc|(z|s|fp)ext|[su]itofp|(bit|addrspace)cast|ptrtoint|inttoptr")
+_WRITTEN_WHERE_USED = {llvm.ConstantOp, llvm.AddressOfOp, llvm.UndefOp, llvm.ZeroOp}
+"""The ops that are operands in LLVM IR, and not instructions."""
+
+_BINARY = {
+    *("add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "fadd", "fsub", "fmul", "fdiv", "frem"),
+    *("and", "or", "xor", "shl", "lshr", "ashr"),
+}
+_CASTS = {
+    *("trunc", "zext", "sext", "fptrunc", "fpext", "sitofp", "uitofp"),
+    *("bitcast", "addrspacecast", "ptrtoint", "inttoptr"),
+}
 
 
 class FunctionPrinter:
@@ -160,16 +171,16 @@ class FunctionPrinter:
         """Returns a value as an operand: a constant in full, and anything else by a name."""
         if (name := self._names.get(value)) is None:
             source: Any = value.owner
-            if isinstance(source, llvm.ConstantOp):
+            if type(source) not in _WRITTEN_WHERE_USED:
+                name = f"%v{len(self._names)}"
+            elif isinstance(source, llvm.ConstantOp):
                 if not is_value(value.type) or source.value.get_type() != value.type:
                     raise _Untranslatable(f"the constant {source.value}")
                 name = _constant(value_of(source.value), value.type)
             elif isinstance(source, llvm.AddressOfOp):
                 name = _symbol(source.global_name.root_reference.data)
-            elif isinstance(source, llvm.UndefOp | llvm.ZeroOp):
-                name = "undef" if isinstance(source, llvm.UndefOp) else "zeroinitializer"
             else:
-                name = f"%v{len(self._names)}"
+                name = "undef" if isinstance(source, llvm.UndefOp) else "zeroinitializer"
             self._names[value] = name
         return name
 
@@ -260,9 +271,9 @@ class FunctionPrinter:
         return f", !llvm.loop {node}"
 
     def _instruction(self, op: Operation) -> str:
-        if isinstance(op, llvm.ConstantOp | llvm.AddressOfOp | llvm.UndefOp | llvm.ZeroOp):
-            return ""  # LLVM writes these where they are used.
-        if not isinstance(op, AtomicRMWOp):  # It has the one ordering that is written here.
+        if type(op) in _WRITTEN_WHERE_USED:
+            return ""
+        if type(op) is not AtomicRMWOp:  # It has the one ordering that is written here.
             _require_translatable(op)
         text = self.operation(op)
         return f"{self.name(op.results[0])} = {text}" if op.results else text
@@ -274,9 +285,9 @@ class FunctionPrinter:
         alignment = op.properties.get("alignment")
         aligned = f", align {alignment.value.data}" if alignment else ""
         match opcode:
-            case _ if _BINARY.fullmatch(opcode):
+            case _ if opcode in _BINARY:
                 return f"{opcode}{_flags(op)} {self.typed(operands[0])}, {self.name(operands[1])}"
-            case _ if _CASTS.fullmatch(opcode):
+            case _ if opcode in _CASTS:
                 return f"{opcode}{_flags(op)} {self.typed(*operands)} to {result}"
             case "fneg" | "select" | "insertelement" | "extractelement":
                 return f"{opcode}{_flags(op)} {self.typed(*operands)}"

@@ -23,6 +23,7 @@ from ...dialects.tir.device import device_module
 from ...dialects.tir.launch import InsideLaunch, thread_tag
 from ...dialects.tir.packed import PackedCallOp
 from ...passes.analysis.globals import globals_of
+from ...passes.analysis.kinds import is_allocation
 from ...passes.analysis.lifetimes import escaping_pointers
 from ...passes.analysis.ownership import plan_ownership
 from ...passes.analysis.signatures import functions
@@ -87,7 +88,8 @@ def convert_functions(
 ) -> None:
     """Replaces everything in a legalized module by ops of the llvm dialect."""
     _require_convertible(module, convention, conversions)
-    defined, escaping = functions(module), escaping_pointers(module)
+    defined = functions(module)
+    escaping = escaping_pointers(module) if any(map(is_allocation, module.walk())) else set()
     symbols = Symbols(convention.reserved_names(defined))
     ownership = plan_ownership(module, convention.freed_allocations(module))
     metering = convention.metering(module)

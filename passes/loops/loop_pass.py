@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
@@ -14,6 +15,19 @@ from ..analysis.structure import blocks_of
 from ..cleanup.hoisting import simplify_function
 from ..utils.base_pass import Pass
 from ..utils.marks import OVERLAPPING
+
+_simplified = WeakKeyDictionary[Operation, int]()
+"""The fingerprint that each function had when a loop pass last simplified it."""
+
+
+def _fingerprint(function: Operation) -> int:
+    """Returns a number that changes when an op is added, erased, moved or given other operands."""
+    return hash(tuple((id(op), id(op.parent), *map(id, op.operands)) for op in function.walk()))
+
+
+def _simplify(function: Operation) -> None:
+    simplify_function(function)
+    _simplified[function] = _fingerprint(function)
 
 
 def on_each_loop(function: Operation, transform: Callable[[Operation], bool]) -> bool:
@@ -35,7 +49,8 @@ class LoopPass(Pass):
     """A pass that transforms each function that has loops and is expected to run.
 
     The function is simplified first, so that a value is loop-invariant if it is defined outside the
-    loop. It is simplified again if it has changed.
+    loop. It is simplified again if it has changed. Most passes change nothing, so a function that
+    is as an earlier one left it is not simplified twice.
     """
 
     def run(self, module: ModuleOp) -> None:
@@ -43,9 +58,10 @@ class LoopPass(Pass):
             if OVERLAPPING in function.attributes or not self.may_apply(function):
                 continue
             if _can_nest_deeper(function):
-                simplify_function(function)
+                if _simplified.get(function) != _fingerprint(function):
+                    _simplify(function)
                 if self.transform(function):
-                    simplify_function(function)
+                    _simplify(function)
 
     def may_apply(self, function: Operation) -> bool:
         """Returns whether the function is worth simplifying and transforming, by a quick test."""

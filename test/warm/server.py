@@ -26,6 +26,8 @@ READ_AT_START = ("PYTHON", "MALLOC_", "GLIBC_", "LD_", "LC_", "LANG")
 PACKAGES = ("dialects", "passes", "lowering", "compiler", "tools")
 """The packages that are imported whole. The others have parts that need TVM or CUDA."""
 
+TWO_RESULTS = "func.func @f(%x: i32) -> (i32, i32) { func.return %x, %x : i32, i32 }"
+
 
 def warm_up() -> None:
     """Imports what the commands need, and compiles the runtime library."""
@@ -45,7 +47,7 @@ def warm_up() -> None:
     multiverse = Universe.get_multiverse()
     Universe.get_multiverse = lambda: multiverse
     for engine in (build, interpret):
-        engine("func.func @f() { func.return }")["f"]()
+        engine(TWO_RESULTS)["f"](1)
     gc.freeze()
     gc.set_threshold(100_000)
     gc.enable()

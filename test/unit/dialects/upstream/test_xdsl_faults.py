@@ -8,6 +8,7 @@ be deleted. `test_xdsl_gaps.py` does the same for ops and their syntax.
 import inspect
 import io
 import pkgutil
+from abc import ABCMeta
 from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
@@ -422,6 +423,11 @@ FAULTS = [
         result_types_are_not_compared,
         "equivalence.ComparesResultTypes.is_structurally_equivalent",
         "equivalence.ComparesRegionTypes.is_structurally_equivalent",
+    ),
+    fault(
+        "looks for virtual subclasses in each isinstance of an op",
+        lambda: type(test.TestOp).__instancecheck__ is ABCMeta.__instancecheck__,
+        "classes.WithoutVirtualSubclasses.__instancecheck__",
     ),
 ]
 
