@@ -5,6 +5,7 @@ from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
 
+from ..dialects.abi import ffi
 from ..dialects.diagnostics import Diagnostic, diagnose
 from ..dialects.parsing import make_context
 from ..dialects.source import Source
@@ -63,6 +64,7 @@ def _artifact(ir: ModuleOp, lowered: ModuleOp, backend: Backend) -> Artifact:
         lowered=Printed(lowered, locations=False) if has_users_rules_for_ops() else None,
         code=code,
         image=image,
+        has_deferred_code=ffi.OVERLAP in code.text,
         externs=called_externs(ir, skipped=device_only_ops(ir) if device else set()),
         calls_back=any(isinstance(op, PackedCallOp | LoweredCallOp) for op in ir.walk()),
         why_not_exportable=_why_not_exportable(ir, backend),

@@ -53,6 +53,8 @@ class TirPipeline(ModulePass):
     fuse_fma: bool = True
     check_bounds: bool = True
     sanitize: bool = False
+    defer_overlap: bool = False
+    """Whether to leave out the code for overlapping arguments, as `build` does at first."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         self.prepare(ctx, op)
@@ -86,13 +88,13 @@ class TirPipeline(ModulePass):
         device = backend.name if backend.has_device else ""
         return {
             "prepare": preparation(ApplyUsersRules(backend.host, device)),
-            "loops": _loops(backend, options),
+            "loops": _loops(backend, options, self.defer_overlap),
             "schedule": [*backend.schedule(options)],
             "lower": [*backend.lower(options), *_lower_host(backend.host, options)],
         }
 
 
-def _loops(backend: Backend, options: Options) -> list[ModulePass]:
+def _loops(backend: Backend, options: Options, defer_overlap: bool) -> list[ModulePass]:
     passes: list[ModulePass] = []
     if not options.sanitize:  # The sanitizer's own report of a race says more.
         passes.append(RefuseRaces())
@@ -103,7 +105,8 @@ def _loops(backend: Backend, options: Options) -> list[ModulePass]:
         HoistInvariants(),  # The range analysis then sees `select` where it would see a branch.
         RemoveDeadValues(),
         RemoveProvedChecks(),  # Early, since an assertion keeps a loop from being fused.
-        SpecializeDisjoint(backend.has_device),  # Loops can be reordered only in disjoint buffers.
+        # Loops can be reordered only in disjoint buffers.
+        SpecializeDisjoint(backend.has_device, defer_overlap),
         GrantRequests(options.sanitize, backend.has_device),  # While the loops are as written.
         ResolveDivisions(),  # After this, more indices are linear in their counters.
         InlineProducers(),

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from ..compiler.lookup import artifact_of
 from ..dialects.abi import ffi
 from ..dialects.abi.signature import Signature
 from ..dialects.diagnostics import CompileError
+from ..dialects.source import Source
 from ..dialects.target import Target
 from ..lowering.backend import BACKENDS, device_forms, quoted_list
 from ..lowering.llvm.cpu import LLVMGaveUp
@@ -56,8 +57,29 @@ def build(
     switches = {"fuse_fma": fuse_fma, "check_bounds": check_bounds, "sanitize": sanitize}
     options = {"target": target} | {name: bool(on) for name, on in switches.items()}
     with showing_progress("compiling"), opened(source) as program:
-        artifact = artifact_of(program, options)
+        artifact = artifact_of(program, _deferring(options))
         return CompiledModule(artifact, Blueprint(program), options, library_names(libraries))
+
+
+def _deferring(options: dict[str, Any]) -> dict[str, Any]:
+    """Returns the options of a first build, which leaves out the code for overlapping arguments.
+
+    A build for a named CPU is often for export, which needs that code.
+    """
+    return options | {"defer_overlap": options["target"] == "llvm"}
+
+
+def _complete_artifact(
+    blueprint: Blueprint, options: dict[str, Any], program: Source | ModuleOp
+) -> Artifact:
+    """Builds a program again, with the code that the first build has deferred."""
+    with showing_progress("compiling"), blueprint.rules():
+        return artifact_of(program, options)
+
+
+def _link(externs: dict[str, int], artifact: Artifact) -> Library:
+    symbols = [ffi.SYMBOL_PREFIX + name for name in artifact.signatures]
+    return Library(artifact.image, symbols, lambda x: externs.get(x) or find_runtime_symbol(x))
 
 
 class CompiledModule(Module):
@@ -78,15 +100,17 @@ class CompiledModule(Module):
         self._why_not_here = artifact.code.cpu.why_host_cannot_run()
         self._externs = {} if self._why_not_here else resolve_externs(artifact.externs, libraries)
         self._in_process_only = sorted(self._externs.keys() & registered_externs.keys())
-        self._entries = self._load(artifact) if self.signatures and not self._why_not_here else {}
+        self._complete = partial(_complete_artifact, blueprint, options)
+        can_run = self.signatures and not self._why_not_here
+        self._entries = self._load(artifact, blueprint.program) if can_run else {}
 
-    def _load(self, artifact: Artifact) -> dict[str, Entry]:
-        """Links the object file into this process, and returns the entry point of each function."""
-        symbols = {ffi.SYMBOL_PREFIX + name: x for name, x in artifact.signatures.items()}
-        library = Library(
-            artifact.image, list(symbols), lambda x: self._externs.get(x) or find_runtime_symbol(x)
-        )
-        return {x.name: Entry(library[symbol], x, library) for symbol, x in symbols.items()}
+    def _load(self, artifact: Artifact, program: Source | ModuleOp) -> dict[str, Entry]:
+        """Links the artifact of a program, and returns the entry point of each function."""
+        link, complete = partial(_link, self._externs), self._complete
+        library, complete_library = link(artifact), cache(lambda: link(complete(program)))
+        return {
+            name: Entry(x, library, complete_library) for name, x in artifact.signatures.items()
+        }
 
     @cached_property
     def _loader(self) -> "Loader":
@@ -119,7 +143,8 @@ class CompiledModule(Module):
 
         def build_variant(module: ModuleOp, orders: dict[int, Order]) -> Entry:
             with showing_progress("compiling"):
-                variant = self._load(artifact_of(module, self._pipeline_options))[name]
+                artifact = artifact_of(module, _deferring(self._pipeline_options))
+            variant = self._load(artifact, module)[name]
             trampoline.add(variant, [Passed(order=orders.get(i)) for i in positions])
             return variant
 
@@ -141,7 +166,7 @@ class CompiledModule(Module):
             from ..compiler.driver import lowered_text
 
             kept = self._artifact.lowered
-            return str(kept or lowered_text(str(self._ir), self._pipeline_options))
+            return str(kept or lowered_text(str(self._ir), _deferring(self._pipeline_options)))
         if form in owners:
             if self._artifact.device is None or owners[form] != self._target:
                 raise ValueError(f'only a module built for the target "{owners[form]}" has {form}')
@@ -160,8 +185,11 @@ class CompiledModule(Module):
             raise CompileError(f"cannot export calls to {names}, which only this process has")
         if self._artifact.why_not_exportable:
             raise CompileError(self._artifact.why_not_exportable)
+        artifact = self._artifact
+        if artifact.has_deferred_code:
+            artifact = self._complete(self._blueprint.program)
         try:
-            image = self._artifact.code.generate("obj", standalone=True)
+            image = artifact.code.generate("obj", standalone=True)
         except (RuntimeError, LLVMGaveUp) as error:
             raise CompileError(f"cannot export to {file}: LLVM refuses this: {error}") from None
         if file.suffix == ".so":

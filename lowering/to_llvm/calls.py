@@ -7,12 +7,14 @@ from xdsl.dialects.builtin import bf16, i32, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.abi import ffi
 from ...dialects.tir.calls import ExternCallOp, LLVMCallOp
 from ...dialects.types import element_type, is_scalar, is_value, lanes_of, scalar_of
-from ...passes.abi.entry_points import HAND_OVER
+from ...passes.abi.entry_points import HAND_OVER, REFUSE_UNLESS
 from ...passes.analysis.externs import VARIADIC_C_FUNCTIONS
 from ...passes.analysis.signatures import callee_of
 from ...passes.utils.marks import ENTRY
+from ..llvm.library import State
 from .context import FunctionContext
 from .symbols import Attributes
 from .table import converts
@@ -32,7 +34,13 @@ def _call(cx: FunctionContext, op: func.CallOp) -> Sequence[SSAValue] | SSAValue
 @converts(tir.CallExternOp, tir.CallPureExternOp)
 def _call_extern(cx: FunctionContext, op: ExternCallOp) -> SSAValue | None:
     function = op.parent_op()
-    if op.callee.data == HAND_OVER and function is not None and ENTRY in function.attributes:
+    is_in_entry_point = function is not None and ENTRY in function.attributes
+    if is_in_entry_point and op.callee.data == REFUSE_UNLESS:
+        with cx.code.when(cx.code.negate(cx[op.args[0]])):
+            cx.code.store(cx.string(ffi.OVERLAP), cx.state(State.KIND))
+            cx.code.jump(cx.failure)
+        return cx[op.args[0]]
+    if is_in_entry_point and op.callee.data == HAND_OVER:
         owner = cx.call_c(HAND_OVER, ptr, cx.state(), cx[op.args[0]])
         return cx.code.make(llvm.PtrToIntOp, i64, owner)
     return _call_c(cx, op.callee.data, op)

@@ -4,7 +4,8 @@
 
 An entry point takes what a tagged value can hold: an i64, an f64, a pointer or a tensor. It
 converts them to the function's own types. If no written buffer overlaps another it calls the copy
-that `specialize-disjoint` made, and otherwise the function itself.
+that `specialize-disjoint` made, and otherwise the function itself. If that pass has deferred the
+function, a call whose buffers overlap is refused.
 
 A single scalar is returned. Other results are written to tensors that the caller passes after the
 arguments. A memref is returned where it lies, and its tensor receives i64s: its owner, the address
@@ -23,6 +24,7 @@ from xdsl.dialects.builtin import (
     ModuleOp,
     SymbolRefAttr,
     f64,
+    i1,
     i32,
     i64,
 )
@@ -44,6 +46,9 @@ from ..utils.marks import ENTRY
 
 HAND_OVER = "__xdsl_tir_hand_over"
 """The runtime function that lets a result's memory outlive its call, and returns its owner."""
+
+REFUSE_UNLESS = "__xdsl_tir_refuse_unless"
+"""A call of this fails with the error `ffi.OVERLAP` unless its argument holds."""
 
 
 class Sharing(IntEnum):
@@ -113,6 +118,10 @@ def _entry_point(
     with inserting(InsertPoint.at_end(block), function.location):
         arguments = list(map(_convert, given, types))
         if disjoint is None:
+            results = call(function)
+        elif disjoint is function:
+            fits = _emit_may_run_disjoint(disjoint, Expr(sharing), arguments)
+            call_extern(i1, REFUSE_UNLESS, fits)
             results = call(function)
         else:
             arms = [Block(), Block()]

@@ -29,7 +29,6 @@ from ...dialects import tir
 from ...dialects.types import is_buffer, is_strided, is_vector, layout_of, shape_of
 from ..analysis.accesses import access_of
 from ..analysis.flow import FunctionResult, Variable, flows_of, results_of
-from ..analysis.globals import global_name, globals_of
 from ..analysis.graphs import reachable
 from ..analysis.kinds import takes_any_layout
 from ..analysis.signatures import callee_of, functions
@@ -57,16 +56,6 @@ def isolate(module: ModuleOp, name: str) -> None:
             Rewriter.erase_op(function)
         elif other != name:
             function.sym_visibility = StringAttr("private")
-
-
-def keeps_state(module: ModuleOp) -> bool:
-    """Returns whether a module has memory that outlasts a call, which a copy would not share."""
-    mutable = {name for name, buffer in globals_of(module).items() if not buffer.is_constant}
-    return any(
-        isinstance(op, tir.StaticHandleOp)
-        or (isinstance(op, memref.GetGlobalOp) and global_name(op) in mutable)
-        for op in module.walk()
-    )
 
 
 def heeds_strides(module: ModuleOp, name: str) -> bool:

@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from xdsl.dialects import memref
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp
 from xdsl.ir import Operation
 
+from ...dialects import tir
 from ...dialects.limits import MAX_CONSTANT_ELEMENTS
 from ...dialects.types import element_type, is_strided, number, scalar_of, shape_of
 from .kinds import is_atomic, is_global, is_store
@@ -66,6 +68,16 @@ def globals_of(module: ModuleOp) -> dict[str, Global]:
 def global_name(get_global: Any) -> str:
     """Returns the name of the global that a `memref.get_global` refers to."""
     return get_global.properties["name"].string_value()
+
+
+def keeps_state(module: ModuleOp) -> bool:
+    """Returns whether a module has memory that outlasts a call, which a copy would not share."""
+    mutable = {name for name, buffer in globals_of(module).items() if not buffer.is_constant}
+    return any(
+        isinstance(op, tir.StaticHandleOp)
+        or (isinstance(op, memref.GetGlobalOp) and global_name(op) in mutable)
+        for op in module.walk()
+    )
 
 
 def misuses_of_global(op: Operation, known: dict[str, Global]) -> Iterator[tuple[Operation, str]]:

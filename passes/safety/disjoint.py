@@ -5,6 +5,9 @@
 
 The entry point compares the arguments and calls one of the two. Buffers that every loop walks in
 step may also be the very same array, so a call in place is as fast as any.
+
+Few calls have arguments that overlap. So `build` defers the code for those: the function is not
+copied, its entry point refuses them, and the module is built again in full if such a call comes.
 """
 
 from collections import defaultdict
@@ -20,11 +23,12 @@ from ...dialects.traits import CallArgument, own_effects
 from ...dialects.types import handle, is_buffer, is_strided
 from ..analysis.accesses import Access, access_of
 from ..analysis.flow import edges_of
+from ..analysis.globals import keeps_state
 from ..analysis.graphs import reachable
 from ..analysis.sides import functions_linked_to_launches
 from ..analysis.signatures import callers_of, functions, signatures
 from ..utils.base_pass import Pass
-from ..utils.marks import DISJOINT, IN_PLACE, OVERLAPPING, SPECIALIZED, mark_cold
+from ..utils.marks import DEFERRED, DISJOINT, IN_PLACE, OVERLAPPING, SPECIALIZED, mark_cold
 
 
 @dataclass(frozen=True)
@@ -36,12 +40,15 @@ class SpecializeDisjoint(Pass):
     on_gpu: bool = False
     """Whether to leave alone the functions whose arrays may be on a GPU. A copy would repeat their
     kernels, and gain nothing."""
+    defer: bool = False
+    """Whether to leave out the code for arguments that overlap, where nothing else calls it."""
 
     def run(self, module: ModuleOp) -> None:
         defined, callers = functions(module), callers_of(module)
         excluded = may_reach_any_memory(defined, callers)
         if self.on_gpu:
             excluded |= functions_linked_to_launches(module)
+        may_defer = self.defer and not keeps_state(module)
         for name, signature in signatures(module).items():
             function = defined[name]
             if (
@@ -50,17 +57,25 @@ class SpecializeDisjoint(Pass):
                 or not _gains_from_copy(signature)
             ):
                 continue
+            if may_defer and not callers[name]:
+                _assume_disjoint(function, signature)
+                function.attributes[DEFERRED] = UnitAttr()
+                continue
             copy = function.clone()
             copy.sym_name = StringAttr(_name_for_copy(name, defined))
             copy.sym_visibility = StringAttr("private")
-            copy.attributes[DISJOINT] = UnitAttr()
-            if positions := _walked_in_step(function, signature):
-                copy.attributes[IN_PLACE] = DenseArrayBase.from_list(i32, positions)
+            _assume_disjoint(copy, signature)
             module.body.block.add_op(copy)
             function.attributes[SPECIALIZED] = SymbolRefAttr(copy.sym_name)
             if not callers[name]:
                 function.attributes[OVERLAPPING] = UnitAttr()
                 mark_cold(function)
+
+
+def _assume_disjoint(function: FuncOp, signature: Signature) -> None:
+    function.attributes[DISJOINT] = UnitAttr()
+    if positions := _walked_in_step(function, signature):
+        function.attributes[IN_PLACE] = DenseArrayBase.from_list(i32, positions)
 
 
 def _name_for_copy(name: str, defined: dict[str, FuncOp]) -> str:
@@ -73,7 +88,12 @@ def _name_for_copy(name: str, defined: dict[str, FuncOp]) -> str:
 
 
 def specialization_of(function: FuncOp, defined: dict[str, FuncOp]) -> FuncOp | None:
-    """Returns the disjoint copy of a function, if it has one with a body and the same type."""
+    """Returns the disjoint copy of a function, if it has one with a body and the same type.
+
+    A deferred function is its own.
+    """
+    if DEFERRED in function.attributes:
+        return function
     name = function.attributes.get(SPECIALIZED)
     copy = defined.get(name.root_reference.data) if isinstance(name, SymbolRefAttr) else None
     fits = copy is not None and copy.body.blocks and copy.function_type == function.function_type

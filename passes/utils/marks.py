@@ -22,6 +22,9 @@ IN_PLACE = "tir.in_place"
 OVERLAPPING = "tir.overlapping"
 """Marks a function that runs only when its arguments overlap, which is rare."""
 
+DEFERRED = "tir.deferred"
+"""Marks a public `DISJOINT` function. Its entry point refuses arguments that overlap."""
+
 SPECIALIZED = "tir.specialized"
 """Names the `DISJOINT` copy of a function."""
 

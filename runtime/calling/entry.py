@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 from xdsl.ir import Attribute
 
-from ...dialects.abi.ffi import Tag, tag_of
+from ...dialects.abi.ffi import SYMBOL_PREFIX, Tag, tag_of
 from ...dialects.abi.signature import Signature, returns_directly, tensor_for
 from ...dialects.types import is_buffer, is_strided, is_vector, scalar_of, string
 from .abi import Array, DLTensor, Tagged, address_of, strides_of
 from .arguments import Placed, from_array, to_bits
+from .errors import Overlapping
+from .jit import Library
 from .library import function_address, invoke
 from .results import Returned, to_python
 
@@ -82,9 +84,12 @@ class _Output:
 class Entry:
     """The entry point of one compiled function, at an address in a loaded library."""
 
-    def __init__(self, address: int, signature: Signature, library: object):
-        self.address, self.signature = address, signature
-        self._library = library  # It keeps the code mapped.
+    def __init__(self, signature: Signature, library: Library, complete: Callable[[], Library]):
+        """`complete` returns a library that also has the code for arguments that overlap."""
+        self.signature, self._complete = signature, complete
+        self._libraries = [library]  # They keep the code mapped, which other threads may be in.
+        self.address = ctypes.c_void_p(library[SYMBOL_PREFIX + signature.name])
+        """The address of the code. The trampoline reads it at each call, since it may change."""
 
     def run(self, values: Sequence[Any], buffers: Sequence[Placed] = ()) -> Any:
         """Calls the function with what `laid_out` yields.
@@ -98,6 +103,21 @@ class Entry:
         outputs = [] if direct else list(map(_Output, types))
         for output in outputs:
             arguments.add_tensor(output.words, output.tensor)
-        invoke(self.address, (Tagged * len(arguments.slots))(*arguments.slots), result)
+        slots = (Tagged * len(arguments.slots))(*arguments.slots)
+        if not self._accepts(slots, result):
+            self._switch_to(self._complete())
+            invoke(self.address, slots, result)
         results = [result.number()] if direct else [output.value() for output in outputs]
         return to_python(types, results, buffers)
+
+    def _accepts(self, slots: "ctypes.Array[Tagged]", result: Tagged) -> bool:
+        """Makes the call, or returns False if there is no code yet for arguments that overlap."""
+        try:
+            invoke(self.address, slots, result)
+        except Overlapping:
+            return False
+        return True
+
+    def _switch_to(self, library: Library) -> None:
+        self._libraries.append(library)
+        self.address.value = library[SYMBOL_PREFIX + self.signature.name]

@@ -12,6 +12,10 @@ class Refused(ValueError):
     """An entry point has refused its arguments. The trampoline then lets Python try them."""
 
 
+class Overlapping(Refused):
+    """An entry point has no code for arguments that overlap as these do. Nothing has run yet."""
+
+
 class _Object(ctypes.Structure):
     """The header of tvm-ffi's objects, `TVMFFIObject`."""
 
@@ -69,5 +73,7 @@ def raise_in_python(kind: bytes | None, address: int, started: int) -> NoReturn:
     """
     if kind is None:
         raise _from_ffi(_Error.from_address(address))
+    if kind == ffi.OVERLAP.encode():
+        raise Overlapping("the arguments overlap")
     message = ctypes.string_at(address) if address else b"there was no memory for the message"
     raise _by_name(kind, message) if started else Refused(message.decode(errors="replace"))

@@ -52,7 +52,7 @@ _Invoke = ctypes.PYFUNCTYPE(c_int32, c_void_p, c_void_p, c_int32, c_void_p)
 _BeginOrFinish = ctypes.PYFUNCTYPE(None, c_void_p)
 
 
-def invoke(entry: int, slots: "ctypes.Array[Any]", result: Tagged) -> None:
+def invoke(entry: c_void_p, slots: "ctypes.Array[Any]", result: Tagged) -> None:
     """Calls the entry point at an address without the GIL, and raises its error if it fails."""
     _Invoke(core_library()[PREFIX + "invoke"])(entry, slots, len(slots), ctypes.addressof(result))
 

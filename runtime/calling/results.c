@@ -220,7 +220,7 @@ PyObject *run_for_results(const Version *version, Frame *frame) {
     push_outputs(frame, version);
   TVMFFIAny result = {};
   PyObject *value = nullptr;
-  if (TIR(invoke)(version->entry, frame->slots, frame->count, &result) == 0) {
+  if (TIR(invoke)(*version->entry, frame->slots, frame->count, &result) == 0) {
     const TVMFFIAny *direct = version->returns_directly ? &result : nullptr;
     value = build_value(&(Builder){frame, arguments, direct, version->value, arguments});
   }

@@ -111,68 +111,69 @@ if.end:
   call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(16) %result, i8 0, i64 16, i1 false)
   %entry1 = getelementptr inbounds nuw i8, ptr %version, i64 8
   %12 = load ptr, ptr %entry1, align 8
+  %13 = load ptr, ptr %12, align 8
   %slots = getelementptr inbounds nuw i8, ptr %frame, i64 8
-  %13 = load i32, ptr %frame, align 8
-  %call = call i32 @__xdsl_tir_invoke(ptr %12, ptr nonnull %slots, i32 %13, ptr nonnull %result) #6
+  %14 = load i32, ptr %frame, align 8
+  %call = call i32 @__xdsl_tir_invoke(ptr %13, ptr nonnull %slots, i32 %14, ptr nonnull %result) #6
   %cmp = icmp eq i32 %call, 0
   br i1 %cmp, label %if.then3, label %if.end11
 
 if.then3:
-  %14 = load i8, ptr %returns_directly, align 8, !range !3, !noundef !4
-  %loadedv5 = trunc nuw i8 %14 to i1
+  %15 = load i8, ptr %returns_directly, align 8, !range !3, !noundef !4
+  %loadedv5 = trunc nuw i8 %15 to i1
   %result. = select i1 %loadedv5, ptr %result, ptr null
   store ptr %frame, ptr %.compoundliteral, align 8
   %arguments7 = getelementptr inbounds nuw i8, ptr %.compoundliteral, i64 8
   store i32 %0, ptr %arguments7, align 8
-  %15 = getelementptr inbounds nuw i8, ptr %.compoundliteral, i64 12
-  store i32 0, ptr %15, align 4
+  %16 = getelementptr inbounds nuw i8, ptr %.compoundliteral, i64 12
+  store i32 0, ptr %16, align 4
   %direct8 = getelementptr inbounds nuw i8, ptr %.compoundliteral, i64 16
   store ptr %result., ptr %direct8, align 8
   %node = getelementptr inbounds nuw i8, ptr %.compoundliteral, i64 24
   %value9 = getelementptr inbounds nuw i8, ptr %version, i64 32
-  %16 = load ptr, ptr %value9, align 8
-  store ptr %16, ptr %node, align 8
+  %17 = load ptr, ptr %value9, align 8
+  store ptr %17, ptr %node, align 8
   %slot = getelementptr inbounds nuw i8, ptr %.compoundliteral, i64 32
   store i32 %0, ptr %slot, align 8
-  %17 = getelementptr inbounds nuw i8, ptr %.compoundliteral, i64 36
-  store i32 0, ptr %17, align 4
+  %18 = getelementptr inbounds nuw i8, ptr %.compoundliteral, i64 36
+  store i32 0, ptr %18, align 4
   %call10 = call fastcc ptr @build_value(ptr %.compoundliteral)
   br label %if.end11
 
 if.end11:
   %value.0 = phi ptr [ %call10, %if.then3 ], [ null, %if.end ]
-  %18 = load i32, ptr %frame, align 8
-  %cmp12.i = icmp slt i32 %0, %18
+  %19 = load i32, ptr %frame, align 8
+  %cmp12.i = icmp slt i32 %0, %19
   br i1 %cmp12.i, label %for.body.lr.ph.i23, label %drop_outputs.exit
 
 for.body.lr.ph.i23:
   %tensors.i = getelementptr inbounds nuw i8, ptr %frame, i64 776
-  %19 = sext i32 %0 to i64
+  %20 = sext i32 %0 to i64
   br label %for.body.i24
 
 for.body.i24:
-  %indvars.iv.i = phi i64 [ %19, %for.body.lr.ph.i23 ], [ %indvars.iv.next.i, %if.end.i26 ]
+  %indvars.iv.i = phi i64 [ %20, %for.body.lr.ph.i23 ], [ %indvars.iv.next.i, %if.end.i26 ]
   %arrayidx.i25 = getelementptr inbounds %struct.DLTensor, ptr %tensors.i, i64 %indvars.iv.i
   %ndim.i = getelementptr inbounds nuw i8, ptr %arrayidx.i25, i64 16
-  %20 = load i32, ptr %ndim.i, align 8
-  %tobool.not.i = icmp eq i32 %20, 0
+  %21 = load i32, ptr %ndim.i, align 8
+  %tobool.not.i = icmp eq i32 %21, 0
   br i1 %tobool.not.i, label %if.end.i26, label %land.lhs.true.i
 
 land.lhs.true.i:
-  %21 = load ptr, ptr %arrayidx.i25, align 8
-  %22 = load ptr, ptr %21, align 8
-  %tobool4.not.i = icmp eq ptr %22, null
+  %22 = load ptr, ptr %arrayidx.i25, align 8
+  %23 = load ptr, ptr %22, align 8
+  %tobool4.not.i = icmp eq ptr %23, null
   br i1 %tobool4.not.i, label %if.end.i26, label %if.then.i
 
 if.then.i:
-  call void @__xdsl_tir_drop(ptr nonnull %22) #6
+  call void @__xdsl_tir_drop(ptr nonnull %23) #6
   br label %if.end.i26
 
 if.end.i26:
   %indvars.iv.next.i = add nsw i64 %indvars.iv.i, 1
-  %23 = load i32, ptr %frame, align 8
-  %24 = sext i32 %23 to i64
-  %cmp.i27 = icmp slt i64 %indvars.iv.next.i, %24
+  %24 = load i32, ptr %frame, align 8
+  %25 = sext i32 %24 to i64
+  %cmp.i27 = icmp slt i64 %indvars.iv.next.i, %25
   br i1 %cmp.i27, label %for.body.i24, label %drop_outputs.exit, !llvm.loop !8
 
 drop_outputs.exit:

@@ -123,7 +123,7 @@ static PyObject *run(const Version *version, Frame *frame) {
   if (version->run)
     return version->run(version, frame);
   TVMFFIAny result = {};
-  int32_t status = TIR(invoke)(version->entry, frame->slots, frame->count, &result);
+  int32_t status = TIR(invoke)(*version->entry, frame->slots, frame->count, &result);
   return status == 0 ? TIR(to_python)(&result) : nullptr;
 }
 

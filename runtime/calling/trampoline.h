@@ -45,7 +45,7 @@ static inline void push_tensor(Frame *frame, void *data, uint32_t dtype, int ran
 // One compiled entry point, and the patterns of the calls that it takes.
 typedef struct Version {
   const struct Version *next;
-  EntryPoint entry;
+  const EntryPoint *entry; // It changes once the code for overlapping arguments is compiled.
   // Calls the entry point and builds the value. It is null if that is just a number, or None.
   PyObject *(*run)(const struct Version *version, Frame *frame);
   const Pattern *arguments;

@@ -85,9 +85,10 @@ if.end.i:
   call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(16) %result.i, i8 0, i64 16, i1 false)
   %entry2.i = getelementptr inbounds nuw i8, ptr %version.033, i64 8
   %6 = load ptr, ptr %entry2.i, align 8
+  %7 = load ptr, ptr %6, align 8
   %slots.i = getelementptr inbounds nuw i8, ptr %frame, i64 8
-  %7 = load i32, ptr %frame, align 8
-  %call3.i = call i32 @__xdsl_tir_invoke(ptr %6, ptr nonnull %slots.i, i32 %7, ptr nonnull %result.i) #7
+  %8 = load i32, ptr %frame, align 8
+  %call3.i = call i32 @__xdsl_tir_invoke(ptr %7, ptr nonnull %slots.i, i32 %8, ptr nonnull %result.i) #7
   %cmp.i26 = icmp eq i32 %call3.i, 0
   br i1 %cmp.i26, label %cond.true.i29, label %cond.end.i27
 

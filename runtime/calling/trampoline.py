@@ -101,7 +101,7 @@ class _Pattern(ctypes.Structure):
 class _Version(ctypes.Structure):
     _fields_ = (
         ("next", c_void_p),
-        ("entry", c_void_p),
+        ("entry", ctypes.POINTER(c_void_p)),
         ("run", c_void_p),
         ("arguments", ctypes.POINTER(_Pattern)),
         ("value", ctypes.POINTER(_Pattern)),
@@ -205,7 +205,9 @@ class Trampoline(NamedTuple):
         is_none = isinstance(value, Constant) and value.thing is None
         run = None if is_none or (direct and isinstance(value, Passed)) else _run_for_results()
         counts = len(arguments), len(nodes)
-        version = _Version(None, entry.address, run, patterns, nodes, *counts, direct)
+        version = _Version(
+            None, ctypes.pointer(entry.address), run, patterns, nodes, *counts, direct
+        )
         self.kept.append((version, entry, arguments, value))
         (version.next,) = struct.unpack("P", self.first)
         self.first[:] = struct.pack("P", ctypes.addressof(version))

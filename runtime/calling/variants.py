@@ -40,7 +40,7 @@ class Blueprint:
 
     def __init__(self, program: Source | ModuleOp):
         with raised_recursion_limit():
-            self._program = program if isinstance(program, Source) else program.clone()
+            self.program = program if isinstance(program, Source) else program.clone()
         self._users_rules: Rules | None = None
         if has_users_rules():
             from ...passes.rules.registry import rules_in_force
@@ -61,15 +61,11 @@ class Blueprint:
         not share.
         """
         from ...compiler.ir import own_copy
-        from ...passes.abi.strided_parameters import (
-            StridedParameters,
-            Strides,
-            isolate,
-            keeps_state,
-        )
+        from ...passes.abi.strided_parameters import StridedParameters, Strides, isolate
+        from ...passes.analysis.globals import keeps_state
         from ...passes.analysis.signatures import functions
 
-        with own_copy(self._program) as module:
+        with own_copy(self.program) as module:
             isolate(module, name)
             if keeps_state(module):
                 return None

@@ -1,7 +1,10 @@
 // A public function gets a copy that may assume its buffers do not overlap.
 // RUN: tir-opt %s --specialize-disjoint -o %t && filecheck %s < %t
 // RUN: grep '^// EXPECT' %s >> %t && tir-run %t --expect
+// RUN: tir-opt %s --specialize-disjoint=defer=true | filecheck %s --check-prefix=DEFER
 
+// DEFER: func.func @copy({{.*}}tir.disjoint, {{.*}}tir.deferred
+// DEFER-NOT: @copy.disjoint
 // CHECK: func.func @copy({{.*}}tir.specialized = @copy.disjoint
 func.func @copy(%x: memref<?xi32>, %y: memref<?xi32>, %n: index) {
   %c0 = tir.constant 0 : index
