@@ -6,26 +6,62 @@ from typing import Any
 from xdsl.dialects.builtin import ModuleOp
 
 from ..dialects.abi import ffi
-from ..dialects.diagnostics import Diagnostic, diagnose
+from ..dialects.diagnostics import Diagnostic, PassError, diagnose
 from ..dialects.parsing import make_context
+from ..dialects.printing import to_text
 from ..dialects.source import Source
 from ..dialects.tir.packed import LoweredCallOp, PackedCallOp
 from ..dialects.types import is_buffer
 from ..lowering.backend import Backend, find_backend
-from ..lowering.llvm.codegen import compile_module
+from ..lowering.llvm.codegen import LLVMRefusal, compile_module
 from ..lowering.pipeline import TirPipeline
 from ..passes.analysis.sides import device_only_ops, functions_on_gpu
 from ..passes.analysis.signatures import functions, is_public, signatures
+from ..passes.manager.running import instrumented, verify_after
 from ..passes.rules.registry import has_users_rules, has_users_rules_for_ops, only_built_in_rules
 from .artifact import Artifact
 from .cache import cached
 from .externs import called_externs
 from .ir import Printed, exact_text, own_copy
 from .keys import options_key
+from .tracing import Tracing
 
 
 def compile_program(program: Source | ModuleOp, options: dict[str, Any]) -> Artifact:
     """Compiles a program. Under users' rules, it tries the cache once those have been applied."""
+    try:
+        return _compile(program, options, may_hit_cache=has_users_rules())
+    except (PassError, LLVMRefusal):
+        if fault := _pass_that_left_invalid_ir(program, options):
+            raise fault from None
+        raise
+
+
+def _pass_that_left_invalid_ir(
+    program: Source | ModuleOp, options: dict[str, Any]
+) -> PassError | None:
+    """Runs the pipeline again, and verifies after each pass, which would slow every build."""
+    try:
+        with own_copy(program) as module, instrumented(verify_after):
+            TirPipeline(**options).apply(make_context(), module)
+    except PassError as error:
+        return None if error.__cause__ else error
+    return None
+
+
+def compile_traced(
+    program: Source | ModuleOp, options: dict[str, Any], tracing: Tracing
+) -> Artifact:
+    """Compiles a program under the eye of `tracing`, and so never takes it from the cache."""
+    steps = TirPipeline(**options).passes()
+    with tracing.timed():
+        tracing.announce(steps, known={step.name for step in steps})
+        verifiers = [] if tracing == Tracing(timing=True) else [verify_after]
+        with tracing.watching(steps, to_text), instrumented(*verifiers):
+            return _compile(program, options, may_hit_cache=False)
+
+
+def _compile(program: Source | ModuleOp, options: dict[str, Any], may_hit_cache: bool) -> Artifact:
     pipeline = TirPipeline(**options)
     with own_copy(program) as ir:
         pipeline.prepare(make_context(), ir)
@@ -39,7 +75,7 @@ def compile_program(program: Source | ModuleOp, options: dict[str, Any]) -> Arti
         def make() -> Artifact:
             return _artifact(ir, lowered(), find_backend(pipeline.target))
 
-        return cached(key, make) if has_users_rules() else make()
+        return cached(key, make) if may_hit_cache else make()
 
 
 def lowered_text(ir: str, options: dict[str, Any]) -> str:

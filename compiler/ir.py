@@ -14,6 +14,7 @@ from ..dialects.source import Source
 from ..dialects.upstream.printer import BitsPrinter
 from ..dialects.verifier import verify
 from ..support.recursion import raised_recursion_limit
+from ..support.timing import timed
 
 
 @contextmanager
@@ -21,10 +22,13 @@ def own_copy(program: Source | ModuleOp) -> Iterator[ModuleOp]:
     """Yields the program as verified IR, which the caller may change."""
     with raised_recursion_limit():
         if isinstance(program, Source):
-            yield parse(program)
+            with timed("Parser"):
+                module = parse(program)
         else:
-            verify(program)
-            yield program.clone()
+            with timed("Verifier"):
+                verify(program)
+            module = program.clone()
+        yield module
 
 
 def exact_text(module: ModuleOp) -> str:

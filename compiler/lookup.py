@@ -9,22 +9,30 @@ from typing import Any
 from xdsl.dialects.builtin import ModuleOp
 
 from ..dialects.source import Source
+from ..support.progress import showing_progress
 from .artifact import Artifact
 from .cache import cached
 from .keys import has_users_rules, options_key, program_key
+from .tracing import Tracing
 
 
-def artifact_of(program: Source | ModuleOp, options: dict[str, Any]) -> Artifact:
+def artifact_of(program: Source | ModuleOp, options: dict[str, Any], tracing: Tracing) -> Artifact:
     """Returns the compiled program. `options` are those of `TirPipeline`."""
+    if tracing:
+        from .driver import compile_traced
+
+        return compile_traced(program, options, tracing)
 
     def compile() -> Artifact:
         from .driver import compile_program
 
         return compile_program(program, options)
 
-    if has_users_rules():
-        return compile()  # The driver looks in the cache once the rules have run.
-    # The result is kept only if no other thread has registered a rule in the meantime.
-    return cached(
-        lambda: (program_key(program), options_key(options)), compile, lambda: not has_users_rules()
-    )
+    def key() -> object:
+        return program_key(program), options_key(options)
+
+    with showing_progress("compiling"):
+        if has_users_rules():
+            return compile()  # The driver looks in the cache once the rules have run.
+        # The result is kept only if no other thread has registered a rule in the meantime.
+        return cached(key, compile, lambda: not has_users_rules())

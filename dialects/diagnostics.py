@@ -16,7 +16,7 @@ from xdsl.dialects.builtin import ArrayAttr, FileLineColLoc, IntAttr, StringAttr
 from xdsl.ir import Attribute, Operation, ParametrizedAttribute
 from xdsl.utils.exceptions import DiagnosticException, VerifyException
 
-__all__ = ["CompileError", "Diagnostic", "Position"]
+__all__ = ["CompileError", "Diagnostic", "PassError", "Position"]
 
 _SHOWN_COLUMNS = 160
 
@@ -115,6 +115,10 @@ class CompileError(DiagnosticException):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
+
+
+class PassError(RuntimeError):
+    """A fault of a pass, and not of the program. Its cause is what the pass raised, if anything."""
 
 
 def diagnose(op: Operation, message: str) -> Diagnostic:

@@ -44,7 +44,7 @@ COMMON_OPTIONS = {
 
 
 def steps(target):
-    pipeline = TirPipeline(target, sanitize=target == "llvm")
+    pipeline = TirPipeline(target, sanitize=target == "llvm", debug=True)
     names = [step.name for step in pipeline.passes()]
     if pipeline.sanitize:  # A build without the sanitizer runs this in its place.
         names.insert(len(pipeline.stages()["prepare"]), "refuse-races")
@@ -55,7 +55,7 @@ def in_pipeline_order():
     """A CPU's passes, then a GPU's own, then those that both end with."""
     last = [step.name for step in TirPipeline().stages()["lower"]]
     first = [name for name in steps("llvm") + steps("cuda") if name not in last]
-    names = [name for name in dict.fromkeys([TirPipeline.name, *first, *last]) if name in PASSES]
+    names = list(dict.fromkeys([TirPipeline.name, *first, *last]))
     for previous, name in pairwise(PASSES):
         if name not in names:  # No pipeline lists it.
             names.insert(names.index(previous) + 1, name)
@@ -64,15 +64,15 @@ def in_pipeline_order():
 
 def pipelines():
     for target in ("llvm", "cuda"):
-        links = (f"[`{x}`](#{x})" if x in PASSES else f"`{x}`" for x in steps(target))
+        links = (f"[`{x}`](#{x})" for x in steps(target))
         yield textwrap.fill(
             f"For the target `{target}` it runs {', '.join(links)}.",
             width=100,
             break_on_hyphens=False,
         )
     yield (
-        "The steps with no link have no flag. `sanitize-launches` runs\n"
-        "only if the options ask for it, and `refuse-races` only if they do not.\n"
+        "`request-debug-info` and `sanitize-launches` run only if the options ask for them,\n"
+        "and `refuse-races` only without the sanitizer.\n"
         "`shorten-math` runs only if no user's rule replaces a\n"
         "built-in op. The pipeline takes options such as `vector-bits` from the target's CPU; a\n"
         "pass that runs alone has the defaults below."

@@ -14,10 +14,10 @@ most of the other two.
 from dataclasses import dataclass
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
-from ..dialects.tir.device import device_module
+from ..passes.abi.debug_info import RequestDebugInfo
 from ..passes.abi.entry_points import MakeEntryPoints
 from ..passes.abi.lower_tvm_builtin import LowerTVMBuiltin
 from ..passes.cleanup.dead_values import RemoveDeadValues
@@ -29,6 +29,7 @@ from ..passes.loops.fills import SkipClearing
 from ..passes.loops.fusion import FuseLoops
 from ..passes.loops.parallel import GrantRequests
 from ..passes.loops.producers import InlineProducers
+from ..passes.manager.running import Pipeline, run_passes
 from ..passes.prepare.stage import preparation
 from ..passes.rules.lower_intrin import LowerIntrin
 from ..passes.rules.users_rules import ApplyUsersRules
@@ -36,15 +37,14 @@ from ..passes.safety.bounds_checks import InsertBoundsChecks
 from ..passes.safety.disjoint import SpecializeDisjoint
 from ..passes.safety.proved_checks import RemoveProvedChecks
 from ..passes.safety.races import RefuseRaces
-from ..passes.utils.marks import TARGET
-from ..support.progress import announced
 from .backend import Backend, Options, find_backend
 from .llvm.cpu import find_cpu
+from .set_target import SetTarget
 from .to_llvm.convert import ConvertTirToLLVM
 
 
 @dataclass(frozen=True)
-class TirPipeline(ModulePass):
+class TirPipeline(Pipeline):
     """Does all that `build` does, up to the llvm dialect."""
 
     name = "tir-pipeline"
@@ -53,30 +53,21 @@ class TirPipeline(ModulePass):
     fuse_fma: bool = True
     check_bounds: bool = True
     sanitize: bool = False
+    debug: bool = False
+    """Whether the code gets line tables and unwind tables."""
     defer_overlap: bool = False
     """Whether to leave out the code for overlapping arguments, as `build` does at first."""
 
-    def apply(self, ctx: Context, op: ModuleOp) -> None:
-        self.prepare(ctx, op)
-        self.finish(ctx, op)
-
     def prepare(self, ctx: Context, op: ModuleOp) -> None:
         """Runs the first stage, whose result is what a built module keeps and pickles."""
-        for step in self.stages()["prepare"]:
-            step.apply(ctx, op)
+        run_passes(self.stages()["prepare"], ctx, op)
 
     def finish(self, ctx: Context, op: ModuleOp) -> None:
         """Runs the other stages on a prepared module."""
         _, *stages = self.stages().values()
-        steps = [step for stage in stages for step in stage]
-        for step in announced(steps, lambda step: step.name):
-            step.apply(ctx, op)
-        op.attributes[TARGET] = StringAttr(find_backend(self.target).host)
-        if (device := device_module(op)) is not None:
-            device.attributes[TARGET] = StringAttr(self.target)
+        run_passes([step for stage in stages for step in stage], ctx, op)
 
     def passes(self) -> list[ModulePass]:
-        """Returns every pass, in order."""
         return [step for stage in self.stages().values() for step in stage]
 
     def stages(self) -> dict[str, list[ModulePass]]:
@@ -86,11 +77,12 @@ class TirPipeline(ModulePass):
         options = Options(self.fuse_fma, self.check_bounds or self.sanitize, self.sanitize)
         backend.check(options)
         device = backend.name if backend.has_device else ""
+        debug = [RequestDebugInfo()] if self.debug else []
         return {
             "prepare": preparation(ApplyUsersRules(backend.host, device)),
-            "loops": _loops(backend, options, self.defer_overlap),
+            "loops": [*debug, *_loops(backend, options, self.defer_overlap)],
             "schedule": [*backend.schedule(options)],
-            "lower": [*backend.lower(options), *_lower_host(backend.host, options)],
+            "lower": [*backend.lower(options), *_lower_host(backend, options)],
         }
 
 
@@ -117,11 +109,13 @@ def _loops(backend: Backend, options: Options, defer_overlap: bool) -> list[Modu
     ]
 
 
-def _lower_host(target: str, options: Options) -> list[ModulePass]:
+def _lower_host(backend: Backend, options: Options) -> list[ModulePass]:
+    target = backend.host
     return [
         LowerTVMBuiltin(),  # After the checks, which its own stores do not need.
         # After this, only core ops and calls remain.
         LowerIntrin(target, options.fuse_fma and find_cpu(target).has_fma),
         MakeEntryPoints(),
         ConvertTirToLLVM(target),  # After this, only the llvm dialect remains.
+        SetTarget(backend.target),
     ]

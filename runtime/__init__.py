@@ -5,7 +5,7 @@ build(source)["saxpy"](2.5, x, y)
 
 from typing import TYPE_CHECKING
 
-from ..dialects.diagnostics import CompileError
+from ..dialects.diagnostics import CompileError, PassError
 from ..support.lazy import lazy_exports
 from .compiled import CompiledModule, build
 from .registry import register_extern, register_func
@@ -14,6 +14,7 @@ __all__ = [
     "CompileError",
     "CompiledModule",
     "InterpretedModule",
+    "PassError",
     "build",
     "interpret",
     "register_extern",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from ..compiler.artifact import Artifact
 from ..compiler.lookup import artifact_of
+from ..compiler.tracing import Tracing
 from ..dialects.abi import ffi
 from ..dialects.abi.signature import Signature
 from ..dialects.diagnostics import CompileError
@@ -18,7 +20,6 @@ from ..dialects.target import Target
 from ..lowering.backend import BACKENDS, device_forms, quoted_list
 from ..lowering.llvm.cpu import LLVMGaveUp
 from ..support.files import replacing
-from ..support.progress import showing_progress
 from .calling.entry import Entry
 from .calling.jit import Library
 from .calling.layouts import Order
@@ -42,6 +43,8 @@ def build(
     sanitize: bool = False,
     *,
     libraries: Libraries = (),
+    debug: bool = False,
+    **tracing: Any,
 ) -> "CompiledModule":
     """Compiles MLIR text, a `pathlib.Path` to some, or a `ModuleOp`, which is left unchanged.
 
@@ -53,28 +56,45 @@ def build(
     functions are looked for in the shared `libraries`, and then in this process. A mistake in the
     program raises `CompileError`. The code is kept in the disk cache, unless the variable
     `TIR_CACHE_DIR` is empty.
+
+    With `debug`, the code has line tables for gdb and names for perf. The other keywords, such as
+    `print_ir_after="vectorize-loops"` and `timing=True`, are in `docs/debugging.md`.
     """
-    switches = {"fuse_fma": fuse_fma, "check_bounds": check_bounds, "sanitize": sanitize}
+    switches = {
+        "fuse_fma": fuse_fma,
+        "check_bounds": check_bounds,
+        "sanitize": sanitize,
+        "debug": debug,
+    }
     options = {"target": target} | {name: bool(on) for name, on in switches.items()}
-    with showing_progress("compiling"), opened(source) as program:
-        artifact = artifact_of(program, _deferring(options))
-        return CompiledModule(artifact, Blueprint(program), options, library_names(libraries))
+    builder = _Builder(options, Tracing.from_keywords(tracing))
+    with opened(source) as program:
+        artifact = builder.first(program)
+        return CompiledModule(artifact, Blueprint(program), builder, library_names(libraries))
 
 
-def _deferring(options: dict[str, Any]) -> dict[str, Any]:
-    """Returns the options of a first build, which leaves out the code for overlapping arguments.
+@dataclass(frozen=True)
+class _Builder:
+    """Compiles a module's program, and later its variants, with the options of its `build`."""
 
-    A build for a named CPU is often for export, which needs that code.
-    """
-    return options | {"defer_overlap": options["target"] == "llvm"}
+    options: dict[str, Any]
+    tracing: Tracing
 
+    @property
+    def first_options(self) -> dict[str, Any]:
+        """The options of a first build, which leaves out the code for overlapping arguments.
 
-def _complete_artifact(
-    blueprint: Blueprint, options: dict[str, Any], program: Source | ModuleOp
-) -> Artifact:
-    """Builds a program again, with the code that the first build has deferred."""
-    with showing_progress("compiling"), blueprint.rules():
-        return artifact_of(program, options)
+        A build for a named CPU is often for export, which needs that code.
+        """
+        return self.options | {"defer_overlap": self.options["target"] == "llvm"}
+
+    def first(self, program: Source | ModuleOp) -> Artifact:
+        return artifact_of(program, self.first_options, self.tracing)
+
+    def complete(self, program: Source | ModuleOp, blueprint: Blueprint) -> Artifact:
+        """Builds a program again, with the code that the first build has deferred."""
+        with blueprint.rules():
+            return artifact_of(program, self.options, self.tracing)
 
 
 def _link(externs: dict[str, int], artifact: Artifact) -> Library:
@@ -91,26 +111,25 @@ class CompiledModule(Module):
         self,
         artifact: Artifact,
         blueprint: Blueprint,
-        options: dict[str, Any],
+        builder: _Builder,
         libraries: tuple[str, ...],
     ):
+        options = builder.options
         super().__init__(artifact.signatures, artifact.ir, options | {"libraries": libraries})
-        self._artifact, self._blueprint, self._pipeline_options = artifact, blueprint, options
+        self._artifact, self._blueprint, self._builder = artifact, blueprint, builder
         self._target = Target.parse(options["target"]).name
         self._why_not_here = artifact.code.cpu.why_host_cannot_run()
         self._externs = {} if self._why_not_here else resolve_externs(artifact.externs, libraries)
         self._in_process_only = sorted(self._externs.keys() & registered_externs.keys())
-        self._complete = partial(_complete_artifact, blueprint, options)
         can_run = self.signatures and not self._why_not_here
         self._entries = self._load(artifact, blueprint.program) if can_run else {}
 
     def _load(self, artifact: Artifact, program: Source | ModuleOp) -> dict[str, Entry]:
         """Links the artifact of a program, and returns the entry point of each function."""
-        link, complete = partial(_link, self._externs), self._complete
-        library, complete_library = link(artifact), cache(lambda: link(complete(program)))
-        return {
-            name: Entry(x, library, complete_library) for name, x in artifact.signatures.items()
-        }
+        link = partial(_link, self._externs)
+        complete = partial(self._builder.complete, program, self._blueprint)
+        first, later = link(artifact), cache(lambda: link(complete()))
+        return {name: Entry(x, first, later) for name, x in artifact.signatures.items()}
 
     @cached_property
     def _loader(self) -> "Loader":
@@ -142,9 +161,7 @@ class CompiledModule(Module):
         name, positions = entry.signature.name, range(len(entry.signature.parameters))
 
         def build_variant(module: ModuleOp, orders: dict[int, Order]) -> Entry:
-            with showing_progress("compiling"):
-                artifact = artifact_of(module, _deferring(self._pipeline_options))
-            variant = self._load(artifact, module)[name]
+            variant = self._load(self._builder.first(module), module)[name]
             trampoline.add(variant, [Passed(order=orders.get(i)) for i in positions])
             return variant
 
@@ -166,7 +183,7 @@ class CompiledModule(Module):
             from ..compiler.driver import lowered_text
 
             kept = self._artifact.lowered
-            return str(kept or lowered_text(str(self._ir), _deferring(self._pipeline_options)))
+            return str(kept or lowered_text(str(self._ir), self._builder.first_options))
         if form in owners:
             if self._artifact.device is None or owners[form] != self._target:
                 raise ValueError(f'only a module built for the target "{owners[form]}" has {form}')
@@ -187,7 +204,7 @@ class CompiledModule(Module):
             raise CompileError(self._artifact.why_not_exportable)
         artifact = self._artifact
         if artifact.has_deferred_code:
-            artifact = self._complete(self._blueprint.program)
+            artifact = self._builder.complete(self._blueprint.program, self._blueprint)
         try:
             image = artifact.code.generate("obj", standalone=True)
         except (RuntimeError, LLVMGaveUp) as error:

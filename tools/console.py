@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from ..dialects.diagnostics import CompileError, Diagnostic, Position
+from ..dialects.diagnostics import CompileError, Diagnostic, PassError, Position
 from ..dialects.source import Source
 from ..support.files import replacing
 
@@ -54,6 +54,16 @@ def report(error: object) -> None:
     print(error, file=sys.stderr)
 
 
+def _report_fault(error: PassError) -> None:
+    """Prints the fault of a pass, with the traceback from the pass's own first frame on."""
+    report(f"error: {error}")
+    if (cause := error.__cause__) is None:
+        report("note: the fault is the pass's; --mlir-print-ir-after-failure shows what it left")
+    else:
+        frames = cause.__traceback__ and cause.__traceback__.tb_next
+        traceback.print_exception(type(cause), cause, frames)
+
+
 def run_tool(tool: Callable[[], bool]) -> NoReturn:
     """Exits with 0 if `tool` returns true, and with 1 if it returns false or meets a mistake."""
     # Compiled code never looks at Python's signals, and a closed pipe is no error of ours.
@@ -63,5 +73,8 @@ def run_tool(tool: Callable[[], bool]) -> NoReturn:
         succeeded = tool()
     except CompileError as error:
         report(error)
+        succeeded = False
+    except PassError as error:
+        _report_fault(error)
         succeeded = False
     sys.exit(0 if succeeded else 1)

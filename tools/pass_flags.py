@@ -12,6 +12,7 @@ from xdsl.utils.arg_spec import ArgSpec, parse_pipeline
 from xdsl.utils.exceptions import ArgSpecParseError
 
 from ..dialects.diagnostics import CompileError
+from ..passes.manager.spelling import split_pipeline
 from .universe import PASSES
 
 Available = Mapping[str, Callable[[], type[ModulePass]]]
@@ -26,6 +27,13 @@ class _AddPass(argparse.Action):
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
         spec = values if self.const is None else f"{self.const}{{{values.strip()}}}"
         namespace.pipeline = [*namespace.pipeline, spec]
+
+
+class _AddPipeline(argparse.Action):
+    """Appends the passes of a pipeline in mlir-opt's spelling to `namespace.pipeline`."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        namespace.pipeline = [*namespace.pipeline, *split_pipeline(values)]
 
 
 def add_pass_flags(parser: argparse.ArgumentParser, available: Available, with_help: bool) -> None:
@@ -43,6 +51,10 @@ def add_pass_flags(parser: argparse.ArgumentParser, available: Available, with_h
     group.conflict_handler = "resolve"
     example = "passes in xDSL's spelling, such as 'lower-intrin{target=opencl},cse'"
     group.add_argument("-p", "--passes", action=_AddPass, default="", help=example)
+    example = "passes in mlir-opt's spelling, such as 'builtin.module(tir-simplify,cse)'"
+    group.add_argument("--pass-pipeline", action=_AddPipeline, metavar="PIPELINE", help=example)
+    summary = "first run the passes that the file names, as a crash reproducer does"
+    group.add_argument("--run-reproducer", action="store_true", help=summary)
     for name in available:
         summary = _help_of(available[name]()) if with_help and name in PASSES else argparse.SUPPRESS
         group.add_argument(

@@ -9,24 +9,29 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.metadata import version
 
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
 from xdsl.printer import Printer
 from xdsl.syntax_printer import SyntaxPrinter
 from xdsl.utils.arg_spec import parse_spec
 from xdsl.utils.exceptions import ArgSpecParseError, ShrinkException
 from xdsl.xdsl_opt_main import xDSLOptMain
 
-from ..dialects.diagnostics import CompileError, Diagnostic, position_of
+from ..dialects.diagnostics import CompileError, Diagnostic, PassError, position_of
 from ..dialects.parsing import OWN_DIALECTS, parse
 from ..dialects.printing import ExactPrinter, to_text
 from ..dialects.source import Source
 from ..dialects.verifier import verify
 from ..lowering.backend import HOST_FORMS, device_forms
-from ..support.progress import announced, showing_progress
+from ..passes.manager.reproducer import pipeline_of
+from ..passes.manager.running import instrumented, run_passes, verify_after
+from ..passes.manager.spelling import split_pipeline
+from ..support.progress import showing_progress
 from ..support.recursion import raised_recursion_limit
+from ..support.timing import timed
 from .console import LOAD_HELP, load_plugins, read_source, report, run_tool, write_output
 from .expected_errors import check_expected_errors
 from .pass_flags import add_pass_flags, make_passes, with_explicit_options
-from .universe import PASSES
+from .tracing_flags import add_tracing_flags, tracing_of
 
 
 def _compiled_forms() -> list[str]:
@@ -40,7 +45,7 @@ class _ColouredPrinter(ExactPrinter, SyntaxPrinter):
 
 @contextmanager
 def _foreign(what: str, module: ModuleOp | None = None) -> Iterator[None]:
-    """xDSL's own passes and targets raise anything at all on input that they do not expect."""
+    """xDSL's own frontends and targets raise anything at all on input that they do not expect."""
     try:
         yield
     except (CompileError, ShrinkException):
@@ -84,6 +89,10 @@ class TirOpt(xDSLOptMain):
         arg_parser.add_argument(
             "--load", action="append", default=[], metavar="FILE.py", help=LOAD_HELP
         )
+        arg_parser.add_argument(
+            "-g", dest="debug", action="store_true", help="give compiled code line tables"
+        )
+        add_tracing_flags(arg_parser)
         with_help = bool({"-h", "--help"} & set(self._arguments))
         add_pass_flags(arg_parser, self.available_passes, with_help)
         # The base class calls `parse_args` itself, before it lets us see the list of passes.
@@ -92,11 +101,23 @@ class TirOpt(xDSLOptMain):
         arg_parser.parse_args = lambda args: parse_args(explicit)  # pyright: ignore
 
     def setup_pipeline(self) -> None:
-        self.passes = make_passes(self.args.pipeline, self.available_passes)
+        self._passes = make_passes(self.args.pipeline, self.available_passes)
+        self._tracing = tracing_of(self.args)
 
     def succeeds(self) -> bool:
-        source, failed = read_source(self.args.input_file), False
+        """Does what the arguments ask, and returns whether the exit status should be 0."""
+        source = read_source(self.args.input_file)
         load_plugins(self.args.load)
+        first = ["request-debug-info"] if self.args.debug else []
+        if self.args.run_reproducer:
+            first += split_pipeline(pipeline_of(source))
+        self._passes[:0] = make_passes(first, self.available_passes)
+        self._tracing.announce(self._passes, known=self.available_passes)
+        with self._tracing.timed():
+            return self._process_all(source)
+
+    def _process_all(self, source: Source) -> bool:
+        failed = False
         outputs: list[bytes] = []
         for chunk in source.chunks() if self.args.split_input_file else [source]:
             try:
@@ -116,15 +137,20 @@ class TirOpt(xDSLOptMain):
         return not (failed or self.args.shrink)
 
     def _progress(self) -> AbstractContextManager[None]:
-        prints_meanwhile = self.args.time_passes or self.args.print_between_passes
+        prints_meanwhile = self._tracing or self.args.time_passes or self.args.print_between_passes
         return nullcontext() if prints_meanwhile else showing_progress("working")
 
     def _process(self, source: Source) -> bytes:
         output, module, errors = b"", None, list[Diagnostic]()
         try:
-            module = self._parse(source)
+            with timed("Parser"):
+                module = self._parse(source)
             self._transform(module)
             output = self._emit(module)
+        except PassError:
+            if self.args.disable_verify:  # A pass may do anything with invalid input.
+                verify(self._parse(source))
+            raise
         except CompileError as error:
             if self.args.parsing_diagnostics and module is None:
                 return f"{error}\n".encode()
@@ -145,19 +171,24 @@ class TirOpt(xDSLOptMain):
         return module
 
     def _transform(self, module: ModuleOp) -> None:
-        for step in announced(self.passes, lambda step: step.name):
-            start = time.perf_counter()
-            if step.name in PASSES and not self.args.disable_verify:
-                step.apply(self.ctx, module)
-            else:
-                with _foreign(f"the pass {step.name}", module):
-                    step.apply(self.ctx, module)
-            if self.args.time_passes:
-                print(f"Pass {step.name} took {time.perf_counter() - start} seconds")
-            if not self.args.disable_verify:
-                verify(module)
-            if self.args.print_between_passes and step is not self.passes[-1]:
-                print(f"IR after {step.name}:\n{to_text(module)}")
+        verifiers = [] if self.args.disable_verify else [verify_after]
+        with (
+            self._tracing.watching(self._passes, self._print),
+            instrumented(self._as_xdsl_opt_does, *verifiers),
+        ):
+            run_passes(self._passes, self.ctx, module)
+
+    @contextmanager
+    def _as_xdsl_opt_does(self, step: ModulePass, module: ModuleOp) -> Iterator[None]:
+        """An instrument for xDSL's flags, which write to standard output about each given pass."""
+        start = time.perf_counter()
+        yield
+        if not any(step is given for given in self._passes):
+            return
+        if self.args.time_passes:
+            print(f"Pass {step.name} took {time.perf_counter() - start} seconds")
+        if self.args.print_between_passes and step is not self._passes[-1]:
+            print(f"IR after {step.name}:\n{to_text(module)}")
 
     def _emit(self, module: ModuleOp) -> bytes:
         form = parse_spec(self.args.target).name
@@ -165,7 +196,7 @@ class TirOpt(xDSLOptMain):
             from ..lowering.output import generate
 
             return generate(module, form)
-        with _foreign(f"printing as {form}", module):
+        with timed("Output"), _foreign(f"printing as {form}", module):
             text = self._print(module) if form == "mlir" else self.output_resulting_program(module)
         return text.encode()
 

@@ -11,6 +11,9 @@ PASSES = {
     "lower-tvm-builtin": "passes.abi.lower_tvm_builtin:LowerTVMBuiltin",
     "normalize-to-core": "passes.prepare.normalize:Normalize",
     "raise-to-tir": "passes.prepare.raise_to_tir:RaiseToTir",
+    "apply-users-rules": "passes.rules.users_rules:ApplyUsersRules",
+    "check-runnable": "passes.prepare.runnable:CheckRunnable",
+    "request-debug-info": "passes.abi.debug_info:RequestDebugInfo",
     "refuse-races": "passes.safety.races:RefuseRaces",
     "tir-simplify": "passes.cleanup.simplify:Simplify",
     "insert-bounds-checks": "passes.safety.bounds_checks:InsertBoundsChecks",
@@ -50,7 +53,9 @@ PASSES = {
     "lower-device-ops": "passes.gpu.device_calls:LowerDeviceOps",
     "convert-tir-to-nvvm": "lowering.cuda.convert:ConvertTirToNVVM",
     "shorten-math": "passes.rules.short_math:ShortenMath",
+    "make-entry-points": "passes.abi.entry_points:MakeEntryPoints",
     "convert-tir-to-llvm": "lowering.to_llvm.convert:ConvertTirToLLVM",
+    "set-target": "lowering.set_target:SetTarget",
     "tir-pipeline": "lowering.pipeline:TirPipeline",
 }
 """The class of each pass that is a flag of `tir-opt`. Its docstring and fields give its help."""

@@ -170,6 +170,17 @@ class MendedParser(Parser):
             self.parse_optional_location()
         return argument
 
+    def _parse_external_resources(self) -> None:
+        """Skips the data that tools keep beside a module, such as the pipeline of a reproducer."""
+
+        def entry() -> None:
+            self.parse_identifier_or_str_literal()
+            self.parse_punctuation(":")
+            if self.parse_optional_boolean() is None and self.parse_optional_str_literal() is None:
+                self._parse_external_resources()
+
+        self.parse_comma_separated_list(self.Delimiter.BRACES, entry)
+
     def parse_dense_int_or_fp_elements_attr(self, type: Any) -> Any:
         return parse_dense(self, type)
 

@@ -9,6 +9,7 @@ from typing import Any, Self, overload
 from xdsl.dialects.builtin import ModuleOp
 
 from ... import runtime
+from ...compiler.tracing import Tracing
 from ...runtime import build
 from ...runtime.calling.vectorcall import with_vectorcall
 from ...support.forks import fork_safe_lock
@@ -102,7 +103,8 @@ def kernel(function: Callable[..., Any], /, **options: Any) -> Kernel: ...
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Kernel]: ...
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """Makes a function a kernel. `options`, as in `@kernel(fuse_fma=False)`, are `build`'s."""
-    _, *known = inspect.signature(runtime.build).parameters
+    _, *named, _ = inspect.signature(runtime.build).parameters
+    known = [*named, *Tracing.names()]
     if unknown := [name for name in options if name not in known]:
         raise TypeError(f"a kernel has no option {unknown[0]}; it has {', '.join(known)}")
     if function is None:

@@ -16,7 +16,7 @@ def merged_options(kernels: Sequence[KernelBase]) -> dict[str, Any]:
     `fuse_fma` is always on, since the IR itself says which products must not fuse.
     """
     options = kernels[0].options | {"fuse_fma": True}
-    for check in ("check_bounds", "sanitize"):
+    for check in ("check_bounds", "sanitize", "debug"):
         if any(kernel.options.get(check) for kernel in kernels):
             options[check] = True
     libraries = [

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...support.timing import timed
 from ..device_program import DeviceProgram, Failure
 from ..llvm import library, native
 from ..llvm.cpu import in_child_process
@@ -31,7 +32,8 @@ class DeviceCode:
             3,
             self.libdevice_path,
         )
-        return in_child_process(native.generate, *job).decode()
+        with timed("LLVM, for the device"):
+            return in_child_process(native.generate, *job).decode()
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from ...dialects.diagnostics import CompileError, Diagnostic, position_of, type_
 from ...dialects.types import element_type, is_value
 from ...passes.utils.marks import TARGET, VETTED
 from ...support.progress import announce
+from ...support.timing import timed
 from . import native
 from .cpu import Cpu, LLVMGaveUp, find_cpu
 from .program import LLVMCode
@@ -23,6 +24,10 @@ _PORTABLE = re.compile(
     r"|expect|lifetime\.(start|end)|memset|prefetch|stacksave|umul\.fix\.sat"
     r"|[su](add|sub|mul)\.with\.overflow|vector\.reduce\.(and|add|[su](min|max)))"
 )
+
+
+class LLVMRefusal(CompileError):
+    """LLVM has refused some IR. That may be the fault of a user's intrinsic, or of a pass."""
 
 
 def cpu_of(module: ModuleOp) -> Cpu:
@@ -42,7 +47,7 @@ def is_portable(op: CallIntrinsicOp) -> bool:
 def error_at(op: Operation, message: str) -> CompileError:
     """Returns an error at an op, which names the intrinsic if the op calls one."""
     subject = op.intrin.data if isinstance(op, CallIntrinsicOp) else op.name
-    return CompileError(Diagnostic(position_of(op), f"{subject}: {message}"))
+    return LLVMRefusal(Diagnostic(position_of(op), f"{subject}: {message}"))
 
 
 def _blame(suspects: Sequence[CallIntrinsicOp], printed: str) -> CallIntrinsicOp:
@@ -88,14 +93,16 @@ def locate_llvm_error(lines: Sequence[Line], module: ModuleOp, complaint: str) -
 def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tuple[LLVMCode, bytes]:
     """Returns the module as LLVM IR, and the `form` that `LLVMCode.generate` makes of that."""
     announce("LLVM")
-    lines = to_llvm_lines(module)
+    with timed("Translation to LLVM IR"):
+        lines = to_llvm_lines(module)
     risky = [op for _, op in lines if isinstance(op, CallIntrinsicOp) and not is_portable(op)]
     code = LLVMCode("".join(f"{line}\n" for line, _ in lines), cpu_of(module), bool(risky))
     try:
         if form == "llvm" and TARGET not in module.attributes:
             with native.LOCK, native.parse(code.text) as parsed:
                 return code, str(parsed).encode()
-        return code, code.generate(form, standalone)
+        with timed("LLVM"):
+            return code, code.generate(form, standalone)
     except RuntimeError as error:
         raise locate_llvm_error(lines, module, str(error)) from None
     except LLVMGaveUp as error:

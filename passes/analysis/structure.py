@@ -37,3 +37,16 @@ def terminator_of(block: Block) -> Operation:
     """Returns the last op of a block, which must not be empty."""
     assert block.last_op is not None
     return block.last_op
+
+
+def fingerprint(root: Operation) -> int:
+    """Returns a number that changes when an op in `root` is added, erased, moved or edited.
+
+    Like MLIR's `OperationFingerPrint`, it hashes addresses, so it serves only to save work.
+    """
+    return hash(tuple((type(op), *map(id, _parts_of(op))) for op in root.walk()))
+
+
+def _parts_of(op: Operation) -> tuple[object, ...]:
+    attributes = *op.properties.values(), *op.attributes.values()
+    return op, op.parent, *op.operands, *op.results, *attributes

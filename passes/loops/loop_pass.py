@@ -11,7 +11,7 @@ from xdsl.ir import Operation
 from ...dialects.limits import MAX_NESTING
 from ..analysis.nests import has_loops, transformable_loops
 from ..analysis.signatures import functions
-from ..analysis.structure import blocks_of
+from ..analysis.structure import blocks_of, fingerprint
 from ..cleanup.hoisting import simplify_function
 from ..utils.base_pass import Pass
 from ..utils.marks import OVERLAPPING
@@ -20,14 +20,9 @@ _simplified = WeakKeyDictionary[Operation, int]()
 """The fingerprint that each function had when a loop pass last simplified it."""
 
 
-def _fingerprint(function: Operation) -> int:
-    """Returns a number that changes when an op is added, erased, moved or given other operands."""
-    return hash(tuple((id(op), id(op.parent), *map(id, op.operands)) for op in function.walk()))
-
-
 def _simplify(function: Operation) -> None:
     simplify_function(function)
-    _simplified[function] = _fingerprint(function)
+    _simplified[function] = fingerprint(function)
 
 
 def on_each_loop(function: Operation, transform: Callable[[Operation], bool]) -> bool:
@@ -58,7 +53,7 @@ class LoopPass(Pass):
             if OVERLAPPING in function.attributes or not self.may_apply(function):
                 continue
             if _can_nest_deeper(function):
-                if _simplified.get(function) != _fingerprint(function):
+                if _simplified.get(function) != fingerprint(function):
                     _simplify(function)
                 if self.transform(function):
                     _simplify(function)

@@ -99,6 +99,9 @@ ON_GPU = "tir.on_gpu"
 TARGET = "tir.target"
 """Names the target for which a module has been lowered."""
 
+DEBUG = "tir.debug"
+"""Marks a module whose code is to have line tables and unwind tables."""
+
 VETTED = "tir.vetted"
 """Marks a call of an intrinsic that the CPU is known to have."""
 

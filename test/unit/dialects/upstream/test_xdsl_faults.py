@@ -220,6 +220,11 @@ FAULTS = [
         PARSER + "__init__",
     ),
     fault(
+        "refuses the resources of a crash reproducer",
+        read(ANY_OP + '\n{-# external_resources: { tool: { a: "b", c: true } } #-}'),
+        PARSER + "_parse_external_resources",
+    ),
+    fault(
         "records no position for an op",
         read(ANY_OP, lambda module: isinstance(module.ops.first.location, FileLineColLoc)),
         PARSER + "parse_operation",
