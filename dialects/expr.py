@@ -94,7 +94,8 @@ def is_emitting() -> bool:
 def emit(op: Operation) -> Sequence[SSAValue]:
     """Hands a new op to the current emitter, and returns its results."""
     if (emitter := _emitter.get(None)) is None:
-        raise RuntimeError(f"{op.name} can be built only while a rule runs")
+        places = "in a rule, or under `with inserting(point, location)`"
+        raise RuntimeError(f"there is nowhere to put this {op.name}; build ops {places}")
     return emitter(op)
 
 

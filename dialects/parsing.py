@@ -10,6 +10,7 @@ from .diagnostics import CompileError, Diagnostic, Position
 from .source import Source
 from .tir import Tir
 from .types import constraints_deferred
+from .upstream.context import ContextWithPlugins
 from .upstream.recovery import GiveUp, RecoveringParser
 from .verifier import find_mistakes, find_mistakes_in_fragment
 
@@ -20,8 +21,8 @@ OWN_DIALECTS = {"tir": lambda: Tir}
 
 
 def make_context(allow_unregistered: bool = False) -> Context:
-    """Returns a context with tir and each of xDSL's dialects, which load when first used."""
-    context = Context(allow_unregistered=allow_unregistered)
+    """Returns a context with tir, xDSL's dialects and plug-ins', which load when first used."""
+    context = ContextWithPlugins(allow_unregistered=allow_unregistered)
     for name, factory in (get_all_dialects() | OWN_DIALECTS).items():
         context.register_dialect(name, factory)
     return context

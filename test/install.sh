@@ -10,7 +10,8 @@ mkdir "$work/source"
 (cd "$root" && git ls-files -z | xargs -0 cp --parents -t "$work/source")
 cd "$work"
 "${PYTHON:-python3}" -m venv venv
-venv/bin/pip install --quiet --disable-pip-version-check ./source ./source/examples/embedding pytest
+venv/bin/pip install --quiet --disable-pip-version-check ./source ./source/examples/embedding \
+    pytest lit filecheck
 mv source/examples .
 
 # Each file of a source folder must have been installed.
@@ -24,3 +25,4 @@ venv/bin/tir-opt examples/gelu.mlir --lower-intrin | grep -q llvm.fma
 venv/bin/tir-run examples/gelu.mlir '[0, 10]' '[1, 1]' | grep -Fqx 'out = [0.0f, 10.0f]'
 venv/bin/python examples/demo.py >/dev/null
 venv/bin/pytest -q -p no:cacheprovider examples/embedding
+venv/bin/lit -sv examples/embedding/lit

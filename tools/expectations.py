@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from xdsl.ir import Attribute
 
-from ..dialects.diagnostics import CompileError, Diagnostic, Position
+from ..dialects.diagnostics import CompileError, Diagnostic, PassError, Position
 from ..dialects.source import Source
 from ..dialects.traits import count_with_noun
 from ..dialects.types import is_buffer, is_value, scalar_of
@@ -86,6 +86,8 @@ def _describe_mismatch(match: re.Match[str], module: Module) -> str | None:
     arguments = _read_values(match["arguments"], [p.type for p in signature.parameters], "argument")
     try:
         returned = module[signature.name](*arguments)
+    except PassError:  # A call may compile, for a new layout or for overlap.
+        raise
     except Exception as error:
         expected = type(error).__name__ == match["error"] and (match["message"] or "") in str(error)
         return None if expected else f"it raised {type(error).__name__}: {error}"

@@ -4,21 +4,41 @@ import argparse
 import dataclasses
 import inspect
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from xdsl.passes import ModulePass
+from xdsl.universe import XDSL_UNIVERSE
 from xdsl.utils.arg_spec import ArgSpec, parse_pipeline
 from xdsl.utils.exceptions import ArgSpecParseError
 
 from ..dialects.diagnostics import CompileError
+from ..dialects.plugins import load_pass
 from ..passes.manager.spelling import split_pipeline
-from .universe import PASSES
+from .universe import PASSES, UNIVERSE
 
 Available = Mapping[str, Callable[[], type[ModulePass]]]
 """Maps the name of each pass to a function that loads its class."""
 
 _TARGET_WITH_OPTIONS = re.compile(r"""\btarget=(?:'([^']*)'|([\w-]+(?: +-[^\s{}]+)+))""")
+
+
+class EveryPass(Available):
+    """Our passes and xDSL's. Those of plug-ins are not listed, but are found by name."""
+
+    def __init__(self) -> None:
+        self._built_in = XDSL_UNIVERSE.all_passes | UNIVERSE.all_passes
+
+    def __getitem__(self, name: str) -> Callable[[], type[ModulePass]]:
+        if name not in self._built_in and (kind := load_pass(name)):
+            return lambda: kind
+        return self._built_in[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._built_in)
+
+    def __len__(self) -> int:
+        return len(self._built_in)
 
 
 class _AddPass(argparse.Action):
@@ -36,23 +56,29 @@ class _AddPipeline(argparse.Action):
         namespace.pipeline = [*namespace.pipeline, *split_pipeline(values)]
 
 
+def add_pipeline_flags(parser: argparse.ArgumentParser, description: str) -> Any:
+    """Adds `-p` and `--pass-pipeline`, which fill the list `pipeline`, and returns their group."""
+    parser.set_defaults(pipeline=[])
+    group = parser.add_argument_group("passes", description)
+    group.conflict_handler = "resolve"
+    example = "passes in xDSL's spelling, such as 'lower-intrin{target=opencl},cse'"
+    group.add_argument("-p", "--passes", action=_AddPass, default="", help=example)
+    example = "passes in mlir-opt's spelling, such as 'builtin.module(tir-simplify,cse)'"
+    group.add_argument("--pass-pipeline", action=_AddPipeline, metavar="PIPELINE", help=example)
+    return group
+
+
 def add_pass_flags(parser: argparse.ArgumentParser, available: Available, with_help: bool) -> None:
     """Adds a flag for each pass. Call it after xDSL has added its own arguments.
 
     It replaces xDSL's `-p` with one that keeps its place among the flags. Describing the
     passes means importing them all, so that is done only `with_help`.
     """
-    parser.set_defaults(pipeline=[])
-    group = parser.add_argument_group(
-        "passes",
+    group = add_pipeline_flags(
+        parser,
         'Options follow an equals sign: --lower-intrin="target=opencl fuse-fma=false". '
         f"xDSL's own passes are flags too: {', '.join(n for n in available if n not in PASSES)}.",
     )
-    group.conflict_handler = "resolve"
-    example = "passes in xDSL's spelling, such as 'lower-intrin{target=opencl},cse'"
-    group.add_argument("-p", "--passes", action=_AddPass, default="", help=example)
-    example = "passes in mlir-opt's spelling, such as 'builtin.module(tir-simplify,cse)'"
-    group.add_argument("--pass-pipeline", action=_AddPipeline, metavar="PIPELINE", help=example)
     summary = "first run the passes that the file names, as a crash reproducer does"
     group.add_argument("--run-reproducer", action="store_true", help=summary)
     for name in available:
@@ -95,7 +121,7 @@ def _check_option_names(spec: ArgSpec, kind: type[ModulePass]) -> None:
 
 def _make_pass(spec: ArgSpec, available: Available) -> ModulePass:
     if spec.name not in available:
-        raise CompileError(f"there is no pass {spec.name!r}; see --help for those that exist")
+        raise CompileError(f"there is no pass {spec.name!r}; tir-opt --help lists those that exist")
     kind = available[spec.name]()
     try:
         _check_option_names(spec, kind)

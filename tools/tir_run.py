@@ -12,22 +12,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from xdsl.dialects.builtin import ModuleOp
 
 from ..dialects.abi.signature import Signature
-from ..dialects.diagnostics import CompileError, Diagnostic
+from ..dialects.diagnostics import CompileError, Diagnostic, PassError
 from ..dialects.literals import Literal
-from ..dialects.parsing import make_context, parse
 from ..dialects.source import Source
 from ..dialects.traits import count_with_noun
 from ..dialects.types import is_buffer, is_scalar, is_value
-from ..passes.abi.lower_tvm_builtin import LowerTVMBuiltin
-from ..passes.rules.lower_intrin import LowerIntrin
-from ..runtime import build, interpret
 from ..runtime.module import Module
 from ..support.recursion import raised_recursion_limit
 from .console import LOAD_HELP, load_plugins, read_source, report, run_tool, write_output
+from .engines import Engines
 from .expectations import check_expectations, find_expectations
+from .pass_flags import add_pipeline_flags
+from .tracing_flags import add_tracing_flags
 from .values import read_value, show_value
 
 _MAX_SHOWN = 1000
@@ -41,6 +39,7 @@ _NEGATIVE = re.compile(r"-(\d|\.\d|inf|nan)")
 def _parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="tir-run",
+        usage="%(prog)s [file] [arguments ...] [options]",
         description="Calls a function of an MLIR file, and prints its results and what it wrote.",
         allow_abbrev=False,
     )
@@ -58,37 +57,28 @@ def _parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     add("--target", default="llvm", help='such as "llvm -mcpu=x86-64-v3" (default: this CPU)')
     add("--no-fuse-fma", dest="fuse_fma", action="store_false", help="round each product")
     add("--no-check-bounds", dest="check_bounds", action="store_false", help="trust each index")
+    add("-g", dest="debug", action="store_true", help="give compiled code line tables")
     add("--library", action="append", default=[], help="a shared library with C functions to call")
     add("--load", action="append", default=[], metavar="FILE.py", help=LOAD_HELP)
     add("--version", action="version", version=f"tir-run {version('xdsl-tir')}")
+    add_pipeline_flags(
+        parser, "These run first, in order. They may be ours, xDSL's or a plug-in's."
+    )
+    add_tracing_flags(parser)
     # A space in front keeps argparse from taking -2.5f for a flag. Literals ignore it.
     return parser.parse_intermixed_args([f" {x}" if _NEGATIVE.match(x) else x for x in arguments])
 
 
-def _compile(module: ModuleOp, options: argparse.Namespace) -> Module:
-    switches = options.fuse_fma, options.check_bounds, options.sanitize
-    return build(module, options.target, *switches, libraries=options.library)
-
-
-def _check_file_expectations(source: Source, options: argparse.Namespace) -> bool:
+def _check_file_expectations(source: Source, engines: Engines, is_split: bool) -> bool:
     """Checks the `EXPECT` comments of each part of the file, and returns whether all passed."""
-    chunks = source.chunks() if options.split_input_file else [source]
+    chunks = source.chunks() if is_split else [source]
     if not (tested := [chunk for chunk in chunks if any(find_expectations(chunk))]):
         raise CompileError(Diagnostic(source.name, "it has no `// EXPECT:` comment to check"))
     passed = True
     for chunk in tested:
         try:
             with chunk.quoted_in_errors():
-                module = parse(chunk)
-                _, lowered = LowerIntrin(fuse_fma=False).apply_to_clone(make_context(), module)
-                LowerTVMBuiltin().apply(make_context(), lowered)
-                engines: dict[str, Module] = {
-                    "the source interpreted": interpret(module, libraries=options.library),
-                    "the lowered IR interpreted": interpret(lowered, libraries=options.library),
-                }
-                if not options.interpret:
-                    engines["compiled code"] = _compile(module, options)
-                check_expectations(chunk, engines)
+                check_expectations(chunk, engines.each(chunk))
         except CompileError as error:
             report(error)
             passed = False
@@ -182,15 +172,11 @@ def _time(call: Callable[[], object]) -> str:
 def _run(options: argparse.Namespace) -> bool:
     source = read_source(options.file)
     load_plugins(options.load)
+    engines = Engines(options)
     if options.expect:
-        return _check_file_expectations(source, options)
+        return _check_file_expectations(source, engines, options.split_input_file)
     with source.quoted_in_errors():
-        parsed = parse(source)
-        module = (
-            interpret(parsed, libraries=options.library)
-            if options.interpret
-            else _compile(parsed, options)
-        )
+        module = engines.chosen(source)
     signature = _choose_function(module, options.entry, source)
     arguments = _read_arguments(signature, options.arguments)
     try:
@@ -199,7 +185,7 @@ def _run(options: argparse.Namespace) -> bool:
         _show_written(signature, arguments, options.save)
         if options.time:
             print(_time(lambda: function(*arguments)))
-    except CompileError:
+    except (CompileError, PassError):  # A call may compile, for a new layout or for overlap.
         raise
     except Exception as error:
         with source.quoted_in_errors():

@@ -1,6 +1,8 @@
-"""The flags of `tir-opt` that show the pipeline at work. They are spelled as mlir-opt's are."""
+"""The flags that show the pipeline at work. They are spelled as mlir-opt's are."""
 
 import argparse
+from collections.abc import Collection
+from dataclasses import replace
 
 from ..compiler.tracing import Tracing
 
@@ -13,6 +15,10 @@ _SWITCHES = {
 }
 
 
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
 def add_tracing_flags(parser: argparse.ArgumentParser) -> None:
     """Adds a flag for each field of `Tracing`."""
     add = parser.add_argument_group(
@@ -22,7 +28,8 @@ def add_tracing_flags(parser: argparse.ArgumentParser) -> None:
         add(
             f"--mlir-print-ir-{moment}",
             dest=f"print_ir_{moment}",
-            action="append",
+            action="extend",
+            type=_names,
             default=[],
             metavar="PASS,...",
             help=f"print the IR {moment} these passes",
@@ -48,3 +55,22 @@ def add_tracing_flags(parser: argparse.ArgumentParser) -> None:
 def tracing_of(arguments: argparse.Namespace) -> Tracing:
     """Returns what the parsed flags ask for."""
     return Tracing(**{name: getattr(arguments, name) for name in Tracing.names()})
+
+
+def check_pass_names(tracing: Tracing, known: Collection[str]) -> None:
+    """Raises `CompileError` if the flags name a pass that is not `known`."""
+    if tracing:
+        replace(tracing, dump_pass_pipeline=False).announce([], known)
+
+
+def limited_to(tracing: Tracing, passes: Collection[str]) -> Tracing:
+    """Returns what the flags ask of a pipeline that has only some of the passes that they name."""
+    after = [name for name in tracing.print_ir_after if name in passes]
+    # With no name left, asking for changes would ask for those of every pass.
+    selects_none = tracing.print_ir_after and not (after or tracing.print_ir_after_all)
+    return replace(
+        tracing,
+        print_ir_before=[name for name in tracing.print_ir_before if name in passes],
+        print_ir_after=after,
+        print_ir_after_change=tracing.print_ir_after_change and not selects_none,
+    )

@@ -11,6 +11,7 @@ and names what can then be deleted.
 | `syntax`, `linalg_formulas` | Their shared helpers |
 | `lexer`, `parser`, `dense` | Reading all that MLIR 22 writes, with every bit kept |
 | `recovery` | Reporting more than one mistake in a file, and limiting the size of input |
+| `context` | A context that looks among the plug-ins for a dialect that it lacks |
 | `printer` | Printing text that reads back the same |
 | `checks`, `dominance` | The checks that xDSL's verifier leaves out |
 | `effects` | The memory effects of ops for which xDSL declares none |

@@ -22,7 +22,7 @@ from ..diagnostics import position_in
 from ..scalars import BY_TYPE
 from ..source import Source
 from .dense import parse_dense
-from .extensions import Syntax, extension_for, prefer_stock_class
+from .extensions import SOURCE_DIALECTS, Syntax, extension_for, prefer_stock_class
 from .lexer import Lexer
 
 VALUE_NAME = r"%[\w$.-]+"
@@ -112,8 +112,8 @@ class MendedParser(Parser):
         return op
 
     def _stock_class(self, op: type[Operation]) -> type[Operation] | None:
-        """Returns the context's class for an op that we define too."""
-        if op.name not in extension_for(op.name).ops:
+        """Returns the context's class for an op that we define too, if that may be preferred."""
+        if op.dialect_name() not in SOURCE_DIALECTS or op.name not in extension_for(op.name).ops:
             return None
         stock = self.ctx.get_optional_op(op.name)
         return stock if stock is not None and stock.name == op.name else None

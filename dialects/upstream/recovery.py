@@ -16,7 +16,7 @@ from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.traits import IsolatedFromAbove
 from xdsl.utils.exceptions import ParseError
 
-from ..diagnostics import Diagnostic, position_in
+from ..diagnostics import CompileError, Diagnostic, position_in
 from ..limits import MAX_CONSTANT_ELEMENTS, MAX_LANES, MAX_NESTING
 from ..source import Source
 from .parser import VALUE_NAME, MendedParser
@@ -183,6 +183,8 @@ def _describe_top_level(error: ParseError) -> str:
 
 def _describe_crash(error: Exception) -> str:
     """Returns a message for bad text that xDSL let reach a constructor or an assertion."""
+    if isinstance(error, CompileError):  # From a plug-in that cannot be loaded.
+        return error.diagnostics[0].message
     if isinstance(error, RecursionError):
         return "a type or an attribute is nested too deeply"
     return str(error).split("\n\n")[0] or "this operation is malformed"

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from xdsl_shader import compile_shader
 
-FADE = Path(__file__).with_name("fade.mlir")
+FADE = Path(__file__).parent / "lit" / "fade.mlir"
 
 
 def run(tool, *arguments, **options):

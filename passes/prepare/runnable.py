@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from xdsl.dialects import memref, scf
+from xdsl.dialects import get_all_dialects, memref, scf
 from xdsl.dialects.builtin import MemRefType, ModuleOp, NoneAttr, bf16, f16, f32, f64, i1, i32, i64
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Attribute, Operation
@@ -17,6 +17,7 @@ from xdsl.traits import IsTerminator
 from ...dialects import tir
 from ...dialects.diagnostics import CompileError, diagnose, type_list
 from ...dialects.limits import MAX_EXTENT, MAX_RANK
+from ...dialects.plugins import passes_beside
 from ...dialects.tir.base import TirOp
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.device import DeviceOp
@@ -38,6 +39,7 @@ from ...dialects.types import (
     string,
     with_lanes,
 )
+from ...dialects.upstream.extensions import TARGET_DIALECTS
 from ..analysis.accesses import access_of
 from ..analysis.externs import C_MATH_SIGNATURES, VARIADIC_C_FUNCTIONS, extern_name
 from ..analysis.globals import globals_of, misuses_of_global
@@ -105,7 +107,8 @@ def _mistakes(module: ModuleOp) -> Iterator[tuple[Operation, str]]:
         if is_global(function):
             continue
         if not isinstance(function, FuncOp):
-            yield function, "only functions can run; put it inside a func.func"
+            reason = _advice_to_lower(function)
+            yield function, reason or "only functions can run; put it inside a func.func"
             continue
         name = function.sym_name.data
         if "\0" in name:
@@ -125,6 +128,8 @@ def _mistakes(module: ModuleOp) -> Iterator[tuple[Operation, str]]:
 
 def _refusal_reason(op: Operation) -> str | None:
     """Returns why `op` cannot run, or None if it can."""
+    if not _is_known(op) and not _terminates_unknown_op(op) and (advice := _advice_to_lower(op)):
+        return advice
     sources = [x.owner for x in op.operands]
     if not isinstance(op, tir.TupleOp) and any(isinstance(x, tir.TupleOp) for x in sources):
         return "it uses the handle of a tir.tvm_tuple, which has no run-time meaning"
@@ -154,6 +159,17 @@ def _refusal_reason(op: Operation) -> str | None:
         or _wrong_use_of_core_op(op)
         or _wrong_vector_access(op)
     )
+
+
+def _advice_to_lower(op: Operation) -> str | None:
+    """Returns what to do about an op of another project's dialect, or None for any other op."""
+    dialect = op.dialect_name()
+    if isinstance(op, TirOp) or dialect in TARGET_DIALECTS or dialect in get_all_dialects():
+        return None
+    passes = passes_beside(dialect)
+    offer = f"; its plug-in has {', '.join(passes)}" if passes else ""
+    how = "with `tir-run -p PASS`, or by applying a pass to the module"
+    return f"this op cannot run, so lower it first, {how}{offer}"
 
 
 def _wrong_use_of_core_op(op: Operation) -> str | None:

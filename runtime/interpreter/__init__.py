@@ -22,9 +22,8 @@ from ...dialects.parsing import make_context
 from ...dialects.source import Source
 from ...dialects.types import is_buffer, is_strided, string
 from ...passes.analysis.signatures import functions, signatures
-from ...passes.prepare.normalize import Normalize
-from ...passes.prepare.raise_to_tir import RaiseToTir
-from ...passes.prepare.runnable import CheckRunnable
+from ...passes.manager.running import run_passes
+from ...passes.prepare.stage import preparation
 from ...passes.rules.users_rules import ApplyUsersRules
 from ...passes.safety.races import RefuseRaces
 from ...support.recursion import raised_recursion_limit
@@ -60,16 +59,9 @@ def interpret(source: Program, *, libraries: Libraries = ()) -> "InterpretedModu
 
 def _prepared(program: Source | ModuleOp) -> ModuleOp:
     """Returns a verified copy of a program, with only the ops that the interpreter knows."""
-    context = make_context()
+    steps = [*preparation(ApplyUsersRules(only_calls=True)), RefuseRaces()]
     with own_copy(program) as module:
-        for step in (
-            Normalize(),
-            RaiseToTir(),
-            ApplyUsersRules(only_calls=True),
-            CheckRunnable(),
-            RefuseRaces(),
-        ):
-            step.apply(context, module)
+        run_passes(steps, make_context(), module)
         return module
 
 

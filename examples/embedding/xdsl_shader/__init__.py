@@ -1,16 +1,11 @@
-"""A dialect of two shading functions, which reaches native code through tir."""
+"""A dialect of two shading functions and a filter, which reaches native code through tir."""
 
 from collections.abc import Callable
 from typing import Any
 
-from xdsl.context import Context
-from xdsl.dialects.builtin import Builtin
-from xdsl.dialects.func import Func
-from xdsl.dialects.memref import MemRef
-from xdsl.parser import Parser
 from xdsl.universe import Universe
 
-from xdsl_tir.dialects.tir import Tir
+from xdsl_tir.dialects.parsing import make_context, parse
 
 from .dialect import Shader
 from .lowering import LowerShader
@@ -23,10 +18,6 @@ UNIVERSE = Universe(
 def compile_shader(text: str, name: str) -> Callable[..., Any]:
     from xdsl_tir.runtime import build
 
-    context = Context()
-    for dialect in (Builtin, Func, MemRef, Tir, Shader):
-        context.load_dialect(dialect)
-    module = Parser(context, text).parse_module()
-    module.verify()
-    LowerShader().apply(context, module)
+    module = parse(text)
+    LowerShader().apply(make_context(), module)
     return build(module)[name]

@@ -1,6 +1,6 @@
 from typing import ClassVar
 
-from xdsl.dialects.builtin import AnyFloatConstr
+from xdsl.dialects.builtin import AnyFloatConstr, MemRefType
 from xdsl.ir import Dialect
 from xdsl.irdl import (
     IRDLOperation,
@@ -11,6 +11,7 @@ from xdsl.irdl import (
     traits_def,
 )
 from xdsl.traits import Pure
+from xdsl.utils.exceptions import VerifyException
 
 
 class ShaderOp(IRDLOperation):
@@ -40,4 +41,23 @@ class SmoothStepOp(ShaderOp):
     name = "shader.smoothstep"
 
 
-Shader = Dialect("shader", [MixOp, SmoothStepOp])
+@irdl_op_definition
+class FirOp(IRDLOperation):
+    """A FIR filter: y[i] is the sum of h[k] * x[i + k] over the taps h."""
+
+    name = "shader.fir"
+
+    T: ClassVar = VarConstraint("T", AnyFloatConstr)
+
+    x = operand_def(MemRefType.constr(T))
+    h = operand_def(MemRefType.constr(T))
+    y = operand_def(MemRefType.constr(T))
+
+    assembly_format = "operands attr-dict `:` type(operands)"
+
+    def verify_(self) -> None:
+        if any(type.get_num_dims() != 1 for type in self.operand_types):
+            raise VerifyException("each of its buffers must have one axis")
+
+
+Shader = Dialect("shader", [MixOp, SmoothStepOp, FirOp])

@@ -4,6 +4,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import (
+    GreedyRewritePatternApplier,
     PatternRewriter,
     PatternRewriteWalker,
     RewritePattern,
@@ -11,9 +12,10 @@ from xdsl.pattern_rewriter import (
 )
 from xdsl.rewriter import InsertPoint
 
+from xdsl_tir.dialects.builder import extent, for_each, load, reduce, store
 from xdsl_tir.dialects.expr import Expr, inserting, maximum, minimum
 
-from .dialect import MixOp, ShaderOp, SmoothStepOp
+from .dialect import FirOp, MixOp, ShaderOp, SmoothStepOp
 
 
 def mix(low: Expr, high: Expr, x: Expr) -> Expr:
@@ -36,9 +38,19 @@ class ExpandShaderOp(RewritePattern):
         rewriter.replace(op, [], [result.value])
 
 
+class ExpandFir(RewritePattern):
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: FirOp, rewriter: PatternRewriter) -> None:
+        x, h, y = op.operands
+        with inserting(InsertPoint.before(op), op.location), for_each(0, extent(y)) as i:
+            store(reduce("sum", (0, extent(h)), lambda k: load(h, k) * load(x, i + k)), y, i)
+        rewriter.erase(op)
+
+
 @dataclass(frozen=True)
 class LowerShader(ModulePass):
     name = "lower-shader"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        PatternRewriteWalker(ExpandShaderOp()).rewrite_module(op)
+        patterns = GreedyRewritePatternApplier([ExpandShaderOp(), ExpandFir()])
+        PatternRewriteWalker(patterns).rewrite_module(op)

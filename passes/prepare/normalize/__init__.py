@@ -25,7 +25,7 @@ from ...utils.base_pass import Pass
 from ..runnable import wrong_type
 from .table import LOWERINGS, Lowering
 
-_DIALECTS = ("affine", "arith", "cf", "linalg", "math", "memref", "scf", "ub", "vector")
+_DIALECTS = ("affine", "arith", "cf", "linalg", "math", "memref", "printf", "scf", "ub", "vector")
 
 
 @cache

@@ -1,7 +1,8 @@
-"""Prints numbers through C's `printf`, in the formats of MLIR's runtime library."""
+"""Prints through C's `printf`. A number takes the format of MLIR's runtime library by default."""
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from xdsl.dialects.builtin import StringAttr, f64, i32, i64
 
@@ -12,32 +13,55 @@ from ....dialects.types import handle, index, string, ui64
 _PIECES_PER_CALL = 64
 
 
-def _conversion(x: Expr) -> tuple[str, Expr]:
-    """Returns the `printf` conversion for `x`, and `x` in the type that the conversion reads."""
+class Conversion(NamedTuple):
+    """A conversion of `printf`, and a value in the type that it reads."""
+
+    format: str
+    value: Expr
+
+
+Piece = str | Expr | Conversion
+"""A part of the output: text, a number in its default format, or a value with its own format."""
+
+
+def _default_conversion(x: Expr) -> Conversion:
     if x.scalar.is_float:
         wide = x.cast(f64)
         # C shows a NaN's sign, which differs between engines.
-        return "%g", select(isnan(wide), math.nan, wide)
+        return Conversion("%g", select(isnan(wide), math.nan, wide))
     if x.scalar.is_signed and x.type != index:
-        return "%lld", x.cast(i64)
-    return "%llu", x.cast(ui64)
+        return Conversion("%lld", x.cast(i64))
+    return Conversion("%llu", x.cast(ui64))
 
 
-def print_values(pieces: Sequence[str | Expr]) -> None:
-    """Emits code that prints texts and numbers, and then flushes standard output.
+def c_string(text: str) -> Expr:
+    """Emits a constant C string."""
+    return build_op(tir.StringOp, string, value=StringAttr(text))
 
-    Flushing keeps the text in its place among Python's own output.
-    """
+
+def null() -> Expr:
+    """Emits C's null pointer."""
+    return build_op(tir.ReinterpretOp, handle, const(0, i64))
+
+
+def write(pieces: Sequence[Piece]) -> None:
+    """Emits code that adds texts and numbers to the buffer of standard output."""
     for start in range(0, len(pieces), _PIECES_PER_CALL):
         format, values = "", list[Expr]()
         for piece in pieces[start : start + _PIECES_PER_CALL]:
             if isinstance(piece, str):
                 format += piece.replace("%", "%%")
             else:
-                conversion, value = _conversion(piece)
-                format += conversion
-                values.append(value)
-        call_extern(
-            i32, "printf", build_op(tir.StringOp, string, value=StringAttr(format)), *values
-        )
-    call_extern(i32, "fflush", build_op(tir.ReinterpretOp, handle, const(0, i64)))
+                conversion = _default_conversion(piece) if isinstance(piece, Expr) else piece
+                format += conversion.format
+                values.append(conversion.value)
+        call_extern(i32, "printf", c_string(format), *values)
+
+
+def print_values(pieces: Sequence[Piece]) -> None:
+    """Emits code that prints texts and numbers, and then flushes standard output.
+
+    Flushing keeps the text in its place among Python's own output.
+    """
+    write(pieces)
+    call_extern(i32, "fflush", null())

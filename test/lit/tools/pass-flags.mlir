@@ -24,7 +24,7 @@
 // FLAG: error: unrecognized arguments: --lower-intrinsics
 
 // RUN: %fails tir-opt %s -p lower-intrinsics | filecheck %s --check-prefix=PASS
-// PASS: error: there is no pass 'lower-intrinsics'; see --help
+// PASS: error: there is no pass 'lower-intrinsics'; tir-opt --help lists
 
 // RUN: %fails tir-opt %s --lower-intrin=fuse=false | filecheck %s --check-prefix=KEY
 // KEY: error: the options of lower-intrin are wrong: {{.*}}fuse

@@ -16,6 +16,7 @@ from unittest import mock
 
 import pytest
 from xdsl.backend.llvm.convert import convert_module
+from xdsl.context import Context
 from xdsl.dialects import test
 from xdsl.dialects.arith import Arith
 from xdsl.dialects.builtin import FileLineColLoc, StringAttr, i8, i16
@@ -29,6 +30,7 @@ from xdsl.transforms.loop_invariant_code_motion import LoopInvariantCodeMotionPa
 from xdsl_tir.dialects import upstream
 from xdsl_tir.dialects.parsing import make_context, parse
 from xdsl_tir.dialects.printing import to_text
+from xdsl_tir.dialects.upstream.context import ContextWithPlugins
 from xdsl_tir.dialects.upstream.effects import MISSING_EFFECTS
 from xdsl_tir.dialects.upstream.extensions import SOURCE_DIALECTS, TARGET_DIALECTS
 
@@ -433,6 +435,15 @@ FAULTS = [
         "looks for virtual subclasses in each isinstance of an op",
         lambda: type(test.TestOp).__instancecheck__ is ABCMeta.__instancecheck__,
         "classes.WithoutVirtualSubclasses.__instancecheck__",
+    ),
+    fault(
+        "has a context that never looks among the plug-ins, of which tir is one",
+        lambda: ContextWithPlugins().get_op("tir.add") and not Context().get_optional_op("tir.add"),
+        *(
+            f"context.ContextWithPlugins.get_optional_{kind}"
+            for kind in ("dialect", "op", "type", "attr")
+        ),
+        "context.ContextWithPlugins.clone",
     ),
 ]
 

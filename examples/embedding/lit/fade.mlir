@@ -1,3 +1,5 @@
+// RUN: tir-run %s -p lower-shader --expect
+
 // Our ops and the shader dialect's, each inside the other's reach.
 func.func @fade(%x: memref<?xf32>, %dark: f32, %light: f32) {
   %c0 = tir.constant 0 : index
@@ -19,3 +21,4 @@ func.func @fade(%x: memref<?xf32>, %dark: f32, %light: f32) {
   }
   func.return
 }
+// EXPECT: @fade([-1, 1, 4, 100], 10, 42) writes [0, 15, 26, 42]
