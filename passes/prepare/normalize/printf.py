@@ -1,20 +1,21 @@
 """Lowers xDSL's `printf` dialect to calls of C, which print what xDSL's interpreter does.
 
     printf.print_format "{}: {}\\n", %i : i32, %x : f64
-    =>   printf("%lld: ", i);  @print_float(x);  printf("\\n");  fflush(NULL)
+    =>   @spell_float(x, text);  printf("%lld: %s\\n", i, text);  fflush(NULL)
 
 The format is that of Python's `str.format`, with no field but `{}`. Python shows a float with the
 fewest digits that read back the same. C has no conversion for that, so a module that prints floats
 gains a private function, which searches for those digits.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import count
 from string import Formatter
 
-from xdsl.dialects import func, memref, printf
-from xdsl.dialects.builtin import ModuleOp, UnitAttr, f64, i1, i8, i32, i64
+from xdsl.dialects import func, printf
+from xdsl.dialects.builtin import MemRefType, ModuleOp, UnitAttr, f64, i1, i8, i32, i64
 from xdsl.ir import Operation
 from xdsl.rewriter import InsertPoint
 from xdsl.traits import SymbolTable
@@ -24,11 +25,12 @@ from ....dialects.builder import branch, exprs, load, repeat_while, store, when
 from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, call_extern, const, emit, inserting, isnan, select
 from ....dialects.types import index, is_scalar, ui8
-from .printing import Conversion, Piece, c_string, null, print_values, write
+from ...utils.building import scratch
+from .printing import Conversion, Piece, c_string, null, print_values
 from .table import lowers
 
-_PRINTS_FLOATS = "tir.prints_floats"
-"""The attribute of the function that prints a float."""
+_SPELLS_FLOATS = "tir.spells_floats"
+"""The attribute of the function that writes the text of a float into a buffer."""
 
 _TEXT_BYTES = 32
 """The size of a buffer that can hold the text of any double."""
@@ -38,20 +40,15 @@ _TEXT_BYTES = 32
 def _print_format(op: printf.PrintFormatOp) -> None:
     texts = list(_split(op.format_str.data))
     verify_that(texts.count(None) <= len(op.format_vals), "its format has more fields than values")
-    values, pending = iter(exprs(op.format_vals)), list[Piece]()
+    values, pieces = iter(exprs(op.format_vals)), list[Piece]()
     for text in texts:
-        if text is not None:
-            pending.append(text if text != "\0" else Conversion("%c", const(0, i32)))
-            continue
-        x = next(values)
-        verify_that(is_scalar(x.type), "it prints bools, ints and floats, got {}", x.type)
-        if x.scalar.is_float:
-            write(pending)
-            pending.clear()
-            emit(func.CallOp(_float_printer(op), [x.cast(f64).value], []))
+        if text is None:
+            x = next(values)
+            verify_that(is_scalar(x.type), "it prints bools, ints and floats, got {}", x.type)
+            pieces.append(_float(x, op) if x.scalar.is_float else _integer(x))
         else:
-            pending.append(_integer(x))
-    print_values(pending)
+            pieces.append(Conversion("%c", const(0, i32)) if text == "\0" else text)
+    print_values(pieces)
 
 
 @lowers("printf.print_int")
@@ -86,47 +83,52 @@ def _integer(x: Expr) -> Piece:
     return x.cast(i64) if x.type == index else x
 
 
-def _float_printer(user: Operation) -> str:
-    """Returns the name of the function that prints a float, after adding it if it is missing."""
+def _float(x: Expr, user: Operation) -> Piece:
+    """Emits the text of a float. Printing it here would let other threads break into the line."""
+    text = scratch(i8, [_TEXT_BYTES], on_stack=True)
+    emit(func.CallOp(_float_speller(user), [x.cast(f64).value, text], []))
+    return Conversion("%s", Expr(text))
+
+
+def _float_speller(user: Operation) -> str:
+    """Returns the name of the function that spells a float, after adding it if it is missing."""
     module = user.get_toplevel_object()
     assert isinstance(module, ModuleOp)
     for op in reversed(module.body.block.ops):
-        if isinstance(op, func.FuncOp) and _PRINTS_FLOATS in op.attributes:
+        if isinstance(op, func.FuncOp) and _SPELLS_FLOATS in op.attributes:
             return op.sym_name.data
-    names = (f"print_float.{number}" for number in count())
+    names = (f"spell_float.{number}" for number in count())
     name = next(x for x in names if SymbolTable.lookup_symbol(module, x) is None)
-    function = func.FuncOp(name, ([f64], []), visibility="private")
-    function.attributes[_PRINTS_FLOATS] = UnitAttr()
+    function = func.FuncOp(name, ([f64, MemRefType(i8, [_TEXT_BYTES])], []), visibility="private")
+    function.attributes[_SPELLS_FLOATS] = UnitAttr()
     with inserting(InsertPoint.at_end(module.body.block), user.location):
         emit(function)
     with inserting(InsertPoint.at_end(function.body.block), user.location):
-        _write_as_python_does(Expr(function.args[0]))
+        _spell_as_python_does(*exprs(function.args))
         emit(func.ReturnOp())
     return name
 
 
-def _write_as_python_does(x: Expr) -> None:
-    """Emits code that writes `repr(x)`: it adds decimals until the text reads back as x."""
-    text = Expr(emit(memref.AllocaOp.get(i8, shape=[_TEXT_BYTES]))[0])
+def _spell_as_python_does(given: Expr, text: Expr) -> None:
+    """Emits code that puts a float's `repr` in `text`: it adds decimals until that reads back."""
+    x = select(isnan(given), math.nan, given)  # C would show a NaN's sign.
     size, magnitude = const(_TEXT_BYTES, i64), abs(x)
     has_exponent = (magnitude >= 1e16) | ((magnitude > 0) & (magnitude < 1e-4))
 
     def spell(format: str, decimals: Expr) -> Expr:
-        return call_extern(i32, "snprintf", text, size, c_string(format), decimals, magnitude)
+        return call_extern(i32, "snprintf", text, size, c_string(format), decimals, x)
 
     def read_back() -> Expr:
-        return call_extern(f64, "strtod", text, null())
+        return abs(call_extern(f64, "strtod", text, null()))
 
     def is_too_few(decimals: Expr) -> Expr:
         branch(has_exponent, lambda: spell("%.*e", decimals), lambda: spell("%.*f", decimals))
         # The floats just above a power of two lie twice as far apart as those below. So the nearest
         # decimal may be too low, while the next one up reads back: 2^-44 is 5.684341886080802e-14.
         with when(has_exponent & (read_back() < magnitude)):
-            last = select(decimals == 0, 0, decimals + 1).cast(index)
+            last = (x < 0).cast(index) + select(decimals == 0, 0, decimals + 1).cast(index)
             digit = load(text, last)
             store(select(digit == ord("9"), digit, digit + 1), text, last)
         return (read_back() != magnitude) & ~isnan(x)
 
     repeat_while([(~has_exponent).cast(i32)], is_too_few, lambda decimals: decimals + 1)
-    is_negative = (x.reinterpret(i64) < 0) & ~isnan(x)
-    call_extern(i32, "printf", c_string("%.*s%s"), is_negative.cast(i32), c_string("-"), text)

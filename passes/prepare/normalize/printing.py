@@ -44,8 +44,11 @@ def null() -> Expr:
     return build_op(tir.ReinterpretOp, handle, const(0, i64))
 
 
-def write(pieces: Sequence[Piece]) -> None:
-    """Emits code that adds texts and numbers to the buffer of standard output."""
+def print_values(pieces: Sequence[Piece]) -> None:
+    """Emits code that prints texts and numbers, and then flushes standard output.
+
+    Flushing keeps the text in its place among Python's own output.
+    """
     for start in range(0, len(pieces), _PIECES_PER_CALL):
         format, values = "", list[Expr]()
         for piece in pieces[start : start + _PIECES_PER_CALL]:
@@ -56,12 +59,4 @@ def write(pieces: Sequence[Piece]) -> None:
                 format += conversion.format
                 values.append(conversion.value)
         call_extern(i32, "printf", c_string(format), *values)
-
-
-def print_values(pieces: Sequence[Piece]) -> None:
-    """Emits code that prints texts and numbers, and then flushes standard output.
-
-    Flushing keeps the text in its place among Python's own output.
-    """
-    write(pieces)
     call_extern(i32, "fflush", null())

@@ -2,11 +2,11 @@
 // RUN: tir-run %s --interpret | filecheck %s --match-full-lines
 // RUN: tir-opt %s --normalize-to-core --normalize-to-core | filecheck %s --check-prefix=IR
 
-// One function prints every float, and its name gives way to the program's own.
+// One function spells every float, and its name gives way to the program's own.
 // IR-NOT: printf.print
-// IR: func.func private @print_float.1(
+// IR: func.func private @spell_float.1(
 // IR-NOT: func.func
-func.func private @print_float.0() {
+func.func private @spell_float.0() {
   func.return
 }
 

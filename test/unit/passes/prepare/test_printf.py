@@ -43,7 +43,7 @@ def test_compiled_code_prints_floats_as_python_does(capfd):
     random = np.random.default_rng(0)
     floats = [
         *EDGES,
-        *(2.0**k for k in range(-1074, 1024)),
+        *(sign * 2.0**k for k in range(-1074, 1024) for sign in (1, -1)),
         *random.integers(0, 2**64, 2000, np.uint64).view(np.float64),
         *random.normal(size=2000) * 10.0 ** random.integers(-6, 18, 2000),
     ]
@@ -54,6 +54,23 @@ def test_compiled_code_prints_floats_as_python_does(capfd):
 def test_an_export_prints(tmp_path, capfd):
     build(EACH).export(tmp_path / "each.so")
     check_floats(tvm_ffi.load_module(str(tmp_path / "each.so"))["each"], EDGES, capfd)
+
+
+def test_threads_print_whole_lines(engine, capfd):
+    text = r"""
+    func.func @main() {
+      %c0 = tir.constant 0 : index
+      %n = tir.constant 40 : index
+      tir.for "threadIdx.x" %i = %c0 to %n {
+        %x = tir.cast %i : index to f32
+        printf.print_format "{} {} {}\n", %x : f32, %i : index, %x : f32
+      }
+      func.return
+    }"""
+    engine(text)["main"]()
+    assert sorted(capfd.readouterr().out.splitlines()) == sorted(
+        f"{i}.0 {i} {i}.0" for i in range(40)
+    )
 
 
 def test_the_output_is_that_of_xdsls_interpreter(engine, capfd):
