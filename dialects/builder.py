@@ -47,6 +47,8 @@ Body = Callable[..., Sequence[Expr]]
 AnyBody = Callable[..., Expr | Sequence[Expr] | None]
 """A `Body` that may also return one value without a list, or None for no values."""
 
+_Arm = Callable[[], Sequence[Expr] | None]
+
 Range = tuple[Index, Index]
 """The first index of a loop, and the one past its last."""
 
@@ -177,7 +179,7 @@ def when(cond: Expr) -> Iterator[None]:
 @overload
 def branch(cond: Expr, then: Callable[[], Expr], otherwise: Callable[[], Expr]) -> Expr: ...
 @overload
-def branch(cond: Expr, then: AnyBody, otherwise: AnyBody) -> list[Expr]: ...
+def branch(cond: Expr, then: _Arm, otherwise: _Arm) -> list[Expr]: ...
 def branch(cond: Expr, then: AnyBody, otherwise: AnyBody) -> Expr | list[Expr]:
     """Emits an `scf.if`, and returns what the arm that runs returns: one value, or a list."""
     for arm in (then, otherwise):
