@@ -15,6 +15,7 @@ from ..device_program import Failure
 from ..llvm import library
 from ..llvm.codegen import error_at, is_portable, locate_llvm_error
 from ..llvm.cpu import LLVMGaveUp
+from ..llvm.debug_info import llvm_text
 from ..llvm.text import Line, to_llvm_lines, type_text
 from . import libdevice
 from .architectures import Architecture
@@ -28,10 +29,10 @@ def compile_kernels(
 ) -> PtxProgram:
     """Returns the PTX of a module that `convert-tir-to-nvvm` has converted."""
     lines = to_llvm_lines(device, KernelPrinter)
-    text = "".join(f"{line}\n" for line, _ in lines)
-    code = DeviceCode(text, architecture, _libdevice_for(lines))
+    libdevice_path = _libdevice_for(lines)
     calls = [op for _, op in lines if isinstance(op, llvm.CallIntrinsicOp)]
     try:
+        code = DeviceCode(llvm_text(lines, device, for_device=True), architecture, libdevice_path)
         ptx = code.generate("asm")
     except RuntimeError as error:
         raise locate_llvm_error(lines, device, str(error)) from None

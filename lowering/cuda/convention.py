@@ -19,7 +19,7 @@ from ...passes.analysis.signatures import callee_of
 from ...passes.analysis.views import root_of
 from ...passes.gpu.memory import is_shared_allocation
 from ..device_program import Failure
-from ..llvm.library import Record
+from ..llvm.library import FUNCTION_PREFIX, Record
 from ..to_llvm.code import Code
 from ..to_llvm.context import Convention, FunctionContext, ModuleContext, flat_signature, flatten
 from ..to_llvm.messages import Message, Shown, format_of
@@ -42,7 +42,7 @@ class OnDevice(Convention):
 
     def _symbol(self, function: FuncOp) -> str:
         name = function.sym_name.data
-        return name if KERNEL in function.attributes else f"tir.func.{name}"
+        return name if KERNEL in function.attributes else FUNCTION_PREFIX + name
 
     def _signature(self, function: FuncOp) -> llvm.LLVMFunctionType:
         inputs, outputs = flat_signature(function)

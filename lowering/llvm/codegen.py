@@ -14,6 +14,7 @@ from ...support.progress import announce
 from ...support.timing import timed
 from . import native
 from .cpu import Cpu, LLVMGaveUp, find_cpu
+from .debug_info import llvm_text
 from .program import LLVMCode
 from .text import Line, to_llvm_lines
 
@@ -96,8 +97,9 @@ def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tup
     with timed("Translation to LLVM IR"):
         lines = to_llvm_lines(module)
     risky = [op for _, op in lines if isinstance(op, CallIntrinsicOp) and not is_portable(op)]
-    code = LLVMCode("".join(f"{line}\n" for line, _ in lines), cpu_of(module), bool(risky))
+    cpu = cpu_of(module)
     try:
+        code = LLVMCode(llvm_text(lines, module), cpu, bool(risky))
         if form == "llvm" and TARGET not in module.attributes:
             with native.LOCK, native.parse(code.text) as parsed:
                 return code, str(parsed).encode()
@@ -106,5 +108,5 @@ def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tup
     except RuntimeError as error:
         raise locate_llvm_error(lines, module, str(error)) from None
     except LLVMGaveUp as error:
-        why = f"LLVM cannot compile it for {code.cpu.name}, with these types"
+        why = f"LLVM cannot compile it for {cpu.name}, with these types"
         raise error_at(_blame(risky, str(error)) if risky else module, why) from None

@@ -15,12 +15,14 @@ import llvmlite.binding as llvm
 LOCK = threading.RLock()
 """Every use of llvmlite's objects holds this lock. So does a fork, which must find LLVM idle."""
 
+LLVMLITE_LOCK = llvm.ffi.lib._lock._lock
+"""llvmlite holds this during each call, also for finalizers and for its other users, like Numba."""
+
 if __name__ != "__main__":
     from ...support.forks import hold_during_forks
 
     hold_during_forks(LOCK)
-    # llvmlite's own lock is also taken by finalizers, and by its other users, such as Numba.
-    hold_during_forks(llvm.ffi.lib._lock._lock)
+    hold_during_forks(LLVMLITE_LOCK)
 
 
 @cache

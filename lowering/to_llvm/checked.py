@@ -24,8 +24,9 @@ from ...passes.analysis.flow import Variable, results_of
 from ...passes.analysis.lifetimes import exposed_pointers, owns_memory
 from ...passes.analysis.metering import Metering, plan_metering
 from ...passes.analysis.signatures import callee_of, callers_of, functions, signatures
+from ...passes.utils.frames import named, wants_debug_info
 from ...passes.utils.marks import DISJOINT, ENTRY, FREED_BY, OUTLINED, OVERLAPPING
-from ..llvm.library import STACK_BUDGET, State
+from ..llvm.library import FUNCTION_PREFIX, STACK_BUDGET, State
 from .code import Code
 from .context import FunctionContext, HostConvention, ModuleContext, flat_signature, flatten
 from .entry_points import SIGNATURE, write_entry_point
@@ -91,9 +92,8 @@ class Checked(HostConvention):
         return [self._symbol(function) for function in functions.values() if function.body.blocks]
 
     def _symbol(self, function: FuncOp) -> str:
-        # The prefix keeps a kernel named `exp` or `memset` apart from the C function.
         name = function.sym_name.data
-        return name if ENTRY in function.attributes else f"tir.func.{name}"
+        return name if ENTRY in function.attributes else FUNCTION_PREFIX + name
 
     def _signature(self, module: ModuleContext, function: FuncOp) -> llvm.LLVMFunctionType:
         inputs, outputs = flat_signature(function)
@@ -122,6 +122,8 @@ class Checked(HostConvention):
             parameter_attributes=parameters,
         )
         definition.location = function.location
+        if ENTRY in marks and wants_debug_info(function):  # It is no copy of what it calls.
+            definition.location = named(function.sym_name.data, function.location)
 
     def _write_body(self, cx: FunctionContext, function: FuncOp, returned: Attribute) -> None:
         code = cx.code

@@ -11,11 +11,13 @@ from collections.abc import Sequence
 
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import i1, i32, i64
+from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.types import is_value, lanes_of, scalar_of
-from ..llvm.library import State
+from ...passes.utils.frames import named, source_name, wants_debug_info
+from ..llvm.library import FUNCTION_PREFIX, State
 from .code import Code
 from .context import FunctionContext, flatten
 from .control import convert_range
@@ -40,6 +42,12 @@ def _offsets(values: Sequence[SSAValue]) -> list[int]:
         size = scalar_of(type).size * (lanes_of(type) or 1) if is_value(type) else 8
         offsets.append(offsets[-1] + size + -size % 8)  # Each part is padded to 8 bytes.
     return offsets
+
+
+def _function_around(op: Operation) -> FuncOp:
+    parent = op.parent_op()
+    assert parent is not None
+    return parent if isinstance(parent, FuncOp) else _function_around(parent)
 
 
 def _define_worker(
@@ -67,9 +75,13 @@ def _define_worker(
     code.add(llvm.ReturnOp(code.constant(False, i1)))
     code.start(cx.failure)
     code.add(llvm.ReturnOp(code.constant(True, i1)))
-    name = cx.module.symbols.fresh_name("tir.worker")
+    stem, location = "tir.worker", loop.location
+    if wants_debug_info(loop):
+        shown = f"{source_name(_function_around(loop))}.parallel"
+        stem, location = FUNCTION_PREFIX + shown, named(shown, location)
+    name = cx.module.symbols.fresh_name(stem)
     worker = cx.module.symbols.define(name, _WORKER, code, attributes=["nounwind"])
-    worker.location = loop.location
+    worker.location = location
     return name
 
 

@@ -17,6 +17,7 @@ from ..analysis.nests import accesses_in
 from ..analysis.signatures import callee_of, functions
 from ..utils.base_pass import Pass
 from ..utils.building import before, exprs, place, replace
+from ..utils.frames import inlined, wants_debug_info
 from ..utils.marks import BUFFER_NAME
 
 _MAX_OPS = 200
@@ -67,14 +68,18 @@ def inline_call(call: CallOp, callee: FuncOp) -> None:
     """Replaces a call by a copy of the callee's one block.
 
     Each access keeps the callee's name for its buffer, so that error messages do not change.
+    For debug information, each op's location also records the call.
     """
     *ops, end = callee.body.ops
     values: dict[SSAValue, SSAValue] = dict(zip(callee.args, call.operands, strict=True))
+    records_call = wants_debug_info(call)
     with before(call):
         for op in ops:
             copy = op.clone(values)
             place(copy)
             for old, new in zip(op.walk(), copy.walk(), strict=True):
+                if records_call:
+                    new.location = inlined(old.location, callee, call)
                 if (access := access_of(old)) is not None:
                     name = StringAttr(access.buffer.name_hint or "")
                     new.attributes.setdefault(BUFFER_NAME, name)

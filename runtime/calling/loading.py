@@ -38,6 +38,11 @@ def functions_defined_in(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"^define (?!internal).*?@(\w+)", text, re.MULTILINE))
 
 
+def _with_unwind_tables(text: str) -> str:
+    """Asks for unwind tables, which backtraces need once any module is built for debugging."""
+    return re.sub(r"^(define .*) \{$", r"\1 uwtable {", text, flags=re.MULTILINE)
+
+
 def load(texts: list[str], **objects: object) -> Library:
     """Compiles and loads modules of LLVM IR.
 
@@ -50,9 +55,11 @@ def load(texts: list[str], **objects: object) -> Library:
             return core_library()[name]
         return addresses.get(name)
 
-    generate = partial(native.generate, texts, "obj", *host_cpu().for_llvm, level=1)
+    generate = partial(
+        native.generate, list(map(_with_unwind_tables, texts)), "obj", *host_cpu().for_llvm, level=1
+    )
     image = cached(lambda: texts, generate)
-    return immortal(Library(image, functions_defined_in("".join(texts)), find))
+    return immortal(Library(image, functions_defined_in("".join(texts)), find, is_runtime=True))
 
 
 @cache

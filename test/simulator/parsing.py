@@ -11,6 +11,7 @@ _FUNCTION = re.compile(
     r"\((?P<parameters>[^)]*)\)(?P<directives>[^{;]*)\{\n(?P<body>.*?)^\}\n\s*(?=\.|\Z)",
     re.DOTALL | re.MULTILINE,
 )
+_LINE_DIRECTIVE = re.compile(r"^\t\.(?:loc|file)\t.*", re.MULTILINE)  # These have no semicolon.
 _VARIABLE = r"\.(?P<type>[bsuf]\d+)(?: +\.\w+| +\d+)* +(?P<name>[\w$]+)(?:\[(?P<count>\d*)\])?"
 
 
@@ -64,6 +65,7 @@ def _function(match: re.Match[str]) -> Function:
 
 def parse(ptx: str) -> tuple[dict[str, Function], dict[str, bytes]]:
     """The functions, and the initial bytes of the global variables."""
+    ptx = _LINE_DIRECTIVE.sub("", ptx)
     ptx, variables = re.sub(r"//.*", "", ptx), {}
     pattern = rf"^(?:\.\w+ )?\.(?:global|const) .*?{_VARIABLE}(?: = \{{?(?P<values>[^}};]*)\}}?)?;"
     for x in re.finditer(pattern, ptx, re.MULTILINE):

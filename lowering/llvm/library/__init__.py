@@ -18,6 +18,9 @@ from ....dialects.limits import FUEL, MAX_EXTENT
 PREFIX = "__xdsl_tir_"
 """The start of the symbol of each function that compiled code may call."""
 
+FUNCTION_PREFIX = "tir.func."
+"""The start of the symbol of a program's function. It keeps one named `exp` apart from C's."""
+
 CORE = ("arguments", "calls", "memory", "polling")
 """The parts that every call may need."""
 
