@@ -14,6 +14,7 @@ from xdsl_tir import frontend as T
 from xdsl_tir.dialects.parsing import parse
 from xdsl_tir.passes.utils.frames import frames_in
 from xdsl_tir.runtime import build
+from xdsl_tir.runtime.calling import perf
 
 KERNELS = sorted((Path(__file__).parents[4] / "benchmarks" / "kernels").glob("*.mlir"))
 
@@ -31,6 +32,11 @@ ODD_LOCATIONS = [
     'callsite("a\\0Ab"("a.py":3:4) at ""("b.py":1:1))',
     'fused["a.py":3:4, "b.py":5:6]',
 ]
+
+
+@pytest.fixture(autouse=True)
+def private_perf_map(tmp_path, monkeypatch):
+    monkeypatch.setattr(perf, "_PATH", str(tmp_path / "perf-{}.map"))
 
 
 def instructions(assembly):
