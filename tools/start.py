@@ -27,3 +27,9 @@ def tir_run() -> None:
     with _exempt_from_collection():
         from .tir_run import main
     main()
+
+
+def tir_reduce() -> None:
+    with _exempt_from_collection():
+        from .tir_reduce import main
+    main()

@@ -1,95 +1,71 @@
-"""Cuts a failing program down, one small edit at a time, for as long as it still fails.
+"""Cuts a failing program down with the reducer of `tir-reduce`, for as long as it still fails.
 
 No edit touches a pinned op while anything depends on it, so the program keeps just one meaning.
+For the same reason a value gives way only to 0, 1 or an operand, and never to any other in scope.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
-from xdsl.dialects import func, scf
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block, Operation, SSAValue
-from xdsl.rewriter import InsertPoint, Rewriter
-from xdsl.traits import IsTerminator
+from xdsl.dialects import scf
+from xdsl.ir import Operation
 
 from xdsl_tir.dialects import tir
-from xdsl_tir.dialects.types import is_value, scalar_of
+from xdsl_tir.dialects.printing import to_text
+from xdsl_tir.dialects.types import is_value
 from xdsl_tir.passes.analysis.accesses import access_of
 from xdsl_tir.passes.analysis.kinds import LOADS, STORES
-from xdsl_tir.passes.analysis.signatures import callers_of, functions
+from xdsl_tir.tools.reduce import control, operations, signatures
+from xdsl_tir.tools.reduce.editing import Edits, is_used, symbol_of
+from xdsl_tir.tools.reduce.modules import reduction_by
+from xdsl_tir.tools.reduce.search import Choices, Reduction, alternatives, minimize
+from xdsl_tir.tools.reduce.substitutes import Substitutes
 
 from .program import MAIN, Inputs, Pool, Program, View, is_pinned
 
-Edit = Callable[[Operation], None]
-
-_UPDATES = ("func.call", "memref.atomic_rmw")
+_SUBSTITUTES = (
+    Substitutes.first_operand,
+    Substitutes.second_operand,
+    Substitutes.last_operand,
+    Substitutes.zero,
+    Substitutes.one,
+)
 
 
 def shrink(program: Program, fails: Callable[[Program], bool]) -> Program:
-    def first_failing(candidates: Iterator[Program]) -> Program | None:
-        return next(filter(fails, candidates), None)
+    def test(candidate: Program) -> bool:
+        # A buffer that has no substitute becomes a new parameter, for which there is no argument.
+        has_arguments = len(candidate.main.args) == len(candidate.calls[0].arguments)
+        return has_arguments and fails(candidate)
 
-    alone = (replace(program, calls=(inputs,)) for inputs in program.calls)
-    program = first_failing(alone) or program
-    progress = True
-    while progress:
-        progress, place = False, 0
-        while place < len(_ops(program.module)):
-            edits = range(len(_edits(_ops(program.module)[place])))
-            if smaller := first_failing(_edited(program, place, edit) for edit in edits):
-                program, progress = smaller, True
-            else:
-                place += 1
-    for simplify in (_without_unused_parameters, _without_overlap):
-        program = first_failing(iter([simplify(program)])) or program
-    return program
-
-
-def _ops(module: ModuleOp) -> list[Operation]:
-    """Last and outermost first, since those take the most with them."""
-    return list(module.walk(reverse=True))
+    reductions = [
+        _one_call,
+        _only(signatures.drop_function_results, _is_free),
+        _only(operations.erase_dead_ops, _may_erase),
+        *(_only(operations.replace_ops(x), _may_replace) for x in _SUBSTITUTES),
+        *(_only(control.inline_regions(position), _is_free) for position in (0, 1)),
+        _only(signatures.drop_region_results, _is_free),
+        _only(control.inline_calls, _is_free),
+        _only(operations.erase_symbols, lambda op: symbol_of(op) != MAIN),
+        _only(signatures.return_operands, _is_free),
+        _simpler_inputs,
+    ]
+    return minimize(program, reductions, test, lambda x: (to_text(x.module), repr(x.calls)))
 
 
-def _edited(program: Program, place: int, edit: int) -> Program:
-    module = program.module.clone()
-    op = _ops(module)[place]
-    _edits(op)[edit](op)
-    _sweep(module)
-    return replace(program, module=module)
+def _only(edits: Edits, may_edit: Callable[[Operation], bool]) -> Reduction[Program]:
+    return reduction_by(lambda module: (edit for edit in edits(module) if may_edit(edit.op)))
 
 
-def _edits(op: Operation) -> list[Edit]:
-    if isinstance(op, func.ReturnOp) and op.parent_op().sym_name.data == MAIN:
-        return [partial(_return, values=values) for values in _simpler_results(op)]
-    if isinstance(op, ModuleOp | func.FuncOp | tir.ConstantOp) or op.has_trait(IsTerminator):
-        return []
-    if not any(result.uses for result in op.results):
-        edits = [Rewriter.erase_op] if _may_erase(op) else []
-    elif is_pinned(op) or len(op.results) > 1 or not is_value(op.results[0].type):
-        edits = []
-    else:
-        same = dict.fromkeys(x for x in op.operands if x.type == op.results[0].type)
-        edits = [partial(_forward, value=x) for x in same]
-        edits += [partial(_make_constant, number=number) for number in (0, 1)]
-    if not is_pinned(op) and not isinstance(op, scf.WhileOp):
-        edits += [partial(_inline, block=region.block) for region in op.regions]
-    return edits
+def _is_free(op: Operation) -> bool:
+    """A `while` loop ends only because of the values that it carries."""
+    return not is_pinned(op) and not isinstance(op, scf.WhileOp)
 
 
-def _simpler_results(op: func.ReturnOp) -> list[list[SSAValue]]:
-    values = list(op.operands)
-    if len(values) > 1:
-        return [[x] for x in values] + [[]]
-    owner = values[0].owner if values else None
-    earlier = owner.operands if isinstance(owner, Operation) else ()
-    return [[]] * len(values) + [[x] for x in earlier if is_value(x.type)]
-
-
-def _return(op: func.ReturnOp, values: Sequence[SSAValue]) -> None:
-    op.operands = values
-    op.parent_op().update_function_type()
+def _may_replace(op: Operation) -> bool:
+    has_plain_results = not is_pinned(op) and all(map(is_value, op.result_types))
+    return (has_plain_results or not is_used(op)) and _may_erase(op)
 
 
 def _may_erase(op: Operation) -> bool:
@@ -101,37 +77,12 @@ def _may_erase(op: Operation) -> bool:
     return all(op.is_ancestor(x) or x.name not in (*LOADS, "func.call") for x in users)
 
 
-def _forward(op: Operation, value: SSAValue) -> None:
-    Rewriter.replace_op(op, [], [value])
+def _one_call(program: Program) -> Choices[Program]:
+    return alternatives([replace(program, calls=(inputs,)) for inputs in program.calls])
 
 
-def _make_constant(op: Operation, number: int) -> None:
-    type = op.results[0].type
-    scalar = scalar_of(type)
-    value = float(number) if scalar.is_float else scalar.wrap(number)
-    Rewriter.replace_op(op, tir.ConstantOp.of(value, type))
-
-
-def _inline(op: Operation, block: Block) -> None:
-    """Replaces a branch with one arm, or a loop with its first iteration."""
-    firsts = [op.lb, *op.iter_args] if isinstance(op, scf.ForOp) else op.operands[::2]
-    end = block.last_op
-    Rewriter.inline_block(block, InsertPoint.before(op), firsts[: len(block.args)])
-    results = list(end.operands)
-    Rewriter.erase_op(end)
-    Rewriter.replace_op(op, [], results)
-
-
-def _sweep(module: ModuleOp) -> None:
-    """Erases the plain values and the functions that nothing uses."""
-    for op in _ops(module):
-        plain = op.results and not op.regions and op.name not in (*LOADS, *_UPDATES)
-        if plain and not op.results[0].uses:
-            Rewriter.erase_op(op)
-    callers = callers_of(module)
-    for name, function in functions(module).items():
-        if name != MAIN and not callers[name]:
-            Rewriter.erase_op(function)
+def _simpler_inputs(program: Program) -> Choices[Program]:
+    return alternatives([_without_unused_parameters(program), _without_overlap(program)])
 
 
 def _without_unused_parameters(program: Program) -> Program:

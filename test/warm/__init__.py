@@ -18,7 +18,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-COMMANDS = ("python", "tir-opt", "tir-run", "filecheck")
+COMMANDS = ("python", "tir-opt", "tir-reduce", "tir-run", "filecheck")
 
 INSTALLED = Path(sys.executable).parent
 """The folder that holds the installed commands."""

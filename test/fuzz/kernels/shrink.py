@@ -1,9 +1,12 @@
-"""Cuts a failing case down, by trying smaller ones until none of them fails."""
+"""Cuts a failing case down, with the search of `tir-reduce` and with edits of Python syntax."""
 
 import ast
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+
+from xdsl_tir.tools.reduce.search import Choices, alternatives, minimize
 
 from .case import MAIN, Case
 
@@ -13,21 +16,12 @@ Cut = Callable[[Case], Iterator[Case]]
 def shrink(case: Case, still_fails: Callable[[Case], bool]) -> Case:
     cuts: list[Cut] = [_fewer_calls, _fewer_statements, _smaller_expressions, _fewer_parameters]
     cuts += [_fewer_changes, _less_memory]
-    tried, before = {case}, None
-    while case != before:
-        before = case
-        for cut in cuts:
-            # After a success, the search goes on from the same place in the smaller case.
-            position = 0
-            while position < len(candidates := list(cut(case))):
-                for candidate in candidates[position:]:
-                    if candidate not in tried and _is_closed(candidate):
-                        tried.add(candidate)
-                        if still_fails(candidate):
-                            case = candidate
-                            break
-                    position += 1
-    return case
+    reductions = [partial(_choices, cut) for cut in cuts]
+    return minimize(case, reductions, lambda x: _is_closed(x) and still_fails(x), key=lambda x: x)
+
+
+def _choices(cut: Cut, case: Case) -> Choices[Case]:
+    return alternatives(list(cut(case)))
 
 
 def _is_closed(case: Case) -> bool:
