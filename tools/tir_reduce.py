@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
@@ -149,31 +150,40 @@ def _run(options: argparse.Namespace) -> bool:
     _check_output(options.output, options.file)
     load_plugins(options.load)
     drafts = first_drafts(source, make_context(options.allow_unregistered_dialect))
-    reducer, stopped_by = _Reducer(script), None
+    reducer, outcome = _Reducer(script), "interrupted; so far reduced"
     try:
-        for number in _STOPPING_SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:  # As it is under `nohup`.
-                signal.signal(number, script.interrupt)
-        with showing_progress("reducing"):
+        with _stopped_by_signals(script), showing_progress("reducing"):
             reducer.reduce(source, drafts)
-        for number in _STOPPING_SIGNALS:
-            signal.signal(number, signal.SIG_IGN)
-    except Interrupted as interruption:
-        stopped_by = interruption.number
-    if reducer.best is not None:
-        write_output(options.output, reducer.best.text.encode())
-        sys.stdout.flush()
-        if not reducer.best.module.ops:
-            report(f"{script.name}: warning: it exits 0 even for an empty module; check its logic")
-        verb = "reduced" if stopped_by is None else "interrupted; so far reduced"
-        report(f"{verb} {_size(source.text)} to {reducer.summary()}")
-    if stopped_by is not None:  # A shell stops its own loop only for a command that dies so.
-        signal.signal(stopped_by, signal.SIG_DFL)
-        signal.raise_signal(stopped_by)
+        outcome = "reduced"
+    finally:  # Whatever ends the search, its work is not lost.
+        if reducer.best is not None:
+            write_output(options.output, reducer.best.text.encode())
+            sys.stdout.flush()
+            if not reducer.best.module.ops:
+                report(f"{script.name}: warning: it exits 0 even for an empty module")
+            report(f"{outcome} {_size(source.text)} to {reducer.summary()}")
     return True
+
+
+@contextmanager
+def _stopped_by_signals(script: Script) -> Iterator[None]:
+    """Lets a signal stop the search, but not the writing of its result."""
+    # One that is ignored already, as under `nohup`, stays so.
+    numbers = [x for x in _STOPPING_SIGNALS if signal.getsignal(x) != signal.SIG_IGN]
+    try:
+        for number in numbers:
+            signal.signal(number, script.interrupt)
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_IGN)
 
 
 def main() -> None:
     """Runs `tir-reduce` on the command line's arguments, and exits."""
-    with raised_recursion_limit():
-        run_tool(lambda: _run(_parse_arguments(sys.argv[1:])))
+    try:
+        with raised_recursion_limit():
+            run_tool(lambda: _run(_parse_arguments(sys.argv[1:])))
+    except Interrupted as interruption:  # A shell leaves its loop only if the command dies so.
+        signal.signal(interruption.number, signal.SIG_DFL)
+        signal.raise_signal(interruption.number)

@@ -7,8 +7,10 @@ Comments from before the first op are printed before the module, and the others 
 import hashlib
 import io
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from xdsl.context import Context
@@ -88,19 +90,35 @@ class Draft:
 
 
 def first_drafts(source: Source, context: Context) -> list[Draft]:
-    """Returns the ways to print a source again, from the plainest to the most faithful."""
+    """Returns the ways to print a source again, from the plainest to the most faithful.
+
+    A file that is valid only in parts, between lines of `// -----`, gives each valid part.
+    """
+    parts: list[tuple[Draft, Draft]] = []
+    try:
+        parts.append(_read(source, context))
+    except CompileError:
+        for chunk in source.chunks():
+            with suppress(CompileError):
+                parts.append(_read(chunk, context))
+        if not (parts := [part for part in parts if part[0].module.ops]):
+            raise
+    return [
+        replace(draft, generic=generic, locations=locations)
+        for locations, generic in product((False, True), repeat=2)
+        for part in parts
+        for draft in part
+    ]
+
+
+def _read(source: Source, context: Context) -> tuple[Draft, Draft]:
+    """Returns a source's draft without its comments, and with them."""
     extras = list(_EXTRAS.finditer(source.text))
     resources = tuple(x["resources"] for x in extras if x["resources"])
     plain = Draft(parse(source, context), context, resources)
     first_op = len(source.text) - len(_HEADER.sub("", source.text, count=1))
     comments = (Comment(x[0].rstrip(), x.start() < first_op) for x in extras if x["comment"])
-    commented = replace(plain, comments=tuple(comments))
-    return [
-        replace(draft, generic=generic, locations=locations)
-        for locations in (False, True)
-        for generic in (False, True)
-        for draft in (plain, commented)
-    ]
+    return plain, replace(plain, comments=tuple(comments))
 
 
 def _fewer_comments(draft: Draft) -> Choices[Draft]:

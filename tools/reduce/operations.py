@@ -38,6 +38,8 @@ from .substitutes import Substitute, Substitutes
 _STRUCTURAL = ("op_name__", "operandSegmentSizes", "resultSegmentSizes", "sym_name")
 """The attributes that are part of how an op is put together, whatever its dialect."""
 
+_CONTENTS = ("value", "initial_value")
+
 
 def erase_symbols(module: ModuleOp) -> Iterator[Edit]:
     """Erases the functions and globals to which nothing else refers."""
@@ -134,8 +136,12 @@ def drop_attributes(module: ModuleOp) -> Iterator[Edit]:
 
 
 def _is_optional(op: Operation, name: str, value: Attribute) -> bool:
-    if name in _STRUCTURAL or not isinstance(op, IRDLOperation):
-        return name not in _STRUCTURAL
+    if name in _STRUCTURAL:
+        return False
+    if name == "sym_visibility" and is_function(op):
+        return bool(op.regions[0].blocks)  # MLIR refuses a public declaration.
+    if not isinstance(op, IRDLOperation):
+        return True
     definitions = op.get_irdl_definition()
     if (definition := definitions.properties.get(name, definitions.attributes.get(name))) is None:
         return name in op.attributes
@@ -155,9 +161,12 @@ def _splat(dense: DenseIntOrFPElementsAttr[Any]) -> Attribute:
 
 
 def flatten_arrays(module: ModuleOp) -> Iterator[Edit]:
-    """Fills each dense array with its first element, so that it prints as one number."""
+    """Fills the array of a constant or a global with its first element, to print as one number."""
     for op in module.walk():
-        for table in (op.attributes, op.properties):
-            for name, value in table.items():
-                if isinstance(value, DenseIntOrFPElementsAttr) and is_varied(value):
-                    yield Edit(op, partial(table.update, {name: _splat(value)}))
+        for name, value in op.properties.items():
+            if (
+                name in _CONTENTS
+                and isinstance(value, DenseIntOrFPElementsAttr)
+                and is_varied(value)
+            ):
+                yield Edit(op, partial(op.properties.update, {name: _splat(value)}))

@@ -46,17 +46,24 @@ class Script:
 
     def run(self, text: str, keep_output: bool = False) -> Run:
         """Runs the script on a new file, which it may change, in a temporary folder."""
-        with self._signals_deferred(), tempfile.TemporaryDirectory(prefix="tir-reduce-") as folder:
-            (path := Path(folder, self._file_name)).write_text(text, encoding="utf-8")
-            with tempfile.TemporaryFile() if keep_output else open(os.devnull, "r+b") as output:
-                start = time.monotonic()
-                with self._process(path, output) as process:
-                    status = self._wait(process, start)
-                output.seek(max(0, output.seek(0, os.SEEK_END) - _SHOWN_BYTES))
-                run = Run(status, time.monotonic() - start, output.read().decode(errors="replace"))
-            self.runs += 1
-            self.timeouts += status is None and self._signal is None
+        with self._signals_deferred():
+            try:
+                with tempfile.TemporaryDirectory(prefix="tir-reduce-") as folder:
+                    (path := Path(folder, self._file_name)).write_text(text, encoding="utf-8")
+                    run = self._run_on(path, keep_output)
+            except OSError as error:
+                raise CompileError(f"cannot use a temporary file: {error.strerror}") from None
+        self.runs += 1
+        self.timeouts += run.status is None
         return run
+
+    def _run_on(self, path: Path, keep_output: bool) -> Run:
+        with tempfile.TemporaryFile() if keep_output else open(os.devnull, "r+b") as output:
+            start = time.monotonic()
+            with self._process(path, output) as process:
+                status = self._wait(process, start)
+            output.seek(max(0, output.seek(0, os.SEEK_END) - _SHOWN_BYTES))
+            return Run(status, time.monotonic() - start, output.read().decode(errors="replace"))
 
     def interrupt(self, number: int, frame: object) -> None:
         """Handles a signal by raising `Interrupted`, once any run has been cleared away."""

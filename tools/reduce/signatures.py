@@ -13,6 +13,7 @@ from xdsl.ir import Block, Operation, OpResult
 from xdsl.rewriter import Rewriter
 
 from ...dialects.types import is_value
+from ...dialects.upstream.affine import ParallelOp
 from .control import carries_values, first_passed, is_branch
 from .editing import (
     CALLS,
@@ -136,6 +137,8 @@ def drop_region_results(module: ModuleOp) -> Iterator[Edit]:
                 yield Edit(op, partial(_drop_result_of_while, op, position, substitutes))
             for position in reversed(range(len(op.operands))):
                 yield Edit(op, partial(_drop_carried_by_while, op, position))
+        elif isinstance(op, ParallelOp):
+            continue  # It has a kind of reduction for each result, which nothing verifies.
         elif (ends := _exits(op)) and all(x.operand_types == op.result_types for x in ends):
             for position in reversed(range(len(op.results))):
                 yield Edit(op, partial(_drop_region_result, op, position, substitutes))
