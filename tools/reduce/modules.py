@@ -16,6 +16,8 @@ from .substitutes import Substitutes
 
 EDITS: tuple[Edits, ...] = (
     operations.erase_symbols,
+    operations.publish_functions,
+    operations.erase_symbols,
     # A parameter comes before a constant, which a pass may fold along with the cause of its bug.
     operations.replace_ops(Substitutes.parameter),
     operations.erase_dead_ops,
@@ -80,6 +82,7 @@ def size_of(module: ModuleOp) -> tuple[int, ...]:
         len(ops),
         sum(len(types) for op in ops if is_function(op) for types in signature_of(op)),
         len(attributes) + sum(map(operations.is_varied, attributes)),
+        sum(map(operations.is_hidden, ops)),
     )
 
 

@@ -20,6 +20,7 @@ from xdsl.rewriter import Rewriter
 
 from ...dialects.tir import YieldOp
 from ...dialects.tir.base import TirOp
+from ...passes.analysis.signatures import is_public
 from .editing import (
     Edit,
     Edits,
@@ -39,6 +40,7 @@ _STRUCTURAL = ("op_name__", "operandSegmentSizes", "resultSegmentSizes", "sym_na
 """The attributes that are part of how an op is put together, whatever its dialect."""
 
 _CONTENTS = ("value", "initial_value")
+_EXTERNAL = llvm.LinkageAttr("external")
 
 
 def erase_symbols(module: ModuleOp) -> Iterator[Edit]:
@@ -47,6 +49,22 @@ def erase_symbols(module: ModuleOp) -> Iterator[Edit]:
     for op in last_first(module):
         if (name := symbol_of(op)) is not None and all(map(op.is_ancestor, users[name])):
             yield Edit(op, partial(_erase_if_unused, op))
+
+
+def is_hidden(op: Operation) -> bool:
+    """Returns whether an op defines a function that only its own module can call."""
+    if isinstance(op, llvm.FuncOp):
+        return bool(op.body.blocks) and op.linkage != _EXTERNAL
+    return isinstance(op, func.FuncOp) and bool(op.body.blocks) and not is_public(op)
+
+
+def publish_functions(module: ModuleOp) -> Iterator[Edit]:
+    """Makes functions public, so that a compiler still compiles them once their callers go."""
+    for op in filter(is_hidden, last_first(module)):
+        if isinstance(op, llvm.FuncOp):
+            yield Edit(op, partial(op.properties.update, linkage=_EXTERNAL))
+        else:
+            yield Edit(op, partial(op.properties.pop, "sym_visibility"))
 
 
 def erase_dead_ops(module: ModuleOp) -> Iterator[Edit]:
@@ -107,7 +125,7 @@ def _erase_last_region(op: Operation) -> None:
     if isinstance(op, func.FuncOp):
         op.sym_visibility = StringAttr("private")
     elif isinstance(op, llvm.FuncOp):
-        op.linkage = llvm.LinkageAttr("external")
+        op.linkage = _EXTERNAL
 
 
 def drop_operands(module: ModuleOp) -> Iterator[Edit]:

@@ -205,6 +205,15 @@ def test_a_test_that_needs_the_signature_gets_operands_and_constants():
     check_with_mlir(tested)
 
 
+def test_a_function_is_made_public_so_that_its_caller_can_go():
+    text = """
+    llvm.func internal @callee(%a: i32) { llvm.br ^next  ^next: llvm.return }
+    llvm.func @caller(%a: i32) { llvm.call @callee(%a) : (i32) -> ()  llvm.return }
+    """
+    result, _ = reduce(text, "llvm.br", r"(llvm.call|llvm.func) @callee")
+    assert names(result) == "llvm.func llvm.br llvm.return"
+
+
 def test_the_original_module_is_left_alone():
     draft = first_drafts(Source(BLOCKS), make_context())[0]
     minimize(draft, REDUCTIONS, lambda x: "muli" in x.text, lambda x: x.key)

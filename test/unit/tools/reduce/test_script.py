@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -52,10 +53,11 @@ def wait_until(condition):
 
 
 def all_have_ended():
-    def state(pid):
-        return subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True).stdout.strip()
+    def is_alive(pid):
+        with suppress(OSError):
+            return "(sleep) Z" not in Path("/proc", pid, "stat").read_text()
 
-    return all(state(pid)[:1] in (b"", b"Z") for pid in Path("pids").read_text().split())
+    return not any(map(is_alive, Path("pids").read_text().split()))
 
 
 def test_the_script_is_silent_and_may_change_its_file(reduce):
@@ -94,9 +96,11 @@ def test_the_time_limit_has_a_default(reduce):
     "number", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)]
 )
 def test_a_signal_prints_the_best_so_far(folder, number):
-    write_script(
-        f'grep -q mul "$1" || exit 1; grep -q @g "$1" && exit 0; [ -e once ] && {{ {HANG}; }}; touch once'
-    )
+    write_script(f"""
+        grep -q mul "$1" || exit 1
+        grep -q add "$1" && exit 0
+        {HANG}
+    """)
     command = [INSTALLED / "tir-reduce", "k.mlir", "--test", "test.sh", "--timeout", "60"]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     # A job that a shell starts in the background inherits SIGINT ignored.
