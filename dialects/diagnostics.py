@@ -73,12 +73,14 @@ def runtime_prefix(op: Operation) -> str:
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """One mistake, with its place and its message."""
+    """One mistake or remark, with its place and its message."""
 
     where: Position | str | None
     """A place in a file, the name of a whole file, or None if the mistake has no place."""
     message: str
     source_line: str | None = None
+    severity: str = "error"
+    """One of MLIR's severities: `"error"`, `"warning"`, `"remark"` or `"note"`."""
 
     @classmethod
     def of_runtime_error(cls, error: Exception) -> Self:
@@ -89,7 +91,7 @@ class Diagnostic:
         return cls(None, f"{kind}: {error}")
 
     def __str__(self) -> str:
-        headline = f"error: {self.message}"
+        headline = f"{self.severity}: {self.message}"
         if self.where is not None:
             headline = f"{self.where}: {headline}"
         if self.source_line is None or not isinstance(self.where, Position):

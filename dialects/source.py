@@ -94,12 +94,13 @@ class Source:
         try:
             yield
         except CompileError as error:
-            error.diagnostics = [self._quote(diagnostic) for diagnostic in error.diagnostics]
+            error.diagnostics = [self.quote(diagnostic) for diagnostic in error.diagnostics]
             # xDSL's pattern walker adds a dump of the whole module as a note.
             vars(error).pop("__notes__", None)
             raise
 
-    def _quote(self, diagnostic: Diagnostic) -> Diagnostic:
+    def quote(self, diagnostic: Diagnostic) -> Diagnostic:
+        """Returns a diagnostic with its line of source, if it points here."""
         where = diagnostic.where
         if isinstance(where, Position) and where.file == self.name:
             row = where.line - self.first_line

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from xdsl.dialects.builtin import ModuleOp
 
 from ..compiler.artifact import Artifact
+from ..compiler.explanation import Explanation
 from ..compiler.lookup import artifact_of
 from ..compiler.tracing import Tracing
 from ..dialects.abi import ffi
@@ -73,6 +74,17 @@ def build(
         return CompiledModule(artifact, Blueprint(program), builder, library_names(libraries))
 
 
+def first_options(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Returns the pipeline's options for a first build with some keywords of `build`.
+
+    That leaves out the code for overlapping arguments. A build for a named CPU keeps it, since it
+    is often for export.
+    """
+    skipped = ("libraries", *Tracing.names())
+    options = {name: value for name, value in keywords.items() if name not in skipped}
+    return options | {"defer_overlap": options.get("target", "llvm") == "llvm"}
+
+
 @dataclass(frozen=True)
 class _Builder:
     """Compiles a module's program, and later its variants, with the options of its `build`."""
@@ -82,11 +94,7 @@ class _Builder:
 
     @property
     def first_options(self) -> dict[str, Any]:
-        """The options of a first build, which leaves out the code for overlapping arguments.
-
-        A build for a named CPU is often for export, which needs that code.
-        """
-        return self.options | {"defer_overlap": self.options["target"] == "llvm"}
+        return first_options(self.options)
 
     def first(self, program: Source | ModuleOp) -> Artifact:
         return artifact_of(program, self.first_options, self.tracing)
@@ -189,6 +197,13 @@ class CompiledModule(Module):
                 raise ValueError(f'only a module built for the target "{owners[form]}" has {form}')
             return self._artifact.device.source(form)
         return self._artifact.code.generate(form).decode()
+
+    def explain(self) -> Explanation:
+        """Says what the compiler has done to each loop, or why not. This runs the passes again."""
+        from ..compiler.explaining import explain
+
+        with self._blueprint.rules():
+            return explain(self._blueprint.program, self._builder.first_options)
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.o` file, or links a `.so` with `cc`. It needs tvm-ffi, and nothing of ours."""

@@ -1,9 +1,9 @@
-"""Checks MLIR's `expected-error` comments, for `--verify-diagnostics`.
+"""Checks MLIR's `expected-error` comments and their like, for `--verify-diagnostics`.
 
-A comment gives the line of the error, and a part of its message:
+A comment gives the severity of a diagnostic, its line, and a part of its message:
 
     // expected-error @+1 {{part of the message}}
-    // expected-error-re @below {{text and a {{regular.*expression}}}}
+    // expected-remark-re @below {{text and a {{regular.*expression}}}}
 """
 
 import re
@@ -15,19 +15,22 @@ from ..dialects.source import Source
 
 _MENTION = re.compile(r"//.*?(expected-(?:error|warning|remark|note))")
 _COMMENT = re.compile(
-    r"expected-error(-re)? *(?:@([+-]\d+|above|below|unknown))? *\{\{(.*)\}\}\s*$"
+    r"expected-(error|warning|remark|note)(-re)? *"
+    r"(?:@([+-]\d+|above|below|unknown))? *\{\{(.*)\}\}\s*$"
 )
 
 
 class _Expectation(NamedTuple):
-    """One `expected-error` comment. Its `line` is None for an error with no position."""
+    """One comment. Its `line` is None for a diagnostic with no position."""
 
     written_at: Position
+    severity: str
     line: int | None
     text: str
     pattern: re.Pattern[str]
 
     def matches(self, diagnostic: Diagnostic) -> bool:
+        """Returns whether a diagnostic has the line and the text, whatever its severity."""
         where = diagnostic.where
         line = where.line if isinstance(where, Position) else None
         return line == self.line and bool(self.pattern.search(diagnostic.message))
@@ -47,9 +50,9 @@ def _expectations(source: Source) -> Iterator[_Expectation]:
         if "{{" not in lines[row]:
             continue
         if not (comment := _COMMENT.match(lines[row], mention.start(1))):
-            form = "only errors can be expected, as in `expected-error @+1 {{message}}`"
+            form = "an expectation must have the form `expected-error @+1 {{message}}`"
             raise CompileError(Diagnostic(where, form))
-        has_expressions, place, text = comment.groups()
+        severity, has_expressions, place, text = comment.groups()
         if place in ("above", "below"):
             step = -1 if place == "above" else 1
             row += step
@@ -62,25 +65,36 @@ def _expectations(source: Source) -> Iterator[_Expectation]:
         except re.error as error:
             raise CompileError(Diagnostic(where, f"bad regular expression: {error}")) from None
         line = None if place == "unknown" else source.first_line + row
-        yield _Expectation(where, line, text, pattern)
+        yield _Expectation(where, severity, line, text, pattern)
 
 
 def _is_comment(line: str) -> bool:
     return line.lstrip().startswith("//")
 
 
-def check_expected_errors(source: Source, found: Sequence[Diagnostic]) -> None:
-    """Raises unless each error was expected, and each expected error was found."""
+def expected_severities(source: Source) -> set[str]:
+    """Returns the severities that the comments of a source expect."""
+    return {x.severity for x in _expectations(source)}
+
+
+def check_expected(source: Source, found: Sequence[Diagnostic], allow_others: bool) -> None:
+    """Raises unless each expected diagnostic was found, and each that was found was expected."""
     unmet, surprises = list(_expectations(source)), list[Diagnostic]()
     for diagnostic in found:
-        if match := next((x for x in unmet if x.matches(diagnostic)), None):
+        where, severity = diagnostic.where, diagnostic.severity
+        near = [x for x in unmet if x.matches(diagnostic)]
+        if match := next((x for x in near if x.severity == severity), None):
             unmet.remove(match)
+        elif allow_others:
+            continue
+        elif near:
+            wrong = f"'{severity}' diagnostic emitted when expecting a '{near[0].severity}'"
+            surprises.append(Diagnostic(near[0].written_at, wrong))
         else:
-            surprises.append(
-                Diagnostic(diagnostic.where, f"unexpected error: {diagnostic.message}")
-            )
+            surprises.append(Diagnostic(where, f"unexpected {severity}: {diagnostic.message}"))
     surprises += [
-        Diagnostic(x.written_at, f'expected error "{x.text}" was not produced') for x in unmet
+        Diagnostic(x.written_at, f'expected {x.severity} "{x.text}" was not produced')
+        for x in unmet
     ]
     if surprises:
         raise CompileError(*surprises)

@@ -29,7 +29,7 @@ from ..support.progress import showing_progress
 from ..support.recursion import raised_recursion_limit
 from ..support.timing import timed
 from .console import LOAD_HELP, load_plugins, read_source, report, run_tool, write_output
-from .expected_errors import check_expected_errors
+from .expected_errors import check_expected, expected_severities
 from .pass_flags import add_pass_flags, make_passes, with_explicit_options
 from .tracing_flags import add_tracing_flags, tracing_of
 
@@ -81,10 +81,26 @@ class TirOpt(xDSLOptMain):
         super().register_all_arguments(arg_parser)
         arg_parser.usage = "%(prog)s [file] [--PASS[=OPTIONS] ...] [options]"
         arg_parser.allow_abbrev = False
-        arg_parser.add_argument_group("diagnostics", conflict_handler="resolve").add_argument(
+        diagnostics = arg_parser.add_argument_group("diagnostics", conflict_handler="resolve")
+        diagnostics.add_argument(
             "--verify-diagnostics",
+            "--verify-diagnostics=all",
+            action="store_const",
+            const="all",
+            help="succeed just if the diagnostics are those that comments such as "
+            "`expected-error` and `expected-remark` describe",
+        )
+        diagnostics.add_argument(
+            "--verify-diagnostics=only-expected",
+            dest="verify_diagnostics",
+            action="store_const",
+            const="only-expected",
+            help="the same, but ignore the diagnostics that no comment describes",
+        )
+        diagnostics.add_argument(
+            "--remarks",
             action="store_true",
-            help="succeed just if the errors are those that `expected-error` comments describe",
+            help="say what is done to each loop, or why not, on standard error",
         )
         arg_parser.add_argument(
             "--load", action="append", default=[], metavar="FILE.py", help=LOAD_HELP
@@ -137,15 +153,17 @@ class TirOpt(xDSLOptMain):
         return not (failed or self.args.shrink)
 
     def _progress(self) -> AbstractContextManager[None]:
-        prints_meanwhile = self._tracing or self.args.time_passes or self.args.print_between_passes
+        flags = self.args.time_passes, self.args.print_between_passes, self.args.remarks
+        prints_meanwhile = self._tracing or any(flags)
         return nullcontext() if prints_meanwhile else showing_progress("working")
 
     def _process(self, source: Source) -> bytes:
-        output, module, errors = b"", None, list[Diagnostic]()
+        output, module, found = b"", None, list[Diagnostic]()
         try:
             with timed("Parser"):
                 module = self._parse(source)
-            self._transform(module)
+            with self._remarking(source, found):
+                self._transform(module)
             output = self._emit(module)
         except PassError:
             if self.args.disable_verify:  # A pass may do anything with invalid input.
@@ -156,10 +174,33 @@ class TirOpt(xDSLOptMain):
                 return f"{error}\n".encode()
             if not self.args.verify_diagnostics:
                 raise
-            errors = error.diagnostics
+            found += error.diagnostics
         if self.args.verify_diagnostics:
-            check_expected_errors(source, errors)
+            check_expected(source, found, self.args.verify_diagnostics == "only-expected")
         return output
+
+    @contextmanager
+    def _remarking(self, source: Source, found: list[Diagnostic]) -> Iterator[None]:
+        """Prints the remarks of the passes inside, or adds them to those `found` for verifying.
+
+        A test that expects a remark or a warning need not also ask for that kind with a flag.
+        """
+        wanted = {"remark", "warning"} if self.args.remarks else set[str]()
+        if self.args.verify_diagnostics:
+            wanted |= expected_severities(source) & {"remark", "warning"}
+        if not wanted:
+            yield
+            return
+        from ..compiler.verdicts import RemarkCollector
+
+        collector = RemarkCollector()
+        with collector.collecting():
+            yield
+        for remark in collector.remarks():
+            if not self.args.verify_diagnostics:
+                report(source.quote(remark.as_diagnostic()))
+            elif "remark" in wanted or remark.severity == "warning":
+                found.append(remark.as_diagnostic())
 
     def _parse(self, source: Source) -> ModuleOp:
         checked, implicit = not self.args.disable_verify, not self.args.no_implicit_module

@@ -158,8 +158,6 @@ def _fill(tensor: Tensor, scope: Scope) -> None:
     """Emits the nest of loops that computes a tensor."""
 
     def element(position: Sequence[Expr]) -> None:
-        for axis, i in zip(tensor.axes, position, strict=True):
-            name_value(i.value, axis.name)
         indices = [Weak(i.value) for i in position]
         inner = scope.inner(dict(zip(tensor.axes, indices, strict=True)))
         with with_positions():
@@ -191,7 +189,8 @@ def create_func(args: Sequence[Tensor | Var], name: str = "main") -> ModuleOp:
             with at(tensor.position):
                 if tensor not in scope.known:
                     extents = [scope.index(n) for n in tensor.shape]
-                    scope.known[tensor] = allocate(extents, element_type(tensor.type))
+                    array = scope.known[tensor] = allocate(extents, element_type(tensor.type))
+                    name_value(array.buffer, tensor.name)
                 if tensor.body is not None:
                     _fill(tensor, scope)
         emit(func.ReturnOp())

@@ -26,7 +26,7 @@ from ...dialects.diagnostics import Position
 from ...dialects.expr import Expr, dtype_name, is_emitting
 from ...dialects.types import is_buffer, is_scalar, scalar_of
 from ..values.arrays import Array
-from ..values.building import at, into
+from ..values.building import at, into, name_value
 from ..values.conversions import cast
 from ..values.operators import OPERATORS
 from ..values.promotion import Weak, is_constant_number, to_type
@@ -244,6 +244,9 @@ class Scope:
 
         Binding a variable again makes what was computed from it stale, so that is forgotten.
         """
+        for variable, value in (bindings or {}).items():
+            if isinstance(variable, Var) and isinstance(value, Expr):
+                name_value(value.value, variable.name)
         if bindings and any(variable in self.known for variable in bindings):
             leaves = {
                 term: x

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from types import MethodType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from xdsl.dialects.builtin import ModuleOp
 
+from ...compiler.explanation import Explanation
 from ...dialects.diagnostics import CompileError, Diagnostic
 from ...lowering.backend import find_backend
 from ...passes.abi.strided_parameters import heeds_strides
@@ -16,7 +17,7 @@ from ...support.recursion import raised_recursion_limit
 from ..values.joins import ConstantForm, TupleForm, types_of
 from .arguments import compact, forms_of
 from .binding import parameter_names
-from .dispatch import Compiled
+from .dispatch import Compiled, passed_parts
 from .hiding import HidingPolicy, History, may_raise_for_hiding
 from .options import merged_options
 from .outside import Hidden, Outside
@@ -25,6 +26,8 @@ from .source import KernelBase, is_kernel
 
 Build = Callable[[ModuleOp, dict[str, Any]], Any]
 """A function that takes a module and its options, and returns its compiled functions by name."""
+
+_Built = TypeVar("_Built")
 
 
 class Outcome(NamedTuple):
@@ -76,16 +79,36 @@ class Compilation:
         return self._translate(self._outside({})).module
 
     def run(self, past: History, build: Build) -> Outcome:
-        """Compiles the kernel, with as many outside values hidden as are worth it and can be.
+        """Compiles the kernel, with as many outside values hidden as are worth it and can be."""
+        policy = HidingPolicy(past)
+
+        def compile(program: Program) -> Callable[..., Any]:
+            return build(program.module, merged_options(program.kernels))[self._name]
+
+        return self._outcome(*self._choose(policy, compile), policy.learnt)
+
+    def explain(self, past: History) -> Explanation:
+        """Returns the remarks on what `run` would compile."""
+        from .explaining import explain_call  # It imports every pass.
+
+        def explain(program: Program) -> Explanation:
+            passed = list(passed_parts(self._forms, self._arguments))
+            return explain_call(program, passed, self._written(program))
+
+        return self._choose(HidingPolicy(past), explain)[1]
+
+    def _choose(
+        self, policy: HidingPolicy, build: Callable[[Program], _Built]
+    ) -> tuple[Program, _Built]:
+        """Returns the translation that hides the most and still builds, and what it builds to.
 
         It tries all the candidates at once, and if that fails, adds them one at a time.
         """
-        policy = HidingPolicy(past)
         program, required = self._first_program(policy)
         # A table that is passed to a device would be copied there at each call.
         candidates = policy.candidates(program.outside, with_tables=not _has_device(program))
 
-        def attempt(hiding: dict[Place, Hidden]) -> tuple[Program, Any] | None:
+        def attempt(hiding: dict[Place, Hidden]) -> tuple[Program, _Built] | None:
             with suppress(CompileError):
                 tried = self._translate(self._outside(required | hiding))
                 if not may_raise_for_hiding(tried):
@@ -104,7 +127,7 @@ class Compilation:
                 else:
                     best = better
                     accepted[place] = hidden
-        return self._outcome(*best, policy.learnt)
+        return best
 
     def _first_program(self, policy: HidingPolicy) -> tuple[Program, dict[Place, Hidden]]:
         """Translates the kernel with as little hidden as possible, and returns what that is too."""
@@ -143,13 +166,13 @@ class Compilation:
                 program = Program(self._kernel, self._forms, outside)
             return program
 
-    def _build(self, program: Program, build: Build) -> Callable[..., Any]:
+    def _build(self, program: Program, build: Callable[[Program], _Built]) -> _Built:
         with _lines_quoted(program):
             if program.outside.hidden and any(self._written(program)[len(types_of(self._forms)) :]):
                 raise self._refusal(
                     "writes to an array from outside, which is a constant; pass it as an argument"
                 )
-            return build(program.module, merged_options(program.kernels))[self._name]
+            return build(program)
 
     def _written(self, program: Program) -> list[bool]:
         """Returns, for each parameter of the compiled function, whether it may be written."""

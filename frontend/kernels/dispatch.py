@@ -74,7 +74,7 @@ class Specializations:
 
     def _flattened(self, forms: TupleForm, arguments: Sequence[Any]) -> Iterator[Any]:
         for position, (form, argument) in enumerate(zip(forms.items, arguments, strict=True)):
-            for x in _passed_parts(form, argument):
+            for x in passed_parts(form, argument):
                 if type(x) is int and x not in _INT64:
                     raise OverflowError(
                         f"{self._title}: argument {position + 1} ({self._names[position]}): "
@@ -83,11 +83,11 @@ class Specializations:
                 yield x
 
 
-def _passed_parts(form: Form, x: Any) -> Iterator[Any]:
+def passed_parts(form: Form, x: Any) -> Iterator[Any]:
     """Yields the parts of an argument that are not compiled in."""
     if isinstance(form, TupleForm):
         for item_form, item in zip(form.items, x, strict=True):
-            yield from _passed_parts(item_form, item)
+            yield from passed_parts(item_form, item)
     elif not isinstance(form, ConstantForm):
         yield x
 

@@ -3,19 +3,23 @@
 import functools
 import inspect
 from collections.abc import Callable
+from numbers import Number
 from types import FunctionType, MethodType
 from typing import Any, Self, overload
 
+import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
 from ... import runtime
+from ...compiler.explanation import Explanation
 from ...compiler.tracing import Tracing
 from ...runtime import build
 from ...runtime.calling.vectorcall import with_vectorcall
 from ...support.forks import fork_safe_lock
-from .binding import Binder
+from .binding import Binder, parameter_names
 from .compilation import Compilation
 from .definitions import find_definition
+from .hiding import History
 from .pickling import reduce_kernel
 from .source import FunctionSource, KernelBase, KernelTypeError, is_kernel
 from .versions import Versions
@@ -54,6 +58,25 @@ class Kernel(KernelBase):
         """Returns the IR for arguments like these. Its public function has the kernel's name."""
         values = Binder(self.source.function).in_python(*arguments, **keywords)
         return Compilation(self, values).with_constants()
+
+    def explain(self, /, *arguments: Any, **keywords: Any) -> Explanation:
+        """Says what the compiler does to each loop for arguments like these. Nothing is run.
+
+        A method takes its object first, as in `Model.step.explain(model, x)`.
+        """
+        self._require_object(arguments)
+        values = Binder(self.source.function).in_python(*arguments, **keywords)
+        past = History() if self._versions is None else self._versions.history()
+        return Compilation(self, values).explain(past)
+
+    def _require_object(self, arguments: tuple[Any, ...]) -> None:
+        """Refuses `model.step.explain(x)`, in which Python does not pass `model` on."""
+        function = self.source.function
+        receiver = parameter_names(function.__code__)[:1]
+        is_data = not arguments or isinstance(arguments[0], np.ndarray | Number)
+        if receiver in (("self",), ("cls",)) and is_data:
+            name = function.__qualname__.rpartition("<locals>.")[2]
+            raise TypeError(f"{name} is a method; write {name}.explain({receiver[0]}, ...)")
 
     def __reduce__(self) -> str | tuple[Any, ...]:
         here = inspect.currentframe()

@@ -12,9 +12,9 @@ from xdsl.ir import Block, Region, SSAValue
 
 from ...dialects import tir
 from ...dialects.expr import Expr, const, emit
-from ...dialects.types import index
+from ...dialects.types import index, is_buffer
 from ...passes.utils.marks import REQUESTED
-from ..values.building import into
+from ..values.building import into, name_value
 from ..values.iteration import Iteration
 from ..values.joins import Form, TupleForm, flatten, form_of, join_named, rebuild, types_of
 from ..values.promotion import convert
@@ -39,6 +39,14 @@ class Loop:
     def _rebuild(self, values: Sequence[SSAValue]) -> Sequence[Any]:
         return rebuild(TupleForm(self.forms), iter(values))
 
+    def _name(self, carried: Sequence[SSAValue]) -> None:
+        """Names the numbers that a body starts with after their variables, for remarks."""
+        pairs = zip(self._names, self.forms, strict=True)
+        names = [name for name, form in pairs for _ in types_of(form)]
+        for name, value in zip(names, carried, strict=True):
+            if not is_buffer(value.type):
+                name_value(value, name)
+
     def _body(self, counts: bool) -> tuple[Block, list[SSAValue]]:
         """Returns the body without its terminator, and the values for the next iteration."""
         counter_types = [index] if counts else []
@@ -46,6 +54,7 @@ class Loop:
             block = Block(arg_types=[*counter_types, *types_of(TupleForm(self.forms))])
             with into(block):
                 counter, carried = _split_counter(block.args, counts)
+                self._name(carried)
                 following = self._step(self._rebuild(carried), counter)
                 forms = tuple(map(join_named, self._names, self.forms, map(form_of, following)))
                 forms = tuple(map(join_named, self._names, forms, map(form_of, self._initial)))
@@ -92,8 +101,10 @@ class Loop:
         initial = self._flatten(self._initial)
         if over is not None:
             initial.insert(0, over.begin.value)
-        results = emit(scf.WhileOp(initial, body.arg_types, [test], [body]))
-        _, final = _split_counter(results, counts)
+        loop = scf.WhileOp(initial, body.arg_types, [test], [body])
+        if over is not None and over.kind == "parallel":  # It is refused, with a warning.
+            loop.attributes[REQUESTED] = StringAttr(over.kind)
+        _, final = _split_counter(emit(loop), counts)
         return self._rebuild(final)
 
 

@@ -47,6 +47,18 @@ class FunctionSource:
         before = self.definition.lines[node.lineno].encode()[: node.col_offset].decode()
         return Position(self.definition.file, node.lineno, len(before) + 1)
 
+    def spellings(self) -> dict[Position, str]:
+        """Maps the position of each subscript to its text, which is how remarks name an access.
+
+        The load of `for v in x` has the position of the loop, and is called `v`.
+        """
+        found: dict[Position, str] = {}
+        for node in ast.walk(self.tree):  # This comes to `a[i][j]` before `a[i]`.
+            if isinstance(node, ast.Subscript | ast.For):
+                named = node.target if isinstance(node, ast.For) else node
+                found.setdefault(self.position(node), ast.unparse(named))
+        return found
+
     def quote_lines(self, error: CompileError) -> None:
         """Adds the line of Python to each diagnostic that points into this function."""
         for i, diagnostic in enumerate(error.diagnostics):

@@ -76,6 +76,10 @@ class Versions:
         self._store = _Store() if kernel.origin is None else _store_of_copies(kernel.origin)
         self._install()
 
+    def history(self) -> History:
+        """Returns what the compilations so far have shown, which the next one goes by."""
+        return History.of_all(version.history for version in self._store.versions)
+
     def _install(self) -> None:
         """Makes calls try the versions that the store has now."""
         versions = self._store.versions
@@ -111,8 +115,7 @@ class Versions:
 
         It returns the call, ready to be made.
         """
-        past = History.of_all(version.history for version in self._store.versions)
-        outcome = Compilation(self._kernel, arguments).run(past, self._build)
+        outcome = Compilation(self._kernel, arguments).run(self.history(), self._build)
         base = valid if valid and valid.passed == list(outcome.passed) else None
         version = _Version(self._title, outcome, base)
         others = [x for x in self._store.versions if x is not base]

@@ -8,7 +8,7 @@ indices along any one axis do. An index that is out of bounds raises in any orde
 all indices are assumed to be in bounds.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from xdsl.ir import Block, Operation
 
@@ -26,16 +26,24 @@ _SMALL = 1 << 15
 """The largest coefficient with which indices cannot meet by wrapping, in a loop that ever ends."""
 
 
+Conflict = tuple[Access, Access] | None
+"""Two accesses that may meet in different iterations, or None if there are too many to compare."""
+
+
 def is_independent(axis: Axis, scope: Operation | None = None) -> bool:
     """Returns whether the iterations along `axis` may run in any order.
 
     If `scope` is a loop around it, they are also compared across the iterations of that loop.
     """
+    return not any(True for _ in conflicts_along(axis, scope))
+
+
+def conflicts_along(axis: Axis, scope: Operation | None = None) -> Iterator[Conflict]:
+    """Yields what keeps an axis from being independent. The first of each pair is a store."""
     if (accesses := accesses_in(axis.loop)) is None:
-        return False
-    if scope is None and kind_of(axis.loop) in ("parallel", "vectorized"):
-        return True
-    return never_meet(accesses, accesses, Comparison(axis, scope or axis.loop))
+        yield None
+    elif scope is not None or kind_of(axis.loop) not in ("parallel", "vectorized"):
+        yield from _conflicts(accesses, accesses, Comparison(axis, scope or axis.loop))
 
 
 def is_written(reads: Iterable[Access], by: Sequence[Access]) -> bool:
@@ -46,16 +54,22 @@ def is_written(reads: Iterable[Access], by: Sequence[Access]) -> bool:
 
 def never_meet(first: Sequence[Access], second: Sequence[Access], across: "Comparison") -> bool:
     """Returns whether no access of `first` conflicts with one of `second` in another iteration."""
+    return not any(True for _ in _conflicts(first, second, across))
+
+
+def _conflicts(
+    first: Sequence[Access], second: Sequence[Access], across: "Comparison"
+) -> Iterator[Conflict]:
     pairs = [(a, b) for a in first if a.writes for b in second]
     if first is not second:
         pairs += [(a, b) for a in first if not a.writes for b in second if b.writes]
     if len(pairs) > _MAX_PAIRS:
-        return False
-    overlaps = ((a, b, overlap(a.buffer, b.buffer)) for a, b in pairs)
-    return all(
-        how is Overlap.NONE or (how is Overlap.ALIGNED and across.apart(a, b))
-        for a, b, how in overlaps
-    )
+        yield None
+        return
+    for a, b in pairs:
+        how = overlap(a.buffer, b.buffer)
+        if how is Overlap.UNKNOWN or (how is Overlap.ALIGNED and not across.apart(a, b)):
+            yield a, b
 
 
 class Comparison:

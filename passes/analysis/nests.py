@@ -115,14 +115,22 @@ def accesses_in(op: Operation) -> list[Access] | None:
     for inner in ops:
         if (access := access_of(inner)) is not None:
             accesses.append(access)
-        elif inner.regions:
-            if not isinstance(inner, LOOPS + BRANCHES) or thread_tag(inner):
-                return None
-            if len(axes_of(inner)) > _MAX_AXES:
-                return None
-        elif own_effects(inner) != set() and not isinstance(inner, tir.AssertOp):
+        elif _is_opaque(inner):
             return None
     return accesses if len(ops) < MAX_OPS else None
+
+
+def opaque_op_in(op: Operation) -> Operation | None:
+    """Returns the first op that keeps `accesses_in` from listing the accesses in `op`, if any."""
+    return next((x for x in op.walk() if access_of(x) is None and _is_opaque(x)), None)
+
+
+def _is_opaque(op: Operation) -> bool:
+    """Returns whether an op that is no access does more than compute, assert, loop or branch."""
+    if not op.regions:
+        return own_effects(op) != set() and not isinstance(op, tir.AssertOp)
+    is_plain = isinstance(op, LOOPS + BRANCHES) and not thread_tag(op)
+    return not is_plain or len(axes_of(op)) > _MAX_AXES
 
 
 def is_transformable(op: Operation) -> bool:
@@ -141,6 +149,19 @@ def transformable_loops(op: Operation, depth: int = 0) -> Iterator[Operation]:
             yield inner
         if inner.parent is not None and is_transformable(inner) and depth < _MAX_DEPTH:
             yield from transformable_loops(inner, depth + 1)
+
+
+def loops_around(op: Operation) -> list[Operation]:
+    """Returns the loops that hold `op`, innermost first."""
+    if (parent := op.parent_op()) is None:
+        return []
+    return [parent, *loops_around(parent)] if isinstance(parent, LOOPS) else loops_around(parent)
+
+
+def outermost_loops(op: Operation) -> Iterator[Operation]:
+    """Yields the loops inside `op` that are not inside another such loop."""
+    for inner in (x for block in blocks_of(op) for x in block.ops):
+        yield from [inner] if isinstance(inner, LOOPS) else outermost_loops(inner)
 
 
 def repeat_to_fixpoint(step: Callable[[], bool], rounds: int) -> bool:

@@ -32,6 +32,7 @@ from ..analysis.structure import blocks_of, is_arithmetic
 from ..loops.costs import trips, weight
 from ..loops.loop_pass import LoopPass
 from ..loops.sinking import Sinking
+from ..utils import remarks
 from ..utils.building import before, for_each, values_of
 from ..utils.marks import TILED, TRIPS, mark
 
@@ -73,6 +74,7 @@ class UnrollAndJam(LoopPass):
             return False
         if not (sinking := Sinking(loop, columns)).is_possible:
             return False
+        remarks.applied(loop, "unrolled and jammed", f"{self.rows} rows share their loads")
         with before(loop):
             begin, end = Expr(loop.begin), Expr(loop.end)
             blocks = select(begin < end, end - begin, 0).cast(ui64) // self.rows

@@ -38,6 +38,7 @@ from ..analysis.nests import (
 from ..loops.loop_pass import LoopPass, on_each_loop
 from ..loops.sinking import Sinking, count_strips, strips
 from ..loops.updates import Updates
+from ..utils import remarks
 from ..utils.building import before, exprs, for_each, load, loop, owner_of, replace, scratch, store
 from ..utils.copying import Copier
 from ..utils.marks import TILED, TRIPS, mark, mark_finished
@@ -94,6 +95,8 @@ def _sum_rows_together(rows: Operation) -> bool:
     sinking, height = Sinking(rows, axes_of(sum_loop)[0]), _STRIP_BYTES // _element_bytes(sum_loop)
     if axis.likely_trips < 4 or not (sinking.is_possible and is_independent(axis)):
         return False
+    how = f"{height} rows are summed at a time, each in its own lane and in order"
+    remarks.applied(sum_loop, remarks.VECTORIZED, how, settles=True)
     with (
         before(rows),
         strips(rows, height) as (first, count),
@@ -119,6 +122,7 @@ def _compute_terms_ahead(sum_loop: Operation) -> bool:
         return False
     if _rows_are_lanes(sum_loop) or must_be_pure(sum_loop):
         return False
+    remarks.applied(sum_loop, "split", "a loop computes the terms, and another adds them in order")
     begin, end = exprs(sum_loop.operands[:2])
 
     def add_block(first: Expr, *totals: Expr) -> list[Expr]:

@@ -12,7 +12,7 @@ import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import i32
+from xdsl.dialects.builtin import ModuleOp, i32
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
@@ -30,19 +30,23 @@ from ..analysis.nests import (
     kind_of,
     transformable_loops,
 )
-from ..analysis.structure import BRANCHES, blocks_of
+from ..analysis.signatures import functions
+from ..analysis.structure import BRANCHES, LOOPS, blocks_of
 from ..analysis.uniformity import Strides
 from ..loops import costs
 from ..loops.long_sums import split_sums_inside
 from ..loops.loop_pass import LoopPass
 from ..loops.summation import BLOCK, Bounds, Range, is_float_sum, may_be_long, sum_in_blocks
 from ..loops.unrolling import unroll
+from ..utils import remarks
 from ..utils.building import before, branch, for_each, loop, owner_of, replace
 from ..utils.marks import ENTIRELY, UNROLL, mark_finished, marked
 from ..utils.reducing import carry_through
+from ..utils.remarks import VECTORIZED
 from ..utils.vectors import numbers
 from ..utils.widener import Widener
 from .accumulators import Accumulator
+from .refusals import costly_parts, why_not_vectorized, why_not_widened, why_skipped
 from .stores import merge_stores
 
 _MIN_SPEEDUP = 1.5
@@ -70,6 +74,17 @@ class _Plan:
     last_lanes: int
     """The number of lanes in each of the masked steps that follow the whole steps."""
 
+    def describe(self) -> str:
+        """Says how wide the loop becomes, and what in it stays narrow."""
+        parts = [f"{self.native} lanes"]
+        if self.lanes > self.native:
+            parts.append(f"{self.lanes // self.native} vectors at a time")
+        if has_loops(self.axis.loop):
+            parts.append("with the inner loops run in each lane")
+        if costly := costly_parts(self.axis.loop, self.strides):
+            parts.append(f"but {costly}")
+        return ", ".join(parts)
+
 
 @dataclass(frozen=True)
 class VectorizeLoops(LoopPass):
@@ -86,6 +101,15 @@ class VectorizeLoops(LoopPass):
         if self.vector_bits not in (128, 256, 512) or self.interleave not in (1, 2, 4, 8):
             raise ValueError("vector-bits must be 128, 256 or 512, and interleave 1, 2, 4 or 8")
 
+    def run(self, module: ModuleOp) -> None:
+        if remarks.are_wanted():
+            for function in functions(module).values():
+                seen = set(transformable_loops(function) if self.visits(function) else ())
+                for op in function.walk():
+                    if isinstance(op, LOOPS) and op not in seen:
+                        remarks.missed(op, VECTORIZED, why_skipped(op, function))
+        super().run(module)
+
     def may_apply(self, function: Operation) -> bool:
         return any(transformable_loops(function))
 
@@ -96,6 +120,8 @@ class VectorizeLoops(LoopPass):
         for block in blocks_of(function):
             _, chosen = self._choose(block.ops)
             plans += chosen
+        for plan in plans:
+            remarks.applied(plan.axis.loop, VECTORIZED, plan.describe)
         for plan in reversed(plans):  # A plan's bounds may be the results of an earlier loop.
             _vectorize(plan)
         return bool(plans)
@@ -115,15 +141,14 @@ class VectorizeLoops(LoopPass):
         if isinstance(op, BRANCHES):
             return cost + 1, plans
         cost = (cost + 1) * costs.trips(op)
-        if not _has_wider_form(op):
-            return cost, plans
-        cost_to_beat = cost if plans else cost / _MIN_SPEEDUP
-        for axis in axes_of(op):
-            if (plan := self._plan(axis)) is None:
-                continue
+        inner_plans, cost_to_beat = plans, cost if plans else cost / _MIN_SPEEDUP
+        tried = [self._plan(axis) for axis in axes_of(op)] if _has_wider_form(op) else []
+        for plan in filter(None, tried):
             wide_cost = _cost(plan)
-            if wide_cost < cost_to_beat and is_independent(axis):
+            if wide_cost < cost_to_beat and is_independent(plan.axis):
                 cost, plans, cost_to_beat = wide_cost, [plan], wide_cost
+        if plans is inner_plans:
+            remarks.missed(op, VECTORIZED, lambda: _why_not(op, tried, inner_plans))
         return cost, plans
 
     def _plan(self, axis: Axis) -> _Plan | None:
@@ -147,6 +172,21 @@ class VectorizeLoops(LoopPass):
         waits = min(widths) >= 32 and any(op.results and axes_of(op) for op in block.walk())
         last_lanes = lanes if waits and isinstance(axis.loop, tir.ForOp) else native
         return _Plan(axis, strides, native, lanes, last_lanes)
+
+
+def _why_not(op: Operation, tried: Sequence[_Plan | None], inner: Sequence[_Plan]) -> str:
+    """Returns why no plan that was `tried` for a loop is taken. Those for `inner` loops may be."""
+    if inner:
+        return "a loop inside it is vectorized instead"
+    if (plan := next(filter(None, reversed(tried)), None)) is None:
+        return why_not_vectorized(op, lambda: why_not_widened(op))
+    if (trips := plan.axis.trips) is not None and trips < 2 * plan.native:
+        reason = f"{trips} iterations are too few for vectors of {plan.native} lanes"
+    elif costly := costly_parts(op, plan.strides):
+        reason = f"vectors would gain too little, since {costly}"
+    else:
+        reason = f"vectors of {plan.native} lanes would gain too little"
+    return why_not_vectorized(op, lambda: reason)
 
 
 def _keep_rolled(op: Operation | None) -> None:

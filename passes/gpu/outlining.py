@@ -37,8 +37,10 @@ from ...dialects.types import (
     is_vector,
 )
 from ..analysis.globals import global_name, globals_of
+from ..analysis.nests import outermost_loops
 from ..analysis.sides import callees, device_only_functions, launched_ops
 from ..analysis.signatures import callee_of, functions
+from ..utils import remarks
 from ..utils.base_pass import Pass
 from ..utils.building import Index, before, exprs, place, values_of, when
 from ..utils.copying import free_values
@@ -90,6 +92,8 @@ class OutlineLaunches(Pass):
         ops += kernels
         ops += _declarations(module, [op for function in ops for op in function.walk()])
         for function in unneeded:
+            for loop in outermost_loops(function):
+                remarks.applied(loop, "run on the GPU", "kernels call its function", settles=True)
             Rewriter.erase_op(function)
         module.body.block.add_op(device := ModuleOp(ops, sym_name=DEVICE_MODULE))
         describe_kernels(device)
@@ -100,6 +104,8 @@ class OutlineLaunches(Pass):
         shared = list(filter(is_shared_allocation, ops_between_loops(launch)))
         self._check_arguments(root, kernel.passed)
         self._check_shared_memory(shared)
+        how = f"it is a kernel with {launch.threads} threads in each block"
+        remarks.applied(root, "run on the GPU", how, settles=True)
         with before(root), ExitStack() as guards:
             for extent in _grid(launch):
                 if isinstance(extent, Expr):  # An empty grid launches nothing.

@@ -25,6 +25,7 @@ from ..analysis.nests import Axis, axes_of, is_inside, kind_of, statements_of
 from ..analysis.uniformity import Strides
 from ..analysis.vectorizability import is_contiguous, is_elementwise
 from ..analysis.views import root_of
+from ..utils import remarks
 from ..utils.base_pass import Pass
 from ..utils.buffers import address_as_number, layout, lent_address
 from ..utils.building import before, branch, place, replace
@@ -58,6 +59,8 @@ class TuneKernels(Pass):
 def _widen(axis: Axis) -> None:
     """Turns a short loop into vector ops, or unrolls it if that would need masks."""
     if not 1 < (lanes := axis.trips or 0) <= _MAX_TRIPS:
+        why = f"a GPU thread widens only a constant count of 2 to {_MAX_TRIPS} iterations"
+        remarks.missed(axis.loop, "widened", why)
         return
     body = axis.loop.regions[0].block
     strides = Strides(body, {axis.variable: 1})
@@ -69,8 +72,10 @@ def _widen(axis: Axis) -> None:
         return is_scalar(access.value.type) and (uniform or is_contiguous(access, strides))
 
     if not all(map(fits, statements_of(axis.loop))):
+        remarks.applied(axis.loop, "unrolled", "vectors would need a mask or a gather")
         mark(axis.loop, UNROLL, ENTIRELY)
         return
+    remarks.applied(axis.loop, "widened", f"each thread works on vectors of {lanes} lanes")
     with before(axis.loop):
         Widener(strides, lanes).run(body, [Expr(axis.begin)])
     replace(axis.loop)

@@ -31,6 +31,7 @@ from ..analysis.nests import (
     transformable_loops,
 )
 from ..analysis.views import root_of
+from ..utils import remarks
 from ..utils.building import before, emit_extent, for_each, inline, replace
 from ..utils.marks import CHECKED
 from .loop_pass import LoopPass, on_each_loop
@@ -102,6 +103,7 @@ def _collapse(loop: Operation) -> bool:
     if not all(map(is_independent, nest)):
         return False
     length = prod(axis.likely_trips for axis in nest)
+    remarks.applied(loop, "collapsed", f"{len(nest)} loops run as one of {length} iterations")
     accesses = [access for access in map(access_of, users) if access is not None]
     with before(loop):
         buffers = dict.fromkeys(access.buffer for access in accesses)

@@ -27,7 +27,7 @@ A gather pays it for each lane, and so does an op that has no vector form.
 """
 
 
-def _runs_lane_by_lane(op: Operation) -> bool:
+def runs_lane_by_lane(op: Operation) -> bool:
     """Returns whether an op has no vector instruction, and so is scalarised."""
     if not is_elementwise(op) or isinstance(op, tir.CallPureExternOp | tir.FmodOp | tir.MulFitsOp):
         return True
@@ -87,7 +87,7 @@ def widened_cost(block: Block, strides: Strides, lanes: int) -> float:
             total += 1 if is_contiguous(access, strides) else lanes * _LANE_MOVE_COST
         elif isinstance(op, tir.AssertOp):
             total += 4
-        elif all(strides[x] is not None for x in op.results) or not _runs_lane_by_lane(op):
+        elif all(strides[x] is not None for x in op.results) or not runs_lane_by_lane(op):
             total += weight(op)
         else:
             total += lanes * (weight(op) + _LANE_MOVE_COST)

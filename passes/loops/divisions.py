@@ -35,6 +35,7 @@ from ..analysis.nests import (
 from ..analysis.polynomial import Polynomial, emit_polynomial
 from ..analysis.ranges import Ranges
 from ..cleanup.hoisting import simplify_function
+from ..utils import remarks
 from ..utils.building import before, for_each, inline, replace
 from .loop_pass import LoopPass
 
@@ -147,6 +148,7 @@ def _walks_whole_rows(ranges: Ranges, loop: tir.ForOp, dividend: Polynomial, len
 
 def _split_into_rows(loop: tir.ForOp, length: int) -> None:
     """Strip-mines a loop whose bounds are multiples of `length`."""
+    remarks.applied(loop, "split", f"into rows of {length}, whose indices need no division")
     begin, end = map(Expr, loop.operands)
     with before(loop), for_each(begin // length, end // length) as row, for_each(0, length) as i:
         inline(body_of(loop), [row * length + i])

@@ -24,6 +24,8 @@ from ..analysis.nests import (
     transformable_loops,
 )
 from ..analysis.structure import LOOPS, is_arithmetic
+from ..utils import remarks
+from ..utils.naming import line_of
 from .loop_pass import LoopPass, on_each_loop
 
 
@@ -80,6 +82,7 @@ def _fuse(first: Operation) -> bool:
     # A loop that cannot be vectorised would hold the other back.
     if not (is_independent(a) and is_independent(b) and never_meet(produced, consumed, across)):
         return False
+    remarks.applied(first, "fused", lambda: f"into the loop{line_of(second)}", settles=True)
     a.variable.replace_all_uses_with(b.variable)
     ops = statements_of(first)
     for op in ops:

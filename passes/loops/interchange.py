@@ -29,9 +29,11 @@ from ..analysis.nests import (
     repeat_to_fixpoint,
     statements_of,
 )
+from ..utils import remarks
 from ..utils.building import before, for_each, load, replace, scratch, store, when
 from ..utils.copying import Copier
 from ..utils.marks import TILED, TRIPS
+from ..utils.naming import line_of
 from ..utils.reducing import COMBINERS, carry_through
 from .loop_pass import LoopPass, on_each_loop
 from .sinking import EachIteration, Sinking, strips
@@ -82,6 +84,7 @@ def _interchange(loop: Operation) -> bool:
     sinking = Sinking(loop, axes_of(target)[0])
     if not sinking.is_possible:
         return False
+    remarks.applied(loop, "interchanged", lambda: f"it runs inside the loop{line_of(target)}")
     # Shorter strips leave work for more threads.
     length = _STRIP // 8 if loop.is_parallel else _STRIP
     with before(loop), strips(loop, length) as (first, count):

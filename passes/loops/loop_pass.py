@@ -50,13 +50,16 @@ class LoopPass(Pass):
 
     def run(self, module: ModuleOp) -> None:
         for function in functions(module).values():
-            if OVERLAPPING in function.attributes or not self.may_apply(function):
-                continue
-            if _can_nest_deeper(function):
+            if self.visits(function):
                 if _simplified.get(function) != fingerprint(function):
                     _simplify(function)
                 if self.transform(function):
                     _simplify(function)
+
+    def visits(self, function: Operation) -> bool:
+        """Returns whether `transform` is called on a function."""
+        is_rare = OVERLAPPING in function.attributes
+        return not is_rare and self.may_apply(function) and _can_nest_deeper(function)
 
     def may_apply(self, function: Operation) -> bool:
         """Returns whether the function is worth simplifying and transforming, by a quick test."""

@@ -29,6 +29,7 @@ from ..analysis.polynomial import INDEX, Atom, Polynomial, emit_polynomial
 from ..analysis.ranges import Loop, Ranges
 from ..analysis.ranges.atoms import RANGES
 from ..analysis.ranges.prover import sufficient_parts
+from ..utils import remarks
 from ..utils.building import after, before, for_each, owner_of, place, values_of
 from ..utils.marks import TILED, TRIPS, mark, mark_finished
 from .loop_pass import LoopPass
@@ -105,6 +106,8 @@ class PartitionLoops(LoopPass):
 
     def transform(self, function: Operation) -> bool:
         chosen = _choose_loops(function)
+        for candidate, _ in chosen:
+            remarks.applied(candidate.loop, "peeled", "its borders run apart, with their guards")
         # Every interior comes first, since it is computed from ops that are about to change.
         interiors = [_emit_interior_bounds(candidate, sides) for candidate, sides in chosen]
         for (candidate, sides), interior in reversed(list(zip(chosen, interiors, strict=True))):

@@ -25,8 +25,10 @@ from ..analysis.kinds import is_allocation
 from ..analysis.nests import MAX_OPS, Axis, accesses_in, axes_of
 from ..analysis.ranges import Ranges
 from ..analysis.structure import LOOPS
+from ..utils import remarks
 from ..utils.building import before, exprs, replace
 from ..utils.copying import Copier
+from ..utils.naming import name_of_buffer
 from .costs import trips, weight
 from .loop_pass import LoopPass
 
@@ -181,6 +183,8 @@ def _proved_in_bounds(function: Operation, producers: list[_Producer]) -> list[_
 def _inline(producer: _Producer) -> None:
     """Replaces each read by the stored expression, and erases the nest and the buffer."""
     buffer: SSAValue = producer.write.buffer
+    how = f"into the code that reads {name_of_buffer(buffer)}, which is never stored"
+    remarks.applied(producer.nest, "fused", how, settles=True)
     for read in producer.reads:
         with before(read.op):
             position = exprs(read.op.operands[1:])  # One read may index another.

@@ -26,18 +26,23 @@ from ...dialects.limits import MAX_NESTING
 from ...dialects.tir.launch import InsideLaunch, thread_tag
 from ...dialects.types import index, is_buffer, shape_of, ui64
 from ..analysis.accesses import Access, access_of
+from ..analysis.nests import outermost_loops
 from ..analysis.ranges import Condition, Loop, Ranges, all_of
 from ..analysis.signatures import functions
+from ..utils import remarks
 from ..utils.base_pass import Pass
 from ..utils.building import before, emit_extent, exprs, for_each, when
 from ..utils.conditions import emit_condition
 from ..utils.launches import launches_in
 from ..utils.marks import OVERLAPPING, mark_cold, mark_finished
+from ..utils.naming import listing, spell, spelling_in_source
 from ..utils.vectors import lane
 from .proved_checks import CheckFinder, assume, is_check
 
 MAX_VERSIONS = 3
 """The most versioned loops that may lie inside one another. Each copies its whole body again."""
+
+_ACTION = "bounds checks removed"
 
 _HAVE_STORAGE = (tir.StaticHandleOp, tir.ThreadContextOp, tir.StackAllocaOp)
 
@@ -72,6 +77,8 @@ class _Check:
     access: Access
     axis: int
     emitted: list[Operation] = field(default_factory=list)
+    moves_before: Operation | None = None
+    """The loop before which one test can stand in for this check, if there is one."""
 
     def insert(self) -> None:
         previous = self.op.prev_op
@@ -131,10 +138,14 @@ def _check_function(function: Operation, copy_launches: bool, indices: bool) -> 
             for loop in places:
                 if condition := ranges.condition(goals, before=loop):
                     hoisted[loop].append((checks[-1].remove, condition))
+                    checks[-1].moves_before = loop.op
                     break
     for found, loop, condition in assertions.found():
         assert loop is not None
         hoisted[loop] += [(partial(assume, check), condition) for check in found]
+    versioned = _loops_to_version(hoisted)
+    if indices and remarks.are_wanted():
+        _report(function, checks, [access for access, _ in masked], versioned)
     for check in checks:
         check.insert()
     for access, mask in masked:
@@ -143,19 +154,44 @@ def _check_function(function: Operation, copy_launches: bool, indices: bool) -> 
         for op in list(function.walk()):
             if isinstance(op, tir.AccessPtrOp):
                 _check_declared_range(op)
-    _version_loops(hoisted)
+    _version_loops(versioned, hoisted)
 
 
-def _version_loops(hoisted: _Hoisted) -> None:
+def _loops_to_version(hoisted: _Hoisted) -> list[Loop]:
+    """Returns the loops that get a version without checks, outermost first."""
+    chosen: dict[Operation, Loop] = {}
+    for loop in sorted(hoisted, key=lambda loop: loop.start):
+        if sum(outer in chosen for outer in _ancestors(loop.op)) < MAX_VERSIONS:
+            chosen[loop.op] = loop
+    return list(chosen.values())
+
+
+def _report(
+    function: Operation, checks: list[_Check], masked: list[Access], versioned: list[Loop]
+) -> None:
+    """Says for each nest that has accesses where their bounds are checked."""
+    copied = {loop.op for loop in versioned}
+    staying = {x.op for x in checks if x.moves_before not in copied} | {x.op for x in masked}
+    moved = {x.op: x.moves_before for x in checks}
+    for nest in outermost_loops(function):
+        accesses = [op for op in nest.walk() if access_of(op) and spelling_in_source(op)]
+        places = {moved[op] for op in accesses if op in moved}
+        if kept := [spell(op) for op in accesses if op in staying]:
+            remarks.missed(nest, _ACTION, f"the loop checks {listing(kept)}")
+        elif places:
+            where = "it" if places == {nest} else "the inner loops"
+            remarks.applied(nest, _ACTION, f"a test before {where} covers them")
+        elif accesses:
+            remarks.applied(nest, _ACTION, "every index is proved in bounds")
+
+
+def _version_loops(versioned: list[Loop], hoisted: _Hoisted) -> None:
     """Gives each loop a version without its checks, which runs if all their conditions hold."""
     # Every condition comes first, since one may use the results of a loop that is about to move.
     safe: dict[Operation, Expr] = {}
-    versioned: list[Loop] = []
-    for loop in sorted(hoisted, key=lambda loop: loop.start):
-        if sum(outer in safe for outer in _ancestors(loop.op)) < MAX_VERSIONS:
-            versioned.append(loop)
-            with inserting(InsertPoint.before(loop.op), loop.op.location):
-                safe[loop.op] = emit_condition(all_of(cond for _, cond in hoisted[loop]))
+    for loop in versioned:
+        with inserting(InsertPoint.before(loop.op), loop.op.location):
+            safe[loop.op] = emit_condition(all_of(cond for _, cond in hoisted[loop]))
     for loop in versioned:
         _add_checked_version(loop.op, safe[loop.op])
         for remove, _ in hoisted[loop]:

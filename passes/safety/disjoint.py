@@ -100,7 +100,8 @@ def specialization_of(function: FuncOp, defined: dict[str, FuncOp]) -> FuncOp | 
     return copy if fits else None
 
 
-def _may_touch_any_memory(op: Operation) -> bool:
+def may_touch_any_memory(op: Operation) -> bool:
+    """Returns whether an op itself uses a handle or runs unknown code."""
     if op.regions or isinstance(op, CallOp) or edges_of(op):
         return False
     return own_effects(op) is None or op.has_trait(CallArgument) or handle in op.operand_types
@@ -111,7 +112,7 @@ def may_reach_any_memory(defined: dict[str, FuncOp], callers: dict[str, set[str]
     unknown = [
         n
         for n, f in defined.items()
-        if not f.body.blocks or any(map(_may_touch_any_memory, f.walk()))
+        if not f.body.blocks or any(map(may_touch_any_memory, f.walk()))
     ]
     return reachable(unknown, callers)
 

@@ -17,9 +17,11 @@ from xdsl.ir import Operation
 
 from ...analysis.nests import transformable_loops
 from ...loops.loop_pass import LoopPass
-from .matching import find_contraction
-from .microkernel import DOTS, choose_microkernel
+from ...utils import remarks
+from .matching import MIN_EXTENT, MIN_WORK, Contraction, find_contraction
+from .microkernel import DOTS, ROWS, Microkernel, choose_microkernel
 from .tiling import tile
+from .unmatched import report_unmatched_products
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,22 @@ class TileContractions(LoopPass):
             raise ValueError(f"dot must be one of {', '.join(DOTS)}")
 
     def transform(self, function: Operation) -> bool:
+        if remarks.are_wanted():
+            report_unmatched_products(function)
         last_tiled: Operation | None = None
         for loop in list(transformable_loops(function)):
             if last_tiled is not None and last_tiled.is_ancestor(loop):
                 continue
             if (found := find_contraction(loop)) is not None:
                 last_tiled = loop
-                tile(found, choose_microkernel(found, self.vector_bits, self.registers, self.dot))
+                kernel = choose_microkernel(found, self.vector_bits, self.registers, self.dot)
+                remarks.applied(loop, "tiled", _describe(found, kernel), settles=True)
+                tile(found, kernel)
         return last_tiled is not None
+
+
+def _describe(found: Contraction, kernel: Microkernel) -> str:
+    how = f"a product in vectorized tiles of {ROWS} x {kernel.lanes}"
+    if any(axis.trips is None for axis in (*found.rows, *found.columns, *found.depth)):
+        how += f", unless it has an extent below {MIN_EXTENT} or under {MIN_WORK:,} terms"
+    return how

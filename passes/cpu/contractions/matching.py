@@ -7,6 +7,7 @@ Their sums may be written in three ways, of which only the last lets a k loop st
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import dropwhile
 from math import prod
 
@@ -18,7 +19,7 @@ from ....dialects.tir.control import yielded
 from ....dialects.traits import changes_state
 from ....dialects.types import is_scalar, scalar_of
 from ...analysis.accesses import Access, access_of
-from ...analysis.dependence import is_independent, is_written
+from ...analysis.dependence import conflicts_along, is_independent, is_written
 from ...analysis.indices import Indices
 from ...analysis.nests import (
     Axis,
@@ -26,11 +27,14 @@ from ...analysis.nests import (
     axes_of,
     body_of,
     is_transformable,
+    loops_around,
     statements_of,
     writes,
 )
 from ...analysis.structure import LOOPS
 from ...analysis.vectorizability import is_elementwise
+from ...loops.obstacles import conflict_obstacle
+from ...utils import remarks
 from ...utils.copying import backward_slice, free_values_of_all, inputs_of
 
 MIN_EXTENT, MIN_WORK = 4, 4096
@@ -185,13 +189,25 @@ def _match_contraction(
     in_left, in_right = (inputs_of(factor, nest) for factor in factors)
     rows = [axis for axis in space if axis.variable in in_left - in_right]
     columns = [axis for axis in space if axis.variable in in_right - in_left]
-    if not (rows and columns and _is_large(rows, columns, depth)):
+    if not (rows and columns):
+        return None
+    if not _is_large(rows, columns, depth):
+        _refuse(sum, f"it has an extent below {MIN_EXTENT}, or under {MIN_WORK:,} terms")
         return None
     batch = [axis for axis in space if axis not in rows + columns]
     if _makes_better_columns(rows, columns, accesses, loops):
         rows, columns, factors = columns, rows, factors[::-1]
     found = Contraction(sum, levels, batch, rows, columns, depth, *factors)
     return found if _can_reorder(found, accesses) else None
+
+
+def _refuse(sum: Sum, reason: remarks.Text) -> None:
+    """Reports why a sum of products is not tiled, at the innermost loop around its term."""
+    product = sum.term.owner
+    while isinstance(product, tir.CastOp):
+        product = product.x.owner
+    if isinstance(product, tir.MulOp):
+        remarks.missed(loops_around(product)[0], "tiled", reason)
 
 
 def _factors(
@@ -241,9 +257,12 @@ def _can_reorder(found: Contraction, accesses: Sequence[Access]) -> bool:
     # These are the levels from the outermost k loop inwards.
     summed = list(dropwhile(lambda level: level.axis not in found.depth, levels))
     if any(writes(op) for level in summed for op in (*level.first, *level.last)):
+        _refuse(sum, "a loop that it sums over also stores something else")
         return False
     for level in (level for level in levels if level.axis not in found.depth):
-        if not is_independent(level.axis, summed[0].axis.loop if level in summed else None):
+        axis, scope = level.axis, summed[0].axis.loop if level in summed else None
+        if not is_independent(axis, scope):
+            _refuse(sum, partial(_describe_conflict, axis, scope))
             return False
 
     def can_recompute(values: Sequence[SSAValue], own: Sequence[Operation] = ()) -> bool:
@@ -269,9 +288,14 @@ def _can_reorder(found: Contraction, accesses: Sequence[Access]) -> bool:
     statements_are_stable = all(
         can_recompute(free_values_of_all(ops), ops) for ops in parts if any(map(writes, ops))
     )
-    return (
-        result_is_stable
-        and statements_are_stable
-        and is_scalar(sum.term.type)
-        and can_recompute([sum.term])
-    )
+    if not (result_is_stable and statements_are_stable):
+        _refuse(sum, "the statements around the sum need a loop, or an array that the nest writes")
+    elif not (is_scalar(sum.term.type) and can_recompute([sum.term])):
+        _refuse(sum, "a factor needs a vector, a loop, or an array that the nest writes")
+    else:
+        return True
+    return False
+
+
+def _describe_conflict(axis: Axis, scope: Operation | None) -> str:
+    return conflict_obstacle(list(conflicts_along(axis, scope)), axis).text

@@ -22,6 +22,7 @@ from ....dialects import tir
 from ....dialects.expr import Expr, const, emit, emit_assert
 from ....dialects.tir.constant import constant_int
 from ....dialects.types import element_type
+from ...utils import remarks
 from ...utils.buffers import row_for, shape_allocated_by, zeros
 from ...utils.building import Index, before, exprs, owner_of, replace
 from ...utils.launches import bound_loop, scope_of
@@ -97,6 +98,10 @@ def unbind_block_loop(launch: FlatLaunch) -> FlatLaunch:
     in_order = blocks.attributes.pop(IN_ORDER, None) is not None
     if not in_order and constant_int(blocks.end) != 1:
         blocks.properties["kind"] = StringAttr("parallel")
+        remarks.applied(blocks, "threaded", "the threads of the CPU share out its blocks")
+    else:
+        why = "the sanitizer runs its blocks in order" if in_order else "it has only one block"
+        remarks.missed(blocks, "threaded", why)
     mark(threads, FLAT)
     return FlatLaunch([threads], launch.alignments)
 
@@ -107,7 +112,7 @@ class _Block(Group):
     scope = "shared"
 
     def __init__(self, launch: FlatLaunch, block: Expr):
-        self._threads, self._block = launch.threads, block
+        self._threads, self._block, self._location = launch.threads, block, launch.root.location
 
     def size(self) -> Index:
         return self._threads
@@ -116,6 +121,7 @@ class _Block(Group):
     def launch(self) -> Iterator[Sequence[Expr]]:
         with bound_loop("threadIdx.x", self._threads) as thread:
             mark(owner_of(thread), FLAT)
+            owner_of(thread).location = self._location  # It is still the launch that was written.
             yield [thread]
 
     def member(self, ids: Sequence[Expr]) -> Expr:
@@ -141,6 +147,7 @@ class _Grid(Group):
     def launch(self) -> Iterator[Sequence[Expr]]:
         with bound_loop("blockIdx.x", self._launch.blocks) as block:
             owner_of(block).attributes.update(self._launch.root.attributes)
+            owner_of(block).location = self._launch.root.location
             with bound_loop("threadIdx.x", self._launch.threads) as thread:
                 yield [block, thread]
 

@@ -24,8 +24,10 @@ from ....dialects.tir.logic import ComparisonOp
 from ....dialects.tir.threads import ShuffleOp
 from ....dialects.types import index, lanes_of, layout_of, scalar_of, ui64
 from ...analysis.accesses import Access
+from ...analysis.nests import loops_around
 from ...analysis.warp_uniformity import WarpStrides
 from ...cleanup.hoisting import simplify_function
+from ...utils import remarks
 from ...utils.building import before, branch, loop, owner_of, repeat_while, replace, when
 from ...utils.launches import as_bits, lowest_lane, scope_of
 from ...utils.marks import mark_finished
@@ -53,6 +55,10 @@ class WidenWarps(LaunchPass):
 
     def transform(self, launch: FlatLaunch) -> None:
         block = unbind_block_loop(launch)
+        # Barriers may have left this as one phase, inside a loop over blocks that is the launch.
+        around = [x for x in loops_around(block.root) if x.location == block.root.location]
+        how = f"each warp runs as a vector of {WARP_SIZE} lanes"
+        remarks.applied([block.root, *around][-1], remarks.VECTORIZED, how, settles=True)
         strides = block.strides()
 
         def warp(first: Expr) -> list[Expr]:

@@ -51,15 +51,17 @@ from ....dialects import tir
 from ....dialects.expr import Expr
 from ....dialects.limits import MAX_NESTING
 from ....dialects.tir.launch import launch_around, thread_tag
-from ...analysis.nests import axes_of, must_be_pure
+from ...analysis.nests import axes_of, kind_of, loops_around, must_be_pure
 from ...analysis.signatures import functions
 from ...analysis.structure import blocks_of
 from ...cleanup.dead_values import remove_dead_values
 from ...cleanup.hoisting import simplify_function
+from ...utils import remarks
 from ...utils.base_pass import Pass
 from ...utils.building import before, branch, exprs, place
 from ...utils.conditions import emit_condition
 from ...utils.marks import OVERLAPPING, REQUESTED, mark_cold
+from ..obstacles import ARGUMENTS_OVERLAP
 from .chunks import count_chunks, run_in_chunks
 from .footprint import Footprint, MustRunInOrder, Program
 from .moving import surround
@@ -71,6 +73,10 @@ from .tags import peel_until_tags_are_stable
 
 _MAX_DEPTH = MAX_NESTING // 2
 """The deepest nesting at which a loop is granted, since granting nests it deeper still."""
+
+_PARALLEL, _THREADED = StringAttr("parallel"), "threaded"
+
+_IN_A_LAUNCH = "it is inside a kernel launch, whose blocks have the threads"
 
 
 @dataclass(frozen=True)
@@ -88,15 +94,49 @@ class GrantRequests(Pass):
     def run(self, module: ModuleOp) -> None:
         program = Program(module)
         for function in functions(module).values():
+            if remarks.are_wanted():
+                _report_promises(function)
             has_requests = any(map(_request_of, function.walk()))
             if has_requests and OVERLAPPING not in function.attributes:
                 _stabilize_tags_in(function)
                 granter = _Granter(self, program, function)
                 granter.grant_inside(function, depth=0, is_nested=False)
                 simplify_function(function)
-        for inner in module.walk():
-            if not thread_tag(inner):
-                inner.attributes.pop(REQUESTED, None)
+        for function in module.ops:
+            for op in function.walk():
+                if not thread_tag(op) and op.attributes.pop(REQUESTED, None) == _PARALLEL:
+                    _refuse(op, _why_not_planned(op, function))
+
+
+def _report_promises(function: Operation) -> None:
+    """Reports the loops that are parallel already, on the program's word."""
+    for op in function.walk():
+        if kind_of(op) == "parallel" and any(launch_around(op)):
+            _refuse(op, _IN_A_LAUNCH)
+        elif kind_of(op) == "parallel" and _is_nested(op):
+            _refuse(op, "")
+        elif kind_of(op) == "parallel":
+            remarks.applied(op, _THREADED, "the program promises that this is safe")
+
+
+def _is_nested(loop: Operation) -> bool:
+    return any(kind_of(outer) == "parallel" for outer in loops_around(loop))
+
+
+def _refuse(loop: Operation, reason: str) -> None:
+    """Reports why a loop gets no threads. That is no loss if a loop around it has them."""
+    if remarks.are_wanted() and _is_nested(loop):
+        remarks.missed(loop, _THREADED, "a loop around it has the threads")
+    else:
+        remarks.missed(loop, _THREADED, reason, requested=True)
+
+
+def _why_not_planned(loop: Operation, function: Operation) -> str:
+    if isinstance(loop, scf.WhileOp):
+        return "it may end early, by break or return"
+    if OVERLAPPING in function.attributes:
+        return ARGUMENTS_OVERLAP
+    return "it nests too deeply" if axes_of(loop) else "it does not count by 1 in index"
 
 
 def _request_of(op: Operation) -> str | None:
@@ -149,28 +189,45 @@ class _Granter:
                 if not self._grant(inner, request, depth, is_nested, may_assume=True):
                     self.grant_inside(inner, depth + 1, is_nested)
 
-    def _plan(
-        self, loop: Operation, request: str, is_nested: bool, may_assume: bool
-    ) -> Plan | None:
-        """Returns the plan for a loop, or None if the loop must run in order where it stands."""
-        in_a_launch = any(launch_around(loop)) or self.function in self.program.called_by_threads
+    def _is_in_a_launch(self, loop: Operation) -> bool:
+        return any(launch_around(loop)) or self.function in self.program.called_by_threads
+
+    def _plan(self, loop: Operation, request: str, is_nested: bool, may_assume: bool) -> Plan:
+        """Returns the plan for a loop where it stands, or raises `MustRunInOrder`."""
+        in_a_launch = self._is_in_a_launch(loop)
         may_overlap_partly = not (in_a_launch and self.options.on_gpu)
-        try:
-            plan = make_plan(Footprint(loop, self.program), may_assume, may_overlap_partly)
-        except MustRunInOrder:
-            return None
+        plan = make_plan(Footprint(loop, self.program), may_assume, may_overlap_partly)
         if in_a_launch and self.options.sanitize:
-            return None
+            raise MustRunInOrder(_IN_A_LAUNCH)
         if in_a_launch or (is_nested and request == "parallel"):
-            return plan if plan.is_independent and not plan.needs_tests else None
-        may_change = request == "parallel" and not must_be_pure(loop)
-        return plan if plan.is_independent or may_change else None
+            if plan.needs_tests or not plan.is_independent:
+                raise MustRunInOrder("it would need a test or a rewrite, and gain no threads")
+        elif not plan.is_independent and (request != "parallel" or must_be_pure(loop)):
+            raise MustRunInOrder("it needs partial results, where nothing may be stored")
+        return plan
+
+    def _report(self, loop: Operation, outcome: Plan | MustRunInOrder) -> None:
+        """Says what comes of a request for threads."""
+        if self._is_in_a_launch(loop):
+            _refuse(loop, _IN_A_LAUNCH)
+        elif isinstance(outcome, MustRunInOrder) or _is_nested(loop):
+            _refuse(loop, str(outcome))
+        elif self.options.sanitize and outcome.scattered:
+            remarks.missed(loop, _THREADED, "the sanitizer runs it in order, to check its stores")
+        else:
+            remarks.applied(loop, _THREADED, outcome.describe)
 
     def _grant(
         self, loop: Operation, request: str, depth: int, is_nested: bool, may_assume: bool
     ) -> bool:
         """Plans and rewrites one loop, and returns whether its request was granted."""
-        if (plan := self._plan(loop, request, is_nested, may_assume)) is None:
+        try:
+            plan = self._plan(loop, request, is_nested, may_assume)
+        except MustRunInOrder as refusal:
+            plan = refusal
+        if request == "parallel" and may_assume and remarks.are_wanted():
+            self._report(loop, plan)
+        if isinstance(plan, MustRunInOrder):
             return False
         with before(loop):
             chunks = None if plan.is_independent else count_chunks(plan)

@@ -21,6 +21,7 @@ from ...analysis.flow import sources_of, targets_of
 from ...analysis.kinds import is_load
 from ...analysis.nests import ops_before, writes
 from ...analysis.structure import BRANCHES, is_arithmetic
+from ...utils.naming import line_of
 from .choices import CHOICES, short_circuit
 from .combiners import MIRRORED, OPPOSITE, ORDERINGS, SUM, Combiner
 from .footprint import MustRunInOrder, Touch
@@ -97,7 +98,7 @@ class Chain:
         elif use.index == 0 and self._stores_to_start(op):
             self.stores.append(op)
             return []
-        raise MustRunInOrder(f"{op.name} needs a value that an earlier iteration left")
+        raise MustRunInOrder(f"the code{line_of(op)} needs a value that an earlier iteration left")
 
     def _stores_to_start(self, op: Operation) -> bool:
         """Returns whether an op stores to the element that the chain starts from."""

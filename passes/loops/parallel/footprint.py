@@ -31,6 +31,7 @@ from ...analysis.signatures import callee_of, callers_of, functions, written_val
 from ...analysis.structure import BRANCHES, LOOPS
 from ...analysis.views import VIEWS, root_of
 from ...safety.disjoint import may_reach_any_memory
+from ..obstacles import describe_effect
 
 _MAX_CALL_DEPTH, _MAX_CALLS = 8, 256
 """The limits on following calls. Past them, a call may touch all of each buffer it is given."""
@@ -235,7 +236,7 @@ class Footprint:
             if global_name(op) in self.program.variables:
                 raise MustRunInOrder("it uses a global that may be written")
         elif op.regions or not (isinstance(op, _HARMLESS) or own_effects(op) == set()):
-            raise MustRunInOrder(f"{op.name} may do anything")
+            raise MustRunInOrder(describe_effect(op))
 
     def _views(self, buffer: Value) -> Iterator[tuple[Value, bool]]:
         """Yields each view of a root that a memref may lie in, and whether it is that view."""

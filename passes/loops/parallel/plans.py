@@ -20,14 +20,18 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from xdsl.dialects import memref
+from xdsl.dialects import memref, scf
 from xdsl.ir import Operation, SSAValue
 
 from ....dialects.tir.constant import constant_value
 from ....dialects.types import element_type, shape_of
-from ...analysis.accesses import atomic_kind_of
+from ...analysis.accesses import access_of, atomic_kind_of
 from ...analysis.aliasing import Overlap, may_overlap_itself, overlap
+from ...analysis.nests import axes_of
 from ...analysis.ranges import Condition, all_of
+from ...utils import remarks
+from ...utils.naming import listing, name_of_buffer, name_of_carried
+from ..obstacles import describe_dependence, may_meet
 from .chains import carried_chains, element_chains, find_leaders
 from .conflicts import Conflicts, Pair, conflicting
 from .elements import Accumulated
@@ -78,6 +82,28 @@ class Plan:
             self.disjoint or self.distinct or self.sorted or self.accumulated
         )
 
+    def describe(self) -> str:
+        """Says what each chunk of iterations has of its own, and what is tested before the loop."""
+        loop, parts = self.loop, list[str]()
+        own = [name_of_buffer(x.root) for x in (*self.scratch, *self.accumulated)]
+        if isinstance(loop, scf.ForOp):
+            own += (name_of_carried(loop, i) for i in range(len(loop.results)))
+        if own:
+            parts.append(f"each chunk of iterations has its own {listing(own)}")
+        if self.scattered:
+            scattered = listing(map(name_of_buffer, self.scattered))
+            parts.append(f"no two iterations may store to one element of {scattered}")
+        tests = [f"{listing(map(name_of_buffer, pair))} do not overlap" for pair in self.disjoint]
+        tests += (f"{name_of_buffer(x)} does not overlap itself" for x in self.distinct)
+        tests += (f"{name_of_buffer(x)} is sorted" for x in self.sorted)
+        if self.condition is not True:
+            tests.append("the sizes keep the iterations apart")
+        if self.accumulated:
+            tests.append("the loop is long enough to pay for merging")
+        if tests:
+            parts.append(f"it runs in order unless {listing(tests)}")
+        return "; ".join(parts)
+
 
 def make_plan(footprint: Footprint, may_assume: bool, may_overlap_partly: bool = True) -> Plan:
     """Returns the plan for running a loop in parallel, or raises `MustRunInOrder` if there is none.
@@ -88,7 +114,12 @@ def make_plan(footprint: Footprint, may_assume: bool, may_overlap_partly: bool =
     plan = Plan(footprint.loop)
     find_leaders(plan.loop, carried_chains(plan.loop))  # These raise for an unsuitable variable.
     for root in footprint.written:
-        _plan_buffer(plan, footprint, root, may_assume)
+        try:
+            _plan_buffer(plan, footprint, root, may_assume)
+        except MustRunInOrder:
+            if remarks.are_wanted() and (reason := _describe_conflict(footprint, root)):
+                raise MustRunInOrder(reason) from None
+            raise
         if may_overlap_partly and may_overlap_itself(root):
             plan.distinct.append(root)
     for a, b in itertools.combinations(footprint.touches, 2):
@@ -130,6 +161,20 @@ def _plan_buffer(plan: Plan, footprint: Footprint, root: SSAValue, may_assume: b
         combiner = element_chains(touches)[0].combiner
         assert combiner is not None
         plan.accumulated.append(Accumulated(root, combiner, fixed_indices(footprint, root)))
+
+
+def _describe_conflict(footprint: Footprint, root: SSAValue) -> str | None:
+    """Names two accesses to a buffer that may meet, and prefers a store and a load."""
+    pairs = itertools.islice(_ordered_pairs(footprint.touches[root]), _MAX_PAIRS)
+    conflicts, (axis,) = Conflicts(footprint, may_assume=True), axes_of(footprint.loop)
+    for pair in sorted(pairs, key=lambda pair: pair[0].writes == pair[1].writes):
+        if conflicts.never_meet([pair]) is False:
+            write, other = sorted(pair, key=lambda touch: not touch.writes)
+            a, b = access_of(write.op), access_of(other.op)
+            if a and b and a.buffer is b.buffer and not (write.frame or other.frame):
+                return describe_dependence(a, b, axis)
+            return may_meet(write.op, other.op)
+    return None
 
 
 def _never_meet(footprint: Footprint, touches: Sequence[Touch], may_assume: bool) -> Condition:

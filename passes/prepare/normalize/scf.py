@@ -14,6 +14,7 @@ from ....dialects.expr import Expr, emit, emit_assert, inserting, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.traits import own_effects
 from ....dialects.types import index, ui64
+from ...utils import remarks
 from ...utils.building import Body, Combiner, exprs, inline, loop, values_of
 from .table import lowers
 
@@ -82,6 +83,9 @@ def parallel_loops(
     body = op.regions[0].block
     inside = (inner for statement in list(body.ops)[:-1] for inner in statement.walk())
     threaded = not initial and all(own_effects(inner) is not None for inner in inside)
+    if not threaded:
+        why = "a reduction runs in order" if initial else "it holds an op with unknown effects"
+        remarks.missed(op, "threaded", why, requested=True)
 
     def nest(outer: Sequence[Expr], totals: Sequence[Expr]) -> Sequence[Expr]:
         if len(outer) == len(ranges):

@@ -4,7 +4,7 @@
 // CHECK: :10:8: error: unexpected error: tir.reinterpret: f32 has 32 bits but i64 has 64
 // CHECK: :18:8: error: unexpected error: tir.reinterpret: f32 has 32 bits but i8 has 8
 // CHECK: :17:6: error: expected error "has 32 bits" was not produced
-// CHECK: :24:4: error: only errors can be expected
+// CHECK: :24:4: error: an expectation must have the form
 // CHECK: :28:4: error: bad regular expression
 
 // Each way to place an expectation.

@@ -21,7 +21,7 @@ func.func @wrong_line(%x: f32) {
 
 // -----
 
-// expected-warning @+1 {{anything}}
+// expected-warning @here {{anything}}
 
 // -----
 

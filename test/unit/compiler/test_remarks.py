@@ -1,0 +1,251 @@
+"""What the passes say of each loop, and the rule that every pass which changes loops says it."""
+
+import re
+from collections import Counter
+from contextlib import contextmanager
+from functools import cache
+
+import numpy as np
+import pytest
+from written import kernel_of
+
+from xdsl_tir import frontend as T
+from xdsl_tir.compiler.verdicts import RemarkCollector
+from xdsl_tir.dialects.parsing import make_context
+from xdsl_tir.dialects.printing import to_text
+from xdsl_tir.lowering.pipeline import TirPipeline
+from xdsl_tir.passes.analysis.nests import kind_of
+from xdsl_tir.passes.analysis.structure import LOOPS
+from xdsl_tir.passes.manager.running import instrumented, run_passes
+from xdsl_tir.passes.utils import remarks
+
+CPU, GPU = "llvm -mcpu=x86-64-v3", "cuda -arch=sm_90"
+
+ARGUMENTS = {
+    **dict.fromkeys("xy", np.ones(9, np.float32)),
+    **dict.fromkeys("abc", np.ones((9, 9), np.float32)),
+    "n": np.ones(9, np.int64),
+    "d": np.ones(9),
+}
+
+EACH = "for i in range(len(x)):\n"
+ROWS = "for i in range(len(a)):\n for j in range(a.shape[1]):\n"
+LAUNCH = """for g in T.thread_binding(len(x), "blockIdx.x"):
+ for t in T.thread_binding(32, "threadIdx.x"):\n"""
+
+
+@T.kernel
+def fill(v):
+    for j in range(len(v)):
+        v[j] = 1
+
+
+# Each case has a body, and all its remarks but those on removed checks, as `line: pattern`.
+CASES = {
+    "plain": (EACH + " y[i] = x[i]", ["1: vectorized: 8 lanes, 4 vectors at a time"]),
+    "recurrence": (
+        "for i in range(1, len(x)):\n x[i] += x[i-1]",
+        ["1: not vectorized: x[i] depends on x[i - 1]"],
+    ),
+    "reversed": (
+        "for i in range(8, 0, -1):\n x[i - 1] = x[i]",
+        ["1: not vectorized: x[i - 1] depends on x[i]"],
+    ),
+    "read ahead": (
+        "for i in range(len(x) - 1):\n x[i] = x[i + 1]",
+        ["1: not vectorized: x[i] overwrites * reads as x[i + 1] (left to LLVM)"],
+    ),
+    "never meet": (
+        "for i in range(50):\n x[i + 50] = x[i]",
+        ["1: not vectorized: x[i + 50] and x[i] may be the same element *"],
+    ),
+    "ordered sum": (
+        f"s = 0.0\n{EACH} s += x[i]\nreturn s",
+        ["2: not vectorized: the float sum s must keep its order; T.sum * vectorized"],
+    ),
+    "checked sum": (
+        f"t = 0\n{EACH} t += int(n[i])\nreturn t",
+        ["2: not vectorized: t is a Python int, which is checked for overflow *"],
+    ),
+    "wrapping sum": (f"t = np.int64(0)\n{EACH} t += n[i]\nreturn t", ["2: vectorized: *"]),
+    "early exit": (
+        "for i in T.parallel(9):\n if d[0] > i: break\n d[0] += 1",
+        [
+            "1: warning not threaded: it may end early, by break or return",
+            "1: not vectorized: it is a while loop or may end early*",
+        ],
+    ),
+    "overlap": (
+        f"print(1)\n{EACH} y[i] = x[i]",
+        ["2: not vectorized: y may overlap x, since the call of print at line 2 may reach *"],
+    ),
+    "few": ("for i in range(3):\n x[i] = 0", ["1: not vectorized: 3 iterations are too few *"]),
+    "cost": (EACH + " d[i] = math.sin(d[i])", ["1: not vectorized: * sin on float64 runs one *"]),
+    "dead": (EACH + " z = i", ["1: removed: *"]),
+    "histogram": (
+        "for i in T.parallel(len(n)):\n x[n[i]] += 1",
+        [
+            "1: threaded: each chunk of iterations has its own x; *",
+            "1: bounds checks not removed: the loop checks x[n[i]]",
+            "1: not vectorized: x[n[i]] may be the same element in two iterations *",
+        ],
+    ),
+    "parallel recurrence": (
+        "for i in T.parallel(1, len(x)):\n x[i] = x[i - 1]",
+        ["1: warning not threaded: x[i] depends on x[i - 1]", "1: not vectorized: x[i] dep*"],
+    ),
+    "product": (ROWS + "  for k in range(64):\n   c[i, j] += a[i, k] * b[k, j]", ["1: tiled: *"]),
+    "product in place": (
+        ROWS + "  for k in range(64):\n   a[i, j] += a[i, k] * b[k, j]",
+        ["3: not tiled: a[i, j] and a[i, k] may be the same *", "3: not vectorized: *"],
+    ),
+    "fusion": (
+        f"{EACH} y[i] = x[i]\nreturn T.sum(y[i] for i in range(len(x)))",
+        ["1: fused: into the loop at line 4", "3: vectorized: *"],
+    ),
+    "producer": (
+        f"t = np.zeros(len(x))\n{EACH} t[i] = i\n{EACH} y[i] = t[i]",
+        ["2: fused: into the code that reads t, *", "4: vectorized: *"],
+    ),
+    "columns": (
+        ROWS + "  y[i] += a[j, i]",
+        ["1: interchanged: * line 3", "1: unrolled and jammed: *", "2: vectorized: *"],
+    ),
+    "rows": (ROWS + "  y[i] += a[i, j]", ["2: vectorized: 16 rows are summed at a time*"]),
+    "border": (EACH + " y[i] = x[max(i - 1, 0)]", ["1: peeled: *", "1: vectorized: *"]),
+    "division": (
+        "for i in range(64 * 64):\n a[i // 64, i % 64] = 0",
+        ["1: split: into rows of 64*", "1: vectorized: *"],
+    ),
+    "short rows": (
+        "t = np.zeros((7, 7))\nfor i in range(7):\n for j in range(7):\n  t[i, j] += 1\nreturn t",
+        ["2: collapsed: 2 loops run as one of 49 iterations", "3: vectorized: *"],
+    ),
+    "two calls": (
+        "fill(x)\nfill(x[::2])",
+        ["*: not vectorized in every call: it stores through a strided view *"],
+    ),
+    "launch": (
+        LAUNCH + "  for k in range(3):\n   T.tvm_storage_sync('shared')\n   d[0] * k",
+        ["1: threaded: *", "1: vectorized: each warp runs as a vector of 32 lanes"],
+    ),
+    "on a GPU": (
+        LAUNCH + "  for k in T.vectorized(4):\n   a[g, 4 * t + k] = 0",
+        ["1: run on the GPU: * 32 threads *", "3: widened: * 4 lanes"],
+    ),
+}
+
+SILENT = {
+    "They come before the survey of the user's loops": "normalize-to-core",
+    "A loop that they erase gets the verdict `removed`": "tir-simplify hoist-invariants "
+    "remove-dead-values remove-proved-checks",
+    "The passes that transform the copies report on them": "inline-calls specialize-disjoint",
+    "They only prepare for the vectoriser, whose verdict tells": "narrow-sums raise-reductions",
+    "It changes a sum's accuracy, and not its schedule": "split-long-sums",
+    "They are steps of running any launch, on which the last step reports": "lower-allreduce "
+    "sanitize-launches lower-fragments split-at-grid-barriers prepare-launches guard-kernels",
+    "They only translate": "convert-tir-to-llvm convert-tir-to-nvvm",
+}
+"""The passes that change loops and report nothing, by the reason why they need not."""
+
+LEAVE_LOOPS_ALONE = [
+    "raise-to-tir",
+    "apply-users-rules",
+    "check-runnable",
+    "refuse-races",
+    "skip-clearing",
+    "pool-local-buffers",
+    "place-buffers",
+    "shorten-math",
+    "lower-device-ops",
+    "lower-tvm-builtin",
+    "lower-intrin",
+    "make-entry-points",
+    "set-target",
+]
+
+
+def target_of(name):
+    return GPU if "GPU" in name else CPU
+
+
+def module_of(name):
+    body = CASES[name][0]
+    used = [x for x in ARGUMENTS if re.search(rf"\b{x}\b", body)]
+    return kernel_of(", ".join(used), body, fill=fill).ir(*(ARGUMENTS[x] for x in used))
+
+
+def shape_of_loops(module):
+    return [(op.name, kind_of(op) == "parallel") for op in module.walk() if isinstance(op, LOOPS)]
+
+
+def schedule(module, target):
+    *stages, _ = TirPipeline(target=target).stages().values()
+    run_passes([step for stage in stages for step in stage], make_context(), module)
+    return module
+
+
+@cache
+def compiled(name):
+    """A case's remarks, its scheduled IR, and the passes that have changed its loops."""
+    collector, changers = RemarkCollector(), set()
+
+    @contextmanager
+    def watch(step, module):
+        before = shape_of_loops(module)
+        yield
+        if shape_of_loops(module) != before:
+            changers.add(step.name)
+
+    with collector.collecting(), instrumented(watch):
+        module = schedule(module_of(name), target_of(name))
+    return collector.remarks(), module, changers
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_remarks_on_a_kernel(name):
+    found = [
+        f"{x.position.line - 1}: {'warning ' * (x.severity == 'warning')}{x.message}"
+        for x in compiled(name)[0]
+        if not x.action.startswith("bounds") or (not x.applied and name == "histogram")
+    ]
+    patterns = [re.escape(x).replace(r"\*", ".*") for x in CASES[name][1]]
+    assert len(found) == len(patterns) and all(map(re.fullmatch, patterns, found)), found
+
+
+@pytest.mark.parametrize("name", sorted(CASES.keys() - {"histogram", "two calls", "launch"}))
+def test_the_code_has_vectors_just_if_a_remark_says_so(name):
+    found, module, _ = compiled(name)
+    claimed = any(x.applied and x.action in ("vectorized", "tiled", "widened") for x in found)
+    assert claimed == ("vector<" in to_text(module))
+
+
+@pytest.mark.parametrize("name", ["histogram", "two calls", "columns", "on a GPU"])
+def test_collecting_changes_nothing(name):
+    texts = [
+        re.sub(r"<cell \d+>", "", to_text(module, locations=True))
+        for module in (compiled(name)[1], schedule(module_of(name), target_of(name)))
+    ]
+    assert texts[0] == texts[1]
+
+
+def test_a_reason_is_not_worked_out_while_nobody_listens():
+    remarks.missed(next(module_of("plain").walk()), "fused", lambda: pytest.fail("it was"))
+
+
+def test_every_pass_of_the_pipeline_reports_or_has_a_reason_not_to():
+    """A new pass needs a case above in which it reports, or else a place in one of the lists."""
+    pipelines = TirPipeline(target=CPU, sanitize=True), TirPipeline(target=GPU)
+    names = {step.name for pipeline in pipelines for step in pipeline.passes()}
+    reporting = {x.pass_name for name in CASES for x in compiled(name)[0]} - {""}
+    listed = [*reporting, *" ".join(SILENT.values()).split(), *LEAVE_LOOPS_ALONE]
+    assert Counter(listed) == Counter(names)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_pass_that_changes_loops_says_so(name):
+    found, _, changers = compiled(name)
+    excused = set(" ".join(SILENT.values()).split())
+    if name in ("product", "rows"):  # One pass settles these, and later ones work on its loops.
+        changers = changers & {"tile-contractions", "transpose-sums", *LEAVE_LOOPS_ALONE}
+    assert changers - excused <= {x.pass_name for x in found}
