@@ -126,7 +126,7 @@ CASES = {
         ["*: not vectorized in every call: it stores through a strided view *"],
     ),
     "launch": (
-        LAUNCH + "  for k in range(3):\n   T.tvm_storage_sync('shared')\n   d[0] * k",
+        LAUNCH + "  for k in range(3):\n   T.tvm_storage_sync('shared')\n   a[g, t] += k",
         ["1: threaded: *", "1: vectorized: each warp runs as a vector of 32 lanes"],
     ),
     "on a GPU": (
