@@ -38,6 +38,6 @@ def _overlaps(passed: Sequence[Any], written: Sequence[bool]) -> Iterator[Overla
 
 def _share_memory(a: np.ndarray, b: np.ndarray) -> bool:
     try:
-        return np.shares_memory(a, b, max_work=_MAX_WORK)
+        return np.shares_memory(a, b, max_work=_MAX_WORK)  # pyright: ignore[reportArgumentType]
     except np.exceptions.TooHardError:
         return True
