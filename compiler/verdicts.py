@@ -8,7 +8,7 @@ The pipeline copies loops, so it may report on one many times, and differently e
 | A cold copy, such as the one that keeps its bounds checks | Only for want of any other |
 | A border, a remainder, or a loop that a pass has added | Only for want of a better |
 | The loops of a nest that an earlier pass has settled, as by tiling it | Never |
-| A function's copies for different calls | Each, in one remark if they disagree |
+| A loop's instances for different calls | Each, in one remark if they disagree |
 
 Each innermost loop gets one *verdict*: that it is vectorized, why it is not, or what settled it.
 """
@@ -233,7 +233,9 @@ def _merge_actions(records: Sequence[_Record]) -> list[Remark]:
             groups[remark.position, remark.action].setdefault(record.copy, record)
         elif not any(_overrules(x, record) for x in successes):
             groups[remark.position, remark.action][record.copy] = record
-    return [_of_all_copies([x.remark for x in copies.values()]) for copies in groups.values()]
+    return [
+        _of_all_copies([x.remark for x in group.values()], len(group)) for group in groups.values()
+    ]
 
 
 def _overrules(success: _Record, failure: _Record) -> bool:
@@ -276,13 +278,13 @@ def _verdict(position: Position, written: WrittenLoops, records: list[_Record]) 
             # A loop that is vectorized along an outer one has its remark there.
             is_enclosed = bool(own(best.loops, {position}))
             remarks.append(best.remark if is_enclosed else best.remark._replace(position=position))
-    return [_of_all_copies(remarks)] if remarks else []
+    return [_of_all_copies(remarks, len(copies))] if remarks else []
 
 
-def _of_all_copies(remarks: Sequence[Remark]) -> Remark:
+def _of_all_copies(remarks: Sequence[Remark], copies: int) -> Remark:
     """Returns one remark for those on a loop's copies. It gives a failure, if any copy has one."""
     failures = [x for x in remarks if not x.applied]
-    if not failures or len(failures) == len(remarks):
+    if not failures or len(failures) == copies:
         return remarks[0]
     remark = failures[0]
     reason = remark.message.partition(": ")[2]

@@ -13,7 +13,7 @@ from xdsl.ir import Operation, SSAValue
 from ...dialects import tir
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.launch import thread_tag
-from ...dialects.types import is_scalar, scalar_of
+from ...dialects.types import is_scalar, is_vector, scalar_of
 from ..analysis.accesses import access_of
 from ..analysis.dependence import conflicts_along
 from ..analysis.nests import accesses_in, axes_of, body_of
@@ -59,6 +59,8 @@ def why_skipped(loop: Operation, function: Operation) -> str:
 
 def _obstacles(loop: Operation) -> Iterator[Obstacle]:
     """Yields what is in the way of a loop, worst first. Only the first is ever asked for."""
+    if any(is_vector(x.value.type) for x in map(access_of, loop.walk()) if x):
+        yield Obstacle("it already works on vectors", stops_llvm=True)
     if isinstance(loop, scf.WhileOp):
         yield Obstacle("it is a while loop or may end early, so its trip count is not known")
     if accesses_in(loop) is None:
@@ -90,8 +92,8 @@ def _ordered_variables(loop: scf.ForOp) -> Iterator[Obstacle]:
             yield from _obstacles_of_variable(name, carried)
     for name, kind, type in zip(names, kinds, loop.result_types, strict=True):
         if kind == "sum" and is_scalar(type) and scalar_of(type).is_float:
-            advice = "T.sum or tir.reduce may reorder it, and so can be vectorized"
-            yield Obstacle(f"the float sum {name} must keep its order; {advice}", stops_llvm=True)
+            advice = "T.sum or tir.reduce would allow vectors"
+            yield Obstacle(f"{name} is a float sum that keeps its order; {advice}", stops_llvm=True)
 
 
 def _obstacles_of_scf_for(loop: scf.ForOp) -> Iterator[Obstacle]:
@@ -122,12 +124,10 @@ def _obstacles_of_variable(name: str, carried: SSAValue) -> Iterator[Obstacle]:
 
 def why_not_widened(loop: Operation) -> str:
     """Returns the reason for a loop whose body has no vector form."""
-    ops = list(body_of(loop).walk())
     if any(x.writes for x in accesses_in(loop) or ()) and len(axes_of(loop)) > 1:
         return "it is a reduction over several ranges that also stores"
-    values = [x.value for x in map(access_of, ops) if x] + [x for op in ops for x in op.results]
-    if not all(is_scalar(x.type) for x in values):
-        return "it already works on values that are not scalars"
+    if not all(is_scalar(type) for op in body_of(loop).walk() for type in op.result_types):
+        return "it works on values that are not scalars"
     return "it has no data to put in lanes"
 
 

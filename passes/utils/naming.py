@@ -47,6 +47,8 @@ _MAX_DEPTH = 4
 _NAMELESS = re.compile(r"\.\.\.|\bd\d+\b")
 """What stands in a formula for a value that has no name."""
 
+_UNNAMED = "an unnamed array"
+
 _MAX_LISTED = 3
 
 
@@ -67,12 +69,14 @@ def spell_from_ir(access: Access, depth: int = _MAX_DEPTH) -> str:
     """Returns an access with the formulas of its indices as they are now."""
     given = access.op.attributes.get(BUFFER_NAME)
     name = (isinstance(given, StringAttr) and given.data) or name_of_buffer(access.buffer)
+    if name == _UNNAMED:
+        return f"the {'store' if access.writes else 'load'}{line_of(access.op)}"
     return f"{name}[{', '.join(_formula(i, _SUM, depth) for i in access.indices)}]"
 
 
 def name_of_buffer(buffer: SSAValue) -> str:
     """Returns the name of a memref, or else that of the one which it is a view of."""
-    return buffer.name_hint or root_of(buffer).name_hint or "<unnamed array>"
+    return buffer.name_hint or root_of(buffer).name_hint or _UNNAMED
 
 
 def name_of_function(symbol: str) -> str:

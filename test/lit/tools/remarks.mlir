@@ -58,6 +58,19 @@ func.func @matmul(%a: memref<64x64xf32>, %b: memref<64x64xf32>, %c: memref<64x64
 
 // -----
 
+func.func @by_hand(%0: memref<64xf32>, %v: vector<8xf32>, %first: index, %n: index, %step: index) {
+  // expected-remark @+2 {{bounds checks not removed: the loop checks the store at line}}
+  // expected-remark @+1 {{not vectorized: it already works on vectors}}
+  scf.for %i = %first to %n step %step {
+    %j = tir.mul %i, %i : index
+    %k = tir.bitwise_xor %j, %n : index
+    vector.store %v, %0[%k] : memref<64xf32>, vector<8xf32>
+  }
+  func.return
+}
+
+// -----
+
 // A file that expects only warnings may leave the remarks out.
 func.func @total(%x: memref<64xi32>, %zero: i32) -> i32 {
   // expected-warning @+1 {{not threaded: a reduction runs in order}}

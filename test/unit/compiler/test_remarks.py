@@ -61,7 +61,7 @@ CASES = {
     ),
     "ordered sum": (
         f"s = 0.0\n{EACH} s += x[i]\nreturn s",
-        ["2: not vectorized: the float sum s must keep its order; T.sum * vectorized"],
+        ["2: not vectorized: s is a float sum that keeps its order; T.sum * allow vectors"],
     ),
     "checked sum": (
         f"t = 0\n{EACH} t += int(n[i])\nreturn t",

@@ -1,6 +1,7 @@
 """`kernel.explain` and `module.explain`: what they compile, and how they show it."""
 
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -67,6 +68,17 @@ def test_a_method_has_its_accesses_spelled_as_in_the_source():
     assert explanation.remarks[0].message.endswith("checks self.state[int(λ_1[i])]")
     with pytest.raises(TypeError, match=r"write Filter.run.explain\(self, \.\.\.\)"):
         model.run.explain(x)
+
+
+@pytest.mark.slow
+def test_an_outside_number_is_a_constant_until_calls_make_it_an_argument():
+    settings, x = SimpleNamespace(count=2), np.zeros(8)
+    fill = kernel_of("x", "for i in range(settings.count):\n x[i] = 1", settings=settings)
+    for settings.count in (2, 3, 2):
+        fill(x)
+        assert f"{settings.count} iterations are too few" in verdict(fill.explain(x))
+    settings.count = 1
+    assert verdict(fill.explain(x)).startswith("vectorized")
 
 
 def test_a_helper_in_another_file():
