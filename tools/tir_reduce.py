@@ -72,7 +72,7 @@ def _check_output(output: str | None, file: str | None) -> None:
     path = Path(os.path.realpath(output))
     if file not in (None, "-") and path.is_file() and path.samefile(file):
         raise CompileError(Diagnostic(output, "this is the input; write the result to a new file"))
-    is_device = path.exists() and not path.is_file()
+    is_device = os.path.exists(output) and not os.path.isfile(output)
     if path.is_dir() or not (is_device or os.access(path.parent, os.W_OK)):
         raise CompileError(Diagnostic(output, "cannot write a file there"))
 

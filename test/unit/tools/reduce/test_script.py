@@ -151,3 +151,18 @@ def test_bad_flags_are_refused_before_the_search(reduce, flags, message):
     assert done.returncode != 0
     assert message in done.stderr
     assert not os.path.exists("ran")
+
+
+@pytest.mark.slow
+def test_a_plugins_ops_are_reduced(folder, tool, monkeypatch):
+    example = Path(__file__).parents[4] / "examples" / "embedding"
+    (info := folder / "xdsl_shader-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: xdsl_shader\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[xdsl.universe]\nxdsl_shader = xdsl_shader:UNIVERSE\n")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(folder), str(example)]))
+    write_script('grep -q "= shader.smoothstep" "$1"')
+    done = tool("tir-reduce", example / "lit" / "fade.mlir", "--test", "test.sh")
+    assert done.stdout.splitlines()[2:4] == [
+        "    %t = shader.smoothstep %m, %m, %m : f32",
+        "    func.return",
+    ]
