@@ -55,6 +55,7 @@ fuzz: .venv/installed
 	cd test && ../.venv/bin/python -m fuzz --nests --programs $(FUZZ_NESTS)
 	cd test && ../.venv/bin/python -m fuzz --launches --programs $(FUZZ_LAUNCHES)
 	cd test && ../.venv/bin/python -m fuzz --kernels --programs $(FUZZ_KERNELS)
+	cd test && ../.venv/bin/python -m aborts
 
 reference: .venv/installed
 	.venv/bin/python docs/generate_reference.py > docs/ops.md

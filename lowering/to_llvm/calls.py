@@ -8,13 +8,14 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.abi import ffi
+from ...dialects.diagnostics import CompileError
 from ...dialects.tir.calls import ExternCallOp, LLVMCallOp
 from ...dialects.types import element_type, is_scalar, is_value, lanes_of, scalar_of
 from ...passes.abi.entry_points import HAND_OVER, REFUSE_UNLESS
 from ...passes.analysis.externs import VARIADIC_C_FUNCTIONS
 from ...passes.analysis.signatures import callee_of
 from ...passes.utils.marks import ENTRY
-from ..llvm.library import State
+from ..llvm.library import PREFIX, State
 from .context import FunctionContext
 from .symbols import Attributes
 from .table import converts
@@ -22,6 +23,10 @@ from .types import ptr, register_type
 
 # Without `nobuiltin` LLVM folds a call such as sinf(1.0), to other bits than libm gives.
 _EXTERN: Attributes = ["nobuiltin"]
+
+_RESERVED_PREFIXES = (".L", "\x01", PREFIX)
+"""These start the assembler's labels, LLVM's unmangled names and the runtime library's symbols.
+LLVM ends the process at an undefined label."""
 
 
 @converts(func.CallOp)
@@ -54,6 +59,8 @@ def _promoted(cx: FunctionContext, value: SSAValue) -> SSAValue:
 
 
 def _call_c(cx: FunctionContext, name: str, op: Operation) -> SSAValue | None:
+    if name.startswith(_RESERVED_PREFIXES):
+        raise CompileError.at(op, f"{name!r} is no C function; the compiler keeps such names")
     code, arguments = cx.code, [_promoted(cx, operand) for operand in op.operands]
     result = register_type(op.results[0].type) if op.results else None
     fixed = VARIADIC_C_FUNCTIONS.get(name)
