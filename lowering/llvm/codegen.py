@@ -97,10 +97,10 @@ def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tup
     with timed("Translation to LLVM IR"):
         lines = to_llvm_lines(module)
     risky = [op for _, op in lines if isinstance(op, CallIntrinsicOp) and not is_portable(op)]
-    cpu = cpu_of(module)
+    cpu, is_foreign = cpu_of(module), TARGET not in module.attributes
     try:
-        code = LLVMCode(llvm_text(lines, module), cpu, bool(risky))
-        if form == "llvm" and TARGET not in module.attributes:
+        code = LLVMCode(llvm_text(lines, module), cpu, bool(risky), is_foreign)
+        if form == "llvm" and is_foreign:
             with native.LOCK, native.parse(code.text) as parsed:
                 return code, str(parsed).encode()
         with timed("LLVM"):
@@ -108,5 +108,7 @@ def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tup
     except RuntimeError as error:
         raise locate_llvm_error(lines, module, str(error)) from None
     except LLVMGaveUp as error:
-        why = f"LLVM cannot compile it for {cpu.name}, with these types"
-        raise error_at(_blame(risky, str(error)) if risky else module, why) from None
+        why = f"LLVM cannot compile it for {cpu.name}"
+        if not risky:
+            raise error_at(module, f"{why}: {_summary(str(error))}") from None
+        raise error_at(_blame(risky, str(error)), f"{why}, with these types") from None

@@ -17,6 +17,8 @@ class LLVMCode:
     cpu: Cpu
     may_abort: bool
     """Whether it calls an intrinsic that LLVM may be unable to compile for the CPU."""
+    is_foreign: bool = False
+    """Whether it has not come from the pipeline, and so may hold anything that LLVM can parse."""
 
     def generate(self, form: str, standalone: bool = False) -> bytes:
         """Compiles the text to the form `"llvm"`, `"asm"` or `"obj"`.
@@ -36,7 +38,7 @@ class LLVMCode:
         job = (texts, form, *cpu.for_llvm, library.PREFIX)
         # LLVM 22's optimiser aborts on some shuffles that yield one lane, and makes them itself.
         has_single_lanes = "<1 x " in self.text
-        if not (self.may_abort or has_single_lanes):
+        if not (self.may_abort or self.is_foreign or has_single_lanes):
             return native.generate(*job)
         with native.LOCK:  # A mistake in the text is raised here, where it is not an abort.
             native.parse(self.text).close()

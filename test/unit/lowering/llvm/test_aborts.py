@@ -1,6 +1,7 @@
 """No valid program makes LLVM end the process. `python -m aborts` is the whole search."""
 
 import os
+import re
 
 import aborts
 import pytest
@@ -38,3 +39,9 @@ def test_a_sample_of_ops_and_intrinsics():
 @pytest.mark.parametrize("target", aborts.TARGETS)
 def test_a_sample_of_programs(target):
     assert not list(aborts.search(aborts.compile_programs, aborts.fuzzed(range(1, 20)), [target]))
+
+
+def test_llvm_may_give_up_on_the_llvm_dialect(tool):
+    text = 'llvm.func @".Lx"()\nllvm.func @f() {\n  llvm.call @".Lx"() : () -> ()\n  llvm.return\n}'
+    error = tool("tir-opt", "-t", "obj", input=text).stderr
+    assert re.search(r"error: .*LLVM cannot compile it .*Undefined temporary symbol", error)
