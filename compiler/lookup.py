@@ -8,6 +8,7 @@ from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
 
+from ..dialects.plugins import noting_dialects
 from ..dialects.source import Source
 from ..support.progress import showing_progress
 from .artifact import Artifact
@@ -31,8 +32,9 @@ def artifact_of(program: Source | ModuleOp, options: dict[str, Any], tracing: Tr
     def key() -> object:
         return program_key(program), options_key(options)
 
-    with showing_progress("compiling"):
+    with showing_progress("compiling"), noting_dialects() as plugin_dialects:
         if has_users_rules():
             return compile()  # The driver looks in the cache once the rules have run.
-        # The result is kept only if no other thread has registered a rule in the meantime.
-        return cached(key, compile, lambda: not has_users_rules())
+        # The result is kept only if no other thread has registered a rule in the meantime, and
+        # no plug-in has had a say in what the text means.
+        return cached(key, compile, lambda: not (has_users_rules() or plugin_dialects))

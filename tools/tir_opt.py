@@ -18,6 +18,7 @@ from xdsl.xdsl_opt_main import xDSLOptMain
 
 from ..dialects.diagnostics import CompileError, Diagnostic, PassError, position_of
 from ..dialects.parsing import OWN_DIALECTS, parse
+from ..dialects.plugins import check_plugins
 from ..dialects.printing import ExactPrinter, to_text
 from ..dialects.source import Source
 from ..dialects.verifier import verify
@@ -62,6 +63,7 @@ class TirOpt(xDSLOptMain):
 
     def __init__(self, arguments: Sequence[str]):
         self._arguments = arguments
+        check_plugins()  # xDSL loads them all, and would not name one that is broken.
         try:
             super().__init__("Parses, verifies, transforms and prints MLIR with the tir dialect.")
         except ArgSpecParseError:

@@ -88,7 +88,7 @@ def _call_with_objects(function: Callable[..., Any], numbers: Sequence[Any], slo
 
 
 def _print_arguments(*arguments: Any) -> None:
-    print(list(arguments))
+    print(list(arguments), flush=True)  # So that it keeps its place among what C prints.
 
 
 @cache

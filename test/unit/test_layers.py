@@ -196,6 +196,7 @@ RELEASED = {
     "dialects.verifier": "verify",
     "dialects.diagnostics": "CompileError Diagnostic Position",
     "dialects.expr": "Expr inserting const select",
+    "dialects.builder": "extent load store for_each reduce loop repeat_while when branch",
 }
 """The modules that docs/api.md shows or that pickles name, with some names of each."""
 

@@ -51,9 +51,11 @@ func.func @main() -> i32 {
 
   // The text keeps its place among other output, and before the result.
   // CHECK-NEXT: -42
+  // CHECK-NEXT: [-42]
   // CHECK-NEXT: 214 65494 4294967254 18446744073709551574
   // CHECK-NEXT: -42
   vector.print %n : i32
+  %traced = tir.tvm_call_trace_packed "tvm.default_trace_action"(%n) : (i32) -> i32
   %u8 = tir.cast %n : i32 to ui8
   %u16 = tir.cast %n : i32 to ui16
   %u32 = tir.cast %n : i32 to ui32

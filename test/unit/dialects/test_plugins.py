@@ -155,3 +155,17 @@ def test_tir_run_checks_expectations_after_a_plugins_pass(install):
     command = [Path(sys.executable).with_name("tir-run"), FIR, "-p", "lower-shader"]
     done = subprocess.run([*command, "--expect", "--interpret"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_text_that_needs_a_plugin_is_not_cached(install, tmp_path, shared_cache):
+    install("paint", PAINT)
+    assert list(build(WET)) == ["f"]
+    shutil.rmtree(tmp_path / "paint-1.dist-info")
+    plugins._installed.cache_clear()
+    with pytest.raises(CompileError, match=r"paint\.wet"):
+        build(WET)
+
+
+def test_tir_opt_names_a_broken_plugin(install, tool):
+    install("spilt", "import turpentine")
+    assert "error: cannot load the plug-in spilt" in tool("tir-opt", input="").stderr
