@@ -132,6 +132,8 @@ class Expansion:
 
     def _verify(self, op: Operation) -> None:
         rule = self._active[-1]
+        if any(not block.ops for region in op.regions for block in region.blocks):
+            raise self._blame(rule, f"builds the body of {op.name}, which only a pass can do")
         for operand in op.operands:
             self._require_available(rule, operand)
         try:
