@@ -5,10 +5,10 @@ from typing import Any
 
 from xdsl.dialects.builtin import IntegerAttr, i64
 
+from ...dialects.builder import values_of
 from ...dialects.expr import Expr, emit
 from ...dialects.types import scalar_of
 from ...dialects.upstream.memref import ATOMIC_KINDS, AtomicRMWOp
-from ...passes.utils.building import values_of
 from ..values.arrays import Array
 from ..values.promotion import convert, describe
 

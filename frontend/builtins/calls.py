@@ -9,12 +9,12 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.irdl import IRDLOperation, OptionalDef, VariadicDef
 
 from ...dialects import tir
+from ...dialects.builder import values_of
 from ...dialects.expr import Expr, build_op, emit
 from ...dialects.tir.matrix import i4, ui4
 from ...dialects.tir.threads import ShuffleOp
 from ...dialects.types import Must, element_type, handle, is_value, scalar_of
 from ...dialects.types import string as string_type
-from ...passes.utils.building import values_of
 from ..compute.terms import deferrable
 from ..values.arrays import Array, allocate, buffer_type
 from ..values.building import into

@@ -9,10 +9,11 @@ from xdsl.dialects.builtin import i64
 from xdsl.ir import Block
 
 from ...dialects import tir
+from ...dialects.builder import reduce
 from ...dialects.expr import Expr, const, emit, is_emitting, maximum, minimum
 from ...dialects.scalars import BY_TYPE, Scalar
 from ...dialects.types import element_type, index, ui64, with_element
-from ...passes.utils.building import inline, reduce
+from ...passes.utils.building import inline
 from ...passes.utils.reducing import carry_through, identity
 from ..compute.terms import Applied, IterVar, Scope, Term, dry_run
 from ..values import integers
@@ -71,7 +72,7 @@ def emit_reduction(
     if is_widened and number_type_of(value).is_python_int:
         return INT.mark(_sum_without_wrapping(axes, block))
     ranges = [(axis.begin, axis.end) for axis in axes]
-    result = reduce(kind, ranges, term.type, lambda *counters: inline(block, counters))
+    result = reduce(kind, ranges, lambda *counters: inline(block, counters))
     return number_type_of(term).mark(result)
 
 

@@ -11,9 +11,9 @@ from xdsl.ir import Operation
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from ...dialects import tir
+from ...dialects.builder import when
 from ...dialects.expr import Expr
 from ...dialects.tir.launch import thread_tag
-from ...passes.utils.building import when
 from ...passes.utils.copying import Copier, free_values, inputs_of
 from ...passes.utils.marks import REQUESTED
 from ..values.masks import drop_masked_checks, finalise_checks

@@ -9,10 +9,10 @@ from xdsl.dialects.builtin import DYNAMIC_INDEX, IntegerAttr, MemRefType, NoneAt
 from xdsl.ir import Attribute, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import Index, as_expr
 from ...dialects.expr import Expr, build_op, emit
 from ...dialects.types import element_type, is_scalar, scalar_of
 from ...passes.utils.buffers import extents
-from ...passes.utils.building import Index, as_expr
 from ...passes.utils.tiles import tile_shape
 from ..builtins.calls import fragment
 from ..values.building import name_value

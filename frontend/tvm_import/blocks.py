@@ -16,10 +16,10 @@ from tvm.sym import Analyzer
 from tvm.tirx import ForKind, IterVar
 from tvm_ffi import structural_equal
 
+from ...dialects.builder import reduce, when
 from ...dialects.expr import Expr
 from ...dialects.scalars import Scalar
 from ...dialects.types import is_scalar, scalar_of
-from ...passes.utils.building import reduce, when
 from ...passes.utils.reducing import COMBINERS
 from .allocations import allocate
 from .calls import data_of
@@ -178,7 +178,7 @@ class Reduction:
             return [e.value(term)]
 
         ranges = [(e.size(x.min), e.size(x.min) + e.size(x.extent)) for x in self.loops]
-        total = reduce(kind, ranges, type, body)
+        total = reduce(kind, ranges, body)
         identity = _identity_in_tvm(kind, scalar_of(type))
         if kind_of(init.value) not in ("IntImm", "FloatImm") or init.value.value != identity:
             total = COMBINERS[kind](e.value(init.value), total)

@@ -20,12 +20,12 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import exprs, values_of
 from ...dialects.expr import Expr, apply, build_op, call_pure_extern, const, emit, isnan, select
 from ...dialects.math_functions import MATH_FUNCTION_OF_OP, MATH_FUNCTIONS
 from ...dialects.tir.matrix import FragmentType
 from ...dialects.types import element_type, handle, index, lanes_of, ui32
 from ...dialects.upstream.memref import ATOMIC_KINDS, AtomicRMWOp
-from ...passes.utils.building import exprs, values_of
 from ...passes.utils.launches import synchronize
 from ..values.building import into
 from .expressions import Expressions

@@ -11,9 +11,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from xdsl.dialects.builtin import i1
 
+from ...dialects.builder import load, store, when
 from ...dialects.expr import Expr, const
 from ...passes.utils.buffers import zeros
-from ...passes.utils.building import load, store, when
 from .scope import Node, Scope, Unsupported, kind_of, op_name
 
 _BUILTINS = {"break_loop": "Break", "continue_loop": "Continue"}
@@ -51,7 +51,7 @@ def left_by(scope: Scope, jump: str) -> Iterator[None]:
 
 def has_left(scope: Scope) -> Expr:
     """Emits a test of whether a jump has left the innermost function, loop or iteration."""
-    return load(scope.exits[-1][1], [])
+    return load(scope.exits[-1][1])
 
 
 def skipped_after(scope: Scope, statement: Node) -> AbstractContextManager[None]:
@@ -65,7 +65,7 @@ def jump(scope: Scope, node: Node) -> None:
     """Emits a jump, by setting the flag of everything that it leaves."""
     kind = jump_of(node)
     for target, flag in reversed(scope.exits):
-        store(const(True, i1), flag, [])
+        store(const(True, i1), flag)
         if target == kind:
             return
     raise Unsupported(node, f"a {str(kind).lower()} that leaves a launch, or has no loop,")

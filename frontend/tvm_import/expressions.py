@@ -15,9 +15,9 @@ from xdsl.dialects.builtin import StringAttr, i1, i64
 from xdsl.ir import Block, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import Index, load, store
 from ...dialects.expr import Expr, apply, build_op, const, select
 from ...dialects.types import element_type, index, lanes_of, scalar_of, string, with_lanes
-from ...passes.utils.building import Index, load, store
 from ...passes.utils.vectors import lane, load_lanes, store_lanes, with_lane
 from ..values.building import join_arms
 from .scope import Buffer, Node, Scope, Unsupported, ir_type_of, is_one, kind_of, nodes_in, op_name
@@ -241,7 +241,7 @@ class Expressions:
         buffer = self.buffer(node.source, node)
         position, lanes, mask = self._place(buffer, list(node.indices))
         if lanes is None:
-            return load(buffer.memory, position)
+            return load(buffer.memory, *position)
         return load_lanes(buffer.memory, position, lanes, mask)
 
     def store(self, x: Expr, var: Node, indices: Sequence[Node], user: Node) -> None:
@@ -250,6 +250,6 @@ class Expressions:
         position, lanes, mask = self._place(buffer, list(indices))
         x = x.cast(element_type(buffer.memory.type))
         if lanes is None:
-            store(x, buffer.memory, position)
+            store(x, buffer.memory, *position)
         else:
             store_lanes(x, buffer.memory, position, mask)

@@ -4,12 +4,12 @@ from xdsl.dialects import func
 from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, ModuleOp, NoneAttr, StridedLayoutAttr
 from xdsl.ir import Attribute, Block, Region, SSAValue
 
+from ...dialects.builder import extent, load
 from ...dialects.diagnostics import CompileError
 from ...dialects.expr import Expr, const, emit, emit_assert
 from ...dialects.types import index, is_buffer
 from ...dialects.verifier import find_mistakes
 from ...passes.utils.buffers import zeros
-from ...passes.utils.building import emit_extent, load
 from ..values.building import into, name_value
 from . import exits
 from .allocations import element_of
@@ -54,7 +54,7 @@ def _run_body(e: Expressions, function: Node) -> list[SSAValue]:
     e.scope.result = zeros(type, [])
     with exits.left_by(e.scope, "Return"):
         run(e, function.body)
-    return [load(e.scope.result, []).value]
+    return [load(e.scope.result).value]
 
 
 def _static(sizes: Node) -> list[int | None]:
@@ -86,7 +86,7 @@ def _bind_parameters(e: Expressions, parameters: list[tuple[Node, SSAValue]]) ->
         whose = f"of argument {number} ({var.name})"
         for axis, n in enumerate(var.ty.shape):
             if kind_of(n) != "IntImm":
-                sizes.append((f"the extent of axis {axis} {whose}", n, emit_extent(value, axis)))
+                sizes.append((f"the extent of axis {axis} {whose}", n, extent(value, axis)))
         if var.ty.strides:
             pairs = enumerate(zip(var.ty.strides, strides_of(value), strict=True))
             sizes += [(f"the stride of axis {axis} {whose}", *pair) for axis, pair in pairs]

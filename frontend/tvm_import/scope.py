@@ -10,10 +10,10 @@ from xdsl.dialects import memref
 from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType
 from xdsl.ir import Attribute, SSAValue
 
+from ...dialects.builder import Index, as_expr, exprs
 from ...dialects.expr import Expr, emit, maximum, parse_dtype
 from ...dialects.types import element_type, is_strided, shape_of
 from ...passes.utils.buffers import extents
-from ...passes.utils.building import Index, as_expr, exprs
 from ...passes.utils.launches import Launch
 
 Node = Any

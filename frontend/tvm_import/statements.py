@@ -9,20 +9,12 @@ from tvm_ffi import structural_equal
 from xdsl.dialects.builtin import i1
 
 from ...dialects import tir
+from ...dialects.builder import Body, as_expr, branch, for_each, repeat_while, store, when
 from ...dialects.expr import Expr, const, emit_assert
 from ...dialects.tir.control import ERROR_KINDS
 from ...dialects.tir.launch import THREAD_TAGS
 from ...dialects.types import element_type
-from ...passes.utils.building import (
-    Body,
-    as_expr,
-    branch,
-    for_each,
-    owner_of,
-    repeat_while,
-    store,
-    when,
-)
+from ...passes.utils.building import owner_of
 from ...passes.utils.launches import Launch, bound_loop
 from ..values.building import name_value
 from . import blocks, exits
@@ -61,7 +53,7 @@ def _run(e: Expressions, node: Node, around: Node) -> None:
                     rest.enter_context(exits.skipped_after(e.scope, inner))
         case _ if exits.jump_of(node):
             if kind_of(node) == "Return" and (result := e.scope.result) is not None:
-                store(e.value(node.value).cast(element_type(result.type)), result, [])
+                store(e.value(node.value).cast(element_type(result.type)), result)
             exits.jump(e.scope, node)
         case "For" | "While" if exits.jumps_from(e.scope, node.body):
             _loop_with_jumps(e, node)
@@ -80,7 +72,7 @@ def _run(e: Expressions, node: Node, around: Node) -> None:
                 run(e, node.then_case)
         case "IfThenElse":
             arms = _as_body(e, node.then_case), _as_body(e, node.else_case)
-            branch(e.value(node.condition), [], *arms)
+            branch(e.value(node.condition), *arms)
         case "While":
             repeat_while([], lambda: e.value(node.condition), _as_body(e, node.body))
         case "AllocBuffer":

@@ -16,11 +16,12 @@ from xdsl.dialects.builtin import i32
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import branch, exprs
 from ...dialects.expr import Expr
 from ...dialects.tir.launch import thread_tag
 from ...dialects.types import index
 from ...passes.analysis.ranges import Condition, Ranges, all_of
-from ...passes.utils.building import before, branch, exprs, owner_of, place, replace
+from ...passes.utils.building import before, owner_of, place, replace
 from ...passes.utils.conditions import emit_condition
 from ...passes.utils.marks import UNROLL, mark, mark_cold
 
@@ -92,7 +93,7 @@ def _add_wrapping_version(nest: Operation, are_small: Expr) -> None:
         return exprs(place(nest))
 
     with before(nest):
-        results = branch(are_small, nest.result_types, original, lambda: exprs(place(copy)))
+        results = branch(are_small, original, lambda: exprs(place(copy)))
     for result, its_uses in zip(results, uses, strict=True):
         for use in its_uses:
             use.operation.operands[use.index] = result.value

@@ -11,6 +11,7 @@ from xdsl.dialects import memref, vector
 from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, StridedLayoutAttr, StringAttr
 from xdsl.ir import Attribute, SSAValue
 
+from ...dialects.builder import extent, load, values_of
 from ...dialects.expr import Expr, build_op, emit
 from ...dialects.literals import numpy_dtype
 from ...dialects.types import (
@@ -22,7 +23,6 @@ from ...dialects.types import (
     shape_of,
     with_lanes,
 )
-from ...passes.utils.building import emit_extent, load, values_of
 from .operators import OPERATORS
 from .promotion import Weak, convert, is_constant_number, to_index
 
@@ -53,7 +53,7 @@ class Array:
     def shape(self) -> tuple[Any, ...]:
         """The extents. Each is an int if it is static, and otherwise a run-time Python int."""
         axes = list(enumerate(shape_of(self.buffer.type)))[len(self.prefix) :]
-        return tuple(Weak(emit_extent(self.buffer, i).value) if n is None else n for i, n in axes)
+        return tuple(Weak(extent(self.buffer, i).value) if n is None else n for i, n in axes)
 
     @property
     def size(self) -> Any:
@@ -115,7 +115,7 @@ class Array:
         indices = self.indices(given, complete=False)
         if len(indices) < len(shape_of(self.buffer.type)):
             return Array(self.buffer, tuple(indices))
-        return load(self.buffer, indices)
+        return load(self.buffer, *indices)
 
     def load_lanes(self, given: Any, lanes: int) -> Expr:
         """Loads a vector of consecutive elements along the last axis."""

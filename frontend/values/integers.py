@@ -14,10 +14,10 @@ from xdsl.dialects.builtin import f64, i1
 from xdsl.ir import Attribute, Operation
 
 from ...dialects import tir
+from ...dialects.builder import repeat_while
 from ...dialects.expr import Expr, apply, const, emit_assert, predicate, select
 from ...dialects.scalars import BY_TYPE
 from ...dialects.types import index, ui64
-from ...passes.utils.building import repeat_while
 from .joins import choose
 from .masks import needs_a_sign, require_unless_masked
 from .promotion import (

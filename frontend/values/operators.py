@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from xdsl.dialects.builtin import f32, f64, i1, i8
 
 from ...dialects import tir
+from ...dialects.builder import loop
 from ...dialects.expr import Expr, apply, const, emit_assert, select
 from ...dialects.scalars import BY_DTYPE
 from ...dialects.types import index, lanes_of
-from ...passes.utils.building import loop
 from .comparisons import comparison
 from .promotion import (
     BOOL,

@@ -12,11 +12,11 @@ import numpy as np
 from xdsl.ir import Block, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import load, store
 from ...dialects.expr import Expr, emit, emit_assert
 from ...dialects.limits import MAX_LANES
 from ...dialects.tir.constant import constant_value
 from ...dialects.types import with_lanes
-from ...passes.utils.building import load, store
 from .arrays import allocate
 from .building import into
 from .joins import FrozenList, Row, flatten, form_of, join_named, rebuild
@@ -78,8 +78,8 @@ def _pick_number(items: Sequence[Any], i: Expr) -> Any:
 def _look_up(values: Sequence[SSAValue], i: Expr) -> SSAValue:
     table = allocate([len(values)], values[0].type)
     for position, value in enumerate(values):
-        store(Expr(value), table.buffer, [position])
-    return load(table.buffer, [i]).value
+        store(Expr(value), table.buffer, position)
+    return load(table.buffer, i).value
 
 
 def _look_up_constant(values: Sequence[SSAValue], i: Expr) -> SSAValue:
@@ -87,7 +87,7 @@ def _look_up_constant(values: Sequence[SSAValue], i: Expr) -> SSAValue:
     table, type = allocate([len(values)], values[0].type), values[0].type
     numbers: Any = tuple(map(constant_value, values))
     table.store_lanes(0, Expr(emit(tir.ConstantOp.of(numbers, with_lanes(type, len(values))))[0]))
-    return load(table.buffer, [i]).value
+    return load(table.buffer, i).value
 
 
 def _flat_index(shape: tuple[int, ...], indices: tuple[Any, ...]) -> Expr:

@@ -10,6 +10,7 @@ from typing import Any
 
 from xdsl.dialects import memref
 
+from ...dialects import builder
 from ...dialects.expr import Expr, emit, emit_assert, maximum, minimum, select
 from ...dialects.limits import MAX_EXTENT
 from ...dialects.types import element_type, scalar_of
@@ -99,7 +100,7 @@ def _copy_elements(source: Array, target: Array) -> None:
     """Casts each element of `source` into a target of the same shape."""
 
     def copy(position: Sequence[Expr]) -> None:
-        element = building.load(source.buffer, source.indices(position))
+        element = builder.load(source.buffer, *source.indices(position))
         _store_element(target, position, convert(element, element_type(target.buffer.type)))
 
     for_each_index(target.shape, copy)
@@ -133,4 +134,4 @@ def store(array: Array, given: Any, value: Any) -> None:
 
 def _store_element(array: Array, given: Any, value: Any) -> None:
     indices = array.indices(given)
-    building.store(as_element(value, scalar_of(array.buffer.type)), array.buffer, indices)
+    builder.store(as_element(value, scalar_of(array.buffer.type)), array.buffer, *indices)

@@ -10,6 +10,7 @@ from xdsl.dialects.builtin import ModuleOp, f16, f32, f64
 from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation
 
+from ...dialects.builder import branch, exprs
 from ...dialects.expr import emit
 from ...dialects.tir.device import KERNEL
 from ...dialects.upstream import nvvm
@@ -18,7 +19,7 @@ from ...passes.analysis.sides import callees
 from ...passes.analysis.signatures import functions
 from ...passes.analysis.views import root_of
 from ...passes.gpu.memory import is_shared_allocation
-from ...passes.utils.building import after, before, branch, exprs, place, replace
+from ...passes.utils.building import after, before, place, replace
 from ...passes.utils.marks import BY_HARDWARE, mark
 from ..to_llvm.atomics import kind_of_atomic
 from ..to_llvm.context import FunctionContext
@@ -70,4 +71,4 @@ def _add_in_hardware(op: Operation) -> None:
         mark(instruction := op.clone(), BY_HARDWARE)
         arms = (lambda y=y: exprs(place(y)) for y in (instruction, op.clone()))
         with before(op):
-            replace(op, branch(abs(x) >= _EXACT_FROM, [f32], *arms))
+            replace(op, branch(abs(x) >= _EXACT_FROM, *arms))

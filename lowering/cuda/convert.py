@@ -12,6 +12,7 @@ from xdsl.dialects.builtin import ArrayAttr, ModuleOp, StringAttr
 from xdsl.dialects.func import CallOp
 from xdsl.passes import ModulePass
 
+from ...dialects.builder import exprs
 from ...dialects.diagnostics import CompileError
 from ...dialects.expr import call_llvm_intrin, call_pure_extern
 from ...dialects.tir.device import KERNEL, device_module
@@ -20,7 +21,7 @@ from ...passes.analysis.externs import C_MATH_SIGNATURES, extern_name
 from ...passes.analysis.signatures import callee_of, functions
 from ...passes.gpu.outlining import describe_kernels
 from ...passes.rules.lower_intrin import LowerIntrin
-from ...passes.utils.building import before, exprs, replace
+from ...passes.utils.building import before, replace
 from ...passes.utils.marks import TARGET
 from ...support.recursion import raised_recursion_limit
 from ..to_llvm.convert import convert_functions

@@ -14,6 +14,7 @@ from xdsl.dialects.builtin import IntegerAttr, IntegerType, i1, i64
 from xdsl.ir import Operation, SSAValue
 from xdsl.irdl import IRDLOperation, irdl_op_definition, operand_def, result_def, var_operand_def
 
+from ...dialects.builder import exprs, load, while_loop
 from ...dialects.expr import Expr, build_op, maximum, minimum
 from ...dialects.types import scalar_of
 from ...dialects.upstream.llvm import (
@@ -24,7 +25,7 @@ from ...dialects.upstream.llvm import (
     CmpXchgOp,
 )
 from ...passes.prepare.raise_to_tir import ignoring_nan
-from ...passes.utils.building import before, exprs, load, replace, while_loop
+from ...passes.utils.building import before, replace
 from ...passes.utils.marks import BY_HARDWARE
 from .context import FunctionContext
 from .memory import address_in
@@ -92,7 +93,7 @@ def expand_atomic(op: Operation) -> None:
         return [_bits(seen) != _bits(old), seen]
 
     with before(op):
-        first = load(buffer.value, position)
+        first = load(buffer.value, *position)
         replace(op, while_loop([first], [x.type], attempt, lambda seen: [seen]))
 
 

@@ -33,6 +33,7 @@ from xdsl.rewriter import InsertPoint
 
 from ...dialects.abi import ffi
 from ...dialects.abi.signature import Signature, returns_directly, tensor_for
+from ...dialects.builder import as_expr, store
 from ...dialects.diagnostics import CompileError
 from ...dialects.expr import Expr, build_op, call_extern, const, emit, inserting
 from ...dialects.types import index, is_buffer, is_scalar, is_vector, scalar_of
@@ -41,7 +42,6 @@ from ..analysis.signatures import functions, signatures
 from ..safety.disjoint import specialization_of
 from ..utils.base_pass import Pass
 from ..utils.buffers import address_as_number, extents, layout, lent_address
-from ..utils.building import as_expr, store
 from ..utils.marks import ENTRY
 
 HAND_OVER = "__xdsl_tir_hand_over"
@@ -164,7 +164,7 @@ def _hand_over(buffer: SSAValue, destination: SSAValue) -> None:
         *strides,
     ]
     for position, word in enumerate(words):
-        store(word.cast(i64), destination, [position])
+        store(word.cast(i64), destination, position)
 
 
 def _store_value(value: SSAValue, destination: SSAValue) -> None:

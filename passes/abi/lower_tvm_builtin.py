@@ -29,6 +29,7 @@ from xdsl.traits import IsolatedFromAbove
 from ...dialects import tir
 from ...dialects.abi import ffi
 from ...dialects.abi.ffi import Field
+from ...dialects.builder import exprs, extent, load, loop, store
 from ...dialects.expr import Expr, build_op, const, emit, emit_assert, inserting, select
 from ...dialects.limits import MAX_RANK
 from ...dialects.tir.constant import constant_int
@@ -45,7 +46,7 @@ from ...dialects.types import (
 )
 from ..utils.base_pass import Pass
 from ..utils.buffers import lent_address, row_major_strides
-from ..utils.building import before, emit_extent, exprs, load, loop, store
+from ..utils.building import before
 
 _ANY, _ARRAY, _SHAPE = "tvm_ffi_any", "array", "shape"
 """The kinds of stack, which hold tagged values, DLTensors, and extents and strides."""
@@ -120,7 +121,7 @@ def _as_words(stack: Expr, count: int) -> Expr:
 def _store_words(words: Expr, start: int, values: Sequence[Expr]) -> Expr:
     """Stores `values` from word `start` on, and returns the handle of the first."""
     for position, value in enumerate(values, start):
-        store(value.cast(i64), words.value, [position])
+        store(value.cast(i64), words.value, position)
     return build_op(tir.AddressOfOp, handle, words, const(start, index))
 
 
@@ -147,7 +148,7 @@ def _fill_tensors(call: PackedCallOp, stacks: dict[str, Expr]) -> Iterator[Expr]
     words, used = _as_words(stacks[_SHAPE], _stack_sizes(call)[_SHAPE]), 0
     for slot, buffer in enumerate(x for x in call.args if is_buffer(x.type)):
         rank = len(shape_of(buffer.type))
-        extents = [emit_extent(buffer, axis) for axis in range(rank)]
+        extents = [extent(buffer, axis) for axis in range(rank)]
         strides = row_major_strides(rank, extents.__getitem__, const(1, index))
         data = lent_address(buffer)
         fields = {
@@ -215,7 +216,7 @@ def _compute_strides(extents: Expr, strides: Expr, rank: Expr) -> None:
 
     def store_stride(done: Expr, stride: Expr) -> list[Expr]:
         axis = rank - 1 - done
-        store(stride, strides.value, [axis])
-        return [stride * load(extents.value, [axis])]
+        store(stride, strides.value, axis)
+        return [stride * load(extents.value, axis)]
 
     loop(0, rank, 1, [const(1, i64)], store_stride)

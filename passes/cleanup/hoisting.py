@@ -21,6 +21,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import AlwaysSpeculatable
 
 from ...dialects import tir
+from ...dialects.builder import exprs
 from ...dialects.expr import Expr, select
 from ...dialects.tir.base import ValueOp
 from ...dialects.tir.constant import constant_int
@@ -43,7 +44,7 @@ from ..analysis.structure import (
     terminator_of,
 )
 from ..utils.base_pass import Pass
-from ..utils.building import after, exprs, replace
+from ..utils.building import after, replace
 
 _MAX_KNOWN_ELEMENTS = 64
 """The most elements of memory whose values are remembered. The limit keeps the cost linear."""

@@ -12,11 +12,12 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Operation, SSAValue
 
+from ...dialects.builder import exprs
 from ..analysis.accesses import access_of
 from ..analysis.nests import accesses_in
 from ..analysis.signatures import callee_of, functions
 from ..utils.base_pass import Pass
-from ..utils.building import before, exprs, place, replace
+from ..utils.building import before, place, replace
 from ..utils.frames import inlined, wants_debug_info
 from ..utils.marks import BUFFER_NAME
 

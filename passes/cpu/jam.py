@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from xdsl.ir import Operation
 
 from ...dialects import tir
+from ...dialects.builder import for_each, values_of
 from ...dialects.expr import Expr, select
 from ...dialects.types import index, ui64
 from ..analysis.accesses import Access
@@ -33,7 +34,7 @@ from ..loops.costs import trips, weight
 from ..loops.loop_pass import LoopPass
 from ..loops.sinking import Sinking
 from ..utils import remarks
-from ..utils.building import before, for_each, values_of
+from ..utils.building import before
 from ..utils.marks import TILED, TRIPS, mark
 
 _MAX_COST = 100

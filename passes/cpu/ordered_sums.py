@@ -18,6 +18,7 @@ from xdsl.dialects.builtin import f32, f64
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import exprs, for_each, load, loop, store
 from ...dialects.expr import Expr, const, minimum
 from ...dialects.tir.control import yielded
 from ...dialects.tir.math import WithinUlp
@@ -39,7 +40,7 @@ from ..loops.loop_pass import LoopPass, on_each_loop
 from ..loops.sinking import Sinking, count_strips, strips
 from ..loops.updates import Updates
 from ..utils import remarks
-from ..utils.building import before, exprs, for_each, load, loop, owner_of, replace, scratch, store
+from ..utils.building import before, owner_of, replace, scratch
 from ..utils.copying import Copier
 from ..utils.marks import TILED, TRIPS, mark, mark_finished
 from ..utils.vectors import GROUP_BYTES, load_columns, load_lanes, store_lanes
@@ -128,7 +129,7 @@ def _compute_terms_ahead(sum_loop: Operation) -> bool:
     def add_block(first: Expr, *totals: Expr) -> list[Expr]:
         def add(j: Expr, *totals: Expr) -> list[Expr]:
             mark_finished(owner_of(j))
-            return [x + load(buffer, [j]) for x, buffer in zip(totals, terms, strict=True)]
+            return [x + load(buffer, j) for x, buffer in zip(totals, terms, strict=True)]
 
         width = _block_width(first, end)
         _store_terms(sum_loop, sum_loop, {}, first, width, terms, [])
@@ -190,13 +191,13 @@ def _store_terms(
         copier = Copier(scope, given | {counter: first + j} | dict.fromkeys(carried, negative_zero))
         copier.run(statements_of(sum_loop))
         for x, buffer in zip(yielded(block), terms, strict=True):
-            store(copier[x], buffer, [*row, j])
+            store(copier[x], buffer, *row, j)
     if row:  # The columns are added a group at a time, so the last group is padded.
         group = GROUP_BYTES // _element_bytes(sum_loop)
         with for_each(width, width + (-width & (group - 1))) as j:
             mark_finished(owner_of(j))
             for buffer in terms:
-                store(negative_zero, buffer, [*row, j])
+                store(negative_zero, buffer, *row, j)
 
 
 def _add_columns(terms: SSAValue, width: Expr, state: SSAValue, height: int) -> None:

@@ -16,6 +16,7 @@ from xdsl.dialects.builtin import ModuleOp, i32
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import branch, for_each, loop
 from ...dialects.expr import Expr, const, minimum, select
 from ...dialects.types import index, is_scalar
 from ..analysis.accesses import access_of
@@ -39,7 +40,7 @@ from ..loops.loop_pass import LoopPass
 from ..loops.summation import BLOCK, Bounds, Range, is_float_sum, may_be_long, sum_in_blocks
 from ..loops.unrolling import unroll
 from ..utils import remarks
-from ..utils.building import before, branch, for_each, loop, owner_of, replace
+from ..utils.building import before, owner_of, replace
 from ..utils.marks import ENTIRELY, UNROLL, mark_finished, marked
 from ..utils.reducing import carry_through
 from ..utils.remarks import VECTORIZED
@@ -294,9 +295,7 @@ def _last_steps(
     # A short sum over short rows would spend most of its time on masks, so it makes just one.
     last = _end_of_whole_steps(single, begin, end)
     totals = _whole_steps(single, begin, last, initial, step)
-    return branch(
-        last < end, [x.type for x in totals], lambda: masked(last, *totals), lambda: totals
-    )
+    return branch(last < end, lambda: masked(last, *totals), lambda: totals)
 
 
 def _vectorize(plan: _Plan) -> None:
@@ -385,7 +384,7 @@ def _vectorize_reduce(plan: _Plan) -> None:
         middle, empty = _end_of_whole_steps(plan, begin, end), accumulator.start(plan.native)
         if plan.axis.trips is None and plan.lanes > plan.native:
             # A short row would spend its time on starting and folding vectors that it never uses.
-            totals = branch(begin < middle, [x.type for x in empty], whole_steps, lambda: empty)
+            totals = branch(begin < middle, whole_steps, lambda: empty)
         else:
             totals = whole_steps()
         result = accumulator.finish(last_steps(totals))

@@ -20,11 +20,12 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import Index, exprs, loop, when
 from ...dialects.expr import Expr, const, maximum, minimum, select
 from ...dialects.tir.launch import THREAD_AXES, WARP_SIZE
 from ...dialects.types import ui32
 from ..utils.base_pass import Pass
-from ..utils.building import Index, before, exprs, loop, owner_of, place, replace, when
+from ..utils.building import before, owner_of, place, replace
 from ..utils.launches import ALL_LANES, Launch, launches_in, shuffle, synchronize
 from ..utils.marks import OF_ALLREDUCE, mark
 from ..utils.slots import Slots

@@ -14,13 +14,14 @@ from xdsl.ir import Attribute
 
 from ...dialects import tir
 from ...dialects.abi.device_calls import DeviceCall
+from ...dialects.builder import Index, exprs, values_of
 from ...dialects.diagnostics import runtime_prefix
 from ...dialects.expr import Expr, build_op, emit
 from ...dialects.types import handle, scalar_of, string
 from ..analysis.signatures import functions
 from ..utils.base_pass import Pass
 from ..utils.buffers import address_as_number, lent_address, shape_allocated_by
-from ..utils.building import Index, before, exprs, owner_of, replace, values_of
+from ..utils.building import before, owner_of, replace
 from ..utils.marks import FREED_BY
 from .words import emit_words
 

@@ -11,6 +11,7 @@ from xdsl.dialects.func import CallOp
 from xdsl.ir import Operation
 
 from ...dialects import tir
+from ...dialects.builder import as_expr, exprs, loop
 from ...dialects.expr import Expr, build_op, const, emit_assert
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.matrix import TileProductOp, TileTransferOp
@@ -18,7 +19,7 @@ from ...dialects.tir.threads import ShuffleOp
 from ...dialects.types import ui32, with_lanes
 from ..utils.base_pass import Pass
 from ..utils.buffers import address_as_number, lent_address
-from ..utils.building import as_expr, before, exprs, loop
+from ..utils.building import before
 from ..utils.grids import ops_between_loops
 from ..utils.launches import ALL_LANES, Launch, launches_in, synchronize
 from ..utils.marks import UNINITIALIZED

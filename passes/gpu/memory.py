@@ -5,11 +5,11 @@ import math
 from xdsl.dialects import memref
 from xdsl.ir import Attribute, Operation
 
+from ...dialects.builder import Index
 from ...dialects.expr import Expr, minimum
 from ...dialects.tir.launch import BLOCK_AXES, thread_tag
 from ...dialects.types import is_shared, scalar_of, shape_of
 from ..utils.buffers import shape_allocated_by
-from ..utils.building import Index
 
 SHARED_ALIGNMENT = 128
 """Each shared buffer starts at a multiple of this many bytes."""

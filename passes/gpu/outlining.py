@@ -27,6 +27,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from ...dialects import tir
 from ...dialects.abi.kernel import KernelInfo
+from ...dialects.builder import Index, exprs, values_of, when
 from ...dialects.diagnostics import CompileError, runtime_prefix
 from ...dialects.expr import Expr, const, emit, emit_assert, inserting, relocating
 from ...dialects.tir.constant import constant_int
@@ -42,7 +43,7 @@ from ..analysis.sides import callees, device_only_functions, launched_ops
 from ..analysis.signatures import callee_of, functions
 from ..utils import remarks
 from ..utils.base_pass import Pass
-from ..utils.building import Index, before, exprs, place, values_of, when
+from ..utils.building import before, place
 from ..utils.copying import free_values
 from ..utils.grids import ops_between_loops
 from ..utils.launches import Launch, launches_in, scope_of

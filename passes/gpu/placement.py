@@ -17,6 +17,7 @@ from xdsl.dialects.func import CallOp, FuncOp, ReturnOp
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import Index, exprs, values_of
 from ...dialects.diagnostics import CompileError, diagnose
 from ...dialects.expr import Expr, build_op, emit
 from ...dialects.tir.calls import ExternCallOp, LLVMCallOp
@@ -31,7 +32,7 @@ from ..analysis.sides import outside_launches
 from ..analysis.signatures import callee_of, callers_of, functions, is_public
 from ..utils.base_pass import Pass
 from ..utils.buffers import extents
-from ..utils.building import Index, after, before, exprs, replace, scratch, values_of
+from ..utils.building import after, before, replace, scratch
 from ..utils.marks import ON_GPU
 from .residence import Residence
 

@@ -17,6 +17,7 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Block, Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import branch
 from ...dialects.expr import Expr, emit
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import is_scalar, is_vector, layout_of, scalar_of
@@ -28,7 +29,7 @@ from ..analysis.views import root_of
 from ..utils import remarks
 from ..utils.base_pass import Pass
 from ..utils.buffers import address_as_number, layout, lent_address
-from ..utils.building import before, branch, place, replace
+from ..utils.building import before, place, replace
 from ..utils.copying import inputs_of
 from ..utils.launches import Launch, launches_in
 from ..utils.marks import ENTIRELY, UNROLL, is_finished, mark
@@ -125,5 +126,5 @@ def _add_aligned_version(launch: Launch) -> None:
 
     with before(launch.root):
         holds = functools.reduce(operator.and_, _alignments(buffers))
-        branch(holds, [], lambda: version(True), lambda: version(False))
+        branch(holds, lambda: version(True), lambda: version(False))
     replace(launch.root)

@@ -7,10 +7,10 @@ then its dynamic extents. With a strided layout, its offset and all of its strid
 from xdsl.ir import Attribute
 
 from ...dialects.abi.kernel import ADDRESS
+from ...dialects.builder import extent
 from ...dialects.expr import Expr
 from ...dialects.types import handle, index, is_buffer, is_strided, scalar_of, shape_of
 from ..utils.buffers import address_as_number, layout, lent_address
-from ..utils.building import emit_extent
 from ..utils.launches import bits_of
 
 
@@ -32,7 +32,7 @@ def emit_words(x: Expr) -> list[Expr]:
         return [address_as_number(x)]
     if not is_buffer(x.type):
         return [bits_of(x).cast(index)]
-    sizes = [emit_extent(x.value, axis) for axis, n in enumerate(shape_of(x.type)) if n is None]
+    sizes = [extent(x.value, axis) for axis, n in enumerate(shape_of(x.type)) if n is None]
     if is_strided(x.type):
         offset, strides = layout(x.value)
         sizes += [offset, *strides]

@@ -15,6 +15,7 @@ from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, UnitAttr
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import extent, for_each
 from ...dialects.expr import emit
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import element_type, is_scalar, layout_of, shape_of
@@ -32,7 +33,7 @@ from ..analysis.nests import (
 )
 from ..analysis.views import root_of
 from ..utils import remarks
-from ..utils.building import before, emit_extent, for_each, inline, replace
+from ..utils.building import before, inline, replace
 from ..utils.marks import CHECKED
 from .loop_pass import LoopPass, on_each_loop
 
@@ -122,7 +123,7 @@ def _emit_flat_view(buffer: SSAValue, axes: int, length: int) -> SSAValue:
     """Emits a view in which one axis of `length` elements replaces the buffer's last `axes`."""
     shape = (*shape_of(buffer.type)[:-axes], length)
     type = _compact_type(buffer, shape)
-    sizes = [emit_extent(buffer, axis).value if n is None else n for axis, n in enumerate(shape)]
+    sizes = [extent(buffer, axis).value if n is None else n for axis, n in enumerate(shape)]
     strides = [n for n in layout_of(type).strides if n is not None]
     op = memref.ReinterpretCastOp.from_dynamic(buffer, [0], sizes, strides, type)
     op.attributes[CHECKED] = UnitAttr()

@@ -21,6 +21,7 @@ from xdsl.dialects.builtin import i64
 from xdsl.ir import Operation
 
 from ...dialects import tir
+from ...dialects.builder import for_each
 from ...dialects.expr import Expr
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import index
@@ -36,7 +37,7 @@ from ..analysis.polynomial import Polynomial, emit_polynomial
 from ..analysis.ranges import Ranges
 from ..cleanup.hoisting import simplify_function
 from ..utils import remarks
-from ..utils.building import before, for_each, inline, replace
+from ..utils.building import before, inline, replace
 from .loop_pass import LoopPass
 
 _QUOTIENTS = (tir.FloorDivOp, tir.DivOp)

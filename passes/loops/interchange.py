@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import for_each, load, store, when
 from ...dialects.expr import Expr
 from ...dialects.tir.control import yielded
 from ...dialects.types import element_type, is_scalar
@@ -30,7 +31,7 @@ from ..analysis.nests import (
     statements_of,
 )
 from ..utils import remarks
-from ..utils.building import before, for_each, load, replace, scratch, store, when
+from ..utils.building import before, replace, scratch
 from ..utils.copying import Copier
 from ..utils.marks import TILED, TRIPS
 from ..utils.naming import line_of
@@ -132,8 +133,8 @@ def _reduce_strip(
                 copier.run(statements_of(op))
                 return [COMBINERS[op.kind.data](total, copier[yielded(block)[0]].cast(type))]
 
-            (total,) = carry_through(bounds[1:], [load(state, [at])], add)
-            store(total, state, [at])
+            (total,) = carry_through(bounds[1:], [load(state, at)], add)
+            store(total, state, at)
 
     if not (is_float_sum(op) and may_be_long(ranges, _BLOCK)):
         combine([(axis.begin, axis.end) for axis in ranges])
@@ -143,9 +144,9 @@ def _reduce_strip(
     def add_block(part: Block) -> None:
         combine(part.bounds)
         with when(~(part.is_first & part.is_last)), each() as (_, at):
-            before_block = load(totals, [at]), load(state, [at])
+            before_block = load(totals, at), load(state, at)
             total, partial = add_block_to_total(part.is_first, part.is_last, *before_block)
-            store(total, totals, [at])
-            store(partial, state, [at])
+            store(total, totals, at)
+            store(partial, state, at)
 
     for_each_block(ranges, _BLOCK, add_block)

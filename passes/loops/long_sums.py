@@ -15,11 +15,12 @@ from xdsl.dialects.builtin import ModuleOp, f32, f64
 from xdsl.ir import Attribute, Operation
 
 from ...dialects import tir
+from ...dialects.builder import reduce
 from ...dialects.expr import Expr
 from ...dialects.tir.device import device_module
 from ..analysis.nests import axes_of, has_loops
 from ..utils.base_pass import Pass
-from ..utils.building import before, inline, owner_of, reduce, replace
+from ..utils.building import before, inline, owner_of, replace
 from ..utils.launches import launches_in
 from ..utils.reducing import accumulator_type
 from ..utils.vectors import reduced_vector
@@ -78,7 +79,7 @@ def _ranges_of(op: tir.ReduceOp) -> list[Range]:
 def _sum_over(op: tir.ReduceOp, type: Attribute, bounds: list[Bounds], copy: bool = False) -> Expr:
     """Emits a sum like `op` with other bounds and another type. It takes the body, or a copy."""
     body = (op.body.clone() if copy else op.body).block
-    total = reduce("sum", bounds, type, lambda *i: [inline(body, i)[0].cast(type)])
+    total = reduce("sum", bounds, lambda *i: inline(body, i)[0].cast(type))
     owner_of(total).attributes.update(op.attributes)
     return total
 

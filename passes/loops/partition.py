@@ -19,6 +19,7 @@ from xdsl.dialects.builtin import i1
 from xdsl.ir import Operation
 
 from ...dialects import tir
+from ...dialects.builder import for_each, values_of
 from ...dialects.expr import Expr, const, maximum, minimum, select
 from ...dialects.tir.logic import ComparisonOp
 from ...dialects.types import is_buffer
@@ -30,7 +31,7 @@ from ..analysis.ranges import Loop, Ranges
 from ..analysis.ranges.atoms import RANGES
 from ..analysis.ranges.prover import sufficient_parts
 from ..utils import remarks
-from ..utils.building import after, before, for_each, owner_of, place, values_of
+from ..utils.building import after, before, owner_of, place
 from ..utils.marks import TILED, TRIPS, mark, mark_finished
 from .loop_pass import LoopPass
 

@@ -16,6 +16,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
 from ...dialects import tir
+from ...dialects.builder import exprs
 from ...dialects.expr import Expr, const
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import index, is_scalar, shape_of
@@ -26,7 +27,7 @@ from ..analysis.nests import MAX_OPS, Axis, accesses_in, axes_of
 from ..analysis.ranges import Ranges
 from ..analysis.structure import LOOPS
 from ..utils import remarks
-from ..utils.building import before, exprs, replace
+from ..utils.building import before, replace
 from ..utils.copying import Copier
 from ..utils.naming import name_of_buffer
 from .costs import trips, weight

@@ -11,13 +11,14 @@ import itertools
 from xdsl.ir import Operation
 
 from ...dialects import tir
+from ...dialects.builder import exprs, load, loop, store, when
 from ...dialects.expr import Expr
 from ...dialects.types import is_scalar
 from ..analysis.accesses import Access, access_of
 from ..analysis.aliasing import Overlap, overlap
 from ..analysis.nests import accesses_in, axes_of, is_inside, kind_of, ops_before, statements_of
 from ..analysis.structure import is_arithmetic
-from ..utils.building import before, exprs, load, loop, place, replace, store, when
+from ..utils.building import before, place, replace
 from ..utils.copying import Copier
 from ..utils.marks import TILED, TRIPS
 
@@ -41,8 +42,8 @@ def promote(op: Operation) -> bool:
 
     with before(op):
         position = exprs(read.indices)
-        (total,) = loop(Expr(op.begin), Expr(op.end), 1, [load(read.buffer, position)], iteration)
-        store(total, write.buffer, position)
+        (total,) = loop(Expr(op.begin), Expr(op.end), 1, [load(read.buffer, *position)], iteration)
+        store(total, write.buffer, *position)
     replace(op)
     return True
 

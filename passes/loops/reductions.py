@@ -14,11 +14,12 @@ from xdsl.dialects import scf
 from xdsl.ir import Operation
 
 from ...dialects import tir
+from ...dialects.builder import branch, exprs, reduce
 from ...dialects.expr import Expr, select
 from ...dialects.tir.control import yielded
 from ...dialects.types import is_scalar, scalar_of
 from ..analysis.nests import accesses_in, axes_of, has_loops, statements_of, transformable_loops
-from ..utils.building import before, branch, exprs, owner_of, place, reduce, replace
+from ..utils.building import before, owner_of, place, replace
 from ..utils.copying import Copier
 from ..utils.marks import mark_finished
 from ..utils.reducing import COMBINERS, identity
@@ -78,10 +79,10 @@ def raise_reduction(loop: Operation) -> bool:
         return [again]
 
     with before(loop):
-        total = reduce(kind, [(Expr(loop.lb), Expr(loop.ub))], type, term)
+        total = reduce(kind, (Expr(loop.lb), Expr(loop.ub)), term)
         if is_float and updates.compares:
             best = select(total > initial if kind == "max" else total < initial, total, initial)
-            (result,) = branch(best == 0, [type], in_order, lambda: [best])
+            (result,) = branch(best == 0, in_order, lambda: [best])
         else:
             result = COMBINERS[kind](initial, total)
     replace(loop, [result])

@@ -15,13 +15,14 @@ from contextlib import AbstractContextManager, contextmanager
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import for_each, load, store
 from ...dialects.expr import Expr, minimum, select
 from ...dialects.tir.control import yielded
 from ...dialects.types import index, is_scalar, scalar_of, ui64
 from ..analysis.flow import FIRST_CARRIED
 from ..analysis.nests import Axis, body_of, kind_of, must_be_pure, statements_of
 from ..analysis.structure import is_arithmetic
-from ..utils.building import for_each, load, owner_of, scratch, store
+from ..utils.building import owner_of, scratch
 from ..utils.copying import Copier, backward_slice, free_values
 from ..utils.marks import TRIPS, mark
 from ..utils.reducing import accumulator_type, identity
@@ -70,11 +71,11 @@ class Sinking:
             for_each(Expr(self._inner.begin), Expr(self._inner.end), kind_of(inner)) as i,
             each() as (given, at),
         ):
-            carried = dict(zip(block.args, [i, *(load(x, [at]) for x in states)], strict=True))
+            carried = dict(zip(block.args, [i, *(load(x, at) for x in states)], strict=True))
             copier = Copier(self._loop, given | carried)
             copier.run(statements_of(inner))
             for x, array in zip(yielded(block), states, strict=True):
-                store(copier[x], array, [at])
+                store(copier[x], array, at)
 
     @contextmanager
     def around(
@@ -93,18 +94,18 @@ class Sinking:
         @contextmanager
         def each() -> Iterator[tuple[dict[SSAValue, Expr], Expr]]:
             with strip() as at:
-                waiting = {x: load(array, [at]) for x, array in kept.items()}
+                waiting = {x: load(array, at) for x, array in kept.items()}
                 yield {self._loop.variable: begin + at} | waiting, at
 
         with strip() as at:
             copier = Copier(self._loop, {self._loop.variable: begin + at})
             copier.run(self._first)
             for x, array in (*kept.items(), *zip(initial, states, strict=True)):
-                store(copier[x], array, [at])
+                store(copier[x], array, at)
         yield each, states
         with each() as (given, at):
             pairs = zip(inner.results, states, strict=True)
-            results = {x: load(array, [at]).cast(x.type) for x, array in pairs}
+            results = {x: load(array, at).cast(x.type) for x, array in pairs}
             Copier(self._loop, given | results).run(self._last)
 
     def _initial_values(self) -> Sequence[SSAValue]:

@@ -18,10 +18,10 @@ from typing import NamedTuple, Self
 from xdsl.ir import Attribute, Operation
 
 from ...dialects import tir
+from ...dialects.builder import Body, branch, while_loop
 from ...dialects.expr import Expr, const, maximum, minimum, select
 from ...dialects.types import index, scalar_of, ui64
 from ..analysis.nests import Axis
-from ..utils.building import Body, branch, while_loop
 
 BLOCK = 128
 """The most terms that one running total takes. It is NumPy's block size too."""
@@ -101,7 +101,7 @@ def sum_in_blocks(
     if not may_be_long(ranges, limit):
         return at_once()[0]
     if has_short_version and any(axis.trips is None for axis in ranges):
-        return branch(_fits_one_block(ranges, limit), [type], at_once, in_blocks)[0]
+        return branch(_fits_one_block(ranges, limit), at_once, in_blocks)[0]
     return in_blocks()[0]
 
 

@@ -6,13 +6,14 @@ for k in 0..3: s += x[i + k]   =>   s += x[i];  s += x[i + 1];  s += x[i + 2]
 from xdsl.dialects import scf
 from xdsl.ir import Operation, SSAValue
 
+from ...dialects.builder import exprs
 from ...dialects.expr import const
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.control import yielded
 from ...dialects.types import index
 from ..analysis.nests import axes_of, statements_of
 from ..analysis.structure import blocks_of
-from ..utils.building import before, exprs, place, replace
+from ..utils.building import before, place, replace
 
 _MAX_OPS = 800
 """The most ops that unrolling may produce."""

@@ -15,13 +15,14 @@ from xdsl.dialects.builtin import ModuleOp, f32, i32, i64
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import branch, exprs
 from ...dialects.expr import Expr, apply, fma, maximum, minimum
 from ...dialects.scalars import BY_TYPE
 from ...dialects.tir.constant import constant_int, constant_value
 from ...dialects.types import ui32, ui64
 from ..analysis.signatures import functions
 from ..utils.base_pass import Pass
-from ..utils.building import before, branch, exprs, replace
+from ..utils.building import before, replace
 from ..utils.vectors import any_lane, fold_halves
 from . import polynomials
 
@@ -69,7 +70,7 @@ class ShortenMath(Pass):
             smallest = polynomials.SMALLEST_NORMAL_BITS
             distance, limit = bits - smallest, polynomials.EXPONENT_MASK - 1 - smallest
         special = any_lane(fold_halves(distance, native, maximum) > limit)
-        return branch(special, [x.type], lambda: [apply(type(op), x)], lambda: [formula(x)])[0]
+        return branch(special, lambda: apply(type(op), x), lambda: formula(x))
 
 
 _FORMULAS: dict[type[Operation], Callable[[Expr], Expr]] = {
@@ -99,7 +100,7 @@ def _divide(x: Expr, divisor: Expr, native: int) -> Expr | None:
         quotient = x * reciprocal
         return [fma(-fma(quotient, divisor, -x), reciprocal, quotient)]
 
-    return branch(ordinary, [x.type], multiply, lambda: [x / divisor])[0]
+    return branch(ordinary, multiply, lambda: [x / divisor])[0]
 
 
 def _uniform_int(value: SSAValue) -> int | None:

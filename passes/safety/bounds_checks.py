@@ -21,6 +21,7 @@ from xdsl.ir import Block, Operation
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from ...dialects import tir
+from ...dialects.builder import exprs, extent, for_each, when
 from ...dialects.expr import Expr, const, emit_assert, inserting
 from ...dialects.limits import MAX_NESTING
 from ...dialects.tir.launch import InsideLaunch, thread_tag
@@ -31,7 +32,7 @@ from ..analysis.ranges import Condition, Loop, Ranges, all_of
 from ..analysis.signatures import functions
 from ..utils import remarks
 from ..utils.base_pass import Pass
-from ..utils.building import before, emit_extent, exprs, for_each, when
+from ..utils.building import before
 from ..utils.conditions import emit_condition
 from ..utils.launches import launches_in
 from ..utils.marks import OVERLAPPING, mark_cold, mark_finished
@@ -52,7 +53,7 @@ _Hoisted = dict[Loop, list[tuple[Callable[[], None], Condition]]]
 
 def _emit_bounds_check(access: Access, axis: int, i: Expr) -> None:
     """Emits an assertion that an access at index `i` stays inside the buffer along an axis."""
-    n, span = emit_extent(access.buffer, axis), access.span(axis)
+    n, span = extent(access.buffer, axis), access.span(axis)
     inside = i.cast(ui64) < n.cast(ui64) if span == 1 else (i >= 0) & (i <= n - span)
     emit_assert(inside, "IndexError", access.out_of_bounds(axis), i, n)
 
@@ -201,11 +202,11 @@ def _version_loops(versioned: list[Loop], hoisted: _Hoisted) -> None:
 def _check_declared_range(op: tir.AccessPtrOp) -> None:
     """Checks that the elements which an access pointer declares lie inside its buffer."""
     with inserting(InsertPoint.before(op), op.location):
-        offset, extent, total = Expr(op.offset), Expr(op.extent), const(1, index)
+        offset, length, total = Expr(op.offset), Expr(op.extent), const(1, index)
         for axis in range(len(shape_of(op.buffer.type))):
-            total *= emit_extent(op.buffer, axis)
-        inside = (offset >= 0) & (extent >= 0) & (offset <= total - extent)
-        emit_assert(inside, "IndexError", op.OUT_OF_BOUNDS, extent, offset, total)
+            total *= extent(op.buffer, axis)
+        inside = (offset >= 0) & (length >= 0) & (offset <= total - length)
+        emit_assert(inside, "IndexError", op.OUT_OF_BOUNDS, length, offset, total)
 
 
 def _ancestors(op: Operation) -> Iterator[Operation]:

@@ -8,10 +8,11 @@ from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, UnitAttr
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import Index, as_expr, exprs, extent
 from ...dialects.expr import Expr, build_op, const, emit, maximum, minimum, select
 from ...dialects.types import handle, index, is_strided, shape_of
 from ..analysis.polynomial import Polynomial
-from .building import Index, as_expr, emit_extent, exprs, owner_of
+from .building import owner_of
 from .marks import LENT
 
 Size = TypeVar("Size", Expr, Index, Polynomial)
@@ -70,7 +71,7 @@ def layout(buffer: SSAValue) -> tuple[Expr, list[Expr]]:
     if is_strided(buffer.type):
         _, offset, *rest = exprs(emit(memref.ExtractStridedMetaDataOp(buffer)))
         return offset, rest[rank:]
-    strides = row_major_strides(rank, lambda axis: emit_extent(buffer, axis), const(1, index))
+    strides = row_major_strides(rank, lambda axis: extent(buffer, axis), const(1, index))
     return const(0, index), strides
 
 
@@ -84,13 +85,13 @@ def reach(buffer: SSAValue) -> tuple[Expr, Expr]:
     """Emits the least `distance` of any element, and one more than the greatest."""
     low, high, empty = const(0, index), const(1, index), const(False, "bool")
     for axis, stride in enumerate(layout(buffer)[1]):
-        extent = emit_extent(buffer, axis)
-        last = (extent - 1) * stride
-        low, high, empty = low + minimum(last, 0), high + maximum(last, 0), empty | (extent == 0)
+        length = extent(buffer, axis)
+        last = (length - 1) * stride
+        low, high, empty = low + minimum(last, 0), high + maximum(last, 0), empty | (length == 0)
     return select(empty, 0, low), select(empty, 0, high)
 
 
 def extents(buffer: SSAValue) -> list[Index]:
     """Returns the extents of a buffer: an int if static, and otherwise an emitted `memref.dim`."""
     shape = enumerate(shape_of(buffer.type))
-    return [emit_extent(buffer, axis) if n is None else n for axis, n in shape]
+    return [extent(buffer, axis) if n is None else n for axis, n in shape]

@@ -12,6 +12,7 @@ from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
+from ...dialects.builder import exprs
 from ...dialects.diagnostics import CompileError
 from ...dialects.expr import Expr
 from ...dialects.tir.launch import BLOCK_AXES, THREAD_AXES, thread_tag
@@ -19,7 +20,7 @@ from ...dialects.types import is_shared
 from ..analysis.kinds import is_allocation
 from ..analysis.nests import is_inside, statements_of
 from ..analysis.views import users
-from .building import before, exprs, owner_of, place, replace
+from .building import before, owner_of, place, replace
 from .copying import backward_slice, free_values
 from .launches import Launch, bound_loop, scope_of
 

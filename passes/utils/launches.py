@@ -12,12 +12,13 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import InsertPoint
 
 from ...dialects import tir
+from ...dialects.builder import Body, Index, exprs, for_each, values_of
 from ...dialects.expr import Expr, apply, build_op, const, emit, inserting
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.launch import BLOCK_AXES, THREAD_AXES, WARP_SIZE, thread_tag
 from ...dialects.types import index, ui32
 from ..analysis.structure import blocks_of
-from .building import Body, Index, after, before, exprs, for_each, owner_of, values_of
+from .building import after, before, owner_of
 
 ALL_LANES = (1 << WARP_SIZE) - 1
 

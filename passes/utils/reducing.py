@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from xdsl.dialects.builtin import f32
 from xdsl.ir import Attribute
 
+from ...dialects.builder import Body, Index, loop
 from ...dialects.expr import Expr, const, maximum, minimum
 from ...dialects.types import scalar_of, with_element
-from .building import Body, Combiner, Index, loop
+from .building import Combiner
 
 COMBINERS: dict[str, Combiner] = {"sum": operator.add, "max": maximum, "min": minimum}
 

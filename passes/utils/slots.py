@@ -6,9 +6,9 @@ from xdsl.dialects.builtin import i64
 from xdsl.ir import Attribute, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import Index, load, store
 from ...dialects.expr import Expr, build_op
 from ...dialects.types import element_type, handle, lanes_of
-from .building import Index, load, store
 from .vectors import load_lanes, store_lanes
 
 Allocate = Callable[[Attribute, list[Index]], SSAValue]
@@ -29,11 +29,11 @@ class Slots:
     def __getitem__(self, i: Index) -> Expr:
         if self._lanes is not None:
             return load_lanes(self._buffer, [self._start(i)], self._lanes)
-        x = load(self._buffer, [i])
+        x = load(self._buffer, i)
         return build_op(tir.ReinterpretOp, handle, x) if self._type == handle else x
 
     def __setitem__(self, i: Index, x: Expr) -> None:
         if self._lanes is not None:
             store_lanes(x, self._buffer, [self._start(i)])
         else:
-            store(build_op(tir.ReinterpretOp, i64, x) if x.type == handle else x, self._buffer, [i])
+            store(build_op(tir.ReinterpretOp, i64, x) if x.type == handle else x, self._buffer, i)

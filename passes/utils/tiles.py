@@ -7,13 +7,13 @@ from xdsl.dialects.builtin import IntegerType
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import exprs
 from ...dialects.expr import Expr, const, emit_assert, maximum, minimum
 from ...dialects.limits import MAX_EXTENT
 from ...dialects.tir.matrix import FragmentType, TileProductOp, TileTransferOp
 from ...dialects.types import index, number, scalar_of, ui64
 from ..analysis.views import root_of
 from .buffers import distance, layout, reach
-from .building import exprs
 
 MATRIX_OPS = (tir.FillFragmentOp, TileTransferOp, TileProductOp)
 

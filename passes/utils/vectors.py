@@ -9,6 +9,7 @@ from xdsl.dialects.builtin import DYNAMIC_INDEX, DenseArrayBase, UnitAttr, i32, 
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import Index, as_expr, for_each, reduce, values_of, when
 from ...dialects.expr import Expr, build_op, const, emit
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import (
@@ -22,7 +23,7 @@ from ...dialects.types import (
     with_lanes,
 )
 from ..analysis.kinds import is_lane_extract
-from .building import Combiner, Index, as_expr, for_each, reduce, values_of, when
+from .building import Combiner
 from .marks import CHECKED
 
 GROUP_BYTES = 16
@@ -90,7 +91,7 @@ def fold_halves(v: Expr, lanes: int, combine: Combiner) -> Expr:
 
 def reduce_lanes(kind: str, v: Expr) -> Expr:
     """Emits the sum, the max or the min of the lanes of v."""
-    return reduce(kind, [(0, v.lanes or 1)], element_type(v.type), lambda i: [lane(v, i)])
+    return reduce(kind, (0, v.lanes or 1), lambda i: lane(v, i))
 
 
 def reduced_vector(op: tir.ReduceOp) -> SSAValue | None:

@@ -16,6 +16,7 @@ from xdsl.dialects.builtin import i1, i64
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from ...dialects import tir
+from ...dialects.builder import branch, exprs, loop, repeat_while, values_of, while_loop
 from ...dialects.expr import Expr, build_op, const, emit, emit_assert, relocating, select
 from ...dialects.tir.base import ValueOp
 from ...dialects.tir.control import yielded
@@ -29,7 +30,7 @@ from ..analysis.vectorizability import (
     is_elementwise,
     loads_every_other,
 )
-from .building import branch, exprs, loop, owner_of, repeat_while, values_of, while_loop
+from .building import owner_of
 from .marks import unrolling_of
 from .reducing import COMBINERS, accumulator_type, identity
 from .vectors import (
@@ -188,8 +189,7 @@ class Widener:
             return [with_lane(vector, i, _as_number(x)) for vector, x in pairs]
 
         def run_if_on(i: Expr, *results: Expr) -> list[Expr]:
-            types = [x.type for x in results]
-            return branch(lane(self.active(), i), types, lambda: run(i, *results), lambda: results)
+            return branch(lane(self.active(), i), lambda: run(i, *results), lambda: results)
 
         blank = [const(0, self.vector_type(type)) for type in op.result_types]
         return loop(0, self.lanes, 1, blank, run if self.mask is None else run_if_on)
@@ -227,7 +227,7 @@ class Widener:
             return [const(0, type) for type in types]
 
         if not self.strides.diverges(op):
-            return branch(self[op.operands[0]], types, partial(arm, 0), partial(arm, 1))
+            return branch(self[op.operands[0]], partial(arm, 0), partial(arm, 1))
         cond, outcomes = self.vector(op.operands[0]), list[list[Expr]]()
         for position, block in enumerate(arms):
             with self.masked(self.among_active(~cond if position else cond)):
@@ -235,7 +235,7 @@ class Widener:
                     outcomes.append(arm(position))
                 else:
                     taken = any_lane(self.active())
-                    outcomes.append(branch(taken, types, partial(arm, position), skip))
+                    outcomes.append(branch(taken, partial(arm, position), skip))
         return [self.blend(cond, a, b) for a, b in zip(outcomes[0], outcomes[-1], strict=True)]
 
     def _may_speculate(self, block: Block) -> bool:

@@ -14,6 +14,7 @@ from xdsl.dialects.builtin import StringAttr, i8, i16, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects import tir
+from ....dialects.builder import exprs, load, loop, values_of
 from ....dialects.expr import Expr, build_op, const, emit
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.control import yielded
@@ -21,7 +22,7 @@ from ....dialects.types import is_scalar, scalar_of, ui8, with_lanes
 from ...analysis.polynomial import Interval
 from ...analysis.ranges.atoms import RANGES
 from ...analysis.structure import BRANCHES, blocks_of
-from ...utils.building import exprs, load, loop, owner_of, values_of
+from ...utils.building import owner_of
 from ...utils.copying import Copier, backward_slice
 from ...utils.marks import mark_finished
 from ...utils.reducing import COMBINERS, accumulator_type
@@ -73,7 +74,7 @@ class Microkernel:
         return loop(0, steps, 1, sums, step)
 
     def _left_at(self, left: SSAValue, row: Expr, k: Expr) -> Expr:
-        return load(left, [row, k]).broadcast(self.lanes)
+        return load(left, row, k).broadcast(self.lanes)
 
     def _right_at(self, panel: SSAValue, k: Expr) -> Expr:
         return load_lanes(panel, [k * (self.group * self.lanes)], self.group * self.lanes)

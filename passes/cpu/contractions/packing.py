@@ -8,12 +8,13 @@ for each element of a block. What lies beyond the edges of a block is filled wit
 
 from xdsl.ir import Operation, SSAValue
 
+from ....dialects.builder import branch, load, store, when
 from ....dialects.expr import Expr, const, minimum, select
 from ....dialects.types import scalar_of, with_lanes
 from ...analysis.accesses import access_of
 from ...analysis.indices import Indices
 from ...analysis.nests import Axis
-from ...utils.building import branch, load, owner_of, scratch, store, when
+from ...utils.building import owner_of, scratch
 from ...utils.copying import Copier, backward_slice
 from ...utils.marks import mark_finished
 from ...utils.vectors import GROUP_BYTES, load_columns, store_lanes
@@ -44,7 +45,7 @@ class Packer:
         ):
             x = self._at(row, inner)[found.left]
             x = x + kernel.bias if kernel.bias else x
-            store(x.cast(kernel.left), left, [i - rows.begin, k - depth.begin])
+            store(x.cast(kernel.left), left, i - rows.begin, k - depth.begin)
         # What lies beyond the edges is never used, but a subnormal there would be slow.
         height, width = (
             count_units(rows, ROWS) * ROWS,
@@ -52,7 +53,7 @@ class Packer:
         )
         with tile_loop(rows.end - rows.begin, height) as i, tile_loop(0, width) as k:
             mark_finished(owner_of(i))
-            store(zero, left, [i, k])
+            store(zero, left, i, k)
 
     def pack_right(self, panel: SSAValue, columns: Span, depth: Span) -> None:
         """Copies a panel of the right factor, with a vector of columns for each k. Pads with 0."""
@@ -83,14 +84,13 @@ class Packer:
                     if whole:
                         (x,) = new()
                     else:  # Storing a run with what lies around it needs no mask.
-                        old, inside = load(panel, position), (run.begin <= j) & (j < run.end)
-                        (x,) = branch(inside, [old.type], new, lambda: [old])
-                    store(x, panel, position)
+                        old, inside = load(panel, *position), (run.begin <= j) & (j < run.end)
+                        (x,) = branch(inside, new, lambda: [old])
+                    store(x, panel, *position)
                 return []
 
             branch(
                 run.end - run.begin == lanes,
-                [],
                 lambda: copy(whole=True),
                 lambda: copy(whole=False),
             )
@@ -105,13 +105,13 @@ class Packer:
             end = minimum(first + _TRANSPOSED_DEPTH, depth.end)
             partial = (columns.end - columns.begin < lanes) | ((end - first) % group != 0)
             with when(partial), tile_loop(0, lanes) as j, tile_loop(0, _TRANSPOSED_DEPTH) as k:
-                store(const(0, kernel.right), rows, [j, k])
+                store(const(0, kernel.right), rows, j, k)
             with (
                 each_point(found.columns, *columns) as (column, j),
                 each_point(found.depth, first, end) as (inner, k),
             ):
                 x = self._at(column, inner)[found.right].cast(kernel.right)
-                store(x, rows, [j - columns.begin, k - first])
+                store(x, rows, j - columns.begin, k - first)
             with tile_loop(0, count_units(Span(first, end), group)) as step:
                 mark_finished(owner_of(step))
                 k = step * group

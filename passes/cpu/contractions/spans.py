@@ -16,10 +16,11 @@ from typing import NamedTuple
 
 from xdsl.ir import SSAValue
 
+from ....dialects.builder import Index, for_each
 from ....dialects.expr import Expr, const, maximum, minimum
 from ....dialects.types import index
 from ...analysis.nests import Axis, kind_of
-from ...utils.building import Index, for_each, owner_of
+from ...utils.building import owner_of
 from ...utils.marks import BRIEF_TRIPS, TILED, TRIPS, mark
 
 BLOCK_COLUMNS = 512

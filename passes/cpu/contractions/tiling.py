@@ -25,13 +25,14 @@ from xdsl.dialects import scf
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects import tir
+from ....dialects.builder import branch, load, store, when
 from ....dialects.expr import Expr, const, minimum, select
 from ....dialects.tir.constant import constant_value
 from ....dialects.types import scalar_of, with_lanes
 from ...analysis.flow import FIRST_CARRIED
 from ...analysis.nests import kind_of, writes
 from ...loops.summation import Range, add_block_to_total, is_float_sum, may_be_long
-from ...utils.building import before, branch, load, owner_of, place, scratch, store, when
+from ...utils.building import before, owner_of, place, scratch
 from ...utils.copying import Copier, backward_slice, free_values_of_all
 from ...utils.marks import mark_cold, mark_finished
 from ...utils.reducing import identity
@@ -99,7 +100,7 @@ def tile(found: Contraction, kernel: Microkernel) -> None:
         counts = list(map(count_points, groups))
         tests += [count >= MIN_EXTENT for count in counts]
         tests.append(reduce(operator.mul, (minimum(n, MIN_WORK) for n in counts)) >= MIN_WORK)
-        branch(reduce(operator.and_, tests), [], tiled, plain)
+        branch(reduce(operator.and_, tests), tiled, plain)
 
 
 def _run_alone(found: Contraction, level: Level, ops: Sequence[Operation]) -> None:
@@ -152,7 +153,7 @@ class _Tiling:
         found, lanes = self._found, self._kernel.lanes
         if self._start() is None:
             with self._elements(rows, columns) as (point, position):
-                store(self._initial(self._at(point)), buffers.sums, position)
+                store(self._initial(self._at(point)), buffers.sums, *position)
         with each_block(found.depth, self._depth, self._kernel.group, is_innermost=True) as depth:
             # If one block holds all of k, the copy serves the later columns too.
             with when((columns.begin == 0) | (count_points(found.depth) > self._depth)):
@@ -166,7 +167,7 @@ class _Tiling:
                 with when(self._needs_totals()):
                     self._add_to_totals(buffers.sums, rows, columns, depth)
         with self._elements(rows, columns) as (point, position):
-            self._finish(point, load(buffers.sums, position))
+            self._finish(point, load(buffers.sums, *position))
 
     def _needs_totals(self) -> Expr:
         """Emits whether k is long enough to need the compensated totals."""
@@ -242,7 +243,7 @@ class _Tiling:
         sum = self._found.sum
         if sum.store is None:
             return copier[sum.op.operands[FIRST_CARRIED]]
-        return load(copier[sum.store.buffer].value, [copier[i] for i in sum.store.indices])
+        return load(copier[sum.store.buffer].value, *(copier[i] for i in sum.store.indices))
 
     def _resume(self, sums: SSAValue, places: list[list[Expr]], is_first: Expr) -> list[Expr]:
         """Emits the sums that the microkernel goes on from."""
@@ -252,7 +253,7 @@ class _Tiling:
 
         if (start := self._start()) is None:
             return so_far()
-        return branch(is_first, [start.type] * len(places), lambda: [start] * len(places), so_far)
+        return branch(is_first, lambda: [start] * len(places), so_far)
 
     def _add_earlier(
         self, partials: list[Expr], sums: SSAValue, places: list[list[Expr]], is_first: Expr
@@ -263,7 +264,7 @@ class _Tiling:
             pairs = zip(partials, places, strict=True)
             return [x + load_lanes(sums, position, self._kernel.lanes) for x, position in pairs]
 
-        return branch(is_first, [x.type for x in partials], lambda: partials, with_earlier)
+        return branch(is_first, lambda: partials, with_earlier)
 
     def _finish(self, point: Point, total: Expr) -> None:
         """Emits the store or the epilogue for one element, whose sum is `total`."""

@@ -15,6 +15,7 @@ from xdsl.dialects.builtin import i1
 from xdsl.ir import Operation, SSAValue
 
 from ....dialects import tir
+from ....dialects.builder import branch, exprs, for_each, load, loop, store, when
 from ....dialects.expr import Expr, build_op, const, minimum
 from ....dialects.tir.launch import WARP_SIZE
 from ....dialects.types import index, is_shared, lanes_of, scalar_of, ui32
@@ -23,7 +24,7 @@ from ...analysis.vectorizability import is_contiguous
 from ...analysis.views import root_of
 from ...analysis.warp_uniformity import WarpStrides
 from ...utils.buffers import distance
-from ...utils.building import before, branch, exprs, for_each, load, loop, store, when
+from ...utils.building import before
 from ...utils.launches import bits_of, lowest_lane, one_by_one
 from ...utils.tiles import Transfer
 from ...utils.vectors import lane
@@ -39,7 +40,7 @@ def _active_mask() -> Expr:
 
 def _store_changes(buffer: SSAValue, position: Sequence[Expr], x: Expr) -> Expr:
     """Returns whether storing `x` would change the bits of the element at `position`."""
-    return bits_of(load(buffer, position)) != bits_of(x)
+    return bits_of(load(buffer, *position)) != bits_of(x)
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class AccessInstrumenter:
         active = changing = _active_mask()
         if changes is not None:
             (changing,) = branch(
-                changes, [ui32], lambda: [_active_mask()], lambda: [active ^ _active_mask()]
+                changes, lambda: [_active_mask()], lambda: [active ^ _active_mask()]
             )
         own_lane, verb = touch.thread % WARP_SIZE, verb_of(op) or ""
         shared = is_shared(root_of(pointer_of(op)).type)
@@ -141,7 +142,7 @@ class AccessInstrumenter:
             else:
                 changes = _store_changes(access.buffer, position, stored)
                 self.races.check_thread(WRITES, self.state, touch, changes)
-                store(stored, access.buffer, position)  # The next lane compares with this.
+                store(stored, access.buffer, *position)  # The next lane compares with this.
         return []
 
 

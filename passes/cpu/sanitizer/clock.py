@@ -12,12 +12,13 @@ from enum import IntEnum, auto
 
 from xdsl.ir import SSAValue
 
+from ....dialects.builder import Index, load, reduce, store, when
 from ....dialects.expr import Expr, maximum, select
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.tir.launch import MAX_THREADS, WARP_SIZE
 from ....dialects.types import index
 from ...utils.buffers import zeros
-from ...utils.building import Index, load, owner_of, reduce, store, when
+from ...utils.building import owner_of
 from ...utils.launches import synchronize
 from ...utils.marks import mark_cold
 from ..warps.flattening import FlatLaunch
@@ -62,24 +63,24 @@ class Timekeeper:
         def is_needed(bit: Expr) -> list[Expr]:
             return [(launch.blocks >> bit != 0).cast(index)]
 
-        block_bits = reduce("sum", [(0, MAX_EXTENT.bit_length())], index, is_needed)
+        block_bits = reduce("sum", (0, MAX_EXTENT.bit_length()), is_needed)
         mark_cold(owner_of(block_bits))
         self._span = 1 << (_RECORD_BITS - block_bits)
 
     def _now(self) -> Expr:
-        return load(self.times, [_TimeEntry.NOW.value])
+        return load(self.times, _TimeEntry.NOW.value)
 
     def _set_time(self, time: Expr, barrier: Index) -> None:
         """Sets the current time, and the entry `barrier` with it."""
         for entry in (_TimeEntry.NOW.value, barrier):
-            store(time, self.times, [entry])
+            store(time, self.times, entry)
 
     def start_block(self) -> None:
         """Emits the setup of a block's clock, at the start of a launch or after a grid barrier."""
         with when(self._launch.thread() == 0):
-            time = load(self._latest, []) + self._tick
-            store(self._span, self.times, [_TimeEntry.SPAN.value])
-            store(time, self.times, [_TimeEntry.GRID_BARRIER.value])
+            time = load(self._latest) + self._tick
+            store(self._span, self.times, _TimeEntry.SPAN.value)
+            store(time, self.times, _TimeEntry.GRID_BARRIER.value)
             self._set_time(self._launch.block * self._span + time, _TimeEntry.BLOCK_BARRIER.value)
         synchronize("shared")
 
@@ -88,8 +89,8 @@ class Timekeeper:
         thread = self._launch.thread()
         with when((thread % WARP_SIZE if scope == "warp" else thread) == 0):
             if scope == "global":
-                reached = maximum(load(self._latest, []), self._now() & (self._span - 1))
-                store(reached, self._latest, [])
+                reached = maximum(load(self._latest), self._now() & (self._span - 1))
+                store(reached, self._latest)
             elif scope == "shared":
                 self._set_time(self._now() + self._tick, _TimeEntry.BLOCK_BARRIER.value)
             else:
@@ -106,9 +107,9 @@ class Clock:
     def __init__(self, times: SSAValue, sites: Sites, thread: Expr):
         self._tick = _tick(sites)
         self._span, self._now, self._grid_barrier, self._block_barrier = (
-            load(times, [entry]) for entry in range(_TimeEntry.WARP_BARRIERS)
+            load(times, entry) for entry in range(_TimeEntry.WARP_BARRIERS)
         )
-        self._warp_barrier = load(times, [thread // WARP_SIZE + _TimeEntry.WARP_BARRIERS.value])
+        self._warp_barrier = load(times, thread // WARP_SIZE + _TimeEntry.WARP_BARRIERS.value)
 
     def record(self, site: Expr, thread: Expr) -> Expr:
         """Returns the record of an access that `thread` makes now at `site`."""

@@ -13,11 +13,12 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import i1
 from xdsl.ir import SSAValue
 
+from ....dialects.builder import for_each, load, reduce, store, when
 from ....dialects.expr import Expr, const, emit_assert, maximum, select
 from ....dialects.tir.launch import WARP_SIZE
 from ....dialects.types import index
 from ...utils.buffers import zeros
-from ...utils.building import for_each, load, owner_of, reduce, store, when
+from ...utils.building import owner_of
 from ...utils.launches import has_lane
 from ...utils.marks import mark_cold
 from .clock import Clock, thread_of
@@ -121,7 +122,7 @@ class RaceChecker:
             end = select(
                 active < 1 << 8, const(8, index), select(active < 1 << 16, 16, const(32, index))
             )
-            faults = reduce("sum", [(0, end)], index, is_wrong)
+            faults = reduce("sum", (0, end), is_wrong)
             with when(faults > 0), for_each(0, WARP_SIZE) as lane, when(has_lane(active, lane)):
                 mark_cold(owner_of(lane))
                 touch, changing = first.shifted(lane), has_lane(changes, lane)
@@ -142,7 +143,7 @@ class RaceChecker:
     ) -> tuple[Expr, Expr]:
         """Records a valid access. Returns whether it is wrong, and a record that it races with."""
         column, shared = touch.cell + WARP_SIZE, touch.kind >= MemoryKind.SHARED.value
-        known = {row: load(records, [row, column]) for rows in self._rows.values() for row in rows}
+        known = {row: load(records, row, column) for rows in self._rows.values() for row in rows}
         unordered = {row: clock.is_unordered(x, touch.thread, shared) for row, x in known.items()}
         wrong, conflict = const(False, i1), const(0, index)
         for other in _CONFLICTS[verb]:
@@ -157,7 +158,7 @@ class RaceChecker:
         # While the first row holds an unordered access, this one is recorded in the second.
         displaced = const(False, i1) if verb == WRITES else unordered[rows[0]]
         for row, goes_here in zip(rows, [~displaced, displaced], strict=False):
-            store(select(active & ~wrong & goes_here, own, known[row]), records, [row, column])
+            store(select(active & ~wrong & goes_here, own, known[row]), records, row, column)
         return active & wrong, conflict
 
     def _report(self, times: Expr, own: Expr, conflict: Expr, element: Expr) -> list[Expr]:

@@ -7,8 +7,8 @@ from xdsl.dialects.func import CallOp, FuncOp, ReturnOp
 from xdsl.ir import Block, Region
 from xdsl.rewriter import InsertPoint
 
+from ....dialects.builder import Body, exprs, values_of
 from ....dialects.expr import Expr, emit, inserting
-from ...utils.building import Body, exprs, values_of
 from ...utils.marks import OUTLINED, mark
 
 

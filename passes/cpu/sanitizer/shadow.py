@@ -17,13 +17,14 @@ from xdsl.dialects import memref, scf
 from xdsl.ir import Operation, SSAValue
 
 from ....dialects import tir
+from ....dialects.builder import for_each, load, reduce, store
 from ....dialects.expr import Expr, const, maximum, minimum, select
 from ....dialects.types import handle, index, is_buffer, scalar_of
 from ...analysis.kinds import is_allocation
 from ...analysis.nests import is_inside
 from ...analysis.views import DERIVED, root_of
 from ...utils.buffers import address_as_number, lent_address, reach, zeros
-from ...utils.building import before, for_each, load, owner_of, place, reduce, store
+from ...utils.building import before, owner_of, place
 from ...utils.copying import free_values
 from ...utils.launches import where_defined
 from ...utils.marks import OF_ALLREDUCE, mark_cold
@@ -101,7 +102,7 @@ class ShadowMemory:
         self._rows, self._table = len(kinds), zeros(index, [len(kinds), len(_Column)])
         for row, (buffer, kind) in enumerate(kinds.items()):
             for column, entry in enumerate([*_key_range(buffer)[1:], const(int(kind), index)]):
-                store(entry, self._table, [row, column])
+                store(entry, self._table, row, column)
         self._lay_out()
         self.size = self._cells_below(const(2**62, index))
         """The total number of cells."""
@@ -152,11 +153,11 @@ class ShadowMemory:
         return sources if all(map(is_known, sources)) else None
 
     def _entry(self, row: Expr, column: _Column) -> Expr:
-        return load(self._table, [row, int(column)])
+        return load(self._table, row, int(column))
 
     def _reduce_rows(self, kind: str, term: Callable[[Expr], Expr]) -> Expr:
         """Emits a reduction of `term` over the rows of the table."""
-        total = reduce(kind, [(0, self._rows)], index, lambda row: [term(row)])
+        total = reduce(kind, (0, self._rows), term)
         mark_cold(owner_of(total))
         return total
 
@@ -175,7 +176,7 @@ class ShadowMemory:
             mark_cold(owner_of(row))
             low, high = self._entry(row, _Column.LOW), self._entry(row, _Column.HIGH)
             watched = self._kind_within(low, high) > int(MemoryKind.READ_ONLY)
-            store(select(watched, high, low), self._table, [row, int(_Column.WATCHED_HIGH)])
+            store(select(watched, high, low), self._table, row, int(_Column.WATCHED_HIGH))
         with for_each(0, self._rows) as row:
             mark_cold(owner_of(row))
             low = self._entry(row, _Column.LOW)
@@ -185,7 +186,7 @@ class ShadowMemory:
                 earlier = (start < low) | ((start == low) & (other < row))
                 return select(earlier, self._entry(other, _Column.WATCHED_HIGH), low)
 
-            store(self._reduce_rows("max", covered_to), self._table, [row, int(_Column.OWN_LOW)])
+            store(self._reduce_rows("max", covered_to), self._table, row, int(_Column.OWN_LOW))
 
     def _cells_below(self, key: Expr) -> Expr:
         """Returns the number of cells whose key is less than `key`."""

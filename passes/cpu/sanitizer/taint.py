@@ -18,6 +18,7 @@ from xdsl.dialects.builtin import i1, i32
 from xdsl.ir import Operation, SSAValue
 
 from ....dialects import tir
+from ....dialects.builder import exprs, load, store, when
 from ....dialects.expr import Expr, build_op, const, emit_assert, maximum, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.launch import WARP_SIZE
@@ -29,7 +30,7 @@ from ...analysis.kinds import is_allocation, is_lane_extract, is_lane_insert
 from ...analysis.structure import BRANCHES, LOOPS, blocks_of, is_arithmetic
 from ...analysis.warp_uniformity import WarpStrides
 from ...utils.buffers import shape_allocated_by, zeros
-from ...utils.building import after, before, exprs, load, store, when
+from ...utils.building import after, before
 from ...utils.launches import ALL_LANES, has_lane, one_by_one, where_defined
 from ...utils.marks import OF_ALLREDUCE
 from ...utils.shuffles import source_lane
@@ -141,7 +142,7 @@ class _TaintTracker:
             arguments = (x for block in blocks_of(op) for x in block.args)
             for argument in self._only_tainted(arguments):
                 with where_defined(argument):
-                    self._taints[argument] = load(self._buffer_for(argument), [])
+                    self._taints[argument] = load(self._buffer_for(argument))
             for result in self._only_tainted(op.results):
                 with after(op):
                     if is_allocation(op):
@@ -157,16 +158,16 @@ class _TaintTracker:
             self._require_clean(self._combined_taint(used))
         for position, value in pairs:
             for target in self._only_tainted(_passed_to(op, position)):
-                store(self._taint_of(value), self._buffer_for(target), [])
+                store(self._taint_of(value), self._buffer_for(target))
         if isinstance(op, memref.StoreOp) and op.memref in self._tainted:
-            store(self._taint_of(op.value), self._buffers[op.memref], exprs(op.indices))
+            store(self._taint_of(op.value), self._buffers[op.memref], *exprs(op.indices))
 
     def _taint_of_result(self, op: Operation, result: SSAValue) -> Expr:
         match op:
             case ShuffleOp():
                 return self._taint_of_shuffle(op)
             case memref.LoadOp():
-                return load(self._buffers[op.memref], exprs(op.indices))
+                return load(self._buffers[op.memref], *exprs(op.indices))
             case tir.SelectOp():
                 cond = Expr(op.cond)
                 takes_a, takes_b = (any_lane(x) if cond.lanes else x for x in (cond, ~cond))
@@ -182,7 +183,7 @@ class _TaintTracker:
                 return select(a | b, 0, self._combined_taint(op.operands))
             case _ if op.regions:
                 conds = op.operands if isinstance(op, BRANCHES) else ()
-                return maximum(load(self._buffer_for(result), []), self._combined_taint(conds))
+                return maximum(load(self._buffer_for(result)), self._combined_taint(conds))
             case _:
                 return self._combined_taint(op.operands)
 

@@ -19,12 +19,13 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
 from ....dialects import tir
+from ....dialects.builder import Index, exprs
 from ....dialects.expr import Expr, const, emit, emit_assert
 from ....dialects.tir.constant import constant_int
 from ....dialects.types import element_type
 from ...utils import remarks
 from ...utils.buffers import row_for, shape_allocated_by, zeros
-from ...utils.building import Index, before, exprs, owner_of, replace
+from ...utils.building import before, owner_of, replace
 from ...utils.launches import bound_loop, scope_of
 from ...utils.marks import FLAT, IN_ORDER, mark
 from .fission import Group, split_at_barriers

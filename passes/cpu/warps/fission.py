@@ -21,28 +21,24 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
 from ....dialects import tir
+from ....dialects.builder import (
+    Index,
+    as_expr,
+    branch,
+    loop,
+    reduce,
+    repeat_while,
+    values_of,
+    when,
+    while_loop,
+)
 from ....dialects.diagnostics import CompileError
 from ....dialects.expr import Expr, const, emit_assert, relocating, select
 from ....dialects.tir.control import yielded
 from ....dialects.types import index, ui8, ui64
 from ...analysis.structure import blocks_of
 from ...utils.buffers import zeros
-from ...utils.building import (
-    Index,
-    as_expr,
-    before,
-    branch,
-    inline,
-    loop,
-    owner_of,
-    place,
-    reduce,
-    repeat_while,
-    replace,
-    values_of,
-    when,
-    while_loop,
-)
+from ...utils.building import before, inline, owner_of, place, replace
 from ...utils.launches import scope_of
 from ...utils.reducing import COMBINERS, accumulator_type, carry_through, identity
 from ...utils.slots import Slots
@@ -229,7 +225,7 @@ class _Fission:
         return Slots(i1, self._size, zeros)
 
     def _any_set(self, flags: Slots) -> Expr:
-        return reduce("max", [(0, self._size)], ui8, lambda i: [flags[i].cast(ui8)]) != 0
+        return reduce("max", (0, self._size), lambda i: flags[i].cast(ui8)) != 0
 
     def _require_all_running(self) -> None:
         """Emits a check that every thread of the group has reached the current barrier."""
@@ -240,9 +236,9 @@ class _Fission:
             def term(i: Expr) -> list[Expr]:
                 return [select(flags[i] == running, i, as_expr(self._size))]
 
-            return reduce("min", [(0, self._size)], index, term)
+            return reduce("min", (0, self._size), term)
 
-        with when(reduce("min", [(0, self._size)], ui8, lambda i: [flags[i].cast(ui8)]) == 0):
+        with when(reduce("min", (0, self._size), lambda i: flags[i].cast(ui8)) == 0):
             self._group.report_absence(first(running=False), first(running=True))
 
     @contextmanager
@@ -266,8 +262,8 @@ class _Fission:
             return self.run(region.block, op.results) if region.blocks else []
 
         self._end_phase()
-        cond, types = self._uniform_copy(op.cond), [x.type for x in self._only_uniform(op.results)]
-        self._bind_uniform(op.results, branch(cond, types, lambda: arm(0), lambda: arm(1)))
+        cond = self._uniform_copy(op.cond)
+        self._bind_uniform(op.results, branch(cond, lambda: arm(0), lambda: arm(1)))
 
     def _divergent_if(self, op: scf.IfOp) -> None:
         """Emits each arm of a branch in turn, for the threads that take it."""

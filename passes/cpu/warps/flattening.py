@@ -20,6 +20,7 @@ from xdsl.rewriter import Rewriter
 from xdsl.traits import AlwaysSpeculatable
 
 from ....dialects import tir
+from ....dialects.builder import Index, as_expr
 from ....dialects.expr import Expr, const, emit_assert, maximum
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.tir.constant import constant_int
@@ -31,7 +32,7 @@ from ...analysis.signatures import functions
 from ...analysis.structure import is_arithmetic
 from ...analysis.warp_uniformity import WarpStrides
 from ...utils.base_pass import Pass
-from ...utils.building import Index, as_expr, before, inline, owner_of, replace
+from ...utils.building import before, inline, owner_of, replace
 from ...utils.copying import free_values
 from ...utils.grids import (
     allocates_shared,

@@ -17,12 +17,13 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
 from ....dialects import tir
+from ....dialects.builder import Index, for_each, load, loop, when
 from ....dialects.expr import Expr, apply, build_op, const
 from ....dialects.tir.launch import WARP_SIZE
 from ....dialects.tir.matrix import FragmentType, TileTransferOp, i4
 from ....dialects.types import index, number, shape_of, ui8, with_lanes
 from ...analysis.views import ADDRESSES
-from ...utils.building import Index, before, for_each, load, loop, owner_of, replace, when
+from ...utils.building import before, owner_of, replace
 from ...utils.launches import synchronize
 from ...utils.marks import LENT, mark_finished
 from ...utils.tiles import (
@@ -117,7 +118,7 @@ class _Tile:
         return shape_of(self.pool.type)[3] or 0
 
     def element(self, row: Index, column: Index) -> Expr:
-        return load(self.pool, [*self.position, row, column])
+        return load(self.pool, *self.position, row, column)
 
     def _position_and_mask(self, i: Index, is_row: bool) -> tuple[list[Index], Expr | None]:
         """Returns the indices and the mask for line i. A column needs a gather or a scatter."""

@@ -16,6 +16,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
 from ....dialects import tir
+from ....dialects.builder import exprs, store
 from ....dialects.expr import Expr, build_op, const
 from ....dialects.types import element_type, handle, index, shape_of
 from ...analysis.kinds import is_allocation
@@ -23,7 +24,7 @@ from ...analysis.nests import is_inside
 from ...analysis.structure import LOOPS, blocks_of
 from ...analysis.views import users
 from ...utils.buffers import lent_address, row_for, shape_allocated_by, zeros
-from ...utils.building import before, each_index, exprs, place, replace, store
+from ...utils.building import before, each_index, place, replace
 from ...utils.launches import one_by_one
 from .flattening import FlatLaunch, LaunchPass
 
@@ -84,7 +85,8 @@ def _pool(op: Operation, launch: FlatLaunch, in_loop: bool) -> None:
         if in_loop:  # Each iteration's buffer must start as zeros.
             zero = const(0, element)
             each_index(
-                shape, lambda at: store(zero, pool, [*at, thread] if thread_last else [thread, *at])
+                shape,
+                lambda at: store(zero, pool, *([*at, thread] if thread_last else [thread, *at])),
             )
         if not thread_last:
             replace(op, [row_for(op, pool, thread)])

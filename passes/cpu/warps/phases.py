@@ -13,6 +13,7 @@ from xdsl.dialects import memref
 from xdsl.ir import Block, Operation, SSAValue
 
 from ....dialects import tir
+from ....dialects.builder import Index
 from ....dialects.diagnostics import CompileError
 from ....dialects.expr import Expr
 from ....dialects.types import handle, is_scalar, is_value, scalar_of
@@ -21,7 +22,7 @@ from ...analysis.uniformity import Stride, Strides
 from ...analysis.views import DERIVED
 from ...analysis.warp_uniformity import WarpStrides
 from ...utils.buffers import zeros
-from ...utils.building import Index, after, before, owner_of, place
+from ...utils.building import after, before, owner_of, place
 from ...utils.copying import free_values
 from ...utils.launches import shuffle
 from ...utils.slots import Slots

@@ -12,6 +12,7 @@ from xdsl.dialects.builtin import i32, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects import tir
+from ....dialects.builder import exprs, repeat_while, values_of
 from ....dialects.diagnostics import CompileError
 from ....dialects.expr import Expr, build_op, const, emit, select
 from ....dialects.limits import MAX_LANES
@@ -22,7 +23,7 @@ from ....dialects.types import element_type, handle, index, is_value, lanes_of, 
 from ...analysis.accesses import Access, access_of
 from ...analysis.kinds import is_lane_extract, is_lane_insert
 from ...analysis.structure import blocks_of
-from ...utils.building import exprs, owner_of, place, repeat_while, values_of
+from ...utils.building import owner_of, place
 from ...utils.copying import free_values
 from ...utils.launches import as_bits, lowest_lane
 from ...utils.vectors import load_lanes, numbers, permute, store_lanes, with_lane

@@ -17,6 +17,7 @@ from xdsl.dialects.builtin import i8, i64
 from xdsl.ir import Operation, SSAValue
 
 from ....dialects import tir
+from ....dialects.builder import branch, loop, repeat_while, when
 from ....dialects.expr import Expr, build_op, const, emit_assert, minimum, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.launch import WARP_SIZE, InsideLaunch
@@ -28,7 +29,7 @@ from ...analysis.nests import loops_around
 from ...analysis.warp_uniformity import WarpStrides
 from ...cleanup.hoisting import simplify_function
 from ...utils import remarks
-from ...utils.building import before, branch, loop, owner_of, repeat_while, replace, when
+from ...utils.building import before, owner_of, replace
 from ...utils.launches import as_bits, lowest_lane, scope_of
 from ...utils.marks import mark_finished
 from ...utils.shuffles import WRONG_WIDTH, is_valid_width, source_lane
@@ -205,8 +206,7 @@ class _WarpWidener(ThreadWidener):
             store_lanes(self.vector(access.value), buffer, position, self.mask)
             return []
 
-        types = list(map(self.vector_type, access.op.result_types))
-        return branch(first < first + (WARP_SIZE - 1), types, contiguous_access, general_access)
+        return branch(first < first + (WARP_SIZE - 1), contiguous_access, general_access)
 
     def _narrow_index(self, access: Access) -> SSAValue | None:
         """Returns the int that the last index is cast from, or None if it is of no use.

@@ -48,6 +48,7 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Operation
 
 from ....dialects import tir
+from ....dialects.builder import branch, exprs
 from ....dialects.expr import Expr
 from ....dialects.limits import MAX_NESTING
 from ....dialects.tir.launch import launch_around, thread_tag
@@ -58,7 +59,7 @@ from ...cleanup.dead_values import remove_dead_values
 from ...cleanup.hoisting import simplify_function
 from ...utils import remarks
 from ...utils.base_pass import Pass
-from ...utils.building import before, branch, exprs, place
+from ...utils.building import before, place
 from ...utils.conditions import emit_condition
 from ...utils.marks import OVERLAPPING, REQUESTED, mark_cold
 from ..obstacles import ARGUMENTS_OVERLAP
@@ -273,5 +274,5 @@ def _add_fallback(loop: Operation, cond: Expr) -> Operation:
     def otherwise() -> list[Expr]:
         return exprs(place(copy))
 
-    surround(loop, lambda: branch(cond, loop.result_types, if_granted, otherwise))
+    surround(loop, lambda: branch(cond, if_granted, otherwise))
     return copy

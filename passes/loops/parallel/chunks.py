@@ -17,23 +17,13 @@ from xdsl.dialects.func import CallOp
 from xdsl.ir import Block, Operation, SSAValue
 
 from ....dialects import tir
+from ....dialects.builder import as_expr, exprs, for_each, load, loop, store, when
 from ....dialects.expr import Expr, maximum, minimum
 from ...analysis.nests import axes_of, body_of
 from ...analysis.polynomial import emit_polynomial
 from ...analysis.structure import LOOPS, blocks_of
 from ...analysis.views import root_of
-from ...utils.building import (
-    as_expr,
-    before,
-    exprs,
-    for_each,
-    load,
-    loop,
-    owner_of,
-    scratch,
-    store,
-    when,
-)
+from ...utils.building import before, owner_of, scratch
 from .chains import Chain
 from .elements import PartialResults
 from .moving import place_part, surround
@@ -98,7 +88,7 @@ def run_in_chunks(plan: Plan, chunks: Expr) -> None:
                 array.start_chunk(op, chunk)
             results = _run_chunk(plan, variables, chunk, chunks)
             for result, buffer in zip(results, parts, strict=True):
-                store(result, buffer, [chunk])
+                store(result, buffer, chunk)
             for array in arrays:
                 array.flush()
         if summed:
@@ -171,7 +161,7 @@ def _combine_chunks(variables: Variables, parts: Sequence[SSAValue], chunks: Exp
     """Emits a loop that combines the chunks' results in order, and returns the final values."""
 
     def take(chunk: Expr, *totals: Expr) -> list[Expr]:
-        return variables.fold(totals, [load(buffer, [chunk]) for buffer in parts])
+        return variables.fold(totals, [load(buffer, chunk) for buffer in parts])
 
     initial = list(variables.initial)
     for position, chain in enumerate(variables.chains):
@@ -185,4 +175,4 @@ def _copy_box(box: Box, source: SSAValue, destination: SSAValue) -> None:
     with ExitStack() as nest:
         ranges = [(emit_polynomial(first), emit_polynomial(end)) for first, end in box]
         position = [nest.enter_context(for_each(first, end)) for first, end in ranges]
-        store(load(source, position), destination, position)
+        store(load(source, *position), destination, *position)

@@ -15,20 +15,10 @@ from dataclasses import dataclass
 from xdsl.dialects.builtin import f64
 from xdsl.ir import Attribute, Operation, SSAValue
 
+from ....dialects.builder import as_expr, extent, for_each, load, loop, store, when
 from ....dialects.expr import Expr
 from ....dialects.types import element_type, scalar_of
-from ...utils.building import (
-    as_expr,
-    each_index,
-    emit_extent,
-    for_each,
-    load,
-    loop,
-    owner_of,
-    scratch,
-    store,
-    when,
-)
+from ...utils.building import each_index, owner_of, scratch
 from ...utils.launches import bits_of
 from ...utils.marks import mark_cold
 from .combiners import SUM, Combiner
@@ -55,8 +45,8 @@ class Accumulated:
 
     def requirements(self) -> list[Expr]:
         """Emits tests that the fixed indices are in bounds, as the private array has none."""
-        pairs = ((Expr(i), emit_extent(self.root, axis)) for axis, i in self.fixed.items())
-        return [(i >= 0) & (i < extent) for i, extent in pairs]
+        pairs = ((Expr(i), extent(self.root, axis)) for axis, i in self.fixed.items())
+        return [(i >= 0) & (i < length) for i, length in pairs]
 
 
 class PartialResults:
@@ -76,8 +66,8 @@ class PartialResults:
         self._chunk = chunk
 
         def clear(position: Sequence[Expr]) -> None:
-            store(self._combine.identity(self._element), self._private, position)
-            store(self._combine.identity(self._type), self._rows, [chunk, *position])
+            store(self._combine.identity(self._element), self._private, *position)
+            store(self._combine.identity(self._type), self._rows, chunk, *position)
 
         each_index(self._shape, clear)
 
@@ -85,11 +75,11 @@ class PartialResults:
         """Moves the private array into the chunk's row. Only a float sum can go on afterwards."""
 
         def move(position: Sequence[Expr]) -> None:
-            total, at = load(self._private, position), [self._chunk, *position]
+            total, at = load(self._private, *position), [self._chunk, *position]
             if self.is_float_sum:
-                total, rest = add_block(load(self._rows, at), total)
-                store(rest, self._private, position)
-            store(total, self._rows, at)
+                total, rest = add_block(load(self._rows, *at), total)
+                store(rest, self._private, *position)
+            store(total, self._rows, *at)
 
         each_index(self._shape, move)
 
@@ -107,13 +97,13 @@ class PartialResults:
             ]
 
             def take(chunk: Expr, total: Expr) -> list[Expr]:
-                return [self._combine(total, load(self._rows, [chunk, *position]))]
+                return [self._combine(total, load(self._rows, chunk, *position))]
 
             identity = self._combine.identity(self._type)
             (total,) = loop(0, self._chunks, 1, [identity], take)
             at = [Expr(fixed[axis]) if axis in fixed else i for axis, i in enumerate(position)]
             with when(bits_of(total) != bits_of(identity)):
-                updated = self._combine(load(root, at).cast(self._type), total)
-                store(updated.cast(self._element), root, at)
+                updated = self._combine(load(root, *at).cast(self._type), total)
+                store(updated.cast(self._element), root, *at)
         if position:
             mark_cold(owner_of(position[0]))

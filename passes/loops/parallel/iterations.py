@@ -12,6 +12,7 @@ from xdsl.dialects import memref
 from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 
 from ....dialects import tir
+from ....dialects.builder import extent
 from ....dialects.expr import Expr
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.tir.constant import constant_int
@@ -25,7 +26,6 @@ from ...analysis.polynomial import INDEX, Interval, Polynomial
 from ...analysis.ranges.atoms import RANGES
 from ...analysis.structure import is_arithmetic
 from ...utils.buffers import layout, row_major_strides
-from ...utils.building import emit_extent
 from .algebra import ZERO, Algebra, is_early
 from .choices import CHOICES, increments, short_circuit
 from .combiners import ORDERINGS
@@ -254,7 +254,7 @@ class Iteration:
             return Polynomial.of(static)
         key, interval = (buffer, "extent", axis), Interval(0, MAX_EXTENT)
         if self.footprint.is_outside(buffer):
-            return self.algebra.named(key, interval, lambda: emit_extent(buffer.ssa, axis))
+            return self.algebra.named(key, interval, lambda: extent(buffer.ssa, axis))
         return self.algebra.named((self, key), interval)
 
     def _stride(self, buffer: Value, position: int) -> Polynomial:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from xdsl.ir import Operation
 from xdsl.rewriter import InsertPoint
 
+from ....dialects.builder import exprs
 from ....dialects.expr import Expr, inserting
 from ...analysis.flow import FIRST_CARRIED
-from ...utils.building import exprs, place
+from ...utils.building import place
 
 
 def surround(op: Operation, build: Callable[[], Sequence[Expr]]) -> None:

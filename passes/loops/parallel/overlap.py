@@ -2,10 +2,10 @@
 
 from xdsl.ir import SSAValue
 
+from ....dialects.builder import extent
 from ....dialects.expr import Expr, const, select
 from ....dialects.types import index, scalar_of
 from ...utils.buffers import address_as_number, layout, lent_address, reach
-from ...utils.building import emit_extent
 
 
 def are_disjoint(a: SSAValue, b: SSAValue) -> Expr:
@@ -27,7 +27,7 @@ def has_distinct_elements(buffer: SSAValue) -> Expr:
     Each stride must exceed the span of all the other axes whose strides are no larger.
     """
     strides = [abs(stride) for stride in layout(buffer)[1]]
-    lasts = [emit_extent(buffer, axis) - 1 for axis in range(len(strides))]
+    lasts = [extent(buffer, axis) - 1 for axis in range(len(strides))]
     distinct = const(True, "bool")
     for axis, stride in enumerate(strides):
         span = const(0, index)

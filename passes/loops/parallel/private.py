@@ -6,12 +6,13 @@ from xdsl.dialects import memref
 from xdsl.dialects.builtin import MemRefType, NoneAttr
 from xdsl.ir import Operation, SSAValue
 
+from ....dialects.builder import Index, as_expr
 from ....dialects.types import element_type, is_strided
 from ...analysis.accesses import access_of
 from ...analysis.nests import body_of, is_inside
 from ...analysis.views import root_of
 from ...utils.buffers import extents
-from ...utils.building import Index, as_expr, place, scratch
+from ...utils.building import place, scratch
 from .footprint import Footprint, Value
 
 

@@ -11,6 +11,7 @@ from xdsl.dialects import memref
 from xdsl.dialects.func import CallOp
 from xdsl.ir import Operation, SSAValue
 
+from ....dialects.builder import exprs, load, store, when
 from ....dialects.expr import Expr, emit_assert
 from ....dialects.tir.logic import ComparisonOp
 from ....dialects.types import index, is_buffer, scalar_of
@@ -20,7 +21,7 @@ from ...analysis.nests import axes_of
 from ...analysis.structure import is_arithmetic
 from ...cleanup.inlining import inline_call
 from ...utils.buffers import address_as_number, lent_address, reach, zeros
-from ...utils.building import before, exprs, load, store, when
+from ...utils.building import before
 from ...utils.launches import bits_of
 from .conflicts import Conflicts
 from .footprint import Footprint, Kind, Program, Touch, Value
@@ -105,12 +106,12 @@ def _check_store(access: Access, loop: Operation, writers: SSAValue, lowest: Exp
     """
     (axis,), position = axes_of(loop), exprs(access.indices)
     with before(access.op):
-        old = load(access.buffer, position)  # This raises for an index that is out of bounds.
+        old = load(access.buffer, *position)  # This raises for an index that is out of bounds.
         address = address_as_number(lent_address(access.buffer, position))
         element = (address - lowest) // scalar_of(access.buffer.type).size
-        writer, iteration = load(writers, [element]), Expr(axis.variable) - Expr(axis.begin) + 1
+        writer, iteration = load(writers, element), Expr(axis.variable) - Expr(axis.begin) + 1
         with when(writer == 0):
-            store(iteration, writers, [element])
+            store(iteration, writers, element)
         name = f"%{access.buffer.name_hint}" if access.buffer.name_hint else "an array"
         emit_assert(
             (writer == 0) | (writer == iteration) | (bits_of(old) == bits_of(Expr(access.value))),

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from xdsl.dialects import memref
 from xdsl.ir import SSAValue
 
+from ....dialects.builder import extent, load, reduce
 from ....dialects.expr import Expr, const, maximum, select
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.types import index, scalar_of, shape_of
-from ...utils.building import emit_extent, load, reduce
 from .footprint import Footprint
 
 
@@ -34,7 +34,7 @@ def is_sorted(array: SSAValue) -> Expr:
     """Emits whether each element could be an offset, and none is below the one before it."""
 
     def is_out_of_order(i: Expr) -> list[Expr]:
-        x, previous = (load(array, [k]).cast(index) for k in (i, maximum(i - 1, 0)))
+        x, previous = (load(array, k).cast(index) for k in (i, maximum(i - 1, 0)))
         return [select((x < maximum(previous, 0)) | (x > MAX_EXTENT), const(1, index), 0)]
 
-    return reduce("max", [(0, emit_extent(array, 0))], index, is_out_of_order) <= 0
+    return reduce("max", (0, extent(array, 0)), is_out_of_order) <= 0

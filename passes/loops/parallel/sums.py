@@ -14,11 +14,12 @@ from xdsl.dialects import scf
 from xdsl.dialects.builtin import f64
 from xdsl.ir import Operation
 
+from ....dialects.builder import Index, exprs, loop, reduce
 from ....dialects.expr import Expr, minimum, select
 from ....dialects.types import scalar_of
 from ...analysis.flow import FIRST_CARRIED
 from ...analysis.nests import axes_of, body_of, writes
-from ...utils.building import Index, before, exprs, inline, loop, reduce, replace
+from ...utils.building import before, inline, replace
 from ...utils.copying import free_values
 from .chains import Chain
 from .combiners import SUM
@@ -83,7 +84,7 @@ def _as_reduction(op: Operation) -> None:
     (type,) = op.result_types
     with before(op):
         zero, bounds = SUM.identity(type), (Expr(op.lb), Expr(op.ub))
-        total = reduce("sum", [bounds], type, lambda i: inline(op.body.block, [i, zero]))
+        total = reduce("sum", [bounds], lambda i: inline(op.body.block, [i, zero]))
         result = Expr(op.iter_args[0]) + total
     replace(op, [result])
 

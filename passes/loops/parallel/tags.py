@@ -13,13 +13,14 @@ from xdsl.dialects.builtin import i32
 from xdsl.ir import SSAValue
 
 from ....dialects import tir
+from ....dialects.builder import exprs, repeat_while
 from ....dialects.expr import Expr, const
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.control import yielded
 from ...analysis.flow import FIRST_CARRIED, sources_of
 from ...analysis.nests import statements_of
 from ...analysis.structure import blocks_of
-from ...utils.building import before, exprs, owner_of, repeat_while
+from ...utils.building import before, owner_of
 from ...utils.copying import Copier
 from ...utils.marks import mark_cold
 from .choices import CHOICES

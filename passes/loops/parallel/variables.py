@@ -19,11 +19,11 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
 from ....dialects import tir
+from ....dialects.builder import exprs
 from ....dialects.expr import Expr, build_op, const, emit_assert, isnan, maximum, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.types import index, scalar_of
 from ...analysis.flow import FIRST_CARRIED, sources_of
-from ...utils.building import exprs
 from .chains import Chain, carried_chains, find_leaders
 from .shadows import add_shadow, make_room_for_shadows
 

@@ -25,12 +25,13 @@ from xdsl.ir.affine import (
     AffineSymExpr,
 )
 
+from ....dialects.builder import branch, exprs, loop, values_of
 from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, const, emit, maximum, minimum
 from ....dialects.scalars import Scalar
 from ....dialects.types import index, number
 from ....dialects.upstream.affine import REDUCTIONS
-from ...utils.building import Combiner, branch, exprs, inline, loop, values_of
+from ...utils.building import Combiner, inline
 from ..raise_to_tir import as_signed, as_unsigned, truncated
 from .scf import Range, parallel_loops
 from .table import lowers
@@ -113,7 +114,6 @@ def _if(op: affine.IfOp) -> list[Expr]:
         holds &= _RELATIONS[constraint.kind](*_evaluate(sides, op.args))
     return branch(
         holds,
-        op.result_types,
         lambda: inline(op.then_region.block),
         lambda: inline(op.else_region.block) if op.else_region.blocks else (),
     )

@@ -5,9 +5,9 @@ from typing import Any
 from xdsl.dialects.builtin import i64
 from xdsl.ir import Operation
 
+from ....dialects.builder import branch, exprs
 from ....dialects.expr import Expr, select
 from ....dialects.types import is_value, ui64
-from ...utils.building import branch, exprs
 from ..raise_to_tir import as_signed, as_unsigned, truncated
 from .table import lowers
 
@@ -18,7 +18,7 @@ def _select(op: Operation) -> Any:
     if is_value(op.results[0].type):
         return NotImplemented
     cond, a, b = exprs(op.operands)
-    return branch(cond, op.result_types, lambda: [a], lambda: [b])
+    return branch(cond, lambda: [a], lambda: [b])
 
 
 @lowers("arith.addui_extended")

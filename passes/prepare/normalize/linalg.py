@@ -15,11 +15,11 @@ from xdsl.ir.affine import AffineDimExpr, AffineExpr, AffineMap
 from xdsl.pattern_rewriter import PatternRewriter
 from xdsl.transforms.convert_linalg_to_loops import LowerLinalgStructuredOpPattern
 
+from ....dialects.builder import Index
 from ....dialects.diagnostics import position_in
 from ....dialects.expr import emit
 from ....dialects.types import element_type, is_buffer, shape_of
 from ...utils.buffers import extents
-from ...utils.building import Index
 from .memref import check
 from .table import lowers
 

@@ -4,8 +4,8 @@ from xdsl.dialects.builtin import UnitAttr, f32
 from xdsl.ir import Operation
 
 from ....dialects import tir
+from ....dialects.builder import exprs, loop
 from ....dialects.expr import Expr, apply, const, emit, select
-from ...utils.building import exprs, loop
 from ...utils.marks import STRICT
 from ..raise_to_tir import as_signed, as_unsigned, truncated
 from .table import lowers

@@ -14,13 +14,14 @@ from xdsl.dialects.builtin import DYNAMIC_INDEX, UnitAttr, i1
 from xdsl.dialects.utils import get_dynamic_index_list
 from xdsl.ir import Attribute, Operation, SSAValue
 
+from ....dialects.builder import Index, as_expr, load, store
 from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, const, emit, emit_assert, maximum, minimum
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.types import element_type, index, is_strided, layout_of, shape_of
 from ...analysis.views import VIEWS
 from ...utils.buffers import extents, row_major_strides
-from ...utils.building import Index, as_expr, each_index, inline, load, store
+from ...utils.building import each_index, inline
 from ...utils.marks import CHECKED
 from .table import lowers
 
@@ -292,7 +293,7 @@ def _copy(op: Operation) -> None:
         check(m == n, "ValueError", f"cannot copy {{}} elements to {{}} on axis {axis}", m, n)
 
     def copy(position: Sequence[Expr]) -> None:
-        store(load(source, position), destination, position)
+        store(load(source, *position), destination, *position)
 
     each_index(extents(source), copy)
 

@@ -9,13 +9,14 @@ from xdsl.ir import Block, Operation, Region
 from xdsl.rewriter import InsertPoint
 
 from ....dialects import tir
+from ....dialects.builder import Body, exprs, loop, values_of
 from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, emit, emit_assert, inserting, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.traits import own_effects
 from ....dialects.types import index, ui64
 from ...utils import remarks
-from ...utils.building import Body, Combiner, exprs, inline, loop, values_of
+from ...utils.building import Combiner, inline
 from .table import lowers
 
 

@@ -15,6 +15,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.ir.affine import AffineDimExpr
 
 from ....dialects import tir
+from ....dialects.builder import Index, branch, exprs, extent, load, loop, store
 from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, apply, build_op, const, emit, emit_assert, maximum, minimum
 from ....dialects.types import (
@@ -28,7 +29,6 @@ from ....dialects.types import (
     shape_of,
     with_lanes,
 )
-from ...utils.building import Index, branch, emit_extent, exprs, load, loop, store
 from ...utils.marks import CHECKED
 from ...utils.vectors import lane, with_lane
 from ..raise_to_tir import as_signed, as_unsigned, ignoring_nan, truncated
@@ -206,11 +206,11 @@ def _transfer(
         def move() -> list[Expr]:
             at = position(count if packed else i)
             if op.results:
-                return [with_lane(v, i, load(buffer, at)), count + 1]
-            store(lane(v, i), buffer, at)
+                return [with_lane(v, i, load(buffer, *at)), count + 1]
+            store(lane(v, i), buffer, *at)
             return [v, count + 1]
 
-        return branch(lane(mask, i), [v.type, index], move, lambda: [v, count])
+        return branch(lane(mask, i), move, lambda: [v, count])
 
     return loop(0, _lanes(v), 1, [v, const(0, index)], step)[: len(op.results)]
 
@@ -256,7 +256,7 @@ def _padded(op: Any) -> list[Expr]:
         return exprs(emit(whole))
     mask = _step(lanes) >= 0 if op.mask is None else Expr(op.mask)
     if axis is not None and not in_bounds:
-        mask &= _step(lanes) < (emit_extent(buffer, axis) - Expr(start[axis])).broadcast(lanes)
+        mask &= _step(lanes) < (extent(buffer, axis) - Expr(start[axis])).broadcast(lanes)
     v = Expr(op.padding).broadcast(lanes) if op.results else Expr(op.vector)
     return _transfer(op, buffer, v, mask, _along(axis, start))
 

@@ -5,6 +5,7 @@ import copy
 import pytest
 
 from xdsl_tir.dialects import tir
+from xdsl_tir.dialects.builder import reduce
 from xdsl_tir.dialects.expr import apply, call_pure_intrin, maximum
 from xdsl_tir.dialects.parsing import make_context, parse
 from xdsl_tir.dialects.printing import to_text
@@ -90,6 +91,7 @@ def test_a_modules_source_shows_the_rules_that_built_it():
         (lambda call: call.args[0] if call.args[0] > 0 else 0, "raised TypeError: .*no truth"),
         (lambda call: call + 1, "uses the call that it replaces"),
         (lambda call: ~call.args[0], "built an invalid tir.bitwise_not"),
+        (lambda call: reduce("sum", (0, 2), lambda _: call.args[0]), "builds the body of tir.red"),
     ],
 )
 def test_a_mistake_names_the_rule(rule, fault):
