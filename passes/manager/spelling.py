@@ -56,8 +56,8 @@ def split_pipeline(text: str) -> list[str]:
     def refusal(why: str) -> CompileError:
         return CompileError(f"cannot read the pipeline {text!r}: {why}")
 
-    first, *tokens = [*_TOKEN.finditer(text)] or [None]
-    if first is None or first["anchor"] not in _OUTER_ANCHORS:
+    tokens = _TOKEN.finditer(text)
+    if (first := next(tokens, None)) is None or first["anchor"] not in _OUTER_ANCHORS:
         raise refusal("it must have the form builtin.module(pass,pass{option=value})")
     steps, depth = list[str](), 1
     for token in tokens:
