@@ -11,6 +11,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from ..compiler.artifact import Artifact
 from ..compiler.explanation import Explanation
+from ..compiler.keys import has_users_rules
 from ..compiler.lookup import artifact_of
 from ..compiler.tracing import Tracing
 from ..dialects.abi import ffi
@@ -68,7 +69,7 @@ def build(
         "debug": debug,
     }
     options = {"target": target} | {name: bool(on) for name, on in switches.items()}
-    builder = _Builder(options, Tracing.from_keywords(tracing))
+    builder = _Builder(options, first_options(options), Tracing.from_keywords(tracing))
     with opened(source) as program:
         artifact = builder.first(program)
         return CompiledModule(artifact, Blueprint(program), builder, library_names(libraries))
@@ -78,11 +79,12 @@ def first_options(keywords: dict[str, Any]) -> dict[str, Any]:
     """Returns the pipeline's options for a first build with some keywords of `build`.
 
     That leaves out the code for overlapping arguments. A build for a named CPU keeps it, since it
-    is often for export.
+    is often for export. So does one under users' rules, which may give other code the next time.
     """
     skipped = ("libraries", *Tracing.names())
     options = {name: value for name, value in keywords.items() if name not in skipped}
-    return options | {"defer_overlap": options.get("target", "llvm") == "llvm"}
+    may_defer = options.get("target", "llvm") == "llvm" and not has_users_rules()
+    return options | {"defer_overlap": may_defer}
 
 
 @dataclass(frozen=True)
@@ -90,11 +92,8 @@ class _Builder:
     """Compiles a module's program, and later its variants, with the options of its `build`."""
 
     options: dict[str, Any]
+    first_options: dict[str, Any]
     tracing: Tracing
-
-    @property
-    def first_options(self) -> dict[str, Any]:
-        return first_options(self.options)
 
     def first(self, program: Source | ModuleOp) -> Artifact:
         return artifact_of(program, self.first_options, self.tracing)
@@ -173,7 +172,10 @@ class CompiledModule(Module):
             trampoline.add(variant, [Passed(order=orders.get(i)) for i in positions])
             return variant
 
-        general = Function(self, name, Variants(entry, self._blueprint, build_variant))
+        def repeats() -> bool:
+            return self._builder.first(self._blueprint.program).code == self._artifact.code
+
+        general = Function(self, name, Variants(entry, self._blueprint, build_variant, repeats))
         trampoline = Trampoline.falling_back_on(general)
         trampoline.add(entry, [Passed() for _ in positions])
         return trampoline.function()

@@ -87,12 +87,14 @@ class Variants:
         plain: Runner,
         blueprint: Blueprint,
         build: Callable[[ModuleOp, dict[int, Order]], Runner],
+        repeats: Callable[[], bool],
     ):
         """`plain` runs the function as it was written.
 
         `build` takes a variant's IR, and the orders of the arrays that it is wanted for.
+        `repeats` builds the program again as it was written, and says whether the code is the same.
         """
-        self.plain, self._blueprint, self._build = plain, blueprint, build
+        self.plain, self._blueprint, self._build, self._repeats = plain, blueprint, build, repeats
         self._known: dict[tuple[tuple[int, Order], ...], Runner] = {(): plain}
 
     def __call__(self, *given: Any) -> Any:
@@ -121,6 +123,9 @@ class Variants:
             return self.plain
         try:
             with self._blueprint.rules():
+                # A user's rule may read a variable that has changed since the first build.
+                if has_users_rules() and not self._repeats():
+                    return self.plain
                 return self._build(module, orders)
         except CompileError:  # Some op has refused the layout, so the arrays must be copied.
             return self.plain

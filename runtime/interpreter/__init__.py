@@ -117,5 +117,8 @@ class InterpretedModule(Module):
                 machine = Machine(ir, self._options["libraries"])
                 return _Runner(signatures(ir)[signature.name], machine, functions(ir))
 
+        def repeats() -> bool:
+            return str(Printed(_prepared(self._blueprint.program), locations=True)) == str(self._ir)
+
         plain = _Runner(signature, self._machine, self._defined)
-        return Function(self, signature.name, Variants(plain, self._blueprint, variant))
+        return Function(self, signature.name, Variants(plain, self._blueprint, variant, repeats))

@@ -2,6 +2,7 @@
 
 import copy
 
+import numpy as np
 import pytest
 
 from xdsl_tir.dialects import tir
@@ -111,3 +112,25 @@ def test_a_rule_that_keeps_a_value_for_the_next_call_is_named():
     register_intrin_rule("llvm", "relu", remembers)
     with pytest.raises(CompileError, match=r"llvm\.relu uses an Expr that it kept from another"):
         build(RELU + RELU.replace("@f", "@g"))
+
+
+SCALE = """
+func.func @f(%x: memref<?xf32>, %y: memref<?xf32>) {
+  %c0 = tir.constant 0 : index
+  %v = memref.load %x[%c0] : memref<?xf32>
+  %r = tir.call_pure_intrin "scale"(%v) : (f32) -> f32
+  memref.store %r, %y[%c0] : memref<?xf32>
+  func.return
+}
+"""
+
+
+def test_a_function_keeps_its_meaning_when_a_rule_would_give_another(engine):
+    factors = [2]
+    register_intrin_rule("llvm", "scale", lambda call: call.args[0] * factors[0])
+    function = engine(SCALE)["f"]
+    factors[0] = 3
+    for source, target in ((slice(0, 2), slice(1, 3)), (slice(0, 4, 2), slice(5, 6))):
+        x = np.ones(6, np.float32)
+        function(x[source], x[target])
+        assert x[target][0] == 2
