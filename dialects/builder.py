@@ -266,7 +266,8 @@ def _index(x: object, what: str, type: Attribute = index) -> SSAValue:
         return value
     if isinstance(x, Integral):
         return const(int(x), type).value
-    hint = "" if value is None else "; cast it"
+    advice = '; convert it with .cast("index")' if type == index else "; cast it"
+    hint = "" if value is None else advice
     raise TypeError(f"{what} must be an int or a value of {type}, got {_describe(x)}{hint}")
 
 

@@ -11,6 +11,7 @@ written out.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from numbers import Rational, Real
 from typing import Any, NoReturn, Protocol
 
 from xdsl.dialects.builtin import LocationAttr, StringAttr, i1
@@ -19,7 +20,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from . import literals, tir
 from .scalars import Number, Scalar
-from .types import is_value, lanes_of, scalar_of, with_element, with_lanes
+from .types import index, is_value, lanes_of, scalar_of, with_element, with_lanes
 
 __all__ = [
     "Expr",
@@ -237,6 +238,8 @@ def parse_dtype(dtype: Attribute | str) -> Attribute:
         return dtype
     if dtype == "handle":
         return tir.HandleType()
+    if dtype == "index":
+        return index
     element, _, lanes = dtype.partition("x")
     return with_lanes(literals.find_scalar(element).type, int(lanes) if lanes else None)
 
@@ -246,6 +249,8 @@ def const(value: Number, dtype: Attribute | str) -> Expr:
     type = parse_dtype(dtype)
     if not is_value(type):
         raise TypeError(f"{value!r} cannot be a constant of {type}")
+    if isinstance(value, Real) and not isinstance(value, Rational):
+        value = float(value)  # NumPy's narrow floats are not Python's.
     return Expr(emit(tir.ConstantOp.of(literals.fit(value, scalar_of(type)), type))[0])
 
 

@@ -45,6 +45,16 @@ def test_a_fir_filter(engine):
         f(x[:39], h, y)
 
 
+def test_a_gather_with_a_constant_of_numpy(engine):
+    def body(x, k, y):
+        store(load(x, load(k, 0).cast("index")) * np.float32(0.5), y, 0)
+
+    y = np.zeros(1, np.float32)
+    module = function("%x: memref<?xf32>, %k: memref<1xi32>, %y: memref<1xf32>", body)
+    engine(module)["f"](np.float32([2, 4, 6]), np.int32([2]), y)
+    assert y[0] == 3
+
+
 def test_a_reduction_over_two_axes_takes_the_type_of_its_term():
     def largest(m, out):
         ranges = [(0, extent(Expr(m))), (1, extent(m, 1))]
