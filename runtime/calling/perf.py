@@ -42,7 +42,7 @@ def register(functions: Sequence[Function]) -> Callable[[], None]:
 
 def _line(function: Function) -> str:
     name = "".join(c if c.isprintable() else "?" for c in function.name)
-    return f"{function.address:x} {function.size:x} {name}\n"
+    return f"{function.address:x} {function.size:x} {name:3}\n"  # perf skips a shorter name.
 
 
 def _append(functions: Sequence[Function]) -> None:

@@ -89,6 +89,11 @@ def test_the_map_is_private_and_has_a_line_for_each_name(perf_map):
     assert ranges_in(perf_map)["__tvm_ffi_two?lines"].start == address
 
 
+def test_a_short_name_is_padded_since_perf_would_skip_it(perf_map):
+    perf._append([perf.Function(16, 1, "f")])
+    assert "f  " in ranges_in(perf_map)
+
+
 def test_the_map_keeps_the_lines_of_others(perf_map):
     perf_map.write_text("10 20 py::main\n")
     debugged("ours")
