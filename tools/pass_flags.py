@@ -105,6 +105,12 @@ def spell_option(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def with_two_dashes(arguments: Sequence[str], parser: argparse.ArgumentParser) -> list[str]:
+    """Adds a dash to each long flag that has just one, as mlir-opt allows in `-mlir-timing`."""
+    short_of_one = {flag[1:] for flag in parser._option_string_actions if flag.startswith("--")}
+    return [f"-{x}" if x.partition("=")[0] in short_of_one else x for x in arguments]
+
+
 def with_explicit_options(arguments: Sequence[str], available: Available) -> list[str]:
     """Appends `=` to each bare pass flag, so that `--cse x.mlir` takes no file for its options."""
     flags = {f"--{name}" for name in available}

@@ -31,7 +31,7 @@ from ..support.recursion import raised_recursion_limit
 from ..support.timing import timed
 from .console import LOAD_HELP, load_plugins, read_source, report, run_tool, write_output
 from .expected_errors import check_expected, expected_severities
-from .pass_flags import add_pass_flags, make_passes, with_explicit_options
+from .pass_flags import add_pass_flags, make_passes, with_explicit_options, with_two_dashes
 from .tracing_flags import add_tracing_flags, tracing_of
 
 
@@ -110,11 +110,15 @@ class TirOpt(xDSLOptMain):
         arg_parser.add_argument(
             "-g", dest="debug", action="store_true", help="give compiled code line tables"
         )
+        for flag in ("print-debuginfo", "print-op-generic"):  # mlir-opt's names for xDSL's flags.
+            name, summary = flag.replace("-", "_"), f"the same as --{flag}"
+            arg_parser.add_argument(f"--mlir-{flag}", dest=name, action="store_true", help=summary)
         add_tracing_flags(arg_parser)
         with_help = bool({"-h", "--help"} & set(self._arguments))
         add_pass_flags(arg_parser, self.available_passes, with_help)
         # The base class calls `parse_args` itself, before it lets us see the list of passes.
-        explicit = with_explicit_options(self._arguments, self.available_passes)
+        given = with_two_dashes(self._arguments, arg_parser)
+        explicit = with_explicit_options(given, self.available_passes)
         parse_args = arg_parser.parse_args
         arg_parser.parse_args = lambda args: parse_args(explicit)  # pyright: ignore
 

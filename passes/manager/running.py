@@ -4,7 +4,7 @@ An *instrument*, like MLIR's `PassInstrumentation`, does something around each p
 in force also see the passes that a pass runs in its turn, such as those of `tir-pipeline`.
 """
 
-import traceback
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -81,15 +81,23 @@ def _apply(step: ModulePass, ctx: Context, module: ModuleOp) -> None:
         step.apply(ctx, module)
     except (CompileError, PassError, ShrinkException, MemoryError):
         raise
-    except Exception as error:
-        why = str(error).strip().partition("\n")[0]
+    except (Exception, SystemExit) as error:
         # xDSL's passes refuse a program so. Its verifiers raise a subclass, at a pass's mistake.
         if isinstance(error, DiagnosticException) and not isinstance(error, VerifyException):
-            message = f"the pass {step.name} failed: {why or type(error).__name__}"
+            message = f"the pass {step.name} failed: {_reason(error) or type(error).__name__}"
             raise CompileError(Diagnostic(position_of(module), message)) from None
-        vars(error).pop("__notes__", None)  # xDSL's pattern walker adds the whole module.
-        summary = traceback.format_exception_only(error)[-1].strip().partition("\n")[0]
+        summary = f"{type(error).__name__}: {_reason(error)}".removesuffix(": ")
         raise PassError(f"the pass {step.name} raised {summary}") from error
+
+
+def _reason(error: BaseException) -> str:
+    """Returns the first line of an error, and any message that `Operation.emit_error` has added.
+
+    That method attaches the whole module as a note, with the message in a box under its op.
+    """
+    own = str(error).strip().partition("\n")[0]
+    boxed = re.findall(r"\^-*\n *\| (.*)", "".join(getattr(error, "__notes__", ())))
+    return "; ".join(filter(None, [own, *(text for text in boxed if not own or own not in text)]))
 
 
 @contextmanager

@@ -11,6 +11,10 @@
 // RUN: tir-opt %s --pass-pipeline='builtin.module( raise-to-tir, func.func(cse, lower-intrin{ target=opencl }) )' | filecheck %s --check-prefix=NESTED
 // NESTED: tir.call_pure_extern "exp"
 
+// A flag may have one dash, and the printer's flags have mlir-opt's names too.
+// RUN: tir-opt %s -raise-to-tir -pass-pipeline='builtin.module(cse)' -split-input-file -mlir-print-op-generic --mlir-print-debuginfo | filecheck %s --check-prefix=DASH
+// DASH: "tir.exp"(%v) : (f32) -> f32 loc(
+
 // RUN: %fails tir-opt %s --pass-pipeline=cse | filecheck %s --check-prefix=BARE
 // BARE: error: cannot read the pipeline 'cse': it must have the form builtin.module(
 // RUN: %fails tir-opt %s --pass-pipeline='builtin.module(cse' | filecheck %s --check-prefix=OPEN

@@ -2,10 +2,12 @@
 
 import pickle
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from xdsl.utils.exceptions import PassFailedException
 
 from xdsl_tir import frontend as T
 from xdsl_tir.dialects import tir
@@ -96,6 +98,28 @@ def test_a_pass_that_raises_is_named_and_reproduced(monkeypatch, tmp_path, tool)
             build(SQUARE, **options)
         assert isinstance(raised.value.__cause__, ZeroDivisionError)
     assert "llvm.mul" in tool("tir-opt", tmp_path / "r.mlir", "--run-reproducer").stdout
+
+
+def reject(error):
+    def run(self, module):
+        module.ops.first.emit_error("a strange shape", error)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("run", "kind", "message"),
+    [
+        (lambda self, module: sys.exit(), PassError, "raised SystemExit$"),
+        (reject(ValueError("x")), PassError, "raised ValueError: x; a strange shape$"),
+        (reject(PassFailedException()), CompileError, "skip-clearing failed: a strange shape"),
+    ],
+    ids=["exit", "fault", "refusal"],
+)
+def test_other_ways_for_a_pass_to_stop(run, kind, message, monkeypatch):
+    monkeypatch.setattr(SkipClearing, "run", run)
+    with pytest.raises(kind, match=message):
+        build(SQUARE)
 
 
 def mix_types(op):
