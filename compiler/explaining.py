@@ -74,5 +74,6 @@ def _is_refused_by_fast_code(
 
 def _has_unplaced_loops(module: ModuleOp) -> bool:
     """Returns whether some loop has no position, as in IR that Python code has built."""
-    ops = (op for op in module.walk() if op.regions and op.parent_op() not in (None, module))
+    ops = (op for op in module.walk() if op.regions or op.successors)
+    ops = (op for op in ops if op.parent_op() not in (None, module))
     return any(position_in(op.location) is None for op in ops)

@@ -14,12 +14,11 @@ Each innermost loop gets one *verdict*: that it is vectorized, why it is not, or
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
@@ -37,13 +36,17 @@ from ..passes.utils.naming import spell_from_ir
 from ..passes.utils.remarks import VECTORIZED, Outcome, Report, reporting_to
 from ..support.recursion import raised_recursion_limit
 from .explanation import Remark
-from .written_loops import Site, WrittenLoops, own_ops
+from .written_loops import Site, WrittenLoops, ancestors, function_around, own_ops
 
 _PREPARING = {step.name for step in preparation()}
 """The passes that bring the user's loops to the forms that a survey knows."""
 
 _NEVER_COLD = (Outcome.SETTLED, Outcome.REFUSED)
 """The outcomes that matter even in a loop that the passes take to be cold."""
+
+_IN_SOME_CALLS = "in every call"
+
+_UNSTRUCTURED = "it is made of branches between blocks, and is not a tir.for (left to LLVM)"
 
 _Copy = tuple[str, int]
 """A loop as one call runs it: the function that it is in, and its instance there."""
@@ -86,6 +89,10 @@ class RemarkCollector:
         self._written: WrittenLoops | None = None
         self._records: list[_Record] = []
         self._settling: list[_Record] = []
+        self._guards: list[tuple[_Record, str]] = []
+        """The loops that run only behind a test, each with the words that say when."""
+        self._reassociating: set[Position | None] = set()
+        """The ops that the program has with the fast-math flag `reassoc`."""
         self._pass_name = ""
         self._called: set[str] = set()
         """The private functions that the program calls, before any is inlined."""
@@ -109,6 +116,9 @@ class RemarkCollector:
 
     def _survey(self, module: ModuleOp) -> None:
         """Takes note of the user's loops, if the last pass has prepared or inlined them."""
+        if self._written is None:
+            flagged = (x for x in module.walk() if "reassoc" in _fast_math_flags(x))
+            self._reassociating = {position_in(op.location) for op in flagged} - {None}
         if self._written is None or self._pass_name in _PREPARING:
             self._written = WrittenLoops(module)
             self._called |= _private_callees(module)
@@ -135,14 +145,19 @@ class RemarkCollector:
         first, *others = self._written.spellings[position]
         return self._spellings.get(position) or (spell_from_ir(access) if others else first)
 
+    def is_written_guard(self, op: Operation) -> bool:
+        return self._written is not None and position_in(op.location) in self._written.guards
+
+    def had_reassoc_flag(self, op: Operation) -> bool:
+        return position_in(op.location) in self._reassociating
+
     def hear(self, report: Report) -> None:
         loop, action, outcome, detail = report
-        around = list(_ancestors(loop))
-        function = next((x.sym_name.data for x in around if isinstance(x, FuncOp)), "")
+        function = function_around(loop)
         written = self._written
         if written is None or (site := written.site_of(loop)) is None or function in self._idle:
             return
-        is_applied = outcome in (Outcome.APPLIED, Outcome.SETTLED)
+        is_applied = outcome not in (Outcome.MISSED, Outcome.REFUSED)
         headline = action if is_applied else _negated(action)
         severity = "warning" if outcome is Outcome.REFUSED else "remark"
         message = f"{headline}: {detail}" if detail else headline
@@ -154,15 +169,26 @@ class RemarkCollector:
             site,
             loops={site, *filter(None, map(written.site_of, loops if is_applied else ()))},
             accesses=written.accesses(loop.walk() if is_applied else own_ops(loop)),
-            is_cold=any(map(is_finished, around)),
+            is_cold=any(map(is_finished, ancestors(loop))),
             is_short=TRIPS in loop.attributes,
             is_innermost=len(loops) == 1,
         )
+        if outcome is Outcome.GUARDED:
+            self._guards.append((record, detail))
+            return
+        if is_applied and _is_a_verdict(record):
+            record = self._qualified(record)
         earlier = (x for x in self._settling if x.remark.pass_name != self._pass_name)
         if not any(x.covers(record) for x in earlier):
             self._records.append(record)
             if outcome is Outcome.SETTLED:
                 self._settling.append(record)
+
+    def _qualified(self, success: _Record) -> _Record:
+        """Adds to a verdict when it holds, if the loop has a plain copy for the other times."""
+        guards = dict.fromkeys(when for loop, when in self._guards if loop.covers(success))
+        message = "; ".join([success.remark.message, *guards])
+        return replace(success, remark=success.remark._replace(message=message))
 
     def remarks(self) -> list[Remark]:
         """Returns the remarks in source order, and those on one loop in the passes' order."""
@@ -172,7 +198,7 @@ class RemarkCollector:
         others = [x for x in self._records if x.outcome is Outcome.SETTLED or not _is_a_verdict(x)]
         found = _merge_actions([x for x in others if _is_the_users(x, written)])
         by_position: dict[Position, list[_Record]] = defaultdict(list)
-        for record in verdicts:
+        for record in (x for x in verdicts if x.outcome is not Outcome.REFUSED):
             for position in {site.position for site in record.loops | record.accesses}:
                 by_position[position].append(record)
         for position, accesses in written.innermost.items():
@@ -183,14 +209,20 @@ class RemarkCollector:
             elif self._has_seen_every_loop:
                 message = "removed: it never runs, or nothing uses what it computes"
                 found.append(Remark(position, "remark", message, "removed", True, ""))
+        if self._has_seen_every_loop:
+            message = f"{_negated(VECTORIZED)}: {_UNSTRUCTURED}"
+            found += (
+                Remark(x, "remark", message, VECTORIZED, False, "") for x in written.unstructured
+            )
+        settled = {x.site.position for x in self._settling}
+        for position, inside in written.wanting_lanes.items():
+            if settled.isdisjoint(inside):
+                found = _with_warning(found, position, verdicts)
         return sorted(dict.fromkeys(found), key=lambda remark: remark.position)
 
 
-def _ancestors(op: Operation | None) -> Iterator[Operation]:
-    """Yields an op and then those around it."""
-    while op is not None:
-        yield op
-        op = op.parent_op()
+def _fast_math_flags(op: Operation) -> Collection[str]:
+    return getattr(op.properties.get("fastmath"), "data", ())
 
 
 def _private_callees(module: ModuleOp) -> set[str]:
@@ -278,14 +310,36 @@ def _verdict(position: Position, written: WrittenLoops, records: list[_Record]) 
             # A loop that is vectorized along an outer one has its remark there.
             is_enclosed = bool(own(best.loops, {position}))
             remarks.append(best.remark if is_enclosed else best.remark._replace(position=position))
-    return [_of_all_copies(remarks, len(copies))] if remarks else []
+    where = "in one of its loops" if position in written.compound else _IN_SOME_CALLS
+    return [_of_all_copies(remarks, len(copies), where)] if remarks else []
 
 
-def _of_all_copies(remarks: Sequence[Remark], copies: int) -> Remark:
+def _with_warning(found: list[Remark], position: Position, verdicts: list[_Record]) -> list[Remark]:
+    """Returns the remarks with a warning on a loop that asks for lanes, if it gets none.
+
+    That is its own verdict if it has one. An outer loop has the first reason that was given.
+    """
+    if own := [x for x in found if x.position == position and x.action == VECTORIZED]:
+        return [x._replace(severity="warning") if x in own and not x.applied else x for x in found]
+    # A loop that a pass has added may have this position, so only the successes shown count.
+    successes = [x for x in verdicts if x.remark.applied and x.remark in found]
+    successes = [x for x in successes if x.site.position < position]
+    for record in verdicts:
+        is_its_own = record.site.position == position and not record.is_cold
+        if (
+            is_its_own
+            and not record.remark.applied
+            and not any(x.covers(record) for x in successes)
+        ):
+            return [*found, record.remark._replace(severity="warning")]
+    return found
+
+
+def _of_all_copies(remarks: Sequence[Remark], copies: int, where: str = _IN_SOME_CALLS) -> Remark:
     """Returns one remark for those on a loop's copies. It gives a failure, if any copy has one."""
     failures = [x for x in remarks if not x.applied]
     if not failures or len(failures) == copies:
         return remarks[0]
     remark = failures[0]
     reason = remark.message.partition(": ")[2]
-    return remark._replace(message=f"{_negated(remark.action)} in every call: {reason}")
+    return remark._replace(message=f"{_negated(remark.action)} {where}: {reason}")

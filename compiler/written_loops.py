@@ -9,17 +9,22 @@ given location objects of its own. They equal the old ones, so the IR means and 
 """
 
 import copy
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Attribute, Operation
+from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Attribute, Block, Operation, Region
 
+from ..dialects import tir
 from ..dialects.diagnostics import Position, position_in
+from ..dialects.tir.logic import ComparisonOp
 from ..passes.analysis.accesses import access_of, atomic_of
+from ..passes.analysis.nests import kind_of
 from ..passes.analysis.structure import LOOPS, blocks_of
+from ..passes.utils.marks import REQUESTED
 from ..passes.utils.naming import spell_from_ir
 
 
@@ -38,6 +43,43 @@ def own_ops(op: Operation) -> Iterator[Operation]:
             yield from own_ops(inner)
 
 
+def ancestors(op: Operation | None) -> Iterator[Operation]:
+    """Yields an op and then those around it."""
+    while op is not None:
+        yield op
+        op = op.parent_op()
+
+
+def function_around(op: Operation) -> str:
+    """Returns the name of the function that holds an op."""
+    return next((x.sym_name.data for x in ancestors(op) if isinstance(x, FuncOp)), "")
+
+
+def _loop_headers(region: Region) -> Iterator[Block]:
+    """Yields each block that a back edge leads to, in a depth-first search of the branches."""
+
+    def successors(block: Block) -> Iterator[Block]:
+        return iter(block.last_op.successors if block.last_op else ())
+
+    path = {entry: successors(entry)} if (entry := region.first_block) else {}
+    seen = set(path)
+    while path:
+        block = next(path[next(reversed(path))], None)
+        if block is None:
+            path.popitem()
+        elif block in path:
+            yield block
+        elif block not in seen:
+            seen.add(block)
+            path[block] = successors(block)
+
+
+def _wants_lanes(loop: Operation) -> bool:
+    return kind_of(loop) == "vectorized" or loop.attributes.get(REQUESTED) == StringAttr(
+        "vectorized"
+    )
+
+
 class WrittenLoops:
     """A survey of a module's loops, which is taken before any is transformed."""
 
@@ -48,11 +90,23 @@ class WrittenLoops:
         """Maps each loop that holds no other, and so ends a nest, to its accesses."""
         self.spellings: dict[Position, set[str]] = defaultdict(set)
         """The texts of the accesses at each position."""
+        self.wanting_lanes: dict[Position, set[Position | None]] = {}
+        """Maps each loop that asks to be vectorized to the loops inside it."""
+        self.unstructured: set[Position] = set()
+        """The branches that end the headers of the loops which are made of branches."""
+        self.guards: set[Position] = set()
+        """The comparisons, minima and maxima, other than those that a loop itself stands for."""
+        self.compound: set[Position] = set()
+        """The statements that stand for several loops in a row, as `x[1:] = x[:-1]` does."""
         self._instances: dict[int, tuple[int, Attribute]] = {}
         """Maps the address of a location to its instance, and keeps that location alive."""
         self._numbers = count(1)
         outer: set[Operation | None] = set()
+        nests = Counter[tuple[str, Position]]()
         for op in module.walk(region_first=True):
+            for header in (x for region in op.regions for x in _loop_headers(region)):
+                if header.last_op and (position := position_in(header.last_op.location)):
+                    self.unstructured.add(position)
             if op in outer or isinstance(op, LOOPS):
                 outer.add(op.parent_op())
             if (position := position_in(op.location)) is None:
@@ -61,8 +115,16 @@ class WrittenLoops:
                 self.spellings[position].add(spell_from_ir(access))
             elif isinstance(op, LOOPS):
                 self.positions.add(position)
+                if _wants_lanes(op):
+                    inner = (x for x in op.walk() if isinstance(x, LOOPS))
+                    self.wanting_lanes[position] = {position_in(x.location) for x in inner}
                 if op not in outer:
                     self.innermost[position] |= {x.position for x in self.accesses(op.walk())}
+                    nests[function_around(op), position] += 1
+            elif isinstance(op, ComparisonOp | tir.MinOp | tir.MaxOp):
+                self.guards.add(position)
+        self.guards -= self.positions
+        self.compound = {position for (_, position), number in nests.items() if number > 1}
         self.number_instances(module)
 
     def number_instances(

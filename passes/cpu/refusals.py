@@ -16,14 +16,28 @@ from ...dialects.tir.launch import thread_tag
 from ...dialects.types import is_scalar, is_vector, scalar_of
 from ..analysis.accesses import access_of
 from ..analysis.dependence import conflicts_along
-from ..analysis.nests import accesses_in, axes_of, body_of
+from ..analysis.nests import accesses_in, axes_of, body_of, is_inside
 from ..analysis.uniformity import Strides
 from ..analysis.vectorizability import is_contiguous, loads_every_other
+from ..analysis.views import VIEWS
 from ..loops.costs import runs_lane_by_lane, trips
-from ..loops.obstacles import ARGUMENTS_OVERLAP, Obstacle, conflict_obstacle, opaque_obstacle
+from ..loops.obstacles import (
+    ARGUMENTS_OVERLAP,
+    Obstacle,
+    conflict_obstacle,
+    opaque_obstacle,
+    through_a_view,
+)
 from ..loops.updates import Updates
 from ..utils.marks import OVERLAPPING, is_finished
-from ..utils.naming import line_of, listing, name_of_carried, spell
+from ..utils.naming import (
+    had_reassoc_flag,
+    line_of,
+    listing,
+    name_of_carried,
+    name_of_dimension,
+    spell,
+)
 
 _FEW_TRIPS = 4
 """A loop with fewer iterations than this would gain nothing, whatever else were cured."""
@@ -38,7 +52,8 @@ def why_not_vectorized(loop: Operation, otherwise: Callable[[], str]) -> str:
     `otherwise` gives the reason if nothing else is in the way.
     """
     obstacle = next(_obstacles(loop), None) or Obstacle(otherwise())
-    return obstacle.text + ("" if obstacle.stops_llvm else _LEFT_TO_LLVM)
+    along = f"along {name}, " if (name := name_of_dimension(loop)) else ""
+    return along + obstacle.text + ("" if obstacle.stops_llvm else _LEFT_TO_LLVM)
 
 
 def why_skipped(loop: Operation, function: Operation) -> str:
@@ -90,10 +105,12 @@ def _ordered_variables(loop: scf.ForOp) -> Iterator[Obstacle]:
     for name, kind, carried in zip(names, kinds, loop.body.block.args[1:], strict=True):
         if kind is None:
             yield from _obstacles_of_variable(name, carried)
-    for name, kind, type in zip(names, kinds, loop.result_types, strict=True):
-        if kind == "sum" and is_scalar(type) and scalar_of(type).is_float:
-            advice = "T.sum or tir.reduce would allow vectors"
-            yield Obstacle(f"{name} is a float sum that keeps its order; {advice}", stops_llvm=True)
+    for name, kind, carried in zip(names, kinds, loop.body.block.args[1:], strict=True):
+        if kind == "sum" and is_scalar(carried.type) and scalar_of(carried.type).is_float:
+            text = f"{name} is a float sum that keeps its order"
+            if any(had_reassoc_flag(use.operation) for use in carried.uses):
+                text += ", since fast-math flags allow no reordering here"
+            yield Obstacle(f"{text}; T.sum or tir.reduce would allow vectors", stops_llvm=True)
 
 
 def _obstacles_of_scf_for(loop: scf.ForOp) -> Iterator[Obstacle]:
@@ -126,6 +143,9 @@ def why_not_widened(loop: Operation) -> str:
     """Returns the reason for a loop whose body has no vector form."""
     if any(x.writes for x in accesses_in(loop) or ()) and len(axes_of(loop)) > 1:
         return "it is a reduction over several ranges that also stores"
+    for access in accesses_in(loop) or ():
+        if isinstance(access.buffer.owner, VIEWS) and is_inside(access.buffer, loop):
+            return through_a_view("stores" if access.writes else "loads", access.buffer)
     if not all(is_scalar(type) for op in body_of(loop).walk() for type in op.result_types):
         return "it works on values that are not scalars"
     return "it has no data to put in lanes"

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from xdsl.dialects import func, memref
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
 
 from ...dialects.tir.launch import thread_tag
 from ...dialects.tir.packed import PackedCallOp
@@ -17,7 +17,7 @@ from ..analysis.signatures import is_public
 from ..analysis.views import VIEWS, root_of
 from ..safety.disjoint import may_touch_any_memory
 from ..utils.marks import DISJOINT
-from ..utils.naming import line_of, name_of_buffer, name_of_function, spell
+from ..utils.naming import UNNAMED, line_of, name_of_buffer, name_of_function, spell
 
 ARGUMENTS_OVERLAP = "the arguments of this call overlap, so it runs the plain loops"
 
@@ -123,11 +123,18 @@ def _dependence(write: Access, other: Access, distance: int) -> Obstacle:
     return Obstacle(f"{written} depends on {touched}", stops_llvm=distance == 1)
 
 
+def through_a_view(verb: str, buffer: SSAValue) -> str:
+    """Says that a loop `"stores"` or `"loads"` through a slice or a row, and what to do instead."""
+    name = name_of_buffer(root_of(buffer))
+    advice = "" if name == UNNAMED else f"; write a loop that indexes {name} itself"
+    return f"it {verb} through a view of {name}{advice}"
+
+
 def _describe_overlap(write: Access, access: Access, loop: Operation) -> str:
     """Says that a written memref may overlap another or itself, and why that is not ruled out."""
     written, other, root = write.buffer, access.buffer, root_of(write.buffer)
     if written is other and root is not written:
-        return f"it stores through a strided view of {name_of_buffer(root)}; index that directly"
+        return through_a_view("stores", root)
     if root is root_of(other) and written is not other:
         return f"it uses two views of {name_of_buffer(root)}, which may overlap"
     names = [spell(x.op).partition("[")[0] for x in (write, access)]

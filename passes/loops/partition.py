@@ -33,6 +33,7 @@ from ..analysis.ranges.prover import sufficient_parts
 from ..utils import remarks
 from ..utils.building import after, before, owner_of, place
 from ..utils.marks import TILED, TRIPS, mark, mark_finished
+from ..utils.naming import is_written_guard
 from .loop_pass import LoopPass
 
 _DECIDABLE = (ComparisonOp, tir.MinOp, tir.MaxOp)
@@ -107,8 +108,8 @@ class PartitionLoops(LoopPass):
 
     def transform(self, function: Operation) -> bool:
         chosen = _choose_loops(function)
-        for candidate, _ in chosen:
-            remarks.applied(candidate.loop, "peeled", "its borders run apart, with their guards")
+        for loop in (x.loop for x, sides in chosen if any(map(is_written_guard, sides))):
+            remarks.applied(loop, "peeled", "its borders run apart, with their guards")
         # Every interior comes first, since it is computed from ops that are about to change.
         interiors = [_emit_interior_bounds(candidate, sides) for candidate, sides in chosen]
         for (candidate, sides), interior in reversed(list(zip(chosen, interiors, strict=True))):

@@ -29,7 +29,7 @@ from ..analysis.structure import LOOPS
 from ..utils import remarks
 from ..utils.building import before, replace
 from ..utils.copying import Copier
-from ..utils.naming import name_of_buffer
+from ..utils.naming import UNNAMED, line_of, name_of_buffer
 from .costs import trips, weight
 from .loop_pass import LoopPass
 
@@ -181,11 +181,22 @@ def _proved_in_bounds(function: Operation, producers: list[_Producer]) -> list[_
     return [producer for producer in producers if producer.allocation not in failed]
 
 
+def _report(producer: _Producer) -> None:
+    """Reports the fusion, unless it is between two loops of one statement, as of `y[:] = x`."""
+    elsewhere = [x.op for x in producer.reads if x.op.location != producer.nest.location]
+    if (name := name_of_buffer(producer.write.buffer)) != UNNAMED:
+        how = f"into the code that reads {name}, which is never stored"
+    elif elsewhere:
+        how = f"into the code{line_of(elsewhere[0])} that reads its result, which is never stored"
+    else:
+        return
+    remarks.applied(producer.nest, "fused", how, settles=True)
+
+
 def _inline(producer: _Producer) -> None:
     """Replaces each read by the stored expression, and erases the nest and the buffer."""
+    _report(producer)
     buffer: SSAValue = producer.write.buffer
-    how = f"into the code that reads {name_of_buffer(buffer)}, which is never stored"
-    remarks.applied(producer.nest, "fused", how, settles=True)
     for read in producer.reads:
         with before(read.op):
             position = exprs(read.op.operands[1:])  # One read may index another.

@@ -174,13 +174,15 @@ def _report(
     copied = {loop.op for loop in versioned}
     staying = {x.op for x in checks if x.moves_before not in copied} | {x.op for x in masked}
     moved = {x.op: x.moves_before for x in checks}
+    # A proof in one copy of an access may rest on the test that chooses between the copies.
+    unproved = {x.location for x in (*moved, *staying)}
     for nest in outermost_loops(function):
         accesses = [op for op in nest.walk() if access_of(op) and spelling_in_source(op)]
         places = {moved[op] for op in accesses if op in moved}
         if kept := [spell(op) for op in accesses if op in staying]:
             remarks.missed(nest, _ACTION, f"the loop checks {listing(kept)}")
-        elif places:
-            where = "it" if places == {nest} else "the inner loops"
+        elif any(op.location in unproved for op in accesses):
+            where = "it" if places <= {nest} else "the inner loops"
             remarks.applied(nest, _ACTION, f"a test before {where} covers them")
         elif accesses:
             remarks.applied(nest, _ACTION, "every index is proved in bounds")

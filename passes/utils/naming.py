@@ -47,7 +47,7 @@ _MAX_DEPTH = 4
 _NAMELESS = re.compile(r"\.\.\.|\bd\d+\b")
 """What stands in a formula for a value that has no name."""
 
-_UNNAMED = "an unnamed array"
+UNNAMED = "an unnamed array"
 
 _MAX_LISTED = 3
 
@@ -69,14 +69,14 @@ def spell_from_ir(access: Access, depth: int = _MAX_DEPTH) -> str:
     """Returns an access with the formulas of its indices as they are now."""
     given = access.op.attributes.get(BUFFER_NAME)
     name = (isinstance(given, StringAttr) and given.data) or name_of_buffer(access.buffer)
-    if name == _UNNAMED:
+    if name == UNNAMED:
         return f"the {'store' if access.writes else 'load'}{line_of(access.op)}"
     return f"{name}[{', '.join(_formula(i, _SUM, depth) for i in access.indices)}]"
 
 
 def name_of_buffer(buffer: SSAValue) -> str:
     """Returns the name of a memref, or else that of the one which it is a view of."""
-    return buffer.name_hint or root_of(buffer).name_hint or _UNNAMED
+    return buffer.name_hint or root_of(buffer).name_hint or UNNAMED
 
 
 def name_of_function(symbol: str) -> str:
@@ -92,6 +92,26 @@ def name_of_carried(loop: scf.ForOp, position: int) -> str:
     if isinstance(initial.owner, Operation) and access_of(initial.owner):
         return spell(initial.owner)
     return yielded(block)[position].name_hint or loop.results[position].name_hint or "the result"
+
+
+def name_of_dimension(loop: Operation) -> str | None:
+    """Returns a name, such as `d2`, for a loop that is one of several which one op stands for."""
+    if not isinstance(loop, scf.ForOp) or loop.body.block.args[0].name_hint:
+        return None
+    is_inner = any(
+        isinstance(x, scf.ForOp) and x.location == loop.location for x in loops_around(loop)
+    )
+    return _name_of_counter(loop.body.block) if is_inner else None
+
+
+def is_written_guard(op: Operation) -> bool:
+    """Returns whether a comparison, a `min` or a `max` is the program's, and not a pass's."""
+    return (collector := listener.get()) is not None and collector.is_written_guard(op)
+
+
+def had_reassoc_flag(op: Operation) -> bool:
+    """Returns whether the program gave an op the fast-math flag `reassoc`, which tir drops."""
+    return (collector := listener.get()) is not None and collector.had_reassoc_flag(op)
 
 
 def line_of(op: Operation) -> str:

@@ -32,6 +32,8 @@ class Outcome(Enum):
     APPLIED = auto()
     SETTLED = auto()
     """It was applied, and decides how the loops inside run too. Nothing more is said of them."""
+    GUARDED = auto()
+    """The loop has been put behind a test, beside a copy that no later pass works on."""
 
 
 class Report(NamedTuple):
@@ -50,6 +52,14 @@ class Listener(Protocol):
 
     def spelling_of(self, op: Operation) -> str | None:
         """Returns how the program spells an access, or None for one that a pass has added."""
+
+    def is_written_guard(self, op: Operation) -> bool:
+        """Returns whether a comparison, a `min` or a `max` is the program's, and not a pass's."""
+        ...
+
+    def had_reassoc_flag(self, op: Operation) -> bool:
+        """Returns whether the program has an op with the fast-math flag `reassoc` in its place."""
+        ...
 
 
 listener = ContextVar[Listener | None]("listener", default=None)
@@ -81,6 +91,11 @@ def missed(loop: Operation, action: str, reason: Text, requested: bool = False) 
     The action must end with its verb, before which the remark has `not`.
     """
     _report(loop, action, Outcome.REFUSED if requested else Outcome.MISSED, reason)
+
+
+def guarded(loop: Operation, when: Text) -> None:
+    """Reports `when` a loop runs in place of a cold copy. That qualifies each success inside it."""
+    _report(loop, "guarded", Outcome.GUARDED, when)
 
 
 def _report(loop: Operation, action: str, outcome: Outcome, text: Text) -> None:

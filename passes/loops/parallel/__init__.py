@@ -38,6 +38,7 @@ float sum under `"parallel"` may change. In a requested loop, arithmetic on `ind
 # |         | sums       | Keeps long float sums accurate                                      |
 # |         | moving     | Moves a loop into new code that surrounds it                        |
 # | Prepare | tags       | Before planning, peels the iterations in which a type still changes |
+# | Report  | reports    | Makes the remarks on what comes of each request                     |
 
 import functools
 import operator
@@ -52,7 +53,7 @@ from ....dialects.builder import branch, exprs
 from ....dialects.expr import Expr
 from ....dialects.limits import MAX_NESTING
 from ....dialects.tir.launch import launch_around, thread_tag
-from ...analysis.nests import axes_of, kind_of, loops_around, must_be_pure
+from ...analysis.nests import axes_of, must_be_pure
 from ...analysis.signatures import functions
 from ...analysis.structure import blocks_of
 from ...cleanup.dead_values import remove_dead_values
@@ -62,12 +63,12 @@ from ...utils.base_pass import Pass
 from ...utils.building import before, place
 from ...utils.conditions import emit_condition
 from ...utils.marks import OVERLAPPING, REQUESTED, mark_cold
-from ..obstacles import ARGUMENTS_OVERLAP
 from .chunks import count_chunks, run_in_chunks
 from .footprint import Footprint, MustRunInOrder, Program
 from .moving import surround
 from .overlap import are_disjoint, has_distinct_elements
 from .plans import Plan, make_plan
+from .reports import IN_A_LAUNCH, Answers, fails_in_interior
 from .scatters import watch_scatters
 from .segments import is_sorted
 from .tags import peel_until_tags_are_stable
@@ -75,9 +76,9 @@ from .tags import peel_until_tags_are_stable
 _MAX_DEPTH = MAX_NESTING // 2
 """The deepest nesting at which a loop is granted, since granting nests it deeper still."""
 
-_PARALLEL, _THREADED = StringAttr("parallel"), "threaded"
+_PARALLEL = StringAttr("parallel")
 
-_IN_A_LAUNCH = "it is inside a kernel launch, whose blocks have the threads"
+_AT_THE_ENDS = "at most in the first and last iterations of an outer loop"
 
 
 @dataclass(frozen=True)
@@ -94,50 +95,21 @@ class GrantRequests(Pass):
 
     def run(self, module: ModuleOp) -> None:
         program = Program(module)
+        answers = {function: Answers(function) for function in module.ops}
         for function in functions(module).values():
             if remarks.are_wanted():
-                _report_promises(function)
+                answers[function].report_promises()
             has_requests = any(map(_request_of, function.walk()))
             if has_requests and OVERLAPPING not in function.attributes:
                 _stabilize_tags_in(function)
-                granter = _Granter(self, program, function)
+                granter = _Granter(self, program, function, answers[function])
                 granter.grant_inside(function, depth=0, is_nested=False)
                 simplify_function(function)
         for function in module.ops:
             for op in function.walk():
-                if not thread_tag(op) and op.attributes.pop(REQUESTED, None) == _PARALLEL:
-                    _refuse(op, _why_not_planned(op, function))
-
-
-def _report_promises(function: Operation) -> None:
-    """Reports the loops that are parallel already, on the program's word."""
-    for op in function.walk():
-        if kind_of(op) == "parallel" and any(launch_around(op)):
-            _refuse(op, _IN_A_LAUNCH)
-        elif kind_of(op) == "parallel" and _is_nested(op):
-            _refuse(op, "")
-        elif kind_of(op) == "parallel":
-            remarks.applied(op, _THREADED, "the program promises that this is safe")
-
-
-def _is_nested(loop: Operation) -> bool:
-    return any(kind_of(outer) == "parallel" for outer in loops_around(loop))
-
-
-def _refuse(loop: Operation, reason: str) -> None:
-    """Reports why a loop gets no threads. That is no loss if a loop around it has them."""
-    if remarks.are_wanted() and _is_nested(loop):
-        remarks.missed(loop, _THREADED, "a loop around it has the threads")
-    else:
-        remarks.missed(loop, _THREADED, reason, requested=True)
-
-
-def _why_not_planned(loop: Operation, function: Operation) -> str:
-    if isinstance(loop, scf.WhileOp):
-        return "it may end early, by break or return"
-    if OVERLAPPING in function.attributes:
-        return ARGUMENTS_OVERLAP
-    return "it nests too deeply" if axes_of(loop) else "it does not count by 1 in index"
+                request = None if thread_tag(op) else op.attributes.pop(REQUESTED, None)
+                if request == _PARALLEL and remarks.are_wanted():
+                    answers[function].report_unplanned(op)
 
 
 def _request_of(op: Operation) -> str | None:
@@ -173,6 +145,7 @@ class _Granter:
     options: GrantRequests
     program: Program
     function: Operation
+    answers: Answers
 
     def grant_inside(self, op: Operation, depth: int, is_nested: bool) -> None:
         """Grants the requested loops inside `op`, outer ones first.
@@ -193,46 +166,58 @@ class _Granter:
     def _is_in_a_launch(self, loop: Operation) -> bool:
         return any(launch_around(loop)) or self.function in self.program.called_by_threads
 
+    def _try_plan(
+        self, loop: Operation, request: str, is_nested: bool, may_assume: bool
+    ) -> Plan | MustRunInOrder:
+        try:
+            return self._plan(loop, request, is_nested, may_assume)
+        except MustRunInOrder as refusal:
+            return refusal
+
     def _plan(self, loop: Operation, request: str, is_nested: bool, may_assume: bool) -> Plan:
         """Returns the plan for a loop where it stands, or raises `MustRunInOrder`."""
         in_a_launch = self._is_in_a_launch(loop)
         may_overlap_partly = not (in_a_launch and self.options.on_gpu)
         plan = make_plan(Footprint(loop, self.program), may_assume, may_overlap_partly)
         if in_a_launch and self.options.sanitize:
-            raise MustRunInOrder(_IN_A_LAUNCH)
+            raise MustRunInOrder(IN_A_LAUNCH)
         if in_a_launch or (is_nested and request == "parallel"):
             if plan.needs_tests or not plan.is_independent:
                 raise MustRunInOrder("it would need a test or a rewrite, and gain no threads")
-        elif not plan.is_independent and (request != "parallel" or must_be_pure(loop)):
+        elif not plan.is_independent and request != "parallel":
+            raise MustRunInOrder(f"its iterations all write {plan.name_shared()}")
+        elif not plan.is_independent and must_be_pure(loop):
             raise MustRunInOrder("it needs partial results, where nothing may be stored")
         return plan
 
-    def _report(self, loop: Operation, outcome: Plan | MustRunInOrder) -> None:
-        """Says what comes of a request for threads."""
-        if self._is_in_a_launch(loop):
-            _refuse(loop, _IN_A_LAUNCH)
-        elif isinstance(outcome, MustRunInOrder) or _is_nested(loop):
-            _refuse(loop, str(outcome))
-        elif self.options.sanitize and outcome.scattered:
-            remarks.missed(loop, _THREADED, "the sanitizer runs it in order, to check its stores")
+    def _report(self, loop: Operation, request: str, outcome: Plan | MustRunInOrder) -> None:
+        """Says what comes of a request. If one for lanes is granted, the vectoriser says that."""
+        if request != "parallel":
+            if isinstance(outcome, MustRunInOrder):
+                remarks.missed(loop, remarks.VECTORIZED, str(outcome), requested=True)
+        elif self._is_in_a_launch(loop):
+            self.answers.refuse(loop, IN_A_LAUNCH)
         else:
-            remarks.applied(loop, _THREADED, outcome.describe)
+            self.answers.report(loop, outcome, self.options.sanitize)
 
     def _grant(
         self, loop: Operation, request: str, depth: int, is_nested: bool, may_assume: bool
     ) -> bool:
         """Plans and rewrites one loop, and returns whether its request was granted."""
-        try:
-            plan = self._plan(loop, request, is_nested, may_assume)
-        except MustRunInOrder as refusal:
-            plan = refusal
-        if request == "parallel" and may_assume and remarks.are_wanted():
-            self._report(loop, plan)
+        plan = self._try_plan(loop, request, is_nested, may_assume)
+        is_reported = may_assume and remarks.are_wanted()
         if isinstance(plan, MustRunInOrder):
+            if is_reported:
+                self._report(loop, request, plan)
             return False
         with before(loop):
             chunks = None if plan.is_independent else count_chunks(plan)
             test = _emit_test(plan, chunks) if plan.needs_tests else None
+        is_futile = False
+        if is_reported:
+            is_futile = test is not None and fails_in_interior(test.value, loop, self.function)
+            usual = self._try_plan(loop, request, is_nested, False) if is_futile else plan
+            self._report(loop, request, usual)
         if test is not None:
             fallback = _add_fallback(loop, test)
             # Iterations that do meet may still only accumulate.
@@ -242,12 +227,16 @@ class _Granter:
             # The copy seldom runs, unless it is for arrays that are too large for partial results.
             if not is_granted and not plan.accumulated:
                 mark_cold(fallback)
+                remarks.guarded(loop, _AT_THE_ENDS if is_futile else plan.describe_guard)
         if self.options.sanitize and plan.scattered:
             watch_scatters(loop, plan.scattered, self.program)
         elif chunks is None:
             loop.properties["kind"] = StringAttr(request)
             self.grant_inside(loop, depth + 2, is_nested or request == "parallel")
         else:
+            for inner in loop.walk() if remarks.are_wanted() else ():
+                if inner.attributes.get(REQUESTED) == _PARALLEL:
+                    self.answers.defer(inner)
             run_in_chunks(plan, chunks)
         return True
 

@@ -82,17 +82,33 @@ class Plan:
             self.disjoint or self.distinct or self.sorted or self.accumulated
         )
 
+    def name_shared(self) -> str:
+        """Names the buffers and variables that keep the iterations from being independent."""
+        return listing([*map(name_of_buffer, self.flags), *self._privatised()])
+
     def describe(self) -> str:
         """Says what each chunk of iterations has of its own, and what is tested before the loop."""
-        loop, parts = self.loop, list[str]()
-        own = [name_of_buffer(x.root) for x in (*self.scratch, *self.accumulated)]
-        if isinstance(loop, scf.ForOp):
-            own += (name_of_carried(loop, i) for i in range(len(loop.results)))
-        if own:
+        parts: list[str] = []
+        if own := self._privatised():
             parts.append(f"each chunk of iterations has its own {listing(own)}")
         if self.scattered:
             scattered = listing(map(name_of_buffer, self.scattered))
             parts.append(f"no two iterations may store to one element of {scattered}")
+        if tests := self._tests():
+            parts.append(f"it runs in order unless {listing(tests)}")
+        return "; ".join(parts)
+
+    def describe_guard(self) -> str:
+        """Says when the granted loop runs, and not its plain copy."""
+        return f"only if {listing(self._tests())}"
+
+    def _privatised(self) -> list[str]:
+        names = [name_of_buffer(x.root) for x in (*self.scratch, *self.accumulated)]
+        if isinstance(loop := self.loop, scf.ForOp):
+            names += (name_of_carried(loop, i) for i in range(len(loop.results)))
+        return names
+
+    def _tests(self) -> list[str]:
         tests = [f"{listing(map(name_of_buffer, pair))} do not overlap" for pair in self.disjoint]
         tests += (f"{name_of_buffer(x)} does not overlap itself" for x in self.distinct)
         tests += (f"{name_of_buffer(x)} is sorted" for x in self.sorted)
@@ -100,9 +116,7 @@ class Plan:
             tests.append("the sizes keep the iterations apart")
         if self.accumulated:
             tests.append("the loop is long enough to pay for merging")
-        if tests:
-            parts.append(f"it runs in order unless {listing(tests)}")
-        return "; ".join(parts)
+        return tests
 
 
 def make_plan(footprint: Footprint, may_assume: bool, may_overlap_partly: bool = True) -> Plan:
@@ -117,7 +131,7 @@ def make_plan(footprint: Footprint, may_assume: bool, may_overlap_partly: bool =
         try:
             _plan_buffer(plan, footprint, root, may_assume)
         except MustRunInOrder:
-            if remarks.are_wanted() and (reason := _describe_conflict(footprint, root)):
+            if remarks.are_wanted() and (reason := _describe_conflict(footprint, root, may_assume)):
                 raise MustRunInOrder(reason) from None
             raise
         if may_overlap_partly and may_overlap_itself(root):
@@ -163,10 +177,10 @@ def _plan_buffer(plan: Plan, footprint: Footprint, root: SSAValue, may_assume: b
         plan.accumulated.append(Accumulated(root, combiner, fixed_indices(footprint, root)))
 
 
-def _describe_conflict(footprint: Footprint, root: SSAValue) -> str | None:
+def _describe_conflict(footprint: Footprint, root: SSAValue, may_assume: bool) -> str | None:
     """Names two accesses to a buffer that may meet, and prefers a store and a load."""
     pairs = itertools.islice(_ordered_pairs(footprint.touches[root]), _MAX_PAIRS)
-    conflicts, (axis,) = Conflicts(footprint, may_assume=True), axes_of(footprint.loop)
+    conflicts, (axis,) = Conflicts(footprint, may_assume), axes_of(footprint.loop)
     for pair in sorted(pairs, key=lambda pair: pair[0].writes == pair[1].writes):
         if conflicts.never_meet([pair]) is False:
             write, other = sorted(pair, key=lambda touch: not touch.writes)

@@ -51,7 +51,7 @@ func.func @gather(%x: memref<?xf32>, %y: memref<?xf32>, %at: memref<?xindex>, %n
 func.func @matmul(%a: memref<64x64xf32>, %b: memref<64x64xf32>, %c: memref<64x64xf32>) {
   // expected-remark @+3 {{bounds checks removed}}
   // expected-remark @+2 {{not tiled: its loops are scf, affine or linalg loops}}
-  // expected-remark @+1 {{not vectorized: each iteration writes the same element, c[d0, d1] (left to LLVM)}}
+  // expected-remark @+1 {{not vectorized: along d2, each iteration writes the same element, c[d0, d1] (left to LLVM)}}
   linalg.matmul ins(%a, %b : memref<64x64xf32>, memref<64x64xf32>) outs(%c : memref<64x64xf32>)
   func.return
 }
@@ -79,4 +79,34 @@ func.func @total(%x: memref<64xi32>, %zero: i32) -> i32 {
     affine.yield %v : i32
   }
   func.return %total : i32
+}
+
+// -----
+
+// A loop of branches is reported at the end of its header. A join is no loop.
+func.func @branches(%x: memref<?xf32>, %zero: index, %one: index, %n: index, %v: f32, %skip: i1) {
+  cf.cond_br %skip, ^exit, ^header(%zero : index)
+^header(%i: index):
+  %more = arith.cmpi slt, %i, %n : index
+  // expected-remark @+1 {{not vectorized: it is made of branches between blocks}}
+  cf.cond_br %more, ^body, ^exit
+^body:
+  memref.store %v, %x[%i] : memref<?xf32>
+  %next = arith.addi %i, %one : index
+  cf.br ^header(%next : index)
+^exit:
+  func.return
+}
+
+// -----
+
+func.func @fast_sum(%x: memref<64xf32>, %zero: f32) -> f32 {
+  // expected-remark @+2 {{bounds checks removed}}
+  // expected-remark @+1 {{s is a float sum that keeps its order, since fast-math flags allow no reordering}}
+  %total = affine.for %i = 0 to 64 iter_args(%s = %zero) -> f32 {
+    %v = affine.load %x[%i] : memref<64xf32>
+    %next = arith.addf %s, %v fastmath<fast> : f32
+    affine.yield %next : f32
+  }
+  func.return %total : f32
 }

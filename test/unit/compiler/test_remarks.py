@@ -40,6 +40,14 @@ def fill(v):
         v[j] = 1
 
 
+@T.kernel
+def dot(p, q):
+    s = np.float32(0)
+    for k in range(len(p)):
+        s += p[k] * q[k]
+    return s
+
+
 # Each case has a body, and all its remarks but those on removed checks, as `line: pattern`.
 CASES = {
     "plain": (EACH + " y[i] = x[i]", ["1: vectorized: 8 lanes, 4 vectors at a time"]),
@@ -123,7 +131,58 @@ CASES = {
     ),
     "two calls": (
         "fill(x)\nfill(x[::2])",
-        ["*: not vectorized in every call: it stores through a strided view *"],
+        ["*: not vectorized in every call: it stores through a view of x; *"],
+    ),
+    "guarded": (
+        "k = int(n[0])\nfor i in T.parallel(len(a) - k):\n for j in T.parallel(a.shape[1]):\n"
+        "  a[i + k, j] = a[i, j]",
+        [
+            "2: threaded: it runs in order unless the sizes keep the iterations apart",
+            "3: not threaded: a loop around it has the threads",
+            "3: vectorized: *; only if the sizes keep the iterations apart",
+        ],
+    ),
+    "shortest paths": (
+        "for k in range(len(a)):\n for i in T.parallel(len(a)):\n  for j in range(len(a)):\n"
+        "   a[i, j] = min(a[i, j], a[i, k] + a[k, j])",
+        ["2: warning not threaded: a[i, j] and a[k, j] may be the same *", "3: not vectorized: *"],
+    ),
+    "parallel sum": (
+        "s = 0.0\nfor i in T.parallel(len(a)):\n for j in T.parallel(a.shape[1]):\n"
+        "  s += a[i, j]\nreturn s",
+        [
+            "2: threaded: each chunk of iterations has its own s",
+            "3: not threaded: a loop around it has the threads",
+            "3: vectorized: 8 lanes, 4 vectors at a time",
+        ],
+    ),
+    "outer lanes": (
+        "for i in T.vectorized(1, len(a)):\n for j in range(a.shape[1]):\n  a[i, j] = a[i - 1, j]",
+        [
+            "1: unrolled and jammed: *",
+            "1: warning not vectorized: a[i, j] and a[i - 1, j] may be the same element *",
+            "2: vectorized: *",
+        ],
+    ),
+    "inner lanes": (
+        "for i in T.vectorized(1, len(x)):\n x[i] = x[i - 1]",
+        ["1: warning not vectorized: x[i] depends on x[i - 1]"],
+    ),
+    "rows in lanes": (
+        "for i in T.vectorized(len(a)):\n for j in range(a.shape[1]):\n  y[i] += a[i, j]",
+        ["2: vectorized: 16 rows are summed at a time*"],
+    ),
+    "slice": ("y[1:] = x[:-1]\n", ["1: not vectorized: it stores through a view of y; *"]),
+    "shifted slice": (
+        "x[1:] = x[:-1]\n",
+        ["1: not vectorized in one of its loops: * view of x; *"],
+    ),
+    "row to a helper": (
+        "for i in range(len(a)):\n y[i] = dot(a[i], x)",
+        [
+            "*: not vectorized: s is a float sum *",
+            "1: not vectorized: it loads through a view of a;*",
+        ],
     ),
     "launch": (
         LAUNCH + "  for k in range(3):\n   T.tvm_storage_sync('shared')\n   a[g, t] += k",
@@ -134,6 +193,16 @@ CASES = {
         ["1: run on the GPU: * 32 threads *", "3: widened: * 4 lanes"],
     ),
 }
+
+PARTLY_VECTORS = {"histogram", "two calls", "shifted slice", "launch"}
+
+UNREPORTED = {
+    "guarded": "tile-contractions",
+    "shortest paths": "partition-loops",
+    "parallel sum": "partition-loops",
+    "slice": "inline-producers",
+}
+"""The cases in which a pass changes only what the compiler has added, each with that pass."""
 
 SILENT = {
     "They come before the survey of the user's loops": "normalize-to-core",
@@ -172,7 +241,7 @@ def target_of(name):
 def module_of(name):
     body = CASES[name][0]
     used = [x for x in ARGUMENTS if re.search(rf"\b{x}\b", body)]
-    return kernel_of(", ".join(used), body, fill=fill).ir(*(ARGUMENTS[x] for x in used))
+    return kernel_of(", ".join(used), body, fill=fill, dot=dot).ir(*(ARGUMENTS[x] for x in used))
 
 
 def shape_of_loops(module):
@@ -213,20 +282,28 @@ def test_the_remarks_on_a_kernel(name):
     assert len(found) == len(patterns) and all(map(re.fullmatch, patterns, found)), found
 
 
-@pytest.mark.parametrize("name", sorted(CASES.keys() - {"histogram", "two calls", "launch"}))
+@pytest.mark.parametrize("name", sorted(CASES.keys() - PARTLY_VECTORS))
 def test_the_code_has_vectors_just_if_a_remark_says_so(name):
     found, module, _ = compiled(name)
     claimed = any(x.applied and x.action in ("vectorized", "tiled", "widened") for x in found)
     assert claimed == ("vector<" in to_text(module))
 
 
-@pytest.mark.parametrize("name", ["histogram", "two calls", "columns", "on a GPU"])
+@pytest.mark.parametrize(
+    "name", ["histogram", "two calls", "columns", "shortest paths", "on a GPU"]
+)
 def test_collecting_changes_nothing(name):
     texts = [
         re.sub(r"<cell \d+>", "", to_text(module, locations=True))
         for module in (compiled(name)[1], schedule(module_of(name), target_of(name)))
     ]
     assert texts[0] == texts[1]
+
+
+def test_a_proof_that_rests_on_a_test_before_the_loop_says_so():
+    shift = kernel_of("x, k", "for i in T.parallel(len(x) - k):\n x[i + k] = x[i]")
+    messages = [x.message for x in shift.explain(np.ones(9), -3)]
+    assert "bounds checks removed: a test before it covers them" in messages
 
 
 def test_a_reason_is_not_worked_out_while_nobody_listens():
@@ -245,7 +322,11 @@ def test_every_pass_of_the_pipeline_reports_or_has_a_reason_not_to():
 @pytest.mark.parametrize("name", CASES)
 def test_a_pass_that_changes_loops_says_so(name):
     found, _, changers = compiled(name)
-    excused = set(" ".join(SILENT.values()).split())
-    if name in ("product", "rows"):  # One pass settles these, and later ones work on its loops.
+    excused = {*" ".join(SILENT.values()).split(), UNREPORTED.get(name)}
+    if name in (
+        "product",
+        "rows",
+        "rows in lanes",
+    ):  # One pass settles these, and later ones work on its loops.
         changers = changers & {"tile-contractions", "transpose-sums", *LEAVE_LOOPS_ALONE}
     assert changers - excused <= {x.pass_name for x in found}
