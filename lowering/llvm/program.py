@@ -36,15 +36,20 @@ class LLVMCode:
             if library.PREFIX in self.text:
                 texts += map(library.part, library.PARTS)
         job = (texts, form, *cpu.for_llvm, library.PREFIX)
-        # LLVM 22's optimiser aborts on some shuffles that yield one lane, and makes them itself.
-        has_single_lanes = "<1 x " in self.text
-        if not (self.may_abort or self.is_foreign or has_single_lanes):
+        if not (self.may_abort or self.is_foreign or self._may_abort_once_optimised()):
             return native.generate(*job)
         with native.LOCK:  # A mistake in the text is raised here, where it is not an abort.
             native.parse(self.text).close()
         try:
             return in_child_process(native.generate, *job)
         except LLVMGaveUp:
-            if not has_single_lanes:
+            if not self._may_abort_once_optimised():
                 raise
         return in_child_process(native.generate, *job, _UNOPTIMISED)
+
+    def _may_abort_once_optimised(self) -> bool:
+        """Returns whether LLVM 22's optimiser can turn this text into a form on which LLVM aborts.
+
+        Those are some shuffles that yield one lane and, on Arm, a bitcast of two bytes to an f16.
+        """
+        return "<1 x " in self.text or (self.cpu.architecture == "aarch64" and "half" in self.text)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from xdsl.dialects import llvm
-from xdsl.dialects.builtin import IntegerType, bf16, i1, i16, i32, i64
+from xdsl.dialects.builtin import IntegerType, bf16, i1, i8, i16, i32, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
@@ -240,7 +240,14 @@ def _cast(cx: FunctionContext, op: tir.CastOp) -> SSAValue:
     return code.resize(x, type, source.is_signed)
 
 
-_MASK_OF_16 = with_lanes(i1, 16)
+_MASK_OF_16, _TWO_BYTES = with_lanes(i1, 16), with_lanes(i8, 2)
+
+
+def _join_two_bytes(code: Code, x: SSAValue) -> SSAValue:
+    """Makes an i16 of two bytes by arithmetic. On Arm, LLVM 22 aborts on their bitcast to f16."""
+    wide = code.resize(x, with_lanes(i16, 2))
+    placed = code.binary(llvm.ShlOp, wide, code.constant((0, 8), wide.type))
+    return code.intrinsic("llvm.vector.reduce.add", i16, placed)
 
 
 def _reinterpret_mask_of_16(code: Code, x: SSAValue, type: Attribute) -> SSAValue:
@@ -266,6 +273,8 @@ def _reinterpret(cx: FunctionContext, op: tir.ReinterpretOp) -> SSAValue:
     only_tested = type == i16 and all(isinstance(user, tir.EqOp | tir.NeOp) for user in users)
     if _MASK_OF_16 in (x.type, type) and not only_tested:
         return _reinterpret_mask_of_16(code, x, type)
+    if x.type == _TWO_BYTES:
+        x = _join_two_bytes(code, x)
     if type == ptr:
         return code.make(llvm.IntToPtrOp, ptr, code.bitcast(x, i64))
     if x.type == ptr:  # A number that is only compared need not be a generic address.

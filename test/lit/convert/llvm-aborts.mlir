@@ -1,5 +1,6 @@
 // RUN: tir-run %s --expect
 // RUN: tir-opt %s --tir-pipeline="target=llvm -mtriple=x86_64-linux-gnu -mcpu=x86-64-v4" -t asm -o %t
+// RUN: tir-opt %s --tir-pipeline="target=llvm -mtriple=aarch64-linux-gnu" -t asm -o %t
 
 // LLVM 22 ends the process on the plain translation of each of these.
 
@@ -23,6 +24,25 @@ func.func @through_an_int(%x: f16, %v: vector<16xi8>) -> (vector<16xi8>, f16) {
   func.return %chosen, %twice : vector<16xi8>, f16
 }
 // EXPECT: @through_an_int(1.0, [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 4, -5, -6]) == [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -5, 0], 2.0
+
+func.func @bytes_to_half(%x: vector<2xi8>) -> f16 {
+  %r = tir.reinterpret %x : vector<2xi8> to f16
+  func.return %r : f16
+}
+// EXPECT: @bytes_to_half([-128, -63]) == -2.75
+
+func.func @joined_bytes_to_half(%x: vector<2xui8>) -> f16 {
+  %first = vector.extract %x[0] : ui8 from vector<2xui8>
+  %second = vector.extract %x[1] : ui8 from vector<2xui8>
+  %low = tir.cast %first : ui8 to ui16
+  %wide = tir.cast %second : ui8 to ui16
+  %eight = tir.constant 8 : ui16
+  %high = tir.shift_left %wide, %eight : ui16
+  %bits = tir.bitwise_or %high, %low : ui16
+  %r = tir.reinterpret %bits : ui16 to f16
+  func.return %r : f16
+}
+// EXPECT: @joined_bytes_to_half([0x80, 0xc1]) == -2.75
 
 func.func @one_lane(%n: vector<1xui32>, %x: vector<2xui32>) -> (vector<1xui32>, vector<1xui32>) {
   %four = tir.constant dense<4> : vector<1xui32>
