@@ -51,17 +51,21 @@ class Tracing:
         """Returns the context of the whole job, which ends with the report of times if wanted."""
         return reporting_times() if self.timing else nullcontext()
 
-    def announce(self, steps: Sequence[ModulePass], known: Collection[str]) -> None:
-        """Checks that the named passes are `known`, and prints the pipeline if that is wanted."""
-        from ..passes.manager.running import flattened
-        from ..passes.manager.spelling import spell_pipeline
-
-        for name in _pass_names(self.print_ir_before) + _pass_names(self.print_ir_after):
+    def check_pass_names(self, known: Collection[str]) -> None:
+        """Raises `CompileError` if an option names a pass that is not `known`."""
+        for name in pass_names(self.print_ir_before) + pass_names(self.print_ir_after):
             if name not in known:
                 raise CompileError(
                     f"there is no pass {name!r} to print the IR around; "
                     "a dump of the pass pipeline lists those that run"
                 )
+
+    def announce(self, steps: Sequence[ModulePass], known: Collection[str]) -> None:
+        """Checks that the named passes are `known`, and prints the pipeline if that is wanted."""
+        from ..passes.manager.running import flattened
+        from ..passes.manager.spelling import spell_pipeline
+
+        self.check_pass_names(known)
         if self.dump_pass_pipeline:
             count = len(list(flattened(steps)))
             print(f"Pass Manager with {count} passes:\n{spell_pipeline(steps)}", file=sys.stderr)
@@ -75,8 +79,8 @@ class Tracing:
         from ..passes.manager.reproducer import ReproducerWriter
         from ..passes.manager.running import Instrument, instrumented
 
-        before = Selection(_pass_names(self.print_ir_before), self.print_ir_before_all)
-        names = _pass_names(self.print_ir_after)
+        before = Selection(pass_names(self.print_ir_before), self.print_ir_before_all)
+        names = pass_names(self.print_ir_after)
         # Asking for changes alone would print nothing in mlir-opt, which is never what is meant.
         after_all = self.print_ir_after_all or (self.print_ir_after_change and not names)
         after = Selection(names, after_all)
@@ -89,7 +93,8 @@ class Tracing:
             yield
 
 
-def _pass_names(given: str | Sequence[str]) -> list[str]:
+def pass_names(given: str | Sequence[str]) -> list[str]:
+    """Returns the names in a text with commas between them, or in a list of such texts."""
     if not isinstance(given, str | list | tuple):
         raise TypeError(f"expected the name of a pass or a list of names, got {given!r}")
     texts = [given] if isinstance(given, str) else given

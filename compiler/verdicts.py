@@ -26,7 +26,7 @@ from ..dialects.diagnostics import Position, position_in
 from ..passes.analysis.accesses import access_of, atomic_of
 from ..passes.analysis.graphs import reachable
 from ..passes.analysis.signatures import callers_of, functions, is_public
-from ..passes.analysis.structure import LOOPS
+from ..passes.analysis.structure import LOOPS, ancestors
 from ..passes.cleanup.inlining import InlineCalls
 from ..passes.cpu.vectorize import VectorizeLoops
 from ..passes.manager.running import Pipeline, instrumented
@@ -36,7 +36,7 @@ from ..passes.utils.naming import spell_from_ir
 from ..passes.utils.remarks import VECTORIZED, Outcome, Report, reporting_to
 from ..support.recursion import raised_recursion_limit
 from .explanation import Remark
-from .written_loops import Site, WrittenLoops, ancestors, function_around, own_ops
+from .written_loops import Site, WrittenLoops, function_around, own_ops
 
 _PREPARING = {step.name for step in preparation()}
 """The passes that bring the user's loops to the forms that a survey knows."""
@@ -169,7 +169,7 @@ class RemarkCollector:
             site,
             loops={site, *filter(None, map(written.site_of, loops if is_applied else ()))},
             accesses=written.accesses(loop.walk() if is_applied else own_ops(loop)),
-            is_cold=any(map(is_finished, ancestors(loop))),
+            is_cold=any(map(is_finished, (loop, *ancestors(loop)))),
             is_short=TRIPS in loop.attributes,
             is_innermost=len(loops) == 1,
         )

@@ -23,7 +23,7 @@ from ..dialects.diagnostics import Position, position_in
 from ..dialects.tir.logic import ComparisonOp
 from ..passes.analysis.accesses import access_of, atomic_of
 from ..passes.analysis.nests import kind_of
-from ..passes.analysis.structure import LOOPS, blocks_of
+from ..passes.analysis.structure import LOOPS, ancestors, blocks_of
 from ..passes.utils.marks import REQUESTED
 from ..passes.utils.naming import spell_from_ir
 
@@ -43,16 +43,9 @@ def own_ops(op: Operation) -> Iterator[Operation]:
             yield from own_ops(inner)
 
 
-def ancestors(op: Operation | None) -> Iterator[Operation]:
-    """Yields an op and then those around it."""
-    while op is not None:
-        yield op
-        op = op.parent_op()
-
-
 def function_around(op: Operation) -> str:
     """Returns the name of the function that holds an op."""
-    return next((x.sym_name.data for x in ancestors(op) if isinstance(x, FuncOp)), "")
+    return next((x.sym_name.data for x in (op, *ancestors(op)) if isinstance(x, FuncOp)), "")
 
 
 def _loop_headers(region: Region) -> Iterator[Block]:

@@ -15,7 +15,7 @@ from ..runtime import build, interpret
 from ..runtime.module import Module
 from ..support.timing import timed
 from .pass_flags import EveryPass, make_passes
-from .tracing_flags import check_pass_names, limited_to, tracing_of
+from .tracing_flags import limited_to, tracing_of
 
 _BUILD_OPTIONS = ("target", "fuse_fma", "check_bounds", "sanitize", "debug")
 """The flags that are options both of `build` and of its pipeline."""
@@ -27,7 +27,7 @@ class Engines:
     def __init__(self, flags: argparse.Namespace):
         self._flags, self._tracing = flags, tracing_of(flags)
         self._passes = make_passes(flags.pipeline, EveryPass())
-        check_pass_names(self._tracing, EveryPass())
+        self._tracing.check_pass_names(EveryPass())
 
     def chosen(self, source: Source) -> Module:
         """Returns the program compiled, or interpreted if the flags say so."""

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Collection
 from dataclasses import replace
 
-from ..compiler.tracing import Tracing
+from ..compiler.tracing import Tracing, pass_names
 
 _SWITCHES = {
     "print_ir_before_all": "print the IR before each pass",
@@ -13,10 +13,6 @@ _SWITCHES = {
     "print_ir_after_failure": "print the IR after a pass that fails",
     "timing": "report the time of each pass, and of LLVM",
 }
-
-
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def add_tracing_flags(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +25,7 @@ def add_tracing_flags(parser: argparse.ArgumentParser) -> None:
             f"--mlir-print-ir-{moment}",
             dest=f"print_ir_{moment}",
             action="extend",
-            type=_names,
+            type=pass_names,
             default=[],
             metavar="PASS,...",
             help=f"print the IR {moment} these passes",
@@ -55,12 +51,6 @@ def add_tracing_flags(parser: argparse.ArgumentParser) -> None:
 def tracing_of(arguments: argparse.Namespace) -> Tracing:
     """Returns what the parsed flags ask for."""
     return Tracing(**{name: getattr(arguments, name) for name in Tracing.names()})
-
-
-def check_pass_names(tracing: Tracing, known: Collection[str]) -> None:
-    """Raises `CompileError` if the flags name a pass that is not `known`."""
-    if tracing:
-        replace(tracing, dump_pass_pipeline=False).announce([], known)
 
 
 def limited_to(tracing: Tracing, passes: Collection[str]) -> Tracing:

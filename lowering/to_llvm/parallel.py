@@ -16,6 +16,7 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.types import is_value, lanes_of, scalar_of
+from ...passes.analysis.structure import ancestors
 from ...passes.utils.frames import named, source_name, wants_debug_info
 from ..llvm.library import FUNCTION_PREFIX, State
 from .code import Code
@@ -45,9 +46,7 @@ def _offsets(values: Sequence[SSAValue]) -> list[int]:
 
 
 def _function_around(op: Operation) -> FuncOp:
-    parent = op.parent_op()
-    assert parent is not None
-    return parent if isinstance(parent, FuncOp) else _function_around(parent)
+    return next(outer for outer in ancestors(op) if isinstance(outer, FuncOp))
 
 
 def _define_worker(

@@ -14,7 +14,7 @@ from ...dialects.traits import PureRegions, changes_state, own_effects
 from ...dialects.types import index
 from ..utils.marks import TRIPS, is_finished, marked
 from .accesses import Access, access_of
-from .structure import BRANCHES, LOOPS, blocks_of
+from .structure import BRANCHES, LOOPS, ancestors, blocks_of
 
 MAX_OPS = 1000
 """The most ops that a loop may hold and still be transformed. It keeps the passes' cost linear."""
@@ -153,9 +153,7 @@ def transformable_loops(op: Operation, depth: int = 0) -> Iterator[Operation]:
 
 def loops_around(op: Operation) -> list[Operation]:
     """Returns the loops that hold `op`, innermost first."""
-    if (parent := op.parent_op()) is None:
-        return []
-    return [parent, *loops_around(parent)] if isinstance(parent, LOOPS) else loops_around(parent)
+    return [outer for outer in ancestors(op) if isinstance(outer, LOOPS)]
 
 
 def outermost_loops(op: Operation) -> Iterator[Operation]:

@@ -26,6 +26,13 @@ def blocks_of(op: Operation) -> Iterator[Block]:
     return (block for region in op.regions for block in region.blocks)
 
 
+def ancestors(op: Operation) -> Iterator[Operation]:
+    """Yields the ops that hold `op`, innermost first."""
+    while (parent := op.parent_op()) is not None:
+        yield parent
+        op = parent
+
+
 def always_ends(op: Operation) -> bool:
     """Returns whether a loop or a branch is sure to terminate, if the ops inside it do."""
     if isinstance(op, scf.ForOp):

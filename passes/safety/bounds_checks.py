@@ -11,7 +11,7 @@ takes the checks for overflow and for division by zero out of loops.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -30,6 +30,7 @@ from ..analysis.accesses import Access, access_of
 from ..analysis.nests import outermost_loops
 from ..analysis.ranges import Condition, Loop, Ranges, all_of
 from ..analysis.signatures import functions
+from ..analysis.structure import ancestors
 from ..utils import remarks
 from ..utils.base_pass import Pass
 from ..utils.building import before
@@ -162,7 +163,7 @@ def _loops_to_version(hoisted: _Hoisted) -> list[Loop]:
     """Returns the loops that get a version without checks, outermost first."""
     chosen: dict[Operation, Loop] = {}
     for loop in sorted(hoisted, key=lambda loop: loop.start):
-        if sum(outer in chosen for outer in _ancestors(loop.op)) < MAX_VERSIONS:
+        if sum(outer in chosen for outer in ancestors(loop.op)) < MAX_VERSIONS:
             chosen[loop.op] = loop
     return list(chosen.values())
 
@@ -209,12 +210,6 @@ def _check_declared_range(op: tir.AccessPtrOp) -> None:
             total *= extent(op.buffer, axis)
         inside = (offset >= 0) & (length >= 0) & (offset <= total - length)
         emit_assert(inside, "IndexError", op.OUT_OF_BOUNDS, length, offset, total)
-
-
-def _ancestors(op: Operation) -> Iterator[Operation]:
-    while (parent := op.parent_op()) is not None:
-        yield parent
-        op = parent
 
 
 def _cannot_be_copied(function: Operation) -> set[Operation]:

@@ -6,7 +6,7 @@ A part may call the core, which is loaded here, but no other part.
 
 import ctypes
 import re
-from functools import cache, partial
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -55,9 +55,10 @@ def load(texts: list[str], **objects: object) -> Library:
             return core_library()[name]
         return addresses.get(name)
 
-    generate = partial(
-        native.generate, list(map(_with_unwind_tables, texts)), "obj", *host_cpu().for_llvm, level=1
-    )
+    def generate() -> bytes:
+        modules = list(map(_with_unwind_tables, texts))
+        return native.generate(modules, "obj", *host_cpu().for_llvm, level=1)
+
     image = cached(lambda: texts, generate)
     return immortal(Library(image, functions_defined_in("".join(texts)), find, is_runtime=True))
 
