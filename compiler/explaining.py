@@ -13,8 +13,7 @@ from ..lowering.pipeline import TirPipeline
 from ..passes.analysis.aliasing import in_place_positions
 from ..passes.analysis.signatures import functions
 from ..passes.manager.running import run_passes
-from ..passes.safety.disjoint import SpecializeDisjoint
-from ..passes.utils.marks import DISJOINT
+from ..passes.safety.disjoint import SpecializeDisjoint, specialization_of
 from .explanation import Explanation, Lines
 from .ir import own_copy
 from .verdicts import RemarkCollector
@@ -64,10 +63,11 @@ def _is_refused_by_fast_code(
     last = next(n for n, step in enumerate(steps) if isinstance(step, SpecializeDisjoint))
     with own_copy(program) as module:
         run_passes(steps[: last + 1], make_context(), module)
+    defined = functions(module)
     return any(
-        not (x.is_in_place and {x.first, x.second} <= set(in_place_positions(function)))
-        for function in functions(module).values()
-        if DISJOINT in function.attributes
+        not (x.is_in_place and {x.first, x.second} <= set(in_place_positions(disjoint)))
+        for function in defined.values()
+        if (disjoint := specialization_of(function, defined)) is not None
         for x in overlaps
     )
 

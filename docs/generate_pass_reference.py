@@ -23,7 +23,7 @@ in the `-p` of `xdsl-opt`. The examples are pseudocode, with `=>` between before
 SECTIONS = {
     "tir-pipeline": "The whole pipeline",
     "normalize-to-core": "Into tir",
-    "specialize-disjoint": "Loops and bounds",
+    "fold-views": "Loops and bounds",
     "lower-allreduce": "Launches on the CPU",
     "shorten-math": "Math",
     "prepare-launches": "Launches on a GPU",

@@ -6,7 +6,7 @@ most of the other two.
 | Stage | Does |
 |---|---|
 | prepare | Brings any valid program to tir and a few core ops, and applies users' rules |
-| loops | Simplifies, inlines, fuses loops and checks bounds |
+| loops | Simplifies, inlines, brings loops to one form, fuses them and checks bounds |
 | schedule | Tiles and vectorises for a CPU, and outlines launches for a device |
 | lower | Expands intrinsics, and converts to the llvm dialect and to the device's language |
 """
@@ -27,6 +27,11 @@ from ..passes.cleanup.simplify import Simplify
 from ..passes.loops.divisions import ResolveDivisions
 from ..passes.loops.fills import SkipClearing
 from ..passes.loops.fusion import FuseLoops
+from ..passes.loops.normal_form.clamps import SimplifyClamps
+from ..passes.loops.normal_form.counting import NormalizeLoops
+from ..passes.loops.normal_form.flat_loops import SplitFlatLoops
+from ..passes.loops.normal_form.running_sums import FindRunningSums
+from ..passes.loops.normal_form.views import FoldViews
 from ..passes.loops.parallel import GrantRequests
 from ..passes.loops.producers import InlineProducers
 from ..passes.manager.running import Pipeline, run_passes
@@ -79,7 +84,7 @@ class TirPipeline(Pipeline):
         device = backend.name if backend.has_device else ""
         debug = [RequestDebugInfo()] if self.debug else []
         return {
-            "prepare": preparation(ApplyUsersRules(backend.host, device)),
+            "prepare": preparation(ApplyUsersRules(backend.host, device), keep_subviews=True),
             "loops": [*debug, *_loops(backend, options, self.defer_overlap)],
             "schedule": [*backend.schedule(options)],
             "lower": [*backend.lower(options), *_lower_host(backend, options)],
@@ -94,8 +99,13 @@ def _loops(backend: Backend, options: Options, defer_overlap: bool) -> list[Modu
         *passes,
         Simplify(),  # While the intrinsics are still whole.
         InlineCalls(),
+        FoldViews(options.check_bounds),  # Once a helper's accesses stand beside their views.
         HoistInvariants(),  # The range analysis then sees `select` where it would see a branch.
         RemoveDeadValues(),
+        NormalizeLoops(),  # After this, a loop that counts has one form, however it was written.
+        SplitFlatLoops(),
+        SimplifyClamps(),  # Once the ranges of the counters are known.
+        FindRunningSums(),
         RemoveProvedChecks(),  # Early, since an assertion keeps a loop from being fused.
         # Loops can be reordered only in disjoint buffers.
         SpecializeDisjoint(backend.has_device, defer_overlap),

@@ -2,7 +2,8 @@
 
 Contracting a * b + c into a fused multiply-add changes its last bit, and can turn an exact zero
 into a small negative number. So by default only a product that a loop adds to a running sum may
-fuse, as it does in BLAS.
+fuse, as it does in BLAS. Whether an element that is updated in place is such a sum may show only
+once helpers are inlined, so `find-running-sums` decides that.
 """
 
 from collections.abc import Iterator
@@ -16,9 +17,8 @@ from ...dialects.tir.control import yielded
 from ...dialects.types import scalar_of
 from ...passes.analysis.accesses import access_of
 from ...passes.analysis.flow import sources_of
-from ...passes.analysis.structure import BRANCHES, LOOPS
-from ...passes.utils.copying import inputs_of
-from ...passes.utils.marks import STRICT
+from ...passes.analysis.structure import BRANCHES
+from ...passes.utils.marks import IN_UPDATE, STRICT
 
 
 def mark_strict_products(body: Block, fuse_fma: bool | None) -> None:
@@ -32,23 +32,25 @@ def mark_strict_products(body: Block, fuse_fma: bool | None) -> None:
     ]
     if fuse_fma or not products:
         return
-    terms: set[SSAValue] = set()
+    summed, in_updates = set[SSAValue](), set[SSAValue]()
     if fuse_fma is None:
-        terms = {x for op in body.walk() for x in _summed_terms(op)}
-    for product in products:
-        if product.result not in terms:
-            product.attributes[STRICT] = UnitAttr()
+        for op in body.walk():
+            (summed if op.regions else in_updates).update(_summed_terms(op))
+    for product in (op for op in products if op.result not in summed):
+        product.attributes[STRICT] = UnitAttr()
+        if product.result in in_updates:
+            product.attributes[IN_UPDATE] = UnitAttr()
 
 
 def _summed_terms(op: Operation) -> Iterator[SSAValue]:
-    """Yields the values that a loop, a reduction or a store adds to a running sum."""
+    """Yields the values that a loop or a reduction adds to a sum, or a store to its element."""
     if isinstance(op, tir.ReduceOp) and op.kind.data == "sum":
         yield from yielded(op.body.block)
     elif isinstance(op, scf.ForOp | scf.WhileOp):
         block = op.regions[-1].block
         for running, following in zip(reversed(block.args), reversed(yielded(block)), strict=False):
             yield from _terms_between(running, following)
-    elif (store := access_of(op)) is not None and store.writes and _is_revisited(op):
+    elif (store := access_of(op)) is not None and store.writes:
         for load in filter(None, (access_of(use.operation) for use in store.buffer.uses)):
             is_beside = not load.writes and load.op.parent is op.parent
             if is_beside and all(map(_is_same_expression, load.indices, store.indices)):
@@ -85,17 +87,6 @@ def _sources(value: SSAValue) -> Iterator[SSAValue]:
         yield from op.operands
     elif isinstance(op, BRANCHES):
         yield from sources_of(value)
-
-
-def _is_revisited(store: Operation) -> bool:
-    """Returns whether some loop around a store may come back to the same element."""
-    loop = store
-    while (loop := loop.parent_op()) is not None:
-        if isinstance(loop, LOOPS):
-            used = {x for operand in store.operands[1:] for x in inputs_of(operand, loop)}
-            if used.isdisjoint(x for region in loop.regions for x in region.block.args):
-                return True
-    return False
 
 
 def _is_same_expression(a: SSAValue, b: SSAValue) -> bool:

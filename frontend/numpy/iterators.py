@@ -56,11 +56,10 @@ def _ndindex(*shape: Any) -> Iteration:
 
     def item(flat: Expr) -> tuple[Expr, ...]:
         position: list[Expr] = []
-        for extent in reversed(extents):
-            outer = flat // extent
-            position.insert(0, Weak((flat % extent).value))
-            flat = outer
-        return tuple(position)
+        for extent in reversed(extents[1:]):
+            position.insert(0, flat % extent)
+            flat //= extent
+        return tuple(Weak(i.value) for i in (flat, *position)) if extents else ()
 
     count = reduce(integers.multiply, extents, to_index(1))
     return Iteration(to_index(0), count, item, is_an_iterator=True)

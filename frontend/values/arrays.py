@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from xdsl.dialects import memref, vector
-from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, StridedLayoutAttr, StringAttr
+from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, StridedLayoutAttr, StringAttr, UnitAttr
 from xdsl.ir import Attribute, SSAValue
 
 from ...dialects.builder import extent, load, values_of
@@ -23,6 +23,8 @@ from ...dialects.types import (
     shape_of,
     with_lanes,
 )
+from ...passes.utils.buffers import check_index
+from ...passes.utils.marks import CHECKED
 from .operators import OPERATORS
 from .promotion import Weak, convert, is_constant_number, to_index
 
@@ -81,10 +83,13 @@ class Array:
         return self.view([Span(to_index(0), to_index(n), 1) for n in self.shape]).buffer
 
     def view(self, axes: Sequence[Expr | Span]) -> "Array":
-        """Emits a view. Each axis is given a span, or an index that drops the axis."""
+        """Emits a view. Each axis is given a span inside it, or an index that drops the axis."""
         parts = [*self.prefix, *axes]
         if not parts:
             return self
+        for axis, part in enumerate(parts):
+            if not isinstance(part, Span):
+                check_index(self.buffer, axis, part)
         pairs = zip(parts, layout_of(self.buffer.type).strides, strict=True)
         strides = [
             None if stride is None else stride * x.step
@@ -98,6 +103,7 @@ class Array:
             [x.step if isinstance(x, Span) else 1 for x in parts],
             strided_type(self.buffer.type, strides),
         )
+        subview.attributes[CHECKED] = UnitAttr()
         return Array(emit(subview)[0])
 
     def indices(self, given: Any, complete: bool = True) -> list[Expr]:

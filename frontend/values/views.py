@@ -45,7 +45,7 @@ def _resolve(part: slice, extent: Expr) -> Span:
     last = bound(part.stop, high if step > 0 else low)
     distance = maximum(last - first if step > 0 else first - last, 0)
     count = distance if abs(step) == 1 else (distance + (abs(step) - 1)) // abs(step)
-    return Span(maximum(first, 0), count, step)
+    return Span(first if step > 0 else maximum(first, 0), count, step)
 
 
 def sliced(array: Array, given: Any) -> Array:

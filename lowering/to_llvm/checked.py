@@ -25,7 +25,7 @@ from ...passes.analysis.lifetimes import exposed_pointers, owns_memory
 from ...passes.analysis.metering import Metering, plan_metering
 from ...passes.analysis.signatures import callee_of, callers_of, functions, signatures
 from ...passes.utils.frames import named, wants_debug_info
-from ...passes.utils.marks import DISJOINT, ENTRY, FREED_BY, OUTLINED, OVERLAPPING
+from ...passes.utils.marks import DISJOINT, ENTRY, EXPOSED, FREED_BY, OUTLINED, OVERLAPPING
 from ..llvm.library import FUNCTION_PREFIX, STACK_BUDGET, State
 from .code import Code
 from .context import FunctionContext, HostConvention, ModuleContext, flat_signature, flatten
@@ -44,8 +44,9 @@ _MAX_UNGUARDED_DEPTH = 8
 def _parameter_attributes(function: FuncOp) -> Iterator[list[str]]:
     """Yields the attributes of each flattened parameter: `noalias` where nothing overlaps it."""
     shared = in_place_positions(function)
+    is_sealed = DISJOINT in function.attributes and EXPOSED not in function.attributes
     for position, type in enumerate(function.function_type.inputs):
-        is_disjoint = DISJOINT in function.attributes and position not in shared
+        is_disjoint = is_sealed and position not in shared
         for part in flatten([type]):
             yield ["noalias"] if is_disjoint and part == ptr else []
 

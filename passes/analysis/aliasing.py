@@ -54,6 +54,12 @@ def may_overlap_itself(buffer: SSAValue) -> bool:
     return function is None or DISJOINT not in function.attributes
 
 
+def is_apart_from_globals(buffer: SSAValue) -> bool:
+    """Returns whether a memref overlaps no global, given that one of the two is written."""
+    function = _function_taking(root := root_of(buffer))
+    return is_allocation(root.owner) or (function is not None and DISJOINT in function.attributes)
+
+
 def overlap(a: SSAValue, b: SSAValue) -> Overlap:
     """Returns how two memrefs may overlap, given that one of them is written."""
     if a is b:

@@ -5,16 +5,18 @@
 
 They can if no two of them touch one element, with either writing it. Two accesses differ if their
 indices along any one axis do. An index that is out of bounds raises in any order of iterations, so
-all indices are assumed to be in bounds.
+all indices are assumed to be in bounds. In a triangular nest, `instances` has the last word.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from xdsl.ir import Block, Operation
 
 from .accesses import Access
 from .aliasing import Overlap, may_overlap_itself, overlap
 from .indices import Indices
+from .instances import Instances, is_in_a_triangle
 from .nests import Axis, accesses_in, axes_of, is_inside, kind_of
 from .polynomial import Polynomial
 
@@ -43,7 +45,25 @@ def conflicts_along(axis: Axis, scope: Operation | None = None) -> Iterator[Conf
     if (accesses := accesses_in(axis.loop)) is None:
         yield None
     elif scope is not None or kind_of(axis.loop) not in ("parallel", "vectorized"):
-        yield from _conflicts(accesses, accesses, Comparison(axis, scope or axis.loop))
+        found = _conflicts(accesses, accesses, Comparison(axis, scope or axis.loop))
+        yield from _not_ruled_out_by_bounds(found, axis, scope or axis.loop)
+
+
+def _not_ruled_out_by_bounds(
+    conflicts: Iterable[Conflict], axis: Axis, scope: Operation
+) -> Iterator[Conflict]:
+    """Drops the conflicts in a triangular nest for which no two iterations exist."""
+    instances = cache(lambda: Instances(scope))
+
+    def is_ruled_out(a: Access, b: Access) -> bool:
+        if overlap(a.buffer, b.buffer) is not Overlap.ALIGNED or a.indices == b.indices:
+            return False
+        if not (is_in_a_triangle(a.op) or is_in_a_triangle(b.op)):
+            return False
+        lead = instances().second(axis.variable) - instances().first(axis.variable)
+        return not any(instances().may_meet(a, b, x - 1) for x in (lead, -lead))
+
+    return (pair for pair in conflicts if pair is None or not is_ruled_out(*pair))
 
 
 def is_written(reads: Iterable[Access], by: Sequence[Access]) -> bool:

@@ -115,20 +115,20 @@ def accesses_in(op: Operation) -> list[Access] | None:
     for inner in ops:
         if (access := access_of(inner)) is not None:
             accesses.append(access)
-        elif _is_opaque(inner):
+        elif is_opaque(inner):
             return None
     return accesses if len(ops) < MAX_OPS else None
 
 
 def opaque_op_in(op: Operation) -> Operation | None:
     """Returns the first op that keeps `accesses_in` from listing the accesses in `op`, if any."""
-    return next((x for x in op.walk() if access_of(x) is None and _is_opaque(x)), None)
+    return next(filter(is_opaque, op.walk()), None)
 
 
-def _is_opaque(op: Operation) -> bool:
-    """Returns whether an op that is no access does more than compute, assert, loop or branch."""
+def is_opaque(op: Operation) -> bool:
+    """Returns whether an op does more than compute, load, store, assert, loop or branch."""
     if not op.regions:
-        return own_effects(op) != set() and not isinstance(op, tir.AssertOp)
+        return own_effects(op) != set() and not (isinstance(op, tir.AssertOp) or access_of(op))
     is_plain = isinstance(op, LOOPS + BRANCHES) and not thread_tag(op)
     return not is_plain or len(axes_of(op)) > _MAX_AXES
 

@@ -5,18 +5,21 @@
     %h = tir.address_of %v[%i]          an address: a handle into %b
     %d = tir.decl_buffer %h             a declaration: a memref at a handle, and a root of its own
 
-`normalize-to-core` has turned every other kind of view into a `memref.reinterpret_cast`. Pointers
-that pass through loops, branches and calls are the subject of `flow`.
+`normalize-to-core` turns every other kind of view into a `memref.reinterpret_cast`, though in the
+pipeline subviews and casts last until `fold-views`. Pointers that pass through loops, branches and
+calls are the subject of `flow`.
 """
 
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from xdsl.dialects import memref
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
+from ..utils.marks import CHECKED
 
-VIEWS = (memref.ReinterpretCastOp,)
+VIEWS = (memref.ReinterpretCastOp, memref.SubviewOp, memref.CastOp)
 """The ops whose result is a memref in the memory of their first operand."""
 
 ADDRESSES = (tir.AccessPtrOp, tir.AddressOfOp)
@@ -24,6 +27,11 @@ ADDRESSES = (tir.AccessPtrOp, tir.AddressOfOp)
 
 DERIVED = (*VIEWS, *ADDRESSES)
 """The ops whose result has the same root as their first operand."""
+
+
+def is_checked_subview(op: Operation) -> TypeGuard[memref.SubviewOp | memref.CastOp]:
+    """Returns whether `op` is a subview or a cast that is known to lie inside its source."""
+    return isinstance(op, memref.SubviewOp | memref.CastOp) and CHECKED in op.attributes
 
 
 def root_of(pointer: SSAValue, through_declarations: bool = False) -> SSAValue:

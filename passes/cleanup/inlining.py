@@ -2,27 +2,38 @@
 
     func @square(%a) = a * a;  for i: y[i] = @square(x[i])   =>   for i: y[i] = x[i] * x[i]
 
-A function is small if it has one block, calls nothing, and only computes, loads, stores and
-asserts. The function itself is kept.
+A function can be inlined if it has one block, calls nothing, and only computes, loads, stores,
+asserts, allocates and takes views. It must be small, unless it is private and called only once. A
+private function is erased with its last call.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 
+from xdsl.dialects import memref
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Operation, SSAValue
+from xdsl.rewriter import Rewriter
 
 from ...dialects.builder import exprs
+from ...dialects.tir.launch import launch_around
 from ..analysis.accesses import access_of
-from ..analysis.nests import accesses_in
-from ..analysis.signatures import callee_of, functions
+from ..analysis.kinds import ALLOCATIONS
+from ..analysis.nests import MAX_OPS, is_opaque
+from ..analysis.signatures import callee_of, functions, is_public
+from ..analysis.structure import ancestors
+from ..analysis.views import VIEWS
 from ..utils.base_pass import Pass
 from ..utils.building import before, place, replace
 from ..utils.frames import inlined, wants_debug_info
 from ..utils.marks import BUFFER_NAME
 
 _MAX_OPS = 200
-"""The most ops that a function may hold and still be inlined."""
+"""The most ops that a function may hold and still be copied to several places."""
+
+_ON_BUFFERS = (*ALLOCATIONS, *VIEWS, memref.ExtractStridedMetaDataOp)
+"""The ops that make and describe buffers."""
 
 _MAX_DEPTH = 16
 """The depth of nesting that neither a call nor an op of its callee may reach."""
@@ -40,29 +51,41 @@ class InlineCalls(Pass):
     def run(self, module: ModuleOp) -> None:
         defined = functions(module)
         for _ in range(_MAX_CALL_LEVELS):
-            calls = [x for x in module.walk() if isinstance(x, CallOp) and _depth(x) < _MAX_DEPTH]
-            small = {name for name in set(map(callee_of, calls)) if _is_small(defined[name])}
-            if not small:
+            calls: dict[FuncOp, list[CallOp]] = defaultdict(list)
+            for op in module.walk():
+                if isinstance(op, CallOp):
+                    calls[defined[callee_of(op)]].append(op)
+            chosen = {callee: _calls_to_inline(callee, sites) for callee, sites in calls.items()}
+            if not any(chosen.values()):
                 return
-            for call in calls:
-                if callee_of(call) in small:
-                    inline_call(call, defined[callee_of(call)])
+            for callee, sites in chosen.items():
+                for call in sites:
+                    inline_call(call, callee)
+                if sites == calls[callee] and not is_public(callee):
+                    Rewriter.erase_op(callee)
 
 
 def _depth(op: Operation) -> int:
     """Returns the number of ops around `op`."""
-    parent = op.parent_op()
-    return 0 if parent is None else 1 + _depth(parent)
+    return sum(1 for _ in ancestors(op))
 
 
-def _is_small(function: FuncOp) -> bool:
-    if len(function.body.blocks) != 1:
-        return False
-    ops = list(function.body.walk())
-    if len(ops) > _MAX_OPS or max(map(_depth, ops)) >= _MAX_DEPTH:
-        return False
-    statements = list(function.body.ops)[:-1]
-    return all(accesses_in(op) is not None for op in statements)
+def _calls_to_inline(callee: FuncOp, calls: list[CallOp]) -> list[CallOp]:
+    """Returns which of all the calls of a function should be inlined."""
+    if len(callee.body.blocks) != 1:
+        return []
+    ops = list(callee.body.walk())[:-1]
+    only_moves = len(calls) == 1 and not is_public(callee)
+    if len(ops) >= (MAX_OPS if only_moves else _MAX_OPS):
+        return []
+    opaque = list(filter(is_opaque, ops))
+    if not all(isinstance(op, _ON_BUFFERS) for op in opaque):
+        return []
+    if any(_depth(op) >= _MAX_DEPTH for op in ops):
+        return []
+    # In a launch, the place of an allocation decides which threads share it.
+    allowed = (call for call in calls if not (opaque and any(launch_around(call))))
+    return [call for call in allowed if _depth(call) < _MAX_DEPTH]
 
 
 def inline_call(call: CallOp, callee: FuncOp) -> None:

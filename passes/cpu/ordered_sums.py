@@ -12,6 +12,7 @@ costly terms are still computed ahead, in a loop of their own that can be widene
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import f32, f64
@@ -37,13 +38,14 @@ from ..analysis.nests import (
     transformable_loops,
 )
 from ..loops.loop_pass import LoopPass, on_each_loop
-from ..loops.sinking import Sinking, count_strips, strips
+from ..loops.sinking import EachIteration, Sinking, count_strips, strips
 from ..loops.updates import Updates
 from ..utils import remarks
 from ..utils.building import before, owner_of, replace, scratch
 from ..utils.copying import Copier
 from ..utils.marks import TILED, TRIPS, mark, mark_finished
 from ..utils.vectors import GROUP_BYTES, load_columns, load_lanes, store_lanes
+from .row_lanes import RowLanes
 
 _STRIP_BYTES = 64
 """The size in bytes of the vector that holds the sums of one strip of rows."""
@@ -71,7 +73,7 @@ class TransposeSums(LoopPass):
         return on_each_loop(function, _compute_terms_ahead) or changed
 
 
-def _is_ordered_sum(op: Operation) -> bool:
+def _is_ordered_sum(op: Operation) -> TypeGuard[scf.ForOp]:
     """Returns whether `op` is a long loop that could be widened, but for the sums it carries."""
     if not (isinstance(op, scf.ForOp) and is_transformable(op) and axes_of(op)) or has_loops(op):
         return False
@@ -96,22 +98,37 @@ def _sum_rows_together(rows: Operation) -> bool:
     sinking, height = Sinking(rows, axes_of(sum_loop)[0]), _STRIP_BYTES // _element_bytes(sum_loop)
     if axis.likely_trips < 4 or not (sinking.is_possible and is_independent(axis)):
         return False
+    lanes = RowLanes(rows, sum_loop)
     how = f"{height} rows are summed at a time, each in its own lane and in order"
     remarks.applied(sum_loop, remarks.VECTORIZED, how, settles=True)
     with (
         before(rows),
         strips(rows, height) as (first, count),
         sinking.around(first, height, lambda: for_each(0, count)) as (each_row, states),
-        _blocks(sum_loop) as (begin, width),
     ):
+        if lanes.is_possible:
+            lanes.emit(first, count, height, each_row, states)
+        else:
+            _add_through_memory(sum_loop, rows, height, each_row, states)
+    replace(rows)
+    return True
+
+
+def _add_through_memory(
+    sum_loop: Operation,
+    rows: Operation,
+    height: int,
+    each_row: EachIteration,
+    states: Sequence[SSAValue],
+) -> None:
+    """Stores a block of each row's terms, and then adds the block's columns to the sums."""
+    with _blocks(sum_loop) as (begin, width):
         terms = [scratch(type, [height, _BLOCK], on_stack=True) for type in sum_loop.result_types]
         with each_row() as (given, row):
             mark(owner_of(row), TILED)
             _store_terms(sum_loop, rows, given, begin, width, terms, [row])
         for buffer, state in zip(terms, states, strict=True):
             _add_columns(buffer, width, state, height)
-    replace(rows)
-    return True
 
 
 def _compute_terms_ahead(sum_loop: Operation) -> bool:

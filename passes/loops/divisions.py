@@ -10,7 +10,7 @@ and 0 ≤ r < g, then
 
 The range analysis proves the bounds of r. A loop is split, by strip-mining, only so that the new
 inner induction variable can serve as r, and its iterations keep their order. Divisors that are not
-constant are left alone.
+constant are left to `split-flat-loops`.
 """
 
 from dataclasses import dataclass
@@ -40,13 +40,13 @@ from ..utils import remarks
 from ..utils.building import before, inline, replace
 from .loop_pass import LoopPass
 
-_QUOTIENTS = (tir.FloorDivOp, tir.DivOp)
-_REMAINDERS = (tir.FloorModOp, tir.ModOp)
+QUOTIENTS = (tir.FloorDivOp, tir.DivOp)
+REMAINDERS = (tir.FloorModOp, tir.ModOp)
 
 _MAX_ROUNDS = 6
 """The most rounds to run. Each round resolves one level of nested divisions."""
 
-_SHORTEST_ROW = 8
+SHORTEST_ROW = 8
 """The shortest row into which a loop is split. A shorter one leaves most of a vector empty."""
 
 
@@ -73,7 +73,7 @@ class ResolveDivisions(LoopPass):
 
 def _divisor_of(op: Operation) -> int | None:
     """Returns the divisor if `op` divides an index or an i64 by a constant above 1."""
-    if isinstance(op, _QUOTIENTS + _REMAINDERS) and op.result.type in (index, i64):
+    if isinstance(op, QUOTIENTS + REMAINDERS) and op.result.type in (index, i64):
         divisor = constant_int(op.b) or 0
         return divisor if divisor > 1 else None
     return None
@@ -132,7 +132,7 @@ def _decompose(ranges: Ranges, dividend: Polynomial, divisor: int) -> _Decomposi
 def _emit_resolved(op: Operation, parts: _Decomposition) -> Expr:
     """Emits the quotient or the remainder that `op` computes, by the module's identity."""
     whole, left = emit_polynomial(parts.whole), (_divisor_of(op) or 1) // parts.unit
-    if isinstance(op, _QUOTIENTS):
+    if isinstance(op, QUOTIENTS):
         return whole if left == 1 else whole // left
     rest = emit_polynomial(parts.rest)
     return rest if left == 1 else whole % left * parts.unit + rest
@@ -140,7 +140,7 @@ def _emit_resolved(op: Operation, parts: _Decomposition) -> Expr:
 
 def _walks_whole_rows(ranges: Ranges, loop: tir.ForOp, dividend: Polynomial, length: int) -> bool:
     """Returns whether the dividend runs through whole rows of this length as the loop runs."""
-    if length < _SHORTEST_ROW or kind_of(loop) is not None or has_loops(loop):
+    if length < SHORTEST_ROW or kind_of(loop) is not None or has_loops(loop):
         return False
     ((counter, begin, end),) = loop.ranges()
     multiples = dividend - ranges[counter], ranges[begin], ranges[end]

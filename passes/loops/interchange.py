@@ -4,7 +4,8 @@
                                                  for i: for j in strip: s[j] += x[i, j]
                                                  for j in strip: y[j] = s[j]
 
-The loop that moves must be independent, and strip-mining keeps what it carries in the cache. Each
+The loop that moves must be independent, and strip-mining keeps what it carries in the cache. In a
+perfect nest it is enough that the other loop is independent, and the two then change places. Each
 element sees its operations in the order that it did before, so this serves `+=` on floats as well
 as `tir.reduce`. A long `tir.reduce sum` of floats is added up in blocks, as by `split-long-sums`.
 """
@@ -19,8 +20,10 @@ from ...dialects.builder import for_each, load, store, when
 from ...dialects.expr import Expr
 from ...dialects.tir.control import yielded
 from ...dialects.types import element_type, is_scalar
-from ..analysis.dependence import is_independent
+from ..analysis.accesses import access_of
+from ..analysis.dependence import is_independent, is_written
 from ..analysis.indices import Indices
+from ..analysis.kinds import is_load
 from ..analysis.nests import (
     Axis,
     accesses_in,
@@ -30,13 +33,16 @@ from ..analysis.nests import (
     repeat_to_fixpoint,
     statements_of,
 )
+from ..analysis.structure import is_arithmetic
+from ..cleanup.hoisting import simplify_function
 from ..utils import remarks
-from ..utils.building import before, replace, scratch
+from ..utils.building import before, owner_of, replace, scratch
 from ..utils.copying import Copier
 from ..utils.marks import TILED, TRIPS
 from ..utils.naming import line_of
 from ..utils.reducing import COMBINERS, carry_through
 from .loop_pass import LoopPass, on_each_loop
+from .promotion import promote
 from .sinking import EachIteration, Sinking, strips
 from .summation import (
     Block,
@@ -70,7 +76,11 @@ class InterchangeLoops(LoopPass):
     name = "interchange-loops"
 
     def transform(self, function: Operation) -> bool:
-        return repeat_to_fixpoint(lambda: on_each_loop(function, _interchange), _MAX_ROUNDS)
+        changed = repeat_to_fixpoint(lambda: on_each_loop(function, _interchange), _MAX_ROUNDS)
+        if changed:  # A loop that has moved inwards may now update one element.
+            simplify_function(function)
+            on_each_loop(function, promote)
+        return changed
 
 
 def _interchange(loop: Operation) -> bool:
@@ -79,9 +89,11 @@ def _interchange(loop: Operation) -> bool:
         return False
     (axis,) = axes_of(loop)
     targets = [op for op in statements_of(loop) if axes_of(op) and _walks_down_columns(op, axis)]
-    if not targets or axis.likely_trips < 4 or not is_independent(axis):
+    if not targets or axis.likely_trips < 4:
         return False
     target = targets[0]
+    if not is_independent(axis):
+        return _swap(loop, target)
     sinking = Sinking(loop, axes_of(target)[0])
     if not sinking.is_possible:
         return False
@@ -95,6 +107,27 @@ def _interchange(loop: Operation) -> bool:
         else:
             sinking.emit(first, length, lambda: for_each(0, count))
     replace(loop)
+    return True
+
+
+def _swap(outer: tir.ForOp, inner: Operation) -> bool:
+    """Swaps two loops if the inner one is independent throughout, and returns whether it did."""
+    if not isinstance(inner, tir.ForOp) or not is_independent(axes_of(inner)[0], scope=outer):
+        return False
+    others = [op for op in statements_of(outer) if op is not inner]
+    if not all(is_arithmetic(op) or is_load(op) for op in others):
+        return False
+    if is_written(filter(None, map(access_of, others)), accesses_in(inner) or ()):
+        return False
+    remarks.applied(outer, "interchanged", lambda: f"it runs inside the loop{line_of(inner)}")
+    with (
+        before(outer),
+        for_each(Expr(inner.begin), Expr(inner.end), kind_of(inner)) as j,
+        for_each(Expr(outer.begin), Expr(outer.end)) as i,
+    ):
+        owner_of(j).location = inner.location
+        Copier(outer, {outer.variable: i, inner.variable: j}).run(statements_of(inner))
+    replace(outer)
     return True
 
 

@@ -14,8 +14,8 @@ from ..analysis.indices import Indices
 from ..analysis.kinds import is_allocation
 from ..analysis.nests import MAX_OPS, Axis, is_inside, opaque_op_in
 from ..analysis.signatures import is_public
+from ..analysis.structure import ancestors
 from ..analysis.views import VIEWS, root_of
-from ..safety.disjoint import may_touch_any_memory
 from ..utils.marks import DISJOINT
 from ..utils.naming import UNNAMED, line_of, name_of_buffer, name_of_function, spell
 
@@ -139,13 +139,7 @@ def _describe_overlap(write: Access, access: Access, loop: Operation) -> str:
         return f"it uses two views of {name_of_buffer(root)}, which may overlap"
     names = [spell(x.op).partition("[")[0] for x in (write, access)]
     overlap = f"{names[0]} may overlap {'itself' if written is other else names[1]}"
-    function = loop
-    while not isinstance(function, func.FuncOp) and (parent := function.parent_op()) is not None:
-        function = parent
-    if not isinstance(function, func.FuncOp) or DISJOINT in function.attributes:
+    function = next((x for x in ancestors(loop) if isinstance(x, func.FuncOp)), None)
+    if function is None or DISJOINT in function.attributes or is_public(function):
         return overlap
-    if (culprit := next(filter(may_touch_any_memory, function.walk()), None)) is not None:
-        return f"{overlap}, since {spell(culprit)}{line_of(culprit)} may reach any array"
-    if not is_public(function):
-        return f"{overlap}, since {name_of_function(function.sym_name.data)} is not inlined"
-    return overlap
+    return f"{overlap} in a call of {name_of_function(function.sym_name.data)}"

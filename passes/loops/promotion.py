@@ -2,11 +2,12 @@
 
     for k: y[i] += x[i, k]   =>   s = y[i];  for k: s += x[i, k];  y[i] = s
 
-Nothing else in the loop may touch its buffer. An empty loop touches no element, so unless the
+Nothing else in the loop may touch that element. An empty loop touches no element, so unless the
 element has just been accessed anyway, the new code stands in a test of the range.
 """
 
 import itertools
+from functools import partial
 
 from xdsl.ir import Operation
 
@@ -16,6 +17,7 @@ from ...dialects.expr import Expr
 from ...dialects.types import is_scalar
 from ..analysis.accesses import Access, access_of
 from ..analysis.aliasing import Overlap, overlap
+from ..analysis.instances import Instances, is_in_a_triangle
 from ..analysis.nests import accesses_in, axes_of, is_inside, kind_of, ops_before, statements_of
 from ..analysis.structure import is_arithmetic
 from ..utils.building import before, place, replace
@@ -65,7 +67,10 @@ def _updated_element(op: tir.ForOp) -> tuple[Access, Access] | None:
     for write in (x for x in accesses if x.writes and x.op.parent_op() is op):
         if any(is_inside(x, op) for x in write.op.operands[1:]) or not is_scalar(write.value.type):
             continue
-        match [x for x in accesses if overlap(x.buffer, write.buffer) is not Overlap.NONE]:
+        sharing = [x for x in accesses if overlap(x.buffer, write.buffer) is not Overlap.NONE]
+        if len(sharing) > 2 and is_in_a_triangle(write.op):
+            sharing = list(filter(partial(Instances(op).may_meet, write), sharing))
+        match sharing:
             case [read, last] if last.op is write.op and read.op.parent_op() is op:
                 same = not read.writes and read.op.operands[:] == write.op.operands[1:]
                 if same and read.value.type == write.value.type:

@@ -46,7 +46,7 @@ from ..analysis.globals import globals_of, misuses_of_global
 from ..analysis.kinds import is_allocation, is_global
 from ..analysis.lifetimes import misuses_after_free
 from ..analysis.signatures import is_public
-from ..analysis.views import users
+from ..analysis.views import is_checked_subview, users
 from ..utils.base_pass import Pass
 
 CORE = frozenset(
@@ -203,7 +203,7 @@ def _forwards_operands(op: Operation) -> bool:
 
 
 def _is_known(op: Operation) -> bool:
-    return isinstance(op, TirOp) or op.name in CORE
+    return isinstance(op, TirOp) or op.name in CORE or is_checked_subview(op)
 
 
 def _terminates_unknown_op(op: Operation) -> bool:

@@ -36,7 +36,7 @@ from ..utils.base_pass import Pass
 from ..utils.building import before
 from ..utils.conditions import emit_condition
 from ..utils.launches import launches_in
-from ..utils.marks import OVERLAPPING, mark_cold, mark_finished
+from ..utils.marks import CHECKED, OVERLAPPING, mark_cold, mark_finished
 from ..utils.naming import listing, spell, spelling_in_source
 from ..utils.vectors import lane
 from .proved_checks import CheckFinder, assume, is_check
@@ -127,6 +127,8 @@ def _check_function(function: Operation, copy_launches: bool, indices: bool) -> 
         places = [loop for loop in ranges.loops if loop.op not in unique]
         assertions.visit(op, places)
         if not indices or (access := access_of(op)) is None or not is_buffer(access.buffer.type):
+            continue
+        if CHECKED in op.attributes:
             continue
         if access.mask is not None:
             masked.append((access, Expr(access.mask)))

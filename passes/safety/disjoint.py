@@ -1,4 +1,4 @@
-"""Function versioning: gives a public function a copy that may assume its buffers do not overlap.
+"""Function versioning: gives a function a copy that may assume its buffers do not overlap.
 
     func @scale(%x, %y)   =>   func @scale(%x, %y) {tir.specialized = @scale.disjoint}
                                func private @scale.disjoint(%x, %y) {tir.disjoint, tir.in_place}
@@ -6,34 +6,50 @@
 The entry point compares the arguments and calls one of the two. Buffers that every loop walks in
 step may also be the very same array, so a call in place is as fast as any.
 
+A call from another function goes straight to a copy, if its arguments are known to be apart.
+
 Few calls have arguments that overlap. So `build` defers the code for those: the function is not
 copied, its entry point refuses them, and the module is built again in full if such a call comes.
 """
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import combinations
 
 from xdsl.dialects import memref
 from xdsl.dialects.builtin import DenseArrayBase, ModuleOp, StringAttr, SymbolRefAttr, UnitAttr, i32
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Block, Operation, SSAValue
+from xdsl.rewriter import Rewriter
 
+from ...dialects import tir
 from ...dialects.abi.signature import Signature
+from ...dialects.tir.launch import launch_around
 from ...dialects.traits import CallArgument, own_effects
 from ...dialects.types import handle, is_buffer, is_strided
 from ..analysis.accesses import Access, access_of
+from ..analysis.aliasing import Overlap, is_apart_from_globals, may_overlap_itself, overlap
 from ..analysis.flow import edges_of
 from ..analysis.globals import keeps_state
 from ..analysis.graphs import reachable
+from ..analysis.nests import has_loops
 from ..analysis.sides import functions_linked_to_launches
-from ..analysis.signatures import callers_of, functions, signatures
+from ..analysis.signatures import (
+    callee_of,
+    callers_of,
+    functions,
+    is_public,
+    signatures,
+    written_values,
+)
+from ..analysis.structure import LOOPS
 from ..utils.base_pass import Pass
-from ..utils.marks import DEFERRED, DISJOINT, IN_PLACE, OVERLAPPING, SPECIALIZED, mark_cold
+from ..utils.marks import DEFERRED, DISJOINT, EXPOSED, IN_PLACE, OVERLAPPING, SPECIALIZED, mark_cold
 
 
 @dataclass(frozen=True)
 class SpecializeDisjoint(Pass):
-    """Copies each public function that would gain from knowing its buffers to be disjoint."""
+    """Copies each function that would gain from knowing its buffers to be disjoint."""
 
     name = "specialize-disjoint"
 
@@ -44,38 +60,96 @@ class SpecializeDisjoint(Pass):
     """Whether to leave out the code for arguments that overlap, where nothing else calls it."""
 
     def run(self, module: ModuleOp) -> None:
-        defined, callers = functions(module), callers_of(module)
-        excluded = may_reach_any_memory(defined, callers)
-        if self.on_gpu:
-            excluded |= functions_linked_to_launches(module)
+        versions = _Versions(module, self.on_gpu)
         may_defer = self.defer and not keeps_state(module)
         for name, signature in signatures(module).items():
-            function = defined[name]
-            if (
-                name in excluded
-                or SPECIALIZED in function.attributes
-                or not _gains_from_copy(signature)
-            ):
-                continue
-            if may_defer and not callers[name]:
-                _assume_disjoint(function, signature)
-                function.attributes[DEFERRED] = UnitAttr()
-                continue
-            copy = function.clone()
-            copy.sym_name = StringAttr(_name_for_copy(name, defined))
+            versions.specialize_public(name, signature, may_defer)
+        versions.redirect_calls()
+
+
+class _Versions:
+    """Makes the disjoint copies of a module's functions, at most one of each."""
+
+    def __init__(self, module: ModuleOp, on_gpu: bool):
+        self._module, self._defined, self._callers = module, functions(module), callers_of(module)
+        self._excluded = functions_linked_to_launches(module) if on_gpu else set[str]()
+        self._exposed = may_reach_any_memory(self._defined, self._callers)
+        self._written = written_values(module)
+        self._copies: dict[FuncOp, FuncOp] = {}
+
+    def specialize_public(self, name: str, signature: Signature, may_defer: bool) -> None:
+        """Gives a public function a copy for its entry point to choose, if it would gain."""
+        function = self._defined[name]
+        if not self._gains_from_copy(function):
+            return
+        if may_defer and not self._callers[name]:
+            disjoint = self._assume_disjoint(function, name)
+        else:
+            disjoint = self._copy_of(function)
+            function.attributes[SPECIALIZED] = SymbolRefAttr(disjoint.sym_name)
+        if positions := _walked_in_step(function, signature):
+            disjoint.attributes[IN_PLACE] = DenseArrayBase.from_list(i32, positions)
+        if disjoint is function:
+            function.attributes[DEFERRED] = UnitAttr()
+        elif not self._callers[name]:
+            function.attributes[OVERLAPPING] = UnitAttr()
+            mark_cold(function)
+
+    def redirect_calls(self) -> None:
+        """Makes each call whose arguments are known not to overlap call a disjoint copy."""
+        caller = self._module.body.block.first_op
+        while caller is not None:
+            for call in [op for op in caller.walk() if isinstance(op, CallOp)]:
+                callee = self._defined.get(callee_of(call))
+                if callee is not None and has_loops(callee) and self._may_redirect(call, callee):
+                    call.callee = SymbolRefAttr(self._copy_of(callee).sym_name)
+            caller = caller.next_op  # This also reaches the copies that have just been added.
+        callers = callers_of(self._module)
+        for function in self._copies:
+            name = function.sym_name.data
+            if not is_public(function) and callers[name] <= {name}:
+                Rewriter.erase_op(function)
+
+    def _may_redirect(self, call: CallOp, callee: FuncOp) -> bool:
+        is_wanted = callee in self._copies or self._gains_from_copy(callee)
+        if not is_wanted or any(launch_around(call)):
+            return False
+        pairs = zip(call.arguments, callee.args, strict=True)
+        buffers = [(x, inside in self._written) for x, inside in pairs if is_buffer(x.type)]
+        if not all(is_apart_from_globals(x) for x, _ in buffers):
+            return False
+        return not any(may_overlap_itself(x) for x, is_written in buffers if is_written) and all(
+            overlap(x, y) is Overlap.NONE
+            for (x, writes_x), (y, writes_y) in combinations(buffers, 2)
+            if writes_x or writes_y
+        )
+
+    def _gains_from_copy(self, function: FuncOp) -> bool:
+        """Returns whether a function writes a buffer that may overlap another, or itself."""
+        name = function.sym_name.data
+        if name in self._excluded or {SPECIALIZED, DISJOINT} & function.attributes.keys():
+            return False
+        if name in self._exposed:  # LLVM cannot gain then, and a copy would have slots of its own.
+            kinds = set(map(type, function.walk()))
+            if tir.StaticHandleOp in kinds or kinds.isdisjoint((*LOOPS, CallOp)):
+                return False
+        buffers = [x for x in function.args if is_buffer(x.type)]
+        return any(x in self._written and (len(buffers) > 1 or is_strided(x.type)) for x in buffers)
+
+    def _copy_of(self, function: FuncOp) -> FuncOp:
+        if function not in self._copies:
+            name, copy = function.sym_name.data, function.clone()
+            copy.sym_name = StringAttr(_name_for_copy(name, self._defined))
             copy.sym_visibility = StringAttr("private")
-            _assume_disjoint(copy, signature)
-            module.body.block.add_op(copy)
-            function.attributes[SPECIALIZED] = SymbolRefAttr(copy.sym_name)
-            if not callers[name]:
-                function.attributes[OVERLAPPING] = UnitAttr()
-                mark_cold(function)
+            self._module.body.block.add_op(copy)
+            self._copies[function] = self._assume_disjoint(copy, name)
+        return self._copies[function]
 
-
-def _assume_disjoint(function: FuncOp, signature: Signature) -> None:
-    function.attributes[DISJOINT] = UnitAttr()
-    if positions := _walked_in_step(function, signature):
-        function.attributes[IN_PLACE] = DenseArrayBase.from_list(i32, positions)
+    def _assume_disjoint(self, function: FuncOp, original: str) -> FuncOp:
+        function.attributes[DISJOINT] = UnitAttr()
+        if original in self._exposed:
+            function.attributes[EXPOSED] = UnitAttr()
+        return function
 
 
 def _name_for_copy(name: str, defined: dict[str, FuncOp]) -> str:
@@ -100,7 +174,7 @@ def specialization_of(function: FuncOp, defined: dict[str, FuncOp]) -> FuncOp | 
     return copy if fits else None
 
 
-def may_touch_any_memory(op: Operation) -> bool:
+def _may_touch_any_memory(op: Operation) -> bool:
     """Returns whether an op itself uses a handle or runs unknown code."""
     if op.regions or isinstance(op, CallOp) or edges_of(op):
         return False
@@ -112,15 +186,9 @@ def may_reach_any_memory(defined: dict[str, FuncOp], callers: dict[str, set[str]
     unknown = [
         n
         for n, f in defined.items()
-        if not f.body.blocks or any(map(may_touch_any_memory, f.walk()))
+        if not f.body.blocks or any(map(_may_touch_any_memory, f.walk()))
     ]
     return reachable(unknown, callers)
-
-
-def _gains_from_copy(signature: Signature) -> bool:
-    """Returns whether a function writes a buffer that may overlap another, or itself."""
-    buffers = [p for p in signature.parameters if is_buffer(p.type)]
-    return any(p.written and (len(buffers) > 1 or is_strided(p.type)) for p in buffers)
 
 
 def _outermost(op: Operation) -> Operation:

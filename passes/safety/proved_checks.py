@@ -45,9 +45,6 @@ _EXACT: dict[type[Operation], Callable[[Polynomial, Polynomial], Polynomial]] = 
 
 _TESTS = {tir.AddOp: tir.AddFitsOp, tir.SubOp: tir.SubFitsOp}
 
-_WORTH_A_VERSION = ("OverflowError", "ValueError", "ZeroDivisionError")
-"""The kinds of assertion that guard arithmetic, and so stand in the innermost loops."""
-
 _MAX_DEPTH = 6
 """The deepest nesting of `and`s and `or`s that is looked into."""
 
@@ -137,8 +134,6 @@ class CheckFinder:
             if block is not None and block.is_ancestor(op):
                 group.checks.append(op)
                 return
-        if isinstance(op, tir.AssertOp) and op.kind.data not in _WORTH_A_VERSION:
-            places = [place for place in places if place is None]
         for place in places:
             condition = self._sufficient_condition(op.operands[0], True, place, _MAX_DEPTH)
             if _is_usual(condition):

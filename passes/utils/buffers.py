@@ -9,7 +9,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.builder import Index, as_expr, exprs, extent
-from ...dialects.expr import Expr, build_op, const, emit, maximum, minimum, select
+from ...dialects.expr import Expr, build_op, const, emit, emit_assert, maximum, minimum, select
 from ...dialects.types import handle, index, is_strided, shape_of
 from ..analysis.polynomial import Polynomial
 from .building import owner_of
@@ -95,3 +95,10 @@ def extents(buffer: SSAValue) -> list[Index]:
     """Returns the extents of a buffer: an int if static, and otherwise an emitted `memref.dim`."""
     shape = enumerate(shape_of(buffer.type))
     return [extent(buffer, axis) if n is None else n for axis, n in shape]
+
+
+def check_index(buffer: SSAValue, axis: int, i: Expr) -> None:
+    """Emits an assertion that an index lies inside a buffer along an axis."""
+    n, owner = extent(buffer, axis), f" of %{buffer.name_hint}" if buffer.name_hint else ""
+    message = f"index {{}} is out of bounds for axis {axis}{owner}, whose extent is {{}}"
+    emit_assert((i >= 0) & (i < n), "IndexError", message, i, n)

@@ -29,6 +29,13 @@ def after(op: Operation) -> AbstractContextManager[None]:
     return inserting(InsertPoint.after(op), op.location)
 
 
+def at_start(block: Block) -> AbstractContextManager[None]:
+    """Makes the builders emit before all that a block holds, at the location of its owner."""
+    owner = block.parent_op()
+    assert owner is not None and block.first_op is not None
+    return inserting(InsertPoint.before(block.first_op), owner.location)
+
+
 def place(op: Operation) -> Sequence[SSAValue]:
     """Emits an op that keeps its own source location, and returns its results."""
     location = op.location

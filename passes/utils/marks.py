@@ -16,6 +16,9 @@ from ...dialects.tir.constant import constant_int
 DISJOINT = "tir.disjoint"
 """Marks a function in which no memref argument that is written overlaps another, or itself."""
 
+EXPOSED = "tir.exposed"
+"""Marks a `DISJOINT` function whose arguments a handle or unknown code may also reach."""
+
 IN_PLACE = "tir.in_place"
 """Lists the arguments of a `DISJOINT` function that may nevertheless be the very same array."""
 
@@ -83,13 +86,16 @@ UNINITIALIZED = "tir.uninitialized"
 """Marks an allocation that need not be cleared, as its elements are written before they matter."""
 
 CHECKED = "tir.checked"
-"""Marks a view, or an access to a lane, that the ops before it have shown to be in bounds."""
+"""Marks a view, or an access to memory or a lane, that is known to be in bounds."""
 
 BUFFER_NAME = "tir.buffer_name"
 """Holds the source's name for the buffer of an access that has been inlined, for error messages."""
 
 STRICT = "tir.strict"
 """Marks a float `add` or `mul` that must round by itself, and so is never fused."""
+
+IN_UPDATE = "tir.in_update"
+"""Marks a `STRICT` product that is added to an element, and may fuse if a loop sums into that."""
 
 # Marks that the lowering leaves on modules and ops.
 

@@ -148,11 +148,16 @@ def load_columns(buffer: SSAValue, first: Expr, rows: int, count: int) -> list[E
 
     Both numbers are powers of two, and `rows` is the larger.
     """
-    pieces = [load_lanes(buffer, [i, first], count) for i in range(rows)]
-    return _transposed([concatenate(pieces[i::count]) for i in range(count)])
+    return transpose([load_lanes(buffer, [i, first], count) for i in range(rows)])
 
 
-def _transposed(vectors: list[Expr]) -> list[Expr]:
+def transpose(rows: Sequence[Expr]) -> list[Expr]:
+    """Emits the columns of a matrix. Both its extents are powers of two, and it is not wide."""
+    count = rows[0].lanes or 1
+    return _transpose_squares([concatenate(rows[i::count]) for i in range(count)])
+
+
+def _transpose_squares(vectors: list[Expr]) -> list[Expr]:
     """Transposes every square in n vectors, where each group of n lanes is a row of a square."""
     n, lanes = len(vectors), vectors[0].lanes or 1
     zips = [

@@ -13,6 +13,7 @@ from xdsl_tir.dialects.verifier import verify
 from xdsl_tir.passes.analysis.kinds import LOADS
 from xdsl_tir.passes.analysis.sides import callees
 from xdsl_tir.passes.analysis.signatures import functions
+from xdsl_tir.passes.analysis.views import is_checked_subview
 from xdsl_tir.passes.safety.disjoint import specialization_of
 from xdsl_tir.runtime import InterpretedModule, build, interpret
 
@@ -33,8 +34,8 @@ class Failure(NamedTuple):
 
 
 def _interpret(module: ModuleOp) -> InterpretedModule:
-    """Verifies a module and loads it. Only arith needs the copy that `interpret` makes."""
-    if any(op.dialect_name() == "arith" for op in module.walk()):
+    """Verifies a module and loads it. Only arith and subviews need `interpret` to prepare it."""
+    if any(op.dialect_name() == "arith" or is_checked_subview(op) for op in module.walk()):
         return interpret(module)
     verify(module)
     return InterpretedModule(module, libraries=())

@@ -19,8 +19,10 @@ from xdsl.utils.exceptions import VerifyException
 
 from ....dialects.diagnostics import CompileError, Diagnostic, diagnose
 from ....dialects.expr import Expr, inserting
+from ....dialects.tir.launch import thread_tag
 from ....dialects.upstream.dominance import reverse_postorder
 from ....dialects.verifier import reword, verify
+from ...analysis.views import is_checked_subview
 from ...utils.base_pass import Pass
 from ..runnable import wrong_type
 from .table import LOWERINGS, Lowering
@@ -44,6 +46,10 @@ class Normalize(Pass):
 
     name = "normalize-to-core"
 
+    keep_subviews: bool = False
+    """Whether to leave subviews and casts, once checked, for `fold-views`. A module with a kernel
+    launch never keeps them."""
+
     def run(self, module: ModuleOp) -> None:
         ops = list(module.walk())
         for region in [region for op in reversed(ops) for region in op.regions]:
@@ -54,6 +60,17 @@ class Normalize(Pass):
         changed |= _lower(list(module.walk(region_first=True)))
         if changed:
             verify(module)  # xDSL lets through ops whose types disagree.
+        if not self.keep_subviews or any(map(thread_tag, ops)):
+            expand_subviews(module)
+
+
+def expand_subviews(root: Operation) -> None:
+    """Replaces each subview and cast that has been checked by a `memref.reinterpret_cast`."""
+    for op in list(root.walk()):
+        if is_checked_subview(op):
+            from .memref import expand_view
+
+            expand_view(op)
 
 
 def _order_blocks(region: Region) -> None:

@@ -2,6 +2,9 @@
 
 A view that has been checked lies inside its source. So an access that is in bounds for the view is
 in bounds for the memory behind it, and later passes need to know only the view's own shape.
+
+A subview or a cast takes two steps. It first gets its checks and the mark `tir.checked`, and
+`expand_view` then replaces it. In between, `fold-views` can still see which elements it takes.
 """
 
 import operator
@@ -20,8 +23,8 @@ from ....dialects.expr import Expr, const, emit, emit_assert, maximum, minimum
 from ....dialects.limits import MAX_EXTENT
 from ....dialects.types import element_type, index, is_strided, layout_of, shape_of
 from ...analysis.views import VIEWS
-from ...utils.buffers import extents, row_major_strides
-from ...utils.building import each_index, inline
+from ...utils.buffers import check_index, extents, row_major_strides
+from ...utils.building import before, each_index, inline, replace
 from ...utils.marks import CHECKED
 from .table import lowers
 
@@ -94,7 +97,7 @@ def _root(buffer: SSAValue) -> SSAValue:
     return buffer
 
 
-def _written_lists(op: memref.SubviewOp | memref.ReinterpretCastOp) -> list[list[Index]]:
+def written_lists(op: memref.SubviewOp | memref.ReinterpretCastOp) -> list[list[Index]]:
     """Returns the op's offsets, sizes and strides, as ints where they are static."""
     lists = (
         get_dynamic_index_list(static.get_values(), dynamic, DYNAMIC_INDEX)
@@ -114,6 +117,11 @@ def _static_or_dynamic(items: Sequence[int | None], given: Sequence[Index]) -> l
 
 def _view(source: SSAValue, type: Attribute, view: View) -> Expr:
     """Emits `view` as a value of `type`, after checks that it has that type's static parts."""
+    _check_type(source, type, view)
+    return _unchecked_view(source, type, view)
+
+
+def _check_type(source: SSAValue, type: Attribute, view: View) -> None:
     shape, layout = shape_of(type), layout_of(type)
     same_kind = element_type(type) == element_type(source.type) and len(shape) == len(view.sizes)
     verify_that(same_kind, "the result cannot be a {}", type)
@@ -129,6 +137,10 @@ def _view(source: SSAValue, type: Attribute, view: View) -> Expr:
     if layout.offset is not None:
         message = f"{type} cannot have the offset {{}}"
         check(view.offset == layout.offset, "ValueError", message, view.offset)
+
+
+def _unchecked_view(source: SSAValue, type: Attribute, view: View) -> Expr:
+    shape, layout = shape_of(type), layout_of(type)
     op = memref.ReinterpretCastOp.from_dynamic(
         _root(source),
         _static_or_dynamic([layout.offset], [view.offset]),
@@ -136,6 +148,10 @@ def _view(source: SSAValue, type: Attribute, view: View) -> Expr:
         _static_or_dynamic(layout.strides, view.strides),
         type,
     )
+    return _emit_checked(op)
+
+
+def _emit_checked(op: Operation) -> Expr:
     op.attributes[CHECKED] = UnitAttr()
     return Expr(emit(op)[0])
 
@@ -170,11 +186,12 @@ def kept_axes(op: memref.SubviewOp) -> list[int]:
 
 @lowers("memref.subview")
 def _subview(op: memref.SubviewOp) -> Expr:
-    source, (firsts, sizes, steps), type = _describe(op.source), _written_lists(op), op.result.type
-    rank = len(source.sizes)
+    (firsts, sizes, steps), rank = written_lists(op), len(shape_of(op.source.type))
     message = "it needs an offset, a size and a stride for each of {} axes"
     verify_that(len(firsts) == len(sizes) == len(steps) == rank, message, rank)
-    offset, kept = source.offset, kept_axes(op)
+    if CHECKED in op.attributes:
+        return NotImplemented
+    source = _describe(op.source)
     for axis, (first, size, step, n) in enumerate(
         zip(firsts, sizes, steps, source.sizes, strict=True)
     ):
@@ -191,9 +208,27 @@ def _subview(op: memref.SubviewOp) -> Expr:
             step,
             n,
         )
-        offset += first * source.strides[axis]
+    _check_type(op.source, op.result.type, _part_of(source, op))
+    return _emit_checked(op.clone())
+
+
+def _part_of(source: View, op: memref.SubviewOp) -> View:
+    """Returns the layout of a subview, given that of its source."""
+    (firsts, sizes, steps), kept = written_lists(op), kept_axes(op)
+    offset = sum(map(operator.mul, firsts, source.strides), source.offset)
     strides = [steps[axis] * source.strides[axis] for axis in kept]
-    return _view(op.source, type, View(offset, [sizes[axis] for axis in kept], strides))
+    return View(offset, [sizes[axis] for axis in kept], strides)
+
+
+def expand_view(op: memref.SubviewOp | memref.CastOp) -> None:
+    """Replaces a subview or a cast that has been checked by a `memref.reinterpret_cast`."""
+    with before(op):
+        view = _describe(op.source)
+        if isinstance(op, memref.SubviewOp):
+            view = _part_of(view, op)
+        expanded = _unchecked_view(op.source, op.results[0].type, view)
+    expanded.value.name_hint = op.results[0].name_hint
+    replace(op, [expanded])
 
 
 def _is_checked(op: memref.ReinterpretCastOp) -> bool:
@@ -208,7 +243,7 @@ def _is_checked(op: memref.ReinterpretCastOp) -> bool:
 def _reinterpret(op: memref.ReinterpretCastOp) -> Expr:
     if _is_checked(op):
         return NotImplemented
-    offsets, sizes, strides = _written_lists(op)
+    offsets, sizes, strides = written_lists(op)
     message = "it needs one offset, and a stride for each size"
     verify_that(len(offsets) == 1 and len(strides) == len(sizes), message)
     view, source = View(offsets[0], sizes, strides), _describe(_root(op.source))
@@ -229,7 +264,10 @@ def _reinterpret(op: memref.ReinterpretCastOp) -> Expr:
 
 @lowers("memref.cast")
 def _cast(op: Operation) -> Expr:
-    return _view(op.operands[0], op.results[0].type, _describe(op.operands[0]))
+    if CHECKED in op.attributes:
+        return NotImplemented
+    _check_type(op.operands[0], op.results[0].type, _describe(op.operands[0]))
+    return _emit_checked(op.clone())
 
 
 def _groups(op: Any, rank: int) -> list[list[int]]:
@@ -304,13 +342,9 @@ def _atomic(op: Operation) -> Expr:
     if CHECKED in op.attributes:
         return NotImplemented
     _, buffer, *position = op.operands
-    owner = f" of %{buffer.name_hint}" if buffer.name_hint else ""
-    for axis, (i, n) in enumerate(zip(map(Expr, position), extents(buffer), strict=True)):
-        message = f"index {{}} is out of bounds for axis {axis}{owner}, whose extent is {{}}"
-        check(_all(i >= 0, i < n), "IndexError", message, i, n)
-    checked = op.clone()
-    checked.attributes[CHECKED] = UnitAttr()
-    return Expr(emit(checked)[0])
+    for axis, i in enumerate(position):
+        check_index(buffer, axis, Expr(i))
+    return _emit_checked(op.clone())
 
 
 @lowers("memref.dealloc")

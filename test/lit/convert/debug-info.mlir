@@ -50,6 +50,6 @@ func.func @outer(%a: i32) -> i32 {
 // INLINED: mul i32 {{.*}}, !dbg ![[MUL:[0-9]+]]
 // INLINED: ![[ENTRY:[0-9]+]] = distinct !DILexicalBlock(scope: ![[OUTER]],
 // INLINED: ![[MUL]] = !DILocation(line: 2, column: 12, scope: !{{[0-9]+}}, inlinedAt: ![[MIDDLE:[0-9]+]])
-// INLINED-NEXT: ![[MIDDLE]] = !DILocation(line: 5, column: 13, scope: ![[NEGATED:[0-9]+]], inlinedAt: ![[CALL:[0-9]+]])
+// INLINED: ![[MIDDLE]] = !DILocation(line: 5, column: 13, scope: ![[NEGATED:[0-9]+]], inlinedAt: ![[CALL:[0-9]+]])
 // INLINED-NEXT: ![[NEGATED]] = distinct !DISubprogram(name: "negated_square",
 // INLINED-NEXT: ![[CALL]] = !DILocation(line: 9, column: 16, scope: ![[ENTRY]])

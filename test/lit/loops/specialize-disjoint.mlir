@@ -26,7 +26,7 @@ func.func @first(%x: memref<?xi32>, %y: memref<?xi32>, %n: index) {
   func.return
 }
 
-// These get none: nothing is written, there is one buffer, or a handle may point anywhere.
+// These get none: nothing is written, there is one buffer, or there is a handle and no loop.
 // CHECK-NOT: tir.specialized
 func.func @reads(%x: memref<i32>, %y: memref<i32>) -> i32 {
   %v = memref.load %x[] : memref<i32>

@@ -27,7 +27,7 @@
 // WRITTEN: note: the pass skip-clearing failed; reproducer generated at
 // FILE: arith.muli %a, %a
 // FILE: mlir_reproducer: {
-// FILE-NEXT: pipeline: "builtin.module(normalize-to-core,
+// FILE-NEXT: pipeline: "builtin.module(normalize-to-core{keep-subviews=true},
 // AGAIN: error: the pass skip-clearing left invalid IR
 
 // RUN: %{faulty} %s --fuse-loops --mlir-pass-pipeline-crash-reproducer=%t.none/r.mlir 2>&1 | filecheck %s --check-prefix=NOWHERE

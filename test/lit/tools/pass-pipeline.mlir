@@ -3,7 +3,7 @@
 // RUN: filecheck %s < %t.err
 // RUN: tail -n 1 %t.err | tr -d '\n' | xargs -0 tir-opt %s --pass-pipeline | diff - %t.out
 // CHECK: Pass Manager with {{[0-9]+}} passes:
-// CHECK-NEXT: builtin.module(normalize-to-core,raise-to-tir,
+// CHECK-NEXT: builtin.module(normalize-to-core{keep-subviews=true},raise-to-tir,
 // CHECK-SAME: vectorize-loops{vector-bits=512 interleave=8}
 // CHECK-SAME: set-target{target="llvm -mtriple=x86_64-linux-gnu -mcpu=znver4"})
 

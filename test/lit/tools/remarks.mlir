@@ -49,9 +49,8 @@ func.func @gather(%x: memref<?xf32>, %y: memref<?xf32>, %at: memref<?xindex>, %n
 // -----
 
 func.func @matmul(%a: memref<64x64xf32>, %b: memref<64x64xf32>, %c: memref<64x64xf32>) {
-  // expected-remark @+3 {{bounds checks removed}}
-  // expected-remark @+2 {{not tiled: its loops are scf, affine or linalg loops}}
-  // expected-remark @+1 {{not vectorized: along d2, each iteration writes the same element, c[d0, d1] (left to LLVM)}}
+  // expected-remark @+2 {{bounds checks removed}}
+  // expected-remark @+1 {{tiled: a product in vectorized tiles}}
   linalg.matmul ins(%a, %b : memref<64x64xf32>, memref<64x64xf32>) outs(%c : memref<64x64xf32>)
   func.return
 }

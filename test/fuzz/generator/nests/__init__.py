@@ -15,7 +15,7 @@ from xdsl_tir.passes.analysis.signatures import functions
 
 from ...outcome import call
 from ...program import MAIN, Inputs, Program, View, locate
-from . import contractions, hazards, maps, reductions, stages
+from . import contractions, hazards, maps, reductions, spellings, stages, triangles
 from .inputs import calls_of
 from .kernel import Kernel
 
@@ -30,6 +30,11 @@ FAMILIES = {
     reductions.rows_or_columns: 3,
     reductions.ordered_rows: 2,
     hazards.near_miss: 5,
+    spellings.counters: 3,
+    spellings.flat_counter: 2,
+    spellings.views: 3,
+    triangles.factorisation: 3,
+    triangles.elimination: 2,
     stages.through_a_buffer: 2,
     stages.neighbours: 3,
     contractions.contraction: 3,

@@ -1,0 +1,1 @@
+"""One computation, written in many ways. See `python -m benchmarks.spellings --help`."""
