@@ -18,8 +18,9 @@ from ...passes.loops.long_sums import SplitLongSums
 from ...passes.loops.narrowing import NarrowSums
 from ...passes.loops.partition import PartitionLoops
 from ...passes.loops.reductions import RaiseReductions
-from ...passes.loops.triangular_interchange import InterchangeTriangles
-from ...passes.loops.triangular_sums import BlockTriangularSums
+from ...passes.loops.triangles.interchange import InterchangeTriangles
+from ...passes.loops.triangles.sums import BlockTriangularSums
+from ...passes.loops.triangles.updates import BlockTriangularUpdates
 from ...passes.rules.registry import has_users_rules_for_ops
 from ...passes.rules.short_math import ShortenMath
 from ..backend import Options
@@ -30,8 +31,9 @@ def loop_passes(cpu: Cpu) -> list[ModulePass]:
     """Returns the passes that tile and vectorise ordinary loops."""
     return [
         NarrowSums(),  # Once the checks that a result fits have left the loops.
-        InterchangeTriangles(),
-        BlockTriangularSums(),  # It makes products for the next pass.
+        InterchangeTriangles(),  # These three make products out of factorisations.
+        BlockTriangularUpdates(),
+        BlockTriangularSums(),
         # While the sums of a product are whole.
         TileContractions(cpu.vector_bits, cpu.vector_registers, cpu.narrowest_dot),
         RaiseReductions(),

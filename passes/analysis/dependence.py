@@ -66,10 +66,22 @@ def _not_ruled_out_by_bounds(
     return (pair for pair in conflicts if pair is None or not is_ruled_out(*pair))
 
 
-def is_written(reads: Iterable[Access], by: Sequence[Access]) -> bool:
-    """Returns whether any store in `by` may touch the buffer of any of the `reads`."""
-    written = {access.buffer for access in by if access.writes}
-    return any(overlap(x.buffer, y) is not Overlap.NONE for x in reads for y in written)
+def is_written(
+    reads: Iterable[Access], by: Sequence[Access], nest: Operation | None = None
+) -> bool:
+    """Returns whether any store in `by` may touch the buffer of any of the `reads`.
+
+    If they all lie in a triangular `nest`, it must also be able to touch the same element.
+    """
+    stores, instances = [x for x in by if x.writes], cache(Instances)
+    written = {x.buffer for x in stores}
+    for read in reads:
+        if any(overlap(read.buffer, buffer) is not Overlap.NONE for buffer in written):
+            if nest is None or not is_in_a_triangle(read.op):
+                return True
+            if any(instances(nest).may_meet(read, x) for x in stores):
+                return True
+    return False
 
 
 def never_meet(first: Sequence[Access], second: Sequence[Access], across: "Comparison") -> bool:

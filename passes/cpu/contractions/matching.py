@@ -271,7 +271,7 @@ def _can_reorder(found: Contraction, accesses: Sequence[Access]) -> bool:
         inside = [x for op in ops for x in op.walk()]
         loads = filter(None, map(access_of, inside))
         fixed = not any(isinstance(x, LOOPS) or changes_state(x) for x in inside)
-        return fixed and not is_written(loads, accesses)
+        return fixed and not is_written(loads, accesses, nest)
 
     parts = [ops for level in levels[:-1] for ops in (prologue_of(level), level.last)]
     if sum.store is not None:

@@ -35,6 +35,21 @@ LU_BY_ROWS = """
                 a[i, j] -= a[i, k] * a[k, j]
 """
 
+ELIMINATION = """
+    for k in range(len(a)):
+        for i in range(k + 1, len(a)):
+            factor = a[i, k] / a[k, k]
+            for j in range(k, len(a)):
+                a[i, j] -= factor * a[k, j]
+"""
+
+WITH_EXCHANGES = ELIMINATION.replace(
+    "        for i in",
+    """        for j in range(len(a)):
+            a[k, j], a[len(a) - 1, j] = a[len(a) - 1, j], a[k, j]
+        for i in""",
+)
+
 SOLVE = """
     for i in range(len(a)):
         for k in range(i):
@@ -47,6 +62,8 @@ READS_THE_ROW_ABOVE = LU_BY_ROWS.replace("/= a[j, j]", "/= a[j, j] + a[i - 1, j 
 CASES = {
     "Cholesky": (CHOLESKY_BY_ROWS, {"interchanged", "blocked", "tiled"}),
     "LU": (LU_BY_ROWS, {"interchanged", "blocked", "tiled"}),
+    "elimination": (ELIMINATION, {"blocked", "tiled"}),
+    "exchanges": (WITH_EXCHANGES, {"vectorized"}),
     "solve": (SOLVE, {"blocked"}),
     "wavefront": (READS_THE_ROW_ABOVE, {"blocked"}),
 }

@@ -16,27 +16,27 @@ from dataclasses import dataclass
 
 from xdsl.ir import Operation
 
-from ...dialects import tir
-from ...dialects.builder import for_each
-from ...dialects.expr import Expr
-from ...dialects.tir.constant import constant_int
-from ..analysis.instances import Instances
-from ..analysis.nests import (
+from ....dialects import tir
+from ....dialects.builder import for_each
+from ....dialects.expr import Expr
+from ....dialects.tir.constant import constant_int
+from ...analysis.instances import Instances
+from ...analysis.nests import (
     accesses_in,
     axes_of,
     is_transformable,
     statements_of,
     transformable_loops,
 )
-from ..analysis.structure import is_arithmetic
-from ..cleanup.hoisting import simplify_function
-from ..utils import remarks
-from ..utils.building import before, owner_of, replace
-from ..utils.copying import Copier
-from ..utils.naming import line_of
-from .loop_pass import LoopPass, on_each_loop
-from .normal_form.clamps import propagate_ranges
-from .triangular_sums import ends_at, has_factors_along, is_plain_nest
+from ...analysis.structure import is_arithmetic
+from ...cleanup.hoisting import simplify_function
+from ...utils import remarks
+from ...utils.building import before, owner_of, replace
+from ...utils.copying import Copier
+from ...utils.naming import line_of
+from ..loop_pass import LoopPass, on_each_loop
+from ..normal_form.clamps import propagate_ranges
+from .blocks import ends_at, has_factors_along, is_plain_nest
 
 
 @dataclass(frozen=True)

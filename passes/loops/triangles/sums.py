@@ -17,37 +17,32 @@ from functools import partial
 from xdsl.dialects import scf
 from xdsl.ir import Operation, SSAValue
 
-from ...dialects import tir
-from ...dialects.builder import branch, for_each, load, store, when
-from ...dialects.expr import Expr, const, maximum, minimum, select
-from ...dialects.types import is_scalar, scalar_of
-from ..analysis.accesses import Access, access_of
-from ..analysis.flow import FIRST_CARRIED
-from ..analysis.indices import Indices
-from ..analysis.instances import Instances
-from ..analysis.kinds import is_load
-from ..analysis.nests import (
+from ....dialects import tir
+from ....dialects.builder import branch, for_each, load, store, when
+from ....dialects.expr import Expr, const, maximum, minimum, select
+from ....dialects.types import is_scalar, scalar_of
+from ...analysis.accesses import Access, access_of
+from ...analysis.flow import FIRST_CARRIED
+from ...analysis.indices import Indices
+from ...analysis.instances import Instances
+from ...analysis.kinds import is_load
+from ...analysis.nests import (
     accesses_in,
     axes_of,
     body_of,
     is_inside,
-    kind_of,
-    must_be_pure,
     statements_of,
     transformable_loops,
 )
-from ..analysis.structure import ancestors, is_arithmetic
-from ..cleanup.hoisting import simplify_function
-from ..utils import remarks
-from ..utils.building import after, before, owner_of, place, scratch
-from ..utils.copying import Copier, backward_slice, free_values, inputs_of
-from ..utils.marks import TILED, TRIPS, mark
-from .loop_pass import LoopPass, on_each_loop
-from .promotion import promote
-from .sinking import count_strips
-
-_BLOCK = 16
-"""The length of a block. A longer one makes a wider product, but leaves more scalar work."""
+from ...analysis.structure import ancestors, is_arithmetic
+from ...cleanup.hoisting import simplify_function
+from ...utils import remarks
+from ...utils.building import after, before, place, scratch
+from ...utils.copying import Copier, backward_slice, free_values, inputs_of
+from ...utils.marks import TRIPS, mark
+from ..loop_pass import LoopPass, on_each_loop
+from ..promotion import promote
+from .blocks import BLOCK, ends_at, has_factors_along, in_blocks, is_plain_nest
 
 
 @dataclass(frozen=True)
@@ -63,35 +58,6 @@ class BlockTriangularSums(LoopPass):
         if sum(map(promote, list(_growing_loops(function)))):
             simplify_function(function)
         return on_each_loop(function, _block)
-
-
-def ends_at(inner: Operation, outer: Operation) -> bool:
-    """Returns whether a loop has one range, whose end grows in step with the counter of `outer`."""
-    if len(axes_of(inner)) != 1 or not isinstance(outer, tir.ForOp):
-        return False
-    (axis,) = axes_of(inner)
-    if is_inside(axis.begin, outer) or not is_inside(axis.end, outer):
-        return False
-    indices = Indices()
-    return not indices.varies_in(indices[axis.end] - indices[outer.variable], outer)
-
-
-def has_factors_along(sum: Operation, *loops: tir.ForOp) -> bool:
-    """Returns whether each of some loops has a factor of the sum, and no two of them share one."""
-    outermost = next(x for x in loops if all(map(x.is_ancestor, loops)))
-    counters = {x.variable for x in loops}
-    loads = (inputs_of(op.results[0], outermost) for op in sum.walk() if is_load(op))
-    used = [counters & inputs for inputs in loads if body_of(sum).args[0] in inputs]
-    return all(len(x) <= 1 for x in used) and counters <= set[SSAValue]().union(*used)
-
-
-def is_plain_nest(loop: tir.ForOp) -> bool:
-    """Returns whether a nest is long and serial, and only computes, loads and stores."""
-    if {TILED, TRIPS} & loop.attributes.keys() or axes_of(loop)[0].likely_trips < 3 * _BLOCK:
-        return False
-    if any(isinstance(op, tir.AssertOp) or kind_of(op) == "parallel" for op in loop.walk()):
-        return False
-    return accesses_in(loop) is not None and not must_be_pure(loop)
 
 
 def _growing_loops(function: Operation) -> Iterator[Operation]:
@@ -126,18 +92,11 @@ def _block(steps: Operation) -> bool:
     # Beside a matrix product, the other sums take too little time to be worth their code.
     if not (sums := [x for x in sums if x.across] or sums):
         return False
-    remarks.applied(steps, "blocked", f"{_BLOCK} iterations add their earlier terms together")
-    begin, end = Expr(steps.begin), Expr(steps.end)
-    with before(steps), for_each(0, count_strips(begin, end, _BLOCK)) as number:
-        mark(owner_of(number), TILED)
-        first = begin + number * _BLOCK
-        count = minimum((end - first).cast("uint64"), _BLOCK).cast(first.type)
+    remarks.applied(steps, "blocked", f"{BLOCK} iterations add their earlier terms together")
+    with in_blocks(steps) as (first, count, run_block):
         for x in sums:
             _split(x, first, count)
-        steps.operands = [first.value, (first + count).value]
-        mark(steps, TRIPS, _BLOCK)
-        steps.detach()
-        place(steps)
+        run_block()
     return True
 
 
@@ -209,7 +168,7 @@ def _split(sum: _Sum, first: Expr, count: Expr) -> None:
     middle = at_first[axis.end]
     has_parts = Expr(axis.begin) < middle
     if across is None:
-        parts = scratch(type, [_BLOCK], on_stack=True)
+        parts = scratch(type, [BLOCK], on_stack=True)
         with when(has_parts), for_each(0, count) as j:
             store(_first_part(sum, {steps.variable: first + j}, middle), parts, j)
         return _go_on(sum, has_parts, middle, lambda: load(parts, Expr(steps.variable) - first))
@@ -221,7 +180,7 @@ def _split(sum: _Sum, first: Expr, count: Expr) -> None:
     indices = Indices()
     is_contiguous = any(indices.step(x, across.variable) == 1 for x in accesses_in(op) or ())
     order = slice(None, None, -1 if is_contiguous else 1)
-    parts = scratch(type, [height, _BLOCK][order])
+    parts = scratch(type, [height, BLOCK][order])
     with (
         when(has_parts),
         for_each(0, height) as i,
@@ -263,7 +222,7 @@ def _go_on(sum: _Sum, has_parts: Expr, middle: Expr, own_part: Callable[[], Expr
         otherwise = Expr(sum.initial[0]) if sum.initial else const(0, result.type)
         start = branch(has_parts, own_part, lambda: otherwise)
         op.operands[0] = maximum(middle, Expr(op.operands[0])).value
-    mark(op, TRIPS, _BLOCK // 2)
+    mark(op, TRIPS, BLOCK // 2)
     if isinstance(op, scf.ForOp):
         op.operands[FIRST_CARRIED] = start.value
         return
