@@ -6,13 +6,12 @@ Within one k, the store never meets `a[k, j]`, since that would need i = k. An *
 access is one run of it. Two instances may meet if the bounds of their loops, the equality of their
 indices and the caller's own constraints have a solution. Branches are taken to go either way.
 
-This needs a walk of the range analysis, so `dependence` tries its quicker test first.
+This needs a walk of the range analysis over the nest, so `dependence` tries its quicker test first.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from xdsl.dialects.func import FuncOp
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
@@ -24,7 +23,6 @@ from .inequalities import may_hold
 from .nests import axes_of, is_inside, loops_around
 from .polynomial import Atom, Polynomial
 from .ranges import Ranges
-from .structure import ancestors
 
 
 def is_in_a_triangle(op: Operation) -> bool:
@@ -42,8 +40,7 @@ class Instances:
         self._scope, self._ranges, self._start = scope, Ranges(), 0
         self._twins: dict[Atom, Atom] = {}
         self._order: dict[Operation, int] = {}
-        function = next(x for x in ancestors(scope) if isinstance(x, FuncOp))
-        for op in self._ranges.walk(function):
+        for op in self._ranges.walk_alone([scope, *loops_around(scope)][-1]):
             if own := [loop for loop in self._ranges.loops if loop.op is scope]:
                 self._start, self._order[op] = own[0].start, len(self._order)
             elif self._order:

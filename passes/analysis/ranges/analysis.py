@@ -28,12 +28,16 @@ from ..flow import sources_of
 from ..kinds import ALLOCATIONS
 from ..linear import decode
 from ..polynomial import INDEX, Atom, Interval, Polynomial
+from ..structure import is_arithmetic
 from .atoms import RANGES, Atoms
 from .prover import BEFORE_ALL_ATOMS, Condition, Prover, Rank, all_of
 from .sums import Update, updates_of
 
 # Past these sizes the analysis forgets, so that its cost stays linear.
 _MAX_TERMS, _MAX_DEGREE, _MAX_FACTS, _MAX_CLAUSES = 12, 4, 4, 32
+
+_MAX_DEPTH = 6
+"""How many ops `walk_alone` follows a value back."""
 
 _SIZED_BY_OPERANDS = (*ALLOCATIONS, memref.ReinterpretCastOp, tir.DeclBufferOp)
 
@@ -109,6 +113,23 @@ class Ranges:
                     self._facts[self._assumed.pop()].pop()
         if is_loop:
             self.loops.pop()
+
+    def walk_alone(self, op: Operation) -> Iterator[Operation]:
+        """Is `walk` for one op of a function. Outside it, only nearby arithmetic is read."""
+        for value in (x for inner in op.walk() for x in inner.operands):
+            if not op.is_ancestor(value.owner):
+                self._define_from_outside(value, _MAX_DEPTH)
+        return self.walk(op)
+
+    def _define_from_outside(self, value: SSAValue, depth: int) -> None:
+        if value in self._values or value in self._extents:
+            return
+        if depth and isinstance(op := value.owner, Operation) and is_arithmetic(op):
+            for operand in op.operands:
+                self._define_from_outside(operand, depth - 1)
+            self._define_results(op)
+        else:
+            self._define_unknown(value)
 
     def _enter(self, owner: Operation, position: int, block: Block) -> None:
         for argument in block.args:
