@@ -83,9 +83,25 @@ CASES = {
             "1: not vectorized: it is a while loop or may end early*",
         ],
     ),
+    "after a print": (f"print(1)\n{EACH} y[i] = x[i]", ["2: vectorized: *"]),
     "overlap": (
-        f"print(1)\n{EACH} y[i] = x[i]",
-        ["2: not vectorized: y may overlap x, since the call of print at line 2 may reach *"],
+        f"v = x if len(y) > 3 else y\n{EACH} y[i] = v[i + 1]",
+        ["2: not vectorized: y may overlap v (left to LLVM)"],
+    ),
+    "while": ("i = 0\nwhile i < len(x):\n x[i] = 0\n i += 1", ["2: vectorized: *"]),
+    "flat": (
+        "for i, j in np.ndindex(a.shape):\n a[i, j] = 0",
+        ["1: split: into rows and columns*", "1: vectorized: *"],
+    ),
+    "factorisation": (
+        "for i in range(len(a)):\n for j in range(i):\n  for k in range(j):\n"
+        "   a[i, j] -= a[i, k] * a[j, k]",
+        ["1: interchanged: * line 3", "1: blocked: 16 iterations add *", "1: tiled: *"],
+    ),
+    "elimination": (
+        "for k in range(len(a)):\n for i in range(k + 1, len(a)):\n"
+        "  for j in range(k + 1, len(a)):\n   a[i, j] -= a[i, k] * a[k, j]",
+        ["1: blocked: 16 iterations update *", "1: tiled: *"],
     ),
     "few": ("for i in range(3):\n x[i] = 0", ["1: not vectorized: 3 iterations are too few *"]),
     "cost": (EACH + " d[i] = math.sin(d[i])", ["1: not vectorized: * sin on float64 runs one *"]),
@@ -122,7 +138,7 @@ CASES = {
     "rows": (ROWS + "  y[i] += a[i, j]", ["2: vectorized: 16 rows are summed at a time*"]),
     "border": (EACH + " y[i] = x[max(i - 1, 0)]", ["1: peeled: *", "1: vectorized: *"]),
     "division": (
-        "for i in range(64 * 64):\n a[i // 64, i % 64] = 0",
+        "for i in range(64, 64 * 64):\n a[i // 64, i % 64] = 0",
         ["1: split: into rows of 64*", "1: vectorized: *"],
     ),
     "short rows": (
@@ -131,7 +147,7 @@ CASES = {
     ),
     "two calls": (
         "fill(x)\nfill(x[::2])",
-        ["*: not vectorized in every call: it stores through a view of x; *"],
+        ["*: not vectorized in every call: * v[j] is not contiguous *"],
     ),
     "guarded": (
         "k = int(n[0])\nfor i in T.parallel(len(a) - k):\n for j in T.parallel(a.shape[1]):\n"
@@ -172,17 +188,14 @@ CASES = {
         "for i in T.vectorized(len(a)):\n for j in range(a.shape[1]):\n  y[i] += a[i, j]",
         ["2: vectorized: 16 rows are summed at a time*"],
     ),
-    "slice": ("y[1:] = x[:-1]\n", ["1: not vectorized: it stores through a view of y; *"]),
+    "slice": ("y[1:] = x[:-1]\n", ["1: vectorized: *"]),
     "shifted slice": (
-        "x[1:] = x[:-1]\n",
-        ["1: not vectorized in one of its loops: * view of x; *"],
+        "x[1::3] = x[:3]\n",
+        ["1: not vectorized in one of its loops: * is not contiguous *"],
     ),
     "row to a helper": (
         "for i in range(len(a)):\n y[i] = dot(a[i], x)",
-        [
-            "*: not vectorized: s is a float sum *",
-            "1: not vectorized: it loads through a view of a;*",
-        ],
+        ["*: vectorized: 16 rows are summed at a time*", "1: vectorized: *"],
     ),
     "launch": (
         LAUNCH + "  for k in range(3):\n   T.tvm_storage_sync('shared')\n   a[g, t] += k",
@@ -209,6 +222,7 @@ SILENT = {
     "A loop that they erase gets the verdict `removed`": "tir-simplify hoist-invariants "
     "remove-dead-values remove-proved-checks",
     "The passes that transform the copies report on them": "inline-calls specialize-disjoint",
+    "They only change how a loop is spelled": "normalize-loops simplify-clamps",
     "They only prepare for the vectoriser, whose verdict tells": "narrow-sums raise-reductions",
     "It changes a sum's accuracy, and not its schedule": "split-long-sums",
     "They are steps of running any launch, on which the last step reports": "lower-allreduce "
@@ -222,6 +236,8 @@ LEAVE_LOOPS_ALONE = [
     "apply-users-rules",
     "check-runnable",
     "refuse-races",
+    "fold-views",
+    "find-running-sums",
     "skip-clearing",
     "pool-local-buffers",
     "place-buffers",

@@ -11,6 +11,7 @@ import pytest
 from written import assert_as_in_python, function_of, kernel_of, outcome
 
 from xdsl_tir import frontend as T
+from xdsl_tir.passes.loops.normal_form.running_sums import FindRunningSums
 from xdsl_tir.runtime import CompileError, build, interpret
 
 TABLE = np.int64([[1, 2], [3, 4]])
@@ -193,7 +194,8 @@ def test_a_product_rounds_by_itself():
 
 
 def fusable(kernel, *arguments):
-    products = (op for op in kernel.ir(*arguments).walk() if op.name == "tir.mul")
+    FindRunningSums().run(module := kernel.ir(*arguments))
+    products = (op for op in module.walk() if op.name == "tir.mul")
     return ["tir.strict" not in op.attributes for op in products]
 
 

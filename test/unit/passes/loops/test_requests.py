@@ -234,7 +234,7 @@ def test_arguments_that_overlap_run_in_order():
     trips = run_backwards(module := granted(through_a_helper.ir(windows)))
     interpret(module)["through_a_helper"](windows)
     assert (z.tolist(), trips) == ([0, 1, 2, 3, 3, 3, 3, 3, 2, 1], [])
-    interpret(module)["through_a_helper"](np.zeros((8, 6))[:, ::2])
+    interpret(module)["through_a_helper"](np.zeros((8, 6))[:, :3])
     assert trips == [7]
 
 
