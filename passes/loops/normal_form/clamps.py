@@ -45,7 +45,7 @@ def _assume_not_empty(function: Operation, loop: Operation) -> bool:
 
     A counter that runs on from row to row grows by that. Returns whether any index has changed.
     """
-    ends = {
+    ends: dict[SSAValue, Expr] = {
         use.operation.result: Expr(axis.end)
         for axis in axes_of(loop)
         for use in axis.end.uses

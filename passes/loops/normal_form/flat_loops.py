@@ -7,8 +7,9 @@ follows the new ones, and runs whatever they have left. The loop must start from
 not change in it, and an index must depend on the division.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, TypeGuard
 
 from xdsl.dialects import func, scf
 from xdsl.dialects.builtin import StringAttr
@@ -61,6 +62,17 @@ class SplitFlatLoops(LoopPass):
         return repeat_to_fixpoint(lambda: _split_once(function), _MAX_ROUNDS)
 
 
+class _Rows(NamedTuple):
+    """The rows that a flat loop runs through."""
+
+    axis: Axis
+    length: SSAValue
+    count: SSAValue | None
+    """Their number, if the loop is known to end with a whole row."""
+    planes: Mapping[Operation, SSAValue]
+    """Maps each division of the counter by x · `length`, where x ≥ 0, to x."""
+
+
 def _divisions(axis: Axis) -> Iterator[Operation]:
     """Yields the ops that divide a loop's counter by something that does not change."""
     for op in (use.operation for use in axis.variable.uses):
@@ -101,41 +113,51 @@ def _split_once(function: Operation) -> bool:
     lengths = {op: n for op in transformable_loops(function) if (n := _row_length(op)) is not None}
     if not lengths:
         return False
-    ranges, chosen = Ranges(), dict[Operation, bool]()
+    ranges, chosen = Ranges(), dict[Operation, _Rows]()
     for op in ranges.walk(function):
         if op in lengths and not any(outer.op in chosen for outer in ranges.loops):
-            chosen[op] = ranges.proves(ranges[lengths[op]])
-    for op, is_natural in reversed(chosen.items()):  # A length may be an earlier loop's result.
-        _split(axes_of(op)[0], lengths[op], is_natural)
+            chosen[op] = _describe_rows(axes_of(op)[0], lengths[op], ranges)
+    for rows in reversed(chosen.values()):  # A length may be an earlier loop's result.
+        _split(rows)
     simplify_function(function)
     return True
 
 
-def _split(axis: Axis, length: SSAValue, is_natural: bool) -> None:
-    """Splits a loop into rows of this length. `is_natural` says that it cannot be negative."""
-    op, n = axis.loop, Expr(length)
+def _describe_rows(axis: Axis, length: SSAValue, ranges: Ranges) -> _Rows:
+    def is_natural(x: SSAValue | None) -> TypeGuard[SSAValue]:
+        return x is not None and ranges.proves(ranges[x])
+
+    count = _other_factor(axis.end, length, axis.loop) if is_natural(length) else None
+    planes: dict[Operation, SSAValue] = {
+        op: rows
+        for op in _divisions(axis)
+        if isinstance(op, QUOTIENTS) and is_natural(rows := _other_factor(op.b, length, op))
+    }
+    return _Rows(axis, length, count, planes)
+
+
+def _split(rows: _Rows) -> None:
+    op, n = rows.axis.loop, Expr(rows.length)
     remarks.applied(op, "split", "into rows and columns, whose indices need no division")
-    whole_rows = _other_factor(axis.end, length, op) if is_natural else None
     initial = exprs(op.operands[FIRST_CARRIED:])
 
     def run_row(row: Expr, *carried: Expr) -> Sequence[Expr]:
         def run_element(column: Expr, *carried: Expr) -> Sequence[Expr]:
             _hand_down_request(op, owner_of(row), owner_of(column))
-            return _copy_body(axis, length, row, column, *carried)
+            return _copy_body(rows, row, column, *carried)
 
         return _counted(n, carried, run_element, "vectorized" if kind_of(op) else None)
 
     def run_rows() -> list[Expr]:
-        rows = maximum(Expr(axis.end), 0) // n if whole_rows is None else Expr(whole_rows)
-        return [rows * n, *_counted(rows, initial, run_row, kind_of(op))]
+        count = maximum(Expr(rows.axis.end), 0) // n if rows.count is None else Expr(rows.count)
+        return [count * n, *_counted(count, initial, run_row, kind_of(op))]
 
     with before(op):
         done, *results = branch(n > 0, run_rows, lambda: [const(0, index), *initial])
-    if whole_rows is not None:
+    if rows.count is not None:
         replace(op, results)
         return
-    bounds = [done.value, *op.operands[1:FIRST_CARRIED]]
-    op.operands = [*bounds, *(x.value for x in results)]
+    op.operands = [done.value, *op.operands[1:FIRST_CARRIED], *(x.value for x in results)]
     op.attributes.pop(REQUESTED, None)
     op.properties.pop("kind", None)
     mark_cold(op)
@@ -157,17 +179,17 @@ def _counted(
         return body(i)
 
 
-def _copy_body(axis: Axis, length: SSAValue, row: Expr, column: Expr, *carried: Expr) -> list[Expr]:
+def _copy_body(rows: _Rows, row: Expr, column: Expr, *carried: Expr) -> list[Expr]:
     """Emits the iteration of a flat loop at a row and a column, and returns what it yields."""
-    block, n = body_of(axis.loop), Expr(length)
-    known = dict(zip(block.args, [row * n + column, *carried], strict=True))
-    for op in _divisions(axis):
-        divisor, (result,) = op.operands[1], op.results
-        if divisor is length:
+    flat, counter = rows.axis.loop, row * Expr(rows.length) + column
+    known = dict[SSAValue, Expr](zip(body_of(flat).args, [counter, *carried], strict=True))
+    for op in _divisions(rows.axis):
+        (result,) = op.results
+        if op.operands[1] is rows.length:
             known[result] = row if isinstance(op, QUOTIENTS) else column
             known[result].value.name_hint = result.name_hint
-        elif (rows := _other_factor(divisor, length, op)) and isinstance(op, tir.FloorDivOp):
-            known[result] = row // Expr(rows)
-    copier = Copier(axis.loop, known)
-    copier.run(op for op in statements_of(axis.loop) if known.keys().isdisjoint(op.results))
-    return [copier[x] for x in yielded(block)]
+        elif op in rows.planes:
+            known[result] = row // Expr(rows.planes[op])
+    copier = Copier(flat, known)
+    copier.run(op for op in statements_of(flat) if known.keys().isdisjoint(op.results))
+    return [copier[x] for x in yielded(body_of(flat))]

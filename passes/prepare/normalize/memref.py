@@ -215,7 +215,9 @@ def _subview(op: memref.SubviewOp) -> Expr:
 def _part_of(source: View, op: memref.SubviewOp) -> View:
     """Returns the layout of a subview, given that of its source."""
     (firsts, sizes, steps), kept = written_lists(op), kept_axes(op)
-    offset = sum(map(operator.mul, firsts, source.strides), source.offset)
+    offset = source.offset
+    for first, stride in zip(firsts, source.strides, strict=True):
+        offset += first * stride
     strides = [steps[axis] * source.strides[axis] for axis in kept]
     return View(offset, [sizes[axis] for axis in kept], strides)
 

@@ -76,6 +76,11 @@ def test_a_flat_loop_keeps_its_iterations_for_any_divisor(end):
     assert_as_in_python("x, m, n", body, *((np.zeros((20, 20)), *x) for x in sizes))
 
 
+def test_a_flat_counter_may_be_divided_by_a_negative_plane():
+    body = "for p in range(12):\n    x[p // (m * n) + 9, p % n] += p + 1"
+    assert_as_in_python("x, m, n", body, *((np.zeros((20, 3)), m, 3) for m in (2, -1, -2)))
+
+
 def test_a_counter_runs_on_across_rows_of_any_length():
     body = """
         p = 2
