@@ -51,7 +51,7 @@ def is_elementwise(op: Operation) -> bool:
     return trait is not None and trait.applies_to(op)
 
 
-def _step(access: Access, strides: Strides) -> int | None:
+def lane_step(access: Access, strides: Strides) -> int | None:
     """Returns how many elements apart an access's lanes lie, if along a compact last axis."""
     if not access.indices or layout_of(access.buffer.type).strides[-1] != 1:
         return None
@@ -61,9 +61,4 @@ def _step(access: Access, strides: Strides) -> int | None:
 
 def is_contiguous(access: Access, strides: Strides) -> bool:
     """Returns whether the lanes of an access would lie side by side in memory."""
-    return _step(access, strides) == 1
-
-
-def loads_every_other(access: Access, strides: Strides) -> bool:
-    """Returns whether an access is a load whose lanes would lie two elements apart."""
-    return not access.writes and _step(access, strides) == 2
+    return lane_step(access, strides) == 1

@@ -16,9 +16,10 @@ from ...dialects.tir.launch import thread_tag
 from ...dialects.types import is_scalar, is_vector, scalar_of
 from ..analysis.accesses import access_of
 from ..analysis.dependence import conflicts_along
+from ..analysis.interleaving import interleaved_in
 from ..analysis.nests import accesses_in, axes_of, body_of, is_inside
 from ..analysis.uniformity import Strides
-from ..analysis.vectorizability import is_contiguous, loads_every_other
+from ..analysis.vectorizability import is_contiguous
 from ..analysis.views import VIEWS
 from ..loops.costs import runs_lane_by_lane, trips
 from ..loops.obstacles import (
@@ -153,12 +154,12 @@ def why_not_widened(loop: Operation) -> str:
 
 def costly_parts(loop: Operation, strides: Strides) -> str:
     """Names what would still run one lane at a time, as the end of a sentence, if anything."""
-    gathered, scalar = list[str](), list[str]()
+    gathered, scalar, interleaved = list[str](), list[str](), interleaved_in(loop, strides)
     for op in body_of(loop).walk():
         if op.next_op is None or (strides.are_uniform(op.operands) and not op.regions):
             continue
         if (access := access_of(op)) is not None:
-            if not (is_contiguous(access, strides) or loads_every_other(access, strides)):
+            if not (is_contiguous(access, strides) or op in interleaved):
                 gathered.append(spell(op))
         elif op.results and not op.regions and strides[op.results[0]] is None:
             scalar += [_name_of_math(op)] if runs_lane_by_lane(op) else []

@@ -21,6 +21,7 @@ from ...dialects.expr import Expr, const, minimum, select
 from ...dialects.types import index, is_scalar
 from ..analysis.accesses import access_of
 from ..analysis.dependence import is_independent, is_written
+from ..analysis.interleaving import interleaved_in
 from ..analysis.nests import (
     Axis,
     accesses_in,
@@ -166,7 +167,10 @@ class VectorizeLoops(LoopPass):
         native = self.vector_bits // max(widths)
         # Rows that are jammed together already hide each other's latency.
         jammed = any(kind_of(op) == "unrolled" for op in block.ops)
-        lanes = max(native * (1 if jammed else self.interleave), self.vector_bits // min(widths))
+        # So do the vectors of an interleaved access.
+        factor = max((x.factor for x in interleaved_in(axis.loop, strides).values()), default=1)
+        vectors = 1 if jammed else max(1, self.interleave >> (factor - 1).bit_length())
+        lanes = max(native * vectors, self.vector_bits // min(widths))
         while lanes > max(native, axis.likely_trips):
             lanes //= 2
         # One vector would wait on the values that an inner loop carries.

@@ -7,7 +7,9 @@ The induction variables may be used only side by side, as the last indices of bu
 they span. Those extents must be constants, and the loops must be independent.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from math import prod
 
 from xdsl.dialects import memref
@@ -15,10 +17,10 @@ from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, UnitAttr
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
-from ...dialects.builder import extent, for_each
+from ...dialects.builder import Index, extent, for_each
 from ...dialects.expr import emit
 from ...dialects.tir.constant import constant_int
-from ...dialects.types import element_type, is_scalar, layout_of, shape_of
+from ...dialects.types import element_type, is_scalar, shape_of
 from ..analysis.accesses import Access, access_of
 from ..analysis.dependence import is_independent
 from ..analysis.nests import (
@@ -34,7 +36,7 @@ from ..analysis.nests import (
 from ..analysis.views import root_of
 from ..utils import remarks
 from ..utils.building import before, inline, replace
-from ..utils.marks import CHECKED
+from ..utils.marks import CHECKED, FLATTENED
 from .loop_pass import LoopPass, on_each_loop
 
 _WHOLE_VECTORS = 64
@@ -108,7 +110,7 @@ def _collapse(loop: Operation) -> bool:
     accesses = [access for access in map(access_of, users) if access is not None]
     with before(loop):
         buffers = dict.fromkeys(access.buffer for access in accesses)
-        views = {buffer: _emit_flat_view(buffer, len(nest), length) for buffer in buffers}
+        views = {buffer: emit_flat_view(buffer, len(nest)) for buffer in buffers}
         # The loop's kind records that it is independent, which the views would hide.
         with for_each(0, length, kind_of(loop) or "vectorized") as position:
             for access in accesses:
@@ -119,12 +121,21 @@ def _collapse(loop: Operation) -> bool:
     return True
 
 
-def _emit_flat_view(buffer: SSAValue, axes: int, length: int) -> SSAValue:
-    """Emits a view in which one axis of `length` elements replaces the buffer's last `axes`."""
-    shape = (*shape_of(buffer.type)[:-axes], length)
-    type = _compact_type(buffer, shape)
-    sizes = [extent(buffer, axis).value if n is None else n for axis, n in enumerate(shape)]
-    strides = [n for n in layout_of(type).strides if n is not None]
-    op = memref.ReinterpretCastOp.from_dynamic(buffer, [0], sizes, strides, type)
-    op.attributes[CHECKED] = UnitAttr()
+def emit_flat_view(buffer: SSAValue, axes: int) -> SSAValue:
+    """Emits a view of a compact buffer, in which one axis replaces the last `axes`."""
+    old = shape_of(buffer.type)
+    extents = [extent(buffer, axis) if n is None else n for axis, n in enumerate(old)]
+    sizes = [*extents[:-axes], _product(extents[-axes:])]
+    strides = [_product(sizes[axis + 1 :]) for axis in range(len(sizes))]
+    type = _compact_type(buffer, tuple(n if isinstance(n, int) else None for n in sizes))
+    op = memref.ReinterpretCastOp.from_dynamic(buffer, [0], _mixed(sizes), _mixed(strides), type)
+    op.attributes.update({CHECKED: UnitAttr(), FLATTENED: UnitAttr()})
     return emit(op)[0]
+
+
+def _product(factors: Sequence[Index]) -> Index:
+    return reduce(lambda a, b: a * b, factors) if factors else 1
+
+
+def _mixed(numbers: Sequence[Index]) -> list[SSAValue | int]:
+    return [n if isinstance(n, int) else n.value for n in numbers]

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from math import prod
 
 from xdsl.dialects import memref
+from xdsl.dialects.builtin import i1
 from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
@@ -156,8 +157,14 @@ def _is_cheap(producer: _Producer) -> bool:
         lengths.sort()
         return prod(lengths[: -len(producer.axes)])
 
-    cost = sum(weight(op) for op in body if not op.regions and index not in op.result_types)
+    cost = sum(weight(op) for op in body if not op.regions and not _is_on_indices(op))
     return cost * (sum(map(repeats, producer.reads)) - 1) <= _MAX_REPEATED
+
+
+def _is_on_indices(op: Operation) -> bool:
+    """Returns whether an op computes an index or tests one, which peeling then takes out."""
+    is_a_test = i1 in op.result_types and set(op.operand_types) <= {index, i1}
+    return is_a_test or index in op.result_types
 
 
 def _proved_in_bounds(function: Operation, producers: list[_Producer]) -> list[_Producer]:

@@ -3,17 +3,23 @@
 for k in 0..3: s += x[i + k]   =>   s += x[i];  s += x[i + 1];  s += x[i + 2]
 """
 
+import itertools
+from collections.abc import Sequence
+from functools import reduce
+
 from xdsl.dialects import scf
 from xdsl.ir import Operation, SSAValue
 
-from ...dialects.builder import exprs
-from ...dialects.expr import const
+from ...dialects import tir
+from ...dialects.builder import exprs, values_of
+from ...dialects.expr import Expr
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.control import yielded
-from ...dialects.types import index
-from ..analysis.nests import axes_of, statements_of
+from ..analysis.flow import FIRST_CARRIED
+from ..analysis.nests import axes_of, body_of, statements_of
 from ..analysis.structure import blocks_of
 from ..utils.building import before, place, replace
+from ..utils.reducing import COMBINERS, accumulator_type, identity
 
 _MAX_OPS = 800
 """The most ops that unrolling may produce."""
@@ -33,18 +39,30 @@ def unroll(op: Operation) -> None:
     """Unrolls `op` and each loop in it that has constant bounds, unless the result is long."""
     if _unrolled_size(op) <= _MAX_OPS:
         for inner in list(op.walk(region_first=True)):
-            if isinstance(inner, scf.ForOp) and (trips := _constant_trip_count(inner)) is not None:
-                _unroll_loop(inner, trips)
+            if _constant_trip_count(inner) is not None:
+                unroll_loop(inner)
 
 
-def _unroll_loop(loop: scf.ForOp, trips: int) -> None:
-    block, carried, first = loop.body.block, list(loop.iter_args), constant_int(loop.lb) or 0
+def unroll_loop(loop: Operation) -> None:
+    """Replaces a counted loop of any kind, whose bounds are constants, by copies of its body."""
+    block = body_of(loop)
+    ranges = [range(constant_int(x.begin) or 0, constant_int(x.end) or 0) for x in axes_of(loop)]
+
+    def iteration(counters: Sequence[int], carried: Sequence[Expr]) -> list[Expr]:
+        values = dict[SSAValue, SSAValue](
+            zip(block.args, values_of([*counters, *carried]), strict=True)
+        )
+        for op in statements_of(loop):
+            place(op.clone(values))
+        return exprs([values.get(x, x) for x in yielded(block)])
+
     with before(loop):
-        for i in range(first, first + trips):
-            values = dict[SSAValue, SSAValue](
-                zip(block.args, [const(i, index).value, *carried], strict=True)
-            )
-            for op in statements_of(loop):
-                place(op.clone(values))
-            carried = [values.get(x, x) for x in yielded(block)]
-    replace(loop, exprs(carried))
+        if isinstance(loop, tir.ReduceOp):
+            kind, type = loop.kind.data, accumulator_type(loop.result.type)
+            terms = (iteration(i, [])[0].cast(type) for i in itertools.product(*ranges))
+            results = [reduce(COMBINERS[kind], terms, identity(kind, type)).cast(loop.result.type)]
+        else:
+            results = exprs(loop.operands[FIRST_CARRIED:])
+            for i in ranges[0]:
+                results = iteration([i], results)
+    replace(loop, results)

@@ -23,23 +23,18 @@ from ...dialects.tir.control import yielded
 from ...dialects.types import handle, index, ui64, with_lanes
 from ..analysis.accesses import Access, access_of
 from ..analysis.flow import FIRST_CARRIED
+from ..analysis.interleaving import Group, interleaved_groups
 from ..analysis.structure import BRANCHES, LOOPS, blocks_of
 from ..analysis.uniformity import Strides
-from ..analysis.vectorizability import (
-    is_contiguous,
-    is_elementwise,
-    loads_every_other,
-)
+from ..analysis.vectorizability import is_contiguous, is_elementwise
 from .building import owner_of
+from .interleaved import load_interleaved, store_interleaved
 from .marks import unrolling_of
 from .reducing import COMBINERS, accumulator_type, identity
 from .vectors import (
     any_lane,
-    concatenate,
     lane,
     load_lanes,
-    numbers,
-    permute,
     ramp,
     require_in_each_lane,
     store_lanes,
@@ -48,23 +43,6 @@ from .vectors import (
 
 _MAX_SPECULATED = 24
 """The most ops in an arm that runs even if no lane takes it. A test would cost more than they."""
-
-
-def _every_other(buffer: SSAValue, position: list[Expr], lanes: int, mask: Expr | None) -> Expr:
-    """Emits a load of every other element, from two vectors that share one element.
-
-    They overlap so that the second ends at the last lane's element, and reads nothing past it.
-    """
-    *outer, first = position
-    halves: list[Expr] = []
-    for start in (0, lanes - 1):
-        places, own = range(start, start + lanes), mask
-        if mask is not None:
-            own = permute(mask, numbers([n // 2 for n in places]))
-            own &= numbers([n % 2 == 0 for n in places], i1)
-        halves.append(load_lanes(buffer, [*outer, first + start], lanes, own))
-    picks = [2 * n if 2 * n < lanes else 2 * n + 1 for n in range(lanes)]
-    return permute(concatenate(halves), numbers(picks))
 
 
 class Widener:
@@ -130,9 +108,13 @@ class Widener:
     def run(self, block: Block, arguments: Sequence[Expr]) -> Sequence[SSAValue]:
         """Emits the wide form of a block, and returns the original values that it yields."""
         self.bind(block.args, arguments)
+        groups = interleaved_groups(block, self.strides)
         for op in list(block.ops)[:-1]:
             with relocating(op.location):
-                self.bind(op.results, self.widen(op))
+                if op in groups:
+                    self._interleave(op, groups[op])
+                else:
+                    self.bind(op.results, self.widen(op))
         return yielded(block)
 
     def widen(self, op: Operation) -> Sequence[Expr]:
@@ -196,8 +178,6 @@ class Widener:
 
     def _access(self, access: Access) -> list[Expr]:
         mask, position = self.mask, [self[i] for i in access.indices]
-        if loads_every_other(access, self.strides):
-            return [_every_other(self[access.buffer].value, position, self.lanes, mask)]
         if not is_contiguous(access, self.strides):
             mask = self.active()
             position = [self[i] if self.strides[i] == 0 else self.vector(i) for i in access.indices]
@@ -207,6 +187,25 @@ class Widener:
             return [load_lanes(self[access.buffer].value, position, self.lanes, mask)]
         store_lanes(self.vector(access.value), self[access.buffer].value, position, mask)
         return []
+
+    def _interleave(self, op: Operation, group: Group) -> None:
+        """Emits all the loads of a group at the first of them, or all its stores at the last."""
+        access, offsets = access_of(op), group.offsets
+        assert access is not None
+        if op is not list(offsets)[-1 if access.writes else 0]:
+            return
+        low, buffer = min(offsets.values()), self[access.buffer].value
+        position = [self[i] for i in access.indices]
+        position[-1] += low - offsets[op]
+        if access.writes:
+            last = {offset: store.operands[0] for store, offset in offsets.items()}
+            vectors = self.vectors([last[offset] for offset in range(group.factor)])
+            store_interleaved(vectors, buffer, position, self.mask)
+            return
+        count = max(offsets.values()) - low + 1
+        vectors = load_interleaved(buffer, position, group.factor, count, self.lanes, self.mask)
+        for load, offset in offsets.items():
+            self.bind(load.results, [vectors[offset - low]])
 
     def _assert(self, op: tir.AssertOp) -> list[Expr]:
         def check(i: Expr) -> None:

@@ -18,6 +18,8 @@ from xdsl_tir.passes.cleanup.hoisting import HoistInvariants
 from xdsl_tir.passes.cpu.contractions import TileContractions
 from xdsl_tir.passes.cpu.contractions.microkernel import DOTS
 from xdsl_tir.passes.cpu.jam import UnrollAndJam
+from xdsl_tir.passes.cpu.searches import VectorizeSearches
+from xdsl_tir.passes.cpu.transposes import TileTransposes
 from xdsl_tir.passes.cpu.vectorize import VectorizeLoops
 from xdsl_tir.passes.loops.loop_pass import LoopPass
 from xdsl_tir.passes.rules.short_math import ShortenMath
@@ -79,6 +81,8 @@ def _for_any_cpu(step: ModulePass, rng: Random) -> ModulePass:
             return UnrollAndJam(rng.choice((2, 4, 8)))
         case VectorizeLoops():
             return VectorizeLoops(bits, rng.choice((1, 2, 4, 8)))
+        case TileTransposes() | VectorizeSearches():
+            return type(step)(bits)
         case ShortenMath():
             return ShortenMath(bits, has_fma=True)
         case _:

@@ -15,7 +15,7 @@ from xdsl_tir.passes.analysis.signatures import functions
 
 from ...outcome import call
 from ...program import MAIN, Inputs, Program, View, locate
-from . import contractions, hazards, maps, reductions, spellings, stages, triangles
+from . import contractions, hazards, maps, reductions, shapes, spellings, stages, triangles
 from .inputs import calls_of
 from .kernel import Kernel
 
@@ -37,6 +37,11 @@ FAMILIES = {
     triangles.elimination: 2,
     stages.through_a_buffer: 2,
     stages.neighbours: 3,
+    shapes.search: 2,
+    shapes.transpose: 1,
+    shapes.channels: 2,
+    shapes.widened_ints: 2,
+    shapes.invariant_load: 1,
     contractions.contraction: 3,
     contractions.narrow_contraction: 2,
 }

@@ -1,0 +1,1 @@
+"""Plain loops of the shapes that people write, against NumPy and Numba."""
