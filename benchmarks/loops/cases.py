@@ -92,10 +92,15 @@ CASES: dict[str, Case] = {
         lambda x, out: np.argmax(x, 1, out=out),
         lambda: [floats(200, 1000), np.zeros(200, np.int64)],
     ),
-    "nearest centre": Case(
+    "nearest centre, 3-D": Case(
         kernels.nearest_centre,
         into_last(_nearest_centre),
         lambda: [doubles(5000, 3), doubles(16, 3), np.zeros(5000, np.int64)],
+    ),
+    "nearest centre, 32 features": Case(
+        kernels.nearest_centre,
+        into_last(_nearest_centre),
+        lambda: [doubles(1000, 32), doubles(16, 32), np.zeros(1000, np.int64)],
     ),
     "transpose, f32": Case(
         kernels.transpose, _transpose, lambda: [floats(500, 700), floats(700, 500)]

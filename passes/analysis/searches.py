@@ -47,11 +47,15 @@ class Search(NamedTuple):
     """Whether the last of equal keys wins, and not the first."""
 
 
-def search_of(loop: Operation) -> Search | None:
-    """Returns the search that a loop makes, or None if it does anything else."""
+def search_of(loop: Operation, positions: Sequence[int] = ()) -> Search | None:
+    """Returns the search that a loop makes, or None if it does anything else.
+
+    If `positions` are given, only the carried values at those count.
+    """
     if not (isinstance(loop, scf.ForOp) and loop.results and axes_of(loop)):
         return None
-    if (found := _assignment(loop)) is None or (accesses := accesses_in(loop)) is None:
+    found = _assignment(loop, positions or range(len(loop.results)))
+    if found is None or (accesses := accesses_in(loop)) is None:
         return None
     (tests, assigned), dependent = found, _dependent_values(loop)
     comparisons = [test for test in tests if test.cond in dependent]
@@ -77,9 +81,12 @@ def search_of(loop: Operation) -> Search | None:
     return Search(key, guards, "max" if is_max else "min", keeps_last)
 
 
-def _assignment(loop: scf.ForOp) -> tuple[list[Test], dict[SSAValue, SSAValue]] | None:
+def _assignment(
+    loop: scf.ForOp, positions: Sequence[int]
+) -> tuple[list[Test], dict[SSAValue, SSAValue]] | None:
     """Returns the tests under which all the carried values change, and what each then becomes."""
-    carried, values = list(loop.body.block.args[1:]), list(yielded(loop.body.block))
+    carried = [loop.body.block.args[1 + position] for position in positions]
+    values = [yielded(loop.body.block)[position] for position in positions]
     tests: list[Test] = []
     for _ in range(_MAX_DEPTH):
         choices = list(filter(None, map(_choice, values)))

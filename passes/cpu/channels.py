@@ -6,8 +6,9 @@
 
 The vectoriser then finds interleaved loads and stores, where it would gather and scatter. A last
 axis whose extent is not known is guessed to end at the last channel that the loop uses. If the loop
-takes all its channels, deep in a nest, the guess is three. A wrong guess runs the loop as it was. A
-loop over channels that stands outside the one over pixels moves inside, if both are independent.
+takes all its channels, deep in a nest, the guess is three, and for bytes four as well. A wrong
+guess runs the loop as it was. A loop over channels that stands outside the one over pixels moves
+inside, if both are independent.
 """
 
 from collections import defaultdict
@@ -28,8 +29,8 @@ from ...dialects import tir
 from ...dialects.builder import exprs, extent, for_each
 from ...dialects.expr import Expr, const
 from ...dialects.tir.constant import constant_int
-from ...dialects.types import index, is_scalar, is_strided, shape_of
-from ..analysis.accesses import Access
+from ...dialects.types import element_type, index, is_scalar, is_strided, shape_of, ui8
+from ..analysis.accesses import Access, access_of
 from ..analysis.dependence import is_independent
 from ..analysis.interleaving import MAX_FACTOR
 from ..analysis.nests import (
@@ -59,8 +60,8 @@ from ..utils.marks import FALLBACK, TILED, TRIPS, mark
 from ..utils.naming import name_of_buffer
 from ..utils.versioning import add_version
 
-_USUAL_CHANNELS = 3
-"""The guess for a last axis of which nothing is known, as of colours and of points in space."""
+_COLOURS, _WITH_ALPHA = 3, 4
+"""The guess for a last axis of which nothing is known, and the second one for an image of bytes."""
 
 _FEW = range(1, MAX_FACTOR + 1)
 
@@ -110,8 +111,16 @@ class UnrollChannels(LoopPass):
                 chosen.append(found)
         for found in reversed(chosen):  # Its bounds may be the results of an earlier loop.
             _report(found)
-            _specialize(found)
+            as_written = _specialize(found)
+            if found.guessed and any(element_type(x.type) == ui8 for x in found.counts):
+                _guess_again(as_written)
         return bool(chosen)
+
+
+def _guess_again(loop: Operation) -> None:
+    guesses = (_channels_of(op, _WITH_ALPHA) for op in (loop, *transformable_loops(loop)))
+    if (found := next(filter(None, guesses), None)) is not None:
+        _specialize(found)
 
 
 def _report(found: _Channels) -> None:
@@ -133,7 +142,7 @@ def _axis_counted_by(value: SSAValue) -> Axis | None:
     return next((axis for axis in axes_of(loop) if axis.variable is value), None)
 
 
-def _likely_end(axis: Axis) -> int | None:
+def _likely_end(axis: Axis, guess: int | None = None) -> int | None:
     """Returns the end of a loop that may be over channels, or None if it is not."""
     if constant_int(axis.begin) not in range(MAX_FACTOR):
         return None
@@ -146,10 +155,10 @@ def _likely_end(axis: Axis) -> int | None:
     size = axis.end.owner
     if not isinstance(size, memref.DimOp) or constant_int(axis.begin) != 0:
         return None
-    return _USUAL_CHANNELS
+    return guess
 
 
-def _channels_of(loop: Operation) -> _Channels | None:
+def _channels_of(loop: Operation, guess: int = _COLOURS) -> _Channels | None:
     """Describes a loop whose accesses would be interleaved if its channels were unrolled."""
     if len(axes := axes_of(loop)) == 0 or {TILED, TRIPS} & loop.attributes.keys():
         return None
@@ -166,7 +175,7 @@ def _channels_of(loop: Operation) -> _Channels | None:
         by_buffer[access.buffer].append(access)
     for buffer, own in by_buffer.items():
         if not is_inside(buffer, loop):
-            _add_axis_of_channels(found, own, strides)
+            _add_axis_of_channels(found, own, strides, guess)
     for access in suspects:
         if 2 <= (lane_step(access, strides) or 0) <= MAX_FACTOR:
             found.loops.update(_short_loops_in(access.indices[-1], loop))
@@ -178,7 +187,9 @@ def _channels_of(loop: Operation) -> _Channels | None:
     return found if _is_worthwhile(found, accesses) else None
 
 
-def _add_axis_of_channels(found: _Channels, accesses: Sequence[Access], strides: Strides) -> None:
+def _add_axis_of_channels(
+    found: _Channels, accesses: Sequence[Access], strides: Strides, guess: int
+) -> None:
     """Records a buffer if the pixels are on its last axis but one, and its last seems short."""
     buffer, ends, loops = accesses[0].buffer, list[int](), dict[Axis, int]()
     shape = shape_of(buffer.type)
@@ -191,12 +202,14 @@ def _add_axis_of_channels(found: _Channels, accesses: Sequence[Access], strides:
     for *_, channel in (access.indices for access in accesses):
         if (number := constant_int(channel)) is not None:
             ends.append(number + 1)
-        elif (axis := _axis_counted_by(channel)) and (end := _likely_end(axis)):
+        elif (axis := _axis_counted_by(channel)) and (end := _likely_end(axis, guess)):
             ends.append(end)
             loops[axis] = end
         else:
             return
-    count = shape[-1] or max(ends)
+    # Another loop may use channels that this one does not.
+    elsewhere = (x.indices[-1] for use in buffer.uses if (x := access_of(use.operation)))
+    count = shape[-1] or max(*ends, *((constant_int(i) or 0) + 1 for i in elsewhere))
     if max(2, *ends) <= count <= MAX_FACTOR:
         found.counts[buffer] = count
         found.loops.update({x: end if x.trips else count for x, end in loops.items()})
@@ -258,8 +271,8 @@ def _nest_down_to(inner: Operation, outer: Operation) -> list[Axis]:
     return nest[: loops.index(inner) + 1] if inner in loops else []
 
 
-def _specialize(found: _Channels) -> None:
-    """Replaces a loop by its unrolled form, behind a test of whatever has been guessed."""
+def _specialize(found: _Channels) -> Operation:
+    """Unrolls a loop behind a test of its guesses, and returns the copy that runs if that fails."""
     scope, views = found.outermost, {buffer: _flat_view(buffer, found) for buffer in found.counts}
     with before(scope):
         tests = [Expr(axis.end) == end for axis, end in found.loops.items()]
@@ -270,6 +283,7 @@ def _specialize(found: _Channels) -> None:
     if not found.guessed:
         mark(as_written, FALLBACK)
     _unroll(found, views)
+    return as_written
 
 
 def _flat_view(buffer: SSAValue, found: _Channels) -> SSAValue:

@@ -37,7 +37,7 @@ from ..analysis.nests import (
 )
 from ..analysis.structure import is_arithmetic
 from ..analysis.uniformity import Strides
-from ..analysis.vectorizability import is_contiguous
+from ..analysis.vectorizability import is_contiguous, lane_step
 from ..loops.loop_pass import LoopPass, on_each_loop
 from ..loops.permutation import emit_body, is_permutable, perfect_nest
 from ..loops.sinking import strips
@@ -62,13 +62,21 @@ _MAX_LANES = 16
 """The most rows that are read side by side."""
 
 
+class _Load(NamedTuple):
+    """A load to transpose."""
+
+    access: Access
+    is_reversed: bool
+    """Whether it walks backwards through memory, as in a rotation by a right angle."""
+
+
 class _Transposition(NamedTuple):
     """A nest whose stores are contiguous along `columns`, and whose `loads` are along `rows`."""
 
     nest: Sequence[Axis]
     rows: Axis
     columns: Axis
-    loads: Sequence[Access]
+    loads: Sequence[_Load]
 
 
 @dataclass(frozen=True)
@@ -98,7 +106,7 @@ class TileTransposes(LoopPass):
             return False
         if not is_permutable(found.nest):
             return False
-        names = [spell(access.op) for access in found.loads]
+        names = [spell(access.op) for access, _ in found.loads]
         remarks.applied(
             op, "tiled", f"registers transpose {listing(names)}", settles=tiler.store is not None
         )
@@ -133,7 +141,8 @@ def _transposition(op: Operation) -> _Transposition | None:
         and not is_written([x], stores)
     ]
     for rows in nest:
-        loads = [x for x in crosswise if is_contiguous(x, strides[rows])]
+        steps = ((x, lane_step(x, strides[rows]) or 0) for x in crosswise)
+        loads = [_Load(x, step < 0) for x, step in steps if abs(step) == 1]
         if 0 < len(loads) <= _MAX_TRANSPOSED and nest[0] in (rows, columns):
             return _Transposition(nest, rows, columns, loads)
     return None
@@ -175,7 +184,7 @@ class _Tiler:
         self._others: dict[SSAValue, Expr] = {}
         """The new counters of the nest's other loops."""
         self.store = self._copying_store()
-        sizes = [scalar_of(access.value.type).size for access in found.loads]
+        sizes = [scalar_of(access.value.type).size for access, _ in found.loads]
         self.group = GROUP_BYTES // min(sizes)
         """How many rows the registers transpose at a time."""
         self.lanes = max(self.group, min(vector_bits // 8 // min(sizes), _MAX_LANES))
@@ -207,7 +216,11 @@ class _Tiler:
         """Returns the store of a nest that does nothing but copy."""
         ops = [op for op in statements_of(self._nest[-1].loop) if not is_arithmetic(op)]
         store = access_of(ops[-1])
-        return store if len(ops) == 2 and store and store.value is self._loads[0].value else None
+        return (
+            store
+            if len(ops) == 2 and store and store.value is self._loads[0].access.value
+            else None
+        )
 
     def _copy_tile(self, store: Access, rows: _Span, columns: _Span) -> None:
         def put(vector: Expr, i: Expr, j: Expr) -> None:
@@ -217,7 +230,7 @@ class _Tiler:
         self._transpose(self._loads[0], rows, columns, put)
 
     def _compute_tile(self, rows: _Span, columns: _Span) -> None:
-        tiles = {x.op: self._transposed_tile(x, rows, columns) for x in self._loads}
+        tiles = {x.access.op: self._transposed_tile(x, rows, columns) for x in self._loads}
         with _tiled(0, rows.size) as i, _tiled(0, columns.size, "vectorized") as j:
             row, column = rows.first + i, columns.first + j
             given = self._counters(row, column)
@@ -237,23 +250,25 @@ class _Tiler:
         first, count = loops.enter_context(strips(axis.loop, length))
         return _Span(first, count, minimum(first, Expr(axis.end) - least))
 
-    def _transposed_tile(self, access: Access, rows: _Span, columns: _Span) -> SSAValue:
+    def _transposed_tile(self, source: _Load, rows: _Span, columns: _Span) -> SSAValue:
         """Emits a buffer that holds what a load reads in one tile, by row and then column."""
-        tile = scratch(access.value.type, [self._height, self._width], on_stack=True)
-        self._transpose(access, rows, columns, lambda v, i, j: store_lanes(v, tile, [i, j]))
+        tile = scratch(source.access.value.type, [self._height, self._width], on_stack=True)
+        self._transpose(source, rows, columns, lambda v, i, j: store_lanes(v, tile, [i, j]))
         return tile
 
     def _transpose(
-        self, access: Access, rows: _Span, columns: _Span, put: Callable[[Expr, Expr, Expr], None]
+        self, source: _Load, rows: _Span, columns: _Span, put: Callable[[Expr, Expr, Expr], None]
     ) -> None:
         """Emits the loads of a tile. `put` takes each vector, with its row and column in that."""
+        access, is_reversed = source
         group = GROUP_BYTES // scalar_of(access.value.type).size
+        order = range(group)[::-1] if is_reversed else range(group)
 
         def block(j: Expr, i: Expr) -> None:
-            row, column = rows.origin + i, columns.origin + j
+            row, column = rows.origin + i + order[0], columns.origin + j
             starts = (self._position(access, row, column + n) for n in range(self.lanes))
             pieces = [load_lanes(access.buffer, start, group) for start in starts]
-            for n, vector in enumerate(transpose(pieces)):
+            for n, vector in zip(order, transpose(pieces), strict=True):
                 put(vector, i + n, j)
 
         _steps(columns.length, self.lanes, lambda j: _steps(rows.length, group, partial(block, j)))

@@ -12,15 +12,15 @@ import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import ModuleOp, i32
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
-from ...dialects.builder import branch, for_each, loop
+from ...dialects.builder import branch, for_each
 from ...dialects.expr import Expr, const, minimum, select
 from ...dialects.types import index, is_scalar
 from ..analysis.accesses import access_of
-from ..analysis.dependence import is_independent, is_written
+from ..analysis.dependence import is_independent
 from ..analysis.interleaving import interleaved_in
 from ..analysis.nests import (
     Axis,
@@ -39,53 +39,25 @@ from ..loops import costs
 from ..loops.long_sums import split_sums_inside
 from ..loops.loop_pass import LoopPass
 from ..loops.summation import BLOCK, Bounds, Range, is_float_sum, may_be_long, sum_in_blocks
-from ..loops.unrolling import unroll
 from ..utils import remarks
-from ..utils.building import before, owner_of, replace
-from ..utils.marks import ENTIRELY, UNROLL, mark_finished, marked
+from ..utils.building import before, replace
+from ..utils.marks import mark_finished
 from ..utils.reducing import carry_through
 from ..utils.remarks import VECTORIZED
-from ..utils.vectors import numbers
 from ..utils.widener import Widener
 from .accumulators import Accumulator
 from .refusals import costly_parts, why_not_vectorized, why_not_widened, why_skipped
+from .steps import Plan, emit_last_steps, emit_whole_steps, end_of_whole_steps, is_cheap
 from .stores import merge_stores
 
 _MIN_SPEEDUP = 1.5
 """The least estimated speed-up for which a loop is vectorised here, and not left to LLVM."""
 
-_FEW_OPS = 12
-"""The most ops that a loop may hold and still count as cheap."""
 _MANY_ITERATIONS = 8
 """The fewest iterations for which a loop around a vector loop is kept from being unrolled."""
 
 _COMBINING_COST = 8
 """The cost of combining the lanes when a reduction ends."""
-
-
-@dataclass(frozen=True)
-class _Plan:
-    """The axis to vectorise, and the widths of the vectors that it will use."""
-
-    axis: Axis
-    strides: Strides
-    native: int
-    """How many of the loop's widest elements one of the CPU's vectors holds."""
-    lanes: int
-    """The number of lanes in a *whole step*, which is one that needs no mask."""
-    last_lanes: int
-    """The number of lanes in each of the masked steps that follow the whole steps."""
-
-    def describe(self) -> str:
-        """Says how wide the loop becomes, and what in it stays narrow."""
-        parts = [f"{self.native} lanes"]
-        if self.lanes > self.native:
-            parts.append(f"{self.lanes // self.native} vectors at a time")
-        if has_loops(self.axis.loop):
-            parts.append("with the inner loops run in each lane")
-        if costly := costly_parts(self.axis.loop, self.strides):
-            parts.append(f"but {costly}")
-        return ", ".join(parts)
 
 
 @dataclass(frozen=True)
@@ -118,7 +90,7 @@ class VectorizeLoops(LoopPass):
     def transform(self, function: Operation) -> bool:
         for op in [op for outer in transformable_loops(function) for op in body_of(outer).ops]:
             merge_stores(op)
-        plans: list[_Plan] = []
+        plans: list[Plan] = []
         for block in blocks_of(function):
             _, chosen = self._choose(block.ops)
             plans += chosen
@@ -128,16 +100,16 @@ class VectorizeLoops(LoopPass):
             _vectorize(plan)
         return bool(plans)
 
-    def _choose(self, ops: Iterable[Operation]) -> tuple[float, list[_Plan]]:
+    def _choose(self, ops: Iterable[Operation]) -> tuple[float, list[Plan]]:
         """Returns the least that some ops can cost, and the loops to vectorise for that."""
-        total, plans = 0.0, list[_Plan]()
+        total, plans = 0.0, list[Plan]()
         for op in ops:
             cost, chosen = self._choose_in(op) if is_transformable(op) else (costs.weight(op), [])
             total += cost
             plans += chosen
         return total, plans
 
-    def _choose_in(self, op: Operation) -> tuple[float, list[_Plan]]:
+    def _choose_in(self, op: Operation) -> tuple[float, list[Plan]]:
         """Chooses between vectorising a loop along one of its axes, and the loops inside it."""
         cost, plans = self._choose([inner for block in blocks_of(op) for inner in block.ops])
         if isinstance(op, BRANCHES):
@@ -153,7 +125,7 @@ class VectorizeLoops(LoopPass):
             remarks.missed(op, VECTORIZED, lambda: _why_not(op, tried, inner_plans))
         return cost, plans
 
-    def _plan(self, axis: Axis) -> _Plan | None:
+    def _plan(self, axis: Axis) -> Plan | None:
         """Returns the widths for vectorising an axis, or None if its body cannot be widened."""
         accesses, block = accesses_in(axis.loop), body_of(axis.loop)
         if accesses is None or axis.trips in (0, 1):
@@ -176,10 +148,10 @@ class VectorizeLoops(LoopPass):
         # One vector would wait on the values that an inner loop carries.
         waits = min(widths) >= 32 and any(op.results and axes_of(op) for op in block.walk())
         last_lanes = lanes if waits and isinstance(axis.loop, tir.ForOp) else native
-        return _Plan(axis, strides, native, lanes, last_lanes)
+        return Plan(axis, strides, native, lanes, last_lanes)
 
 
-def _why_not(op: Operation, tried: Sequence[_Plan | None], inner: Sequence[_Plan]) -> str:
+def _why_not(op: Operation, tried: Sequence[Plan | None], inner: Sequence[Plan]) -> str:
     """Returns why no plan that was `tried` for a loop is taken. Those for `inner` loops may be."""
     if inner:
         return "a loop inside it is vectorized instead"
@@ -223,7 +195,7 @@ def _can_widen(loop: Operation, strides: Strides) -> bool:
     return True
 
 
-def _cost(plan: _Plan) -> float:
+def _cost(plan: Plan) -> float:
     """Returns the estimated cost of the vectorised loop. A masked step counts as two."""
     axis, op = plan.axis, plan.axis.loop
     vectors, rest = divmod(axis.likely_trips, plan.native)
@@ -233,76 +205,7 @@ def _cost(plan: _Plan) -> float:
     return body * steps * around + _COMBINING_COST * len(op.results)
 
 
-Step = Callable[[Widener, Expr, Sequence[Expr]], Sequence[Expr]]
-"""A function that emits the body for the lanes from one index on, and returns what is carried."""
-
-
-def _end_of_whole_steps(plan: _Plan, begin: Expr, end: Expr) -> Expr:
-    """Emits the index at which the whole steps end."""
-    return end - select(begin < end, (end - begin) & (plan.lanes - 1), 0)
-
-
-def _whole_steps(
-    plan: _Plan, begin: Expr, end: Expr, initial: Sequence[Expr], step: Step
-) -> list[Expr]:
-    """Emits the main vector loop, over a range that is a multiple of the lanes."""
-
-    def body(i: Expr, *carried: Expr) -> Sequence[Expr]:
-        mark_finished(owner_of(i))
-        following = step(Widener(plan.strides, plan.lanes), i, carried)
-        for op in list(body_of(owner_of(i)).ops):
-            if marked(op, UNROLL) == ENTIRELY and not op.results:
-                unroll(op)
-        return following
-
-    if plan.axis.likely_trips < plan.lanes and plan.axis.trips is not None:
-        return list(initial)
-    return loop(begin, end, plan.lanes, initial, body)
-
-
-def _may_repeat(op: Operation) -> bool:
-    """Returns whether running an iteration of a loop twice does no harm."""
-    accesses = accesses_in(op) or []
-    reads = (access for access in accesses if not access.writes)
-    return not op.results and not is_written(reads, accesses)
-
-
-def _is_cheap(loop: Operation) -> bool:
-    """Returns whether a loop has so few ops that the cost of starting and ending it shows."""
-    return sum(1 for _ in loop.walk()) <= _FEW_OPS
-
-
-def _last_steps(
-    plan: _Plan, begin: Expr, end: Expr, initial: Sequence[Expr], step: Step
-) -> list[Expr]:
-    """Emits the remainder loop, for the iterations that do not fill a whole step."""
-    lanes = plan.last_lanes
-    floor = Expr(plan.axis.begin) if _may_repeat(plan.axis.loop) else None
-
-    def masked(i: Expr, *carried: Expr) -> Sequence[Expr]:
-        if floor is not None:  # Moving back over iterations that are done fills the mask.
-            i -= minimum(lanes - minimum(end - i, lanes), i - floor)
-        mask = numbers(range(lanes)) < minimum(end - i, lanes).cast(i32).broadcast(lanes)
-        return step(Widener(plan.strides, lanes, mask), i, carried)
-
-    def in_a_loop(i: Expr, *carried: Expr) -> Sequence[Expr]:
-        mark_finished(owner_of(i))
-        return masked(i, *carried)
-
-    trips, single = plan.axis.trips, dataclasses.replace(plan, lanes=plan.native)
-    if trips is not None and trips % plan.lanes == 0:
-        return list(initial)
-    if trips is not None and trips % lanes == 0:
-        return _whole_steps(single, begin, end, initial, step)
-    if not initial or not _is_cheap(plan.axis.loop):
-        return loop(begin, end, lanes, initial, in_a_loop)
-    # A short sum over short rows would spend most of its time on masks, so it makes just one.
-    last = _end_of_whole_steps(single, begin, end)
-    totals = _whole_steps(single, begin, last, initial, step)
-    return branch(last < end, lambda: masked(last, *totals), lambda: totals)
-
-
-def _vectorize(plan: _Plan) -> None:
+def _vectorize(plan: Plan) -> None:
     op = plan.axis.loop
     _keep_rolled(op.parent_op())
     if split_sums_inside(op):  # Once they are widened, they no longer show that they are sums.
@@ -313,7 +216,7 @@ def _vectorize(plan: _Plan) -> None:
         _vectorize_reduce(plan)
 
 
-def _vectorize_for(plan: _Plan) -> None:
+def _vectorize_for(plan: Plan) -> None:
     """Replaces a `tir.for` with vector loops. In a parallel one, threads share the whole steps."""
     op, begin, end = plan.axis.loop, Expr(plan.axis.begin), Expr(plan.axis.end)
 
@@ -322,20 +225,20 @@ def _vectorize_for(plan: _Plan) -> None:
         return []
 
     with before(op):
-        middle = _end_of_whole_steps(plan, begin, end)
+        middle = end_of_whole_steps(plan, begin, end)
         if kind_of(op) == "parallel":
             share = plan.lanes * (1 if has_loops(op) else 8)
             shares = select(begin < middle, (middle - begin - 1) // share + 1, const(0, index))
             with for_each(0, shares, "parallel") as number:
                 first = begin + number * share
-                _whole_steps(plan, first, first + minimum(middle - first, share), [], step)
+                emit_whole_steps(plan, first, first + minimum(middle - first, share), [], step)
         else:
-            _whole_steps(plan, begin, middle, [], step)
-        _last_steps(plan, middle, end, [], step)
+            emit_whole_steps(plan, begin, middle, [], step)
+        emit_last_steps(plan, middle, end, [], step)
     replace(op)
 
 
-def _vectorize_reduce(plan: _Plan) -> None:
+def _vectorize_reduce(plan: Plan) -> None:
     """Replaces a `tir.reduce` with vector loops along one axis. The other axes are its *rows*."""
     op, begin, end = plan.axis.loop, Expr(plan.axis.begin), Expr(plan.axis.end)
     assert isinstance(op, tir.ReduceOp)
@@ -358,7 +261,7 @@ def _vectorize_reduce(plan: _Plan) -> None:
         return carry_through(rows, start, row)
 
     def whole_steps_in(bounds: list[Bounds]) -> list[Expr]:
-        wide = run(_whole_steps, bounds[:-1], bounds[-1], accumulator.start(plan.lanes))
+        wide = run(emit_whole_steps, bounds[:-1], bounds[-1], accumulator.start(plan.lanes))
         return accumulator.narrow(wide, plan.native)
 
     def whole_steps() -> list[Expr]:
@@ -370,22 +273,22 @@ def _vectorize_reduce(plan: _Plan) -> None:
             ranges,
             empty[0].type,
             lambda bounds: whole_steps_in(bounds)[0],
-            has_short_version=_is_cheap(op),
+            has_short_version=is_cheap(op),
         )
         return [total]
 
     def last_steps(totals: Sequence[Expr]) -> Sequence[Expr]:
         most_rows = BLOCK * plan.native // plan.lanes  # Each row may take several such steps.
         if not (is_float_sum(op) and may_be_long(others, most_rows)):
-            return run(_last_steps, all_rows, (middle, end), totals)
+            return run(emit_last_steps, all_rows, (middle, end), totals)
 
         def partial_sum(rows: list[Bounds]) -> Expr:
-            return run(_last_steps, rows, (middle, end), empty)[0]
+            return run(emit_last_steps, rows, (middle, end), empty)[0]
 
         return [totals[0] + sum_in_blocks(others, empty[0].type, partial_sum, most_rows)]
 
     with before(op):
-        middle, empty = _end_of_whole_steps(plan, begin, end), accumulator.start(plan.native)
+        middle, empty = end_of_whole_steps(plan, begin, end), accumulator.start(plan.native)
         if plan.axis.trips is None and plan.lanes > plan.native:
             # A short row would spend its time on starting and folding vectors that it never uses.
             totals = branch(begin < middle, whole_steps, lambda: empty)

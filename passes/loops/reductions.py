@@ -5,27 +5,35 @@
 The order of the terms must not matter. That holds for ints, and for the max and min of floats, but
 not for their sum. The new term is the old body, started from the identity. `if x > m: m = x` on
 floats keeps the first zero that it meets, whatever its sign, so a result of zero is found again by
-the old loop.
+the old loop. A loop that makes several reductions or searches is first split into one for each.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from xdsl.dialects import scf
 from xdsl.ir import Operation
+from xdsl.utils.disjoint_set import DisjointSet
 
 from ...dialects import tir
 from ...dialects.builder import branch, exprs, reduce
 from ...dialects.expr import Expr, select
 from ...dialects.tir.control import yielded
+from ...dialects.tir.math import WithinUlp
 from ...dialects.types import is_scalar, scalar_of
 from ..analysis.nests import accesses_in, axes_of, has_loops, statements_of, transformable_loops
+from ..analysis.searches import search_of
+from ..cleanup.dead_values import remove_dead_values
 from ..utils.building import before, owner_of, place, replace
-from ..utils.copying import Copier
+from ..utils.copying import Copier, inputs_of
 from ..utils.marks import mark_finished
 from ..utils.reducing import COMBINERS, identity
-from .loop_pass import LoopPass
+from .loop_pass import LoopPass, on_each_loop
 from .promotion import promote
 from .updates import Updates
+
+_MAX_CARRIED = 4
+"""The most values that a loop may carry and still be split. Each copy reads the data again."""
 
 
 @dataclass(frozen=True)
@@ -44,9 +52,49 @@ class RaiseReductions(LoopPass):
         # Inner loops go first. Promotion makes the loops that carry a variable.
         for loop in reversed(list(transformable_loops(function))):
             changed |= promote(loop)
+        if on_each_loop(function, _split):
+            changed = True
+            remove_dead_values(function)
         for loop in reversed(list(transformable_loops(function))):
             changed |= raise_reduction(loop)
         return changed
+
+
+def _split(loop: Operation) -> bool:
+    """Gives each reduction or search in a loop its own copy of it, and returns whether it did."""
+    if not isinstance(loop, scf.ForOp) or not 1 < len(loop.results) <= _MAX_CARRIED:
+        return False
+    if not axes_of(loop) or has_loops(loop) or (accesses := accesses_in(loop)) is None:
+        return False
+    # Every copy would repeat a check, or a costly function.
+    if any(x.writes for x in accesses) or any(map(_is_costly, loop.walk())):
+        return False
+    block, related = loop.body.block, DisjointSet(range(len(loop.results)))
+    for position, value in enumerate(yielded(block)):
+        for x in inputs_of(value, loop).intersection(block.args[1:]):
+            related.union(position, block.args.index(x) - 1)
+    groups = defaultdict[int, list[int]](list)
+    for position in range(len(loop.results)):
+        groups[related.find(position)].append(position)
+    if len(groups) == 1 or not all(_can_widen(loop, group) for group in groups.values()):
+        return False
+    with before(loop):
+        copies = {root: exprs(place(loop.clone())) for root in groups}
+    replace(loop, [copies[related.find(n)][n] for n in range(len(loop.results))])
+    return True
+
+
+def _is_costly(op: Operation) -> bool:
+    return isinstance(op, tir.AssertOp) or op.has_trait(WithinUlp)
+
+
+def _can_widen(loop: scf.ForOp, positions: list[int]) -> bool:
+    """Returns whether some of a loop's carried values make a search, or an unordered reduction."""
+    if len(positions) == 1 and is_scalar(type := loop.results[positions[0]].type):
+        kind = Updates(loop, positions[0]).kind
+        if kind is not None and not (kind == "sum" and scalar_of(type).is_float):
+            return True
+    return search_of(loop, positions) is not None
 
 
 def raise_reduction(loop: Operation) -> bool:

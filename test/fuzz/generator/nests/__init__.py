@@ -38,6 +38,7 @@ FAMILIES = {
     stages.through_a_buffer: 2,
     stages.neighbours: 3,
     shapes.search: 2,
+    shapes.all_pairs: 1,
     shapes.transpose: 1,
     shapes.channels: 2,
     shapes.widened_ints: 2,

@@ -35,6 +35,28 @@ def search(k: Kernel) -> None:
         k.line(f"{k.array(rows).at(i)} = {k.pick(label, label if by_index else best)}")
 
 
+def all_pairs(k: Kernel) -> None:
+    """A search for the nearest row to each row, and then two reductions in one loop."""
+    k.dtype = k.pick("float32", "float64")
+    m, n, depth = k.size(32, 40), k.size(4, 5), k.size(1, 6)
+    x, z, out = k.array(m, depth), k.array(n, depth), k.array(m)
+    with k.loop(m, independent=True) as i:
+        best, label = k.let(k.constant(9)), k.let(k.constant(0))
+        with k.loop(n) as j:
+            total = k.let(k.constant(0))
+            with k.loop(k.pick(depth, depth, f"1, {depth}")) as d:
+                k.line(f"{total} += abs({of_all(k, [x.at(i, d), z.at(j, d)])})")
+            k.line(f"if {total} < {best}: {best}, {label} = {total}, {of_counter(k, j)}")
+            if k.chance(0.2):
+                k.line(f"{x.at(i, '0')} = {total}")
+        k.line(f"{out.at(i)} = {best} + {label}")
+    low, high, at = (k.let(x) for x in (k.constant(1), k.constant(0), "0"))
+    with k.loop(m) as i:
+        k.line(f"{low} = min({low}, {k.pick(*[out.at(i)] * 4, high)})")
+        k.line(f"if {out.at(i)} > {high}: {high}, {at} = {out.at(i)}, {i}")
+    k.results += [low, high, at]
+
+
 def transpose(k: Kernel) -> None:
     long = k.pick((16, 24), (16, 24), (30, 40))
     sizes = [*[k.size(1, 2)] * k.chance(0.3), k.size(*long), k.size(16, 20)]
@@ -46,7 +68,8 @@ def transpose(k: Kernel) -> None:
             order = k.rng.sample(range(len(sizes)), len(sizes))
             order = order[::-1] if order == sorted(order) else order
             other = k.array(*(sizes[n] for n in order), dtype=k.pick(k.dtype, k.dtype, "uint8"))
-            atoms.append(k.cast(other.at(*(at[n] for n in order))))
+            ways = (k.pick(at[n], at[n], f"{sizes[n]} - 1 - {at[n]}") for n in order)
+            atoms.append(k.cast(other.at(*ways)))
         value = k.let(of_all(k, atoms))
         with k.block(f"if {k.pick('True', 'True', on_values(k, atoms))}"):
             k.line(f"{out.at(*at)} = {value}")

@@ -140,6 +140,63 @@ def test_any_number_of_channels_becomes_planes():
     assert_same_as_python(to_planes, calls, "interleaved, if there are 3")
 
 
+def nearest(points, centres, out):
+    for i in range(len(points)):
+        best = math.inf
+        for k in range(len(centres)):
+            distance = 0.0
+            for d in range(1, centres.shape[1]):
+                distance += abs(points[i, d] - centres[k, d])
+            if distance < best:
+                best, out[i] = distance, k
+
+
+def test_packed_rows_are_read_only_if_they_are_used():
+    def arrays(n, depth, centres, their_depth):
+        return [RNG.random((n, depth)), RNG.random((centres, their_depth)), np.full(n, -1)]
+
+    sizes = (0, 5, 3, 5), (33, 5, 0, 10**9), (33, 0, 2, 0), (70, 7, 5, 6)
+    assert_same_as_python(nearest, itertools.starmap(arrays, sizes), "is transposed")
+
+
+def extremes(x):
+    low, high, at, count = x[0], x[0], 0, 0
+    for i in range(len(x)):
+        low = min(low, x[i])
+        if x[i] > 0:
+            count += 1
+        if x[i] > high:
+            high, at = x[i], i
+    return low, high, at, count
+
+
+def test_a_loop_of_several_reductions_is_split():
+    calls = [[RNG.integers(-50, 50, n, np.int32)] for n in (1, 40, 333)]
+    assert_same_as_python(extremes, calls, "lanes look for")
+
+
+@pytest.mark.parametrize("source", [np.float32, np.float64])
+def test_vectors_of_floats_saturate_as_ints(source):
+    types = np.uint8, np.int16, np.int32, np.uint32, np.int64
+
+    @T.kernel
+    def convert(x, a, b, c, d, e):
+        for i in range(len(x)):
+            a[i], b[i], c[i] = T.cast(x[i], "uint8"), T.cast(x[i], "int16"), T.cast(x[i], "int32")
+            d[i], e[i] = T.cast(x[i], "uint32"), T.cast(x[i], "int64")
+
+    def saturated(v, limits):
+        return 0 if math.isnan(v) else int(min(max(v, limits.min), limits.max))
+
+    sizes = [2.0**n + step for n in (0, 8, 15, 31, 32, 63) for step in (-1, -0.5, 0, 0.5)]
+    edges = [math.nan, *(sign * v for v in (math.inf, *sizes) for sign in (1, -1))]
+    x = np.array([*np.repeat(edges, 64), *RNG.choice(edges, 99)], source)
+    results = [np.ones(len(x), type) for type in types]
+    convert(x, *results)
+    for found in results:
+        assert found.tolist() == [saturated(v, np.iinfo(found.dtype)) for v in x.tolist()]
+
+
 def edges(x, out):
     for i in range(len(out)):
         slope = 3 * int(x[i + 2]) - int(x[i + 1]) - 2 * int(x[i])
