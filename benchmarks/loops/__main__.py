@@ -3,6 +3,11 @@
 python -m benchmarks.loops [WORD ...]      only the cases whose names hold one of the words
 """
 
+# ruff: noqa: E402  (BLAS reads its settings when it loads.)
+from .. import host
+
+host.pin_to_one_thread()
+
 import copy
 import sys
 from functools import partial
@@ -12,7 +17,7 @@ import numpy as np
 
 from xdsl_tir import frontend as T
 
-from .. import host, report
+from .. import report
 from ..timing import race
 from .cases import CASES, Case
 

@@ -18,6 +18,7 @@ from ..analysis.accesses import access_of
 from ..analysis.dependence import conflicts_along
 from ..analysis.interleaving import interleaved_in
 from ..analysis.nests import accesses_in, axes_of, body_of, is_inside
+from ..analysis.searches import search_of
 from ..analysis.uniformity import Strides
 from ..analysis.vectorizability import is_contiguous
 from ..analysis.views import VIEWS
@@ -92,6 +93,10 @@ def _obstacles(loop: Operation) -> Iterator[Obstacle]:
         yield Obstacle("it never runs", stops_llvm=True)
     if is_constant and (count := trips(loop)) < _FEW_TRIPS:
         yield Obstacle(f"{count} iterations are too few" if count > 1 else "it never repeats")
+    if (search := search_of(loop)) is not None:
+        costly = costly_parts(loop, Strides(body_of(loop), {axes_of(loop)[0].variable: 1}))
+        reason = f"vectors would gain too little in its search for a {search.kind}imum"
+        yield Obstacle(f"{reason}, since {costly}" if costly else reason)
     if isinstance(loop, scf.ForOp):
         yield from _ordered_variables(loop)
     yield from conflicts

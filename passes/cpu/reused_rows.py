@@ -11,6 +11,8 @@ A nest that stores every sum is left to `tile-contractions`.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 from typing import NamedTuple
 
 from xdsl.dialects import scf
@@ -19,7 +21,7 @@ from xdsl.ir import Operation
 
 from ...dialects import tir
 from ...dialects.builder import for_each, load, store, values_of
-from ...dialects.expr import Expr, select
+from ...dialects.expr import Expr
 from ...dialects.types import is_scalar, scalar_of
 from ..analysis.accesses import Access
 from ..analysis.dependence import is_independent, is_written
@@ -34,17 +36,25 @@ from ..analysis.nests import (
     statements_of,
     transformable_loops,
 )
+from ..analysis.polynomial import INDEX
+from ..analysis.structure import always_ends
 from ..analysis.uniformity import Strides
 from ..analysis.vectorizability import is_contiguous
 from ..loops.loop_pass import LoopPass, on_each_loop
 from ..loops.sinking import strips
 from ..utils import remarks
 from ..utils.building import before, owner_of, place, replace, scratch
-from ..utils.marks import TILED, TRIPS, is_finished, mark, mark_cold
+from ..utils.marks import FALLBACK, TILED, TRIPS, is_finished, mark, mark_cold
 from ..utils.naming import listing, spell
+from ..utils.versioning import add_version
 
 _STRIP = 32
 """How many rows are packed at a time. They fill several vectors."""
+
+_MIN_ROWS = 8
+
+_MAX_TERMS = 4096
+"""The longest rows that are packed. A strip of them takes at most a megabyte."""
 
 _MIN_USES = 4
 """The fewest sums along a row that make up for packing it."""
@@ -112,12 +122,15 @@ def _pack(rows: Operation) -> bool:
     (axis,) = axes_of(rows)
     if not reuses or axis.likely_trips < _STRIP or must_be_pure(rows) or not is_independent(axis):
         return False
-    if any(isinstance(op, tir.AssertOp | scf.WhileOp) for op in rows.walk()):
+    if any(isinstance(op, tir.AssertOp) or not always_ends(op) for op in rows.walk()):
         return False  # The program may never come to a load that would be out of bounds.
     if any(map(is_finished, rows.walk())):
         return False  # That loop would still gather.
     names = [spell(x.op) for reuse in reuses for x in reuse.loads]
     remarks.applied(rows, "packed", f"{listing(names)} is transposed, {_STRIP} rows at a time")
+    with before(rows):
+        pays = reduce(and_, (_pays(axis, reuse) for reuse in reuses))
+    mark(add_version(rows, pays), FALLBACK)
     with before(rows), strips(rows, _STRIP) as (first, count):
         for reuse in reuses:
             for access in reuse.loads:
@@ -130,11 +143,20 @@ def _pack(rows: Operation) -> bool:
     return True
 
 
+def _pays(rows: Axis, reuse: _Reuse) -> Expr:
+    """Emits a test that there are enough rows and uses, and that a strip has a fair size."""
+
+    def has(axis: Axis, least: int, most: int = INDEX.high) -> Expr:
+        begin, end = Expr(axis.begin), Expr(axis.end)
+        return (begin < end) & (end - begin >= least) & (end - begin <= most)
+
+    return has(rows, _MIN_ROWS) & has(reuse.uses, _MIN_USES) & has(reuse.terms, 1, _MAX_TERMS)
+
+
 def _pack_load(access: Access, rows: tir.ForOp, reuse: _Reuse, first: Expr, count: Expr) -> None:
     """Emits a transposed copy of what a load reads in a strip of rows, and makes it read that."""
     begin, end = Expr(reuse.terms.begin), Expr(reuse.terms.end)
-    is_read = (Expr(reuse.uses.begin) < Expr(reuse.uses.end)) & (begin < end)
-    length = select(is_read, end - begin, 0)
+    length = end - begin
     packed = scratch(access.value.type, [length, _STRIP])
     with for_each(0, length) as term, for_each(0, count) as row:
         given = {rows.variable: first + row, reuse.terms.variable: begin + term}

@@ -83,6 +83,9 @@ class VectorizeSearches(LoopPass):
             return False
         what = f"the {'last' if search.keeps_last else 'first'} {search.kind}imum"
         remarks.applied(op, remarks.VECTORIZED, f"{native} lanes look for {what}", settles=True)
+        if split_sums_inside(op):  # Once they are widened, they no longer show that they are sums.
+            search = search_of(op)
+            assert search is not None
         _replace_search(op, search, lanes)
         return True
 
@@ -190,8 +193,6 @@ class _Round:
 def _replace_search(op: scf.ForOp, search: Search, lanes: int) -> None:
     block, begin, end = op.body.block, Expr(op.lb), Expr(op.ub)
     keys = _keys_block(op, search)
-    for inner in list(keys.ops):
-        split_sums_inside(inner)
     round = _Round(search, keys, lanes)
 
     def run_winner(start: Expr, *carried: Expr) -> list[Expr]:

@@ -16,7 +16,7 @@ between the loops of a perfect nest.
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from xdsl.dialects import memref, scf
+from xdsl.dialects import memref
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
@@ -35,7 +35,7 @@ from ..analysis.nests import (
     transformable_loops,
 )
 from ..analysis.ranges import Ranges
-from ..analysis.structure import is_arithmetic
+from ..analysis.structure import always_ends, is_arithmetic
 from ..cleanup.hoisting import simplify_function
 from ..utils import remarks
 from ..utils.building import before, place, replace
@@ -83,7 +83,7 @@ def _invariant_loads(loop: Operation) -> Iterator[Access]:
     if len(axes_of(loop)) != 1 or {TILED, TRIPS} & loop.attributes.keys():
         return
     for op in statements_of(loop):
-        if any(isinstance(inner, tir.AssertOp | scf.WhileOp) for inner in op.walk()):
+        if any(isinstance(inner, tir.AssertOp) or not always_ends(inner) for inner in op.walk()):
             return
         if not isinstance(op, memref.LoadOp) or any(is_inside(x, loop) for x in op.operands):
             continue

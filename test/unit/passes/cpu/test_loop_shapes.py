@@ -70,6 +70,21 @@ def test_a_search_of_narrow_keys_goes_on_past_a_round(search, dtype):
     assert_same_as_python(search, map(with_extremes_at, places), "lanes look for")
 
 
+def test_a_key_may_be_a_long_sum():
+    @T.kernel
+    def heaviest_column(x):
+        best, at = -math.inf, -1
+        for j in range(x.shape[1]):
+            total = T.sum(x[i, j] for i in range(len(x)))
+            if total > best:
+                best, at = total, j
+        return at
+
+    x = RNG.integers(9, size=(300, 70)).astype(np.float32)
+    assert heaviest_column(x) == x.sum(0).argmax()
+    assert "lanes look for" in str(heaviest_column.explain(x))
+
+
 def test_a_search_from_a_place_outside_raises():
     @T.kernel
     def from_anywhere(x, at):
@@ -155,7 +170,7 @@ def test_packed_rows_are_read_only_if_they_are_used():
     def arrays(n, depth, centres, their_depth):
         return [RNG.random((n, depth)), RNG.random((centres, their_depth)), np.full(n, -1)]
 
-    sizes = (0, 5, 3, 5), (33, 5, 0, 10**9), (33, 0, 2, 0), (70, 7, 5, 6)
+    sizes = (0, 5, 3, 5), (33, 5, 0, 10**9), (33, 0, 4, 0), (9, 2, 4, 2), (70, 7, 5, 6)
     assert_same_as_python(nearest, itertools.starmap(arrays, sizes), "is transposed")
 
 
