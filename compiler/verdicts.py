@@ -31,7 +31,7 @@ from ..passes.cleanup.inlining import InlineCalls
 from ..passes.cpu.vectorize import VectorizeLoops
 from ..passes.manager.running import Pipeline, instrumented
 from ..passes.prepare.stage import preparation
-from ..passes.utils.marks import DISJOINT, OVERLAPPING, TRIPS, is_finished
+from ..passes.utils.marks import DISJOINT, FALLBACK, OVERLAPPING, TRIPS, is_finished
 from ..passes.utils.naming import spell_from_ir
 from ..passes.utils.remarks import VECTORIZED, Outcome, Report, reporting_to
 from ..support.recursion import raised_recursion_limit
@@ -169,7 +169,9 @@ class RemarkCollector:
             site,
             loops={site, *filter(None, map(written.site_of, loops if is_applied else ()))},
             accesses=written.accesses(loop.walk() if is_applied else own_ops(loop)),
-            is_cold=any(map(is_finished, (loop, *ancestors(loop)))),
+            is_cold=any(
+                is_finished(x) or FALLBACK in x.attributes for x in (loop, *ancestors(loop))
+            ),
             is_short=TRIPS in loop.attributes,
             is_innermost=len(loops) == 1,
         )

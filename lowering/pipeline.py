@@ -27,6 +27,7 @@ from ..passes.cleanup.simplify import Simplify
 from ..passes.loops.divisions import ResolveDivisions
 from ..passes.loops.fills import SkipClearing
 from ..passes.loops.fusion import FuseLoops
+from ..passes.loops.invariant_loads import HoistLoads
 from ..passes.loops.normal_form.clamps import SimplifyClamps
 from ..passes.loops.normal_form.counting import NormalizeLoops
 from ..passes.loops.normal_form.flat_loops import SplitFlatLoops
@@ -114,6 +115,7 @@ def _loops(backend: Backend, options: Options, defer_overlap: bool) -> list[Modu
         InlineProducers(),
         SkipClearing(),
         FuseLoops(),  # Before the checks, which put each loop in a branch of its own.
+        HoistLoads(from_written=False),  # The checks of indices that they give can then move too.
         *backend.prepare_launches(),
         InsertBoundsChecks(copy_launches=backend.has_device, indices=options.check_bounds),
     ]

@@ -2,10 +2,14 @@
 
 from xdsl.passes import ModulePass
 
+from ...passes.cpu.channels import UnrollChannels
 from ...passes.cpu.contractions import TileContractions
 from ...passes.cpu.jam import UnrollAndJam
 from ...passes.cpu.ordered_sums import TransposeSums
+from ...passes.cpu.reused_rows import PackReusedRows
 from ...passes.cpu.sanitizer import SanitizeLaunches
+from ...passes.cpu.searches import VectorizeSearches
+from ...passes.cpu.transposes import TileTransposes
 from ...passes.cpu.vectorize import VectorizeLoops
 from ...passes.cpu.warps.barriers import SplitAtBlockBarriers, SplitAtGridBarriers
 from ...passes.cpu.warps.fragments import LowerFragments
@@ -14,7 +18,9 @@ from ...passes.cpu.warps.widening import WidenWarps
 from ...passes.gpu.allreduce import LowerAllreduce
 from ...passes.loops.collapse import CollapseLoops
 from ...passes.loops.interchange import InterchangeLoops
+from ...passes.loops.invariant_loads import HoistLoads
 from ...passes.loops.long_sums import SplitLongSums
+from ...passes.loops.narrow_ints import NarrowInts
 from ...passes.loops.narrowing import NarrowSums
 from ...passes.loops.partition import PartitionLoops
 from ...passes.loops.reductions import RaiseReductions
@@ -37,12 +43,18 @@ def loop_passes(cpu: Cpu) -> list[ModulePass]:
         # While the sums of a product are whole.
         TileContractions(cpu.vector_bits, cpu.vector_registers, cpu.narrowest_dot),
         RaiseReductions(),
+        UnrollChannels(),  # Before the passes that would take a loop over channels for a long one.
+        TileTransposes(cpu.vector_bits),
+        PackReusedRows(),
         InterchangeLoops(),
         TransposeSums(),
         PartitionLoops(),
         RaiseReductions(),  # Again, for the updates that guards hid.
+        HoistLoads(),  # Once nests are in their order, since it comes between their loops.
         CollapseLoops(),  # After the passes that need to see rows and columns.
         UnrollAndJam(),  # After partitioning, so that only interiors are jammed.
+        NarrowInts(),  # Its casts would hide guards and sums from the passes above.
+        VectorizeSearches(cpu.vector_bits),
         VectorizeLoops(cpu.vector_bits, cpu.vector_registers // 4),  # It reads the others' marks.
         SplitLongSums(),  # After the passes that need whole sums, and split those themselves.
     ]

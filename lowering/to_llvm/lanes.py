@@ -27,7 +27,7 @@ def _lanes(x: SSAValue) -> int:
     return lanes_of(x.type) or 1
 
 
-def _if_else(
+def if_else(
     code: Code, cond: SSAValue, types: Sequence[Attribute], *arms: Callable[[], Sequence[SSAValue]]
 ) -> Sequence[SSAValue]:
     """Writes a branch to one of two `arms`, and returns the values that the chosen one returns."""
@@ -67,7 +67,7 @@ class _MaskedAccess:
         masked = self._native if "avx2" in features and self._size >= 4 else self._lane_by_lane
         full = code.intrinsic("llvm.vector.reduce.and", i1, self._mask)
         types = [] if self._access.writes else [self._type]
-        return _if_else(code, full, types, self._whole, masked)
+        return if_else(code, full, types, self._whole, masked)
 
     def _address(self, lane_of: Callable[[SSAValue], SSAValue] = lambda x: x) -> SSAValue:
         """Returns the address of an element, where `lane_of` picks one lane of a vector index."""

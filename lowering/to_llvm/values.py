@@ -18,6 +18,7 @@ from ...dialects.upstream.llvm import ExtractElementOp, UIToFPOp
 from ...passes.utils.marks import LENT
 from .code import Code
 from .context import FunctionContext
+from .float_to_int import float_to_int
 from .table import converts
 from .types import ptr, register_type, struct_of
 
@@ -234,7 +235,7 @@ def _cast(cx: FunctionContext, op: tir.CastOp) -> SSAValue:
     if source.is_float and target.is_float:
         return code.make(llvm.FPExtOp if source.bits < target.bits else llvm.FPTruncOp, type, x)
     if source.is_float:
-        return code.intrinsic("llvm.fptosi.sat" if target.is_signed else "llvm.fptoui.sat", type, x)
+        return float_to_int(cx, x, type, target)
     if target.is_float:
         return code.make(llvm.SIToFPOp if source.is_signed else UIToFPOp, type, x)
     return code.resize(x, type, source.is_signed)

@@ -10,10 +10,11 @@ from ...dialects.tir.constant import constant_value
 from ...dialects.tir.math import WithinUlp
 from ...dialects.types import is_scalar, scalar_of
 from ..analysis.accesses import access_of
+from ..analysis.interleaving import interleaved_groups
 from ..analysis.nests import axes_of
 from ..analysis.structure import BRANCHES, LOOPS, blocks_of
 from ..analysis.uniformity import Strides
-from ..analysis.vectorizability import is_contiguous, is_elementwise, loads_every_other
+from ..analysis.vectorizability import is_contiguous, is_elementwise
 
 _INLINE_MATH = (tir.ExpOp, tir.LogOp, tir.TanhOp, tir.SigmoidOp, tir.ErfOp)
 _DIVISIONS = (tir.DivOp, tir.ModOp, tir.FloorDivOp, tir.FloorModOp)
@@ -72,7 +73,7 @@ def varying_widths(block: Block, strides: Strides) -> Iterator[int]:
 
 def widened_cost(block: Block, strides: Strides, lanes: int) -> float:
     """Returns the cost of running a block once, on the `lanes` of one native vector."""
-    total = 0.0
+    total, interleaved = 0.0, interleaved_groups(block, strides)
     for op in block.ops:
         if op.regions:
             inside = sum(widened_cost(inner, strides, lanes) for inner in blocks_of(op)) + 1
@@ -81,9 +82,9 @@ def widened_cost(block: Block, strides: Strides, lanes: int) -> float:
             total += inside * waiting * (1 if isinstance(op, BRANCHES) else trips(op))
         elif strides.are_uniform(op.operands) or op.next_op is None:
             total += weight(op)
-        elif (access := access_of(op)) is not None and loads_every_other(access, strides):
+        elif op in interleaved:
             total += 3
-        elif access is not None:
+        elif (access := access_of(op)) is not None:
             total += 1 if is_contiguous(access, strides) else lanes * _LANE_MOVE_COST
         elif isinstance(op, tir.AssertOp):
             total += 4

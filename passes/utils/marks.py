@@ -54,6 +54,9 @@ TRIPS = "tir.trips"
 BRIEF_TRIPS = "tir.brief_trips"
 """Marks a loop whose iterations each take milliseconds at most, so inner loops need not poll."""
 
+FALLBACK = "tir.fallback"
+"""Marks a loop that runs only if a good guess turns out wrong. Remarks prefer its other version."""
+
 TILED = "tir.tiled"
 """Marks a loop nest that is already in its best order."""
 
@@ -87,6 +90,9 @@ UNINITIALIZED = "tir.uninitialized"
 
 CHECKED = "tir.checked"
 """Marks a view, or an access to memory or a lane, that is known to be in bounds."""
+
+FLATTENED = "tir.flattened"
+"""Marks a view of all of a compact buffer, in which one axis replaces the last few."""
 
 BUFFER_NAME = "tir.buffer_name"
 """Holds the source's name for the buffer of an access that has been inlined, for error messages."""

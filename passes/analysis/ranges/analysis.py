@@ -269,6 +269,11 @@ class Ranges:
             case tir.FloorModOp() | tir.ModOp() if b.interval.low >= 0:
                 floors = natural or isinstance(op, tir.FloorModOp)
                 return atoms.remainder(result, a, b) if floors else None
+            case tir.AbsOp() if (-a).interval.within(RANGES[result.type]) or natural:
+                return atoms.magnitude(result, a)
+            case tir.BitwiseOrOp() | tir.BitwiseXorOp() if natural:
+                bits = max(a.interval.high, b.interval.high).bit_length()
+                return Polynomial.of(atoms.unknown(result, Interval(0, 2**bits - 1)))
             case tir.MinOp() | tir.MaxOp():
                 return atoms.extreme(result, type(op), a, b)
             case _:

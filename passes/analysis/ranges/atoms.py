@@ -142,6 +142,14 @@ class Atoms:
         atom.facts, atom.cases = [(a - x) * sign, (b - x) * sign], (a, b)
         return x
 
+    def magnitude(self, value: SSAValue, a: Polynomial) -> Polynomial:
+        """Returns |a|, which must not wrap."""
+        interval = Interval(0, max(map(abs, a.interval)))
+        atom = self._function_of(value, interval, Expr.__abs__, tir.AbsOp, a)
+        x = Polynomial.of(atom)
+        atom.facts, atom.cases = [x - a, x + a], (a, -a)
+        return x
+
     def total(
         self,
         value: SSAValue,

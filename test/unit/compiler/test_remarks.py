@@ -26,6 +26,7 @@ ARGUMENTS = {
     **dict.fromkeys("abc", np.ones((9, 9), np.float32)),
     "n": np.ones(9, np.int64),
     "d": np.ones(9),
+    "u": np.ones(9, np.uint8),
 }
 
 EACH = "for i in range(len(x)):\n"
@@ -144,6 +145,34 @@ CASES = {
     "short rows": (
         "t = np.zeros((7, 7))\nfor i in range(7):\n for j in range(7):\n  t[i, j] += 1\nreturn t",
         ["2: collapsed: 2 loops run as one of 49 iterations", "3: vectorized: *"],
+    ),
+    "argmax": (
+        "at = 0\n" + EACH + " if x[i] > x[at]:\n  at = i\nreturn at",
+        ["2: vectorized: 8 lanes look for the first maximum"],
+    ),
+    "argmax of a column": (
+        "at, top = 0, x[0]\n" + EACH + " if a[i, 0] > top:\n  at, top = i, a[i, 0]\nreturn at",
+        ["2: not vectorized: * its search for a maximum, since a[i, 0] is not contiguous *"],
+    ),
+    "transpose": (ROWS + "  b[j, i] = a[i, j]", ["1: tiled: registers transpose a[i, j]"]),
+    "transposed sum": (ROWS + "  b[i, j] += a[j, i]", ["1: tiled: *", "2: vectorized: *"]),
+    "channels": (
+        EACH + " for k in range(3):\n  a[i, k] *= x[i]",
+        ["2: unrolled: its channels *", "2: vectorized: 8 lanes; only if a has 3 channels"],
+    ),
+    "nearest": (
+        "for i in range(len(a)):\n best = np.inf\n for j in range(len(b)):\n  s = 0.0\n"
+        "  for k in range(9):\n   s += abs(a[i, k] - b[j, k])\n"
+        "  if s < best:\n   best, n[i] = s, j",
+        ["1: packed: a[i, k] is transposed, 32 rows at a time", "1: vectorized: *"],
+    ),
+    "bytes": (
+        "for i in range(len(u) - 1):\n y[i] = (int(u[i]) + int(u[i + 1])) // 2",
+        ["1: narrowed: 64-bit ints have 16 bits", "1: vectorized: *"],
+    ),
+    "offset": (
+        EACH + " x[i] = y[n[0] + i]",
+        ["1: loads hoisted: n[0] is read once, before it", "1: vectorized: *"],
     ),
     "two calls": (
         "fill(x)\nfill(x[::2])",
