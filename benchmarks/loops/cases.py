@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import kernels
+from . import kernels, linear_algebra
 
 _rng = np.random.default_rng(0)
 
@@ -68,6 +68,18 @@ def _grey(image):
 
 def _normalise(points, out):
     np.divide(points, np.sqrt(np.einsum("id,id->i", points, points))[:, None], out=out)
+
+
+def _positive_definite(n: int = 300) -> list[np.ndarray]:
+    root = doubles(n, n)
+    return [root @ root.T + n * np.eye(n), np.zeros((n, n))]
+
+
+def _lu(a, lu):
+    """Doolittle's method, a row and a column at a time. NumPy has no LU of its own."""
+    for k in range(len(a)):
+        lu[k, k:] = a[k, k:] - lu[k, :k] @ lu[:k, k:]
+        lu[k + 1 :, k] = (a[k + 1 :, k] - lu[k + 1 :, :k] @ lu[:k, k]) / lu[k, k]
 
 
 def _polynomial(x, c, out):
@@ -172,4 +184,27 @@ CASES: dict[str, Case] = {
         lambda x: np.maximum(x, x[:, :1].copy(), out=x),
         lambda: [floats(200, 500)],
     ),
+    "matrix times vector": Case(
+        linear_algebra.matrix_times_vector,
+        np.matmul,
+        lambda: [doubles(500, 500), doubles(500), doubles(500)],
+        1e-12,
+    ),
+    "vector times matrix": Case(
+        linear_algebra.vector_times_matrix,
+        np.matmul,
+        lambda: [doubles(500), doubles(500, 500), doubles(500)],
+        1e-12,
+    ),
+    "syrk": Case(
+        linear_algebra.syrk,
+        into_last(lambda a: np.tril(a @ a.T)),
+        lambda: [doubles(300, 300), np.zeros((300, 300))],
+        1e-12,
+    ),
+    "Cholesky": Case(
+        linear_algebra.cholesky, into_last(np.linalg.cholesky), _positive_definite, 1e-8
+    ),
+    "LU by rows": Case(linear_algebra.lu_by_rows, _lu, _positive_definite, 1e-8),
+    "LU by elimination": Case(linear_algebra.lu_by_elimination, _lu, _positive_definite, 1e-8),
 }
