@@ -10,6 +10,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from ..dialects.plugins import noting_dialects
 from ..dialects.source import Source
+from ..support.garbage import collecting_seldom
 from ..support.progress import showing_progress
 from .artifact import Artifact
 from .cache import cached
@@ -25,9 +26,10 @@ def artifact_of(program: Source | ModuleOp, options: dict[str, Any], tracing: Tr
         return compile_traced(program, options, tracing)
 
     def compile() -> Artifact:
-        from .driver import compile_program
+        with collecting_seldom():
+            from .driver import compile_program
 
-        return compile_program(program, options)
+            return compile_program(program, options)
 
     def key() -> object:
         return program_key(program), options_key(options)

@@ -16,11 +16,12 @@ from typing import Any, NoReturn, Protocol
 
 from xdsl.dialects.builtin import LocationAttr, StringAttr, i1
 from xdsl.ir import Attribute, Operation, SSAValue
-from xdsl.rewriter import InsertPoint, Rewriter
+from xdsl.rewriter import InsertPoint
 
 from . import literals, tir
 from .scalars import Number, Scalar
 from .types import index, is_value, lanes_of, scalar_of, with_element, with_lanes
+from .upstream.shortcuts import create, insert
 
 __all__ = [
     "Expr",
@@ -64,12 +65,12 @@ def emitting(emitter: Emitter) -> Iterator[None]:
 def inserting(point: InsertPoint, location: LocationAttr) -> Iterator[None]:
     """Emits ops at one place in the IR, and gives each the same source location."""
 
-    def insert(op: Operation) -> Sequence[SSAValue]:
+    def place(op: Operation) -> Sequence[SSAValue]:
         op.location = location
-        Rewriter.insert_op(op, point)
+        insert(op, point.block, point.insert_before)
         return op.results
 
-    with emitting(insert):
+    with emitting(place):
         yield
 
 
@@ -78,12 +79,12 @@ def relocating(location: LocationAttr) -> Iterator[None]:
     """Emits ops at the same place as before, but with another source location."""
     outer = _emitter.get()
 
-    def insert(op: Operation) -> Sequence[SSAValue]:
+    def relocate(op: Operation) -> Sequence[SSAValue]:
         results = outer(op)
         op.location = location
         return results
 
-    with emitting(insert):
+    with emitting(relocate):
         yield
 
 
@@ -103,7 +104,7 @@ def emit(op: Operation) -> Sequence[SSAValue]:
 def build_op(op: type[Operation], type: Attribute, *operands: "Expr", **properties: Any) -> "Expr":
     """Emits an op with one result of `type`, and returns that result."""
     values = [operand.value for operand in operands]
-    return Expr(emit(op.create(operands=values, result_types=[type], properties=properties))[0])
+    return Expr(emit(create(op, values, [type], properties))[0])
 
 
 def apply(op: type[Operation], *operands: "Operand") -> "Expr":
@@ -124,7 +125,7 @@ def _unify(op: type[Operation], operands: Sequence["Operand"]) -> list["Expr"]:
     if not types:
         raise TypeError(f"{op.name} has only literals, and no type for them; use const()")
     for other in types[1:]:
-        if other != types[0]:
+        if other is not types[0] and other != types[0]:
             raise TypeError(f"{op.name} mixes {types[0]} with {other}; cast one of them")
     return [x if isinstance(x, Expr) else const(x, types[0]) for x in operands]
 

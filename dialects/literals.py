@@ -258,7 +258,7 @@ def _round_within_range(number: Decimal, scalar: Scalar) -> float:
 
 def is_splat(lanes: tuple[Number, ...]) -> bool:
     """Returns whether all lanes are one object, as `value_of` makes lanes with equal bits."""
-    return all(lane is lanes[0] for lane in lanes)
+    return len(set(map(id, lanes))) <= 1
 
 
 def attribute_of(value: Value, type: Attribute) -> Attribute:
@@ -294,6 +294,8 @@ def value_of(attribute: Attribute) -> Value:
     """Returns what a constant's `value` property holds. It is the inverse of `attribute_of`."""
     if isinstance(attribute, DenseIntOrFPElementsAttr):
         scalar, data = BY_TYPE[attribute.get_element_type()], attribute.data.data
+        if data and data == (first := data[: scalar.size]) * (count := len(data) // scalar.size):
+            return (scalar.from_bits(int.from_bytes(first, "little")),) * count
         chunks = [data[i : i + scalar.size] for i in range(0, len(data), scalar.size)]
         lanes = {x: scalar.from_bits(int.from_bytes(x, "little")) for x in set(chunks)}
         return tuple(lanes[chunk] for chunk in chunks)

@@ -102,6 +102,8 @@ def own_effects(op: Operation) -> Effects:
     """Returns what `op` itself does, apart from the ops in its regions."""
     if (effects := undeclared_effects(op)) is not None:
         return effects
+    if not op.regions and op.has_trait(PureCall, value_if_unregistered=False):
+        return PureCall.effects  # Most ops end here, and asking xDSL is slow.
     if op.regions and op.has_trait(RecursiveMemoryEffect, value_if_unregistered=False):
         return frozenset()
     return get_effects(op)

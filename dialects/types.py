@@ -26,6 +26,7 @@ from xdsl.irdl import AttrConstraint, InferenceContext, irdl_attr_definition
 from xdsl.irdl.constraints import VerificationContext
 from xdsl.utils.exceptions import VerifyException
 
+from ..support.memo import cached_by_identity
 from .limits import MAX_LANES
 from .scalars import BY_TYPE, Scalar, index, ui8, ui16, ui32, ui64
 
@@ -52,6 +53,7 @@ string = StringType()
 _SHAPED = (VectorType, MemRefType)
 
 
+@cached_by_identity
 def element_type(type: Attribute) -> Attribute:
     """Returns what a vector or a memref holds. Any other type is its own element."""
     if isinstance(type, _SHAPED):
@@ -59,11 +61,13 @@ def element_type(type: Attribute) -> Attribute:
     return type
 
 
+@cached_by_identity
 def scalar_of(type: Attribute) -> Scalar:
     """Returns the description of a scalar type, or of the elements of a vector or a memref."""
     return BY_TYPE[element_type(type)]
 
 
+@cached_by_identity
 def lanes_of(type: Attribute) -> int | None:
     """Returns the length of a vector, or None for a scalar, which is not a `vector<1xT>`."""
     return type.shape.data[0].data if isinstance(type, VectorType) else None
@@ -80,11 +84,13 @@ def with_element(type: Attribute, element: Attribute) -> Attribute:
     return with_lanes(element, lanes_of(type))
 
 
+@cached_by_identity
 def is_scalar(type: Attribute) -> bool:
     """Returns whether `type` is one of tir's bools, ints and floats."""
     return not isinstance(type, _SHAPED) and type in BY_TYPE
 
 
+@cached_by_identity
 def is_vector(type: Attribute) -> bool:
     """Returns whether `type` is a vector of scalars, with one axis of a fixed, allowed length."""
     return (
@@ -96,16 +102,19 @@ def is_vector(type: Attribute) -> bool:
     )
 
 
+@cached_by_identity
 def is_value(type: Attribute) -> bool:
     """Returns whether `type` is a scalar or a vector of scalars."""
     return is_scalar(type) or is_vector(type)
 
 
+@cached_by_identity
 def is_buffer(type: Attribute) -> bool:
     """Returns whether `type` is a memref of scalars."""
     return isinstance(type, MemRefType) and is_scalar(element_type(type))
 
 
+@cached_by_identity
 def shape_of(type: Attribute) -> tuple[int | None, ...]:
     """Returns the extents of a memref or vector, with None for each that is dynamic."""
     if isinstance(type, VectorType | MemRefType):

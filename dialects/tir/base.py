@@ -28,6 +28,7 @@ from ..traits import Arity, Pure, PureCall, Vectorizable, count_with_noun
 from ..types import BitsLike, FloatLike, IntLike, NumberLike, shape_of
 from ..upstream.classes import WithoutVirtualSubclasses
 from ..upstream.equivalence import ComparesResultTypes
+from ..upstream.shortcuts import TakesShortcuts
 
 
 @irdl_custom_directive
@@ -78,7 +79,7 @@ def verify_size_count(buffer: Attribute, given: int) -> None:
     verify_that(given == dynamic, message, buffer, count_with_noun(dynamic, "size"), given)
 
 
-class TirOp(ComparesResultTypes, metaclass=WithoutVirtualSubclasses):
+class TirOp(TakesShortcuts, ComparesResultTypes, metaclass=WithoutVirtualSubclasses):
     """The base of every op in the tir dialect."""
 
     custom_directives = (Counted,)

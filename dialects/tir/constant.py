@@ -14,6 +14,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import ConstantLike
 
+from ...support.memo import cached_by_identity
 from .. import literals
 from ..diagnostics import verify_that
 from ..literals import Value, constant_text
@@ -125,10 +126,13 @@ def _read_lane(parser: Parser, text: str, position: int, scalar: Scalar) -> Numb
         parser.raise_error(f"tir.constant: {error}", position)
 
 
+_value_of = cached_by_identity(literals.value_of)
+
+
 def constant_value(value: SSAValue) -> Value | None:
     """Returns the value of `value` if a constant op of any dialect defines it, or else None."""
     if type(owner := value.owner) is ConstantOp:  # By far the most common, and so tried first.
-        return literals.value_of(owner.properties["value"])
+        return _value_of(owner.properties["value"])
     if not isinstance(value, OpResult) or "value" not in value.op.properties:
         return None
     if value.op.operands or not is_value(value.type):
@@ -139,7 +143,7 @@ def constant_value(value: SSAValue) -> Value | None:
         and isinstance(attribute, _CONSTANTS)
         and attribute.get_type() == value.type
     ):
-        return literals.value_of(attribute)
+        return _value_of(attribute)
     return None
 
 

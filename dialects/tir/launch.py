@@ -35,7 +35,8 @@ class BindableLoop:
 
 def thread_tag(op: Operation) -> str | None:
     """Returns the axis that a loop is bound to, such as `"threadIdx.x"`, or else None."""
-    tag = op.properties.get("thread") if isinstance(op, BindableLoop) else None
+    if (tag := op.properties.get("thread")) is None or not isinstance(op, BindableLoop):
+        return None
     return tag.data if isinstance(tag, StringAttr) else None
 
 

@@ -16,6 +16,7 @@ and names what can then be deleted.
 | `checks`, `dominance` | The checks that xDSL's verifier leaves out |
 | `effects` | The memory effects of ops for which xDSL declares none |
 | `classes` | A metaclass under which `isinstance` is quick |
+| `shortcuts` | Quicker ways to create, insert and walk ops |
 | `equivalence` | Comparing regions by their types too, so that `cse` is sound |
 
 Importing one of xDSL's dialects takes 30 to 70 ms. So this file imports nothing, and the modules

@@ -5,6 +5,7 @@ Branches and loops carry only the variables that are assigned in them and live a
 
 import ast
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 Names = frozenset[str]
 
@@ -19,12 +20,14 @@ def _own_nodes(root: ast.AST) -> Iterator[ast.AST]:
             pending += ast.iter_child_nodes(node)
 
 
+@lru_cache(maxsize=1024)
 def assigned(*nodes: ast.AST) -> Names:
     """Returns the variables that some statements or targets may assign."""
     names = (x for node in nodes for x in _own_nodes(node) if isinstance(x, ast.Name))
     return frozenset(x.id for x in names if isinstance(x.ctx, ast.Store))
 
 
+@lru_cache(maxsize=1024)
 def read(node: ast.AST) -> Names:
     """Returns the free names that a statement or an expression may read."""
     if isinstance(node, ast.Name):
@@ -58,6 +61,7 @@ def jumps_out(body: Sequence[ast.stmt], inner_loop: bool = False) -> bool:
     return False
 
 
+@lru_cache(maxsize=1024)
 def may_jump(node: ast.stmt) -> bool:
     """Returns whether the statements after this one may be skipped."""
     return any(isinstance(x, ast.Break | ast.Continue | ast.Return) for x in ast.walk(node))

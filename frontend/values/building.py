@@ -8,10 +8,11 @@ it uses the builders in `passes/utils/building.py`.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from xdsl.dialects import scf
-from xdsl.dialects.builtin import LocationAttr, UnknownLoc
+from xdsl.dialects.builtin import UnknownLoc
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.rewriter import Rewriter
 from xdsl.utils.exceptions import VerifyException
@@ -21,6 +22,7 @@ from ...dialects.diagnostics import Position
 from ...dialects.expr import Expr, emit, emitting, select
 from ...dialects.traits import changes_state
 from ...dialects.types import is_scalar
+from ...dialects.upstream.shortcuts import insert
 from ...dialects.verifier import reword
 from ...passes.utils.building import place
 
@@ -29,17 +31,19 @@ T = TypeVar("T")
 _FREE_OPS = (tir.ConstantOp, tir.CastOp)
 """The ops that cost less than a branch around them."""
 
-_location: ContextVar[LocationAttr] = ContextVar("location")
+_position: ContextVar[Position] = ContextVar("position")
+
+_location_of = lru_cache(maxsize=64)(Position.to_attribute)  # Making an attribute is slow.
 
 
 @contextmanager
 def at(position: Position) -> Iterator[None]:
     """Gives this source position to the ops that are emitted inside the `with`."""
-    token = _location.set(position.to_attribute())
+    token = _position.set(position)
     try:
         yield
     finally:
-        _location.reset(token)
+        _position.reset(token)
 
 
 @contextmanager
@@ -47,13 +51,13 @@ def into(block: Block) -> Iterator[None]:
     """Emits at the end of `block`. An op that does not verify raises `TypeError`."""
 
     def append(op: Operation) -> Sequence[SSAValue]:
-        op.location = _location.get(None) or UnknownLoc()
+        op.location = _location_of(where) if (where := _position.get(None)) else UnknownLoc()
         if isinstance(op, tir.TirOp) and not op.regions:
             try:
                 op.verify_()
             except VerifyException as error:
                 raise TypeError(f"{op.name}: {reword(error)}") from None
-        block.add_op(op)
+        insert(op, block)
         return op.results
 
     with emitting(append):

@@ -37,6 +37,7 @@ from ...dialects.types import element_type, is_value, scalar_of
 from ...dialects.upstream.dominance import reverse_postorder
 from ...dialects.upstream.llvm import ATOMIC_UPDATES, FCMP_PREDICATES, ICMP_PREDICATES, AtomicRMWOp
 from ...passes.utils.marks import ENTIRELY, UNROLL, marked
+from ...support.memo import cached_by_identity
 
 Line = tuple[str, Operation]
 """A line of LLVM IR, with the op that it stands for."""
@@ -58,7 +59,7 @@ def _symbol(name: str) -> str:
     return "@" + (name if re.fullmatch(r"[A-Za-z_][\w.]*", name, re.ASCII) else quoted(name))
 
 
-@cache
+@cached_by_identity
 def type_text(type: Any) -> str:
     """Returns a type as LLVM writes it."""
     match type:
@@ -174,9 +175,10 @@ class FunctionPrinter:
             if type(source) not in _WRITTEN_WHERE_USED:
                 name = f"%v{len(self._names)}"
             elif isinstance(source, llvm.ConstantOp):
-                if not is_value(value.type) or source.value.get_type() != value.type:
-                    raise _Untranslatable(f"the constant {source.value}")
-                name = _constant(value_of(source.value), value.type)
+                attribute = source.value
+                if not is_value(value.type) or attribute.get_type() != value.type:
+                    raise _Untranslatable(f"the constant {attribute}")
+                name = _constant(value_of(attribute), value.type)
             elif isinstance(source, llvm.AddressOfOp):
                 name = _symbol(source.global_name.root_reference.data)
             else:

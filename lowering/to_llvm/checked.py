@@ -19,6 +19,7 @@ from xdsl.ir import Attribute, SSAValue
 
 from ...dialects.abi import ffi
 from ...dialects.limits import MAX_CALL_DEPTH
+from ...dialects.upstream.shortcuts import walk
 from ...passes.analysis.aliasing import in_place_positions
 from ...passes.analysis.flow import Variable, results_of
 from ...passes.analysis.lifetimes import exposed_pointers, owns_memory
@@ -76,12 +77,12 @@ class Checked(HostConvention):
         """The functions below which calls may nest deeper than `_MAX_UNGUARDED_DEPTH`."""
         for _ in range(_MAX_UNGUARDED_DEPTH):
             self._deep = {caller for name in self._deep for caller in callers[name]}
-        marks = (op.attributes.get(FREED_BY) for op in module.walk())
+        marks = (op.attributes.get(FREED_BY) for op in walk(module))
         self._foreign_free = next((x.data for x in marks if isinstance(x, StringAttr)), None)
         """The packed function that frees the module's buffers on a device, if it has any."""
 
     def freed_allocations(self, module: ModuleOp) -> list[SSAValue]:
-        buffers = [op.results[0] for op in module.walk() if owns_memory(op)]
+        buffers = [op.results[0] for op in walk(module) if owns_memory(op)]
         exposed = exposed_pointers(module) if buffers else ()
         return [buffer for buffer in buffers if buffer not in exposed]
 

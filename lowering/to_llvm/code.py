@@ -23,6 +23,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from ...dialects.literals import Value, attribute_of
 from ...dialects.types import element_type, lanes_of, scalar_of, with_element, with_lanes
 from ...dialects.upstream import llvm as more
+from ...dialects.upstream.shortcuts import create, insert
 from ...passes.utils.marks import UNROLL, VETTED, mark
 from .types import ptr
 
@@ -80,7 +81,7 @@ def _int_attribute(value: int, type: Attribute) -> Attribute:
 
 def _intrinsic_call(name: str, type: Attribute | None, operands: Sequence[SSAValue]) -> Operation:
     properties, types = _intrinsic_properties(name, len(operands)), [type] if type else []
-    return llvm.CallIntrinsicOp.create(operands=operands, result_types=types, properties=properties)
+    return create(llvm.CallIntrinsicOp, operands, types, properties)
 
 
 @lru_cache(maxsize=256)
@@ -110,26 +111,26 @@ class Code:
         self._prologue.erase_op(self._jump)
         for op in list(first.ops):
             op.detach()
-            self._prologue.add_op(op)
+            insert(op, self._prologue)
         self.region.erase_block(first)
         return self.region
 
     def add(self, op: Operation) -> Any:
         """Appends `op`, and returns its result if it has one."""
         op.location = self.location
-        self.block.add_op(op)
-        return op.results[0] if op.results else None
+        insert(op, self.block)
+        return next(iter(op.results), None)
 
     def _add_to_prologue(self, op: Operation) -> SSAValue:
         op.location = self.location
-        self._prologue.insert_op_before(op, self._jump)
+        insert(op, self._prologue, self._jump)
         return op.results[0]
 
     def make(
         self, op: type[Operation], type: Attribute, *operands: SSAValue, **properties: Attribute
     ) -> SSAValue:
         """Appends an op of the class `op`, whose one result has that `type`."""
-        return self.add(op.create(operands=operands, result_types=[type], properties=properties))
+        return self.add(create(op, operands, [type], properties))
 
     def constant(self, value: Value, type: Attribute = i64) -> SSAValue:
         """Returns a constant, of which the function has only one copy."""
@@ -138,7 +139,7 @@ class Code:
         else:
             attribute = _int_attribute(int(value), type)
         if (known := self._constants.get(attribute)) is None:
-            op = llvm.ConstantOp.create(result_types=[type], properties={"value": attribute})
+            op = create(llvm.ConstantOp, [], [type], {"value": attribute})
             known = self._constants[attribute] = self._add_to_prologue(op)
         return known
 
@@ -271,8 +272,7 @@ class Code:
         return self.make(llvm.LoadOp, type, address, **_load_properties(alignment))
 
     def store(self, value: SSAValue, address: SSAValue, alignment: int | None = None) -> None:
-        properties = _store_properties(alignment)
-        self.add(llvm.StoreOp.create(operands=[value, address], properties=properties))
+        self.add(create(llvm.StoreOp, [value, address], [], _store_properties(alignment)))
 
     def zero(self, data: SSAValue, size: SSAValue) -> None:
         """Fills `size` bytes at `data` with zeros."""
@@ -296,8 +296,7 @@ class Code:
         types = [] if isinstance(signature.output, llvm.LLVMVoidType) else [signature.output]
         variadic = signature if signature.is_variadic else None
         properties = _call_properties(symbol, len(operands), variadic)
-        call = llvm.CallOp.create(operands=operands, result_types=types, properties=properties)
-        return self.add(call)
+        return self.add(create(llvm.CallOp, operands, types, properties))
 
     def start(self, block: Block) -> Sequence[SSAValue]:
         """Adds `block`, makes it the one that is written to, and returns its arguments."""

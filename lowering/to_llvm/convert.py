@@ -22,6 +22,7 @@ from ...dialects.tir.calls import UserCallOp
 from ...dialects.tir.device import device_module
 from ...dialects.tir.launch import InsideLaunch, thread_tag
 from ...dialects.tir.packed import PackedCallOp
+from ...dialects.upstream.shortcuts import walk
 from ...passes.analysis.globals import globals_of
 from ...passes.analysis.kinds import is_allocation
 from ...passes.analysis.lifetimes import escaping_pointers
@@ -89,7 +90,7 @@ def convert_functions(
     """Replaces everything in a legalized module by ops of the llvm dialect."""
     _require_convertible(module, convention, conversions)
     defined = functions(module)
-    escaping = escaping_pointers(module) if any(map(is_allocation, module.walk())) else set()
+    escaping = escaping_pointers(module) if any(map(is_allocation, walk(module))) else set()
     symbols = Symbols(convention.reserved_names(defined))
     ownership = plan_ownership(module, convention.freed_allocations(module))
     metering = convention.metering(module)
@@ -104,7 +105,7 @@ def convert_functions(
         if function.body.blocks:
             convention.define(context, function)
     for old in list(module.ops):
-        module.body.block.erase_op(old)
+        old.detach()  # Erasing it would unlink each of its values, for nothing.
     module.body.block.add_ops(symbols.ops)
 
 
@@ -116,7 +117,7 @@ def _require_convertible(
             return False
         return op.name in conversions or op.has_trait(IsTerminator)
 
-    ops = (op for function in module.ops for region in function.regions for op in region.walk())
+    ops = (op for function in module.ops for op in walk(function) if op is not function)
     mistakes = [diagnose(op, _advice_for(op)) for op in ops if not is_convertible(op)]
     if mistakes:  # A function may have been copied, and each mistake is reported once.
         raise CompileError(*dict.fromkeys(mistakes))

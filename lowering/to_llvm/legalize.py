@@ -18,6 +18,7 @@ from ...dialects.expr import Expr, apply, build_op, const, emit, inserting, isna
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.logic import PredicateOp
 from ...dialects.types import element_type, index, number, ui16, ui32, with_element
+from ...dialects.upstream.shortcuts import walk
 from ...passes.analysis.kinds import is_atomic
 from ...passes.rules.expansion import Call, ExpandByRules, Rule, rewrite_once
 from ...passes.rules.stock import through_f32
@@ -171,7 +172,7 @@ def _split_trace(op: tir.CallTracePackedLoweredOp) -> Operation:
 
 def legalize(module: ModuleOp) -> None:
     """Rewrites the module in place, so that each op that is left has a conversion."""
-    for op in list(module.walk()):
+    for op in list(walk(module)):
         if isinstance(op, tir.CallTracePackedLoweredOp):
             op = _split_trace(op)
         if isinstance(op, tir.CallPackedLoweredOp) and {f16, bf16, f32} & {*op.result_types}:

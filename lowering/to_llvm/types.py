@@ -8,10 +8,12 @@ from xdsl.dialects.llvm import LLVMPointerType, LLVMStructType
 from xdsl.ir import Attribute
 
 from ...dialects.types import is_strided, is_value, scalar_of, shape_of, with_element
+from ...support.memo import cached_by_identity
 
 ptr = LLVMPointerType()
 
 
+@cached_by_identity
 @cache
 def register_type(type: Attribute) -> Attribute:
     """Returns the LLVM type that holds a scalar, a vector or a pointer in a register.
@@ -38,6 +40,7 @@ def struct_of(types: Sequence[Attribute]) -> LLVMStructType:
     return LLVMStructType(StringAttr(""), ArrayAttr(types))
 
 
+@cached_by_identity
 @cache
 def flat_types(type: Attribute) -> Sequence[Attribute]:
     """Returns the types of the LLVM values that stand for one value of `type`.

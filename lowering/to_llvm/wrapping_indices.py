@@ -23,6 +23,7 @@ from xdsl.ir import Operation, SSAValue
 from ...dialects import tir
 from ...dialects.tir.base import ValueOp
 from ...dialects.types import is_scalar, scalar_of
+from ...dialects.upstream.shortcuts import walk
 from ...passes.analysis.accesses import access_of
 from ...passes.analysis.flow import flows_of
 from ...passes.analysis.graphs import reachable
@@ -60,8 +61,10 @@ def wrapping_index_ops(module: ModuleOp) -> set[Operation]:
 
 
 def _in_function(function: FuncOp, is_called: bool) -> list[Operation]:
-    ops = list(function.body.walk())
-    if not (candidates := list(filter(_may_narrow, ops))):
+    _, *ops = walk(function)
+    # The first block is in no loop, unless the function is inlined into one.
+    in_loops = ops if is_called else [x for x in ops if x.parent is not function.body.first_block]
+    if not (candidates := list(filter(_may_narrow, in_loops))):
         return []
     # A parameter may be a caller's counter, and the argument of any other block a loop's own.
     blocks = [block for op in (function, *ops) for block in blocks_of(op)]

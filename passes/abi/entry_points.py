@@ -48,7 +48,7 @@ HAND_OVER = "__xdsl_tir_hand_over"
 """The runtime function that lets a result's memory outlive its call, and returns its owner."""
 
 REFUSE_UNLESS = "__xdsl_tir_refuse_unless"
-"""A call of this fails with the error `ffi.OVERLAP` unless its argument holds."""
+"""A call of this fails with the error `ffi.DEFERRED` unless its argument holds."""
 
 
 class Sharing(IntEnum):

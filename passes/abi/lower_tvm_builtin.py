@@ -44,6 +44,7 @@ from ...dialects.types import (
     shape_of,
     ui64,
 )
+from ...dialects.upstream.shortcuts import walk
 from ..utils.base_pass import Pass
 from ..utils.buffers import lent_address, row_major_strides
 from ..utils.building import before
@@ -59,7 +60,7 @@ class LowerTVMBuiltin(Pass):
     name = "lower-tvm-builtin"
 
     def run(self, module: ModuleOp) -> None:
-        ops = list(module.walk())
+        ops = list(walk(module))
         frames: dict[Block, list[PackedCallOp]] = {}
         for op in ops:
             if isinstance(op, PackedCallOp):

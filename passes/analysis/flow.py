@@ -87,6 +87,8 @@ def edges_of(op: Operation, defined: Functions | None = None) -> list[Edge]:
 
     A conditional branch has two edges. Any other op has at most one.
     """
+    if not op.regions and op.next_op is not None and not isinstance(op, CallOp):
+        return []  # Most ops end here, and the tests below are slow.
     match op:
         case cf.ConditionalBranchOp():
             first_of_else = 1 + len(op.then_block.args)

@@ -11,6 +11,7 @@ from xdsl.ir import Operation
 from ...dialects import tir
 from ...dialects.limits import MAX_CONSTANT_ELEMENTS
 from ...dialects.types import element_type, is_strided, number, scalar_of, shape_of
+from ...dialects.upstream.shortcuts import walk
 from .kinds import is_atomic, is_global, is_store
 from .lifetimes import ALIGNMENT
 from .views import users
@@ -76,7 +77,7 @@ def keeps_state(module: ModuleOp) -> bool:
     return any(
         isinstance(op, tir.StaticHandleOp)
         or (isinstance(op, memref.GetGlobalOp) and global_name(op) in mutable)
-        for op in module.walk()
+        for op in walk(module)
     )
 
 

@@ -20,7 +20,7 @@ STORES = ("memref.store", "vector.store", "tir.masked_store")
 
 def is_allocation(owner: object) -> TypeGuard[memref.AllocOp | memref.AllocaOp]:
     """Returns whether an op, or the owner of a value, allocates on the heap or on the stack."""
-    return isinstance(owner, ALLOCATIONS)
+    return type(owner) in ALLOCATIONS
 
 
 def is_load(op: Operation) -> bool:

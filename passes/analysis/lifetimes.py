@@ -24,7 +24,7 @@ from ...dialects.types import handle, is_buffer, number, string
 from ..utils.marks import FREED_BY, LENT
 from .flow import Variable, edges_of, flows_of, links_of
 from .graphs import reachable
-from .kinds import ALLOCATIONS, is_atomic, is_compare_exchange, is_load, is_store
+from .kinds import is_allocation, is_atomic, is_compare_exchange, is_load, is_store
 from .signatures import functions
 from .views import ADDRESSES, VIEWS, users
 
@@ -57,7 +57,7 @@ def _only_borrows(user: Operation) -> bool:
 def owns_memory(op: Operation) -> bool:
     """Returns whether the result of `op` has memory of its own, which must be freed in the end."""
     owns_foreign_memory = isinstance(op, tir.DeclBufferOp) and FREED_BY in op.attributes
-    return owns_foreign_memory or isinstance(op, ALLOCATIONS)
+    return owns_foreign_memory or is_allocation(op)
 
 
 def _is_followed_address(op: Operation, freed: set[SSAValue]) -> bool:

@@ -25,6 +25,7 @@ from ...dialects.limits import FUEL
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import is_vector, lanes_of, scalar_of, shape_of
 from ...dialects.upstream.dominance import reverse_postorder
+from ...dialects.upstream.shortcuts import walk
 from ..utils.marks import BRIEF_TRIPS, UNROLL, marked
 from .externs import C_MATH_SIGNATURES
 from .kinds import is_allocation
@@ -159,7 +160,7 @@ def _is_worth_strips(loop: Operation, counter: SSAValue, trip_work: int) -> bool
     if marked(loop, UNROLL) != 1:
         return True
     # LLVM will not unroll or vectorise it. With checks inside, it has other exits already.
-    ops = list(loop.walk())
+    ops = list(walk(loop))
     has_vectors = any(is_vector(type) for op in ops for type in op.result_types)
     return has_vectors or not any(isinstance(op, tir.AssertOp) for op in ops)
 
@@ -168,7 +169,7 @@ def _callees_first(defined: dict[str, FuncOp]) -> Iterator[str]:
     """Yields the functions that cannot reach a recursive call, each after its callees."""
     sorter = TopologicalSorter[str]()
     for name, function in defined.items():
-        sorter.add(name, *(callee_of(op) for op in function.walk() if isinstance(op, CallOp)))
+        sorter.add(name, *(callee_of(op) for op in walk(function) if isinstance(op, CallOp)))
     with suppress(CycleError):  # The sorter still gives all that no cycle blocks.
         sorter.prepare()
     while ready := sorter.get_ready():

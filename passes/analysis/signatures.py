@@ -7,12 +7,14 @@ from xdsl.dialects import scf
 from xdsl.dialects.builtin import MemRefType, ModuleOp, StringAttr
 from xdsl.dialects.func import CallOp, FuncOp, ReturnOp
 from xdsl.dialects.memref import CopyOp, DeallocOp
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.abi.signature import Parameter, Signature
 from ...dialects.traits import READS, own_effects
 from ...dialects.types import handle, number
+from ...dialects.upstream.shortcuts import walk
+from ...support.memo import cached_by_identity
 from ..utils.marks import LENT
 from .flow import Variable, flows_of
 from .graphs import reachable
@@ -37,8 +39,8 @@ def callers_of(module: ModuleOp) -> dict[str, set[str]]:
     """Maps the name of each function to the names of those that call it directly."""
     callers: dict[str, set[str]] = defaultdict(set)
     for name, function in functions(module).items():
-        for op in function.walk():
-            if isinstance(op, CallOp):
+        for op in walk(function):
+            if type(op) is CallOp:
                 callers[callee_of(op)].add(name)
     return callers
 
@@ -65,7 +67,12 @@ def _is_memref(value: SSAValue) -> bool:
 
 
 def _pointers(values: Iterable[SSAValue]) -> list[SSAValue]:
-    return [value for value in values if _is_memref(value) or value.type == handle]
+    return [value for value in values if _is_pointer(value.type)]
+
+
+@cached_by_identity
+def _is_pointer(type: Attribute) -> bool:
+    return isinstance(type, MemRefType) or type == handle
 
 
 def written_values(module: ModuleOp) -> set[SSAValue]:
@@ -76,7 +83,7 @@ def written_values(module: ModuleOp) -> set[SSAValue]:
     defined = functions(module)
     sources: dict[Variable, list[Variable]] = defaultdict(list)
     pending: list[Variable] = []
-    for op in module.walk():
+    for op in walk(module):
         if not (pointers := _pointers(op.operands)):
             continue
         flows = flows_of(op, defined)

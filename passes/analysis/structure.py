@@ -8,17 +8,20 @@ from xdsl.ir import Block, Operation
 from ...dialects import tir
 from ...dialects.tir.base import ValueOp
 from ...dialects.tir.constant import constant_int
+from ...dialects.upstream.shortcuts import walk
 
 LOOPS = (tir.ForOp, tir.ReduceOp, scf.ForOp, scf.WhileOp)
 
 BRANCHES = (tir.IfThenElseOp, scf.IfOp)
 
+_ARITHMETIC = (ValueOp, tir.ConstantOp)
+
 
 def is_arithmetic(op: Operation) -> bool:
     """Returns whether the result of `op` depends only on its operands, and it can never fail."""
-    if isinstance(op, memref.DimOp):
-        return constant_int(op.index) is not None
-    return isinstance(op, ValueOp | tir.ConstantOp)
+    if isinstance(op, _ARITHMETIC):
+        return True
+    return isinstance(op, memref.DimOp) and constant_int(op.index) is not None
 
 
 def blocks_of(op: Operation) -> Iterator[Block]:
@@ -51,9 +54,8 @@ def fingerprint(root: Operation) -> int:
 
     Like MLIR's `OperationFingerPrint`, it hashes addresses, so it serves only to save work.
     """
-    return hash(tuple((type(op), *map(id, _parts_of(op))) for op in root.walk()))
-
-
-def _parts_of(op: Operation) -> tuple[object, ...]:
-    attributes = *op.properties.values(), *op.attributes.values()
-    return op, op.parent, *op.operands, *op.results, *attributes
+    parts: list[object] = []
+    for op in walk(root):
+        parts += op, type(op), op.parent, *op.operands, *op.results
+        parts += *op.properties.values(), *op.attributes.values()
+    return hash(tuple(map(id, parts)))

@@ -20,6 +20,7 @@ from ...dialects import tir
 from ...dialects.expr import Expr, select
 from ...dialects.tir.control import yielded
 from ...dialects.types import is_scalar
+from ...dialects.upstream.shortcuts import walk
 from ..analysis.flow import FIRST_CARRIED, flows_into, flows_of
 from ..analysis.kinds import is_load
 from ..analysis.nests import is_inside, repeat_to_fixpoint
@@ -49,7 +50,7 @@ def remove_dead_values(function: Operation) -> None:
     """Erases the dead ops, results and carried values of a function, and simplifies the rest."""
 
     def one_round() -> bool:
-        structured = [op for op in function.walk() if isinstance(op, _STRUCTURED) and op.results]
+        structured = [op for op in walk(function) if isinstance(op, _STRUCTURED) and op.results]
         if not structured:
             return False
         changed = False
@@ -131,7 +132,7 @@ def _values_live_with(value: SSAValue) -> Iterator[SSAValue]:
 
 def _find_live(function: Operation) -> set[Operation | SSAValue]:
     """Returns the ops and values that are live: the mark phase of mark and sweep."""
-    pending: list[Operation | SSAValue | None] = list(filter(_is_always_live, function.walk()))
+    pending: list[Operation | SSAValue | None] = list(filter(_is_always_live, walk(function)))
     live: set[Operation | SSAValue] = set()
     while pending:
         if (part := pending.pop()) is None or part in live:
@@ -150,7 +151,7 @@ def _find_live(function: Operation) -> set[Operation | SSAValue]:
 
 def _sweep(function: Operation, live: set[Operation | SSAValue]) -> bool:
     """Erases what is not live, and returns whether a loop or a branch has changed."""
-    ops = list(function.walk())
+    ops = list(walk(function))
     structured = [op for op in ops if isinstance(op, _STRUCTURED)]
     shrinking = [op for op in structured if op in live and not live.issuperset(_flow_targets(op))]
     if not shrinking and live.issuperset(structured):

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp, i1
-from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.ir import Block, BlockArgument, Operation, Region, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import AlwaysSpeculatable
 
@@ -30,6 +30,7 @@ from ...dialects.tir.folding import never_runs, simplify_value
 from ...dialects.tir.launch import thread_tag
 from ...dialects.traits import changes_state
 from ...dialects.types import index, is_scalar, is_value, scalar_of
+from ...dialects.upstream.shortcuts import walk
 from ..analysis.accesses import Access, access_of
 from ..analysis.aliasing import Overlap, overlap
 from ..analysis.kinds import is_allocation, is_lane_extract, is_load
@@ -141,7 +142,7 @@ class _Hoister:
 
     def _fold_merge_or_hoist(self, op: Operation) -> None:
         """Replaces a pure op by a simpler or an earlier value, or else moves it out of loops."""
-        result = op.results[0]
+        (result,) = op.results
         if isinstance(op, ValueOp) and (outcome := simplify_value(op)) is not None:
             if isinstance(outcome, SSAValue):
                 replace(op, [Expr(outcome)])
@@ -186,10 +187,11 @@ class _Hoister:
         Constants and scalar ints go as far out as they can, so that both arms of a branch share
         their indices. Other ops move only to leave a loop.
         """
-        homes = (x.owner if isinstance(x.owner, Block) else x.owner.parent for x in op.operands)
-        outermost = max((self._depths.get(home, 0) for home in homes), default=0)
-        type = op.results[0].type
-        if not op.operands or (is_scalar(type) and not scalar_of(type).is_float):
+        homes = [x.owner if type(x) is BlockArgument else x.owner.parent for x in op.operands]
+        if not homes:
+            return 0
+        outermost, (result,) = max([self._depths.get(home, 0) for home in homes]), op.results
+        if is_scalar(result.type) and not scalar_of(result.type).is_float:
             return outermost
         depth = best = len(self._scopes) - 1
         while depth > outermost:
@@ -219,7 +221,7 @@ def _merge_access(access: Access, memory: _KnownElements) -> None:
 
 def _forget_overwritten(op: Operation, memory: _KnownElements) -> None:
     """Removes from `memory` the elements that `op` may overwrite."""
-    for inner in op.walk():
+    for inner in walk(op):
         if not memory:
             return
         if changes_state(inner):
@@ -299,7 +301,7 @@ def _erase_unused(block: Block) -> bool:
     """Erases the unused ops that have no effect, and returns whether the rest have none either."""
     is_block_pure = True
     for op in reversed(list(block.ops)[:-1]):
-        if isinstance(op, LOOPS + BRANCHES):
+        if op.regions and isinstance(op, LOOPS + BRANCHES):
             is_pure = True
             for inner in blocks_of(op):
                 is_pure &= _erase_unused(inner)

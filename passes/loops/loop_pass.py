@@ -9,9 +9,10 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ...dialects.limits import MAX_NESTING
+from ...dialects.upstream.shortcuts import children_with_regions
 from ..analysis.nests import has_loops, transformable_loops
 from ..analysis.signatures import functions
-from ..analysis.structure import blocks_of, fingerprint
+from ..analysis.structure import fingerprint
 from ..cleanup.hoisting import simplify_function
 from ..utils.base_pass import Pass
 from ..utils.marks import OVERLAPPING
@@ -35,7 +36,7 @@ def on_each_loop(function: Operation, transform: Callable[[Operation], bool]) ->
 
 def _can_nest_deeper(op: Operation, depth: int = 0) -> bool:
     """Returns whether `op` is shallow enough for a pass to add loops within the nesting limit."""
-    inner = (x for block in blocks_of(op) for x in block.ops if x.regions)
+    inner = children_with_regions(op)
     return depth < MAX_NESTING // 2 and all(_can_nest_deeper(x, depth + 1) for x in inner)
 
 

@@ -25,6 +25,7 @@ from ...dialects.expr import const
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.logic import ComparisonOp, FitsOp
 from ...dialects.types import is_scalar
+from ...dialects.upstream.shortcuts import walk
 from ..analysis.polynomial import Atom, Polynomial
 from ..analysis.ranges import Condition, Loop, Ranges, all_of
 from ..analysis.ranges.atoms import RANGES
@@ -66,7 +67,7 @@ class RemoveProvedChecks(Pass):
 
     def run(self, module: ModuleOp) -> None:
         for function in functions(module).values():
-            if any(map(is_check, function.walk())) and _remove_proved(function):
+            if any(map(is_check, walk(function))) and _remove_proved(function):
                 simplify_function(function)
                 remove_dead_values(function)
 

@@ -17,7 +17,7 @@ from ...dialects.expr import Expr, apply, build_op, const, emit, inserting
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.launch import BLOCK_AXES, THREAD_AXES, WARP_SIZE, thread_tag
 from ...dialects.types import index, ui32
-from ..analysis.structure import blocks_of
+from ...dialects.upstream.shortcuts import children_with_regions
 from .building import after, before, owner_of
 
 ALL_LANES = (1 << WARP_SIZE) - 1
@@ -93,7 +93,7 @@ class Launch:
 
 def launches_in(op: Operation) -> Iterator[Launch]:
     """Yields the launches inside `op`. The caller may replace each as it comes."""
-    for inner in [inner for block in blocks_of(op) for inner in block.ops if inner.regions]:
+    for inner in children_with_regions(op):
         if isinstance(inner, tir.ForOp) and inner.thread is not None:
             yield Launch.at(inner)
         else:

@@ -20,6 +20,7 @@ from xdsl.context import Context
 from xdsl.dialects import test
 from xdsl.dialects.arith import Arith
 from xdsl.dialects.builtin import FileLineColLoc, StringAttr, i8, i16
+from xdsl.ir import Block, Operation, Region, SSAValue, SSAValues
 from xdsl.irdl.dominance import DominanceInfo
 from xdsl.parser import Parser
 from xdsl.printer import Printer
@@ -435,6 +436,36 @@ FAULTS = [
         "looks for virtual subclasses in each isinstance of an op",
         lambda: type(test.TestOp).__instancecheck__ is ABCMeta.__instancecheck__,
         "classes.WithoutVirtualSubclasses.__instancecheck__",
+    ),
+    fault(
+        "walks a nest with a generator for each op, region and block",
+        lambda: all("yield from" in inspect.getsource(x.walk) for x in (Operation, Region, Block)),
+        "shortcuts.walk",
+        "shortcuts.children_with_regions",
+        "shortcuts.TakesShortcuts.walk",
+    ),
+    fault(
+        "creates an op through the setters that change one",
+        lambda: "self.operands = operands" in inspect.getsource(Operation.__init__),
+        "shortcuts.create",
+        "shortcuts.TakesShortcuts.create",
+    ),
+    fault(
+        "looks for a cycle whenever an op is inserted",
+        lambda: "regions" not in inspect.getsource(Block._attach_op),
+        "shortcuts.insert",
+    ),
+    fault(
+        "searches an op's traits at each question",
+        lambda: "for t in cls.traits" in inspect.getsource(Operation.get_trait),
+        "shortcuts.TakesShortcuts.has_trait",
+    ),
+    fault(
+        "hashes ops and values, and indexes them, in Python code",
+        lambda: inspect.isfunction(SSAValue.__hash__) and inspect.isfunction(SSAValues.__getitem__),
+        "shortcuts.TakesShortcuts.__hash__",
+        "shortcuts._Result.__hash__",
+        "shortcuts._Values.__getitem__",
     ),
     fault(
         "has a context that never looks among the plug-ins, of which tir is one",

@@ -1,0 +1,26 @@
+"""A cache for functions of one immutable object, such as a type, which is slow to hash."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+
+_Key = TypeVar("_Key")
+_Result = TypeVar("_Result")
+
+_CAPACITY = 2048
+"""The most results that are kept for a function. Then they are all forgotten."""
+
+
+def cached_by_identity(function: Callable[[_Key], _Result]) -> Callable[[_Key], _Result]:
+    """Remembers a function's results by the address of its argument."""
+    known: dict[int, tuple[_Result, _Key]] = {}  # While a key is kept, no other has its address.
+
+    @wraps(function)
+    def cached(key: _Key) -> _Result:
+        if (entry := known.get(id(key))) is None:
+            if len(known) >= _CAPACITY:
+                known.clear()
+            entry = known[id(key)] = function(key), key
+        return entry[0]
+
+    return cached
