@@ -29,7 +29,7 @@ class Artifact:
     image: bytes
     """The object file."""
     has_deferred_code: bool
-    """Whether some function has no code for arguments that overlap."""
+    """Whether some function lacks a fallback, such as the code for arguments that overlap."""
     externs: dict[str, Diagnostic]
     """The C functions that it calls, each with the error to report if it is missing."""
     calls_back: bool

@@ -12,6 +12,7 @@ from ..dialects.printing import to_text
 from ..dialects.source import Source
 from ..dialects.tir.packed import LoweredCallOp, PackedCallOp
 from ..dialects.types import is_buffer
+from ..dialects.upstream.shortcuts import walk
 from ..lowering.backend import Backend, find_backend
 from ..lowering.llvm.codegen import LLVMRefusal, compile_module
 from ..lowering.pipeline import TirPipeline
@@ -100,9 +101,9 @@ def _artifact(ir: ModuleOp, lowered: ModuleOp, backend: Backend) -> Artifact:
         lowered=Printed(lowered, locations=False) if has_users_rules_for_ops() else None,
         code=code,
         image=image,
-        has_deferred_code=ffi.OVERLAP in code.text,
+        has_deferred_code=ffi.DEFERRED in code.text,
         externs=called_externs(ir, skipped=device_only_ops(ir) if device else set()),
-        calls_back=any(isinstance(op, PackedCallOp | LoweredCallOp) for op in ir.walk()),
+        calls_back=any(isinstance(op, PackedCallOp | LoweredCallOp) for op in walk(ir)),
         why_not_exportable=_why_not_exportable(ir, backend),
         device=device,
         on_gpu=functions_on_gpu(lowered) if device else {},

@@ -49,7 +49,7 @@ def explain(
         known[program.name] = dict(enumerate(program.lines, program.first_line))
     overlapping = bool(overlaps) and _is_refused_by_fast_code(program, options, overlaps)
     if overlapping:
-        options = options | {"defer_overlap": False}
+        options = options | {"defer_fallbacks": False}
     collector = RemarkCollector(spellings, overlapping)
     with own_copy(program) as module, collector.collecting():
         TirPipeline(**options).apply(make_context(), module)

@@ -123,7 +123,7 @@ def compile_functions(functions: Sequence[str], target: str) -> None:
 
 def compile_programs(programs: Sequence[str], target: str) -> None:
     for text in programs:
-        TirPipeline(target, defer_overlap=True).apply(make_context(), module := parse(text))
+        TirPipeline(target, defer_fallbacks=True).apply(make_context(), module := parse(text))
         compile_module(module, "obj")
 
 

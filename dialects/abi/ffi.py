@@ -13,8 +13,8 @@ SYMBOL_PREFIX = "__tvm_ffi_"
 PRINT = "xdsl_tir.print"
 """The packed function behind a kernel's `print`. In an export it is the trace action."""
 
-OVERLAP = "xdsl_tir.Overlap"
-"""The kind of the error with which an entry point asks for the code for overlapping arguments."""
+DEFERRED = "xdsl_tir.Deferred"
+"""The kind of the error with which a call asks for the code that a first build has left out."""
 
 # The sizes of C's structs, in bytes.
 ANY_SIZE = 16

@@ -8,7 +8,9 @@ from ...dialects import tir
 from ...dialects.diagnostics import runtime_prefix
 from ...dialects.tir.control import SHORTEST
 from ...dialects.types import scalar_of
+from ...passes.utils.marks import DEFERRED
 from .context import FunctionContext, HostConvention
+from .failures import ask_for_deferred_code_unless
 from .messages import Shown
 from .table import converts
 from .types import ptr
@@ -21,6 +23,9 @@ _NUMBER_BYTES = 32
 
 @converts(tir.AssertOp)
 def _assert(cx: FunctionContext, op: tir.AssertOp) -> None:
+    if DEFERRED in op.attributes and cx.call_state is not None:
+        ask_for_deferred_code_unless(cx, cx[op.cond])
+        return
     with cx.code.when(cx.code.negate(cx[op.cond])):
         first, *pieces = op.text_around_values()
         message: list[str | Shown] = [runtime_prefix(op), first]

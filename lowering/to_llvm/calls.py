@@ -7,7 +7,6 @@ from xdsl.dialects.builtin import bf16, i32, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
-from ...dialects.abi import ffi
 from ...dialects.diagnostics import CompileError
 from ...dialects.tir.calls import ExternCallOp, LLVMCallOp
 from ...dialects.types import element_type, is_scalar, is_value, lanes_of, scalar_of
@@ -15,8 +14,9 @@ from ...passes.abi.entry_points import HAND_OVER, REFUSE_UNLESS
 from ...passes.analysis.externs import VARIADIC_C_FUNCTIONS
 from ...passes.analysis.signatures import callee_of
 from ...passes.utils.marks import ENTRY
-from ..llvm.library import PREFIX, State
+from ..llvm.library import PREFIX
 from .context import FunctionContext
+from .failures import ask_for_deferred_code_unless
 from .symbols import Attributes
 from .table import converts
 from .types import ptr, register_type
@@ -41,9 +41,7 @@ def _call_extern(cx: FunctionContext, op: ExternCallOp) -> SSAValue | None:
     function = op.parent_op()
     is_in_entry_point = function is not None and ENTRY in function.attributes
     if is_in_entry_point and op.callee.data == REFUSE_UNLESS:
-        with cx.code.when(cx.code.negate(cx[op.args[0]])):
-            cx.code.store(cx.string(ffi.OVERLAP), cx.state(State.KIND))
-            cx.code.jump(cx.failure)
+        ask_for_deferred_code_unless(cx, cx[op.args[0]])
         return cx[op.args[0]]
     if is_in_entry_point and op.callee.data == HAND_OVER:
         owner = cx.call_c(HAND_OVER, ptr, cx.state(), cx[op.args[0]])

@@ -4,7 +4,9 @@ from xdsl.dialects import llvm
 from xdsl.dialects.builtin import f64, i32, i64
 from xdsl.ir import Operation, SSAValue
 
+from ...dialects.abi import ffi
 from ...dialects.diagnostics import runtime_prefix
+from ..llvm.library import State
 from .context import FunctionContext
 from .messages import Message, Shown, format_of
 from .types import ptr
@@ -25,3 +27,10 @@ def fail_unless(
     """Fails with an error at `op` unless `cond` holds."""
     with cx.code.when(cx.code.negate(cond)):
         cx.module.convention.fail(cx, kind, [runtime_prefix(op), *message])
+
+
+def ask_for_deferred_code_unless(cx: FunctionContext, cond: SSAValue) -> None:
+    """Refuses the call unless `cond` holds, with the error on which `build` compiles the rest."""
+    with cx.code.when(cx.code.negate(cond)):
+        cx.code.store(cx.string(ffi.DEFERRED), cx.state(State.KIND))
+        cx.code.jump(cx.failure)

@@ -8,6 +8,9 @@ outside a loop gives the loop two versions, and the one without the check can be
 condition need not be exact, since the other version raises only what really happens. Any other
 check, such as that of an index loaded from memory, stays where it is. The same loop versioning
 takes the checks for overflow and for division by zero out of loops.
+
+With `defer`, a test that needs only the arguments moves to the start of the function, and its loop
+has no checked version. A call that fails the test is refused, and `build` then compiles in full.
 """
 
 from collections import defaultdict
@@ -17,6 +20,7 @@ from functools import partial
 
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation
 from xdsl.rewriter import InsertPoint, Rewriter
 
@@ -26,6 +30,7 @@ from ...dialects.expr import Expr, const, emit_assert, inserting
 from ...dialects.limits import MAX_NESTING
 from ...dialects.tir.launch import InsideLaunch, thread_tag
 from ...dialects.types import index, is_buffer, shape_of, ui64
+from ...dialects.upstream.shortcuts import walk
 from ..analysis.accesses import Access, access_of
 from ..analysis.nests import outermost_loops
 from ..analysis.ranges import Condition, Loop, Ranges, all_of
@@ -39,6 +44,7 @@ from ..utils.launches import launches_in
 from ..utils.marks import OVERLAPPING, mark_cold, mark_finished
 from ..utils.naming import listing, spell, spelling_in_source
 from ..utils.vectors import lane
+from .deferral import can_test_on_entry, functions_that_may_refuse, refuse_unless
 from .proved_checks import CheckFinder, assume, is_check
 
 MAX_VERSIONS = 3
@@ -107,14 +113,17 @@ class InsertBoundsChecks(Pass):
     fail."""
     indices: bool = True
     """Whether to check indices at all. If not, only the program's own checks are moved."""
+    defer: bool = False
+    """Whether to leave out the checked versions that a call's arguments can show to be unneeded."""
 
     def run(self, module: ModuleOp) -> None:
+        may_refuse = functions_that_may_refuse(module) if self.defer else []
         for function in functions(module).values():
-            if self.indices or any(map(is_check, function.walk())):
-                _check_function(function, self.copy_launches, self.indices)
+            if self.indices or any(map(is_check, walk(function))):
+                _check_function(function, self.copy_launches, self.indices, function in may_refuse)
 
 
-def _check_function(function: Operation, copy_launches: bool, indices: bool) -> None:
+def _check_function(function: FuncOp, copy_launches: bool, indices: bool, defer: bool) -> None:
     """Inserts the checks that are not proved, and versions the loops that can do without some."""
     checks: list[_Check] = []
     hoisted: _Hoisted = defaultdict(list)
@@ -153,10 +162,10 @@ def _check_function(function: Operation, copy_launches: bool, indices: bool) -> 
     for access, mask in masked:
         _check_each_lane(access, mask)
     if indices:
-        for op in list(function.walk()):
+        for op in list(walk(function)):
             if isinstance(op, tir.AccessPtrOp):
                 _check_declared_range(op)
-    _version_loops(versioned, hoisted)
+    _version_loops(function, versioned, hoisted, defer)
 
 
 def _loops_to_version(hoisted: _Hoisted) -> list[Loop]:
@@ -189,7 +198,7 @@ def _report(
             remarks.applied(nest, _ACTION, "every index is proved in bounds")
 
 
-def _version_loops(versioned: list[Loop], hoisted: _Hoisted) -> None:
+def _version_loops(function: FuncOp, versioned: list[Loop], hoisted: _Hoisted, defer: bool) -> None:
     """Gives each loop a version without its checks, which runs if all their conditions hold."""
     # Every condition comes first, since one may use the results of a loop that is about to move.
     safe: dict[Operation, Expr] = {}
@@ -197,7 +206,10 @@ def _version_loops(versioned: list[Loop], hoisted: _Hoisted) -> None:
         with inserting(InsertPoint.before(loop.op), loop.op.location):
             safe[loop.op] = emit_condition(all_of(cond for _, cond in hoisted[loop]))
     for loop in versioned:
-        _add_checked_version(loop.op, safe[loop.op])
+        if defer and can_test_on_entry(safe[loop.op].value, loop.op, function):
+            refuse_unless(safe[loop.op].value, function)
+        else:
+            _add_checked_version(loop.op, safe[loop.op])
         for remove, _ in hoisted[loop]:
             remove()
 

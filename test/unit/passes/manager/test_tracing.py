@@ -33,7 +33,7 @@ def banners(text):
 @pytest.mark.parametrize(
     "pipeline",
     [
-        TirPipeline(sanitize=True, debug=True, defer_overlap=True),
+        TirPipeline(sanitize=True, debug=True, defer_fallbacks=True),
         TirPipeline("llvm -mtriple=aarch64-linux-gnu -mcpu=neoverse-n1", fuse_fma=False),
         TirPipeline("cuda -arch=sm_90", check_bounds=False),
     ],

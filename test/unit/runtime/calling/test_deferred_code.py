@@ -1,4 +1,4 @@
-"""The code for arguments that overlap is compiled when a call first needs it."""
+"""The code for arguments that overlap, or that fail a check, is compiled when first needed."""
 
 import gc
 import shutil
@@ -120,3 +120,61 @@ def test_an_export_is_complete(tmp_path):
 
     build(COPY).export(tmp_path / "copy.so")
     assert smeared(tvm_ffi.load_module(str(tmp_path / "copy.so")).copy) == {7}
+
+
+@T.kernel
+def count_then_copy(calls, x, y, n):
+    calls[0] += 1
+    for i in range(n):
+        if x[i] >= 0:
+            y[i] = x[i]
+
+
+def test_only_the_first_call_that_needs_the_checks_compiles(compiles):
+    copy, calls = T.kernel(count_then_copy.__wrapped__), np.zeros(1, np.int64)
+    x, y = np.int32([5, 6, 7, -1, -1]), np.zeros(3, np.int32)
+    copy(calls, x, y, 2)
+    assert (y.tolist(), calls[0], len(compiles)) == ([5, 6, 0], 1, 1)
+    for count in (2, 3):  # It fails the test before the loop, and yet stays in bounds.
+        copy(calls, x, y, 5)
+        assert (y.tolist(), calls[0], len(compiles)) == ([5, 6, 7], count, 2)
+
+
+def test_an_index_error_comes_after_the_stores_before_it():
+    calls, x, y = np.zeros(1, np.int64), np.int32([5, 6, 7]), np.zeros(2, np.int32)
+    with pytest.raises(IndexError, match="index 2 is out of bounds") as raised:
+        T.kernel(count_then_copy.__wrapped__)(calls, x, y, 3)
+    assert (y.tolist(), calls[0], raised.value.__context__) == ([5, 6], 1, None)
+
+
+def test_a_function_that_writes_nothing_is_completed(compiles):
+    @T.kernel
+    def total(x, n):
+        return T.sum(x[i] for i in range(n))
+
+    assert (total(np.arange(5), 4), len(compiles)) == (6, 1)
+    with pytest.raises(IndexError, match="index 5 is out of bounds"):
+        total(np.arange(5), 6)
+    assert len(compiles) == 2
+
+
+def test_completing_keeps_the_bits_of_a_float_sum():
+    @T.kernel
+    def total(x, n):
+        return T.sum(x[i] for i in range(n))
+
+    x = np.random.default_rng(0).uniform(-1, 1, 9000).astype(np.float32)
+    lengths = [*range(70), 4096, 9000]
+    first = [total(x, n) for n in lengths]
+    with pytest.raises(IndexError):
+        total(x, 9001)
+    assert [total(x, n) for n in lengths] == first
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs cc")
+def test_an_export_has_the_checks(tmp_path):
+    import tvm_ffi
+
+    build(COPY).export(tmp_path / "checked.so")
+    with pytest.raises(IndexError, match="index 2 is out of bounds"):
+        tvm_ffi.load_module(str(tmp_path / "checked.so")).copy(*(np.int32([0] * n) for n in (2, 3)))
