@@ -15,6 +15,7 @@ from ...support.timing import timed
 from . import native
 from .cpu import Cpu, LLVMGaveUp, find_cpu
 from .debug_info import llvm_text
+from .effort import is_fully_scheduled
 from .program import LLVMCode
 from .text import Line, to_llvm_lines
 
@@ -96,10 +97,11 @@ def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tup
     announce("LLVM")
     with timed("Translation to LLVM IR"):
         lines = to_llvm_lines(module)
-    risky = [op for _, op in lines if isinstance(op, CallIntrinsicOp) and not is_portable(op)]
+    risky = [op for _, op in lines if type(op) is CallIntrinsicOp and not is_portable(op)]
     cpu, is_foreign = cpu_of(module), TARGET not in module.attributes
+    is_scheduled = not is_foreign and is_fully_scheduled(module)
     try:
-        code = LLVMCode(llvm_text(lines, module), cpu, bool(risky), is_foreign)
+        code = LLVMCode(llvm_text(lines, module), cpu, bool(risky), is_foreign, is_scheduled)
         if form == "llvm" and is_foreign:
             with native.LOCK, native.parse(code.text) as parsed:
                 return code, str(parsed).encode()

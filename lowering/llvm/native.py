@@ -8,7 +8,8 @@ import pickle
 import sys
 import threading
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from typing import Any
 
 import llvmlite.binding as llvm
 
@@ -40,6 +41,10 @@ def target_machine(triple: str, cpu: str, features: str) -> llvm.TargetMachine:
     )
 
 
+_shared_machine = lru_cache(maxsize=4)(target_machine)
+"""A machine sets up its CPU's tables at its first use, which takes as long as a small function."""
+
+
 def parse(text: str, *more: str, bitcode: str | None = None) -> llvm.ModuleRef:
     """Parses, links and verifies modules, or raises `RuntimeError` with LLVM's message.
 
@@ -56,16 +61,35 @@ def parse(text: str, *more: str, bitcode: str | None = None) -> llvm.ModuleRef:
     return module
 
 
-def _optimize(module: llvm.ModuleRef, machine: llvm.TargetMachine, level: int) -> None:
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+def _pass_builder(machine: llvm.TargetMachine, level: int) -> llvm.PassBuilder:
+    """Returns a builder for one run of passes, which leaves stale call-backs in it."""
     options = llvm.create_pipeline_tuning_options(speed_level=level)
     options.slp_vectorization = True
-    builder = llvm.create_pass_builder(machine, options)
-    passes = builder.getModulePassManager()
-    passes.run(module, builder)
-    # llvmlite 0.50 never frees a pass manager, which leaks 60 KB.
-    llvm.ffi.lib.LLVMPY_DisposeNewModulePassManger(passes)
+    return llvm.create_pass_builder(machine, options)
+
+
+def _run(passes: Any, part: Any, builder: llvm.PassBuilder) -> None:
+    """Runs passes on a module or a function, and frees them, which llvmlite 0.50 never does."""
+    passes.run(part, builder)
+    llvm.newpassmanagers.NewPassManager._dispose(passes)
     passes.detach()
+
+
+def _optimize(module: llvm.ModuleRef, machine: llvm.TargetMachine, level: int) -> None:
+    builder = _pass_builder(machine, level)
+    _run(builder.getModulePassManager(), module, builder)
+
+
+def _simplify(module: llvm.ModuleRef, machine: llvm.TargetMachine) -> None:
+    """Drops unused globals and arguments, and simplifies each function as `-O1` does."""
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_global_opt_pass()
+    passes.add_dead_arg_elimination_pass()
+    _run(passes, module, _pass_builder(machine, 1))
+    for function in module.functions:
+        if not function.is_declaration:
+            builder = _pass_builder(machine, 1)
+            _run(builder.getFunctionPassManager(), function, builder)
 
 
 def generate(
@@ -77,21 +101,23 @@ def generate(
     hidden: str | tuple[str, ...] = (),
     level: int = 3,
     bitcode: str | None = None,
+    is_scheduled: bool = False,
 ) -> bytes:
     """Links and optimises LLVM IR, and returns it in the form `"llvm"`, `"asm"` or `"obj"`.
 
     Functions whose names start with `hidden` are not exported. `bitcode` is the path of a library
-    to link in.
+    to link in. Code that `is_scheduled` is only simplified, whatever the `level`.
     """
-    with (
-        LOCK,
-        target_machine(triple, cpu, features) as machine,
-        parse(*texts, bitcode=bitcode) as module,
-    ):
+    with LOCK, parse(*texts, bitcode=bitcode) as module:
+        machine = _shared_machine(triple, cpu, features)
         for function in module.functions:
             if function.name.startswith(hidden) and not function.is_declaration:
                 function.linkage = "internal"
-        _optimize(module, machine, level)
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        if is_scheduled:
+            _simplify(module, machine)
+        else:
+            _optimize(module, machine, level)
         if form == "obj":
             return machine.emit_object(module)
         return (str(module) if form == "llvm" else machine.emit_assembly(module)).encode()

@@ -19,6 +19,8 @@ class LLVMCode:
     """Whether it calls an intrinsic that LLVM may be unable to compile for the CPU."""
     is_foreign: bool = False
     """Whether it has not come from the pipeline, and so may hold anything that LLVM can parse."""
+    is_scheduled: bool = False
+    """Whether our passes have left LLVM no loop to vectorise or unroll, and no call to inline."""
 
     def generate(self, form: str, standalone: bool = False) -> bytes:
         """Compiles the text to the form `"llvm"`, `"asm"` or `"obj"`.
@@ -37,7 +39,7 @@ class LLVMCode:
                 texts += map(library.part, library.PARTS)
         job = (texts, form, *cpu.for_llvm, library.PREFIX)
         if not (self.may_abort or self.is_foreign or self._may_abort_once_optimised()):
-            return native.generate(*job)
+            return native.generate(*job, is_scheduled=self.is_scheduled and not standalone)
         with native.LOCK:  # A mistake in the text is raised here, where it is not an abort.
             native.parse(self.text).close()
         try:

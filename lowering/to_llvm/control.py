@@ -40,14 +40,15 @@ def convert_range(cx: FunctionContext, loop: tir.ForOp, begin: SSAValue, end: SS
 
 
 def _combine(code: Code, kind: str, scalar: Scalar, a: SSAValue, b: SSAValue) -> SSAValue:
-    if kind == "sum" and scalar.is_float:
-        return code.binary(llvm.FAddOp, a, b, fastmathFlags=_ANY_ORDER)
     op = {"sum": tir.AddOp, "max": tir.MaxOp, "min": tir.MinOp}[kind]
     return instruction_for(op, scalar)(code, a, b)
 
 
 def _reduce_lanes(code: Code, kind: str, scalar: Scalar, x: SSAValue) -> SSAValue:
-    """Reduces the lanes of a vector to a scalar. Floats are combined pairwise, in a tree."""
+    """Reduces the lanes of a vector to a scalar. Floats are combined pairwise, in a tree.
+
+    LLVM may not reorder that, so the sum is the same whichever of its passes run.
+    """
     if not scalar.is_float:
         sign = "s" if scalar.is_signed else "u"
         name = "add" if kind == "sum" else sign + kind
@@ -70,6 +71,8 @@ def _reduce(cx: FunctionContext, op: tir.ReduceOp) -> SSAValue:
     def accumulate(indices: Sequence[SSAValue], total: SSAValue) -> SSAValue:
         if len(indices) == len(ranges):
             (term,) = cx.convert_block(op.body.block, indices)
+            if kind == "sum" and scalar.is_float:
+                return cx.code.binary(llvm.FAddOp, total, term, fastmathFlags=_ANY_ORDER)
             return _combine(cx.code, kind, scalar, total, term)
         counter, begin, end = ranges[len(indices)]
 
@@ -114,14 +117,14 @@ def _stepped_for(cx: FunctionContext, op: scf.ForOp) -> Sequence[SSAValue]:
             cx, op, positive, "ValueError", "the step of a loop must be positive, got ", given
         )
     # The loop counts its iterations, since stepping past the end could overflow.
-    last = code.binary(llvm.SubOp, code.binary(llvm.SubOp, end, begin), 1)
+    from_zero = constant_int(op.lb) == 0
+    last = code.binary(llvm.SubOp, end if from_zero else code.binary(llvm.SubOp, end, begin), 1)
     count = code.binary(llvm.AddOp, code.binary(llvm.UDivOp, last, step), 1)
     count = code.select(code.icmp("slt", begin, end), count, 0)
 
     def body(iteration: SSAValue, carried: Sequence[SSAValue]) -> Sequence[SSAValue]:
-        return run(
-            code.binary(llvm.AddOp, begin, code.binary(llvm.MulOp, iteration, step)), carried
-        )
+        offset = code.binary(llvm.MulOp, iteration, step)
+        return run(offset if from_zero else code.binary(llvm.AddOp, begin, offset), carried)
 
     zero = code.constant(0, count.type)
     return cx.fuel.count(counter, zero, count, initial, body, signed=False, unroll=_unrolling(op))

@@ -12,7 +12,7 @@ from ...dialects import tir
 from ...dialects.literals import is_splat, value_of
 from ...dialects.scalars import Scalar
 from ...dialects.tir.base import ValueOp
-from ...dialects.tir.constant import constant_int
+from ...dialects.tir.constant import constant_int, constant_value
 from ...dialects.types import lanes_of, scalar_of, with_element, with_lanes
 from ...dialects.upstream.llvm import ExtractElementOp, UIToFPOp
 from ...passes.utils.marks import LENT
@@ -209,8 +209,18 @@ def _faster_extreme(cx: FunctionContext, op: tir.MinOp | tir.MaxOp) -> SSAValue:
 def _from_table(cx: FunctionContext, op: ValueOp) -> SSAValue:
     if isinstance(op, tir.MinOp | tir.MaxOp) and _has_faster_extreme(cx, op):
         return _faster_extreme(cx, op)
-    instruction = instruction_for(type(op), scalar_of(op.operands[0].type), _table_for(op))
-    return instruction(cx.code, *cx.flat(op.operands))
+    scalar, operands = scalar_of(op.operands[0].type), cx.flat(op.operands)
+    if isinstance(op, tir.ShiftLeftOp | tir.ShiftRightOp) and _is_known_below(op.b, scalar.bits):
+        right = llvm.AShrOp if scalar.is_signed else llvm.LShrOp
+        return cx.code.binary(llvm.ShlOp if isinstance(op, tir.ShiftLeftOp) else right, *operands)
+    return instruction_for(type(op), scalar, _table_for(op))(cx.code, *operands)
+
+
+def _is_known_below(count: SSAValue, limit: int) -> bool:
+    """Returns whether `count` is a constant whose lanes are all at least 0 and below `limit`."""
+    known = constant_value(count)
+    lanes = known if isinstance(known, tuple) else (known,)
+    return all(lane in range(limit) for lane in set(lanes))
 
 
 @converts(tir.ConstantOp)

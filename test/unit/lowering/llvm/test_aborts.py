@@ -20,8 +20,8 @@ def test_a_name_that_llvm_or_the_runtime_library_keeps_is_refused(name):
 def test_the_search_finds_a_planted_abort(monkeypatch):
     generate = native.generate
 
-    def aborting(texts, *arguments):
-        return os.abort() if "llvm.fshr" in texts[0] else generate(texts, *arguments)
+    def aborting(texts, *job, **options):
+        return os.abort() if "llvm.fshr" in texts[0] else generate(texts, *job, **options)
 
     monkeypatch.setattr(native, "generate", aborting)
     functions = list(aborts.intrinsics())[8:12]
