@@ -18,6 +18,13 @@ from .diagnostics import CompileError
 if TYPE_CHECKING:
     from xdsl.universe import Universe
 
+_TABLES = {
+    "dialect": "all_dialects",
+    "pass": "all_passes",
+    "target": "all_targets",
+    "front end": "all_frontends",
+}
+
 
 class _Installed(NamedTuple):
     universes: dict[str, "Universe"]
@@ -101,12 +108,18 @@ def passes_beside(dialect: str) -> list[str]:
     return [name for x in universes if dialect in x.all_dialects for name in x.all_passes]
 
 
+def offered(table: str) -> dict[str, Callable[[], Any]]:
+    """Returns what xDSL and the plug-ins have in a table of a `Universe`, such as `all_passes`."""
+    universes = _installed().universes.values()
+    return {name: load for x in universes for name, load in getattr(x, table).items()}
+
+
 def check_plugins() -> None:
     """Raises `CompileError` if any plug-in is broken, for a tool that needs them all."""
     universes, faults = _installed()
     if faults:
         raise CompileError(*faults)
-    for what, table in (("dialect", "all_dialects"), ("pass", "all_passes")):
+    for what, table in _TABLES.items():
         owners: dict[str, str] = {}
         for plugin, universe in universes.items():
             for name in getattr(universe, table):

@@ -18,7 +18,7 @@ from xdsl.xdsl_opt_main import xDSLOptMain
 
 from ..dialects.diagnostics import CompileError, Diagnostic, PassError, position_of
 from ..dialects.parsing import OWN_DIALECTS, parse
-from ..dialects.plugins import check_plugins
+from ..dialects.plugins import check_plugins, offered
 from ..dialects.printing import ExactPrinter, to_text
 from ..dialects.source import Source
 from ..dialects.verifier import verify
@@ -63,20 +63,26 @@ class TirOpt(xDSLOptMain):
 
     def __init__(self, arguments: Sequence[str]):
         self._arguments = arguments
-        check_plugins()  # xDSL loads them all, and would not name one that is broken.
+        check_plugins()
         try:
             super().__init__("Parses, verifies, transforms and prints MLIR with the tir dialect.")
         except ArgSpecParseError:
             raise CompileError("-t and -f each take a name, such as mlir") from None
 
-    def register_all_dialects(self) -> None:
-        from xdsl.universe import Universe
+    # Each of xDSL's own four methods would read the entry points again.
 
-        for name, load in (Universe.get_multiverse().all_dialects | OWN_DIALECTS).items():
+    def register_all_dialects(self) -> None:
+        for name, load in (offered("all_dialects") | OWN_DIALECTS).items():
             self.ctx.register_dialect(name, load)
 
+    def register_all_frontends(self) -> None:
+        self.available_frontends |= offered("all_frontends")
+
+    def register_all_passes(self) -> None:
+        self.available_passes |= offered("all_passes")
+
     def register_all_targets(self) -> None:
-        super().register_all_targets()
+        self.available_targets |= offered("all_targets")
         self.available_targets |= dict.fromkeys(_compiled_forms(), self.available_targets["llvm"])
 
     def register_all_arguments(self, arg_parser: argparse.ArgumentParser) -> None:

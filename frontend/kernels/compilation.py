@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from types import MethodType
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from xdsl.dialects.builtin import ModuleOp
 
-from ...compiler.explanation import Explanation
 from ...dialects.diagnostics import CompileError, Diagnostic
 from ...lowering.backend import find_backend
 from ...passes.abi.strided_parameters import heeds_strides
@@ -23,6 +22,9 @@ from .options import merged_options
 from .outside import Hidden, Outside
 from .program import Program
 from .source import KernelBase, is_kernel
+
+if TYPE_CHECKING:
+    from ...compiler.explanation import Explanation
 
 Build = Callable[[ModuleOp, dict[str, Any]], Any]
 """A function that takes a module and its options, and returns its compiled functions by name."""
@@ -87,11 +89,11 @@ class Compilation:
 
         return self._outcome(*self._choose(policy, compile), policy.learnt)
 
-    def explain(self, past: History) -> Explanation:
+    def explain(self, past: History) -> "Explanation":
         """Returns the remarks on what `run` would compile."""
         from .explaining import explain_call  # It imports every pass.
 
-        def explain(program: Program) -> Explanation:
+        def explain(program: Program) -> "Explanation":
             passed = list(passed_parts(self._forms, self._arguments))
             return explain_call(program, passed, self._written(program))
 

@@ -5,13 +5,12 @@ import inspect
 from collections.abc import Callable
 from numbers import Number
 from types import FunctionType, MethodType
-from typing import Any, Self, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
 from ... import runtime
-from ...compiler.explanation import Explanation
 from ...compiler.tracing import Tracing
 from ...runtime import build
 from ...runtime.calling.vectorcall import with_vectorcall
@@ -23,6 +22,9 @@ from .hiding import History
 from .pickling import reduce_kernel
 from .source import FunctionSource, KernelBase, KernelTypeError, is_kernel
 from .versions import Versions
+
+if TYPE_CHECKING:
+    from ...compiler.explanation import Explanation
 
 _starting = fork_safe_lock()
 """This lock lets only one of the threads that make a kernel's first call set it up."""
@@ -59,7 +61,7 @@ class Kernel(KernelBase):
         values = Binder(self.source.function).in_python(*arguments, **keywords)
         return Compilation(self, values).with_constants()
 
-    def explain(self, /, *arguments: Any, **keywords: Any) -> Explanation:
+    def explain(self, /, *arguments: Any, **keywords: Any) -> "Explanation":
         """Says what the compiler does to each loop for arguments like these. Nothing is run.
 
         A method takes its object first, as in `Model.step.explain(model, x)`.
