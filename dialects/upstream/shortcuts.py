@@ -76,8 +76,8 @@ class _Result(OpResult[Any]):
     """A result whose most used methods run no Python code."""
 
     __hash__ = object.__hash__
-    type = property(attrgetter("_type"))  # pyright: ignore[reportAssignmentType]
-    owner = property(attrgetter("op"))  # pyright: ignore[reportAssignmentType]
+    type = property(attrgetter("_type"))  # pyright: ignore[reportIncompatibleMethodOverride]
+    owner = property(attrgetter("op"))  # pyright: ignore[reportIncompatibleMethodOverride]
 
 
 class _Values(SSAValues[Any]):
@@ -95,7 +95,7 @@ def create(
     """Returns a new op that has no regions and no successors."""
     op = object.__new__(kind)
     is_simple = _is_simple(kind)
-    sequence = _Values if is_simple else SSAValues
+    sequence: Any = _Values if is_simple else SSAValues
     op._operands = values = sequence(operands)
     uses: list[Use] = []
     for position, value in enumerate(values):

@@ -16,7 +16,8 @@ from ..llvm import library
 from ..llvm.codegen import error_at, is_portable, locate_llvm_error
 from ..llvm.cpu import LLVMGaveUp
 from ..llvm.debug_info import llvm_text
-from ..llvm.text import Line, to_llvm_lines, type_text
+from ..llvm.spelling import type_text
+from ..llvm.text import Line, to_llvm_lines
 from . import libdevice
 from .architectures import Architecture
 from .convert import FAILURES

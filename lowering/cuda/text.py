@@ -5,7 +5,8 @@ from typing import Any
 from xdsl.dialects import llvm
 
 from ...dialects.upstream import nvvm
-from ..llvm.text import FunctionPrinter, type_text
+from ..llvm.spelling import type_text
+from ..llvm.text import FunctionPrinter
 
 
 class KernelPrinter(FunctionPrinter):

@@ -22,7 +22,8 @@ from ...dialects.diagnostics import Position, position_of
 from ...passes.utils.frames import frames_in, wants_debug_info
 from . import native
 from .library import FUNCTION_PREFIX
-from .text import Line, quoted
+from .spelling import quoted
+from .text import Line
 
 _UNKNOWN = "<unknown>"
 _NOWHERE = Position(_UNKNOWN, 0, 0)

@@ -6,7 +6,6 @@ suffix: LLVM's parser supplies both.
 """
 
 import re
-import struct
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -16,89 +15,30 @@ from xdsl.dialects import llvm
 from xdsl.dialects.builtin import (
     ArrayAttr,
     DenseIntOrFPElementsAttr,
-    IntegerType,
     ModuleOp,
-    NoneAttr,
     StringAttr,
-    VectorType,
-    bf16,
-    f16,
-    f32,
-    f64,
-    i1,
     i64,
 )
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from ...dialects.diagnostics import CompileError
-from ...dialects.literals import Value, is_splat, value_of
+from ...dialects.literals import value_of
 from ...dialects.tir.device import device_module
-from ...dialects.types import element_type, is_value, scalar_of
+from ...dialects.types import is_value
 from ...dialects.upstream.dominance import reverse_postorder
 from ...dialects.upstream.llvm import ATOMIC_UPDATES, FCMP_PREDICATES, ICMP_PREDICATES, AtomicRMWOp
 from ...passes.utils.marks import ENTIRELY, UNROLL, marked
-from ...support.memo import cached_by_identity
+from .spelling import Untranslatable, constant_text, quoted, symbol_text, type_text
 
 Line = tuple[str, Operation]
 """A line of LLVM IR, with the op that it stands for."""
-
-_FLOATS: dict[Attribute, str] = {f16: "half", bf16: "bfloat", f32: "float", f64: "double"}
-
-
-class _Untranslatable(Exception):
-    """Something has no LLVM IR. The message names it, as the subject of a sentence."""
-
-
-def quoted(text: str) -> str:
-    """Returns a string in LLVM's syntax, whatever characters it holds."""
-    escaped = re.sub(rb"[^ !#-\[\]-~]", lambda byte: b"\\%02X" % byte[0][0], text.encode())
-    return f'"{escaped.decode()}"'
-
-
-def _symbol(name: str) -> str:
-    return "@" + (name if re.fullmatch(r"[A-Za-z_][\w.]*", name, re.ASCII) else quoted(name))
-
-
-@cached_by_identity
-def type_text(type: Any) -> str:
-    """Returns a type as LLVM writes it."""
-    match type:
-        case IntegerType():
-            return f"i{type.width.data}"
-        case VectorType() if type.get_num_dims() == 1:
-            return f"<{type.get_shape()[0]} x {type_text(type.element_type)}>"
-        case llvm.LLVMPointerType(addr_space=space):
-            return "ptr" if isinstance(space, NoneAttr) else f"ptr addrspace({space.data})"
-        case llvm.LLVMStructType():
-            return f"{{{', '.join(map(type_text, type.types))}}}"
-        case llvm.LLVMArrayType():
-            return f"[{type.size.data} x {type_text(type.type)}]"
-        case llvm.LLVMVoidType():
-            return "void"
-        case _ if type in _FLOATS:
-            return _FLOATS[type]
-        case _:
-            raise _Untranslatable(f"the type {type}")
-
-
-def _constant(value: Value, type: Attribute) -> str:
-    element = element_type(type)
-    if isinstance(value, tuple):
-        value = value[:1] if is_splat(value) else value
-        lanes = [f"{type_text(element)} {_constant(lane, element)}" for lane in value]
-        return f"splat ({lanes[0]})" if len(set(lanes)) == 1 else f"<{', '.join(lanes)}>"
-    if element in (f16, bf16):
-        return f"0x{'H' if element == f16 else 'R'}{scalar_of(element).to_bits(value):04X}"
-    if element in (f32, f64):  # Both are written as the bits of a double.
-        return f"0x{struct.pack('>d', value).hex().upper()}"
-    return str(value).lower() if element == i1 else str(value)
 
 
 def _attribute(attribute: Any) -> str:
     if isinstance(attribute, ArrayAttr):
         return "=".join(quoted(part.data) for part in attribute.data)
     if not re.fullmatch(r"\w+", attribute.data):
-        raise _Untranslatable(f"the attribute {attribute}")
+        raise Untranslatable(f"the attribute {attribute}")
     return attribute.data
 
 
@@ -140,7 +80,7 @@ def _means_nothing(name: str, value: Attribute) -> bool:
 def _require_translatable(op: Operation) -> None:
     for name, value in (*op.properties.items(), *op.attributes.items()):
         if name in _UNTRANSLATED and not _means_nothing(name, value):
-            raise _Untranslatable(f"its property {name}")
+            raise Untranslatable(f"its property {name}")
 
 
 _WRITTEN_WHERE_USED = {llvm.ConstantOp, llvm.AddressOfOp, llvm.UndefOp, llvm.ZeroOp}
@@ -177,10 +117,10 @@ class FunctionPrinter:
             elif isinstance(source, llvm.ConstantOp):
                 attribute = source.value
                 if not is_value(value.type) or attribute.get_type() != value.type:
-                    raise _Untranslatable(f"the constant {attribute}")
-                name = _constant(value_of(attribute), value.type)
+                    raise Untranslatable(f"the constant {attribute}")
+                name = constant_text(value_of(attribute), value.type)
             elif isinstance(source, llvm.AddressOfOp):
-                name = _symbol(source.global_name.root_reference.data)
+                name = symbol_text(source.global_name.root_reference.data)
             else:
                 name = "undef" if isinstance(source, llvm.UndefOp) else "zeroinitializer"
             self._names[value] = name
@@ -224,7 +164,7 @@ class FunctionPrinter:
                 function.arg_attrs.data[position].data if function.arg_attrs else {}
             ).items():
                 if name not in ("llvm.noalias", "llvm.signext", "llvm.zeroext"):
-                    raise _Untranslatable(f"the argument attribute {name} = {value}")
+                    raise Untranslatable(f"the argument attribute {name} = {value}")
                 words.append(name.removeprefix("llvm."))
             parameters.append(
                 " ".join(words + ([self.name(entry.args[position])] if entry else []))
@@ -239,7 +179,7 @@ class FunctionPrinter:
                 *([] if linkage == "external" else [linkage]),
                 *self.calling_convention(function),
                 type_text(signature.output),
-                f"{_symbol(function.sym_name.data)}({', '.join(parameters)})",
+                f"{symbol_text(function.sym_name.data)}({', '.join(parameters)})",
                 *map(_attribute, passthrough),
                 *self.target_attributes(function),
                 *(["{"] if entry else []),
@@ -258,7 +198,7 @@ class FunctionPrinter:
         """Records what a branch passes to a block, and returns the block's label."""
         assert op.parent is not None
         if target.args and op.parent in self._incoming[target]:
-            raise _Untranslatable("two edges with arguments between the same blocks")
+            raise Untranslatable("two edges with arguments between the same blocks")
         self._incoming[target][op.parent] = list(values)
         return f"label %{self._labels[target]}"
 
@@ -325,7 +265,7 @@ class FunctionPrinter:
                 head = f"{opcode}{flag} {type_text(op.elem_type)}"
                 return ", ".join([head, self.typed(operands[0]), *indices])
             case "call_intrinsic":
-                call = f"call{_flags(op)} {result} {_symbol(op.intrin.data)}"
+                call = f"call{_flags(op)} {result} {symbol_text(op.intrin.data)}"
                 return f"{call}({self.typed(*operands)})"
             case "call":
                 if (variadic := op.var_callee_type) is not None:
@@ -333,7 +273,7 @@ class FunctionPrinter:
                 if op.callee is None:
                     callee = self.name(operands.pop(0))
                 else:
-                    callee = _symbol(op.callee.root_reference.data)
+                    callee = symbol_text(op.callee.root_reference.data)
                 return f"call{_flags(op)} {result} {callee}({self.typed(*operands)})"
             case "br":
                 return f"br {self._edge(op, op.successor, operands)}{self._loop_hint(op)}"
@@ -346,7 +286,7 @@ class FunctionPrinter:
             case "unreachable":
                 return opcode
             case _:
-                raise _Untranslatable("this op")
+                raise Untranslatable("this op")
 
 
 def _initial_value(value: Attribute | None) -> str:
@@ -356,7 +296,7 @@ def _initial_value(value: Attribute | None) -> str:
         if not value.data.data.strip(b"\0"):
             return "zeroinitializer"
         return f"[{', '.join(f'i64 {word}' for word in value.get_values())}]"
-    raise _Untranslatable("a global that is neither a string nor an array of i64")
+    raise Untranslatable("a global that is neither a string nor an array of i64")
 
 
 def _global(op: llvm.GlobalOp) -> str:
@@ -368,7 +308,7 @@ def _global(op: llvm.GlobalOp) -> str:
     kind = "global" if op.constant is None else "constant"
     kind = f"addrspace({space}) {kind}" if (space := op.addr_space.value.data) else kind
     aligned = f", align {op.alignment.value.data}" if op.alignment else ""
-    name, type = _symbol(op.sym_name.data), type_text(op.global_type)
+    name, type = symbol_text(op.sym_name.data), type_text(op.global_type)
     return f"{name} = {linkage} {kind} {type}{value}{aligned}"
 
 
@@ -380,7 +320,7 @@ def _translated(op: Any, translate: Callable[[Any], Any], dialects: tuple[str, .
         )
     try:
         return translate(op)
-    except _Untranslatable as what:
+    except Untranslatable as what:
         raise CompileError.at(op, f"{what} cannot be exported to LLVM IR") from None
 
 
@@ -394,7 +334,7 @@ def to_llvm_lines(module: ModuleOp, printer: type[FunctionPrinter] = FunctionPri
             return list(printer(op, metadata).lines())
         if isinstance(op, llvm.GlobalOp):
             return [(_global(op), op)]
-        raise _Untranslatable("this op")
+        raise Untranslatable("this op")
 
     device = device_module(module)
     for op in module.ops:
