@@ -116,11 +116,14 @@ def calls(args: argparse.Namespace, absences: Absences) -> None:
 def compile_(args: argparse.Namespace, absences: Absences) -> None:
     """Time compiling and calling: cold in a fresh process, import included, then warm."""
     latency.write_bytecode()
-    report.header("Kernel", "Contender", "Import (ms)", "Cold (ms)", "Warm (ms)")
+    report.header("Kernel", "Contender", "Import (ms)", "Cold (ms)", "Warm (ms)", "Warm / Numba's")
     for kernel in args.kernels:
         with tempfile.TemporaryDirectory() as cache:
-            for label, runs in _latencies(kernel, cache, args.repeats, absences).items():
-                report.row(kernel, label, *map(min, zip(*runs, strict=True)))
+            measured = _latencies(kernel, cache, args.repeats, absences)
+        numba = min((run.warm for run in measured.get("numba", ())), default=None)
+        for label, runs in measured.items():
+            load, cold, warm = map(min, zip(*runs, strict=True))
+            report.row(kernel, label, load, cold, warm, report.ratio(warm, numba))
     print()
     report.header("Command, on a small file", "Start to exit (ms)")
     rounds = [list(map(latency.measure_tool, latency.TOOLS)) for _ in range(3 * args.repeats)]

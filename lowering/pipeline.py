@@ -55,8 +55,8 @@ class TirPipeline(Pipeline):
     sanitize: bool = False
     debug: bool = False
     """Whether the code gets line tables and unwind tables."""
-    defer_overlap: bool = False
-    """Whether to leave out the code for overlapping arguments, as `build` does at first."""
+    defer_fallbacks: bool = False
+    """Whether to leave out the code for overlap and failing checks, as `build` does at first."""
 
     def prepare(self, ctx: Context, op: ModuleOp) -> None:
         """Runs the first stage, whose result is what a built module keeps and pickles."""
@@ -80,13 +80,13 @@ class TirPipeline(Pipeline):
         debug = [RequestDebugInfo()] if self.debug else []
         return {
             "prepare": preparation(ApplyUsersRules(backend.host, device)),
-            "loops": [*debug, *_loops(backend, options, self.defer_overlap)],
+            "loops": [*debug, *_loops(backend, options, self.defer_fallbacks)],
             "schedule": [*backend.schedule(options)],
             "lower": [*backend.lower(options), *_lower_host(backend, options)],
         }
 
 
-def _loops(backend: Backend, options: Options, defer_overlap: bool) -> list[ModulePass]:
+def _loops(backend: Backend, options: Options, defer_fallbacks: bool) -> list[ModulePass]:
     passes: list[ModulePass] = []
     if not options.sanitize:  # The sanitizer's own report of a race says more.
         passes.append(RefuseRaces())
@@ -98,14 +98,14 @@ def _loops(backend: Backend, options: Options, defer_overlap: bool) -> list[Modu
         RemoveDeadValues(),
         RemoveProvedChecks(),  # Early, since an assertion keeps a loop from being fused.
         # Loops can be reordered only in disjoint buffers.
-        SpecializeDisjoint(backend.has_device, defer_overlap),
+        SpecializeDisjoint(backend.has_device, defer_fallbacks),
         GrantRequests(options.sanitize, backend.has_device),  # While the loops are as written.
         ResolveDivisions(),  # After this, more indices are linear in their counters.
         InlineProducers(),
         SkipClearing(),
         FuseLoops(),  # Before the checks, which put each loop in a branch of its own.
         *backend.prepare_launches(),
-        InsertBoundsChecks(copy_launches=backend.has_device, indices=options.check_bounds),
+        InsertBoundsChecks(backend.has_device, options.check_bounds, defer_fallbacks),
     ]
 
 

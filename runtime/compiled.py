@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from xdsl.dialects.builtin import ModuleOp
 
 from ..compiler.artifact import Artifact
-from ..compiler.explanation import Explanation
 from ..compiler.keys import has_users_rules
 from ..compiler.lookup import artifact_of
 from ..compiler.tracing import Tracing
@@ -34,6 +33,7 @@ from .export import write_library
 from .module import Function, Module, Program, opened
 
 if TYPE_CHECKING:
+    from ..compiler.explanation import Explanation
     from .device.entry import Loader
 
 
@@ -78,13 +78,14 @@ def build(
 def first_options(keywords: dict[str, Any]) -> dict[str, Any]:
     """Returns the pipeline's options for a first build with some keywords of `build`.
 
-    That leaves out the code for overlapping arguments. A build for a named CPU keeps it, since it
-    is often for export. So does one under users' rules, which may give other code the next time.
+    That leaves out the fallbacks: the code for overlapping arguments, and the checked versions of
+    loops. A build for a named CPU keeps them, since it is often for export. So does one under
+    users' rules, which may give other code the next time.
     """
     skipped = ("libraries", *Tracing.names())
     options = {name: value for name, value in keywords.items() if name not in skipped}
     may_defer = options.get("target", "llvm") == "llvm" and not has_users_rules()
-    return options | {"defer_overlap": may_defer}
+    return options | {"defer_fallbacks": may_defer}
 
 
 @dataclass(frozen=True)
@@ -200,7 +201,7 @@ class CompiledModule(Module):
             return self._artifact.device.source(form)
         return self._artifact.code.generate(form).decode()
 
-    def explain(self) -> Explanation:
+    def explain(self) -> "Explanation":
         """Says what the compiler has done to each loop, or why not. This runs the passes again."""
         from ..compiler.explaining import explain
 

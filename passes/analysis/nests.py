@@ -12,6 +12,7 @@ from ...dialects.tir.constant import constant_int
 from ...dialects.tir.launch import thread_tag
 from ...dialects.traits import PureRegions, changes_state, own_effects
 from ...dialects.types import index
+from ...dialects.upstream.shortcuts import children_with_regions
 from ..utils.marks import TRIPS, is_finished, marked
 from .accesses import Access, access_of
 from .structure import BRANCHES, LOOPS, ancestors, blocks_of
@@ -103,7 +104,7 @@ def must_be_pure(op: Operation) -> bool:
 
 def has_loops(op: Operation) -> bool:
     """Returns whether there is a loop inside `op`, which itself does not count."""
-    return any(isinstance(inner, LOOPS) for region in op.regions for inner in region.walk())
+    return any(isinstance(x, LOOPS) or has_loops(x) for x in children_with_regions(op))
 
 
 def accesses_in(op: Operation) -> list[Access] | None:
@@ -143,7 +144,7 @@ def transformable_loops(op: Operation, depth: int = 0) -> Iterator[Operation]:
 
     The caller may change the IR meanwhile. The loops inside one that it erases are skipped.
     """
-    children = [x for block in blocks_of(op) for x in block.ops if is_transformable(x)]
+    children = [x for x in children_with_regions(op) if is_transformable(x)]
     for inner in children:
         if isinstance(inner, LOOPS) and inner.parent is not None:
             yield inner

@@ -265,7 +265,7 @@ def _may_repeat(op: Operation) -> bool:
 
 def _is_cheap(loop: Operation) -> bool:
     """Returns whether a loop has so few ops that the cost of starting and ending it shows."""
-    return sum(1 for _ in loop.walk()) <= _FEW_OPS
+    return sum(max(1, costs.weight(op)) for op in loop.walk()) <= _FEW_OPS
 
 
 def _last_steps(

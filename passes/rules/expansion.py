@@ -9,13 +9,15 @@ from dataclasses import dataclass
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block, Operation, SSAValue
-from xdsl.pattern_rewriter import PatternRewriter, PatternRewriteWalker, RewritePattern
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
+from xdsl.rewriter import InsertPoint
 from xdsl.utils.exceptions import VerifyException
 
 from ...dialects import tir
 from ...dialects.diagnostics import CompileError
 from ...dialects.expr import Expr, const, emitting
 from ...dialects.tir.calls import UserCallOp
+from ...dialects.upstream.shortcuts import walk
 from ...dialects.verifier import reword
 
 MAX_DEPTH = 50
@@ -164,14 +166,16 @@ def replace(
 ) -> None:
     """Inserts `ops` before `op`, and replaces `op` by `results`."""
     # Inserting first keeps `replace` from naming every new value after the old one.
-    rewriter.insert(ops)
+    rewriter.insert(ops, InsertPoint.before(op))
     rewriter.replace(op, [], results)
 
 
 def rewrite_once(module: ModuleOp, pattern: RewritePattern) -> None:
-    """Offers each op to `pattern` in program order, and none that it creates."""
-    try:
-        PatternRewriteWalker(pattern, apply_recursively=False).rewrite_module(module)
-    except CompileError as error:
-        vars(error).pop("__notes__", None)  # The walker adds a dump of the whole module.
-        raise
+    """Offers each op to `pattern` in program order, and none that it creates.
+
+    xDSL's walker would spend longer on each op than a pattern takes to decline it.
+    """
+    rewriter = PatternRewriter(InsertPoint.at_end(module.body.block))
+    for op in list(walk(module)):
+        if op.parent is not None:
+            pattern.match_and_rewrite(op, rewriter)

@@ -23,7 +23,10 @@ OVERLAPPING = "tir.overlapping"
 """Marks a function that runs only when its arguments overlap, which is rare."""
 
 DEFERRED = "tir.deferred"
-"""Marks a public `DISJOINT` function. Its entry point refuses arguments that overlap."""
+"""Marks a public `DISJOINT` function. Its entry point refuses arguments that overlap.
+
+On an assertion at the start of a function, it refuses the calls that need a loop's checked version.
+"""
 
 SPECIALIZED = "tir.specialized"
 """Names the `DISJOINT` copy of a function."""

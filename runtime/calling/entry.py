@@ -14,7 +14,7 @@ from ...dialects.abi.signature import Signature, returns_directly, tensor_for
 from ...dialects.types import is_buffer, is_strided, is_vector, scalar_of, string
 from .abi import Array, DLTensor, Tagged, address_of, strides_of
 from .arguments import Placed, from_array, to_bits
-from .errors import Overlapping
+from .errors import Deferred
 from .jit import Library
 from .library import function_address, invoke
 from .results import Returned, to_python
@@ -85,7 +85,7 @@ class Entry:
     """The entry point of one compiled function, at an address in a loaded library."""
 
     def __init__(self, signature: Signature, library: Library, complete: Callable[[], Library]):
-        """`complete` returns a library that also has the code for arguments that overlap."""
+        """`complete` returns a library that also has the code that a first build leaves out."""
         self.signature, self._complete = signature, complete
         self._libraries = [library]  # They keep the code mapped, which other threads may be in.
         self.address = ctypes.c_void_p(library[SYMBOL_PREFIX + signature.name])
@@ -111,10 +111,10 @@ class Entry:
         return to_python(types, results, buffers)
 
     def _accepts(self, slots: "ctypes.Array[Tagged]", result: Tagged) -> bool:
-        """Makes the call, or returns False if there is no code yet for arguments that overlap."""
+        """Makes the call, or returns False if there is no code yet for these arguments."""
         try:
             invoke(self.address, slots, result)
-        except Overlapping:
+        except Deferred:
             return False
         return True
 

@@ -12,8 +12,8 @@ class Refused(ValueError):
     """An entry point has refused its arguments. The trampoline then lets Python try them."""
 
 
-class Overlapping(Refused):
-    """An entry point has no code for arguments that overlap as these do. Nothing has run yet."""
+class Deferred(Refused):
+    """A call needs code that the first build has left out. Nothing has run yet."""
 
 
 class _Object(ctypes.Structure):
@@ -73,7 +73,7 @@ def raise_in_python(kind: bytes | None, address: int, started: int) -> NoReturn:
     """
     if kind is None:
         raise _from_ffi(_Error.from_address(address))
-    if kind == ffi.OVERLAP.encode():
-        raise Overlapping("the arguments overlap")
+    if kind == ffi.DEFERRED.encode():
+        raise Deferred("the code for these arguments has been left out")
     message = ctypes.string_at(address) if address else b"there was no memory for the message"
     raise _by_name(kind, message) if started else Refused(message.decode(errors="replace"))
