@@ -22,6 +22,7 @@ from ..analysis.nests import (
     loops_around,
 )
 from ..analysis.uniformity import Strides
+from ..loops.costs import weight
 from ..loops.unrolling import unroll
 from ..utils.building import owner_of, place
 from ..utils.marks import ENTIRELY, TILED, UNROLL, mark_finished, marked
@@ -94,7 +95,7 @@ def _may_repeat(op: Operation) -> bool:
 
 def is_cheap(loop: Operation) -> bool:
     """Returns whether a loop has so few ops that the cost of starting and ending it shows."""
-    return sum(1 for _ in loop.walk()) <= _FEW_OPS
+    return sum(max(1, weight(op)) for op in loop.walk()) <= _FEW_OPS
 
 
 def _may_be_a_short_row(axis: Axis) -> bool:
