@@ -1,1 +1,1 @@
-"""Fits the inline f32 math functions and measures their error."""
+"""Fits the inline math functions and measures their error."""

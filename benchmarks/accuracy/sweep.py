@@ -1,151 +1,153 @@
-"""Measures the error of the compiled f32 math functions on every input.
+"""Measures the error of the compiled math functions.
 
-    python -m benchmarks.accuracy.sweep [FUNCTION ...] [--stride N] [--target TARGET]
+    python -m benchmarks.accuracy.sweep [FUNCTION ...] [--type T] [--stride N] [--samples N]
 
-Prints the worst error and its input for each function, with fusion on and off, and exits
-with 1 if one is past its bound. A wrong NaN, infinity or sign counts as an infinite error.
-The reference is f64, from NumPy or the C library, and shares no code with what it measures.
+An f32 function of one operand runs on every input, and any other on random operands. The C library,
+in a wider type, finds the worst results. mpmath then judges those, and the hard cases.
+
+Prints the worst error and its operands with fusion on and off, and exits with 1 if one is past its
+bound. A wrong NaN, infinity or sign counts as an infinite error.
 """
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from operator import attrgetter
 
 import numpy as np
 
-from xdsl_tir.runtime import build
+from . import operands as sources
+from . import screen
+from .functions import BOUNDS, DTYPES, arity, evaluate, kernel
+from .operands import CHUNK
+from .reference import from_c, from_mpmath, ulp_errors
 
-BOUNDS = {"exp": 1.0, "log": 1.5, "tanh": 3.0, "sigmoid": 3.0, "erf": 3.0}
+SAMPLES = 6_000_000
 
-CHUNK = 1 << 14  # Small enough for NumPy's temporaries to stay in cache.
+_RESOLUTION = 0.002
+"""By how many ULP a chunk's estimate must beat the worst error so far, for it to be measured."""
 
-KERNEL = """
-func.func @f(%x: memref<{size}x{type}>, %out: memref<{size}x{type}>) {{
-  %c0 = tir.constant 0 : index
-  %n = tir.constant {size} : index
-  tir.for %i = %c0 to %n {{
-    %v = memref.load %x[%i] : memref<{size}x{type}>
-    %r = tir.{name} %v : {type}
-    memref.store %r, %out[%i] : memref<{size}x{type}>
-  }}
-  func.return
-}}
-"""
+_JUDGED = 200
+"""How many of the chunks' worst operands mpmath judges."""
 
-_LIMITS = np.finfo(np.float32)
-_MAGNITUDES = [
-    0,
-    _LIMITS.smallest_subnormal,
-    _LIMITS.smallest_normal,
-    1,
-    _LIMITS.max,
-    np.inf,
-    np.nan,
-]
-SPECIAL_INPUTS = np.float32([*_MAGNITUDES, *(-m for m in _MAGNITUDES)])
+_ULP = attrgetter("ulp")
 
 
 @dataclass(frozen=True)
 class Worst:
     ulp: float
-    x: np.float32
+    result: np.floating
+    operands: np.ndarray
+
+    def __str__(self) -> str:
+        return f"{self.ulp:6.3f}  at {', '.join(map(str, self.operands))}"
 
 
-@cache
-def compiled(
-    name: str, element: str = "f32", target: str = "llvm", fuse_fma: bool = True
-) -> Callable[[np.ndarray], np.ndarray]:
-    """`tir.<name>` as a function of an array of up to CHUNK values."""
-    text = KERNEL.format(name=name, type=element, size=CHUNK)
-    kernel = build(text, target=target, fuse_fma=fuse_fma)["f"]
-
-    def apply(x: np.ndarray) -> np.ndarray:
-        padded = x if x.size == CHUNK else np.resize(x, CHUNK)
-        out = np.empty_like(padded)
-        kernel(padded, out)
-        return out[: x.size]
-
-    return apply
+def worst_of(results: np.ndarray, operands: np.ndarray, exact: np.ndarray) -> Worst:
+    errors = ulp_errors(results, exact)
+    i = errors.argmax()
+    return Worst(float(errors[i]), results[i], operands[:, i].copy())
 
 
-def reference(name: str, x: np.ndarray) -> np.ndarray:
-    """The function in f64, whose own error is about 2^−29 of an f32 ULP."""
-    with np.errstate(all="ignore"):
-        wide = x.astype(np.float64)
-        if name == "sigmoid":
-            return 1 / (1 + np.exp(-wide))
-        if name == "erf":  # NumPy has none; in f64 the op is a call to the C library.
-            return compiled("erf", "f64")(wide)
-        return getattr(np, name)(wide)
+Functions = dict[bool, Callable[..., None]]
+Suspects = dict[bool, list[Worst]]
+"""Results with large errors, by the value of `fuse_fma`."""
 
 
-def ulp_errors(results: np.ndarray, exact: np.ndarray) -> np.ndarray:
-    """|results − exact| in units of f32's spacing at `exact`, for one row of results or several.
-
-    Where `exact` is zero or NaN, or rounds to an infinity, any other result is infinitely
-    wrong. So is one with the wrong sign, and a NaN or an infinity anywhere else.
-    """
-    with np.errstate(all="ignore"):
-        rounded = exact.astype(np.float32)
-        binade = (exact.view(np.int64) & (0x7FF << 52)).view(np.float64)
-        ulps_per_unit = 2.0**23 / np.maximum(binade, 2.0**-126)
-        errors = np.abs(results - exact)
-        errors *= ulps_per_unit
-    special = ~np.isfinite(rounded) | (exact == 0)
-    np.copyto(errors, 0, where=special)
-    wrong = (special & (results != rounded)) | (np.signbit(results) != np.signbit(rounded))
-    wrong |= np.isnan(results)
-    wrong &= ~(np.isnan(results) & np.isnan(rounded))
-    np.copyto(errors, np.inf, where=wrong)
-    return errors
+def search(name: str, functions: Functions, chunks: Iterable[np.ndarray]) -> Suspects:
+    """Finds the worst result in each chunk of operands."""
+    suspects: Suspects = {fuse: [] for fuse in functions}
+    for operands in chunks:
+        exact = from_c(name, operands)
+        for fuse, function in functions.items():
+            suspects[fuse].append(worst_of(evaluate(function, operands), operands, exact))
+    return suspects
 
 
-def inputs(stride: int) -> Iterator[np.ndarray]:
-    """The special values, then every `stride`-th bit pattern, in chunks."""
-    yield SPECIAL_INPUTS
-    offsets = (np.arange(CHUNK, dtype=np.uint64) * stride).astype(np.uint32)
-    for start in range(0, 2**32, CHUNK * stride):
-        count = len(range(start, 2**32, stride))
-        yield (offsets[:count] + start).view(np.float32)
+def search_f32s(name: str, functions: Functions, binades: Iterable[int] = range(512)) -> Suspects:
+    """Runs every f32 of the binades, and measures each chunk that may hold a new worst result."""
+    suspects: Suspects = {fuse: [] for fuse in functions}
+    offsets, estimate = np.arange(CHUNK, dtype=np.uint32), screen.estimator()
+    patterns, results = np.empty_like(offsets), np.empty(CHUNK, np.float32)
+    x, results_at = patterns.view(np.float32), results.ctypes.data
+    for first in (binade << 23 for binade in binades):
+        nodes = screen.at_nodes(name, first, 1 << 23)
+        nodes_at, nodes_step = nodes.ctypes.data, nodes[: CHUNK // screen.BLOCK].nbytes
+        for k, start in enumerate(range(first, first + (1 << 23), CHUNK)):
+            np.add(offsets, start, patterns)
+            exact = None
+            for fuse, function in functions.items():
+                function(results, x)
+                record = suspects[fuse][-1].ulp if suspects[fuse] else -1
+                if estimate(results_at, nodes_at + k * nodes_step, CHUNK) > record + _RESOLUTION:
+                    exact = from_c(name, x[None], vectorized=True) if exact is None else exact
+                    if (worst := worst_of(results, x[None], exact)).ulp > record:
+                        suspects[fuse].append(worst)
+    return suspects
 
 
-def measure(name: str, chunks: Iterable[np.ndarray], target: str = "llvm") -> dict[bool, Worst]:
-    """The worst error over `chunks`, by the value of `fuse_fma`."""
-    functions = {fuse: compiled(name, "f32", target, fuse) for fuse in (True, False)}
-    worst: dict[bool, Worst] = {}
-    for x in chunks:
-        results = np.stack([function(x) for function in functions.values()])
-        for fuse, errors in zip(functions, ulp_errors(results, reference(name, x)), strict=True):
-            i = errors.argmax()
-            if fuse not in worst or errors[i] > worst[fuse].ulp:
-                worst[fuse] = Worst(float(errors[i]), x[i])
-    return worst
+def measure(
+    name: str, element: str, target: str = "llvm", stride: int = 1, samples: int = SAMPLES
+) -> dict[bool, Worst]:
+    """The worst error, by the value of `fuse_fma`."""
+    dtype = DTYPES[element]
+    functions = {fuse: kernel(name, element, target, fuse) for fuse in (True, False)}
+    if element == "f64" or arity(name) == 2:
+        size = min(samples, 200_000)
+        chunks = (sources.random(name, dtype, size, seed) for seed in range(samples // size))
+        suspects = search(name, functions, chunks)
+    elif stride > 1:
+        suspects = search(name, functions, sources.every_f32(stride))
+    else:
+        # From 1 on, where most functions soon set a record that clears the easy chunks.
+        suspects = search_f32s(name, functions, [*range(127, 512), *range(127)])
+
+    hard = sources.hard(name, dtype)
+    exact = from_mpmath(name, hard)
+    return {
+        fuse: max(
+            _judged(name, suspects[fuse]), worst_of(evaluate(function, hard), hard, exact), key=_ULP
+        )
+        for fuse, function in functions.items()
+    }
+
+
+def _judged(name: str, suspects: list[Worst]) -> Worst:
+    """Measures the worst of some results again, against mpmath."""
+    chosen = sorted(suspects, key=_ULP)[-_JUDGED:]
+    operands = np.transpose([worst.operands for worst in chosen])
+    results = np.array([worst.result for worst in chosen])
+    return worst_of(results, operands, from_mpmath(name, operands))
 
 
 def main(argv: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description="Measure the f32 math functions' error in ULP.")
+    parser = argparse.ArgumentParser(description="Measure the math functions' error in ULP.")
     parser.add_argument("names", nargs="*", metavar="FUNCTION", help=f"any of {', '.join(BOUNDS)}")
-    parser.add_argument("--stride", type=int, default=1, help="try every N-th bit pattern")
+    parser.add_argument("--type", choices=DTYPES, help="measure only this type")
+    parser.add_argument("--stride", type=int, default=1, help="try every N-th f32")
+    parser.add_argument("--samples", type=int, default=SAMPLES, help="try N random operands")
     parser.add_argument("--target", default="llvm", help='such as "llvm -mcpu=x86-64"')
     args = parser.parse_args(argv)
     if unknown := [name for name in args.names if name not in BOUNDS]:
         parser.error(f"no function {unknown[0]}; choose from {', '.join(BOUNDS)}")
     if not 1 <= args.stride < 2**32:
         parser.error(f"--stride must be at least 1 and below 2^32, got {args.stride}")
+    if args.samples < 6:
+        parser.error(f"--samples must be at least 6, got {args.samples}")
 
     failed = False
-    print("function  fusion  bound  worst ULP  at")
+    print("function  type  fusion  bound  worst")
     for name in args.names or BOUNDS:
-        for fuse, worst in measure(name, inputs(args.stride), args.target).items():
-            past = worst.ulp > BOUNDS[name]
-            failed |= past
-            print(
-                f"{name:8}  {'on' if fuse else 'off':6}  {BOUNDS[name]:5}  {worst.ulp:9.4f}  "
-                f"{worst.x!s} (0x{worst.x.view(np.uint32):08X}){'  FAILED' if past else ''}",
-                flush=True,
-            )
+        for element in [args.type] if args.type else DTYPES:
+            found = measure(name, element, args.target, args.stride, args.samples)
+            for fuse, worst in found.items():
+                past = worst.ulp > BOUNDS[name]
+                failed |= past
+                row = (
+                    f"{name:8}  {element:4}  {'on' if fuse else 'off':6}  {BOUNDS[name]:5} {worst}"
+                )
+                print(row + "  FAILED" * past, flush=True)
     return int(failed)
 
 

@@ -29,7 +29,15 @@ from ..types import (
 from .arithmetic import AbsOp, FmaOp
 from .base import SIGNATURE, BuiltinOp, TirOp, ValueOp
 from .math import (
+    AcoshOp,
+    AcosOp,
+    AsinhOp,
+    AsinOp,
+    Atan2Op,
+    AtanhOp,
+    AtanOp,
     CeilOp,
+    CoshOp,
     CosOp,
     Exp2Op,
     ExpOp,
@@ -39,9 +47,11 @@ from .math import (
     PowOp,
     RoundOp,
     RsqrtOp,
+    SinhOp,
     SinOp,
     SqrtOp,
     TanhOp,
+    TanOp,
     TruncOp,
 )
 
@@ -154,7 +164,17 @@ GLSL_INSTRUCTIONS: dict[int, type[ValueOp]] = {
     9: CeilOp,
     13: SinOp,
     14: CosOp,
+    15: TanOp,
+    16: AsinOp,
+    17: AcosOp,
+    18: AtanOp,
+    19: SinhOp,
+    20: CoshOp,
     21: TanhOp,
+    22: AsinhOp,
+    23: AcoshOp,
+    24: AtanhOp,
+    25: Atan2Op,
     26: PowOp,
     27: ExpOp,
     28: LogOp,
@@ -174,7 +194,8 @@ class CallSpirvPureGlsl450Op(BuiltinOp):
     """Runs an instruction of GLSL.std.450. On other targets it is the tir op of that meaning.
 
     The instructions are Round 1, RoundEven 2, Trunc 3, FAbs 4, SAbs 5, Floor 8, Ceil 9, Sin 13, Cos
-    14, Tanh 21, Pow 26, Exp 27, Log 28, Exp2 29, Log2 30, Sqrt 31, InverseSqrt 32 and Fma 50.
+    14, Tan 15, Asin 16, Acos 17, Atan 18, Sinh 19, Cosh 20, Tanh 21, Asinh 22, Acosh 23, Atanh 24,
+    Atan2 25, Pow 26, Exp 27, Log 28, Exp2 29, Log2 30, Sqrt 31, InverseSqrt 32 and Fma 50.
     """
 
     name = "tir.call_spirv_pure_glsl450"

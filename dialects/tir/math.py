@@ -8,21 +8,36 @@ from xdsl.traits import OpTrait
 from .base import FloatBinaryOp, FloatUnaryOp
 
 __all__ = [
+    "AcosOp",
+    "AcoshOp",
+    "AsinOp",
+    "AsinhOp",
+    "Atan2Op",
+    "AtanOp",
+    "AtanhOp",
+    "CbrtOp",
     "CeilOp",
     "CosOp",
+    "CoshOp",
     "ErfOp",
     "Exp2Op",
     "ExpOp",
+    "Expm1Op",
     "FloorOp",
     "FmodOp",
+    "HypotOp",
+    "Log1pOp",
     "Log2Op",
+    "Log10Op",
     "LogOp",
     "PowOp",
     "RoundOp",
     "RsqrtOp",
     "SigmoidOp",
     "SinOp",
+    "SinhOp",
     "SqrtOp",
+    "TanOp",
     "TanhOp",
     "TruncOp",
 ]
@@ -97,6 +112,14 @@ class Exp2Op(FloatUnaryOp):
 
 
 @irdl_op_definition
+class Expm1Op(FloatUnaryOp):
+    """Returns e^x − 1, which stays accurate for a small x."""
+
+    name = "tir.expm1"
+    traits = traits_def(WithinUlp(3))
+
+
+@irdl_op_definition
 class LogOp(FloatUnaryOp):
     """Returns the natural logarithm of x."""
 
@@ -110,6 +133,22 @@ class Log2Op(FloatUnaryOp):
 
     name = "tir.log2"
     traits = traits_def(WithinUlp(3))
+
+
+@irdl_op_definition
+class Log10Op(FloatUnaryOp):
+    """Returns the logarithm of x to base 10."""
+
+    name = "tir.log10"
+    traits = traits_def(WithinUlp(3))
+
+
+@irdl_op_definition
+class Log1pOp(FloatUnaryOp):
+    """Returns log(1 + x), which stays accurate for a small x."""
+
+    name = "tir.log1p"
+    traits = traits_def(WithinUlp(2))
 
 
 @irdl_op_definition
@@ -129,6 +168,22 @@ class RsqrtOp(FloatUnaryOp):
 
 
 @irdl_op_definition
+class CbrtOp(FloatUnaryOp):
+    """Returns the cube root of x, with the sign of x."""
+
+    name = "tir.cbrt"
+    traits = traits_def(WithinUlp(1))
+
+
+@irdl_op_definition
+class HypotOp(FloatBinaryOp):
+    """Returns sqrt(x² + y²), which overflows only if the result does."""
+
+    name = "tir.hypot"
+    traits = traits_def(WithinUlp(1.5))
+
+
+@irdl_op_definition
 class SinOp(FloatUnaryOp):
     """Returns the sine of x radians."""
 
@@ -145,10 +200,90 @@ class CosOp(FloatUnaryOp):
 
 
 @irdl_op_definition
+class TanOp(FloatUnaryOp):
+    """Returns the tangent of x radians."""
+
+    name = "tir.tan"
+    traits = traits_def(WithinUlp(4))
+
+
+@irdl_op_definition
+class AsinOp(FloatUnaryOp):
+    """Returns the angle in [−π/2, π/2] whose sine is x."""
+
+    name = "tir.asin"
+    traits = traits_def(WithinUlp(3))
+
+
+@irdl_op_definition
+class AcosOp(FloatUnaryOp):
+    """Returns the angle in [0, π] whose cosine is x."""
+
+    name = "tir.acos"
+    traits = traits_def(WithinUlp(2))
+
+
+@irdl_op_definition
+class AtanOp(FloatUnaryOp):
+    """Returns the angle in [−π/2, π/2] whose tangent is x."""
+
+    name = "tir.atan"
+    traits = traits_def(WithinUlp(3))
+
+
+@irdl_op_definition
+class Atan2Op(FloatBinaryOp):
+    """Returns the angle in [−π, π] whose tangent is x / y, in the quadrant of the point (y, x)."""
+
+    name = "tir.atan2"
+    traits = traits_def(WithinUlp(3))
+
+
+@irdl_op_definition
+class SinhOp(FloatUnaryOp):
+    """Returns the hyperbolic sine of x."""
+
+    name = "tir.sinh"
+    traits = traits_def(WithinUlp(3))
+
+
+@irdl_op_definition
+class CoshOp(FloatUnaryOp):
+    """Returns the hyperbolic cosine of x."""
+
+    name = "tir.cosh"
+    traits = traits_def(WithinUlp(2))
+
+
+@irdl_op_definition
 class TanhOp(FloatUnaryOp):
     """Returns the hyperbolic tangent of x."""
 
     name = "tir.tanh"
+    traits = traits_def(WithinUlp(3))
+
+
+@irdl_op_definition
+class AsinhOp(FloatUnaryOp):
+    """Returns the inverse hyperbolic sine of x."""
+
+    name = "tir.asinh"
+    traits = traits_def(WithinUlp(3))
+
+
+@irdl_op_definition
+class AcoshOp(FloatUnaryOp):
+    """Returns the inverse hyperbolic cosine of x, which is not negative."""
+
+    name = "tir.acosh"
+    traits = traits_def(WithinUlp(3))
+
+
+@irdl_op_definition
+class AtanhOp(FloatUnaryOp):
+    """Returns the inverse hyperbolic tangent of x."""
+
+    name = "tir.atanh"
     traits = traits_def(WithinUlp(3))
 
 

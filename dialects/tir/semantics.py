@@ -12,6 +12,7 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from xdsl.ir import Attribute, Operation
@@ -94,10 +95,48 @@ def _pow(x: float, y: float) -> float:
     magnitude = INF if x == 0 and y < 0 else _total(math.pow)(abs(x), y)
     if math.isnan(y):
         return 1.0 if x == 1 else NAN
-    if y % 2 == 1:  # An odd power keeps the sign.
+    if abs(y) % 2 == 1:  # An odd power keeps the sign.
         return math.copysign(magnitude, x)
     is_fractional = math.isfinite(y) and y % 1 != 0
     return NAN if is_fractional and -INF < x < 0 else magnitude
+
+
+def _cbrt(x: float) -> float:
+    if x == 0 or not math.isfinite(x):
+        return x
+    # C's cube root may be several places out, so one exact step of Newton's method follows it.
+    root = Fraction(math.cbrt(x))
+    return float((2 * root + Fraction(x) / root**2) / 3)
+
+
+@cache
+def _half_pi() -> Fraction:
+    """Returns π/2 to 1,200 bits, by the series of Bailey, Borwein and Plouffe."""
+    one, parts = 1 << 1220, ((4, 1), (-2, 4), (-1, 5), (-1, 6))
+    terms = (a * (one >> 4 * k) // (8 * k + b) for k in range(305) for a, b in parts)
+    return Fraction(sum(terms), 2 * one)
+
+
+def _quarter_turns(x: float) -> tuple[int, float]:
+    """Returns n and r with x = n·π/2 + r, since C's functions may lose digits in a huge angle."""
+    if not 2**20 < abs(x) < INF:
+        return 0, x
+    n = round(Fraction(x) / _half_pi())
+    return n, float(Fraction(x) - n * _half_pi())
+
+
+def _sine(n: int, r: float) -> float:
+    return (math.cos(r) if n & 1 else math.sin(r)) * (-1 if n & 2 else 1)
+
+
+def _cosine(x: float) -> float:
+    n, r = _quarter_turns(x)
+    return _sine(n + 1, r)
+
+
+def _tangent(x: float) -> float:
+    n, r = _quarter_turns(x)
+    return -1 / math.tan(r) if n & 1 else math.tan(r)
 
 
 def _sigmoid(x: float) -> float:
@@ -154,12 +193,27 @@ _ON_FLOATS: Meanings = _ON_ANY | {
     math_ops.RsqrtOp: _total(lambda x: _divide_floats(1, math.sqrt(x))),
     math_ops.ExpOp: _total(math.exp),
     math_ops.Exp2Op: _total(math.exp2),
+    math_ops.Expm1Op: _total(math.expm1),
     math_ops.LogOp: _logarithm(math.log),
     math_ops.Log2Op: _logarithm(math.log2),
+    math_ops.Log10Op: _logarithm(math.log10),
+    math_ops.Log1pOp: _total(lambda x: -INF if x == -1 else math.log1p(x)),
     math_ops.PowOp: _pow,
-    math_ops.SinOp: _total(math.sin),
-    math_ops.CosOp: _total(math.cos),
+    math_ops.CbrtOp: _cbrt,
+    math_ops.HypotOp: _total(math.hypot),
+    math_ops.SinOp: _total(lambda x: _sine(*_quarter_turns(x))),
+    math_ops.CosOp: _total(_cosine),
+    math_ops.TanOp: _total(_tangent),
+    math_ops.AsinOp: _total(math.asin),
+    math_ops.AcosOp: _total(math.acos),
+    math_ops.AtanOp: math.atan,
+    math_ops.Atan2Op: math.atan2,
+    math_ops.SinhOp: lambda x: math.copysign(_total(math.sinh)(x), x),
+    math_ops.CoshOp: _total(math.cosh),
     math_ops.TanhOp: math.tanh,
+    math_ops.AsinhOp: math.asinh,
+    math_ops.AcoshOp: _total(math.acosh),
+    math_ops.AtanhOp: _total(lambda x: x * INF if abs(x) == 1 else math.atanh(x)),
     math_ops.SigmoidOp: _sigmoid,
     math_ops.ErfOp: math.erf,
 }

@@ -32,22 +32,32 @@ from ..values.promotion import (
 
 __all__ = [
     "abs",
+    "acos",
+    "acosh",
     "add",
     "add_fits",
+    "asin",
+    "asinh",
+    "atan",
+    "atan2",
+    "atanh",
     "bitwise_and",
     "bitwise_not",
     "bitwise_or",
     "bitwise_xor",
     "broadcast",
     "cast",
+    "cbrt",
     "ceil",
     "const",
     "cos",
+    "cosh",
     "div",
     "eq",
     "erf",
     "exp",
     "exp2",
+    "expm1",
     "floor",
     "floordiv",
     "floormod",
@@ -55,13 +65,16 @@ __all__ = [
     "fmod",
     "ge",
     "gt",
+    "hypot",
     "if_then_else",
     "isnan",
     "large_uint_imm",
     "le",
     "likely",
     "log",
+    "log1p",
     "log2",
+    "log10",
     "lt",
     "mod",
     "mul",
@@ -81,9 +94,11 @@ __all__ = [
     "shift_right",
     "sigmoid",
     "sin",
+    "sinh",
     "sqrt",
     "sub",
     "sub_fits",
+    "tan",
     "tanh",
     "trunc",
     "vectorcombine",
@@ -142,13 +157,28 @@ def _operator(op: type[Operation], python: Function) -> Function:
 
 exp = _same_type(tir.ExpOp, float_type)
 exp2 = _same_type(tir.Exp2Op, float_type)
+expm1 = _same_type(tir.Expm1Op, float_type)
 log = _same_type(tir.LogOp, float_type)
 log2 = _same_type(tir.Log2Op, float_type)
+log10 = _same_type(tir.Log10Op, float_type)
+log1p = _same_type(tir.Log1pOp, float_type)
 sin = _same_type(tir.SinOp, float_type)
 cos = _same_type(tir.CosOp, float_type)
+tan = _same_type(tir.TanOp, float_type)
+asin = _same_type(tir.AsinOp, float_type)
+acos = _same_type(tir.AcosOp, float_type)
+atan = _same_type(tir.AtanOp, float_type)
+atan2 = _same_type(tir.Atan2Op, float_type)
+sinh = _same_type(tir.SinhOp, float_type)
+cosh = _same_type(tir.CoshOp, float_type)
 tanh = _same_type(tir.TanhOp, float_type)
+asinh = _same_type(tir.AsinhOp, float_type)
+acosh = _same_type(tir.AcoshOp, float_type)
+atanh = _same_type(tir.AtanhOp, float_type)
 sigmoid = _same_type(tir.SigmoidOp, float_type)
 erf = _same_type(tir.ErfOp, float_type)
+cbrt = _same_type(tir.CbrtOp, float_type)
+hypot = _same_type(tir.HypotOp, float_type)
 sqrt = _same_type(tir.SqrtOp, float_type)
 rsqrt = _same_type(tir.RsqrtOp, float_type)
 fma = _same_type(tir.FmaOp, float_type)

@@ -50,6 +50,8 @@ class Rule:
     function: Callable[[Call], object]
     built_in: bool = False
     """Whether the rule is the compiler's own. Only what a user's rule emits is verified."""
+    gives_way: bool = False
+    """Whether any user's rule for the same intrinsic comes first, and needs no `override`."""
 
 
 Lookup = Callable[[Operation], Sequence[Rule]]

@@ -1,12 +1,16 @@
-"""The rules for CPUs: LLVM's own intrinsics where they are exact, and inline polynomials."""
+"""The rules for CPUs: LLVM's own intrinsics where they are exact, and inline formulas."""
 
 from collections.abc import Callable
+from functools import partial
 
-from xdsl.dialects.builtin import f32, f64, i64
+from xdsl.dialects.builtin import UnitAttr, f32, f64, i64
+from xdsl.ir import Operation
 
 from ...dialects import tir
 from ...dialects.expr import Expr, call_llvm_intrin, select
-from . import polynomials
+from ..utils.marks import ORDINARY, STRICT
+from .expansion import Call
+from .formulas import FORMULAS, ORDINARY_OPERANDS
 from .registry import as_rule_function, register_intrin_rule, rule
 from .stock import is_small_float, widening_small_floats
 
@@ -19,15 +23,6 @@ EXACT_INTRINSICS = {
     tir.RoundOp: "llvm.roundeven",
 }
 """The LLVM intrinsic for each op whose result is the same on every machine."""
-
-
-_POLYNOMIALS = {
-    tir.ExpOp: polynomials.exp,
-    tir.LogOp: polynomials.log,
-    tir.TanhOp: polynomials.tanh,
-    tir.SigmoidOp: polynomials.sigmoid,
-    tir.ErfOp: polynomials.erf,
-}
 
 
 def fma(a: Expr, b: Expr, c: Expr) -> Expr:
@@ -56,11 +51,19 @@ def register_exact_intrinsics(target: str) -> None:
     rule(target, tir.FmaOp)(fma)
 
 
-def _on_f32(formula: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
-    """Restricts a formula to f32, so that its rule declines any other type."""
-    return lambda x: formula(x) if x.scalar.type == f32 else NotImplemented
+def _expand_formula(op: type[Operation], call: Call) -> Expr:
+    """Expands a math function on f32 or f64. The default rule widens the smaller floats."""
+    if call.scalar.type not in (f32, f64):
+        return call
+    formula = FORMULAS[op]
+    if ORDINARY in call.op.attributes and op in ORDINARY_OPERANDS:
+        return formula(*call.args, ordinary=True)
+    result = formula(*call.args)
+    if isinstance(last := result.value.owner, tir.MulOp):
+        last.attributes[STRICT] = UnitAttr()  # An add that follows must see the rounded result.
+    return result
 
 
 register_exact_intrinsics("llvm")
-for op, polynomial in _POLYNOMIALS.items():
-    rule("llvm", op)(_on_f32(polynomial))
+for op in FORMULAS:
+    register_intrin_rule("llvm", op.name, partial(_expand_formula, op))

@@ -21,6 +21,7 @@ from ...dialects.types import is_value, lanes_of, scalar_of
 from ..utils.base_pass import Pass
 from ..utils.marks import STRICT
 from .expansion import ExpandByRules, Expansion, replace, rewrite_once
+from .formulas import fusing
 from .registry import has_rule, rules_for
 
 __all__ = ["ApplyIntrinRules", "FuseMultiplyAdd", "LowerIntrin", "WidenAfterBroadcast"]
@@ -120,7 +121,8 @@ class LowerIntrin(Pass):
     fuse_fma: bool = True
 
     def run(self, module: ModuleOp) -> None:
-        rewrite_once(module, ApplyIntrinRules(self.target))
+        with fusing(self.fuse_fma):
+            rewrite_once(module, ApplyIntrinRules(self.target))
         rewrite_once(module, WidenAfterBroadcast())
         # Fusion comes last and once, so a rule that spells fma as a * b + c still ends.
         if self.fuse_fma:

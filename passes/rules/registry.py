@@ -19,6 +19,13 @@ Formula = TypeVar("Formula", bound=Callable[..., Any])
 
 DEFAULT = "default"
 
+_OPEN_NAMES = frozenset((
+    *("expm1", "log10", "log1p", "cbrt", "hypot", "tan", "asin", "acos", "atan", "atan2"),
+    *("sinh", "cosh", "asinh", "acosh", "atanh"),
+    *("llvm.exp2", "llvm.log2", "llvm.pow", "llvm.sin", "llvm.cos"),
+))  # fmt: skip
+"""The intrinsics and rules that users' programs may take to be free, and define themselves."""
+
 Rules = dict[str, dict[str, Rule]]
 """Rules by their target, and then by the name of their intrinsic."""
 
@@ -46,7 +53,7 @@ def register_intrin_rule(target: str, name: str, f: Any = None, override: bool =
     target, name = Target.parse(target).name, name.removeprefix("tir.")
     if not callable(f):
         raise TypeError(f"the rule {target}.{name} must be a function, got {f!r}")
-    if has_rule(target, name) and not override:
+    if has_rule(target, name) and not (override or _in_force()[target][name].gives_way):
         raise ValueError(f"the rule {target}.{name} exists; pass override=True to replace it")
     _rules.setdefault(target, {})[name] = Rule(f"{target}.{name}", f)
     return f
@@ -76,7 +83,9 @@ def rule(target: str, *ops: type[Operation]) -> Callable[[Formula], Formula]:
 def mark_built_in() -> None:
     """Marks the rules that are registered so far as built in, and so any later one as a user's."""
     for rules in _rules.values():
-        rules.update({name: dataclasses.replace(r, built_in=True) for name, r in rules.items()})
+        for name, r in rules.items():
+            gives_way = name in _OPEN_NAMES or r.name in _OPEN_NAMES
+            rules[name] = dataclasses.replace(r, built_in=True, gives_way=gives_way)
     _built_in.update({target: dict(rules) for target, rules in _rules.items()})
 
 
@@ -132,6 +141,7 @@ def rules_for(target: str) -> Lookup:
         if not isinstance(op, TirOp) or op.regions:
             return []
         name = intrinsic_name(op)
-        return [table[name] for table in tables if name in table]
+        rules = [table[name] for table in tables if name in table]
+        return rules[::-1] if rules and rules[0].gives_way and not rules[-1].built_in else rules
 
     return lookup

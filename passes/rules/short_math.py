@@ -1,6 +1,6 @@
 """Strength reduction of math ops: cheaper instructions where they give the very same bits.
 
-    exp(v)   =>   if every |v| ≤ 86: the formula without its special cases, else exp(v)
+    exp(v)   =>   if every |v| < 86: exp(v) {tir.ordinary}, which has no special cases, else exp(v)
     q_multiply_shift(x, y, 31, −8)   =>   (high half of x·y + 2^6) >> 7
     v / broadcast(d)   =>   if nothing is huge or tiny: v · (1/d), corrected by two fmas
 
@@ -8,23 +8,23 @@ The float ops are versioned on a run-time test of their operands. One test serve
 it pays only on vectors of several registers, so scalars and shorter vectors are left alone.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import ModuleOp, f32, i32, i64
-from xdsl.ir import Operation, SSAValue
+from xdsl.dialects.builtin import ModuleOp, UnitAttr, f32, f64, i32, i64
+from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.builder import branch, exprs
-from ...dialects.expr import Expr, apply, fma, maximum, minimum
+from ...dialects.expr import Expr, apply, build_op, fma, maximum, minimum
 from ...dialects.scalars import BY_TYPE
 from ...dialects.tir.constant import constant_int, constant_value
-from ...dialects.types import ui32, ui64
+from ...dialects.types import ui32, ui64, with_lanes
 from ..analysis.signatures import functions
 from ..utils.base_pass import Pass
-from ..utils.building import before, replace
+from ..utils.building import before, owner_of, replace
+from ..utils.marks import ORDINARY
 from ..utils.vectors import any_lane, fold_halves
-from . import polynomials
+from .formulas import ORDINARY_OPERANDS
 
 _ORDINARY_X, _ORDINARY_D = 70, 40
 """If x and d are within 2^±70 and 2^±40, then x / d and its remainder are normal numbers."""
@@ -32,7 +32,7 @@ _ORDINARY_X, _ORDINARY_D = 70, 40
 
 @dataclass(frozen=True)
 class ShortenMath(Pass):
-    """Gives `exp`, `log`, `div` and `q_multiply_shift` a cheaper form for their usual operands."""
+    """Gives exponentials, logarithms, `div` and `q_multiply_shift` a form for usual operands."""
 
     name = "shorten-math"
 
@@ -46,7 +46,7 @@ class ShortenMath(Pass):
     def run(self, module: ModuleOp) -> None:
         # These forms suit a CPU, so the kernels of a device module are left alone.
         for op in [op for function in functions(module).values() for op in function.walk()]:
-            if isinstance(op, tir.ExpOp | tir.LogOp | tir.DivOp | tir.QMultiplyShiftOp):
+            if type(op) in ORDINARY_OPERANDS or isinstance(op, tir.DivOp | tir.QMultiplyShiftOp):
                 with before(op):
                     result = self._shorten(op, *exprs(op.operands))
                 if result is not None:
@@ -57,26 +57,34 @@ class ShortenMath(Pass):
         if isinstance(op, tir.QMultiplyShiftOp):
             y, q, s = others
             return _requantise(x, y, _uniform_int(q.value), _uniform_int(s.value))
-        native, lanes = self.vector_bits // 32, x.lanes or 1
-        if x.scalar.type != f32 or lanes < 2 * native or lanes.bit_count() != 1:
+        native, lanes = self.vector_bits // x.scalar.bits, x.lanes or 1
+        if x.scalar.type not in (f32, f64) or lanes < 2 * native or lanes.bit_count() != 1:
             return None
         if isinstance(op, tir.DivOp):
-            return _divide(x, others[0], native) if self.has_fma else None
-        # Ordinary operands are one range of bit patterns, which one unsigned comparison tests.
-        bits, formula = x.reinterpret(ui32), _FORMULAS[type(op)]
-        if isinstance(op, tir.ExpOp):
-            distance, limit = bits & 0x7FFFFFFF, BY_TYPE[f32].to_bits(polynomials.ORDINARY_EXP)
-        else:
-            smallest = polynomials.SMALLEST_NORMAL_BITS
-            distance, limit = bits - smallest, polynomials.EXPONENT_MASK - 1 - smallest
-        special = any_lane(fold_halves(distance, native, maximum) > limit)
-        return branch(special, lambda: apply(type(op), x), lambda: formula(x))
+            return _divide(x, others[0], native) if self.has_fma and x.scalar.type == f32 else None
+        return None if ORDINARY in op.attributes else _version(type(op), x, native)
 
 
-_FORMULAS: dict[type[Operation], Callable[[Expr], Expr]] = {
-    tir.ExpOp: polynomials.ordinary_exp,
-    tir.LogOp: polynomials.ordinary_log,
-}
+def _version(op: type[Operation], x: Expr, native: int) -> Expr:
+    """Emits `op` twice: as it is, and with a mark for when every lane of x is ordinary."""
+    distance, limit = ORDINARY_OPERANDS[op](x)
+    # Few CPUs have a maximum of 64-bit lanes. The upper words decide, as the limit's lower is 0.
+    words = _as_lanes_of(ui32, distance)
+    farthest = fold_halves(words, native * x.scalar.bits // 32, maximum)
+    is_special = any_lane(_as_lanes_of(distance.scalar.type, farthest) >= limit)
+
+    def ordinary() -> Expr:
+        result = apply(op, x)
+        owner_of(result).attributes[ORDINARY] = UnitAttr()
+        return result
+
+    return branch(is_special, lambda: apply(op, x), ordinary)
+
+
+def _as_lanes_of(element: Attribute, v: Expr) -> Expr:
+    """Returns the bits of a vector as lanes of another width."""
+    type = with_lanes(element, (v.lanes or 1) * v.scalar.bits // BY_TYPE[element].bits)
+    return v if type == v.type else build_op(tir.ReinterpretOp, type, v)
 
 
 def _divide(x: Expr, divisor: Expr, native: int) -> Expr | None:

@@ -115,7 +115,7 @@ func.func @externs(%x: f32, %h: f16, %v: vector<4xi32>, %i: i32, %format: !tir.s
 func.func @unconverted(%x: f32) -> (f32, f32) {
   // expected-error @+1 {{no rule has lowered "relu"; register one with register_intrin_rule}}
   %0 = tir.call_pure_intrin "relu"(%x) : (f32) -> f32
-  %1 = math.atan %x : f32
+  %1 = math.erfc %x : f32
   func.return %0, %1 : f32, f32
 }
 

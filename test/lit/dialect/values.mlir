@@ -79,6 +79,21 @@ builtin.module {
     %tanh = tir.tanh %x : f32
     %sigmoid = tir.sigmoid %v : vector<2xf64>
     %erf = tir.erf %x : f32
+    %growth = tir.expm1 %x : f32
+    %decades = tir.log10 %x : f32
+    %log1p = tir.log1p %x : f32
+    %cbrt = tir.cbrt %x : f32
+    %tan = tir.tan %x : f32
+    %asin = tir.asin %x : f32
+    %acos = tir.acos %x : f32
+    %atan = tir.atan %x : f32
+    %sinh = tir.sinh %x : f32
+    %cosh = tir.cosh %x : f32
+    %asinh = tir.asinh %x : f32
+    %acosh = tir.acosh %x : f32
+    %atanh = tir.atanh %x : f32
+    %angle = tir.atan2 %x, %y : f32
+    %hypot = tir.hypot %x, %y : f32
     func.return
   }
   func.func @constants() {

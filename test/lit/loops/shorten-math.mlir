@@ -1,4 +1,4 @@
-// Cheaper forms, which give the same bits. test_short_math.py compares those of exp and log.
+// Cheaper forms, which give the same bits. test_short_math.py compares those of the math functions.
 // RUN: tir-opt %s --shorten-math=vector-bits=128 -o %t && filecheck %s < %t
 // RUN: grep '^// EXPECT' %s >> %t && tir-run %t --expect
 
@@ -40,6 +40,7 @@ func.func @unknown_shift(%x: i32, %y: i32, %s: i32) -> i32 {
 // CHECK: scf.if
 // CHECK-NEXT: tir.exp
 // CHECK: else
+// CHECK-NEXT: tir.exp %x {tir.ordinary}
 func.func @two_registers(%x: vector<8xf32>) -> vector<8xf32> {
   %r = tir.exp %x : vector<8xf32>
   func.return %r : vector<8xf32>
@@ -53,8 +54,17 @@ func.func @one_register(%x: vector<4xf32>) -> vector<4xf32> {
 }
 
 // CHECK-LABEL: @doubles(
+// CHECK: tir.log2 %x {tir.ordinary}
+func.func @doubles(%x: vector<4xf64>) -> vector<4xf64> {
+  %r = tir.log2 %x : vector<4xf64>
+  func.return %r : vector<4xf64>
+}
+// EXPECT: @doubles([1, 2, 0.25, 1024]) == [0.0, 1.0, -2.0, 10.0]
+// EXPECT: @doubles([1, 2, 5e-324, 1024]) == [0.0, 1.0, -1074.0, 10.0]
+
+// CHECK-LABEL: @halves(
 // CHECK-NEXT: tir.exp
-func.func @doubles(%x: vector<8xf64>) -> vector<8xf64> {
-  %r = tir.exp %x : vector<8xf64>
-  func.return %r : vector<8xf64>
+func.func @halves(%x: vector<32xf16>) -> vector<32xf16> {
+  %r = tir.exp %x : vector<32xf16>
+  func.return %r : vector<32xf16>
 }

@@ -1,9 +1,9 @@
 // One program for each target. Where a target has no rule, or declines, `default` is tried.
-// RUN: tir-opt %s --lower-intrin=target=default | filecheck %s --check-prefixes=CHECK,DEFAULT
+// RUN: tir-opt %s --lower-intrin=target=default | filecheck %s --check-prefixes=CHECK,DEFAULT,LIBRARY
 // RUN: tir-opt %s --lower-intrin | filecheck %s --check-prefixes=CHECK,LLVM,EXACT
-// RUN: tir-opt %s --lower-intrin="target=cuda -arch=sm_90" | filecheck %s --check-prefixes=CHECK,CUDA,EXACT
-// RUN: tir-opt %s --lower-intrin=target=opencl | filecheck %s --check-prefixes=CHECK,OPENCL
-// RUN: tir-opt %s --lower-intrin=target=vulkan | filecheck %s --check-prefixes=CHECK,VULKAN
+// RUN: tir-opt %s --lower-intrin="target=cuda -arch=sm_90" | filecheck %s --check-prefixes=CHECK,CUDA,EXACT,LIBRARY
+// RUN: tir-opt %s --lower-intrin=target=opencl | filecheck %s --check-prefixes=CHECK,OPENCL,LIBRARY
+// RUN: tir-opt %s --lower-intrin=target=vulkan | filecheck %s --check-prefixes=CHECK,VULKAN,LIBRARY
 
 // CHECK-LABEL: @exact(
 func.func @exact(%x: f32) {
@@ -35,41 +35,36 @@ func.func @exact(%x: f32) {
   func.return
 }
 
-// GLSL has no fmod.
+// GLSL has no fmod. For the others `llvm` has formulas, which formulas.mlir tests.
 // CHECK-LABEL: @library(
 func.func @library(%x: f32, %y: f32) {
   // DEFAULT-NEXT: tir.call_pure_extern "exp2f"(%x)
-  // LLVM-NEXT: tir.call_pure_extern "exp2f"(%x)
   // CUDA-NEXT: tir.call_pure_extern "__nv_exp2f"(%x)
   // OPENCL-NEXT: tir.call_pure_extern "exp2"(%x)
   // VULKAN-NEXT: tir.call_spirv_pure_glsl450 %x {instruction = 29 : i32}
   %0 = tir.exp2 %x : f32
   // DEFAULT-NEXT: tir.call_pure_extern "log2f"(%x)
-  // LLVM-NEXT: tir.call_pure_extern "log2f"(%x)
   // CUDA-NEXT: tir.call_pure_extern "__nv_log2f"(%x)
   // OPENCL-NEXT: tir.call_pure_extern "log2"(%x)
   // VULKAN-NEXT: tir.call_spirv_pure_glsl450 %x {instruction = 30 : i32}
   %1 = tir.log2 %x : f32
   // DEFAULT-NEXT: tir.call_pure_extern "sinf"(%x)
-  // LLVM-NEXT: tir.call_pure_extern "sinf"(%x)
   // CUDA-NEXT: tir.call_pure_extern "__nv_sinf"(%x)
   // OPENCL-NEXT: tir.call_pure_extern "sin"(%x)
   // VULKAN-NEXT: tir.call_spirv_pure_glsl450 %x {instruction = 13 : i32}
   %2 = tir.sin %x : f32
   // DEFAULT-NEXT: tir.call_pure_extern "cosf"(%x)
-  // LLVM-NEXT: tir.call_pure_extern "cosf"(%x)
   // CUDA-NEXT: tir.call_pure_extern "__nv_cosf"(%x)
   // OPENCL-NEXT: tir.call_pure_extern "cos"(%x)
   // VULKAN-NEXT: tir.call_spirv_pure_glsl450 %x {instruction = 14 : i32}
   %3 = tir.cos %x : f32
   // DEFAULT-NEXT: tir.call_pure_extern "powf"(%x, %y)
-  // LLVM-NEXT: tir.call_pure_extern "powf"(%x, %y)
   // CUDA-NEXT: tir.call_pure_extern "__nv_powf"(%x, %y)
   // OPENCL-NEXT: tir.call_pure_extern "pow"(%x, %y)
   // VULKAN-NEXT: tir.call_spirv_pure_glsl450 %x, %y {instruction = 26 : i32}
   %4 = tir.pow %x, %y : f32
   // DEFAULT-NEXT: tir.call_pure_extern "fmodf"(%x, %y)
-  // LLVM-NEXT: tir.call_pure_extern "fmodf"(%x, %y)
+  // LLVM: tir.call_pure_extern "fmodf"(%x, %y)
   // CUDA-NEXT: tir.call_pure_extern "__nv_fmodf"(%x, %y)
   // OPENCL-NEXT: tir.call_pure_extern "fmod"(%x, %y)
   // VULKAN-NEXT: tir.call_pure_extern "fmodf"(%x, %y)
@@ -77,33 +72,39 @@ func.func @library(%x: f32, %y: f32) {
   func.return
 }
 
-// The polynomials of `llvm` decline f64, and GLSL has no erf.
+// GLSL has no erf and no hypot.
 // CHECK-LABEL: @doubles(
 func.func @doubles(%x: f64) {
   // DEFAULT-NEXT: tir.call_pure_extern "exp"(%x)
-  // LLVM-NEXT: tir.call_pure_extern "exp"(%x)
   // CUDA-NEXT: tir.call_pure_extern "__nv_exp"(%x)
   // OPENCL-NEXT: tir.call_pure_extern "exp"(%x)
   // VULKAN-NEXT: tir.call_spirv_pure_glsl450 %x {instruction = 27 : i32}
   %0 = tir.exp %x : f64
   // DEFAULT-NEXT: tir.call_pure_extern "log"(%x)
-  // LLVM-NEXT: tir.call_pure_extern "log"(%x)
   // CUDA-NEXT: tir.call_pure_extern "__nv_log"(%x)
   // OPENCL-NEXT: tir.call_pure_extern "log"(%x)
   // VULKAN-NEXT: tir.call_spirv_pure_glsl450 %x {instruction = 28 : i32}
   %1 = tir.log %x : f64
   // DEFAULT-NEXT: tir.call_pure_extern "tanh"(%x)
-  // LLVM-NEXT: tir.call_pure_extern "tanh"(%x)
   // CUDA-NEXT: tir.call_pure_extern "__nv_tanh"(%x)
   // OPENCL-NEXT: tir.call_pure_extern "tanh"(%x)
   // VULKAN-NEXT: tir.call_spirv_pure_glsl450 %x {instruction = 21 : i32}
   %2 = tir.tanh %x : f64
   // DEFAULT-NEXT: tir.call_pure_extern "erf"(%x)
-  // LLVM-NEXT: tir.call_pure_extern "erf"(%x)
   // CUDA-NEXT: tir.call_pure_extern "__nv_erf"(%x)
   // OPENCL-NEXT: tir.call_pure_extern "erf"(%x)
   // VULKAN-NEXT: tir.call_pure_extern "erf"(%x)
   %3 = tir.erf %x : f64
+  // DEFAULT-NEXT: tir.call_pure_extern "atan2"(%x, %x)
+  // CUDA-NEXT: tir.call_pure_extern "__nv_atan2"(%x, %x)
+  // OPENCL-NEXT: tir.call_pure_extern "atan2"(%x, %x)
+  // VULKAN-NEXT: tir.call_spirv_pure_glsl450 %x, %x {instruction = 25 : i32}
+  %4 = tir.atan2 %x, %x : f64
+  // DEFAULT-NEXT: tir.call_pure_extern "hypot"(%x, %x)
+  // CUDA-NEXT: tir.call_pure_extern "__nv_hypot"(%x, %x)
+  // OPENCL-NEXT: tir.call_pure_extern "hypot"(%x, %x)
+  // VULKAN-NEXT: tir.call_pure_extern "hypot"(%x, %x)
+  %5 = tir.hypot %x, %x : f64
   func.return
 }
 
@@ -130,16 +131,15 @@ func.func @fma(%x: f32, %y: f32) {
 
 // A rule's result is lowered again, so the default sigmoid gets the target's exp.
 // CHECK-LABEL: @sigmoid(
-// CHECK-NEXT: %[[ABS:.*]] = tir.abs %x
-// CHECK-NEXT: %[[NEG:.*]] = tir.neg %[[ABS]]
+// LIBRARY-NEXT: %[[ABS:.*]] = tir.abs %x
+// LIBRARY-NEXT: %[[NEG:.*]] = tir.neg %[[ABS]]
 // DEFAULT-NEXT: %[[E:.*]] = tir.call_pure_extern "exp"(%[[NEG]])
-// LLVM-NEXT: %[[E:.*]] = tir.call_pure_extern "exp"(%[[NEG]])
 // CUDA-NEXT: %[[E:.*]] = tir.call_pure_extern "__nv_exp"(%[[NEG]])
 // OPENCL-NEXT: %[[E:.*]] = tir.call_pure_extern "exp"(%[[NEG]])
 // VULKAN-NEXT: %[[E:.*]] = tir.call_spirv_pure_glsl450 %[[NEG]] {instruction = 27 : i32}
-// CHECK: %[[TOP:.*]] = tir.select %{{.*}}, %[[E]], %[[ONE:\w+]] : f64
-// CHECK: %[[BOTTOM:.*]] = tir.add
-// CHECK-NEXT: tir.div %[[TOP]], %[[BOTTOM]]
+// LIBRARY: %[[TOP:.*]] = tir.select %{{.*}}, %[[E]], %[[ONE:\w+]] : f64
+// LIBRARY: %[[BOTTOM:.*]] = tir.add
+// LIBRARY-NEXT: tir.div %[[TOP]], %[[BOTTOM]]
 func.func @sigmoid(%x: f64) {
   %0 = tir.sigmoid %x : f64
   func.return

@@ -178,3 +178,66 @@ func.func @same_bits(%x: f32) -> (vector<4xi1>, i1) {
   func.return %0, %1 : vector<4xi1>, i1
 }
 // EXPECT: @same_bits(0.7) == [true, true, true, true], true
+
+// The last angle is within 2^-55 of a multiple of π/2.
+func.func @circular(%x: f64) -> (f64, f64, f64) {
+  %0 = tir.sin %x : f64
+  %1 = tir.cos %x : f64
+  %2 = tir.tan %x : f64
+  func.return %0, %1, %2 : f64, f64, f64
+}
+// EXPECT: @circular(-2.5) == -0.5984721441039565, -0.8011436155469337, 0.7470222972386603 within 3 ulp
+// EXPECT: @circular(1e+22) == -0.8522008497671888, 0.523214785395139, -1.6287782256068988 within 3 ulp
+// EXPECT: @circular(6.123038577885125e+65) == 1.0, 1.772668681835905e-17, 5.641212090261149e+16 within 3 ulp
+// EXPECT: @circular(-0.0) == -0.0, 1.0, -0.0
+// EXPECT: @circular(inf) == nan, nan, nan
+
+func.func @arcs(%x: f64) -> (f64, f64, f64) {
+  %0 = tir.asin %x : f64
+  %1 = tir.acos %x : f64
+  %2 = tir.atan %x : f64
+  func.return %0, %1, %2 : f64, f64, f64
+}
+// EXPECT: @arcs(-0.75) == -0.848062078981481, 2.4188584057763776, -0.6435011087932844 within 3 ulp
+// EXPECT: @arcs(1) == 1.5707963267948966, 0.0, 0.7853981633974483
+// EXPECT: @arcs(-inf) == nan, nan, -1.5707963267948966
+
+func.func @growing(%x: f64) -> (f64, f64, f64) {
+  %0 = tir.expm1 %x : f64
+  %1 = tir.sinh %x : f64
+  %2 = tir.cosh %x : f64
+  func.return %0, %1, %2 : f64, f64, f64
+}
+// EXPECT: @growing(1e-09) == 1.0000000005000001e-09, 1e-09, 1.0 within 3 ulp
+// EXPECT: @growing(-710.0) == -1.0, -1.1169973830808555e+308, 1.1169973830808555e+308 within 3 ulp
+// EXPECT: @growing(-1000) == -1.0, -inf, inf
+
+func.func @slowing(%x: f64) -> (f64, f64, f64, f64, f64) {
+  %0 = tir.asinh %x : f64
+  %1 = tir.acosh %x : f64
+  %2 = tir.log1p %x : f64
+  %3 = tir.log10 %x : f64
+  %4 = tir.cbrt %x : f64
+  func.return %0, %1, %2, %3, %4 : f64, f64, f64, f64, f64
+}
+// EXPECT: @slowing(1e+300) == 691.4686750787737, 691.4686750787737, 690.7755278982137, 300.0, 1e+100 within 3 ulp
+// EXPECT: @slowing(-0.0) == -0.0, nan, -0.0, -inf, -0.0
+
+func.func @poles(%x: f32) -> (f32, f32) {
+  %0 = tir.atanh %x : f32
+  %1 = tir.log1p %x : f32
+  func.return %0, %1 : f32, f32
+}
+// EXPECT: @poles(0.5) == 0.54930615, 0.4054651 within 2 ulp
+// EXPECT: @poles(-1) == -inf, -inf
+// EXPECT: @poles(-2) == nan, nan
+
+func.func @polar(%y: f64, %x: f64) -> (f64, f64) {
+  %0 = tir.atan2 %y, %x : f64
+  %1 = tir.hypot %y, %x : f64
+  func.return %0, %1 : f64, f64
+}
+// EXPECT: @polar(3e+300, -4e+300) == 2.498091544796509, 5e+300 within 2 ulp
+// EXPECT: @polar(-0.0, -0.0) == -3.141592653589793, 0.0
+// EXPECT: @polar(inf, -inf) == 2.356194490192345, inf
+// EXPECT: @polar(nan, inf) == nan, inf

@@ -10,8 +10,8 @@ func.func @f(%m: memref<?xf64>, %i: index, %a: i32, %b: i32) -> (f64, i32, i32) 
   // LOWERED: tir.assert {{.*}}locations.mlir":[[# @LINE + 2]]:8)
   // LLVM: llvm.load {{.*}}locations.mlir":[[# @LINE + 1]]:8)
   %x = memref.load %m[%i] : memref<?xf64>
-  // LOWERED: "exp"{{.*}}locations.mlir":[[# @LINE + 2]]:8)
-  // LLVM: llvm.call @exp{{.*}}locations.mlir":[[# @LINE + 1]]:8)
+  // LOWERED: tir.div {{.*}}locations.mlir":[[# @LINE + 2]]:8)
+  // LLVM: llvm.fdiv {{.*}}locations.mlir":[[# @LINE + 1]]:8)
   %s = tir.sigmoid %x : f64
   %p = tir.mul %s, %x : f64
   // LOWERED: "llvm.fma"{{.*}}locations.mlir":[[# @LINE + 1]]:8)

@@ -31,7 +31,7 @@ func.func @calls(%x: f32, %i: i32, %u: ui32, %t: tensor<4xf32>) {
   tir.call_extern "f"(%t) : (tensor<4xf32>) -> ()
   // expected-error @+1 {{must be a scalar, a vector, a handle or a string, got memref<4xf32>}}
   %2 = tir.call_intrin "f"() : () -> memref<4xf32>
-  // expected-error @+1 {{instruction 6 is not one of 1, 2, 3, 4, 5, 8, 9, 13, 14, 21, 26, 27, 28, 29, 30, 31, 32, 50}}
+  // expected-error @+1 {{instruction 6 is not one of 1, 2, 3, 4, 5, 8, 9, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 50}}
   %3 = tir.call_spirv_pure_glsl450 %x {instruction = 6 : i32} : (f32) -> f32
   // expected-error @+1 {{instruction 26 takes 2 operands of its result's type, f32}}
   %4 = tir.call_spirv_pure_glsl450 %x {instruction = 26 : i32} : (f32) -> f32

@@ -1,5 +1,7 @@
 """The functions of `T` convert their operands to the type that each one promises."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -23,3 +25,24 @@ def test_a_function_of_two_numbers(function, a, b, expected):
         return function(a, b)
 
     assert call(a, b) == expected
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("expm1", "log10", "log1p", "cbrt", "hypot", "tan", "asin", "acos", "atan", "atan2"),
+        *("sinh", "cosh", "asinh", "acosh", "atanh"),
+    ],
+)
+def test_a_math_function_is_the_same_in_t_numpy_and_math(name):
+    ours, numpys, pythons = (getattr(module, name) for module in (T, np, math))
+    is_binary, x = name in ("atan2", "hypot"), 1.25 if name == "acosh" else 0.25
+
+    @T.kernel
+    def call(x):
+        if is_binary:
+            return ours(x, -2.0), numpys(x, -2.0), pythons(x, -2.0)
+        return ours(x), numpys(x), pythons(x)
+
+    (result,) = set(call(np.float64(x)))
+    assert result == pytest.approx(pythons(x, -2.0) if is_binary else pythons(x), rel=1e-15)

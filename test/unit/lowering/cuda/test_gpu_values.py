@@ -20,6 +20,8 @@ from xdsl_tir.runtime.calling.arguments import to_bits
 COUNT = 48
 
 BOUNDS = {tir.LogOp: 1, tir.Log2Op: 1, tir.PowOp: 4, tir.RsqrtOp: 2, tir.SigmoidOp: 4}
+BOUNDS |= dict.fromkeys((tir.TanOp, tir.AsinOp, tir.AcosOp, tir.Atan2Op, tir.HypotOp), 4)
+BOUNDS |= dict.fromkeys((tir.SinhOp, tir.AsinhOp, tir.AcoshOp, tir.AtanhOp), 4)
 """Those of docs/cuda.md that are not 2. They count from the correctly rounded result."""
 
 ELEMENTWISE = [

@@ -71,6 +71,20 @@ def test_replacing_a_rule_needs_override_and_wins_in_build():
     assert build(SIGMOID)["f"](2) == 6
 
 
+@pytest.mark.parametrize("target", ["llvm", "default"])
+@pytest.mark.parametrize("name", ["cbrt", "tan"])
+def test_a_users_intrinsic_may_have_the_name_of_a_rarer_math_function(target, name):
+    register_intrin_rule(target, name, lambda call: call.args[0] * 3)
+    assert build(RELU.replace("relu", name))["f"](2) == 6
+    with pytest.raises(ValueError, match="exists; pass override=True"):
+        register_intrin_rule(target, name, lambda call: call)
+
+
+def test_a_rule_that_declines_a_math_function_leaves_it_to_the_c_library():
+    register_intrin_rule("llvm", "sin", lambda call: call)
+    assert build(SIGMOID.replace("sigmoid", "sin"))["f"](2) == np.float32(np.sin(2))
+
+
 def test_a_modules_source_shows_the_rules_that_built_it():
     plain = build(SIGMOID)
     text = plain.source("mlir")

@@ -47,7 +47,7 @@ def test_a_lane_gives_the_bits_of_the_scalar(op, fuse_fma):
     types = f"{buffer}, {vector}"
     wide = SOURCE.format(op=op, step=LANES, dialect="vector", type=vector, types=types)
     ShortenMath(512).apply(make_context(), shortened := parse(wide))
-    assert any(inner.name == "scf.if" for inner in shortened.walk())
+    assert any("tir.ordinary" in inner.attributes for inner in shortened.walk())
 
     x = arguments()
     wanted, got = np.empty_like(x), np.empty_like(x)
