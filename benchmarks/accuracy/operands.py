@@ -62,7 +62,8 @@ def hard(name: str, dtype: type) -> np.ndarray:
     exponents = [limits.minexp - limits.nmant - 1, limits.minexp, limits.maxexp, limits.maxexp + 1]
     sizes += [*exponents, *(n * math.log(2) for n in exponents), 4, 6, 9.5, 19, 20, 40, 86, 707]
     sizes += [n * math.log(2) / 4 for n in range(1, 12)] + [1 - math.sqrt(0.5), math.sqrt(2) - 1]
-    sizes += [2.0**n for n in (17, 22, 32, 60)]
+    sizes += [63.5, 511.5, 63.5 * math.log(2), 511.5 * math.log(2)]
+    sizes += [2.0**n for n in (-512, -64, 17, 22, 32, 60, 64, 512)]
     if name in ("sin", "cos", "tan"):
         sizes += [n * math.pi / 4 for n in range(1, 12)] + _near_multiples_of_half_pi(dtype)
     return _with_neighbours(sizes, dtype, 8)[None]

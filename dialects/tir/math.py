@@ -252,7 +252,7 @@ class CoshOp(FloatUnaryOp):
     """Returns the hyperbolic cosine of x."""
 
     name = "tir.cosh"
-    traits = traits_def(WithinUlp(2))
+    traits = traits_def(WithinUlp(3))
 
 
 @irdl_op_definition

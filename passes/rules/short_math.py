@@ -1,6 +1,6 @@
 """Strength reduction of math ops: cheaper instructions where they give the very same bits.
 
-    exp(v)   =>   if every |v| < 86: exp(v) {tir.ordinary}, which has no special cases, else exp(v)
+    exp(v)   =>   if every |v| < 44: exp(v) {tir.ordinary}, which has no special cases, else exp(v)
     q_multiply_shift(x, y, 31, −8)   =>   (high half of x·y + 2^6) >> 7
     v / broadcast(d)   =>   if nothing is huge or tiny: v · (1/d), corrected by two fmas
 
@@ -8,17 +8,18 @@ The float ops are versioned on a run-time test of their operands. One test serve
 it pays only on vectors of several registers, so scalars and shorter vectors are left alone.
 """
 
+import operator
 from dataclasses import dataclass
 
 from xdsl.dialects.builtin import ModuleOp, UnitAttr, f32, f64, i32, i64
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.builder import branch, exprs
-from ...dialects.expr import Expr, apply, build_op, fma, maximum, minimum
+from ...dialects.expr import Expr, apply, fma, maximum, minimum
 from ...dialects.scalars import BY_TYPE
 from ...dialects.tir.constant import constant_int, constant_value
-from ...dialects.types import ui32, ui64, with_lanes
+from ...dialects.types import ui32, ui64
 from ..analysis.signatures import functions
 from ..utils.base_pass import Pass
 from ..utils.building import before, owner_of, replace
@@ -67,24 +68,15 @@ class ShortenMath(Pass):
 
 def _version(op: type[Operation], x: Expr, native: int) -> Expr:
     """Emits `op` twice: as it is, and with a mark for when every lane of x is ordinary."""
-    distance, limit = ORDINARY_OPERANDS[op](x)
-    # Few CPUs have a maximum of 64-bit lanes. The upper words decide, as the limit's lower is 0.
-    words = _as_lanes_of(ui32, distance)
-    farthest = fold_halves(words, native * x.scalar.bits // 32, maximum)
-    is_special = any_lane(_as_lanes_of(distance.scalar.type, farthest) >= limit)
+    word, mask = ORDINARY_OPERANDS[op](x)
+    is_ordinary = ~any_lane(fold_halves(word, native, operator.or_) & mask != 0)
 
     def ordinary() -> Expr:
         result = apply(op, x)
         owner_of(result).attributes[ORDINARY] = UnitAttr()
         return result
 
-    return branch(is_special, lambda: apply(op, x), ordinary)
-
-
-def _as_lanes_of(element: Attribute, v: Expr) -> Expr:
-    """Returns the bits of a vector as lanes of another width."""
-    type = with_lanes(element, (v.lanes or 1) * v.scalar.bits // BY_TYPE[element].bits)
-    return v if type == v.type else build_op(tir.ReinterpretOp, type, v)
+    return branch(apply(tir.LikelyOp, is_ordinary), ordinary, lambda: apply(op, x))
 
 
 def _divide(x: Expr, divisor: Expr, native: int) -> Expr | None:

@@ -48,13 +48,17 @@ FORMULAS: dict[type[Operation], Callable[..., Expr]] = {
 }
 
 ORDINARY_OPERANDS: dict[type[Operation], Callable[[Expr], tuple[Expr, int]]] = {
-    **dict.fromkeys(
-        (tir.ExpOp, tir.Exp2Op, tir.Expm1Op, tir.SinhOp, tir.CoshOp), exponentials.ordinary_operands
-    ),
-    **dict.fromkeys((tir.LogOp, tir.Log2Op, tir.Log10Op), logarithms.ordinary_operands),
+    tir.ExpOp: exponentials.small(exponentials.n_of_exp),
+    tir.Exp2Op: exponentials.small(exponentials.n_of_exp2),
+    tir.Expm1Op: exponentials.small(exponentials.n_of_exp),
+    tir.SinhOp: exponentials.small(exponentials.n_of_hyperbolic),
+    tir.CoshOp: exponentials.small(exponentials.n_of_hyperbolic),
+    tir.LogOp: logarithms.near_1,
+    tir.Log2Op: logarithms.near_1,
+    tir.Log10Op: logarithms.near_1,
 }
 """The ops whose formulas take `ordinary=True`, and then leave out their special cases.
 
-Each has a function that emits an unsigned int for an operand, and returns that with a limit. The
-operand is *ordinary* if the int is below the limit, and the shorter formula gives the same bits.
+Each has a test, which emits an unsigned int for an operand, and returns that with a mask. If the
+two share no bit, the operand is *ordinary*, and the shorter formula gives the same bits.
 """

@@ -1,10 +1,8 @@
-"""`exp` and its relatives, which write x as n·ln 2 + r with |r| ≤ ½ ln 2, and `erf`.
-
-The integer n is found by adding `Format.rounder`. That sum is passed around as `rounded`, since a
-shift of its bits makes 2^n.
-"""
+"""`exp` and its relatives, which write x as n·ln 2 + r with |r| ≤ ½ ln 2, and `erf`."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from ....dialects.expr import Expr, const, select
 from . import coefficients
@@ -17,6 +15,7 @@ from .floats import (
     clamp,
     format_of,
     from_bits,
+    is_fusing,
     multiply_add,
     pieces,
     polynomial,
@@ -29,8 +28,8 @@ LN2_PIECES = {F32: pieces(LN2, 9), F64: pieces(LN2, 42)}
 
 _LOG2_E = float(1 / LN2)
 
-_ORDINARY = {F32: 86.0, F64: 707.0}
-"""A bound on |x| below which e^x and e^−x are normal numbers, with room to spare."""
+_LARGE = {F32: 86.0, F64: 707.0}
+"""An x at which e^x and e^−x are still normal numbers, with room to spare."""
 _UNDERFLOWED = {F32: -104.5, F64: -746.0}
 """An x at which e^x rounds to zero."""
 _OVERFLOWED = {F32: 90.0, F64: 711.0}
@@ -41,40 +40,87 @@ _SATURATED = {F32: 19.0, F64: 40.0}
 _HEADROOM = 8
 """How many doublings of a result near overflow are put off until the end."""
 
+_UNIT = {F32: 8, F64: 256}
+"""The factor by which n is scaled, so that a test of bits shows whether it is ordinary.
 
-def ordinary_operands(x: Expr) -> tuple[Expr, int]:
-    """Returns the bits of |x|, and those of the least size that is not ordinary."""
-    format = format_of(x)
-    return bits(x) & (format.sign_bit - 1), x.scalar.to_bits(_ORDINARY[format])
+An ordinary |n| is below 64 in f32, and below 512 in f64. Scaled, it is then 0 or has an exponent of
+the form 10000xxx or 1000000xxxx in binary, which no other whole number has.
+"""
+_NOT_ORDINARY = {F32: 0b01111000 << 23, F64: 0b01111110000 << 52}
+
+
+@dataclass(frozen=True)
+class Nearest:
+    """The integer n that is nearest to a multiple of some x."""
+
+    rounded: Expr
+    """A float that has n and a bias in its low bits."""
+    scaled: Expr
+    """n · `_UNIT`."""
+
+    @staticmethod
+    def to(x: Expr, factor: float, bias: int) -> "Nearest":
+        format = format_of(x)
+        rounder = (format.rounder + bias) * _UNIT[format]
+        rounded = multiply_add(x, factor * _UNIT[format], rounder)
+        return Nearest(rounded, rounded - rounder)
+
+    def times(self, factor: float, plus: Expr | None = None) -> Expr:
+        """Returns n · factor + plus."""
+        factor /= _UNIT[format_of(self.scaled)]
+        return self.scaled * factor if plus is None else multiply_add(self.scaled, factor, plus)
+
+    def power_of_two(self) -> Expr:
+        """Returns the float whose exponent field is n + bias."""
+        return from_bits(bits(self.rounded) << format_of(self.rounded).mantissa_bits)
+
+
+def n_of_exp(x: Expr) -> Nearest:
+    return Nearest.to(x, _LOG2_E, format_of(x).bias)
+
+
+def n_of_exp2(x: Expr) -> Nearest:
+    return Nearest.to(x, 1, format_of(x).bias)
+
+
+def n_of_hyperbolic(x: Expr) -> Nearest:
+    return Nearest.to(abs(x), _LOG2_E, format_of(x).bias - 1)
+
+
+def small(n_of: Callable[[Expr], Nearest]) -> Callable[[Expr], tuple[Expr, int]]:
+    """Returns the test for an ordinary operand. LLVM merges its n with that of the formula."""
+    return lambda x: (bits(n_of(x).scaled), _NOT_ORDINARY[format_of(x)])
 
 
 def exp(x: Expr, ordinary: bool = False, *, tail: Expr | None = None) -> Expr:
     """Computes e^x as 2^n · e^r. In f64, `tail` may hold further digits of x."""
     format = format_of(x)
+    x = x if ordinary else clamp(x, _UNDERFLOWED[format], _OVERFLOWED[format])
+    n = n_of_exp(x)
+    y = _expm1_of_rest(x, n, coefficients.EXP, tail)
     if not ordinary:
-        x = clamp(x, _UNDERFLOWED[format], _OVERFLOWED[format])
-    rounded, n = _nearest_integer(x, _LOG2_E)
-    return times_power_of_two(1 + _expm1_of_rest(x, n, coefficients.EXP, tail), rounded, ordinary)
+        return _times_any_power_of_two(1 + y, n)
+    s = n.power_of_two()
+    return multiply_add(s, y, s) if is_fusing() else s * (1 + y)
 
 
 def exp2(x: Expr, ordinary: bool = False) -> Expr:
     """Computes 2^x as 2^n · 2^r, where x = n + r."""
     format = format_of(x)
-    if not ordinary:
-        x = clamp(x, _UNDERFLOWED[format] * _LOG2_E, _OVERFLOWED[format] * _LOG2_E)
-    rounded = x + format.rounder
-    r = x - (rounded - format.rounder)
-    return times_power_of_two(1 + r * polynomial(r, coefficients.EXP2), rounded, ordinary)
+    x = x if ordinary else clamp(x, _UNDERFLOWED[format] * _LOG2_E, _OVERFLOWED[format] * _LOG2_E)
+    n = n_of_exp2(x)
+    r = n.times(-1, plus=x)
+    y = multiply_add(r, polynomial(r, coefficients.EXP2), 1)
+    return y * n.power_of_two() if ordinary else _times_any_power_of_two(y, n)
 
 
 def expm1(x: Expr, ordinary: bool = False) -> Expr:
     """Computes e^x − 1 as (2^n − 1) + 2^n · (e^r − 1)."""
     format = format_of(x)
-    limited = x if ordinary else clamp(x, -_ORDINARY[format], _OVERFLOWED[format])
-    rounded, n = _nearest_integer(limited, _LOG2_E, format.bias)
-    y = _expm1_of_rest(limited, n, coefficients.EXPM1)
-    rounded, factor = _leave_headroom(limited, rounded, ordinary)
-    s = from_bits(_exponent_field(rounded))
+    x = x if ordinary else clamp(x, -_LARGE[format], _OVERFLOWED[format])
+    n = n_of_exp(x)
+    y = _expm1_of_rest(x, n, coefficients.EXPM1)
+    s, factor = _power_with_headroom(x, n, ordinary)
     result = multiply_add(s, y, s - 1)
     return with_sign_of(x, result if factor is None else result * factor)  # For −0.
 
@@ -92,16 +138,14 @@ def cosh(x: Expr, ordinary: bool = False) -> Expr:
 def _hyperbolic(x: Expr, ordinary: bool, is_sine: bool) -> Expr:
     format = format_of(x)
     x = x if ordinary else at_most(x, _OVERFLOWED[format])
-    rounded, n = _nearest_integer(x, _LOG2_E, format.bias - 1)
+    n = n_of_hyperbolic(x)
     r = _rest(x, n)
     z = r * r
     sinh_r = multiply_add(r * z, polynomial(z, coefficients.SINH), r)
     cosh_r_less_1 = z * polynomial(z, coefficients.COSH)
 
-    rounded, factor = _leave_headroom(x, rounded, ordinary)
-    field = _exponent_field(rounded)
-    # These are 2^n / 2 and 2^−n / 2.
-    up, down = from_bits(field), from_bits((2 * (format.bias - 1) << format.mantissa_bits) - field)
+    up, factor = _power_with_headroom(x, n, ordinary)  # 2^n / 2
+    down = from_bits((2 * (format.bias - 1) << format.mantissa_bits) - bits(up))  # 2^−n / 2
     same, other = (up - down, up + down) if is_sine else (up + down, up - down)
     result = same + multiply_add(other, sinh_r, same * cosh_r_less_1)
     return result if factor is None else result * factor
@@ -111,14 +155,14 @@ def tanh(x: Expr) -> Expr:
     """Computes tanh x from tanh r and tanh a = (2^n − 1) / (2^n + 1), where x = a + r."""
     format = format_of(x)
     x = clamp(x, -_SATURATED[format] / 2, _SATURATED[format] / 2)
-    rounded, n = _nearest_integer(x, 2 * _LOG2_E, format.bias)
+    n = Nearest.to(x, 2 * _LOG2_E, format.bias)
     # An f32 holds ln 2 unusually well, and tanh flattens faster than the error in r grows.
-    r = multiply_add(n, -float(LN2) / 2, x) if format == F32 else _rest(x + x, n) * 0.5
+    r = n.times(-float(LN2) / 2, plus=x) if format == F32 else _rest(x + x, n) * 0.5
     z = r * r
     p = polynomial(z, coefficients.TANH)
-    # The product keeps the sign of −0 for nothing. The sum rounds less, which only f64 needs.
+    # The product keeps the sign of −0 at no cost. The sum rounds less, which only f64 needs.
     t = r * multiply_add(z, p, 1) if format == F32 else multiply_add(r * z, p, r)
-    s = from_bits(_exponent_field(rounded))
+    s = n.power_of_two()
     # `less` is −0 when s is 1, so that the sum keeps the sign of a zero x.
     less, more = -(1 - s), s + 1
     result = multiply_add(more, t, less) / multiply_add(less, t, more)
@@ -130,10 +174,9 @@ def sigmoid(x: Expr) -> Expr:
     format = format_of(x)
     x = clamp(x, _UNDERFLOWED[format], _SATURATED[format])
     precision = format.mantissa_bits + 1
-    c = 2.0**-precision
-    rounded, n = _nearest_integer(x, -_LOG2_E, format.bias - precision)
+    n = Nearest.to(x, -_LOG2_E, format.bias - precision)
     y = _expm1_of_rest(-x, n, coefficients.EXP)
-    s = from_bits(_exponent_field(rounded))  # c·2^n
+    c, s = 2.0**-precision, n.power_of_two()  # s is c·2^n.
     return c / multiply_add(s, y, c + s)
 
 
@@ -149,46 +192,34 @@ def erf(x: Expr) -> Expr:
     return w / sqrt(multiply_add(w, w, math.pi / 4))
 
 
-def times_power_of_two(y: Expr, rounded: Expr, ordinary: bool) -> Expr:
-    """Returns y · 2^n for a y near 1. If `ordinary`, the result must be a normal number."""
-    if ordinary:
-        return from_bits(bits(y) + _exponent_field(rounded))
-    # No float holds 2^n for every n, so it is applied as a·b, with half of n in each.
+def _times_any_power_of_two(y: Expr, n: Nearest) -> Expr:
+    """Returns y · 2^n. No float holds every 2^n, so it is split as a·b, with half of n in each."""
     format = format_of(y)
-    biased = bits(rounded) + 2 * format.bias
-    a = (biased << (format.mantissa_bits - 1)) & format.exponent_mask
-    b = (biased << format.mantissa_bits) - a
+    twice_biased = bits(n.rounded) + format.bias
+    a = (twice_biased << (format.mantissa_bits - 1)) & format.exponent_mask
+    b = (twice_biased << format.mantissa_bits) - a
     return y * from_bits(b) * from_bits(a)
 
 
-def _nearest_integer(x: Expr, scale: float, bias: int = 0) -> tuple[Expr, Expr]:
-    """Returns `rounded`, with n + bias in its low bits, and n, the integer nearest x · scale."""
-    rounder = format_of(x).rounder + bias
-    rounded = multiply_add(x, scale, rounder)
-    return rounded, rounded - rounder
-
-
-def _exponent_field(rounded: Expr) -> Expr:
-    """Moves the integer in the low bits of `rounded` to where a float has its exponent."""
-    return bits(rounded) << format_of(rounded).mantissa_bits
-
-
-def _leave_headroom(x: Expr, rounded: Expr, ordinary: bool) -> tuple[Expr, Expr | None]:
-    """Lowers n where 2^n may overflow, and returns the factor that makes up for that, if any."""
+def _power_with_headroom(x: Expr, n: Nearest, ordinary: bool) -> tuple[Expr, Expr | None]:
+    """Returns n's power of two, lowered where it may overflow, and the factor that makes it up."""
     if ordinary:
-        return rounded, None
-    is_large = x > _ORDINARY[format_of(x)]
-    lowered = select(is_large, rounded - _HEADROOM, rounded)
-    return lowered, select(is_large, const(2.0**_HEADROOM, x.type), 1)
+        return n.power_of_two(), None
+    format, power = format_of(x), n.power_of_two()
+    is_large, lowered = x > _LARGE[format], bits(power) - (_HEADROOM << format.mantissa_bits)
+    factor = select(is_large, const(2.0**_HEADROOM, x.type), 1)
+    return select(is_large, from_bits(lowered), power), factor
 
 
-def _rest(x: Expr, n: Expr) -> Expr:
+def _rest(x: Expr, n: Nearest) -> Expr:
     """Returns r, which is x − n·ln 2."""
     high, low = LN2_PIECES[format_of(x)]
-    return multiply_add(n, -low, multiply_add(n, -high, x))
+    return n.times(-low, plus=n.times(-high, plus=x))
 
 
-def _expm1_of_rest(x: Expr, n: Expr, table: coefficients.Table, tail: Expr | None = None) -> Expr:
+def _expm1_of_rest(
+    x: Expr, n: Nearest, table: coefficients.Table, tail: Expr | None = None
+) -> Expr:
     """Computes e^r − 1 as r + r²·P(r)."""
     if format_of(x) == F32:
         r = _rest(x, n)
@@ -196,7 +227,6 @@ def _expm1_of_rest(x: Expr, n: Expr, table: coefficients.Table, tail: Expr | Non
     # The leading term takes r in two parts, so that the rounding of r does not count. In f32 the
     # bound holds without that, which only a sweep of every input can show.
     high, low = LN2_PIECES[F64]
-    exact = multiply_add(n, -high, x)
-    small = n * -low if tail is None else multiply_add(n, -low, tail)
-    r = exact + small
-    return exact + multiply_add(r * r, polynomial(r, table), small)
+    exact, rest = n.times(-high, plus=x), n.times(-low, plus=tail)
+    r = exact + rest
+    return exact + multiply_add(r * r, polynomial(r, table), rest)

@@ -30,11 +30,11 @@ _HUGE = 2.0**60
 """A size above which x ± 1 is x, and below which x² is finite."""
 
 
-def ordinary_operands(x: Expr) -> tuple[Expr, int]:
-    """Returns how far the bits of x are past the smallest normal number's, and infinity's are."""
+def near_1(x: Expr) -> tuple[Expr, int]:
+    """The test for an ordinary operand, which is within 2^±64 in f32, or 2^±512 in f64."""
     format = format_of(x)
-    smallest = 1 << format.mantissa_bits
-    return bits(x) - smallest, format.exponent_mask - smallest
+    least = (format.bias // 2) << format.mantissa_bits
+    return bits(x) - least, 0b11 << (format.width - 2)
 
 
 def log(x: Expr, ordinary: bool = False) -> Expr:

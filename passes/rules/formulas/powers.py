@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import f32, f64
 from ....dialects import tir
 from ....dialects.expr import Expr, apply, const, select
 from . import coefficients
-from .exponentials import LN2_PIECES, exp, times_power_of_two
+from .exponentials import LN2_PIECES, exp, n_of_exp2
 from .floats import (
     F32,
     F64,
@@ -50,10 +50,10 @@ def _power_in_f64(x: Expr, y: Expr) -> Expr:
     s = (m - 1) / (m + 1)
     t = y.cast(f64) * multiply_add(s, polynomial(s * s, coefficients.POW_LOG2), n)
     t = clamp(t, -200, 200)
-    rounded = t + F64.rounder
-    r = t - (rounded - F64.rounder)
+    whole = n_of_exp2(t)
+    r = whole.times(-1, plus=t)
     near_1 = multiply_add(r, polynomial(r, coefficients.POW_EXP2), 1)
-    return (near_1 * times_power_of_two(const(1, t.type), rounded, ordinary=True)).cast(f32)
+    return (near_1 * whole.power_of_two()).cast(f32)
 
 
 def _power_in_pairs(x: Expr, y: Expr) -> Expr:

@@ -38,9 +38,9 @@ func.func @unknown_shift(%x: i32, %y: i32, %s: i32) -> i32 {
 
 // CHECK-LABEL: @two_registers(
 // CHECK: scf.if
-// CHECK-NEXT: tir.exp
-// CHECK: else
 // CHECK-NEXT: tir.exp %x {tir.ordinary}
+// CHECK: else
+// CHECK-NEXT: tir.exp %x :
 func.func @two_registers(%x: vector<8xf32>) -> vector<8xf32> {
   %r = tir.exp %x : vector<8xf32>
   func.return %r : vector<8xf32>

@@ -161,11 +161,11 @@ func.func @rsqrt(%x: f32) {
 // CHECK-LABEL: @through_f32(
 // CHECK-NEXT: %[[WIDE:.*]] = tir.cast %x : vector<4xbf16> to vector<4xf32>
 // DEFAULT-NEXT: %[[R:.*]] = tir.call_pure_extern "sinf"(%[[WIDE]])
-// LLVM-NEXT: %[[R:.*]] = tir.call_pure_extern "sinf"(%[[WIDE]])
 // CUDA-NEXT: %[[R:.*]] = tir.call_pure_extern "__nv_sinf"(%[[WIDE]])
 // OPENCL-NEXT: %[[R:.*]] = tir.call_pure_extern "sin"(%[[WIDE]])
 // VULKAN-NEXT: %[[R:.*]] = tir.call_spirv_pure_glsl450 %[[WIDE]] {instruction = 13 : i32}
-// CHECK-NEXT: tir.cast %[[R]] : vector<4xf32> to vector<4xbf16>
+// LIBRARY-NEXT: tir.cast %[[R]] : vector<4xf32> to vector<4xbf16>
+// LLVM: tir.cast {{.*}} : vector<4xf32> to vector<4xbf16>
 func.func @through_f32(%x: vector<4xbf16>) {
   %0 = tir.sin %x : vector<4xbf16>
   func.return

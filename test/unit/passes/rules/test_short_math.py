@@ -25,7 +25,20 @@ func.func @f(%x: memref<?xf32>, %y: memref<?xf32>) {{
 }}
 """
 
-EDGES = [0.0, 1.0, 86.0, 87.4, 88.8, 104.0, 2.0**-126, np.finfo(np.float32).max, np.inf]
+EDGES = [
+    0.0,
+    1.0,
+    44.0148,
+    2.0**-64,
+    2.0**64,
+    86.0,
+    87.4,
+    88.8,
+    104.0,
+    2.0**-126,
+    np.finfo(np.float32).max,
+    np.inf,
+]
 
 
 def arguments() -> np.ndarray:
@@ -33,7 +46,7 @@ def arguments() -> np.ndarray:
     edges = np.array([*EDGES, *(-x for x in EDGES)], np.float32).view(np.uint32)
     near = (edges[:, None] + np.arange(-2 * LANES, 2 * LANES).astype(np.uint32)).ravel()
     bits = np.concatenate([np.arange(1 << 20, dtype=np.uint32) * 4093, near])
-    ordinary = np.random.default_rng(0).uniform(0.1, 80, (len(near), LANES)).astype(np.float32)
+    ordinary = np.random.default_rng(0).uniform(0.1, 40, (len(near), LANES)).astype(np.float32)
     # Each of these vectors has one lane near an edge, in each position in turn.
     ordinary[np.arange(len(near)), np.arange(len(near)) % LANES] = near.view(np.float32)
     return np.concatenate([bits.view(np.float32), ordinary.ravel()])
