@@ -146,6 +146,7 @@ def main() -> None:
     names = parser.parse_args().names or list(BOUNDS)
     if unknown := [name for name in names if name not in BOUNDS]:
         parser.error(f"no function {unknown[0]}; choose from {', '.join(BOUNDS)}")
+    host.pin_to_one_thread()  # For our pool. NumPy has no threads in these functions.
     print(host.describe(), end="\n\n")
     print("Nanoseconds for each element, and in brackets the worst error in ULP. The ratios are of")
     print("the faster of NumPy and libmvec, and of the faster that keeps our bound, to ours.\n")

@@ -13,6 +13,7 @@ from .floats import (
     at_most,
     bits,
     clamp,
+    exact_sum,
     format_of,
     from_bits,
     is_fusing,
@@ -92,16 +93,25 @@ def small(n_of: Callable[[Expr], Nearest]) -> Callable[[Expr], tuple[Expr, int]]
     return lambda x: (bits(n_of(x).scaled), _NOT_ORDINARY[format_of(x)])
 
 
-def exp(x: Expr, ordinary: bool = False, *, tail: Expr | None = None) -> Expr:
-    """Computes e^x as 2^n · e^r. In f64, `tail` may hold further digits of x."""
+def exp(x: Expr, ordinary: bool = False) -> Expr:
+    """Computes e^x as 2^n · e^r."""
     format = format_of(x)
     x = x if ordinary else clamp(x, _UNDERFLOWED[format], _OVERFLOWED[format])
     n = n_of_exp(x)
-    y = _expm1_of_rest(x, n, coefficients.EXP, tail)
+    y = _expm1_of_rest(x, n, coefficients.EXP)
     if not ordinary:
         return _times_any_power_of_two(1 + y, n)
     s = n.power_of_two()
     return multiply_add(s, y, s) if is_fusing() else s * (1 + y)
+
+
+def exp_of_pair(x: Expr, tail: Expr) -> Expr:
+    """Computes e^(x + tail) in f64, where only the last addition rounds by much."""
+    x = clamp(x, _UNDERFLOWED[F64], _OVERFLOWED[F64])
+    n = n_of_exp(x)
+    exact, rest = _expm1_in_parts(x, n, coefficients.EXP, tail)
+    leading, error = exact_sum(1, exact)
+    return _times_any_power_of_two(leading + (error + rest), n)
 
 
 def exp2(x: Expr, ordinary: bool = False) -> Expr:
@@ -217,16 +227,21 @@ def _rest(x: Expr, n: Nearest) -> Expr:
     return n.times(-low, plus=n.times(-high, plus=x))
 
 
-def _expm1_of_rest(
-    x: Expr, n: Nearest, table: coefficients.Table, tail: Expr | None = None
-) -> Expr:
+def _expm1_of_rest(x: Expr, n: Nearest, table: coefficients.Table) -> Expr:
     """Computes e^r − 1 as r + r²·P(r)."""
-    if format_of(x) == F32:
-        r = _rest(x, n)
-        return multiply_add(r * r, polynomial(r, table), r)
-    # The leading term takes r in two parts, so that the rounding of r does not count. In f32 the
-    # bound holds without that, which only a sweep of every input can show.
+    if format_of(x) == F64:
+        exact, rest = _expm1_in_parts(x, n, table)
+        return exact + rest
+    # This is less accurate, but a sweep of every input shows that the bounds hold.
+    r = _rest(x, n)
+    return multiply_add(r * r, polynomial(r, table), r)
+
+
+def _expm1_in_parts(
+    x: Expr, n: Nearest, table: coefficients.Table, tail: Expr | None = None
+) -> tuple[Expr, Expr]:
+    """Returns e^r − 1 in f64 as the exact part of r and the rest, so that r is not rounded."""
     high, low = LN2_PIECES[F64]
     exact, rest = n.times(-high, plus=x), n.times(-low, plus=tail)
     r = exact + rest
-    return exact + multiply_add(r * r, polynomial(r, table), rest)
+    return exact, multiply_add(r * r, polynomial(r, table), rest)

@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import f32, f64
 from ....dialects import tir
 from ....dialects.expr import Expr, apply, const, select
 from . import coefficients
-from .exponentials import LN2_PIECES, exp, n_of_exp2
+from .exponentials import LN2_PIECES, exp_of_pair, n_of_exp2
 from .floats import (
     F32,
     F64,
@@ -61,7 +61,7 @@ def _power_in_pairs(x: Expr, y: Expr) -> Expr:
     log, log_tail = _log_in_pairs(x)
     t, t_tail = exact_product(y, with_special_cases(x, log))
     # Where t is out of range, its tail may be huge or NaN.
-    return exp(t, tail=select(abs(t) < 800, multiply_add(y, log_tail, t_tail), 0))
+    return exp_of_pair(t, select(abs(t) < 800, multiply_add(y, log_tail, t_tail), 0))
 
 
 def _log_in_pairs(x: Expr) -> tuple[Expr, Expr]:

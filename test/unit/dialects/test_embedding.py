@@ -14,7 +14,7 @@ MIXED = """
 "test.op"() ({
   %r = tir.if_then_else %c -> f64 {
     %p = "test.pureop"(%x) : (f64) -> f64
-    %e = tir.exp %p : f64
+    %e = tir.fmod %p, %x : f64
     %m = tir.mul %e, %x : f64
     %s = tir.add %m, %x : f64
     tir.yield %s : f64
