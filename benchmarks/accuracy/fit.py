@@ -77,11 +77,20 @@ def exp2_sample(r):
     return r, (2**r - 1) / r, abs(r) / 2**r
 
 
-def erf_sample(bits, x):
-    c = to_float(mp.pi / 4, bits)
-    sensitivity = 1 - mp.erf(x) ** 2  # d log(erf) / d log(w)
-    w = mp.erf(x) * mp.sqrt(c / sensitivity)
+def erf_argument(x, c):
+    """The w for which erf x = w / √(c + w²), and d log(erf) / d log(w)."""
+    sensitivity = 1 - mp.erf(x) ** 2
+    return mp.erf(x) * mp.sqrt(c / sensitivity), sensitivity
+
+
+def erf_sample(x):
+    w, sensitivity = erf_argument(x, to_float(mp.pi / 4, 32))
     return x**2, (w - x) / x**3, x**3 / w * sensitivity
+
+
+def long_erf_sample(x):
+    w, sensitivity = erf_argument(x, 47 / 64)
+    return x**2, w / x - 1, x / w * sensitivity
 
 
 def log_sample(s):
@@ -128,12 +137,10 @@ TABLES: dict[str, tuple[str, dict[int, Problem]]] = {
     "SINH": ("sinh r = r + r³·P(r²)", both(partial(odd, mp.sinh), 0, 0.3466, (3, 5))),
     "COSH": ("cosh r = 1 + r²·P(r²)", both(partial(even, mp.cosh), 0, 0.3466, (3, 5))),
     "TANH": ("tanh r = r + r³·P(r²)", both(partial(odd, mp.tanh), 0, 0.1733, (2, 6))),
-    "ERF": (
-        "erf x = w / √(π/4 + w²), where w = x + x³·P(x²)",
-        {
-            32: Problem(partial(erf_sample, 32), 0, 4, 9),
-            64: Problem(partial(erf_sample, 64), 0, 6, 27, fits=1),
-        },
+    "ERF": ("erf x = w / √(π/4 + w²), where w = x + x³·P(x²)", {32: Problem(erf_sample, 0, 4, 9)}),
+    "LONG_ERF": (
+        "erf x = w / √(47/64 + w²), where w = x + x·P(x²)",
+        {64: Problem(long_erf_sample, 0, 6, 28, fits=1)},
     ),
     "LOG": ("log((1 + s) / (1 − s)) = 2s − s³·P(s²)", both(log_sample, 0, 0.1716, (3, 7))),
     "POW_LOG": (

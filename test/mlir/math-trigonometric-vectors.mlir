@@ -33,7 +33,8 @@ func.func private @show(%a: vector<4xf32>, %b: vector<4xf32>) {
 }
 
 func.func @main() {
-  %a0 = arith.constant dense<[0.125, 0.5, 0.75, 0.875]> : vector<4xf32>
+  // No result is so near a tie in its sixth digit that the last bit would show.
+  %a0 = arith.constant dense<[0.125, 0.5, 0.890625, 0.94921875]> : vector<4xf32>
   %b0 = arith.constant dense<[1.5, 2.0, 3.25, 10.0]> : vector<4xf32>
   call @show(%a0, %b0) : (vector<4xf32>, vector<4xf32>) -> ()
   return

@@ -191,15 +191,19 @@ def sigmoid(x: Expr) -> Expr:
 
 
 def erf(x: Expr) -> Expr:
-    """Computes erf x as w / √(π/4 + w²), where w is an odd polynomial in x.
+    """Computes erf x as w / √(c + w²), where w is an odd polynomial in x.
 
     The quotient flattens as erf does, so w needs less accuracy the larger it grows.
     """
-    saturated = 4 if format_of(x) == F32 else 6
-    x = clamp(x, -saturated, saturated)
-    z = x * x
-    w = multiply_add(x, z * polynomial(z, coefficients.ERF), x)
-    return w / sqrt(multiply_add(w, w, math.pi / 4))
+    if format_of(x) == F32:
+        x = clamp(x, -4, 4)
+        z = x * x
+        w = multiply_add(x, z * polynomial(z, coefficients.ERF), x)
+        return w / sqrt(multiply_add(w, w, math.pi / 4))
+    # With π/4, four roundings are all at their worst where erf is ½. Some f64 would pass the bound.
+    a = at_most(abs(x), 6)
+    w = multiply_add(a, polynomial(a * a, coefficients.LONG_ERF), a)
+    return with_sign_of(x, w / sqrt(multiply_add(w, w, 47 / 64)))
 
 
 def _times_any_power_of_two(y: Expr, n: Nearest) -> Expr:
