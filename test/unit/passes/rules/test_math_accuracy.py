@@ -24,6 +24,9 @@ x86_only = pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), rea
 # The worst inputs of the sweep of all f32s, for the functions that come nearest to their bounds.
 WORST_F32 = {
     "exp": [-5.8644652, -5.8568726],
+    "tanh": [-0.5199652, -0.17337787],
+    "sigmoid": [-16.642534],
+    "erf": [-0.47589722, -0.47419658],
 }
 
 
