@@ -8,7 +8,8 @@ the rest are fitted again to absorb the rounding. All arithmetic is mpmath's, so
 prints the same digits.
 """
 
-from collections.abc import Callable, Sequence
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -224,6 +225,10 @@ def fit(problem: Problem, bits: int) -> tuple[list[np.floating], float]:
         return coefficients, float(max(map(abs, residual)))
 
 
+def wrapped(numbers: Iterable[str], indent: int) -> list[str]:
+    return [" " * indent + line for line in textwrap.wrap(", ".join(numbers) + ",", 100 - indent)]
+
+
 def source(name: str) -> str:
     """The Python statement that defines one table."""
     formula, problems = TABLES[name]
@@ -231,8 +236,8 @@ def source(name: str) -> str:
     for bits, problem in problems.items():
         coefficients, error = fit(problem, bits)
         lines.append(f"    # On [{problem.low}, {problem.high}], with an error of {error:.1e}.")
-        lines += [f"    {bits}: (", *(f"        {c!s}," for c in coefficients), "    ),"]
-    return "\n".join([*lines, "}"])
+        lines += [f"    {bits}: (", *wrapped(map(str, coefficients), indent=8), "    ),"]
+    return "\n".join([*lines, "}  # fmt: skip"])
 
 
 def two_over_pi() -> str:
@@ -240,7 +245,9 @@ def two_over_pi() -> str:
     with mp.workprec(1400):
         words = [int(mp.ldexp(2 / mp.pi, 32 * (k + 1))) % 2**64 for k in range(37)]
     comment = "# The bits of 2⁻³² · 2/π. Word k has 64 of them, from bit 32k after the point on."
-    return "\n".join([comment, "TWO_OVER_PI = (", *(f"    0x{w:016X}," for w in words), ")"])
+    return "\n".join(
+        [comment, "TWO_OVER_PI = (", *wrapped(map("0x{:016X}".format, words), 4), ")  # fmt: skip"]
+    )
 
 
 if __name__ == "__main__":
