@@ -42,6 +42,7 @@ bench: .venv-bench/installed
 	for command in "speed --chart docs/speed.svg" further shapes bounds python calls compile; do \
 		.venv-bench/bin/python -m benchmarks $$command || exit 1; \
 	done
+	.venv-bench/bin/python -m benchmarks.functions
 	.venv-bench/bin/python -m benchmarks.crossings
 	.venv-bench/bin/python -m benchmarks.scaling
 	.venv-bench/bin/python -m benchmarks.warps

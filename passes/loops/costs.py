@@ -15,7 +15,6 @@ from ..analysis.structure import BRANCHES, LOOPS, blocks_of
 from ..analysis.uniformity import Strides
 from ..analysis.vectorizability import is_contiguous, is_elementwise, loads_every_other
 
-_INLINE_MATH = (tir.ExpOp, tir.LogOp, tir.TanhOp, tir.SigmoidOp, tir.ErfOp)
 _DIVISIONS = (tir.DivOp, tir.ModOp, tir.FloorDivOp, tir.FloorModOp)
 
 _MAX_TRIPS = 1 << 64
@@ -32,8 +31,6 @@ def runs_lane_by_lane(op: Operation) -> bool:
     if not is_elementwise(op) or isinstance(op, tir.CallPureExternOp | tir.FmodOp | tir.MulFitsOp):
         return True
     scalar = scalar_of(op.results[0].type)
-    if op.has_trait(WithinUlp) and not isinstance(op, tir.RsqrtOp):
-        return not isinstance(op, _INLINE_MATH) or scalar.bits > 32
     if isinstance(op, _DIVISIONS):
         by_a_variable = constant_value(op.operands[1]) is None
         return isinstance(op, tir.ModOp) if scalar.is_float else by_a_variable

@@ -91,6 +91,9 @@ BUFFER_NAME = "tir.buffer_name"
 STRICT = "tir.strict"
 """Marks a float `add` or `mul` that must round by itself, and so is never fused."""
 
+ORDINARY = "tir.ordinary"
+"""Marks a math op whose operand has been tested, and is none of the function's special cases."""
+
 # Marks that the lowering leaves on modules and ops.
 
 ON_GPU = "tir.on_gpu"

@@ -88,7 +88,10 @@ CASES = {
         ["2: not vectorized: y may overlap x, since the call of print at line 2 may reach *"],
     ),
     "few": ("for i in range(3):\n x[i] = 0", ["1: not vectorized: 3 iterations are too few *"]),
-    "cost": (EACH + " d[i] = math.sin(d[i])", ["1: not vectorized: * sin on float64 runs one *"]),
+    "cost": (
+        EACH + " d[i] = math.fmod(d[i], 3)",
+        ["1: not vectorized: * fmod on float64 runs one *"],
+    ),
     "dead": (EACH + " z = i", ["1: removed: *"]),
     "histogram": (
         "for i in T.parallel(len(n)):\n x[n[i]] += 1",
