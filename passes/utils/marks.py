@@ -106,6 +106,9 @@ STRICT = "tir.strict"
 IN_UPDATE = "tir.in_update"
 """Marks a `STRICT` product that is added to an element, and may fuse if a loop sums into that."""
 
+ORDINARY = "tir.ordinary"
+"""Marks a math op whose operand has been tested, and is none of the function's special cases."""
+
 # Marks that the lowering leaves on modules and ops.
 
 ON_GPU = "tir.on_gpu"
