@@ -55,8 +55,10 @@ def describe() -> str:
     if family := _cpuinfo("cpu family"):
         cpu += f" (family {family}, model {_cpuinfo('model')})"
     versions = ", ".join(f"{package} {_version(package)}" for package in PACKAGES)
+    count = os.environ.get("TIR_NUM_THREADS") or "all"
+    threads = "one thread" if count == "1" else f"{count} threads"
     return (
-        f"{cpu}, {32 * LANES}-bit vectors, one thread.\n"
+        f"{cpu}, {32 * LANES}-bit vectors, {threads}.\n"
         f"Python {platform.python_version()}, {' '.join(platform.libc_ver())}, {versions}."
     )
 

@@ -1,10 +1,12 @@
 // Wraps a Python function as a packed function.
 //
 // A ctypes call-back would not do, because ctypes prints and drops an exception that a signal
-// raises as the call-back starts. Numbers are converted here, and other values by packed.py.
+// raises as the call-back starts. Numbers are converted here, tensors by views.c, and other values
+// by packed.py.
 
 #include "crossing.h"
 #include "packed.h"
+#include "views.h"
 
 // packed.py binds this to the `self` of the default trace action. See `call_python`.
 extern PyObject tracer;
@@ -84,25 +86,28 @@ static PyObject *call_with_slots(PyObject *self, const TVMFFIAny *slots, int32_t
   PyObject *arguments = PyTuple_New(count);
   if (!arguments)
     return nullptr;
-  bool all_are_numbers = true;
+  bool has_tensors = false, has_others = false;
   for (int i = 0; i < count; i++) {
     PyObject *argument = TIR(to_python)(&slots[i]);
-    all_are_numbers &= argument != &_Py_NoneStruct;
+    has_tensors |= tensor_in(&slots[i]) != nullptr;
+    has_others |= argument == &_Py_NoneStruct && !tensor_in(&slots[i]);
     PyTuple_SetItem(arguments, i, argument);
   }
-  PyObject *function = PyTuple_GetItem(self, 0), *value;
-  if (all_are_numbers) {
-    value = PyObject_CallObject(function, arguments);
-  } else {
-    PyObject *converter = PyTuple_GetItem(self, 1);
-    value = PyObject_CallFunction(converter, "OOn", function, arguments, (intptr_t)slots);
-  }
+  PyObject *function = PyTuple_GetItem(self, 0), *converter = PyTuple_GetItem(self, 1);
+  PyObject *value = nullptr;
+  Loan *loan = has_tensors ? lend_tensors(slots, count, arguments) : nullptr;
+  if (loan || !has_tensors)
+    value = has_others
+                ? PyObject_CallFunction(converter, "OOn", function, arguments, (intptr_t)slots)
+                : PyObject_CallObject(function, arguments);
+  if (loan)
+    end_loan(loan);
   Py_DecRef(arguments);
   return value;
 }
 
 // The packed function. `self` is a tuple of the user's function and packed.py's
-// `_call_with_objects`, which makes the call if some argument is not a number.
+// `_call_with_objects`, which makes the call if some argument is neither a number nor a tensor.
 static int call_python(void *self, const TVMFFIAny *slots, int32_t count, TVMFFIAny *result) {
   int gil = PyGILState_Ensure();
   PyObject *value = call_with_slots(self, slots, count);

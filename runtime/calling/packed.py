@@ -1,15 +1,15 @@
 """Puts Python functions into tvm-ffi's global registry, and converts their arguments.
 
-callbacks.c is the native half. Importing this module loads tvm-ffi.
+callbacks.c and views.c are the native half. Importing this module loads tvm-ffi.
 """
 
 import ctypes
-import struct
 from collections.abc import Callable, Sequence
 from ctypes import c_int, c_void_p, py_object
 from functools import cache
 from typing import Any
 
+import numpy as np
 import tvm_ffi as tvm_ffi  # It loads its library with global symbols.
 
 from ...dialects.abi import ffi
@@ -18,13 +18,7 @@ from ...lowering.llvm.library import part
 from .abi import ByteArray, Tagged
 from .jit import Library
 from .loading import load, python_part
-from .views import MEMORY, Copies, Footprint, view_or_footprint
-
-_SLOT = struct.Struct("iq")
-"""Unpacks the tag and the payload of a tagged value, which is quicker than ctypes."""
-
-_TENSOR_HEADERS = {Tag.DLTENSOR.value: 0, Tag.TENSOR.value: ffi.OBJECT_HEADER_SIZE}
-"""The number of bytes before the `DLTensor`, for each tag of a tensor."""
+from .views import element_dtype, lenders
 
 
 def _c_function(name: str, result: Any, *parameters: Any) -> Any:
@@ -56,35 +50,16 @@ def _to_python(slot: Tagged) -> Any:
             raise TypeError(f"a call-back cannot take a value with tvm-ffi's type index {slot.tag}")
 
 
-def _call_with_objects(function: Callable[..., Any], numbers: Sequence[Any], slots: int) -> Any:
+def _call_with_objects(function: Callable[..., Any], given: Sequence[Any], slots: int) -> Any:
     """Fills in the arguments that native code has left as None, and then calls `function`.
 
     `slots` is the address of the tagged arguments.
     """
-    arguments = list(numbers)
-    scratch: dict[int, Footprint] = {}
-    for i, argument in enumerate(numbers):
-        if argument is not None:
-            continue
-        slot = slots + i * _SLOT.size
-        tag, payload = _SLOT.unpack_from(MEMORY, slot)
-        if tag not in _TENSOR_HEADERS:
-            arguments[i] = _to_python(Tagged.from_address(slot))
-            continue
-        tensor = view_or_footprint(payload + _TENSOR_HEADERS[tag])
-        if isinstance(tensor, Footprint):
-            scratch[i] = tensor
-        else:
-            arguments[i] = tensor
-    if not scratch:
-        return function(*arguments)
-    copies = Copies(list(scratch.values()))
-    for i, view in zip(scratch, copies.views, strict=True):
-        arguments[i] = view
-    try:
-        return function(*arguments)
-    finally:
-        copies.write_back()
+    arguments = [
+        _to_python(Tagged.from_address(slots + i * ffi.ANY_SIZE)) if x is None else x
+        for i, x in enumerate(given)
+    ]
+    return function(*arguments)
 
 
 def _print_arguments(*arguments: Any) -> None:
@@ -95,7 +70,13 @@ def _print_arguments(*arguments: Any) -> None:
 def packed_library() -> Library:
     """Loads the parts of the runtime library that make packed calls and call-backs."""
     tracer = (_print_arguments, _call_with_objects)
-    library = load([part("packed"), python_part("callbacks")], tracer=tracer)
+    library = load(
+        [part("packed"), python_part("callbacks"), python_part("views")],
+        element_dtype=element_dtype,
+        lenders=lenders,
+        ndarray=np.ndarray,
+        tracer=tracer,
+    )
     _register(library, ffi.PRINT, lambda *values: print(*values), override=True)
     return library
 

@@ -1,6 +1,6 @@
 """Copies of the host's arrays on a device, and of a device's arrays on the host."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 import numpy as np
@@ -8,7 +8,6 @@ from numpy.lib.array_utils import byte_bounds
 
 from ..calling.abi import Array, address_of, bits_at
 from ..calling.dlpack import DeviceArray
-from ..calling.views import merged_spans
 from .interface import Queue
 
 
@@ -24,6 +23,17 @@ def _download(array: Array, queue: Queue) -> Array:
     memory = np.empty(end - start, np.uint8)
     queue.read(address_of(memory), start, len(memory))
     return _shifted(array, address_of(memory) - start, memory)
+
+
+def _merged_spans(spans: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """Merges the spans that overlap, and returns the start and the end of each that is left."""
+    merged: list[list[int]] = []
+    for start, end in sorted(spans):
+        if merged and start < merged[-1][1]:
+            merged[-1][1] = max(merged[-1][1], end)
+        else:
+            merged.append([start, end])
+    return merged
 
 
 def _bits(array: Array) -> Array:
@@ -64,7 +74,7 @@ def copied_to_device(
 def _upload(arrays: Sequence[Array], queue: Queue, allocations: ExitStack) -> list[DeviceArray]:
     """Copies each span of memory that some arrays share, and frees it when `allocations` closes."""
     distances: dict[int, int] = {}
-    for start, end in merged_spans(byte_bounds(x) for x in arrays if x.size):
+    for start, end in _merged_spans(byte_bounds(x) for x in arrays if x.size):
         # Each copy starts as well aligned as it can, given that its elements must be.
         widest = max(x.itemsize for x in arrays if start <= byte_bounds(x)[0] < end)
         padding = start % widest

@@ -4,6 +4,7 @@ import ctypes
 import gc
 import itertools
 import signal
+import sys
 import weakref
 
 import ml_dtypes
@@ -272,6 +273,70 @@ func.func @f(%v: i32) -> i32 {{
     f = bind(text, update)
     assert [f(3), f(10)] == [8, 22]
     assert [view.tolist() for view in kept] == [[3, 8], [10, 22]]
+
+
+def tensors_in_scratch(*layouts):
+    """A function that passes views of 8 ints, each given by its start, its extent and its step."""
+    lines = []
+    for n, numbers in enumerate(layouts):
+        lines += (f"%{x}{n} = tir.constant {k} : index" for x, k in zip("aes", numbers, strict=True))
+        lines += (f"%{x}s{n} = tir.tvm_stack_make_shape %{x}{n} : (index) -> H" for x in "es")
+        lines.append(
+            f"%t{n} = tir.tvm_stack_make_array %data, %es{n}, %ss{n}, %rank, %a{n} {{dtype = i32}}"
+            " : (H, H, H, i32, index) -> H"
+        )
+    names, types = [f"%t{n}" for n in range(len(layouts))], ["H"] * len(layouts)
+    return f"""
+func.func @f() -> memref<8xi32> {{
+  %c0 = tir.constant 0 : index
+  %rank = tir.constant 1 : i32
+  %m = memref.alloc() : memref<8xi32>
+  %data = tir.address_of %m, %c0 : (memref<8xi32>, index) -> H
+  {chr(10).join(lines)}
+  tir.tvm_call_packed "callee"({", ".join(names)}) : ({", ".join(types)}) -> ()
+  func.return %m : memref<8xi32>
+}}""".replace("H", "!tir.handle")
+
+
+def test_copies_overlap_as_their_tensors_do(bind):
+    """The first two are joined only through the third, which runs backwards."""
+
+    def update(a, b, c):
+        a[:], b[:] = (1, 2), (3, 4)
+        c += 10
+
+    f = bind(tensors_in_scratch((0, 2, 1), (5, 2, 1), (5, 3, -2)), update)
+    assert f().tolist() == [1, 12, 0, 10, 0, 13, 4, 0]
+
+
+def test_a_negative_extent_is_an_error(bind):
+    with pytest.raises(ValueError, match="negative"):
+        bind(tensors_in_scratch((0, -1, 1)), print)()
+
+
+def test_a_copy_is_written_back_only_where_it_has_changed(bind):
+    text = """
+func.func @f() -> memref<2xi32> {
+  %c1 = tir.constant 1 : index
+  %m = memref.alloc() : memref<2xi32>
+  %second = tir.address_of %m, %c1 : (memref<2xi32>, index) -> !tir.handle
+  tir.tvm_call_packed "callee"(%m, %second) : (memref<2xi32>, !tir.handle) -> ()
+  func.return %m : memref<2xi32>
+}"""
+
+    def update(copy, second):
+        copy[0], ctypes.c_int32.from_address(second).value = 5, 6
+
+    assert bind(text, update)().tolist() == [5, 6]
+
+
+def test_call_backs_keep_no_reference_to_their_arrays(bind):
+    f, array = bind(calling("memref<?xf32>"), lambda view: None), np.zeros(3, np.float32)
+    f(array)
+    before = sys.getrefcount(array)
+    for _ in range(10):
+        f(array)
+    assert sys.getrefcount(array) == before
 
 
 def test_scratch_buffers_of_changing_sizes_keep_their_shapes(bind):
