@@ -24,5 +24,8 @@ do not wrap.
 FUEL = 1 << 20
 """Compiled code runs about this many ops between two polls, in well under a millisecond."""
 
+MIN_SHARED_WORK = 1 << 16
+"""A threaded loop uses the pool from this many ops on, which take about 10 µs."""
+
 MAX_CALL_DEPTH = 10_000
 """The most recursive calls that may be in progress at once."""

@@ -9,6 +9,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.irdl import (
     irdl_op_definition,
     operand_def,
+    opt_operand_def,
     opt_prop_def,
     prop_def,
     region_def,
@@ -119,15 +120,19 @@ class ForOp(TirOp, BindableLoop):
 
     `parallel` and `vectorized` promise that the iterations are independent, and `unrolled` is a
     hint. A thread tag such as `"threadIdx.x"` makes the loop an axis of a kernel launch.
+
+    `threaded(%work)` is written by `thread-loops`. It says that the iterations are independent, and
+    are about `work` ops in all. With enough work they run on threads, and fail as if in order.
     """
 
     name = "tir.for"
     begin = operand_def(Index)
     end = operand_def(Index)
+    work = opt_operand_def(Index)
     kind = opt_prop_def(one_of(*LOOP_KINDS))
     thread = opt_prop_def(one_of(*THREAD_TAGS))
     body = region_def()
-    traits = traits_def(Arity(2), EffectOfBody(), EndsInYield())
+    traits = traits_def(Arity(2, or_more=True), EffectOfBody(), EndsInYield())
 
     @property
     def is_parallel(self) -> bool:
@@ -148,6 +153,7 @@ class ForOp(TirOp, BindableLoop):
             verify_that(
                 self.kind is None, "a loop bound to {} cannot be {}", self.thread, self.kind
             )
+            verify_that(self.work is None, "a loop bound to {} cannot be threaded", self.thread)
             verify_bound_loop(self)
 
     @classmethod
@@ -157,14 +163,17 @@ class ForOp(TirOp, BindableLoop):
             properties["kind"] = StringAttr(kind)
         if (tag := parser.parse_optional_str_literal()) is not None:
             properties["thread"] = StringAttr(tag)
-        variable, begin, end = _parse_range(parser)
+        variable, *operands = _parse_range(parser)
+        if parser.parse_optional_keyword("threaded"):
+            with parser.in_parens():
+                operands.append(parser.parse_operand(index))
         body = parser.parse_region([variable])
         last = body.blocks[-1].last_op
         if last is None or not last.has_trait(IsTerminator, value_if_unregistered=False):
             body.blocks[-1].add_op(YieldOp.create())
         attributes = parser.parse_optional_attr_dict()
         return cls.create(
-            operands=[begin, end], properties=properties, attributes=attributes, regions=[body]
+            operands=operands, properties=properties, attributes=attributes, regions=[body]
         )
 
     def print(self, printer: Printer) -> None:
@@ -172,6 +181,10 @@ class ForOp(TirOp, BindableLoop):
         if self.thread is not None:
             printer.print_string(f"{self.thread} ")
         _print_range(printer, self.variable, self.begin, self.end)
+        if self.work is not None:
+            printer.print_string(" threaded")
+            with printer.in_parens():
+                printer.print_ssa_value(self.work)
         _print_body(printer, self.body, terminator=False)
         printer.print_op_attributes(self.attributes)
 

@@ -1,104 +1,112 @@
-"""Outlines the body of a parallel `tir.for` as a function that each worker of the pool calls once.
+"""Converts the loops that may run on the thread pool. The body of each becomes one function.
+
+Each worker calls that of a parallel `tir.for` once, and the pool hands it ranges:
 
     i1 worker(state, closure, cursor):
         while next_range(cursor, &range): for i in range: body
 
-The closure holds the values that the body takes from around the loop. The runtime library's
-`pool.c` hands out the ranges, and carries the first error back.
+That of a threaded loop runs one range. With little work it is called directly:
+
+    if work < MIN_SHARED_WORK: body(state, closure, begin, end, buffers...)
+    else:                      threaded_for(state, body, closure, begin, end, work, flags)
+
+The runtime library's `pool.c` describes how the two are shared out, and how they fail.
 """
 
 from collections.abc import Sequence
 
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import i1, i32, i64
-from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation, SSAValue
 
 from ...dialects import tir
-from ...dialects.types import is_value, lanes_of, scalar_of
-from ...passes.analysis.structure import ancestors
-from ...passes.utils.frames import named, source_name, wants_debug_info
-from ..llvm.library import FUNCTION_PREFIX, State
-from .code import Code
-from .context import FunctionContext, flatten
+from ...dialects.limits import MIN_SHARED_WORK
+from ...dialects.tir.constant import constant_int
+from ...dialects.types import is_buffer
+from ...passes.analysis.accesses import access_of
+from ...passes.analysis.aliasing import Overlap, overlap
+from ...passes.analysis.views import root_of
+from ...passes.utils.marks import UNEVEN
+from ..llvm.library import UNALIASED_BUFFERS, State, Threading
+from .closures import Closure
+from .context import FunctionContext
 from .control import convert_range
 from .table import converts
 from .types import ptr
 
 _WORKER = llvm.LLVMFunctionType([ptr, ptr, ptr], i1)
-
-
-def _free_values(loop: tir.ForOp) -> list[SSAValue]:
-    """Returns the values that the loop's body uses but does not define, in order of first use."""
-    ops = list(loop.body.walk())
-    blocks = (block for op in (loop, *ops) for region in op.regions for block in region.blocks)
-    inside = {*ops, *blocks}
-    return list(dict.fromkeys(x for op in ops for x in op.operands if x.owner not in inside))
-
-
-def _offsets(values: Sequence[SSAValue]) -> list[int]:
-    """Returns the offset in the closure of each part of `values`, and then its total size."""
-    offsets = [0]
-    for type in flatten([value.type for value in values]):
-        size = scalar_of(type).size * (lanes_of(type) or 1) if is_value(type) else 8
-        offsets.append(offsets[-1] + size + -size % 8)  # Each part is padded to 8 bytes.
-    return offsets
-
-
-def _function_around(op: Operation) -> FuncOp:
-    return next(outer for outer in ancestors(op) if isinstance(outer, FuncOp))
-
-
-def _define_worker(
-    outer: FunctionContext, loop: tir.ForOp, captured: list[SSAValue], constants: list[Operation]
-) -> str:
-    """Defines the function that runs the loop's body, and returns its name.
-
-    It loads `captured` from the closure, and has its own copies of `constants`.
-    """
-    code = Code(_WORKER.inputs.data, loop.location)
-    state, closure, cursor = code.parameters
-    cx = FunctionContext(outer.module, code, state)
-    parts = zip(flatten([value.type for value in captured]), _offsets(captured), strict=False)
-    cx.bind(captured, [code.load(type, code.offset(closure, at), 8) for type, at in parts])
-    for constant in constants:
-        cx.convert(constant)
-    cx.fuel.take()
-    bounds, header = code.stack_slot(16), Block()
-    code.jump(header)
-    code.start(header)
-    with code.when(cx.support("next_range", i1, cursor, bounds)):
-        convert_range(cx, loop, *(code.load(i64, code.offset(bounds, at)) for at in (0, 8)))
-        code.jump(header)
-    cx.fuel.put_back()
-    code.add(llvm.ReturnOp(code.constant(False, i1)))
-    code.start(cx.failure)
-    code.add(llvm.ReturnOp(code.constant(True, i1)))
-    stem, location = "tir.worker", loop.location
-    if wants_debug_info(loop):
-        shown = f"{source_name(_function_around(loop))}.parallel"
-        stem, location = FUNCTION_PREFIX + shown, named(shown, location)
-    name = cx.module.symbols.fresh_name(stem)
-    worker = cx.module.symbols.define(name, _WORKER, code, attributes=["nounwind"])
-    worker.location = location
-    return name
+_RANGE_BODY = llvm.LLVMFunctionType([ptr, ptr, i64, i64, *[ptr] * UNALIASED_BUFFERS], i1)
 
 
 @converts(tir.ForOp)
 def _for(cx: FunctionContext, op: tir.ForOp) -> None:
-    if not op.is_parallel or cx.call_state is None:
+    if cx.call_state is not None and op.is_parallel:
+        _convert_parallel(cx, op)
+    elif cx.call_state is not None and op.work is not None and _may_have_enough_work(op):
+        _convert_threaded(cx, op, cx[op.work])
+    else:
         convert_range(cx, op, cx[op.begin], cx[op.end])
-        return
-    code, free = cx.code, _free_values(op)
-    constants: list[Operation] = [x.owner for x in free if isinstance(x.owner, tir.ConstantOp)]
-    captured = [x for x in free if not isinstance(x.owner, tir.ConstantOp)]
-    *offsets, size = _offsets(captured)
-    closure = code.stack_slot(size)
-    for part, offset in zip(cx.flat(captured), offsets, strict=True):
-        code.store(part, code.offset(closure, offset), 8)
-    worker = code.address_of(_define_worker(cx, op, captured, constants))
-    with cx.fuel.lent():
-        cx.module.host.attempt(cx, "parallel_for", worker, closure, cx[op.begin], cx[op.end])
+
+
+def _may_have_enough_work(loop: tir.ForOp) -> bool:
+    """Returns false if constants have come to show that a threaded loop never uses the pool."""
+    begin, end, work = map(constant_int, loop.operands)
+    if begin is not None and end is not None and end - begin < 2:
+        return False
+    return work is None or work >= MIN_SHARED_WORK or UNEVEN in loop.attributes
+
+
+def _convert_parallel(outer: FunctionContext, loop: tir.ForOp) -> None:
+    def write_loop(cx: FunctionContext) -> None:
+        code, cursor = cx.code, cx.code.parameters[2]
+        bounds, header = code.stack_slot(16), Block()
+        code.jump(header)
+        code.start(header)
+        with code.when(cx.support("next_range", i1, cursor, bounds)):
+            convert_range(cx, loop, *(code.load(i64, code.offset(bounds, at)) for at in (0, 8)))
+            code.jump(header)
+
+    closure = Closure(loop)
+    worker = outer.code.address_of(closure.define(outer, _WORKER, write_loop))
+    operands = worker, closure.store(outer), outer[loop.begin], outer[loop.end]
+    with outer.fuel.lent():
+        outer.module.host.attempt(outer, "parallel_for", *operands)
+
+
+def _convert_threaded(outer: FunctionContext, loop: tir.ForOp, work: SSAValue) -> None:
+    def write_loop(cx: FunctionContext) -> None:
+        convert_range(cx, loop, *cx.code.parameters[2:4])
+
+    code, closure = outer.code, Closure(loop)
+    buffers = _unaliased_buffers(loop, list(closure.values))
+    closure.start_with(buffers, UNALIASED_BUFFERS)
+    # LLVM would turn a short copy that is already vectorised into a call of memcpy.
+    body = closure.define(outer, _RANGE_BODY, write_loop, ["noinline", ("no-builtin-memcpy", "")])
+    is_uneven = UNEVEN in loop.attributes
+    is_nested = any(isinstance(op, tir.ForOp) and op.work for op in loop.body.walk())
+    flags = code.constant(Threading.UNEVEN * is_uneven | Threading.NESTED * is_nested, i32)
+
+    begin, end, after = outer[loop.begin], outer[loop.end], Block()
+    with code.when(code.icmp("slt", begin, end)), outer.fuel.lent():
+        operands = closure.store(outer), begin, end
+        if not is_uneven:
+            with code.when(code.icmp("ult", work, MIN_SHARED_WORK)):
+                unused = [code.undef(ptr)] * (UNALIASED_BUFFERS - len(buffers))
+                addresses = *(outer[buffer] for buffer in buffers), *unused
+                outer.leave_if(code.call(body, _RANGE_BODY, outer.state(), *operands, *addresses))
+                code.jump(after)
+        address = code.address_of(body)
+        outer.module.host.attempt(outer, "threaded_for", address, *operands, work, flags)
+        code.jump(after)
+        code.start(after)
+
+
+def _unaliased_buffers(loop: Operation, captured: Sequence[SSAValue]) -> list[SSAValue]:
+    """Returns some captured buffers that overlap no other, and first those that are stored to."""
+    buffers = [x for x in captured if is_buffer(x.type)]
+    alone = [x for x in buffers if all(x is y or overlap(x, y) is Overlap.NONE for y in buffers)]
+    stored = {root_of(x.buffer) for x in map(access_of, loop.walk()) if x and x.writes}
+    return sorted(alone, key=lambda x: root_of(x) not in stored)[:UNALIASED_BUFFERS]
 
 
 @converts(tir.ContextIdOp)

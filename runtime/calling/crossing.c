@@ -3,9 +3,10 @@
 // Nothing here reads the fields of a Python object, so it serves any build of CPython and NumPy.
 
 #include "crossing.h"
+#include "pool.h"
 
 // loading.py binds these to the Python objects.
-extern PyObject numpy_bool, numpy_floating, numpy_integer, raise_in_python;
+extern PyObject load_pool, numpy_bool, numpy_floating, numpy_integer, raise_in_python;
 
 // Leaves a Python exception pending on this thread, for when the entry point has returned.
 void TIR(raise)(const char *kind, void *message, int32_t started) {
@@ -17,6 +18,17 @@ void TIR(raise)(const char *kind, void *message, int32_t started) {
 // Python's side of a call understands every tag of ours, so nothing is converted.
 void TIR(from_caller)(const TVMFFIAny *slot, TVMFFIAny *value) { *value = *slot; }
 void TIR(to_caller)(TVMFFIAny *) {}
+
+Share TIR(find_pool)(Interruption *raised) {
+  int gil = PyGILState_Ensure();
+  PyObject *address = PyObject_CallObject(&load_pool, nullptr);
+  Share share = address ? (Share)PyLong_AsUnsignedLongLong(address) : nullptr;
+  if (!address)
+    PyErr_Fetch(&raised->type, &raised->value, &raised->traceback);
+  Py_DecRef(address);
+  PyGILState_Release(gil);
+  return share;
+}
 
 int32_t TIR(invoke)(EntryPoint entry, TVMFFIAny *slots, int32_t count, TVMFFIAny *result) {
   void *thread = PyEval_SaveThread();

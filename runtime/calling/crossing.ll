@@ -4,6 +4,7 @@
 
 @raise_in_python = external global %struct.PyObject, align 1
 @.str = private unnamed_addr constant [4 x i8] c"yni\00", align 1
+@load_pool = external global %struct.PyObject, align 1
 @PyBool_Type = external global %struct.PyObject, align 1
 @numpy_bool = external global %struct.PyObject, align 1
 @PyLong_Type = external global %struct.PyObject, align 1
@@ -43,6 +44,42 @@ define void @__xdsl_tir_to_caller(ptr readnone captures(none) %0) local_unnamed_
 entry:
   ret void
 }
+
+define ptr @__xdsl_tir_find_pool(ptr %raised) local_unnamed_addr #0 {
+entry:
+  %call = tail call i32 @PyGILState_Ensure() #6
+  %call1 = tail call ptr @PyObject_CallObject(ptr nonnull @load_pool, ptr null) #6
+  %tobool.not = icmp eq ptr %call1, null
+  br i1 %tobool.not, label %cond.end, label %cond.true
+
+cond.true:
+  %call2 = tail call i64 @PyLong_AsUnsignedLongLong(ptr nonnull %call1) #6
+  %0 = inttoptr i64 %call2 to ptr
+  br label %cond.end
+
+cond.end:
+  %cond = phi ptr [ %0, %cond.true ], [ null, %entry ]
+  br i1 %tobool.not, label %if.then, label %if.end
+
+if.then:
+  %value = getelementptr inbounds nuw i8, ptr %raised, i64 8
+  %traceback = getelementptr inbounds nuw i8, ptr %raised, i64 16
+  tail call void @PyErr_Fetch(ptr %raised, ptr nonnull %value, ptr nonnull %traceback) #6
+  br label %if.end
+
+if.end:
+  tail call void @Py_DecRef(ptr %call1) #6
+  tail call void @PyGILState_Release(i32 %call) #6
+  ret ptr %cond
+}
+
+declare ptr @PyObject_CallObject(ptr, ptr) local_unnamed_addr #2
+
+declare i64 @PyLong_AsUnsignedLongLong(ptr) local_unnamed_addr #2
+
+declare void @PyErr_Fetch(ptr, ptr, ptr) local_unnamed_addr #2
+
+declare void @Py_DecRef(ptr) local_unnamed_addr #2
 
 define i32 @__xdsl_tir_invoke(ptr readonly captures(none) %entry1, ptr %slots, i32 %count, ptr %result) local_unnamed_addr #0 {
 entry:
@@ -151,10 +188,6 @@ lor.end:
 declare i64 @PyLong_AsLongLongAndOverflow(ptr, ptr) local_unnamed_addr #2
 
 declare ptr @PyNumber_Index(ptr) local_unnamed_addr #2
-
-declare i64 @PyLong_AsUnsignedLongLong(ptr) local_unnamed_addr #2
-
-declare void @Py_DecRef(ptr) local_unnamed_addr #2
 
 define noundef i1 @pack_number_of_type(ptr %number, ptr %type, ptr captures(none) %slot) local_unnamed_addr #0 {
 entry:

@@ -1,30 +1,24 @@
 """Finds the functions of the runtime library by name, and calls them from Python.
 
-Asking for a function loads the part that defines it. So a process that runs no parallel loop never
+Asking for a function loads the part that defines it. So a process whose loops need no threads never
 compiles the thread pool, and one that makes no packed call never imports tvm-ffi.
 """
 
 import ctypes
 from collections.abc import Callable
 from ctypes import c_int32, c_void_p
-from functools import cache
 from typing import Any
 
 from ...lowering.llvm import native
-from ...lowering.llvm.library import PREFIX, State, part
+from ...lowering.llvm.library import POOL, PREFIX, State, part
 from .abi import Tagged
 from .jit import Library
-from .loading import core_library, functions_defined_in, load
-
-
-@cache
-def _pool_library() -> Library:
-    return load([part("pool")])
+from .loading import core_library, functions_defined_in, pool_library
 
 
 def _library_defining(symbol: str) -> Library:
-    if symbol in functions_defined_in(part("pool")):
-        return _pool_library()
+    if any(symbol in functions_defined_in(part(name)) for name in POOL):
+        return pool_library()
     if symbol in functions_defined_in(part("packed")):
         from .packed import packed_library
 

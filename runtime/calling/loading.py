@@ -5,6 +5,7 @@ A part may call the core, which is loaded here, but no other part.
 """
 
 import ctypes
+import os
 import re
 from functools import cache
 from typing import TypeVar
@@ -69,6 +70,7 @@ def core_library() -> Library:
     python_parts = map(python_part, ("crossing", "signals", "trampoline"))
     return load(
         [*python_parts, *map(library.part, library.CORE)],
+        load_pool=_load_pool,
         ndarray=np.ndarray,
         numpy_bool=np.bool_,
         numpy_floating=np.floating,
@@ -76,3 +78,17 @@ def core_library() -> Library:
         raise_in_python=raise_in_python,
         Refused=Refused,
     )
+
+
+@cache
+def pool_library() -> Library:
+    """Loads the thread pool."""
+    return load(list(map(library.part, library.POOL)))
+
+
+def _load_pool() -> int:
+    """Returns the address of the pool's `share`, to the first threaded loop that is large."""
+    if os.environ.get("TIR_NUM_THREADS") == "1":  # That spares the time to load it.
+        return 0
+    with native.LOCK:
+        return pool_library()[library.PREFIX + "share"]

@@ -49,7 +49,7 @@ def _for(op: tir.ForOp, machine: Machine) -> Action:
         return prepare_launch(op, machine)
     body = machine.prepare(op.body.block)
 
-    def run(frame: Frame, begin: int, end: int) -> Running:
+    def run(frame: Frame, begin: int, end: int, work: int = 0) -> Running:
         # The body of a parallel loop has storage of its own, as each worker would.
         worker = Frame(frame.values, frame.kept) if op.is_parallel else frame
         for i in range(begin, end):

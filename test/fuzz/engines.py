@@ -7,9 +7,13 @@ from random import Random
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import CallOp
 from xdsl.passes import ModulePass
+from xdsl.rewriter import InsertPoint
 from xdsl.transforms import get_all_passes
 
+from xdsl_tir.dialects import tir
+from xdsl_tir.dialects.expr import Expr, inserting
 from xdsl_tir.dialects.parsing import parse
 from xdsl_tir.dialects.printing import to_text
 from xdsl_tir.lowering.pipeline import TirPipeline
@@ -48,6 +52,25 @@ class Reparse(ModulePass):
             new.location = old.location
         op.body.detach_block(0)
         twin.body.move_blocks(op.body)
+
+
+@dataclass(frozen=True)
+class ReverseThreadedLoops(ModulePass):
+    """Runs threaded loops backwards, which shows whether their order matters.
+
+    The fuzzer's arrays are too small for real threads. A loop that may fail is left alone.
+    """
+
+    name = "reverse-threaded-loops"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        for loop in [x for x in op.walk() if isinstance(x, tir.ForOp) and x.work]:
+            if not any(isinstance(x, tir.AssertOp | CallOp) for x in loop.walk()):
+                with inserting(InsertPoint.at_start(loop.body.block), loop.location):
+                    uses = list(loop.variable.uses)
+                    mirrored = Expr(loop.begin) + Expr(loop.end) - 1 - Expr(loop.variable)
+                for use in uses:
+                    use.operation.operands[use.index] = mirrored.value
 
 
 @dataclass(frozen=True)
@@ -97,7 +120,7 @@ def _engines_for_a_nest(program: Program) -> list[Engine]:
     loose = [_for_any_cpu(step, rng) for step in (*loose, HoistInvariants())]
     shuffled = SpecializeDisjoint(), *rng.sample(loose, rng.randint(1, len(loose)))
     compiled = (Engine(target=target) for target in TARGETS)
-    return [Engine(tuple(pipeline)), Engine(shuffled), *compiled]
+    return [Engine((*pipeline, ReverseThreadedLoops())), Engine(shuffled), *compiled]
 
 
 def engines_for(program: Program) -> list[Engine]:

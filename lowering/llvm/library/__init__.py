@@ -13,7 +13,7 @@ from functools import cache
 from importlib import resources
 
 from ....dialects.abi import ffi
-from ....dialects.limits import FUEL, MAX_EXTENT
+from ....dialects.limits import FUEL, MAX_EXTENT, MIN_SHARED_WORK
 
 PREFIX = "__xdsl_tir_"
 """The start of the symbol of each function that compiled code may call."""
@@ -21,14 +21,29 @@ PREFIX = "__xdsl_tir_"
 FUNCTION_PREFIX = "tir.func."
 """The start of the symbol of a program's function. It keeps one named `exp` apart from C's."""
 
-CORE = ("arguments", "calls", "memory", "polling")
+CORE = ("arguments", "calls", "memory", "polling", "threaded")
 """The parts that every call may need."""
 
-PARTS = (*CORE, "export", "packed", "pool")
+POOL = ("pool", "pool_size")
+"""The parts that make up the thread pool."""
+
+PARTS = (*CORE, *POOL, "export", "packed")
 """The parts that are linked into an object file. LLVM drops the functions that it does not call."""
 
 STACK_BUDGET = 2 << 20
 """The most bytes of stack that recursion may use, on a thread that has that many."""
+
+UNALIASED_BUFFERS = 6
+"""How many buffers the body of a threaded loop takes as `noalias` parameters."""
+
+
+class Threading(IntEnum):
+    """The flags that describe a threaded loop to the pool."""
+
+    UNEVEN = 1
+    """Its iterations differ in their work, and the estimate is only a lower bound."""
+    NESTED = 2
+    """It holds another threaded loop."""
 
 
 class State(IntEnum):
@@ -43,7 +58,7 @@ class State(IntEnum):
     STACK_LIMIT = 56
     WORKER = 64
     FUEL = 72
-    SIZE = 120
+    SIZE = 128
 
 
 class Record(IntEnum):
@@ -76,7 +91,7 @@ ANY_STRIDE = -(2**63)
 CONSTANTS: dict[str, int] = {
     **{
         f"{enum.__name__}_{member.name}": member.value
-        for enum in (State, Record, Kind, ffi.Tag)
+        for enum in (State, Record, Kind, Threading, ffi.Tag)
         for member in enum
     },
     "ANY_SIZE": ffi.ANY_SIZE,
@@ -85,10 +100,12 @@ CONSTANTS: dict[str, int] = {
     "DLTENSOR_SIZE": ffi.DLTENSOR_SIZE,
     "FUEL": FUEL,
     "MAX_EXTENT": MAX_EXTENT,
+    "MIN_SHARED_WORK": MIN_SHARED_WORK,
     "OBJECT_HEADER_SIZE": ffi.OBJECT_HEADER_SIZE,
     "STACK_ASSUMED": 16 << 10,  # A call may use this much stack before it measures the real one.
     "STACK_BUDGET": STACK_BUDGET,
     "STACK_RESERVE": 512 << 10,  # This much is kept for the last callee and whatever that calls.
+    "UNALIASED_BUFFERS": UNALIASED_BUFFERS,
     "WORKER_STACK": 4 * STACK_BUDGET,  # The size of the stack of each thread in the pool.
 }
 """The numbers that Python shares with the runtime library. In C, each is a macro."""

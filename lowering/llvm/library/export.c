@@ -5,6 +5,7 @@
 #include "arguments.h"
 #include "libc.h"
 #include "packed.h"
+#include "pool.h"
 
 void TIR(raise)(const char *kind, void *message, int32_t) {
   if (kind)
@@ -19,6 +20,8 @@ void TIR(to_caller)(TVMFFIAny *slot) { TIR(export_uint64)(slot); }
 // There are no signal handlers to run, and so nothing that they could raise.
 bool TIR(run_signal_handlers)(Interruption *) { return false; }
 void TIR(raise_interruption)(Interruption *) {}
+
+Share TIR(find_pool)(Interruption *) { return TIR(share); }
 
 static void print_value(const char *separator, const TVMFFIAny *slot) {
   TVMFFIAny value;

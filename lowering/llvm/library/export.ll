@@ -63,6 +63,13 @@ entry:
   ret void
 }
 
+define noundef nonnull ptr @__xdsl_tir_find_pool(ptr readnone captures(none) %0) local_unnamed_addr #2 {
+entry:
+  ret ptr @__xdsl_tir_share
+}
+
+declare i1 @__xdsl_tir_share(ptr, ptr) #1
+
 define ptr @__xdsl_tir_default_trace() local_unnamed_addr #0 {
 entry:
   %function = alloca ptr, align 8

@@ -7,12 +7,18 @@
 
 void *malloc(size_t size);
 void *calloc(size_t count, size_t size);
+void *aligned_alloc(size_t alignment, size_t size);
 void free(void *memory);
 void *memcpy(void *to, const void *from, size_t size);
 void *memset(void *memory, int byte, size_t size);
 int memcmp(const void *one, const void *other, size_t size);
 int strcmp(const char *one, const char *other);
 size_t strlen(const char *text);
+size_t strcspn(const char *text, const char *stops);
+char *strchr(const char *text, int character);
+char *strrchr(const char *text, int character);
+char *strstr(const char *text, const char *part);
+char *strdup(const char *text);
 int asprintf(char **text, const char *format, ...);
 int printf(const char *format, ...);
 int snprintf(char *text, size_t size, const char *format, ...);
@@ -24,7 +30,12 @@ int getpid(void);
 int sched_getaffinity(int process, size_t size, uint64_t *cpus);
 int sched_yield(void);
 
-enum { CLOCK_MONOTONIC = 1, CLOCK_MONOTONIC_COARSE = 6 };
+typedef struct FILE FILE;
+FILE *fopen(const char *path, const char *mode);
+char *fgets(char *line, int size, FILE *file);
+int fclose(FILE *file);
+
+enum { CLOCK_REALTIME = 0, CLOCK_MONOTONIC_COARSE = 6 };
 struct timespec {
   int64_t seconds;
   int64_t nanoseconds;
@@ -38,7 +49,7 @@ typedef struct {
 } pthread_attr_t;
 typedef struct {
   uint64_t opaque[8];
-} pthread_mutex_t, pthread_cond_t, pthread_condattr_t;
+} pthread_mutex_t, sem_t, fenv_t;
 
 pthread_t pthread_self(void);
 int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes);
@@ -53,11 +64,11 @@ int pthread_mutex_init(pthread_mutex_t *mutex, const void *attributes);
 int pthread_mutex_lock(pthread_mutex_t *mutex);
 int pthread_mutex_unlock(pthread_mutex_t *mutex);
 
-int pthread_condattr_init(pthread_condattr_t *attributes);
-int pthread_condattr_setclock(pthread_condattr_t *attributes, int clock);
-int pthread_condattr_destroy(pthread_condattr_t *attributes);
-int pthread_cond_init(pthread_cond_t *condition, const pthread_condattr_t *attributes);
-int pthread_cond_broadcast(pthread_cond_t *condition);
-int pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex);
-int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
-                           const struct timespec *deadline);
+int sem_init(sem_t *semaphore, int is_shared, unsigned value);
+int sem_post(sem_t *semaphore);
+int sem_wait(sem_t *semaphore);
+int sem_timedwait(sem_t *semaphore, const struct timespec *deadline);
+
+// These are in the math library, and so are null in a program that was linked without it.
+[[gnu::weak]] int fegetenv(fenv_t *environment);
+[[gnu::weak]] int fesetenv(const fenv_t *environment);

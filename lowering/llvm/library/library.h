@@ -48,9 +48,12 @@ typedef struct {
   int64_t depth;             // The number of calls in progress that may recurse.
   uintptr_t stack_limit;     // The address that their frames must stay above.
   int32_t worker;            // The number of this thread in the pool, or 0 for the caller's.
+  uint32_t polls;            // How often the fuel has run out.
   int64_t fuel;              // The work that may be done before the next poll.
   int64_t last_check;        // When signals were last looked for, in milliseconds, or 0.
-  _Atomic bool *loop_failed; // In a parallel loop, whether any of its workers has failed.
+  // On the pool, the code must unwind once this limit has fallen to its chunk. See pool.c.
+  _Atomic uint64_t *chunk_limit;
+  uint64_t chunk;
   Interruption interruption;
 } State;
 

@@ -27,7 +27,8 @@ bool TIR(is_interrupted)(State *state) {
 
 // Returns true if the code must unwind, as it does after an error.
 bool TIR(poll)(State *state) {
-  if (state->loop_failed && *state->loop_failed)
+  state->polls++;
+  if (state->chunk_limit && *state->chunk_limit <= state->chunk)
     return true;
   return TIR(is_interrupted)(state);
 }

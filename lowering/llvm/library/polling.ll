@@ -37,7 +37,7 @@ if.end4:
   br i1 %cmp6, label %return, label %if.end8
 
 if.end8:
-  %interruption = getelementptr inbounds nuw i8, ptr %state, i64 96
+  %interruption = getelementptr inbounds nuw i8, ptr %state, i64 104
   %call9 = call i1 @__xdsl_tir_run_signal_handlers(ptr nonnull %interruption) #3
   call void @llvm.lifetime.start.p0(ptr nonnull %now.i18) #3
   %call.i19 = call i32 @clock_gettime(i32 6, ptr nonnull %now.i18) #3
@@ -66,35 +66,41 @@ define i1 @__xdsl_tir_poll(ptr %state) local_unnamed_addr #0 {
 entry:
   %now.i18.i = alloca %struct.timespec, align 8
   %now.i.i = alloca %struct.timespec, align 8
-  %loop_failed = getelementptr inbounds nuw i8, ptr %state, i64 88
-  %0 = load ptr, ptr %loop_failed, align 8
-  %tobool.not = icmp eq ptr %0, null
+  %polls = getelementptr inbounds nuw i8, ptr %state, i64 68
+  %0 = load i32, ptr %polls, align 4
+  %inc = add i32 %0, 1
+  store i32 %inc, ptr %polls, align 4
+  %chunk_limit = getelementptr inbounds nuw i8, ptr %state, i64 88
+  %1 = load ptr, ptr %chunk_limit, align 8
+  %tobool.not = icmp eq ptr %1, null
   br i1 %tobool.not, label %if.end, label %land.lhs.true
 
 land.lhs.true:
-  %atomic-load = load atomic i8, ptr %0 seq_cst, align 1
-  %loadedv = trunc i8 %atomic-load to i1
-  br i1 %loadedv, label %return, label %if.end
+  %atomic-load = load atomic i64, ptr %1 seq_cst, align 8
+  %chunk = getelementptr inbounds nuw i8, ptr %state, i64 96
+  %2 = load i64, ptr %chunk, align 8
+  %cmp.not = icmp ugt i64 %atomic-load, %2
+  br i1 %cmp.not, label %if.end, label %return
 
 if.end:
   %worker.i = getelementptr inbounds nuw i8, ptr %state, i64 64
-  %1 = load i32, ptr %worker.i, align 8
-  %cmp.not.i = icmp eq i32 %1, 0
+  %3 = load i32, ptr %worker.i, align 8
+  %cmp.not.i = icmp eq i32 %3, 0
   br i1 %cmp.not.i, label %if.end.i, label %return
 
 if.end.i:
   call void @llvm.lifetime.start.p0(ptr nonnull %now.i.i) #3
   %call.i.i = call i32 @clock_gettime(i32 6, ptr nonnull %now.i.i) #3
-  %2 = load i64, ptr %now.i.i, align 8
-  %mul.i.i = mul nsw i64 %2, 1000
+  %4 = load i64, ptr %now.i.i, align 8
+  %mul.i.i = mul nsw i64 %4, 1000
   %nanoseconds.i.i = getelementptr inbounds nuw i8, ptr %now.i.i, i64 8
-  %3 = load i64, ptr %nanoseconds.i.i, align 8
-  %div.i.i = sdiv i64 %3, 1000000
+  %5 = load i64, ptr %nanoseconds.i.i, align 8
+  %div.i.i = sdiv i64 %5, 1000000
   %add.i.i = add nsw i64 %div.i.i, %mul.i.i
   call void @llvm.lifetime.end.p0(ptr nonnull %now.i.i) #3
   %last_check.i = getelementptr inbounds nuw i8, ptr %state, i64 80
-  %4 = load i64, ptr %last_check.i, align 8
-  %cmp1.i = icmp eq i64 %4, 0
+  %6 = load i64, ptr %last_check.i, align 8
+  %cmp1.i = icmp eq i64 %6, 0
   br i1 %cmp1.i, label %if.then2.i, label %if.end4.i
 
 if.then2.i:
@@ -102,21 +108,21 @@ if.then2.i:
   br label %if.end4.i
 
 if.end4.i:
-  %5 = load i64, ptr %last_check.i, align 8
-  %sub.i = sub nsw i64 %add.i.i, %5
+  %7 = load i64, ptr %last_check.i, align 8
+  %sub.i = sub nsw i64 %add.i.i, %7
   %cmp6.i = icmp slt i64 %sub.i, 100
   br i1 %cmp6.i, label %return, label %if.end8.i
 
 if.end8.i:
-  %interruption.i = getelementptr inbounds nuw i8, ptr %state, i64 96
+  %interruption.i = getelementptr inbounds nuw i8, ptr %state, i64 104
   %call9.i = call i1 @__xdsl_tir_run_signal_handlers(ptr nonnull %interruption.i) #3
   call void @llvm.lifetime.start.p0(ptr nonnull %now.i18.i) #3
   %call.i19.i = call i32 @clock_gettime(i32 6, ptr nonnull %now.i18.i) #3
-  %6 = load i64, ptr %now.i18.i, align 8
-  %mul.i20.i = mul nsw i64 %6, 1000
+  %8 = load i64, ptr %now.i18.i, align 8
+  %mul.i20.i = mul nsw i64 %8, 1000
   %nanoseconds.i21.i = getelementptr inbounds nuw i8, ptr %now.i18.i, i64 8
-  %7 = load i64, ptr %nanoseconds.i21.i, align 8
-  %div.i22.i = sdiv i64 %7, 1000000
+  %9 = load i64, ptr %nanoseconds.i21.i, align 8
+  %div.i22.i = sdiv i64 %9, 1000000
   %add.i23.i = add nsw i64 %div.i22.i, %mul.i20.i
   call void @llvm.lifetime.end.p0(ptr nonnull %now.i18.i) #3
   store i64 %add.i23.i, ptr %last_check.i, align 8

@@ -38,6 +38,8 @@ float sum under `"parallel"` may change. In a requested loop, arithmetic on `ind
 # |         | sums       | Keeps long float sums accurate                                      |
 # |         | moving     | Moves a loop into new code that surrounds it                        |
 # | Prepare | tags       | Before planning, peels the iterations in which a type still changes |
+# | Unasked | unasked    | Is the pass that finds the loops for threads with no request        |
+# |         | workload   | Estimates whether such a loop has enough work for threads           |
 # | Report  | reports    | Makes the remarks on what comes of each request                     |
 
 import functools

@@ -82,6 +82,8 @@ class Algebra:
         """Polynomials that are at least 0 in any loop that is worth running in parallel."""
         self.counters: set[Atom] = set()
         """The loop's own induction variable, in each of the iterations that are compared."""
+        self.modest: set[Atom] = set()
+        """The induction variables and the extents of buffers, which are far from wrapping."""
         self._may_assume, self._count = may_assume, 0
         self._assumed: list[Polynomial] = []
         self._named: dict[Hashable, Polynomial] = {}

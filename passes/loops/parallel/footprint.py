@@ -150,8 +150,10 @@ class Footprint:
     an error.
     """
 
-    def __init__(self, loop: Operation, program: Program):
+    def __init__(self, loop: Operation, program: Program, may_wrap: bool = False):
         self.loop, self.program = loop, program
+        self.may_wrap = may_wrap
+        """Whether arithmetic on `index` may wrap, as it may unless the program asks for threads."""
         self.touches: dict[SSAValue, list[Touch]] = {}
         """The accesses to each root, in program order."""
         self._frames: set[Frame] = set()

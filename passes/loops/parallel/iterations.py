@@ -2,7 +2,8 @@
 
 Arithmetic on `index` is exact, since a kernel raises before a Python int wraps. Arithmetic on
 other ints is followed only where it is shown not to wrap. Anything else is an unknown, which two
-iterations share if they compute it from the same inputs.
+iterations share if they compute it from the same inputs. In a loop that has not asked for threads,
+`index` is taken to be exact only in formulas of counters, sizes and small constants.
 """
 
 from collections.abc import Iterator, Sequence
@@ -32,6 +33,9 @@ from .combiners import ORDERINGS
 from .footprint import Footprint, Guard, Scope, Value
 
 _MAX_DEPTH, _MAX_TERMS, _MAX_DEGREE, _MAX_GUARDS = 48, 16, 5, 64
+
+_SMALL = 1 << 15
+"""The largest coefficient with which counters and sizes do not wrap, in a loop that ever ends."""
 
 _MANY_ITERATIONS = 64
 """The fewest iterations of a typical loop. A condition that needs fewer is not worth testing."""
@@ -74,6 +78,7 @@ class Iteration:
         self.counter = algebra.between(first, end - 1 - followed_by)
         self._forms[Value(axis.variable)] = self.counter
         algebra.counters |= self.counter.atoms
+        algebra.modest |= self.counter.atoms
         algebra.expectations.append(end - begin - _MANY_ITERATIONS)
 
     def __getitem__(self, value: Value) -> Polynomial:
@@ -108,7 +113,10 @@ class Iteration:
             return [offset, *sizes, *strides][ssa.index - 1]
         is_outside = self.footprint.is_outside(value)
         if not isinstance(op, Operation):
-            return None if is_outside else self._induction_variable(value)
+            form = self._unknown(value) if is_outside else self._induction_variable(value)
+            if form is not None and any(x.variable is ssa for x in axes_of(op.parent_op())):
+                self.algebra.modest |= form.atoms
+            return form
         if isinstance(op, memref.LoadOp):
             return None if is_outside else self._load(op, value)
         if not is_arithmetic(op) or scalar_of(ssa.type).is_bool:
@@ -126,10 +134,15 @@ class Iteration:
         if exact is not None:
             low, high = RANGES[ssa.type]
             is_python_int = ssa.type == index and not isinstance(op, tir.CastOp)
-            if is_python_int or self._establish(is_outside, exact - low, -exact + high):
+            is_exact = is_python_int and (not self.footprint.may_wrap or self._is_modest(exact))
+            if is_exact or self._establish(is_outside, exact - low, -exact + high):
                 return exact
         key = type(op), ssa.type, *op.properties.values(), *operands
         return None if is_outside else self.algebra.named(key, RANGES[ssa.type])
+
+    def _is_modest(self, x: Polynomial) -> bool:
+        """Returns whether a polynomial has only counters, sizes and small coefficients."""
+        return x.atoms <= self.algebra.modest and all(abs(c) <= _SMALL for c in x.terms.values())
 
     def _establish(self, is_outside: bool, *goals: Polynomial) -> bool:
         """Returns whether each goal is at least 0, assuming so if a test could show it.
@@ -144,10 +157,11 @@ class Iteration:
         self, op: Operation, a: Polynomial, b: Polynomial, is_outside: bool
     ) -> Polynomial | None:
         """Returns the result of a minimum, a maximum, a quotient or a remainder of a and b."""
-        if not RANGES[op.results[0].type].within(INDEX):
-            return None
         algebra = self.algebra
         constant = b.constant or 0
+        if not RANGES[op.results[0].type].within(INDEX):
+            is_capped = isinstance(op, tir.MinOp) and 0 < constant <= INDEX.high and not is_outside
+            return algebra.between(ZERO, b) if is_capped else None  # Such is a strip's length.
         is_low_bit_mask = constant > 0 and constant & (constant + 1) == 0
         match op:
             case tir.MinOp() | tir.MaxOp():
@@ -254,8 +268,11 @@ class Iteration:
             return Polynomial.of(static)
         key, interval = (buffer, "extent", axis), Interval(0, MAX_EXTENT)
         if self.footprint.is_outside(buffer):
-            return self.algebra.named(key, interval, lambda: extent(buffer.ssa, axis))
-        return self.algebra.named((self, key), interval)
+            size = self.algebra.named(key, interval, lambda: extent(buffer.ssa, axis))
+        else:
+            size = self.algebra.named((self, key), interval)
+        self.algebra.modest |= size.atoms
+        return size
 
     def _stride(self, buffer: Value, position: int) -> Polynomial:
         """Returns the unknown for a buffer's offset at position 0, or else for a stride."""

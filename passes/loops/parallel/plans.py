@@ -136,6 +136,23 @@ def make_plan(footprint: Footprint, may_assume: bool, may_overlap_partly: bool =
             raise
         if may_overlap_partly and may_overlap_itself(root):
             plan.distinct.append(root)
+    plan.disjoint += _pairs_that_may_overlap(footprint, may_overlap_partly)
+    return plan
+
+
+def never_meet_unconditionally(footprint: Footprint) -> bool:
+    """Returns whether a loop's iterations are apart with no test, no promise and no rewriting."""
+    for root in footprint.written:
+        touches = footprint.touches[root]
+        if may_overlap_itself(root) or _never_meet(footprint, touches, False) is not True:
+            return False
+    return not any(_pairs_that_may_overlap(footprint, may_overlap_partly=True))
+
+
+def _pairs_that_may_overlap(
+    footprint: Footprint, may_overlap_partly: bool
+) -> Iterator[tuple[SSAValue, SSAValue]]:
+    """Yields the pairs of roots in which iterations may meet, unless the two are disjoint."""
     for a, b in itertools.combinations(footprint.touches, 2):
         if a not in footprint.written and b not in footprint.written:
             continue
@@ -146,8 +163,7 @@ def make_plan(footprint: Footprint, may_assume: bool, may_overlap_partly: bool =
         if how is Overlap.UNKNOWN or (
             how is Overlap.ALIGNED and not _may_be_same_array(footprint, a, b)
         ):
-            plan.disjoint.append((a, b))
-    return plan
+            yield a, b
 
 
 def _plan_buffer(plan: Plan, footprint: Footprint, root: SSAValue, may_assume: bool) -> None:

@@ -4,17 +4,17 @@
 // RUN: cat saxpy.mlir sum.mlir exp.mlir hash.mlir %s \
 // RUN:   | tir-opt --tir-pipeline="target=llvm -mcpu=x86-64-v3" -t llvm | filecheck %s
 
-// CHECK-LABEL: define {{.*}}saxpy.disjoint(
+// CHECK-LABEL: define {{.*}}saxpy.disjoint.parallel(
 // CHECK: @llvm.fma.v32f32
 // CHECK: store <32 x float>
 
 // CHECK-LABEL: define {{.*}}sum.disjoint(
 // CHECK: fadd <32 x float>
 
-// CHECK-LABEL: define {{.*}}exp.disjoint(
+// CHECK-LABEL: define {{.*}}exp.disjoint.parallel(
 // CHECK: store <32 x float>
 
-// CHECK-LABEL: define {{.*}}hash.disjoint(
+// CHECK-LABEL: define {{.*}}hash.disjoint.parallel(
 // CHECK: mul <32 x i32>
 
 // CHECK-LABEL: define {{.*}}largest.disjoint(

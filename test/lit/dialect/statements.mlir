@@ -6,7 +6,7 @@
 
 builtin.module {
   func.func @loops(%m: index, %n: index, %p: i1, %x: f32, %y: f32, %out: memref<?xf32>) {
-    tir.for %i = %m to %n {
+    tir.for %i = %m to %n threaded(%n) {
       memref.store %x, %out[%i] : memref<?xf32>
     }
     tir.for parallel %j = %m to %n {

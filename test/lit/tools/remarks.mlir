@@ -29,7 +29,8 @@ func.func @prefix(%x: memref<64xf32>) {
 // The copies for overlapping arguments and for failing checks say nothing.
 func.func @gather(%x: memref<?xf32>, %y: memref<?xf32>, %at: memref<?xindex>, %n: index) {
   %c0 = tir.constant 0 : index
-  // expected-remark @+2 {{bounds checks removed: a test before it covers them}}
+  // expected-remark @+3 {{bounds checks removed: a test before it covers them}}
+  // expected-remark @+2 {{threaded: whenever it has enough work}}
   // expected-remark-re @+1 {{{{^}}vectorized: {{[0-9]+}} lanes}}
   tir.for %i = %c0 to %n {
     %v = memref.load %x[%i] : memref<?xf32>

@@ -10,6 +10,9 @@ func.func @loops(%n: index, %x: f32, %out: memref<f32>) {
   // expected-error @+1 {{a loop bound to "threadIdx.x" cannot be "parallel"}}
   tir.for parallel "threadIdx.x" %t = %c0 to %c64 {
   }
+  // expected-error @+1 {{a loop bound to "threadIdx.x" cannot be threaded}}
+  tir.for "threadIdx.x" %t = %c0 to %c64 threaded(%n) {
+  }
   // expected-error @+1 {{a loop bound to blockIdx.x must start at 0}}
   tir.for "blockIdx.x" %b = %c1 to %n {
   }

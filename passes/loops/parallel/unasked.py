@@ -1,0 +1,170 @@
+"""Automatic parallelisation: finds the loops that may use the thread pool unasked.
+
+    for t:                       for t:
+      for i: y[i] = f(x, i)  =>    for i threaded(work): y[i] = f(x, i)
+
+It takes the outermost loop of each nest whose iterations are proved never to meet. The schedule is
+settled by then and stays as it is, so no result depends on the number of threads. Compiled code
+estimates the work each time it comes to such a loop, and runs a small one on the calling thread.
+
+A loop is left alone if it carries a value, has an atomic or any effect but stores and errors, or is
+independent only on a condition. So is one that holds a parallel loop or a launch, or lies in one.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import CallOp
+from xdsl.ir import Operation
+
+from ....dialects import tir
+from ....dialects.builder import values_of
+from ....dialects.limits import MIN_SHARED_WORK
+from ....dialects.tir.constant import constant_int
+from ...analysis.accesses import atomic_of
+from ...analysis.dependence import is_independent
+from ...analysis.externs import C_MATH_SIGNATURES
+from ...analysis.nests import MAX_OPS, axes_of, body_of, is_transformable, kind_of
+from ...analysis.signatures import callee_of
+from ...analysis.structure import LOOPS, blocks_of
+from ...utils import remarks
+from ...utils.building import before
+from ...utils.marks import BRIEF_TRIPS, INDEPENDENT, TILED, TRIPS, UNEVEN, mark
+from ..loop_pass import LoopPass
+from .footprint import Footprint, MustRunInOrder, Program
+from .plans import never_meet_unconditionally
+from .workload import Workload
+
+_MANY_TRIPS = 64
+"""A loop that is known to be this long has work for the threads of most machines."""
+
+_DEEP = 4
+"""The outermost loop of a nest this deep is often over a batch of one, or a few."""
+
+
+@dataclass(frozen=True)
+class ThreadLoops(LoopPass):
+    """Lets the outermost independent loop of each nest run on threads when it has enough work."""
+
+    name = "thread-loops"
+
+    vector_bits: int = 256
+    """The width of the CPU's vectors, by which the work is estimated."""
+
+    def run(self, module: ModuleOp) -> None:
+        for op in module.walk():
+            if isinstance(op, tir.ForOp) and op.work is not None:  # It may have changed since.
+                op.operands = op.operands[:2]
+        super().run(module)
+
+    def may_apply(self, function: Operation) -> bool:
+        return any(_candidates(function))
+
+    def transform(self, function: Operation) -> bool:
+        module = function.parent_op()
+        assert isinstance(module, ModuleOp)
+        if function not in (program := Program(module)).called_by_threads:
+            self._thread_inside(function, program, is_nested=False)
+        return False  # The vectoriser comes next, and simplifies first.
+
+    def _thread_inside(self, op: Operation, program: Program, is_nested: bool) -> None:
+        """Threads the loops inside `op`. Inside a threaded loop, only nests are worth a call."""
+        for loop in _candidates(op):
+            if is_nested and not _is_a_whole_nest(loop):
+                continue
+            if not (isinstance(loop, tir.ForOp) and _can_share(loop, program)):
+                self._thread_inside(loop, program, is_nested)
+            elif self._thread(loop, is_nested) and not is_nested and _may_be_too_short(loop):
+                self._thread_inside(loop, program, is_nested=True)
+
+    def _thread(self, loop: tir.ForOp, is_nested: bool) -> bool:
+        """Gives a loop its estimate, unless it never has enough work. Returns whether it did."""
+        workload = Workload(loop, self.vector_bits)
+        with before(loop):
+            work = workload.emit()
+            is_certain = isinstance(work, int) and work >= MIN_SHARED_WORK
+            if isinstance(work, int) and not (is_certain or workload.is_uneven):
+                return False
+            loop.operands = [*loop.operands, *values_of([work])]
+        if workload.is_uneven:
+            mark(loop, UNEVEN)
+        if not is_nested:
+            remarks.applied(loop, "threaded", "" if is_certain else "whenever it has enough work")
+        return True
+
+
+def _candidates(op: Operation) -> Iterator[Operation]:
+    """Yields the outermost loops inside `op` that do its main work, and have no threads yet."""
+    for inner in (x for block in blocks_of(op) for x in block.ops if x.regions):
+        if INDEPENDENT in inner.attributes and kind_of(inner) != "parallel":
+            yield inner
+        elif is_transformable(inner) and kind_of(inner) != "parallel" and not _is_minor(inner):
+            yield from [inner] if isinstance(inner, LOOPS) else _candidates(inner)
+
+
+def _is_minor(op: Operation) -> bool:
+    """Returns whether an op is a loop over a border, a remainder or the inside of a block."""
+    if BRIEF_TRIPS in op.attributes:
+        return True
+    is_short = TRIPS in op.attributes and TILED not in op.attributes
+    return is_short and isinstance(op, tir.ForOp) and not _is_over_strips(op)
+
+
+def _is_over_strips(loop: Operation) -> bool:
+    """Returns whether a loop counts strips. Such a loop is marked as short, however long it is."""
+    users = (use.operation for use in body_of(loop).args[0].uses)
+    return constant_int(loop.operands[0]) == 0 and all(isinstance(x, tir.MulOp) for x in users)
+
+
+def _is_a_whole_nest(loop: Operation) -> bool:
+    """Returns whether a loop holds another, and is no part of a tile that fits in a cache."""
+    return INDEPENDENT in loop.attributes or (_depth(loop) > 1 and TILED not in loop.attributes)
+
+
+def _may_be_too_short(loop: Operation) -> bool:
+    """Returns whether a loop may well have fewer iterations than there are threads."""
+    if TRIPS in loop.attributes:  # Strips are cut from a long loop, and a block is a whole task.
+        return False
+    trips = axes_of(loop)[0].trips
+    return _depth(loop) >= _DEEP if trips is None else trips < _MANY_TRIPS
+
+
+def _depth(op: Operation) -> int:
+    """Returns how many loops lie inside one another in `op`, which counts too."""
+    inside = (_depth(x) for block in blocks_of(op) for x in block.ops if x.regions)
+    return max(inside, default=0) + (isinstance(op, LOOPS) and kind_of(op) != "unrolled")
+
+
+def _can_share(loop: Operation, program: Program) -> bool:
+    """Returns whether the iterations of a loop give the same results on any threads."""
+    if kind_of(loop) == "unrolled" or axes_of(loop)[0].trips == 1:
+        return False
+    if _needs_one_thread(loop, program, set()):
+        return False
+    if INDEPENDENT in loop.attributes:
+        return True
+    if is_independent(axes_of(loop)[0], scope=loop):  # With a scope, it takes no promise on trust.
+        return True
+    try:
+        is_small = sum(1 for _ in loop.walk()) < MAX_OPS
+        return is_small and never_meet_unconditionally(Footprint(loop, program, may_wrap=True))
+    except MustRunInOrder:
+        return False
+
+
+def _needs_one_thread(parent: Operation, program: Program, seen: set[str]) -> bool:
+    """Returns whether an op or its callees have anything whose outcome threads could change.
+
+    A C function that is pure may still have a static buffer. Calls that are `seen` are skipped.
+    """
+    for op in parent.walk():
+        if isinstance(op, CallOp) and callee_of(op) not in seen:
+            seen.add(name := callee_of(op))
+            if _needs_one_thread(program.functions[name], program, seen):
+                return True
+        if isinstance(op, tir.CallPureExternOp) and op.callee.data not in C_MATH_SIGNATURES:
+            return True
+        if isinstance(op, tir.ContextIdOp) or atomic_of(op) or kind_of(op) == "parallel":
+            return True
+    return False
