@@ -1,5 +1,6 @@
 """The CPU that a target string stands for."""
 
+import ctypes
 import pickle
 import re
 import subprocess
@@ -104,9 +105,20 @@ class Cpu:
         return f"this CPU lacks {', '.join(missing)}" if missing else None
 
 
+def _auxiliary_value(type: int) -> int:
+    """Returns an entry of the auxiliary vector, in which Linux describes the CPU to a process."""
+    word = ctypes.c_ulong
+    return ctypes.CFUNCTYPE(word, word)(("getauxval", ctypes.CDLL(None)))(type)
+
+
 @cache
 def _host_features() -> dict[str, bool]:
-    return dict(native.llvm.get_host_cpu_features())
+    """Returns whether this CPU has each feature. On Arm, LLVM looks for only a few of them."""
+    features = dict(native.llvm.get_host_cpu_features())
+    if native.llvm.get_process_triple().startswith("aarch64") and sys.platform == "linux":
+        for name, report in USED_UNASKED["aarch64"].items():
+            features[name] = _auxiliary_value(report.leaf) & report.mask >= report.least
+    return features
 
 
 @cache

@@ -3,8 +3,8 @@
 import platform
 import shutil
 import subprocess
-from pathlib import Path
 
+import emulators
 import pytest
 
 from xdsl_tir.lowering.llvm.cpu import find_cpu, host_cpu
@@ -93,8 +93,7 @@ def test_all_code_of_an_object_file_is_executable(tmp_path):
 
 def emulated(architecture, target, folder, link):
     """A function that runs a program with the exported kernels on one of QEMU's CPUs."""
-    if not (qemu := shutil.which(f"qemu-{architecture}")) or not shutil.which(link[0]):
-        pytest.skip(f"needs qemu-{architecture} and {link[0]}")
+    emulators.require(qemu := f"qemu-{architecture}", link[0])
     build(KERNELS, target).export(folder / "k.o")
     (folder / "main.c").write_text(CALLER)
     unused = "-Wl,--unresolved-symbols=ignore-all"
@@ -125,8 +124,7 @@ def test_a_library_for_amd_runs_on_intel(tmp_path):
 
 def test_on_older_arm_cpus(tmp_path):
     link = ["clang-22", "--target=aarch64-linux-gnu", "-fuse-ld=lld"]
-    if not shutil.which("ld.lld-22") or not Path("/usr/aarch64-linux-gnu/lib/libc.a").exists():
-        pytest.skip("needs Debian's lld-22, libc6-dev-arm64-cross and libgcc-12-dev-arm64-cross")
+    emulators.require_arm()
     run = emulated("aarch64", "llvm -mtriple=aarch64-linux-gnu -mcpu=neoverse-v2", tmp_path, link)
     assert run("max") == "12"
     assert {"dotprod", "lse", "sve", "sve2"} <= set(run("cortex-a53").split(", "))
