@@ -20,6 +20,9 @@ from xdsl.ir import Operation
 VECTORIZED = "vectorized"
 """The action on which every loop nest gets a verdict, unless it is `SETTLED` by another."""
 
+THREADED = "threaded"
+"""The action of giving a loop threads. It is reported even for a nest that is settled."""
+
 Text = str | Callable[[], str]
 
 

@@ -1,4 +1,4 @@
-"""Hands the threads of a threaded loop on to the vector loop that takes its place."""
+"""How the passes before and after `thread-loops` keep a loop's claim to threads."""
 
 
 from xdsl.dialects import scf
@@ -9,7 +9,17 @@ from ...dialects.builder import for_each
 from ...dialects.expr import Expr
 from ...dialects.tir.constant import constant_int
 from .building import before, inline, owner_of, replace
-from .marks import UNEVEN, mark
+from .marks import INDEPENDENT, UNEVEN, mark
+
+
+def offer_to_threads(loop: Operation, work: Expr | None = None) -> None:
+    """Tells `thread-loops` that a new `tir.for` is independent, and perhaps how many ops it runs.
+
+    A pass needs this only if it makes a loop in which dependence analysis could not see that.
+    """
+    mark(loop, INDEPENDENT)
+    if work is not None:
+        loop.operands = [*loop.operands[:2], work.value]
 
 
 def thread_whole_steps(loop: Operation, steps: Operation | None) -> None:

@@ -92,7 +92,7 @@ def calls():
         (stencil_in_time, numbers(403, 517), numbers(403, 517)),
         (row_sums, numbers(301, 5003), numbers(301)),
         (ordered_row_sums, numbers(301, 5003), numbers(301)),
-        (product, numbers(151, 603), numbers(603, 83), numbers(151, 83)),
+        (product, numbers(151, 603), numbers(603, 403), numbers(151, 403)),
         (private_scratch, numbers(301, 503), numbers(301, 503)),
         (planes, numbers(3, 601, 503), numbers(3, 601, 503)),
         (uneven, np.arange(500), np.zeros(1), np.zeros(500)),

@@ -23,10 +23,12 @@ from ....dialects.tir.launch import thread_tag
 from ....dialects.traits import own_effects
 from ....dialects.types import is_buffer, is_scalar
 from ...analysis.accesses import access_of, atomic_of
+from ...analysis.externs import C_MATH_SIGNATURES
 from ...analysis.flow import sources_of
 from ...analysis.globals import global_name, globals_of
-from ...analysis.kinds import ALLOCATIONS
-from ...analysis.nests import body_of, is_inside
+from ...analysis.graphs import reachable
+from ...analysis.kinds import ALLOCATIONS, is_atomic
+from ...analysis.nests import body_of, is_inside, kind_of
 from ...analysis.signatures import callee_of, callers_of, functions, written_values
 from ...analysis.structure import BRANCHES, LOOPS
 from ...analysis.views import VIEWS, root_of
@@ -49,6 +51,16 @@ _HARMLESS = (
 
 class MustRunInOrder(Exception):
     """Raised when a loop cannot run in parallel. The message gives the reason."""
+
+
+def needs_its_thread(op: Operation) -> bool:
+    """Returns whether an op keeps the loop around it from getting threads that it did not ask for.
+
+    A pure C function may still have a static buffer, and a parallel loop has the threads already.
+    """
+    if isinstance(op, tir.CallPureExternOp):
+        return op.callee.data not in C_MATH_SIGNATURES
+    return isinstance(op, tir.ContextIdOp) or is_atomic(op) or kind_of(op) == "parallel"
 
 
 class Program:
@@ -78,6 +90,12 @@ class Program:
             found |= callees
             pending += callees
         return found
+
+    @cached_property
+    def tied_to_a_thread(self) -> set[str]:
+        """The functions in which, or in whose callees, some op `needs_its_thread`."""
+        tied = (name for name, x in self.functions.items() if any(map(needs_its_thread, x.walk())))
+        return set(reachable(tied, callers_of(self._module)))
 
     @cached_property
     def written(self) -> set[SSAValue]:

@@ -19,7 +19,7 @@ from .plans import Plan
 
 IN_A_LAUNCH = "it is inside a kernel launch, whose blocks have the threads"
 
-_THREADED, _NESTED = "threaded", "a loop around it has the threads"
+_NESTED = "a loop around it has the threads"
 
 _FEW_TRIPS = 8
 """In a loop that is no longer than this, the first and last iterations are no exceptions."""
@@ -41,7 +41,7 @@ class Answers:
             elif kind_of(op) == "parallel" and _is_nested(op):
                 self.defer(op)
             elif kind_of(op) == "parallel":
-                remarks.applied(op, _THREADED, "the program promises that this is safe")
+                remarks.applied(op, remarks.THREADED, "the program promises that this is safe")
 
     def report(self, loop: Operation, outcome: Plan | MustRunInOrder, sanitize: bool) -> None:
         """Reports the plan for a loop, or why it has none."""
@@ -49,14 +49,16 @@ class Answers:
         if isinstance(outcome, MustRunInOrder) or _is_nested(loop):
             self.refuse(loop, str(outcome))
         elif sanitize and outcome.scattered:
-            remarks.missed(loop, _THREADED, "the sanitizer runs it in order, to check its stores")
+            remarks.missed(
+                loop, remarks.THREADED, "the sanitizer runs it in order, to check its stores"
+            )
         else:
-            remarks.applied(loop, _THREADED, outcome.describe)
+            remarks.applied(loop, remarks.THREADED, outcome.describe)
 
     def defer(self, loop: Operation) -> None:
         """Reports that a loop leaves the threads to one around it, which is no loss."""
         self._answered.add(loop.location)
-        remarks.missed(loop, _THREADED, _NESTED)
+        remarks.missed(loop, remarks.THREADED, _NESTED)
 
     def refuse(self, loop: Operation, reason: str) -> None:
         """Warns that a loop gets no threads, unless a loop around it has them."""
@@ -64,7 +66,7 @@ class Answers:
         if _is_nested(loop):
             self.defer(loop)
         else:
-            remarks.missed(loop, _THREADED, reason, requested=True)
+            remarks.missed(loop, remarks.THREADED, reason, requested=True)
 
     def report_unplanned(self, loop: Operation) -> None:
         """Reports a request that is left over, unless it is a copy of one that has its answer."""

@@ -21,20 +21,24 @@ from xdsl.ir import Operation
 from ....dialects import tir
 from ....dialects.builder import values_of
 from ....dialects.limits import MIN_SHARED_WORK
-from ....dialects.tir.constant import constant_int
-from ...analysis.accesses import atomic_of
 from ...analysis.dependence import is_independent
-from ...analysis.externs import C_MATH_SIGNATURES
-from ...analysis.nests import MAX_OPS, axes_of, body_of, is_transformable, kind_of
+from ...analysis.nests import (
+    MAX_OPS,
+    axes_of,
+    has_loops,
+    is_transformable,
+    kind_of,
+    opaque_op_in,
+)
 from ...analysis.signatures import callee_of
 from ...analysis.structure import LOOPS, blocks_of
 from ...utils import remarks
+from ...utils.base_pass import Pass
 from ...utils.building import before
-from ...utils.marks import BRIEF_TRIPS, INDEPENDENT, TILED, TRIPS, UNEVEN, mark
-from ..loop_pass import LoopPass
-from .footprint import Footprint, MustRunInOrder, Program
+from ...utils.marks import BRIEF_TRIPS, INDEPENDENT, OVERLAPPING, TILED, TRIPS, UNEVEN, mark
+from .footprint import Footprint, MustRunInOrder, Program, needs_its_thread
 from .plans import never_meet_unconditionally
-from .workload import Workload
+from .workload import Workload, is_a_border
 
 _MANY_TRIPS = 64
 """A loop that is known to be this long has work for the threads of most machines."""
@@ -44,7 +48,7 @@ _DEEP = 4
 
 
 @dataclass(frozen=True)
-class ThreadLoops(LoopPass):
+class ThreadLoops(Pass):
     """Lets the outermost independent loop of each nest run on threads when it has enough work."""
 
     name = "thread-loops"
@@ -53,44 +57,44 @@ class ThreadLoops(LoopPass):
     """The width of the CPU's vectors, by which the work is estimated."""
 
     def run(self, module: ModuleOp) -> None:
+        program, chosen = Program(module), set[Operation]()
+        for function in program.functions.values():
+            is_worth_it = OVERLAPPING not in function.attributes and any(_candidates(function))
+            if is_worth_it and function not in program.called_by_threads:
+                chosen.update(self._thread_inside(function, program, is_nested=False))
         for op in module.walk():
-            if isinstance(op, tir.ForOp) and op.work is not None:  # It may have changed since.
+            if isinstance(op, tir.ForOp) and op.work is not None and op not in chosen:
                 op.operands = op.operands[:2]
-        super().run(module)
 
-    def may_apply(self, function: Operation) -> bool:
-        return any(_candidates(function))
-
-    def transform(self, function: Operation) -> bool:
-        module = function.parent_op()
-        assert isinstance(module, ModuleOp)
-        if function not in (program := Program(module)).called_by_threads:
-            self._thread_inside(function, program, is_nested=False)
-        return False  # The vectoriser comes next, and simplifies first.
-
-    def _thread_inside(self, op: Operation, program: Program, is_nested: bool) -> None:
-        """Threads the loops inside `op`. Inside a threaded loop, only nests are worth a call."""
+    def _thread_inside(
+        self, op: Operation, program: Program, is_nested: bool
+    ) -> Iterator[Operation]:
+        """Threads loops inside `op`, and yields them. In a threaded loop, only nests qualify."""
         for loop in _candidates(op):
             if is_nested and not _is_a_whole_nest(loop):
                 continue
             if not (isinstance(loop, tir.ForOp) and _can_share(loop, program)):
-                self._thread_inside(loop, program, is_nested)
-            elif self._thread(loop, is_nested) and not is_nested and _may_be_too_short(loop):
-                self._thread_inside(loop, program, is_nested=True)
+                yield from self._thread_inside(loop, program, is_nested)
+            elif self._thread(loop, is_nested):
+                yield loop
+                if not is_nested and _may_be_too_short(loop):
+                    yield from self._thread_inside(loop, program, is_nested=True)
 
     def _thread(self, loop: tir.ForOp, is_nested: bool) -> bool:
         """Gives a loop its estimate, unless it never has enough work. Returns whether it did."""
-        workload = Workload(loop, self.vector_bits)
         with before(loop):
+            workload = Workload(loop, self.vector_bits)
             work = workload.emit()
             is_certain = isinstance(work, int) and work >= MIN_SHARED_WORK
             if isinstance(work, int) and not (is_certain or workload.is_uneven):
                 return False
-            loop.operands = [*loop.operands, *values_of([work])]
+            loop.operands = [loop.begin, loop.end, *values_of([work])]
         if workload.is_uneven:
             mark(loop, UNEVEN)
         if not is_nested:
-            remarks.applied(loop, "threaded", "" if is_certain else "whenever it has enough work")
+            remarks.applied(
+                loop, remarks.THREADED, "" if is_certain else "whenever it has enough work"
+            )
         return True
 
 
@@ -105,16 +109,7 @@ def _candidates(op: Operation) -> Iterator[Operation]:
 
 def _is_minor(op: Operation) -> bool:
     """Returns whether an op is a loop over a border, a remainder or the inside of a block."""
-    if BRIEF_TRIPS in op.attributes:
-        return True
-    is_short = TRIPS in op.attributes and TILED not in op.attributes
-    return is_short and isinstance(op, tir.ForOp) and not _is_over_strips(op)
-
-
-def _is_over_strips(loop: Operation) -> bool:
-    """Returns whether a loop counts strips. Such a loop is marked as short, however long it is."""
-    users = (use.operation for use in body_of(loop).args[0].uses)
-    return constant_int(loop.operands[0]) == 0 and all(isinstance(x, tir.MulOp) for x in users)
+    return is_a_border(op) or BRIEF_TRIPS in op.attributes
 
 
 def _is_a_whole_nest(loop: Operation) -> bool:
@@ -140,31 +135,17 @@ def _can_share(loop: Operation, program: Program) -> bool:
     """Returns whether the iterations of a loop give the same results on any threads."""
     if kind_of(loop) == "unrolled" or axes_of(loop)[0].trips == 1:
         return False
-    if _needs_one_thread(loop, program, set()):
+    ops = list(loop.walk())
+    callees = {callee_of(op) for op in ops if isinstance(op, CallOp)}
+    if any(map(needs_its_thread, ops)) or (callees and callees & program.tied_to_a_thread):
         return False
-    if INDEPENDENT in loop.attributes:
+    # With a scope, the quick test takes no promise on trust.
+    if INDEPENDENT in loop.attributes or is_independent(axes_of(loop)[0], scope=loop):
         return True
-    if is_independent(axes_of(loop)[0], scope=loop):  # With a scope, it takes no promise on trust.
-        return True
+    # The full test sees through views, calls, local buffers and strips.
+    if len(ops) >= MAX_OPS or not (has_loops(loop) or opaque_op_in(loop)):
+        return False
     try:
-        is_small = sum(1 for _ in loop.walk()) < MAX_OPS
-        return is_small and never_meet_unconditionally(Footprint(loop, program, may_wrap=True))
+        return never_meet_unconditionally(Footprint(loop, program, may_wrap=True))
     except MustRunInOrder:
         return False
-
-
-def _needs_one_thread(parent: Operation, program: Program, seen: set[str]) -> bool:
-    """Returns whether an op or its callees have anything whose outcome threads could change.
-
-    A C function that is pure may still have a static buffer. Calls that are `seen` are skipped.
-    """
-    for op in parent.walk():
-        if isinstance(op, CallOp) and callee_of(op) not in seen:
-            seen.add(name := callee_of(op))
-            if _needs_one_thread(program.functions[name], program, seen):
-                return True
-        if isinstance(op, tir.CallPureExternOp) and op.callee.data not in C_MATH_SIGNATURES:
-            return True
-        if isinstance(op, tir.ContextIdOp) or atomic_of(op) or kind_of(op) == "parallel":
-            return True
-    return False

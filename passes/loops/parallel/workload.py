@@ -4,7 +4,8 @@
 
 The unit is one cheap op, on a scalar or on one of the CPU's vectors. Bounds that move are taken in
 the middle iteration of the loops around them. Bounds that only the loop itself can compute, and
-those of a `while`, count as one iteration, and make the loop *uneven*.
+those of a `while`, count as one iteration, and make the loop *uneven*. A tiling may have given
+its own estimate already.
 """
 
 import operator
@@ -16,7 +17,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects import tir
 from ....dialects.builder import Index
-from ....dialects.expr import Expr, maximum
+from ....dialects.expr import const, maximum
 from ....dialects.tir.constant import constant_int
 from ....dialects.types import index, is_value, lanes_of, scalar_of
 from ...analysis.accesses import access_of
@@ -24,13 +25,14 @@ from ...analysis.kinds import is_allocation
 from ...analysis.nests import axes_of, has_loops, is_inside, is_transformable
 from ...analysis.structure import BRANCHES, LOOPS, blocks_of, is_arithmetic
 from ...utils.copying import Copier, backward_slice, free_values_of_all
+from ...utils.marks import INDEPENDENT, TILED, TRIPS
 from ..costs import runs_lane_by_lane, trips, weight
 
 _ALLOCATION, _CALL = 64, 16
 """The work of an allocation, and the least of a call that has not been inlined."""
 
-_MINOR = 4
-"""A loop is left out if one beside it seems to have this many times its work."""
+_FEW_BITS = 63
+"""An int under a mask of at most this, such as a misalignment, counts as 0 in a bound."""
 
 _FEW_TRIPS = 8
 """A loop that is no longer than this is likely to run in each lane of the loop around it."""
@@ -49,34 +51,38 @@ class Workload:
         self._loop, self._vector_bits = loop, vector_bits
         inner = (op for op in loop.body.walk() if op.regions)
         bounds = [x for op in inner for _, *both in _ranges(op) for x in both]
-        self._in_bounds = {*bounds, *free_values_of_all(backward_slice(bounds, loop))}
+        ops = backward_slice(bounds, loop)
+        self._in_bounds = {*bounds, *free_values_of_all(ops)}
         """The values from which the bounds of the inner loops are computed."""
-        self._middle: dict[SSAValue, Expr] = {}
-        """The middle value of each counter on which some bounds depend."""
+        self._typical = {op.results[0]: const(0, index) for op in filter(_is_negligible, ops)}
+        """Stand-ins for some of those values. That of a counter is its middle value."""
         self.is_uneven = False
 
     def emit(self) -> Index:
-        return self._op(self._loop)
+        """Emits the estimate for all the iterations together."""
+        return self._op(self._loop, is_in_lanes=False)
 
-    def _op(self, op: Operation) -> Index:
+    def _op(self, op: Operation, is_in_lanes: bool) -> Index:
+        """Emits the work of a loop or a branch, around which a loop may be divided by its lanes."""
         if isinstance(op, BRANCHES):
             arms = [list(block.ops) for block in blocks_of(op)]
-            return self._ops(max(arms, key=lambda ops: sum(map(_guess, ops))))
+            return self._ops(max(arms, key=lambda ops: sum(map(_guess, ops))), is_in_lanes)
+        given = op.work if isinstance(op, tir.ForOp) and INDEPENDENT in op.attributes else None
+        if given is not None and self._is_known(given):
+            return constant_int(given) or Copier(self._loop, self._typical)[given]
         counts = [self._count(bounds, op) for bounds in _ranges(op)]
         self.is_uneven |= not counts
-        body = self._ops([x for block in blocks_of(op) for x in block.ops])
-        work = reduce(_product, counts, body)
-        lanes = self._lanes(op)
+        lanes = 1 if is_in_lanes else self._lanes(op)
+        ops = [x for block in blocks_of(op) for x in block.ops]
+        work = reduce(_product, counts, self._ops(ops, is_in_lanes or lanes > 1))
         return work >> lanes.bit_length() - 1 if lanes > 1 else work
 
-    def _ops(self, ops: list[Operation]) -> Index:
-        major = nests = [op for op in ops if isinstance(op, LOOPS) or has_loops(op)]
-        if len(nests) > 1:
-            guesses = {op: _guess(op) for op in nests}
-            major = [op for op in nests if _MINOR * guesses[op] > max(guesses.values())]
+    def _ops(self, ops: list[Operation], is_in_lanes: bool) -> Index:
+        nests = [op for op in ops if isinstance(op, LOOPS) or has_loops(op)]
         plain = [x for op in ops if op not in nests for x in op.walk()]
         self.is_uneven |= any(isinstance(op, CallOp) for op in plain)
-        return reduce(operator.add, map(self._op, major), 1 + sum(map(self._own, plain)))
+        works = (self._op(op, is_in_lanes) for op in nests)
+        return reduce(operator.add, works, 1 + sum(map(self._own, plain)))
 
     def _own(self, op: Operation) -> int:
         if is_allocation(op) or isinstance(op, CallOp):
@@ -99,12 +105,14 @@ class Workload:
         """Emits the trip count of a range, or returns 1 if it cannot be known before the loop."""
         counter, begin, end = bounds
         step = max(1, constant_int(loop.step) or 1) if isinstance(loop, scf.ForOp) else 1
+        if is_a_border(loop) and counter not in self._in_bounds:
+            return trips(loop)
         if not all(self._is_known(x) for x in (begin, end)) or counter.type != index:
             self.is_uneven = True
             return 1
-        copier, first, last = Copier(self._loop, self._middle), *map(constant_int, (begin, end))
+        copier, first, last = Copier(self._loop, self._typical), *map(constant_int, (begin, end))
         if counter in self._in_bounds:
-            self._middle[counter] = (copier[begin] + copier[end] - 1) >> 1
+            self._typical[counter] = (copier[begin] + copier[end] - 1) >> 1
         if first is not None and last is not None:
             return min(-(-max(last - first, 0) // step), _MOST)
         length = maximum(copier[end] if first == 0 else copier[end] - copier[begin], 0)
@@ -112,12 +120,28 @@ class Workload:
 
     def _is_known(self, bound: SSAValue) -> bool:
         """Returns whether a bound follows by arithmetic from the counters and from outside."""
-        ops = backward_slice([bound], self._loop)
-        known = {*self._middle, *(x for op in ops for x in op.results)}
+        ops = backward_slice([bound], self._loop, self._typical)
+        known = {*self._typical, *(x for op in ops for x in op.results)}
         inputs = (bound, *(x for op in ops for x in op.operands))
         return all(map(is_arithmetic, ops)) and all(
             x in known or not is_inside(x, self._loop) for x in inputs
         )
+
+
+def is_a_border(op: Operation) -> bool:
+    """Returns whether an op is a loop over a border or a remainder.
+
+    A loop over strips is marked as short too, however long it is. Its counter is only ever scaled.
+    """
+    if not isinstance(op, tir.ForOp) or TRIPS not in op.attributes or TILED in op.attributes:
+        return False
+    is_scaled = all(isinstance(use.operation, tir.MulOp) for use in op.variable.uses)
+    return not (is_scaled and constant_int(op.begin) == 0)
+
+
+def _is_negligible(op: Operation) -> bool:
+    mask = constant_int(op.b) if isinstance(op, tir.BitwiseAndOp) else None
+    return mask is not None and 0 <= mask <= _FEW_BITS and op.results[0].type == index
 
 
 def _ranges(loop: Operation) -> list[Bounds]:
@@ -139,7 +163,7 @@ def _keeps_loop_scalar(op: Operation) -> bool:
 
 
 def _guess(op: Operation) -> int:
-    """Returns the likely work of an op, by which loops that stand side by side are compared."""
+    """Returns the likely work of an op, by which the arms of a branch are compared."""
     if not op.regions:
         return weight(op)
     body = 1 + sum(_guess(x) for block in blocks_of(op) for x in block.ops)

@@ -58,7 +58,7 @@ def test_it_goes_by_strides_overlap_and_options():
     assert "arguments of this call overlap" in verdict(add_one.explain(x[1:], x[:-1]))
     assert "x[i] and y[i] are not contiguous" in verdict(add_one.explain(x[::2], x[1::2]))
     unchecked = T.kernel(check_bounds=False, timing=True)(add_one.__wrapped__)
-    assert [x.action for x in unchecked.explain(x, x.copy())] == ["vectorized"]
+    assert [x.action for x in unchecked.explain(x, x.copy())] == ["threaded", "vectorized"]
 
 
 def test_a_method_has_its_accesses_spelled_as_in_the_source():

@@ -27,6 +27,7 @@ def run(warm_python, shared_cache):
     return run
 
 
+@pytest.mark.slow
 def test_each_kind_of_nest_gets_threads_and_the_bits_of_one_thread(run):
     script = """
 for kernel, *arguments in calls():
