@@ -8,7 +8,6 @@ those of a `while`, count as one iteration, and make the loop *uneven*. A tiling
 its own estimate already.
 """
 
-import operator
 from functools import reduce
 
 from xdsl.dialects import scf
@@ -17,7 +16,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects import tir
 from ....dialects.builder import Index
-from ....dialects.expr import const, maximum
+from ....dialects.expr import Expr, const, maximum
 from ....dialects.tir.constant import constant_int
 from ....dialects.types import index, is_value, lanes_of, scalar_of
 from ...analysis.accesses import access_of
@@ -54,7 +53,9 @@ class Workload:
         ops = backward_slice(bounds, loop)
         self._in_bounds = {*bounds, *free_values_of_all(ops)}
         """The values from which the bounds of the inner loops are computed."""
-        self._typical = {op.results[0]: const(0, index) for op in filter(_is_negligible, ops)}
+        self._typical: dict[SSAValue, Expr] = {
+            op.results[0]: const(0, index) for op in filter(_is_negligible, ops)
+        }
         """Stand-ins for some of those values. That of a counter is its middle value."""
         self.is_uneven = False
 
@@ -63,7 +64,7 @@ class Workload:
         return self._op(self._loop, is_in_lanes=False)
 
     def _op(self, op: Operation, is_in_lanes: bool) -> Index:
-        """Emits the work of a loop or a branch, around which a loop may be divided by its lanes."""
+        """Emits the work of a loop or a branch. `is_in_lanes` says that a vector loop holds it."""
         if isinstance(op, BRANCHES):
             arms = [list(block.ops) for block in blocks_of(op)]
             return self._ops(max(arms, key=lambda ops: sum(map(_guess, ops))), is_in_lanes)
@@ -82,7 +83,7 @@ class Workload:
         plain = [x for op in ops if op not in nests for x in op.walk()]
         self.is_uneven |= any(isinstance(op, CallOp) for op in plain)
         works = (self._op(op, is_in_lanes) for op in nests)
-        return reduce(operator.add, works, 1 + sum(map(self._own, plain)))
+        return sum(works, 1 + sum(map(self._own, plain)))
 
     def _own(self, op: Operation) -> int:
         if is_allocation(op) or isinstance(op, CallOp):

@@ -274,7 +274,10 @@ for n in (1000, 1, 1001):  # Whole vectors, a remainder, and the copy that check
     stop = "tbreak kernel.py:6", "continue", "bt"
     skip = "continue", *stop
     traces = debug(script, "break getppid", stop[0], "run", "bt", *skip, *skip)
-    assert [trace[0] for trace in traces] == ["fill kernel.py:6"] * 3
+    assert [trace[0] for trace in traces] == [
+        "fill.parallel kernel.py:6",
+        *["fill kernel.py:6"] * 2,
+    ]
 
 
 @pytest.mark.slow
