@@ -6,8 +6,10 @@
 
 builtin.module {
   func.func @loops(%m: index, %n: index, %p: i1, %x: f32, %y: f32, %out: memref<?xf32>) {
-    tir.for %i = %m to %n threaded(%n) {
+    tir.for %i = %m to %n {
       memref.store %x, %out[%i] : memref<?xf32>
+    }
+    tir.for %t = %m to %n threaded(%n) {
     }
     tir.for parallel %j = %m to %n {
       tir.for vectorized %k = %j to %n {
