@@ -123,7 +123,7 @@ CASES = {
     "Collatz steps of 20,000 numbers": Case(collatz, _collatz, [], "arithmetic"),
     "20 steps of heat, 512²": Case(heat, _heat, [(512, 512)] * 2, "caches"),
     "add, 2²³": Case(add, np.add, [(1 << 23,)] * 2, "memory"),
-    "gelu, 2¹⁵": Case(gelu, _gelu, [(1 << 15,)], "the hand-over"),
+    "gelu, 2¹⁷": Case(gelu, _gelu, [(1 << 17,)], "the hand-over"),
     "add, 16": Case(add, np.add, [(16,)] * 2, "the call"),
 }
 

@@ -24,8 +24,11 @@ do not wrap.
 FUEL = 1 << 20
 """Compiled code runs about this many ops between two polls, in well under a millisecond."""
 
-MIN_SHARED_WORK = 1 << 16
-"""A threaded loop uses the pool from this many ops on, which take about 10 µs."""
+MIN_SHARED_WORK = 1 << 19
+"""A threaded loop uses the pool from this many ops on, which take 30 to 100 µs."""
+
+MIN_FOLLOWING_WORK = MIN_SHARED_WORK // 4
+"""This is enough once a call has used the pool, since the data then lies in the workers' caches."""
 
 MAX_CALL_DEPTH = 10_000
 """The most recursive calls that may be in progress at once."""

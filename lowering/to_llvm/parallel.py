@@ -7,8 +7,8 @@ Each worker calls that of a parallel `tir.for` once, and the pool hands it range
 
 That of a threaded loop runs one range. With little work it is called directly:
 
-    if work < MIN_SHARED_WORK: body(state, closure, begin, end, buffers...)
-    else:                      threaded_for(state, body, closure, begin, end, work, flags)
+    if work < MIN_FOLLOWING_WORK: body(state, closure, begin, end, buffers...)
+    else:                         threaded_for(state, body, closure, begin, end, work, flags)
 
 The runtime library's `pool.c` describes how the two are shared out, and how they fail.
 """
@@ -20,7 +20,7 @@ from xdsl.dialects.builtin import i1, i32, i64
 from xdsl.ir import Block, Operation, SSAValue
 
 from ...dialects import tir
-from ...dialects.limits import MIN_SHARED_WORK
+from ...dialects.limits import MIN_FOLLOWING_WORK
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import is_buffer
 from ...passes.analysis.accesses import access_of
@@ -53,7 +53,7 @@ def _may_have_enough_work(loop: tir.ForOp) -> bool:
     begin, end, work = map(constant_int, loop.operands)
     if begin is not None and end is not None and end - begin < 2:
         return False
-    return work is None or work >= MIN_SHARED_WORK or UNEVEN in loop.attributes
+    return work is None or work >= MIN_FOLLOWING_WORK or UNEVEN in loop.attributes
 
 
 def _convert_parallel(outer: FunctionContext, loop: tir.ForOp) -> None:
@@ -90,7 +90,7 @@ def _convert_threaded(outer: FunctionContext, loop: tir.ForOp, work: SSAValue) -
     with code.when(code.icmp("slt", begin, end)), outer.fuel.lent():
         operands = closure.store(outer), begin, end
         if not is_uneven:
-            with code.when(code.icmp("ult", work, MIN_SHARED_WORK)):
+            with code.when(code.icmp("ult", work, MIN_FOLLOWING_WORK)):
                 unused = [code.undef(ptr)] * (UNALIASED_BUFFERS - len(buffers))
                 addresses = *(outer[buffer] for buffer in buffers), *unused
                 outer.leave_if(code.call(body, _RANGE_BODY, outer.state(), *operands, *addresses))

@@ -88,12 +88,12 @@ def numbers(*shape):
 def calls():
     """Each kernel with its arguments. The last argument is written."""
     return [
-        (elementwise, numbers(100_003), numbers(100_003)),
-        (stencil_in_time, numbers(403, 517), numbers(403, 517)),
-        (row_sums, numbers(301, 5003), numbers(301)),
-        (ordered_row_sums, numbers(301, 5003), numbers(301)),
+        (elementwise, numbers(300_003), numbers(300_003)),
+        (stencil_in_time, numbers(603, 517), numbers(603, 517)),
+        (row_sums, numbers(901, 5003), numbers(901)),
+        (ordered_row_sums, numbers(901, 5003), numbers(901)),
         (product, numbers(151, 603), numbers(603, 403), numbers(151, 403)),
-        (private_scratch, numbers(301, 503), numbers(301, 503)),
+        (private_scratch, numbers(901, 503), numbers(901, 503)),
         (planes, numbers(3, 601, 503), numbers(3, 601, 503)),
         (uneven, np.arange(500), np.zeros(1), np.zeros(500)),
         (gather, numbers(100), np.arange(100_003) % 100, numbers(100_003)),

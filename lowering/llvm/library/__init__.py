@@ -13,7 +13,7 @@ from functools import cache
 from importlib import resources
 
 from ....dialects.abi import ffi
-from ....dialects.limits import FUEL, MAX_EXTENT, MIN_SHARED_WORK
+from ....dialects.limits import FUEL, MAX_EXTENT, MIN_FOLLOWING_WORK, MIN_SHARED_WORK
 
 PREFIX = "__xdsl_tir_"
 """The start of the symbol of each function that compiled code may call."""
@@ -58,7 +58,7 @@ class State(IntEnum):
     STACK_LIMIT = 56
     WORKER = 64
     FUEL = 72
-    SIZE = 128
+    SIZE = 136
 
 
 class Record(IntEnum):
@@ -100,6 +100,7 @@ CONSTANTS: dict[str, int] = {
     "DLTENSOR_SIZE": ffi.DLTENSOR_SIZE,
     "FUEL": FUEL,
     "MAX_EXTENT": MAX_EXTENT,
+    "MIN_FOLLOWING_WORK": MIN_FOLLOWING_WORK,
     "MIN_SHARED_WORK": MIN_SHARED_WORK,
     "OBJECT_HEADER_SIZE": ffi.OBJECT_HEADER_SIZE,
     "STACK_ASSUMED": 16 << 10,  # A call may use this much stack before it measures the real one.

@@ -14,7 +14,7 @@ entry:
   %.compoundliteral.sroa.31.0..sroa_idx = getelementptr inbounds nuw i8, ptr %state, i64 72
   store i64 1048576, ptr %.compoundliteral.sroa.31.0..sroa_idx, align 8
   %.compoundliteral.sroa.4.0..sroa_idx = getelementptr inbounds nuw i8, ptr %state, i64 80
-  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(48) %.compoundliteral.sroa.4.0..sroa_idx, i8 0, i64 48, i1 false)
+  tail call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(56) %.compoundliteral.sroa.4.0..sroa_idx, i8 0, i64 56, i1 false)
   ret void
 }
 
@@ -144,7 +144,7 @@ for.body.i:
 
 __xdsl_tir_release_all.exit:
   tail call void @__xdsl_tir_free_all(ptr %state) #7
-  %interruption = getelementptr inbounds nuw i8, ptr %state, i64 104
+  %interruption = getelementptr inbounds nuw i8, ptr %state, i64 112
   %2 = load ptr, ptr %interruption, align 8
   %tobool.not = icmp eq ptr %2, null
   br i1 %tobool.not, label %if.else, label %if.then

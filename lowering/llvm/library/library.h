@@ -54,6 +54,7 @@ typedef struct {
   // On the pool, the code must unwind once this limit has fallen to its chunk. See pool.c.
   _Atomic uint64_t *chunk_limit;
   uint64_t chunk;
+  bool has_shared; // Whether a threaded loop of this call has had enough work for the pool.
   Interruption interruption;
 } State;
 

@@ -37,7 +37,7 @@ if.end4:
   br i1 %cmp6, label %return, label %if.end8
 
 if.end8:
-  %interruption = getelementptr inbounds nuw i8, ptr %state, i64 104
+  %interruption = getelementptr inbounds nuw i8, ptr %state, i64 112
   %call9 = call i1 @__xdsl_tir_run_signal_handlers(ptr nonnull %interruption) #3
   call void @llvm.lifetime.start.p0(ptr nonnull %now.i18) #3
   %call.i19 = call i32 @clock_gettime(i32 6, ptr nonnull %now.i18) #3
@@ -114,7 +114,7 @@ if.end4.i:
   br i1 %cmp6.i, label %return, label %if.end8.i
 
 if.end8.i:
-  %interruption.i = getelementptr inbounds nuw i8, ptr %state, i64 104
+  %interruption.i = getelementptr inbounds nuw i8, ptr %state, i64 112
   %call9.i = call i1 @__xdsl_tir_run_signal_handlers(ptr nonnull %interruption.i) #3
   call void @llvm.lifetime.start.p0(ptr nonnull %now.i18.i) #3
   %call.i19.i = call i32 @clock_gettime(i32 6, ptr nonnull %now.i18.i) #3

@@ -20,8 +20,7 @@
 enum {
   PARALLEL_CHUNKS = 8,  // For each worker. One whose chunks are cheap then helps the others.
   THREADED_CHUNKS = 64, // The most for each worker.
-  CHUNK_WORK = MIN_SHARED_WORK / 8,
-  WORKER_WORK = MIN_SHARED_WORK / 2, // The least that is worth another worker.
+  CHUNK_WORK = MIN_FOLLOWING_WORK / 2, // The least that is worth a chunk, or another worker.
   FEW_ROUNDS = 8, // With fewer iterations than this for each worker, an odd one out shows.
   LOOKS_PER_YIELD = 1024,
   YIELDS_BEFORE_SLEEP = 256, // A fraction of a millisecond, unless other processes want the CPU.
@@ -341,7 +340,7 @@ bool TIR(share)(State *state, const Loop *loop) {
     return workers == 0 || run_range(state, loop, loop->begin, loop->count);
 
   uint64_t work = loop->flags & Threading_UNEVEN ? UINT64_MAX : loop->work;
-  workers = least(workers, work / WORKER_WORK);
+  workers = least(workers, work / CHUNK_WORK);
   // The iterations that would leave workers idle come last, and give the pool to their inner loops.
   bool has_rest = loop->flags & Threading_NESTED && loop->count < FEW_ROUNDS * workers;
   uint64_t rest = has_rest ? loop->count % workers : 0, count = loop->count - rest;

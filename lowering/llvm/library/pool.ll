@@ -6,7 +6,7 @@
 %struct.Cursor = type { ptr, ptr, i32 }
 %struct.pthread_attr_t = type { [16 x i64] }
 %struct.timespec = type { i64, i64 }
-%struct.State = type { ptr, %struct.Error, ptr, ptr, i64, i64, i32, i32, i64, i64, ptr, i64, %struct.Interruption }
+%struct.State = type { ptr, %struct.Error, ptr, ptr, i64, i64, i32, i32, i64, i64, ptr, i64, i8, %struct.Interruption }
 %struct.Error = type { ptr, ptr, ptr }
 %struct.Interruption = type { ptr, ptr, ptr }
 
@@ -478,8 +478,8 @@ work.exit:
   store i32 %add34, ptr %polls33, align 4
   %24 = load i64, ptr %last_check29, align 8
   store i64 %24, ptr %last_check, align 8
-  %interruption = getelementptr inbounds nuw i8, ptr %0, i64 104
-  %interruption37 = getelementptr inbounds nuw i8, ptr %own, i64 104
+  %interruption = getelementptr inbounds nuw i8, ptr %0, i64 112
+  %interruption37 = getelementptr inbounds nuw i8, ptr %own, i64 112
   call void @llvm.memcpy.p0.p0.i64(ptr noundef nonnull align 8 dereferenceable(24) %interruption, ptr noundef nonnull align 8 dereferenceable(24) %interruption37, i64 24, i1 false)
   %25 = load ptr, ptr %interruption37, align 8
   %tobool39.not = icmp eq ptr %25, null
@@ -654,7 +654,7 @@ nap_until_idle.exit.i:
 
 if.end7.i:
   %43 = load ptr, ptr %caller, align 8
-  %interruption.i = getelementptr inbounds nuw i8, ptr %43, i64 104
+  %interruption.i = getelementptr inbounds nuw i8, ptr %43, i64 112
   %44 = load ptr, ptr %interruption.i, align 8
   %tobool.not.i = icmp eq ptr %44, null
   br i1 %tobool.not.i, label %land.rhs.i, label %land.end.i
@@ -672,7 +672,7 @@ land.end.i:
   br i1 %brmerge.not.i, label %if.then16.i, label %cleanup19.i
 
 if.then16.i:
-  call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(128) %.compoundliteral.i130, i8 0, i64 128, i1 false)
+  call void @llvm.memset.p0.i64(ptr noundef nonnull align 8 dereferenceable(136) %.compoundliteral.i130, i8 0, i64 136, i1 false)
   %call.i29.i = call i32 @pthread_mutex_lock(ptr nonnull @error_lock) #10
   %45 = load i64, ptr %chunk.i.i, align 8
   %atomic-load.i30.i = load atomic i64, ptr %chunk_limit seq_cst, align 8
@@ -788,64 +788,63 @@ if.end:
 cond.false:
   %work7 = getelementptr inbounds nuw i8, ptr %loop, i64 32
   %11 = load i64, ptr %work7, align 8
+  %12 = lshr i64 %11, 16
   br label %cond.end
 
 cond.end:
-  %cond = phi i64 [ %11, %cond.false ], [ -1, %if.end ]
-  %div85 = lshr i64 %cond, 15
-  %cond.i = tail call i64 @llvm.umin.i64(i64 %conv, i64 %div85)
+  %cond = phi i64 [ %12, %cond.false ], [ 281474976710655, %if.end ]
+  %cond.i = tail call i64 @llvm.umin.i64(i64 %conv, i64 %cond)
   %and10 = and i32 %10, 2
   %tobool11.not = icmp eq i32 %and10, 0
   br i1 %tobool11.not, label %cond.end19, label %land.rhs
 
 land.rhs:
   %count12 = getelementptr inbounds nuw i8, ptr %loop, i64 24
-  %12 = load i64, ptr %count12, align 8
+  %13 = load i64, ptr %count12, align 8
   %mul = shl nuw nsw i64 %cond.i, 3
-  %cmp13 = icmp ult i64 %12, %mul
+  %cmp13 = icmp ult i64 %13, %mul
   br i1 %cmp13, label %cond.true16, label %cond.end19
 
 cond.true16:
-  %rem = urem i64 %12, %cond.i
+  %rem = urem i64 %13, %cond.i
   br label %cond.end19
 
 cond.end19:
   %cond20 = phi i64 [ %rem, %cond.true16 ], [ 0, %land.rhs ], [ 0, %cond.end ]
   %count22 = getelementptr inbounds nuw i8, ptr %loop, i64 24
-  %13 = load i64, ptr %count22, align 8
-  %sub = sub i64 %13, %cond20
+  %14 = load i64, ptr %count22, align 8
+  %sub = sub i64 %14, %cond20
   call void @llvm.lifetime.start.p0(ptr nonnull %job) #10
   store ptr @run_ranges, ptr %job, align 128
   %closure = getelementptr inbounds nuw i8, ptr %job, i64 8
   store ptr %loop, ptr %closure, align 8
   %begin23 = getelementptr inbounds nuw i8, ptr %job, i64 16
   %begin24 = getelementptr inbounds nuw i8, ptr %loop, i64 16
-  %14 = load i64, ptr %begin24, align 8
-  store i64 %14, ptr %begin23, align 16
+  %15 = load i64, ptr %begin24, align 8
+  store i64 %15, ptr %begin23, align 16
   %iterations = getelementptr inbounds nuw i8, ptr %job, i64 24
   store i64 %sub, ptr %iterations, align 8
   %is_threaded = getelementptr inbounds nuw i8, ptr %job, i64 32
   store i8 1, ptr %is_threaded, align 32
-  %15 = getelementptr inbounds nuw i8, ptr %job, i64 33
-  call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(3) %15, i8 0, i64 3, i1 false)
+  %16 = getelementptr inbounds nuw i8, ptr %job, i64 33
+  call void @llvm.memset.p0.i64(ptr noundef nonnull align 1 dereferenceable(3) %16, i8 0, i64 3, i1 false)
   %workers25 = getelementptr inbounds nuw i8, ptr %job, i64 36
-  %cond.i87 = tail call i64 @llvm.umin.i64(i64 %cond.i, i64 %sub)
-  %conv27 = trunc nuw nsw i64 %cond.i87 to i32
+  %cond.i85 = tail call i64 @llvm.umin.i64(i64 %cond.i, i64 %sub)
+  %conv27 = trunc nuw nsw i64 %cond.i85 to i32
   store i32 %conv27, ptr %workers25, align 4
   %chunks = getelementptr inbounds nuw i8, ptr %job, i64 40
-  %div2886 = lshr i64 %cond, 13
-  %div29 = udiv i64 %div2886, %cond.i
-  %cond.i88 = tail call i64 @llvm.umin.i64(i64 %div29, i64 64)
-  %mul31 = mul nuw nsw i64 %cond.i88, %cond.i
-  %cond.i89 = tail call i64 @llvm.umin.i64(i64 %sub, i64 %mul31)
-  store i64 %cond.i89, ptr %chunks, align 8
+  %div29 = udiv i64 %cond, %cond.i
+  %cond.i86 = tail call i64 @llvm.umin.i64(i64 %div29, i64 64)
+  %mul31 = mul nuw nsw i64 %cond.i86, %cond.i
+  %cond.i87 = tail call i64 @llvm.umin.i64(i64 %sub, i64 %mul31)
+  store i64 %cond.i87, ptr %chunks, align 8
   %chunk_limit = getelementptr inbounds nuw i8, ptr %job, i64 48
   store i64 0, ptr %chunk_limit, align 16
   %caller = getelementptr inbounds nuw i8, ptr %job, i64 56
   store ptr %state, ptr %caller, align 8
   %rounding = getelementptr inbounds nuw i8, ptr %job, i64 64
   call void @llvm.memset.p0.i64(ptr noundef nonnull align 64 dereferenceable(64) %rounding, i8 0, i64 64, i1 false)
-  %cmp33 = icmp eq i64 %13, %cond20
+  %cmp33 = icmp eq i64 %14, %cond20
   br i1 %cmp33, label %if.then35, label %if.else
 
 if.then35:
@@ -862,28 +861,28 @@ if.end40:
   br i1 %cmp41.not, label %cleanup, label %land.rhs43
 
 land.rhs43:
-  %16 = load i64, ptr %begin24, align 8
-  %add = add i64 %16, %sub
-  %closure.i90 = getelementptr inbounds nuw i8, ptr %loop, i64 8
-  %17 = load ptr, ptr %closure.i90, align 8
-  %18 = load ptr, ptr %loop, align 8
-  %add.i91 = add i64 %16, %13
-  %19 = load ptr, ptr %17, align 8
-  %arrayidx1.i92 = getelementptr inbounds nuw i8, ptr %17, i64 8
-  %20 = load ptr, ptr %arrayidx1.i92, align 8
-  %arrayidx2.i93 = getelementptr inbounds nuw i8, ptr %17, i64 16
-  %21 = load ptr, ptr %arrayidx2.i93, align 8
-  %arrayidx3.i94 = getelementptr inbounds nuw i8, ptr %17, i64 24
-  %22 = load ptr, ptr %arrayidx3.i94, align 8
-  %arrayidx4.i95 = getelementptr inbounds nuw i8, ptr %17, i64 32
-  %23 = load ptr, ptr %arrayidx4.i95, align 8
-  %arrayidx5.i96 = getelementptr inbounds nuw i8, ptr %17, i64 40
-  %24 = load ptr, ptr %arrayidx5.i96, align 8
-  %call.i97 = call i1 %18(ptr %state, ptr nonnull %17, i64 %add, i64 %add.i91, ptr %19, ptr %20, ptr %21, ptr %22, ptr %23, ptr %24) #10
+  %17 = load i64, ptr %begin24, align 8
+  %add = add i64 %17, %sub
+  %closure.i88 = getelementptr inbounds nuw i8, ptr %loop, i64 8
+  %18 = load ptr, ptr %closure.i88, align 8
+  %19 = load ptr, ptr %loop, align 8
+  %add.i89 = add i64 %17, %14
+  %20 = load ptr, ptr %18, align 8
+  %arrayidx1.i90 = getelementptr inbounds nuw i8, ptr %18, i64 8
+  %21 = load ptr, ptr %arrayidx1.i90, align 8
+  %arrayidx2.i91 = getelementptr inbounds nuw i8, ptr %18, i64 16
+  %22 = load ptr, ptr %arrayidx2.i91, align 8
+  %arrayidx3.i92 = getelementptr inbounds nuw i8, ptr %18, i64 24
+  %23 = load ptr, ptr %arrayidx3.i92, align 8
+  %arrayidx4.i93 = getelementptr inbounds nuw i8, ptr %18, i64 32
+  %24 = load ptr, ptr %arrayidx4.i93, align 8
+  %arrayidx5.i94 = getelementptr inbounds nuw i8, ptr %18, i64 40
+  %25 = load ptr, ptr %arrayidx5.i94, align 8
+  %call.i95 = call i1 %19(ptr %state, ptr nonnull %18, i64 %add, i64 %add.i89, ptr %20, ptr %21, ptr %22, ptr %23, ptr %24, ptr %25) #10
   br label %cleanup
 
 cleanup:
-  %retval.0 = phi i1 [ true, %if.else ], [ false, %if.end40 ], [ %call.i97, %land.rhs43 ]
+  %retval.0 = phi i1 [ true, %if.else ], [ false, %if.end40 ], [ %call.i95, %land.rhs43 ]
   call void @llvm.lifetime.end.p0(ptr nonnull %job) #10
   br label %cleanup52
 

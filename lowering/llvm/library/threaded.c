@@ -20,8 +20,8 @@ static Share loaded_pool(State *state) {
 
 // Runs ever more of a loop's first iterations, until the fuel that they spend shows that the others
 // are worth sharing, or none is left. Returns true on failure.
-static bool run_samples(State *state, Loop *loop) {
-  for (uint64_t count = 1; loop->count > 0 && loop->work < MIN_SHARED_WORK; count *= GROWTH) {
+static bool run_samples(State *state, Loop *loop, uint64_t enough) {
+  for (uint64_t count = 1; loop->count > 0 && loop->work < enough; count *= GROWTH) {
     if (count > loop->count / 2)
       count = loop->count;
     int64_t fuel = state->fuel;
@@ -38,14 +38,17 @@ static bool run_samples(State *state, Loop *loop) {
   return false;
 }
 
-// Runs a threaded loop whose `work` is large, or is only a lower bound. Returns true on failure.
+// Runs a threaded loop whose `work` may be enough, or is only a lower bound. Returns true on failure.
 bool TIR(threaded_for)(State *state, RangeBody body, void **closure, int64_t begin, int64_t end,
                        uint64_t work, uint32_t flags) {
   Loop loop = {body, closure, begin, (uint64_t)end - (uint64_t)begin, work, flags};
   bool is_nested = state->chunk_limit != nullptr;
-  if (!is_nested && run_samples(state, &loop))
+  uint64_t enough = state->has_shared ? MIN_FOLLOWING_WORK : MIN_SHARED_WORK;
+  if (!is_nested && flags & Threading_UNEVEN && run_samples(state, &loop, enough))
     return true;
-  Share share = is_nested || loop.count < 2 ? nullptr : loaded_pool(state);
+  bool is_worth_it = !is_nested && loop.count > 1 && loop.work >= enough;
+  state->has_shared |= is_worth_it;
+  Share share = is_worth_it ? loaded_pool(state) : nullptr;
   if (share)
     return share(state, &loop);
   if (state->interruption.type)

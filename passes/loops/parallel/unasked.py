@@ -20,7 +20,7 @@ from xdsl.ir import Operation
 
 from ....dialects import tir
 from ....dialects.builder import values_of
-from ....dialects.limits import MIN_SHARED_WORK
+from ....dialects.limits import MIN_FOLLOWING_WORK, MIN_SHARED_WORK
 from ...analysis.dependence import is_independent
 from ...analysis.nests import (
     MAX_OPS,
@@ -28,6 +28,7 @@ from ...analysis.nests import (
     has_loops,
     is_transformable,
     kind_of,
+    loops_around,
     opaque_op_in,
 )
 from ...analysis.signatures import callee_of
@@ -86,7 +87,8 @@ class ThreadLoops(Pass):
             workload = Workload(loop, self.vector_bits)
             work = workload.emit()
             is_certain = isinstance(work, int) and work >= MIN_SHARED_WORK
-            if isinstance(work, int) and not (is_certain or workload.is_uneven):
+            least = MIN_FOLLOWING_WORK if loops_around(loop) else MIN_SHARED_WORK
+            if isinstance(work, int) and work < least and not workload.is_uneven:
                 return False
             loop.operands = [loop.begin, loop.end, *values_of([work])]
         if workload.is_uneven:

@@ -20,7 +20,7 @@ from ....dialects.expr import Expr, const, maximum
 from ....dialects.tir.constant import constant_int
 from ....dialects.types import index, is_value, lanes_of, scalar_of
 from ...analysis.accesses import access_of
-from ...analysis.kinds import is_allocation
+from ...analysis.kinds import is_allocation, is_store
 from ...analysis.nests import axes_of, has_loops, is_inside, is_transformable
 from ...analysis.structure import BRANCHES, LOOPS, blocks_of, is_arithmetic
 from ...utils.copying import Copier, backward_slice, free_values_of_all
@@ -29,6 +29,13 @@ from ..costs import runs_lane_by_lane, trips, weight
 
 _ALLOCATION, _CALL = 64, 16
 """The work of an allocation, and the least of a call that has not been inlined."""
+
+_VECTOR_STORE = 16
+"""The work of storing a whole vector.
+
+It outweighs cheap arithmetic, so that the light loops over one array get threads at about the same
+size. If only some of them did, they would pull the array from cache to cache.
+"""
 
 _FEW_BITS = 63
 """An int under a mask of at most this, such as a misalignment, counts as 0 in a bound."""
@@ -83,9 +90,11 @@ class Workload:
         plain = [x for op in ops if op not in nests for x in op.walk()]
         self.is_uneven |= any(isinstance(op, CallOp) for op in plain)
         works = (self._op(op, is_in_lanes) for op in nests)
-        return sum(works, 1 + sum(map(self._own, plain)))
+        return sum(works, 1 + sum(self._own(op, is_in_lanes) for op in plain))
 
-    def _own(self, op: Operation) -> int:
+    def _own(self, op: Operation, is_in_lanes: bool) -> int:
+        if is_in_lanes and is_store(op):
+            return _VECTOR_STORE
         if is_allocation(op) or isinstance(op, CallOp):
             return _CALL if isinstance(op, CallOp) else _ALLOCATION
         return weight(op) * max([1, *(_bits(x) // self._vector_bits for x in op.result_types)])

@@ -23,21 +23,21 @@ func.func @in_time(%x: memref<?xf32>, %n: index, %steps: index) {
   func.return
 }
 
-// Known sizes give a constant: 1000 rows of 2, and of 800 terms of 2 ops in 8 lanes.
+// Known sizes give a constant: 4000 rows of 2, and of 800 terms of 2 ops in 8 lanes.
 // CHECK-LABEL: @rows(
-// CHECK: %[[WORK:.*]] = tir.constant 202000 : index
+// CHECK: %[[WORK:.*]] = tir.constant 808000 : index
 // CHECK-NEXT: tir.for %i = %c0 to %rows threaded(%[[WORK]]) {
 // CHECK-NOT: threaded
-func.func @rows(%x: memref<1000x800xf32>, %y: memref<1000xf32>) attributes {tir.disjoint} {
+func.func @rows(%x: memref<4000x800xf32>, %y: memref<4000xf32>) attributes {tir.disjoint} {
   %c0 = tir.constant 0 : index
-  %rows = tir.constant 1000 : index
+  %rows = tir.constant 4000 : index
   %columns = tir.constant 800 : index
   tir.for %i = %c0 to %rows {
     %s = tir.reduce sum (%j = %c0 to %columns) -> f32 {
-      %v = memref.load %x[%i, %j] : memref<1000x800xf32>
+      %v = memref.load %x[%i, %j] : memref<4000x800xf32>
       tir.yield %v : f32
     }
-    memref.store %s, %y[%i] : memref<1000xf32>
+    memref.store %s, %y[%i] : memref<4000xf32>
   }
   func.return
 }

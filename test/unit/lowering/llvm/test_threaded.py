@@ -113,7 +113,7 @@ from concurrent.futures import ThreadPoolExecutor
 from xdsl_tir.runtime import build, register_func
 
 def check(n):
-    gather(x := numbers(50), positions := (np.arange(50_000) + n) % 50, y := numbers(50_000))
+    gather(x := numbers(50), positions := (np.arange(10**5) + n) % 50, y := numbers(10**5))
     assert (y == x[positions]).all()
 
 list(ThreadPoolExecutor(4).map(check, range(100)))
@@ -151,7 +151,7 @@ def test_an_export_has_a_pool_of_its_own(run, tmp_path):
     script = """
 import tvm_ffi
 from xdsl_tir.runtime import build
-x, y = numbers(100_000), np.zeros(100_000, np.float32)
+x, y = numbers(300_000), np.zeros(300_000, np.float32)
 build(elementwise.ir(x, y)).export(sys.argv[1])
 exported = tvm_ffi.load_module(sys.argv[1])["elementwise"]
 exported(x, y)
