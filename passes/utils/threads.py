@@ -1,6 +1,5 @@
 """How the passes before and after `thread-loops` keep a loop's claim to threads."""
 
-
 from xdsl.dialects import scf
 from xdsl.ir import Operation
 

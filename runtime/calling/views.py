@@ -45,7 +45,8 @@ class Lender:
 
 def _memory_of(array: Array) -> Memory:
     (start, end), is_writeable = byte_bounds(array), array.flags.writeable
-    return start, end, is_writeable, bits_at(start, (end - start,), 1, array, None, not is_writeable)
+    memory = bits_at(start, (end - start,), 1, array, read_only=not is_writeable)
+    return start, end, is_writeable, memory
 
 
 @cache

@@ -38,7 +38,7 @@ static bool run_samples(State *state, Loop *loop, uint64_t enough) {
   return false;
 }
 
-// Runs a threaded loop whose `work` may be enough, or is only a lower bound. Returns true on failure.
+// Runs a threaded loop whose `work` may be enough, or is a lower bound. Returns true on failure.
 bool TIR(threaded_for)(State *state, RangeBody body, void **closure, int64_t begin, int64_t end,
                        uint64_t work, uint32_t flags) {
   Loop loop = {body, closure, begin, (uint64_t)end - (uint64_t)begin, work, flags};

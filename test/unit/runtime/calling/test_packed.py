@@ -279,7 +279,9 @@ def tensors_in_scratch(*layouts):
     """A function that passes views of 8 ints, each given by its start, its extent and its step."""
     lines = []
     for n, numbers in enumerate(layouts):
-        lines += (f"%{x}{n} = tir.constant {k} : index" for x, k in zip("aes", numbers, strict=True))
+        lines += (
+            f"%{x}{n} = tir.constant {k} : index" for x, k in zip("aes", numbers, strict=True)
+        )
         lines += (f"%{x}s{n} = tir.tvm_stack_make_shape %{x}{n} : (index) -> H" for x in "es")
         lines.append(
             f"%t{n} = tir.tvm_stack_make_array %data, %es{n}, %ss{n}, %rank, %a{n} {{dtype = i32}}"
