@@ -32,11 +32,12 @@ ARGUMENTS = {
 }
 
 PARALLEL = """
-func.func @f(%m: memref<?xindex>) {
+func.func @f(%m: memref<?xi32>) {
   %c0 = tir.constant 0 : index
-  %n = memref.dim %m, %c0 : memref<?xindex>
+  %n = memref.dim %m, %c0 : memref<?xi32>
   tir.for parallel %i = %c0 to %n {
-    memref.store %i, %m[%i] : memref<?xindex>
+    %worker = tir.tvm_context_id : i32
+    memref.store %worker, %m[%i] : memref<?xi32>
   }
   func.return
 }"""
@@ -54,7 +55,9 @@ def main() -> None:
     report.header("Case", "Time (µs)")
     for label, microseconds in race(calls, seconds=2).items():
         report.row(f"A call-back with {label}", microseconds / CALLS)
-    empty = partial(build(PARALLEL)["f"], np.empty(threads, np.int64))
+    empty = partial(build(PARALLEL)["f"], workers := np.empty(threads, np.int32))
+    empty()
+    assert workers.tolist() == list(range(threads))
     report.row(*race({"A parallel loop of no work": empty}, seconds=1).popitem())
 
 
