@@ -44,6 +44,7 @@ bench: .venv-bench/installed
 	done
 	.venv-bench/bin/python -m benchmarks.spellings
 	.venv-bench/bin/python -m benchmarks.loops
+	.venv-bench/bin/python -m benchmarks.cores
 	.venv-bench/bin/python -m benchmarks.crossings
 	.venv-bench/bin/python -m benchmarks.scaling
 	.venv-bench/bin/python -m benchmarks.warps

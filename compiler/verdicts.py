@@ -33,7 +33,7 @@ from ..passes.manager.running import Pipeline, instrumented
 from ..passes.prepare.stage import preparation
 from ..passes.utils.marks import DISJOINT, FALLBACK, OVERLAPPING, TRIPS, is_finished
 from ..passes.utils.naming import spell_from_ir
-from ..passes.utils.remarks import VECTORIZED, Outcome, Report, reporting_to
+from ..passes.utils.remarks import THREADED, VECTORIZED, Outcome, Report, reporting_to
 from ..support.recursion import raised_recursion_limit
 from .explanation import Remark
 from .written_loops import Site, WrittenLoops, function_around, own_ops
@@ -181,7 +181,7 @@ class RemarkCollector:
         if is_applied and _is_a_verdict(record):
             record = self._qualified(record)
         earlier = (x for x in self._settling if x.remark.pass_name != self._pass_name)
-        if not any(x.covers(record) for x in earlier):
+        if action == THREADED or not any(x.covers(record) for x in earlier):
             self._records.append(record)
             if outcome is Outcome.SETTLED:
                 self._settling.append(record)

@@ -48,6 +48,7 @@ PASSES = {
     "partition-loops": "passes.loops.partition:PartitionLoops",
     "collapse-loops": "passes.loops.collapse:CollapseLoops",
     "unroll-and-jam": "passes.cpu.jam:UnrollAndJam",
+    "thread-loops": "passes.loops.parallel.unasked:ThreadLoops",
     "vectorize-searches": "passes.cpu.searches:VectorizeSearches",
     "vectorize-loops": "passes.cpu.vectorize:VectorizeLoops",
     "split-long-sums": "passes.loops.long_sums:SplitLongSums",

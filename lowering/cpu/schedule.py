@@ -22,6 +22,7 @@ from ...passes.loops.invariant_loads import HoistLoads
 from ...passes.loops.long_sums import SplitLongSums
 from ...passes.loops.narrow_ints import NarrowInts
 from ...passes.loops.narrowing import NarrowSums
+from ...passes.loops.parallel.unasked import ThreadLoops
 from ...passes.loops.partition import PartitionLoops
 from ...passes.loops.reductions import RaiseReductions
 from ...passes.loops.triangles.interchange import InterchangeTriangles
@@ -54,6 +55,8 @@ def loop_passes(cpu: Cpu) -> list[ModulePass]:
         CollapseLoops(),  # After the passes that need to see rows and columns.
         UnrollAndJam(),  # After partitioning, so that only interiors are jammed.
         NarrowInts(),  # Its casts would hide guards and sums from the passes above.
+        # Once the loops have their order, and while their accesses and bounds are plain.
+        ThreadLoops(cpu.vector_bits),
         VectorizeSearches(cpu.vector_bits),
         VectorizeLoops(cpu.vector_bits, cpu.vector_registers // 4),  # It reads the others' marks.
         SplitLongSums(),  # After the passes that need whole sums, and split those themselves.

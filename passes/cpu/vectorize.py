@@ -44,6 +44,7 @@ from ..utils.building import before, replace
 from ..utils.marks import mark_finished
 from ..utils.reducing import carry_through
 from ..utils.remarks import VECTORIZED
+from ..utils.threads import thread_whole_steps
 from ..utils.widener import Widener
 from .accumulators import Accumulator
 from .refusals import costly_parts, why_not_vectorized, why_not_widened, why_skipped
@@ -234,6 +235,7 @@ def _vectorize_for(plan: Plan) -> None:
                 emit_whole_steps(plan, first, first + minimum(middle - first, share), [], step)
         else:
             emit_whole_steps(plan, begin, middle, [], step)
+            thread_whole_steps(op, op.prev_op)
         emit_last_steps(plan, middle, end, [], step)
     replace(op)
 

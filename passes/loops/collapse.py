@@ -35,8 +35,9 @@ from ..analysis.nests import (
 )
 from ..analysis.views import root_of
 from ..utils import remarks
-from ..utils.building import before, inline, replace
+from ..utils.building import before, inline, owner_of, replace
 from ..utils.marks import CHECKED, FLATTENED
+from ..utils.threads import offer_to_threads
 from .loop_pass import LoopPass, on_each_loop
 
 _WHOLE_VECTORS = 64
@@ -113,6 +114,7 @@ def _collapse(loop: Operation) -> bool:
         views = {buffer: emit_flat_view(buffer, len(nest)) for buffer in buffers}
         # The loop's kind records that it is independent, which the views would hide.
         with for_each(0, length, kind_of(loop) or "vectorized") as position:
+            offer_to_threads(owner_of(position))
             for access in accesses:
                 kept = access.op.operands[: -len(nest)]
                 access.op.operands = [*(views.get(x, x) for x in kept), position.value]

@@ -63,6 +63,12 @@ FALLBACK = "tir.fallback"
 TILED = "tir.tiled"
 """Marks a loop nest that is already in its best order."""
 
+INDEPENDENT = "tir.independent"
+"""Marks a loop that a pass has made of independent ones, where no analysis could show that."""
+
+UNEVEN = "tir.uneven"
+"""Marks a threaded loop whose estimate leaves out work that only running it can show."""
+
 REQUESTED = "tir.requested"
 """Asks for a loop to be `"parallel"` or `"vectorized"`, if that would not change its result.
 

@@ -52,6 +52,10 @@ def dot(p, q):
 # Each case has a body, and all its remarks but those on removed checks, as `line: pattern`.
 CASES = {
     "plain": (EACH + " y[i] = x[i]", ["1: vectorized: 8 lanes, 4 vectors at a time"]),
+    "threads": (
+        "for t in range(3):\n for i in range(len(x)):\n  x[i] *= t",
+        ["2: threaded: whenever it has enough work", "2: vectorized: *"],
+    ),
     "recurrence": (
         "for i in range(1, len(x)):\n x[i] += x[i-1]",
         ["1: not vectorized: x[i] depends on x[i - 1]"],
@@ -322,6 +326,7 @@ def test_the_remarks_on_a_kernel(name):
         f"{x.position.line - 1}: {'warning ' * (x.severity == 'warning')}{x.message}"
         for x in compiled(name)[0]
         if not x.action.startswith("bounds") or (not x.applied and name == "histogram")
+        if x.pass_name != "thread-loops" or "threads" in name
     ]
     patterns = [re.escape(x).replace(r"\*", ".*") for x in CASES[name][1]]
     assert len(found) == len(patterns) and all(map(re.fullmatch, patterns, found)), found
@@ -349,6 +354,11 @@ def test_a_proof_that_rests_on_a_test_before_the_loop_says_so():
     shift = kernel_of("x, k", "for i in T.parallel(len(x) - k):\n x[i + k] = x[i]")
     messages = [x.message for x in shift.explain(np.ones(9), -3)]
     assert "bounds checks removed: a test before it covers them" in messages
+
+
+def test_a_tiled_product_says_that_it_has_threads():
+    actions = [x.action for x in compiled("product")[0] if x.applied]
+    assert actions[-2:] == ["tiled", "threaded"]
 
 
 def test_a_reason_is_not_worked_out_while_nobody_listens():
