@@ -9,6 +9,8 @@ builtin.module {
     tir.for %i = %m to %n {
       memref.store %x, %out[%i] : memref<?xf32>
     }
+    tir.for %t = %m to %n threaded(%n) {
+    }
     tir.for parallel %j = %m to %n {
       tir.for vectorized %k = %j to %n {
         tir.for unrolled %l = %m to %k {
