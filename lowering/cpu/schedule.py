@@ -54,9 +54,9 @@ def loop_passes(cpu: Cpu) -> list[ModulePass]:
         HoistLoads(),  # Once nests are in their order, since it comes between their loops.
         CollapseLoops(),  # After the passes that need to see rows and columns.
         UnrollAndJam(),  # After partitioning, so that only interiors are jammed.
-        NarrowInts(),  # Its casts would hide guards and sums from the passes above.
         # Once the loops have their order, and while their accesses and bounds are plain.
         ThreadLoops(cpu.vector_bits),
+        NarrowInts(),  # Its casts would hide guards and sums from the passes above.
         VectorizeSearches(cpu.vector_bits),
         VectorizeLoops(cpu.vector_bits, cpu.vector_registers // 4),  # It reads the others' marks.
         SplitLongSums(),  # After the passes that need whole sums, and split those themselves.

@@ -16,7 +16,7 @@ from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
 from ...dialects.builder import exprs, load, loop, store
-from ...dialects.expr import Expr, maximum, minimum
+from ...dialects.expr import Expr, maximum, minimum, relocating
 from ...dialects.tir.control import yielded
 from ...dialects.types import scalar_of
 from ..analysis.accesses import access_of
@@ -132,7 +132,8 @@ class RowLanes:
         copiers = (
             Copier(self._rows, {self._rows.variable: i, self._body.args[0]: j}) for i in rows
         )
-        return [load_lanes(buffer, [copier[x] for x in position], group) for copier in copiers]
+        with relocating(op.location):
+            return [load_lanes(buffer, [copier[x] for x in position], group) for copier in copiers]
 
     def _add_column(self, j: Expr, given: dict[SSAValue, Expr], height: int) -> tuple[Expr, ...]:
         """Emits one iteration for all the rows, and returns the new sums."""
@@ -143,7 +144,8 @@ class RowLanes:
         given = given | {x: copier[x] for x in self._uniform_operands()}
         widener.bind(list(given), list(given.values()))
         for op in self._terms:
-            widener.bind(op.results, widener.widen(op))
+            with relocating(op.location):
+                widener.bind(op.results, widener.widen(op))
         return tuple(map(widener.vector, yielded(self._body)))
 
     def _add_rest(self, middle: Expr, each: EachIteration, states: Sequence[SSAValue]) -> None:
