@@ -36,11 +36,12 @@ from ...analysis.vectorizability import is_elementwise
 from ...loops.obstacles import conflict_obstacle
 from ...utils import remarks
 from ...utils.copying import backward_slice, free_values_of_all, inputs_of
+from .triangles import Triangle, match_triangle
 
-MIN_EXTENT, MIN_WORK = 4, 4096
+MIN_EXTENT, MIN_WORK = 4, 1024
 """The least extent of each of i, j and k, and the least product of the three, worth tiling.
 
-Below these, copying costs more than it saves.
+Below these, setting up the tiles costs more than it saves.
 """
 
 _UPDATES = (tir.AddOp, tir.SubOp, tir.MaxOp, tir.MinOp)
@@ -93,10 +94,19 @@ class Contraction:
     """The factor that the columns share."""
     right: SSAValue
     """The factor that the rows share."""
+    triangle: Triangle | None
+    """The two axes of which one has bounds that move with the other, if there are any."""
 
     @property
     def nest(self) -> Operation:
         return self.levels[0].axis.loop
+
+    def ties(self, one: list[Axis], other: list[Axis]) -> bool:
+        """Returns whether a triangle lies between two of the rows, the columns and the depth."""
+        if self.triangle is None:
+            return False
+        sides = {self.triangle.inner.variable, self.triangle.outer.variable}
+        return sides == {one[0].variable, other[0].variable}
 
 
 def find_contraction(nest: Operation) -> Contraction | None:
@@ -104,23 +114,21 @@ def find_contraction(nest: Operation) -> Contraction | None:
     accesses = accesses_in(nest) if isinstance(nest, tir.ForOp) else None
     if accesses is None or any(isinstance(op, tir.AssertOp) for op in nest.walk()):
         return None
-    for sum, levels in _sums(nest, nest, []):
+    for sum, levels in _sums(nest, []):
         if (found := _match_contraction(sum, levels, accesses)) is not None:
             return found
     return None
 
 
-def _sums(
-    loop: Operation, nest: Operation, outer: list[Level]
-) -> Iterator[tuple[Sum, list[Level]]]:
+def _sums(loop: Operation, outer: list[Level]) -> Iterator[tuple[Sum, list[Level]]]:
     """Yields each sum inside `loop`, with the levels around it, of which `outer` are the first."""
     (axis,), ops = axes_of(loop), statements_of(loop)
-    if not (axis.is_fixed_in(nest) and is_transformable(loop)):
+    if not is_transformable(loop):
         return
     for position, op in enumerate(ops):
         levels = [*outer, Level(axis, ops[:position], ops[position + 1 :])]
         if isinstance(op, tir.ForOp):
-            yield from _sums(op, nest, levels)
+            yield from _sums(op, levels)
         elif (sum := _match_reduce(op) or _match_carried(op) or _match_in_memory(op)) is not None:
             yield sum, levels
 
@@ -182,7 +190,7 @@ def _match_contraction(
         position = {x for i in sum.store.indices for x in inputs_of(i, nest)}
         space = [axis for axis in loops if axis.variable in position]
         depth = [axis for axis in loops if axis not in space]
-    if len(space) < 2 or not depth or not all(axis.is_fixed_in(nest) for axis in depth):
+    if len(space) < 2 or not depth:
         return None
     if (factors := _factors(sum.term, nest, space, depth)) is None:
         return None
@@ -191,13 +199,20 @@ def _match_contraction(
     columns = [axis for axis in space if axis.variable in in_right - in_left]
     if not (rows and columns):
         return None
+    triangle = None
+    if moving := [axis for axis in (*space, *depth) if not axis.is_fixed_in(nest)]:
+        singles = [group[0] for group in (rows, columns, depth) if len(group) == 1]
+        if len(moving) > 1 or moving[0] not in singles:
+            return None
+        if (triangle := match_triangle(moving[0], singles, nest)) is None:
+            return None
     if not _is_large(rows, columns, depth):
         _refuse(sum, f"it has an extent below {MIN_EXTENT}, or under {MIN_WORK:,} terms")
         return None
     batch = [axis for axis in space if axis not in rows + columns]
     if _makes_better_columns(rows, columns, accesses, loops):
         rows, columns, factors = columns, rows, factors[::-1]
-    found = Contraction(sum, levels, batch, rows, columns, depth, *factors)
+    found = Contraction(sum, levels, batch, rows, columns, depth, factors[0], factors[1], triangle)
     return found if _can_reorder(found, accesses) else None
 
 

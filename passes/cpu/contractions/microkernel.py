@@ -2,23 +2,25 @@
 
     for k:  b = right[k, :];  for each of 6 rows r:  sums[r] += left[r, k] · b
 
-It is the only code whose speed matters, and it sees only packed buffers, so it has no edges.
+It is the code whose speed matters most. It sees each factor as a `Factor`, either packed or in
+place, and it has no edges: rows and columns that a tile lacks are computed and thrown away.
 Products of narrow ints take two or four k at once, through `tir.dot_add`.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import StringAttr, i8, i16, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects import tir
-from ....dialects.builder import exprs, load, loop, values_of
-from ....dialects.expr import Expr, build_op, const, emit
+from ....dialects.builder import Index, exprs, load, loop, values_of
+from ....dialects.expr import Expr, build_op, const, emit, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.control import yielded
-from ....dialects.types import is_scalar, scalar_of, ui8, with_lanes
+from ....dialects.types import index, is_scalar, scalar_of, ui8, with_lanes
 from ...analysis.polynomial import Interval
 from ...analysis.ranges.atoms import RANGES
 from ...analysis.structure import BRANCHES, blocks_of
@@ -28,6 +30,7 @@ from ...utils.marks import mark_finished
 from ...utils.reducing import COMBINERS, accumulator_type
 from ...utils.vectors import load_lanes, numbers, permute, store_lanes
 from .matching import Contraction
+from .spans import Span
 
 DOTS: dict[str, list[tuple[Attribute, Attribute]]] = {
     "i16": [(i16, i16)],
@@ -36,8 +39,21 @@ DOTS: dict[str, list[tuple[Attribute, Attribute]]] = {
 }
 """The types of the two factors that each kind of CPU multiplies, best first."""
 
-ROWS = 6
-"""The number of rows in the tile of sums that is kept in registers."""
+ROWS, FEWER_ROWS = 6, 4
+"""The two heights of the tile of sums. Either keeps the multipliers busy, and together they add up
+to any even number of rows.
+"""
+
+
+class Factor(NamedTuple):
+    """Where a tile finds a factor: step k of line n is at `memory[start(n) + offset(k)]`.
+
+    The lines of the left factor are the tile's rows. The right factor has one line, of vectors.
+    """
+
+    memory: SSAValue
+    start: Callable[[Index], Expr]
+    offset: Callable[[Expr], Expr]
 
 
 @dataclass(frozen=True)
@@ -57,27 +73,42 @@ class Microkernel:
     bias: int = 0
     """The number that is added to the left factor to make it unsigned."""
 
-    def prepare(self, panel: SSAValue, steps: Expr) -> Expr | None:
-        """Readies a panel of the right factor, and returns what any bias adds to its sums."""
+    def halved(self) -> Self:
+        """Returns the same microkernel on the first half of the lanes, for a narrow last panel."""
+        return replace(self, lanes=self.lanes // 2)
+
+    def width_for(self, columns: Span) -> Expr:
+        """Emits how many lanes of a panel are multiplied: all, or the first half."""
+        return select(columns.length > self.lanes // 2, const(self.lanes, index), self.lanes // 2)
+
+    def prepare(self, packed: SSAValue, start: Expr, steps: Expr) -> Expr | None:
+        """Readies a packed panel, and returns what any bias adds to its sums."""
 
     def multiply(
-        self, left: SSAValue, row: Expr, panel: SSAValue, steps: Expr, sums: Sequence[Expr]
+        self, left: Factor, right: Factor, steps: Span, sums: Sequence[Expr], unroll: int
     ) -> list[Expr]:
-        """Emits the loop over k for the rows from `row` on, and returns their updated `sums`."""
+        """Emits the loop over k for the first rows of a tile, and returns their updated `sums`."""
+        rows, column = [left.start(r) for r in range(len(sums))], right.start(0)
 
         def step(k: Expr, *totals: Expr) -> list[Expr]:
             # Given several steps of ints, LLVM regroups their sums and runs out of registers.
-            mark_finished(owner_of(k), unroll=4 if scalar_of(self.total).is_float else 1)
-            b = self._right_at(panel, k)
-            return [self._add(x, self._left_at(left, row + r, k), b) for r, x in enumerate(totals)]
+            mark_finished(owner_of(k), unroll if scalar_of(self.total).is_float else 1)
+            offset, b = left.offset(k), self._right_at(right.memory, column + right.offset(k))
+            pairs = zip(totals, rows, strict=True)
+            return [self._add(x, self._left_at(left.memory, row + offset), b) for x, row in pairs]
 
-        return loop(0, steps, 1, sums, step)
+        return loop(*steps, 1, sums, step)
 
-    def _left_at(self, left: SSAValue, row: Expr, k: Expr) -> Expr:
-        return load(left, row, k).broadcast(self.lanes)
+    def add_term(self, left: Factor, right: Factor, row: Expr, k: Expr, sums: Expr) -> Expr:
+        """Emits one step for one row of a tile, and returns its updated `sums`."""
+        a = self._left_at(left.memory, left.start(row) + left.offset(k))
+        return self._add(sums, a, self._right_at(right.memory, right.start(0) + right.offset(k)))
 
-    def _right_at(self, panel: SSAValue, k: Expr) -> Expr:
-        return load_lanes(panel, [k * (self.group * self.lanes)], self.group * self.lanes)
+    def _left_at(self, memory: SSAValue, position: Expr) -> Expr:
+        return load(memory, position).broadcast(self.lanes)
+
+    def _right_at(self, memory: SSAValue, position: Expr) -> Expr:
+        return load_lanes(memory, [position], self.group * self.lanes)
 
     def _add(self, total: Expr, a: Expr, b: Expr) -> Expr:
         """Emits a row's sums after one more term, whose factors are a and b."""
@@ -109,23 +140,24 @@ class Microkernel:
 class _DotProducts(Microkernel):
     """A microkernel for narrow ints, which multiplies and adds a group of k in one op."""
 
-    def prepare(self, panel: SSAValue, steps: Expr) -> Expr | None:
+    def prepare(self, packed: SSAValue, start: Expr, steps: Expr) -> Expr | None:
         """Interleaves a panel so that each column's group is adjacent, and sums the bias's part."""
         lanes, group = self.lanes, self.group
         order = numbers([k * lanes + j for j in range(lanes) for k in range(group)])
 
         def step(k: Expr, excess: Expr) -> list[Expr]:
             mark_finished(owner_of(k))
-            b = permute(self._right_at(panel, k), order)
-            store_lanes(b, panel, [k * (group * lanes)])
+            position = start + k * (group * lanes)
+            b = permute(self._right_at(packed, position), order)
+            store_lanes(b, packed, [position])
             bias = const(self.bias, with_lanes(self.left, group * lanes))
             return [self._add(excess, bias, b) if self.bias else excess]
 
         (excess,) = loop(0, steps, 1, [const(0, with_lanes(i32, lanes))], step)
         return excess if self.bias else None
 
-    def _left_at(self, left: SSAValue, row: Expr, k: Expr) -> Expr:
-        word = build_op(tir.ReinterpretOp, i32, load_lanes(left, [row, k * self.group], self.group))
+    def _left_at(self, memory: SSAValue, position: Expr) -> Expr:
+        word = build_op(tir.ReinterpretOp, i32, load_lanes(memory, [position], self.group))
         type = with_lanes(self.left, self.group * self.lanes)
         return build_op(tir.ReinterpretOp, type, word.broadcast(self.lanes))
 
@@ -142,7 +174,9 @@ def choose_microkernel(
     adds = sum.op.properties.get("kind") == StringAttr("sum") or isinstance(sum.update, tir.AddOp)
     product = sum.term.owner
     is_product = isinstance(product, tir.MulOp) and {*product.operands} == {found.left, found.right}
-    if total == i32 and adds and is_product:
+    # A group of k would straddle the edge of a triangle.
+    is_ragged = found.ties(found.depth, found.rows) or found.ties(found.depth, found.columns)
+    if total == i32 and adds and is_product and not is_ragged:
         a, b = _interval(found.left), _interval(found.right)
         for left, right in DOTS[dot]:
             bias = 128 if left == ui8 and a.low < 0 else 0

@@ -7,24 +7,21 @@ straight through, so that a block is just a *span* of numbers. A span is walked 
 last axis, which keeps divisions out of the innermost loop.
 """
 
-import math
 import operator
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import reduce
 from typing import NamedTuple
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
-from ....dialects.builder import Index, for_each
+from ....dialects.builder import Index, as_expr, for_each
 from ....dialects.expr import Expr, const, maximum, minimum
-from ....dialects.types import index
+from ....dialects.types import i32, index, ui64
 from ...analysis.nests import Axis, kind_of
 from ...utils.building import owner_of
-from ...utils.marks import BRIEF_TRIPS, TILED, TRIPS, mark
-
-BLOCK_COLUMNS = 512
-"""The most columns in one block."""
+from ...utils.copying import Copier
+from ...utils.marks import TILED, TRIPS, mark
 
 _LIKELY_RUN = 32
 """The extent that is guessed for one of several axes, such as the width of an image."""
@@ -39,13 +36,26 @@ class Span(NamedTuple):
     begin: Expr
     end: Expr
 
+    @classmethod
+    def at(cls, number: Expr) -> "Span":
+        """Returns the span of one number."""
+        return cls(number, number + 1)
+
+    @property
+    def length(self) -> Expr:
+        return self.end - self.begin
+
 
 @contextmanager
-def original_loops(axes: Sequence[Axis]) -> Iterator[Point]:
-    """Emits a nest with the original bounds of some axes, and yields its induction variables."""
-    with ExitStack() as nest:
-        loops = (for_each(Expr(x.begin), Expr(x.end), kind_of(x.loop)) for x in axes)
-        yield {x.variable: nest.enter_context(loop) for x, loop in zip(axes, loops, strict=True)}
+def original_loops(axes: Sequence[Axis], nest: Operation) -> Iterator[Point]:
+    """Emits some loops of a nest with their original bounds, and yields their counters."""
+    point: Point = {}
+    with ExitStack() as loops:
+        for axis in axes:
+            copier = Copier(nest, point)
+            loop = for_each(copier[axis.begin], copier[axis.end], kind_of(axis.loop))
+            point[axis.variable] = loops.enter_context(loop)
+        yield point
 
 
 def count_points(axes: Sequence[Axis]) -> Expr:
@@ -53,9 +63,29 @@ def count_points(axes: Sequence[Axis]) -> Expr:
     return reduce(operator.mul, (Expr(axis.end) - Expr(axis.begin) for axis in axes))
 
 
-def count_units(span: Span, unit: int) -> Expr:
-    """Emits how many units it takes to cover a span that is not empty."""
-    return (span.end - span.begin - 1) // unit + 1
+def quotient(count: Expr, divisor: Index) -> Expr:
+    """Emits `count // divisor`, where neither is negative, which spares the fix-up for signs."""
+    return (count.cast(ui64) // as_expr(divisor).cast(ui64)).cast(index)
+
+
+def count_units(count: Expr, unit: Index) -> Expr:
+    """Emits how many units it takes to cover `count` points."""
+    return quotient(count + (unit - 1), unit)
+
+
+def point_at(axes: Sequence[Axis], number: Expr) -> Point:
+    """Emits the point that has a given number."""
+    *outer, last = axes
+    if not outer:
+        return {last.variable: Expr(last.begin) + number}
+    run = quotient(number, length := count_points([last]))
+    return point_at(outer, run) | point_at([last], number - run * length)
+
+
+def lane_is_in(lane: Expr, first: Expr, span: Span) -> Expr:
+    """Emits whether `first + lane` is in a span near `first`. It compares 32 bits, for speed."""
+    low, high = ((x - first).cast(i32) for x in span)
+    return (low <= lane.cast(i32)) & (lane.cast(i32) < high)
 
 
 @contextmanager
@@ -66,60 +96,43 @@ def tile_loop(begin: Index, end: Index, kind: str | None = None) -> Iterator[Exp
         yield i
 
 
-@contextmanager
-def each_block(
-    axes: Sequence[Axis], most: int, unit: int, kind: str | None = None, is_innermost: bool = False
-) -> Iterator[Span]:
-    """Emits a loop over blocks of at most `most` points, and yields the span of each.
-
-    The blocks are about equal, and all but the last are multiples of `unit`. Inside the innermost
-    loop over blocks, every axis is short.
-    """
-    count = count_points(axes)
-    blocks = (count - 1) // most + 1
-    is_single = math.prod(axis.trips or math.inf for axis in axes) <= most
-    size = ((count - 1) // blocks // unit + 1) * unit
-    with tile_loop(0, (count - 1) // size + 1, kind) as number:
-        mark(owner_of(number), TRIPS)
-        if is_innermost:
-            mark(owner_of(number), BRIEF_TRIPS)
-        # Constant bounds spare the loops inside their ragged ends, and so are quicker to compile.
-        begin = const(0, index) if is_single else number * size
-        yield Span(begin, minimum(begin + size, count))
-
-
 class Run(NamedTuple):
-    """The consecutive points from `begin` up to `end`, which differ only along the last axis."""
+    """Consecutive points that differ only along the last axis."""
 
     outer: Point
     start: Expr
     """The number of the point at which the last axis starts."""
-    begin: Expr
-    end: Expr
+    span: Span
 
     def point(self, axis: Axis, number: Expr) -> Point:
         """Returns the point with a given number, where `axis` is the last axis."""
         return self.outer | {axis.variable: Expr(axis.begin) - self.start + number}
 
 
+def runs_of(axes: Sequence[Axis], span: Span) -> Span:
+    """Emits the numbers of the runs that a span meets."""
+    length = count_points(axes[-1:])
+    return Span(quotient(span.begin, length), count_units(span.end, length))
+
+
 @contextmanager
-def each_run(axes: Sequence[Axis], begin: Expr, end: Expr) -> Iterator[Run]:
-    """Emits loops over the runs that make up the points from `begin` up to `end`."""
+def each_run(axes: Sequence[Axis], span: Span, runs: Span | None = None) -> Iterator[Run]:
+    """Emits loops over the runs that make up a span. `runs` is its `runs_of`, if known."""
     if len(axes) == 1:
-        yield Run({}, const(0, index), begin, end)
+        yield Run({}, const(0, index), span)
         return
     length = count_points(axes[-1:])
-    with each_point(axes[:-1], begin // length, (end - 1) // length + 1) as (point, number):
+    with each_point(axes[:-1], runs or runs_of(axes, span)) as (point, number):
         start = number * length
-        yield Run(point, start, maximum(begin, start), minimum(end, start + length))
+        yield Run(point, start, Span(maximum(span.begin, start), minimum(span.end, start + length)))
 
 
 @contextmanager
-def each_point(axes: Sequence[Axis], begin: Expr, end: Expr) -> Iterator[tuple[Point, Expr]]:
-    """Emits loops over the points from `begin` up to `end`, and yields each with its number."""
-    with each_run(axes, begin, end) as run, tile_loop(run.begin, run.end) as number:
+def each_point(axes: Sequence[Axis], span: Span) -> Iterator[tuple[Point, Expr]]:
+    """Emits loops over the points of a span, and yields each with its number."""
+    with each_run(axes, span) as run, tile_loop(*run.span) as number:
         if (trips := axes[-1].trips) is not None:
-            mark(owner_of(number), TRIPS, min(trips, BLOCK_COLUMNS))
+            mark(owner_of(number), TRIPS, trips)
         elif len(axes) > 1:
             mark(owner_of(number), TRIPS, _LIKELY_RUN)
         yield run.point(axes[-1], number), number

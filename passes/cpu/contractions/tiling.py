@@ -1,79 +1,43 @@
 """Emits the loops around the microkernel, which are blocked for the caches.
 
-    for each block of rows, and each of columns:
+    for each block of columns, and each of rows:           on threads, if the nest is parallel
       for each block of k:
-        copy the left factor's block
-        for each panel of columns:
-          copy the right factor's panel          which stays in the first level of the cache
-          for each few rows: microkernel         which adds to a buffer of sums
-      run the epilogue on the sums
+        pack the right factor's block, or not              it stays in the L2 cache
+        for each strip of a few rows:
+          pack the left factor's strip, or not
+          for each panel of columns:
+            microkernel
+            after the last block of k, run the epilogue on the tile
 
 The copies and the epilogue are plain loops over the program's own expressions, for the vectoriser
 to widen. The scratch buffers have a bounded size, whatever that of the problem.
-
-A float `tir.reduce sum` must stay accurate however long k is. So its microkernel starts each block
-of k from zero, and after every few blocks the sums move to a buffer of compensated totals.
 """
 
+import dataclasses
 import operator
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from xdsl.dialects import scf
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.ir import Operation
 
-from ....dialects import tir
-from ....dialects.builder import branch, load, store, when
-from ....dialects.expr import Expr, const, minimum, select
-from ....dialects.tir.constant import constant_value
-from ....dialects.types import scalar_of, with_lanes
-from ...analysis.flow import FIRST_CARRIED
-from ...analysis.nests import kind_of, writes
-from ...loops.summation import Range, add_block_to_total, is_float_sum, may_be_long
-from ...utils.building import before, owner_of, place, scratch
-from ...utils.copying import Copier, backward_slice, free_values_of_all
-from ...utils.marks import mark_cold, mark_finished
-from ...utils.reducing import identity
-from ...utils.vectors import load_lanes, store_lanes
+from ....dialects.builder import branch
+from ....dialects.expr import Expr, minimum, select
+from ....dialects.types import i32
+from ...analysis.nests import writes
+from ...utils.building import before, owner_of, place
+from ...utils.copying import Copier
+from ...utils.marks import BRIEF_TRIPS, TRIPS, mark, mark_cold
+from ...utils.vectors import numbers, permute
+from .blocking import Blocking, count_strips, strip_of
+from .factors import RightFactor, ready_left
+from .in_place import find_sources
 from .matching import MIN_EXTENT, MIN_WORK, Contraction, Level, prologue_of
-from .microkernel import ROWS, Microkernel
-from .packing import Packer
-from .spans import (
-    BLOCK_COLUMNS,
-    Point,
-    Span,
-    count_points,
-    count_units,
-    each_block,
-    each_point,
-    original_loops,
-    tile_loop,
-)
-
-_BLOCK_ROWS = 88 * ROWS
-"""The most rows in one block."""
-_SHARED_ROWS = 16 * ROWS
-"""The most rows in a block when the blocks go to threads."""
-
-_PANEL_BYTES = 16 << 10
-"""The size to aim for in a panel of the right factor, which should stay in the L1 cache."""
-_CACHE_LINE = 64
-"""The size in bytes of a cache line."""
-_FLOAT_DEPTH = 256
-"""The most terms of a float sum that the microkernel adds up at once."""
-_BLOCKS_PER_TOTAL = 32
-"""How many blocks of k such a sum takes between two additions to its totals."""
-
-
-class _Buffers(NamedTuple):
-    """The scratch buffers for one block of rows."""
-
-    sums: SSAValue
-    """The block's sums. A long float sum has as many rows again below them, for its totals."""
-    left: SSAValue
-    panel: SSAValue
+from .microkernel import FEWER_ROWS, ROWS, Factor, Microkernel
+from .plan import Plan
+from .spans import Span, count_points, count_units, original_loops, quotient, tile_loop
+from .sums import Sums, Tile, level_in_tiles
+from .triangles import Domain
 
 
 def tile(found: Contraction, kernel: Microkernel) -> None:
@@ -81,11 +45,14 @@ def tile(found: Contraction, kernel: Microkernel) -> None:
     nest = found.nest
 
     def tiled() -> list[Expr]:
-        for level in found.levels:
+        apart = [level for level in found.levels if level is not level_in_tiles(found)]
+        for level in apart:
             _run_alone(found, level, prologue_of(level))
-        with original_loops(found.batch) as point:
-            _Tiling(found, kernel, point).emit()
-        for level in reversed(found.levels if found.sum.store else found.levels[:-1]):
+        sources = find_sources(found, kernel)
+        blocking = Blocking(box, kernel, sources)
+        with original_loops(found.batch, nest) as point:
+            _each_block(Plan(box, domain, kernel, sources, blocking, point))
+        for level in reversed(apart if found.sum.store else apart[:-1]):
             _run_alone(found, level, level.last)
         return []
 
@@ -95,185 +62,140 @@ def tile(found: Contraction, kernel: Microkernel) -> None:
         return []
 
     with before(nest):
-        groups = found.rows, found.columns, found.depth
+        # An element whose own sum has no terms still has its epilogue.
+        has_empty_sums = found.triangle is not None and found.triangle.inner in found.sum.axes
+        domain = Domain(found.triangle, keeps_outer=has_empty_sums)
+        groups = rows, columns, depth = [
+            domain.boxed(x) for x in (found.rows, found.columns, found.depth)
+        ]
+        box = dataclasses.replace(found, rows=rows, columns=columns, depth=depth)
         tests = [Expr(axis.begin) < Expr(axis.end) for group in groups for axis in group]
         counts = list(map(count_points, groups))
         tests += [count >= MIN_EXTENT for count in counts]
         tests.append(reduce(operator.mul, (minimum(n, MIN_WORK) for n in counts)) >= MIN_WORK)
-        branch(reduce(operator.and_, tests), tiled, plain)
+        branch(reduce(operator.and_, tests + domain.conditions), tiled, plain)
 
 
 def _run_alone(found: Contraction, level: Level, ops: Sequence[Operation]) -> None:
     """Emits some statements of a level in a nest of their own, if they write anything."""
     if any(map(writes, ops)):
         around = found.levels[: found.levels.index(level) + 1]
-        with original_loops([x.axis for x in around]) as point:
+        with original_loops([x.axis for x in around], found.nest) as point:
             Copier(found.nest, point).run(ops)
 
 
-class _Tiling:
-    """Emits the tiled loops for one point of the batch axes."""
+def _each_block(plan: Plan) -> None:
+    """Emits the loop over the blocks of the result, which are independent."""
+    found, blocking = plan.found, plan.blocking
+    count = blocking.rows.count * blocking.panels.count
+    with tile_loop(0, count, "parallel" if blocking.is_parallel else None) as number:
+        mark(owner_of(number), TRIPS)
+        across = quotient(number, blocking.rows.count)
+        panels = blocking.panels.span(across)
+        rows = blocking.rows.span(number - across * blocking.rows.count)
+        first, last = blocking.columns_of(panels.begin), blocking.columns_of(panels.end - 1)
+        rows = plan.domain.clip(found.rows, rows, found.columns, Span(first.begin, last.end))
+        _block(plan, rows, panels)
 
-    def __init__(self, found: Contraction, kernel: Microkernel, batch: Point):
-        self._found, self._kernel, self._batch = found, kernel, batch
-        self._packer = Packer(found, kernel, batch)
-        self._depth = max(256, _PANEL_BYTES // (kernel.lanes * scalar_of(kernel.right).size))
-        self._in_blocks = is_float_sum(found.sum.op)
-        if self._in_blocks:
-            self._depth = _FLOAT_DEPTH
-        ranges = list(map(Range.of, found.depth))
-        self._has_totals = self._in_blocks and may_be_long(ranges, _BLOCKS_PER_TOTAL * self._depth)
 
-    def _at(self, *points: Point) -> Copier:
-        """Returns a copier that computes the nest's values at a point."""
-        return Copier(self._found.nest, reduce(operator.or_, points, self._batch))
+def _block(plan: Plan, rows: Span, panels: Span) -> None:
+    """Computes one block of the result, over all of k."""
+    blocking, right, sums = plan.blocking, RightFactor(plan, panels), Sums(plan)
+    count = blocking.depth.count
+    if plan.found.triangle is not None:
+        count = select(rows.length > 0, count, 0)
+    with tile_loop(0, count) as block:
+        mark(owner_of(block), TRIPS)
+        mark(owner_of(block), BRIEF_TRIPS)
+        depth = blocking.depth.span(block)
+        ready_strip, find_panel = ready_left(plan, depth), right.ready(depth)
+        with tile_loop(0, count_strips(rows)) as number:
+            left = ready_strip(strip := strip_of(rows, number))
+            with tile_loop(*_panels_beside(plan, strip, panels)) as panel:
+                position = number * blocking.panels.size + (panel - panels.begin)
+                tile = Tile(position, strip, find_panel(panel), block)
+                sums.start(tile)
+                _Multiplier(plan, sums, tile, left, depth).emit()
+                sums.finish(tile)
+
+
+def _panels_beside(plan: Plan, strip: Span, panels: Span) -> Span:
+    """Emits the panels in which a strip has any points."""
+    found, lanes = plan.found, plan.kernel.lanes
+    if not found.ties(found.rows, found.columns):
+        return panels
+    columns = Span(panels.begin * lanes, panels.end * lanes)
+    begin, end = plan.domain.clip(found.columns, columns, found.rows, strip)
+    return Span(quotient(begin, lanes), count_units(end, lanes))
+
+
+class _Multiplier(NamedTuple):
+    """Adds the terms of one block of k to a tile."""
+
+    plan: Plan
+    sums: Sums
+    tile: Tile
+    left: Factor
+    depth: Span
 
     def emit(self) -> None:
-        found = self._found
-        shared = any(kind_of(axis.loop) == "parallel" for axis in found.rows + found.columns)
-        most, kind = (_SHARED_ROWS, "parallel") if shared else (_BLOCK_ROWS, None)
-        with each_block(found.rows, most, ROWS, kind) as rows:
-            buffers = self._allocate(count_units(rows, ROWS) * ROWS)
-            with each_block(found.columns, BLOCK_COLUMNS, self._kernel.lanes) as columns:
-                self._block(buffers, rows, columns)
+        kernel, tile = self.plan.kernel, self.tile
+        common = self._clip(self.depth, every=True)
+        edges = [Span(self.depth.begin, common.begin), Span(common.end, self.depth.end)]
+        if self.plan.found.sum.update is not None:  # The terms have an order.
+            self._add_edge(edges.pop(0))
 
-    def _allocate(self, height: Expr) -> _Buffers:
-        def rows_of(type: Attribute, count: Expr, length: int) -> SSAValue:
-            # A line of padding keeps the rows from competing for one set of the cache.
-            return scratch(type, [count, length + _CACHE_LINE // scalar_of(type).size])
+        def whole_panel() -> None:
+            branch(
+                tile.rows.length > FEWER_ROWS,
+                lambda: self._add(common, kernel, ROWS, unroll=4),
+                lambda: self._add(common, kernel, FEWER_ROWS, unroll=2),
+            )
 
-        kernel = self._kernel
-        sum_rows = select(self._needs_totals(), 2 * height, height) if self._has_totals else height
-        sums = rows_of(kernel.total, sum_rows, BLOCK_COLUMNS)
-        left = rows_of(kernel.left, height, self._depth)
-        return _Buffers(sums, left, scratch(kernel.right, [self._depth * kernel.lanes]))
+        branch(
+            kernel.width_for(tile.panel.columns) == kernel.lanes,
+            whole_panel,
+            lambda: self._add(common, kernel.halved(), ROWS, unroll=1),
+        )
+        for edge in edges:
+            self._add_edge(edge)
 
-    def _block(self, buffers: _Buffers, rows: Span, columns: Span) -> None:
-        """Computes one block of the result, over all of k, and runs its epilogue."""
-        found, lanes = self._found, self._kernel.lanes
-        if self._start() is None:
-            with self._elements(rows, columns) as (point, position):
-                store(self._initial(self._at(point)), buffers.sums, *position)
-        with each_block(found.depth, self._depth, self._kernel.group, is_innermost=True) as depth:
-            # If one block holds all of k, the copy serves the later columns too.
-            with when((columns.begin == 0) | (count_points(found.depth) > self._depth)):
-                self._packer.pack_left(buffers.left, rows, depth)
-            with tile_loop(0, count_units(columns, lanes)) as number:
-                first = columns.begin + number * lanes
-                own = Span(first, minimum(first + lanes, columns.end))
-                self._packer.pack_right(buffers.panel, own, depth)
-                self._multiply(buffers, rows, number * lanes, depth)
-            if self._has_totals:
-                with when(self._needs_totals()):
-                    self._add_to_totals(buffers.sums, rows, columns, depth)
-        with self._elements(rows, columns) as (point, position):
-            self._finish(point, load(buffers.sums, *position))
+    def _clip(self, depth: Span, every: bool = False) -> Span:
+        """Emits the k at which some element of the tile has a term, or every element does."""
+        found, clip = self.plan.found, self.plan.domain.clip
+        depth = clip(found.depth, depth, found.rows, self.tile.rows, every)
+        return clip(found.depth, depth, found.columns, self.tile.panel.columns, every)
 
-    def _needs_totals(self) -> Expr:
-        """Emits whether k is long enough to need the compensated totals."""
-        return count_points(self._found.depth) > _BLOCKS_PER_TOTAL * self._depth
+    def _add(self, terms: Span, kernel: Microkernel, height: int, unroll: int) -> None:
+        """Adds terms that the whole tile has, in registers."""
+        panel, first = self.tile.panel, self.depth.begin
+        steps = Span(terms.begin - first, count_units(terms.end - first, kernel.group))
 
-    def _add_to_totals(self, sums: SSAValue, rows: Span, columns: Span, depth: Span) -> None:
-        """Moves the sums into the totals, if the block `depth` ends a period or is the last.
+        def multiply(totals: list[Expr]) -> list[Expr]:
+            totals = kernel.multiply(self.left, panel.factor, steps, totals, unroll)
+            if panel.excess is None:
+                return totals
+            excess = permute(panel.excess, numbers(range(kernel.lanes)))
+            return [x - excess for x in totals]
 
-        After the last block, the rows of sums hold the whole result.
-        """
-        lanes, period = self._kernel.lanes, _BLOCKS_PER_TOTAL * self._depth
-        is_first, is_last = depth.begin < period, depth.end == count_points(self._found.depth)
-        with (
-            when(is_last | (depth.begin // period != depth.end // period)),
-            tile_loop(0, rows.end - rows.begin) as i,
-            tile_loop(0, count_units(columns, lanes)) as number,
-        ):
-            mark_cold(owner_of(i))
-            places = [[row, number * lanes] for row in (count_units(rows, ROWS) * ROWS + i, i)]
-            old = [load_lanes(sums, position, lanes) for position in places]
-            for x, position in zip(
-                add_block_to_total(is_first, is_last, *old), places, strict=True
-            ):
-                store_lanes(x, sums, position)
+        self.sums.update(self.tile, height, kernel.lanes, multiply)
 
-    def _multiply(self, buffers: _Buffers, rows: Span, column: Expr, depth: Span) -> None:
-        """Runs the microkernel down the rows of one panel, with a half tile for the last few."""
-        kernel, steps = self._kernel, count_units(depth, self._kernel.group)
-        excess = kernel.prepare(buffers.panel, steps)
-
-        def multiply(first: Expr, count: int) -> None:
-            places = [[first + r, column] for r in range(count)]
-            operands = buffers.left, first, buffers.panel, steps
-            if self._in_blocks:
-                zeros = [const(0, with_lanes(kernel.total, kernel.lanes))] * count
-                partials = kernel.multiply(*operands, zeros)
-                totals = self._add_earlier(partials, buffers.sums, places, depth.begin == 0)
-            else:
-                earlier = self._resume(buffers.sums, places, depth.begin == 0)
-                totals = kernel.multiply(*operands, earlier)
-            for total, position in zip(totals, places, strict=True):
-                store_lanes(total if excess is None else total - excess, buffers.sums, position)
-
-        height, half = rows.end - rows.begin, ROWS // 2
-        tiles = (height + (half - 1)) // ROWS
-        with tile_loop(0, tiles) as tile:
-            mark_finished(owner_of(tile))
-            multiply(tile * ROWS, ROWS)
-        with when(tiles * ROWS < height):
-            multiply(tiles * ROWS, half)
-
-    @contextmanager
-    def _elements(self, rows: Span, columns: Span) -> Iterator[tuple[Point, list[Expr]]]:
-        """Emits loops over a block, and yields each point with its position in the sums."""
-        found = self._found
-        with (
-            each_point(found.rows, *rows) as (row, i),
-            each_point(found.columns, *columns) as (column, j),
-        ):
-            yield row | column, [i - rows.begin, j - columns.begin]
-
-    def _start(self) -> Expr | None:
-        """Returns the vector that every sum starts from, if that is a constant."""
-        op, type = self._found.sum.op, with_lanes(self._kernel.total, self._kernel.lanes)
-        if isinstance(op, tir.ReduceOp):
-            return identity(op.kind.data, type)
-        if isinstance(op, scf.ForOp) and constant_value(op.iter_args[0]) is not None:
-            return self._at()[op.iter_args[0]].broadcast(self._kernel.lanes)
-        return None
-
-    def _initial(self, copier: Copier) -> Expr:
-        """Emits the value that the sum starts from at the copier's point."""
-        sum = self._found.sum
-        if sum.store is None:
-            return copier[sum.op.operands[FIRST_CARRIED]]
-        return load(copier[sum.store.buffer].value, *(copier[i] for i in sum.store.indices))
-
-    def _resume(self, sums: SSAValue, places: list[list[Expr]], is_first: Expr) -> list[Expr]:
-        """Emits the sums that the microkernel goes on from."""
-
-        def so_far() -> list[Expr]:
-            return [load_lanes(sums, position, self._kernel.lanes) for position in places]
-
-        if (start := self._start()) is None:
-            return so_far()
-        return branch(is_first, lambda: [start] * len(places), so_far)
-
-    def _add_earlier(
-        self, partials: list[Expr], sums: SSAValue, places: list[list[Expr]], is_first: Expr
-    ) -> list[Expr]:
-        """Adds the sums of the earlier blocks of k, if any, to those of this block."""
-
-        def with_earlier() -> list[Expr]:
-            pairs = zip(partials, places, strict=True)
-            return [x + load_lanes(sums, position, self._kernel.lanes) for x, position in pairs]
-
-        return branch(is_first, lambda: partials, with_earlier)
-
-    def _finish(self, point: Point, total: Expr) -> None:
-        """Emits the store or the epilogue for one element, whose sum is `total`."""
-        sum = self._found.sum
-        if sum.store is not None:
-            self._at(point, {sum.store.value: total}).run([sum.op])
+    def _add_edge(self, edge: Span) -> None:
+        """Adds the terms at the edge of a triangle, which only a part of the tile has."""
+        if edge.begin is edge.end:
             return
-        copier = self._at(point, {sum.op.results[0]: total.cast(sum.op.results[0].type)})
-        # What was loaded before the sum must not see the epilogue's stores.
-        level = self._found.levels[-1]
-        needed = backward_slice(free_values_of_all(level.last), self._found.nest, sum.op.results)
-        copier.run([op for op in level.first if op in needed] + level.last)
+        found, kernel, clip = self.plan.found, self.plan.kernel, self.plan.domain.clip
+        tile, panel = self.tile, self.tile.panel
+        with (
+            tile_loop(*self._clip(edge)) as k,
+            tile_loop(*clip(found.rows, tile.rows, found.depth, Span.at(k))) as i,
+        ):
+            old = self.sums.row(tile, r := i - tile.rows.begin)
+            new = kernel.add_term(self.left, panel.factor, r, k - self.depth.begin, old)
+            if found.ties(found.depth, found.columns):
+                columns = clip(found.columns, panel.columns, found.depth, Span.at(k))
+                low, high = ((x - panel.first).cast(i32).broadcast(kernel.lanes) for x in columns)
+                lanes = numbers(range(kernel.lanes))
+                new = select((low <= lanes) & (lanes < high), new, old)
+            self.sums.set_row(tile, r, new)
+        mark_cold(owner_of(k))

@@ -39,6 +39,7 @@ FAMILIES = {
     stages.neighbours: 3,
     contractions.contraction: 3,
     contractions.narrow_contraction: 2,
+    contractions.triangular_contraction: 2,
 }
 """Each, and how often it is written. Contractions are slow to interpret."""
 

@@ -9,7 +9,7 @@ from .kernel import Kernel
 
 _NARROW = ["int8"] * 8 + ["uint8"] * 4 + ["int16"] * 2 + ["uint16"]
 
-_WORK = 4200
+_WORK = 1100
 """Just enough multiplications for a product to be tiled."""
 
 
@@ -34,6 +34,44 @@ def contraction(k: Kernel, narrow: bool = False) -> None:
         term, k.is_exact = f"({a} + {result}) * {b}", False
     styles = [_carried, _in_memory] + [_unordered] * 2 * (k.is_exact or not k.is_float)
     k.pick(*styles)(k, space, depth, term, result)
+
+
+def triangular_contraction(k: Kernel) -> None:
+    """The bounds of one loop move with the counter of another, and may leave it empty."""
+    sizes = rows, columns, depth = [k.size(11, 14), k.size(11, 24), k.size(9, 12)]
+    is_in_memory = k.chance(0.5)
+    order = k.rng.sample(sizes, 3) if is_in_memory else [*k.rng.sample(sizes[:2], 2), depth]
+    outer, inner = (order[n] for n in sorted(k.rng.sample(range(3), 2)))
+    at, bounds = _counter(outer), {n: n for n in sizes}
+    moving = k.pick(f"{at} + 1", at, f"{at} - 2", f"{outer} - {at}")
+    bounds[inner] = k.pick(moving, f"{at} + 1, {inner}", f"{at}, {at} + {inner}")
+    # Each array is just large enough, so that a stray access is out of bounds.
+    reach = {n: n for n in sizes} | {
+        inner: inner if bounds[inner].endswith(f", {inner}") else outer
+    }
+    if bounds[inner].endswith(f"+ {inner}"):
+        reach[inner] = f"{inner} + {outer} - 1"
+
+    def element(*axes: str) -> str:
+        own = _order(k, axes)
+        return k.array(*(reach[n] for n in own)).at(*map(_counter, own))
+
+    left, result = element(rows, depth), element(rows, columns)
+    term = f"{k.pick(left, left, formula(k, [left], 1))} * {element(depth, columns)}"
+    with ExitStack() as nest:
+        for n in order[:2]:
+            nest.enter_context(k.loop(bounds[n], n != depth, _counter(n)))
+        if is_in_memory and order[2] == depth:
+            k.line(k.pick("pass", f"{result} *= 2"))
+        elif not is_in_memory and not k.is_float and k.chance(0.5):
+            total = f"T.sum({term} for {_counter(depth)} in range({bounds[depth]}))"
+            k.line(f"{result} = {k.cast(total)}")
+            return
+        total = result if is_in_memory else k.let(k.constant(1))
+        with k.loop(bounds[order[2]], order[2] != depth, _counter(order[2])):
+            k.line(_update(k, total, term))
+        if not is_in_memory:
+            k.line(f"{result} = {total}")
 
 
 def _axes(k: Kernel, count: int) -> list[str]:

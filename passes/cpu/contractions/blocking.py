@@ -1,0 +1,153 @@
+"""The cost model: the sizes of a contraction's blocks, and whether to pack its right factor.
+
+The rows are cut into *strips* and the columns into *panels*, and a strip and a panel make a *tile*.
+Each choice is emitted as arithmetic on the extents, which folds if those are constants. Only the
+blocks of k can affect a result, and they depend on nothing but the length of k.
+"""
+
+import math
+from typing import NamedTuple
+
+from ....dialects.builder import Index, as_expr
+from ....dialects.expr import Expr, const, maximum, minimum, select
+from ....dialects.types import index, scalar_of
+from ...analysis.nests import kind_of
+from .in_place import LinearLoad, Sources
+from .matching import Contraction
+from .microkernel import FEWER_ROWS, ROWS, Microkernel
+from .spans import Span, count_points, count_units, quotient
+
+MAX_PANELS = 32
+"""The most panels in one block."""
+
+_MAX_DEPTH = 512
+"""The most values of k in one block, and so the most terms that one running float sum takes."""
+_MAX_ROWS = 176 * ROWS
+"""The most rows in one block."""
+_PACKED_BYTES = 256 << 10
+"""The most that a packed block of the right factor takes. It should stay in the L2 cache."""
+
+_PACKING_COST = 5
+"""The cost of packing a panel, where multiplying it by one row costs 1."""
+_NEAR_PENALTY, _FAR_PENALTY = 1 / 32, 1 / 4
+"""What reading a panel in place adds to the cost of a row, if it lies on few pages or on many."""
+_PAGE_BYTES, _FEW_PAGES = 4096, 32
+"""The size of a page, and how many of them count as few."""
+
+_TASKS, _TASK_TERMS = 8, 1 << 21
+"""How many blocks to aim for so that threads can share them, and the fewest terms in each."""
+_TASK_PANELS = 6
+"""The fewest panels in such a block. It needs twice as many to pay for packing the left factor."""
+_TASK_ROWS, _PARALLEL_TASK_ROWS = 40 * ROWS, 16 * ROWS
+"""The fewest rows in such a block, which pay for packing the right factor."""
+
+
+class Blocks(NamedTuple):
+    """A division of the numbers below `total` into `count` blocks that are about equal.
+
+    Each begins at a multiple of `unit`.
+    """
+
+    total: Expr
+    count: Expr
+    unit: int = 1
+
+    @property
+    def size(self) -> Expr:
+        """The size of the largest block, rounded up to whole units."""
+        return count_units(count_units(self.total, self.unit), self.count) * self.unit
+
+    def span(self, number: Expr) -> Span:
+        # Constant bounds spare the loops inside their ragged ends, and so are quicker to compile.
+        number = select(self.count == 1, 0, number)
+        units = count_units(self.total, self.unit)
+        least = quotient(units, self.count)
+        longer = units - least * self.count
+        begin, end = ((n * least + minimum(n, longer)) * self.unit for n in Span.at(number))
+        return Span(begin, minimum(end, self.total))
+
+
+class Blocking:
+    """Emits the choices for one contraction."""
+
+    def __init__(self, found: Contraction, kernel: Microkernel, sources: Sources):
+        self._found, self._lanes = found, kernel.lanes
+        self.is_parallel = any(kind_of(x.loop) == "parallel" for x in found.rows + found.columns)
+        """Whether the program asks for threads."""
+        length = math.prod(axis.trips or _MAX_DEPTH for axis in found.depth)
+        self.max_depth = -(-min(length, _MAX_DEPTH) // kernel.group) * kernel.group
+        """A constant bound on the size of a block of k."""
+        rows, columns, depth = map(count_points, (found.rows, found.columns, found.depth))
+        self.depth = Blocks(depth, count_units(depth, _MAX_DEPTH), kernel.group)
+
+        self.in_place = const(False, "bool")
+        """Whether the right factor is read where it lies."""
+        self._run = columns
+        """The number of columns after which a new panel must start."""
+        if sources.right is not None:
+            self.in_place = self._is_cheaper_in_place(sources.right)
+            self._run = select(self.in_place, count_points(found.columns[-1:]), columns)
+        panels = self._count_panels(self._run)
+
+        terms = minimum(rows * columns, _TASKS * _TASK_TERMS) * minimum(depth, _TASK_TERMS)
+        tasks = minimum(quotient(terms, _TASK_TERMS), _TASKS)
+        panel_bytes = self.depth.size * (kernel.lanes * scalar_of(kernel.right).size)
+        most = minimum(quotient(const(_PACKED_BYTES, index), panel_bytes), MAX_PANELS)
+        most = select(self.in_place, MAX_PANELS, most)
+        least = _TASK_PANELS * (2 if sources.left is None else 1)
+        self.panels = Blocks(panels, _count_blocks(panels, least, most, tasks))
+        least = _PARALLEL_TASK_ROWS if self.is_parallel else _TASK_ROWS
+        count = _count_blocks(rows, least, _MAX_ROWS, quotient(tasks, self.panels.count))
+        self.rows = Blocks(rows, count, ROWS)
+
+    def _count_panels(self, run: Expr) -> Expr:
+        """Emits the number of panels, if a new one starts after every `run` columns."""
+        axes, per_run = self._found.columns, count_units(run, self._lanes)
+        return per_run * quotient(count_points(axes), run) if len(axes) > 1 else per_run
+
+    def _is_cheaper_in_place(self, right: LinearLoad) -> Expr:
+        """Emits whether packing the right factor would cost more than it saves.
+
+        In place, a panel cannot go on from one run of columns into the next, and it takes longer to
+        read: its vectors straddle cache lines, and may be too far apart to stay in the caches.
+        """
+        found, (outer, *window) = self._found, self._found.depth
+        run, rows = count_points(found.columns[-1:]), minimum(count_points(found.rows), _MAX_ROWS)
+        places = count_units(self.depth.size, count_points(window)) if window else self.depth.size
+        gap = abs(right.stride(outer.variable)) * scalar_of(right.buffer.type).size
+        is_near = places * minimum(gap, _PAGE_BYTES) <= _FEW_PAGES * _PAGE_BYTES
+        per_row = select(is_near, const(1 + _NEAR_PENALTY, "float32"), 1 + _FAR_PENALTY)
+        in_place = (self._count_panels(run) * rows).cast("float32") * per_row
+        packed = count_units(count_points(found.columns), self._lanes) * (rows + _PACKING_COST)
+        return (run >= self._lanes) & (in_place <= packed.cast("float32"))
+
+    def columns_of(self, panel: Expr) -> Span:
+        """Emits the columns of a panel."""
+        per_run = count_units(self._run, self._lanes)
+        run = quotient(panel, per_run) if len(self._found.columns) > 1 else const(0, index)
+        start = run * self._run
+        begin = start + (panel - run * per_run) * self._lanes
+        return Span(begin, minimum(begin + self._lanes, start + self._run))
+
+
+def _count_blocks(total: Expr, least: int, most: Index, wanted: Expr) -> Expr:
+    """Emits a number of blocks of at most `most`. It is nearer `wanted` if each still has `least`.
+
+    Beyond 1 it is even where it can be, so that two threads finish together.
+    """
+    count = maximum(count_units(total, as_expr(most)), minimum(wanted, quotient(total, least)) & -2)
+    return select(count == 1, 1, minimum((count + 1) & -2, total))
+
+
+def count_strips(rows: Span) -> Expr:
+    """Emits the number of strips in a block."""
+    return count_units(rows.length, ROWS)
+
+
+def strip_of(rows: Span, number: Expr) -> Span:
+    """Emits the rows of a strip. The last few are shorter, so that at most one row is wasted."""
+    saved, count = ROWS - FEWER_ROWS, count_strips(rows)
+    tall = count - minimum(quotient(count * ROWS - rows.length, saved), count)
+    begin = rows.begin + number * ROWS - maximum(number - tall, 0) * saved
+    height = select(number < tall, const(ROWS, index), FEWER_ROWS)
+    return Span(begin, minimum(begin + height, rows.end))

@@ -1,0 +1,152 @@
+"""Finds the factors that can be read where they lie, and emits their addresses.
+
+    x[c, i + a, j + b]   is   memory[origin + (c·HW + a·W + b) + (i·W + j)]
+
+A factor qualifies if it is just a load, whose indices are linear in the counters. Its address is
+then a part for k plus a part for the row or the column, as it is in a packed copy. So the same
+microkernel serves both.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from xdsl.dialects import memref
+from xdsl.dialects.builtin import (
+    DYNAMIC_INDEX,
+    MemRefType,
+    NoneAttr,
+    StridedLayoutAttr,
+    UnitAttr,
+)
+from xdsl.ir import Attribute, Operation, SSAValue
+
+from ....dialects.builder import branch
+from ....dialects.expr import Expr, const, emit
+from ....dialects.tir.constant import constant_int
+from ....dialects.types import element_type, index, is_strided, layout_of, shape_of
+from ...analysis.accesses import access_of
+from ...analysis.indices import Indices
+from ...analysis.nests import Axis, is_inside
+from ...analysis.polynomial import Polynomial, emit_polynomial
+from ...utils.buffers import distance, layout, reach
+from ...utils.building import scratch
+from ...utils.marks import CHECKED
+from .matching import Contraction
+from .microkernel import Microkernel
+from .spans import Point
+
+
+class LinearLoad(NamedTuple):
+    """A load whose index along each axis is a constant plus a slope times each counter."""
+
+    buffer: SSAValue
+    constants: list[Polynomial]
+    slopes: dict[SSAValue, list[Polynomial]]
+
+    def is_contiguous(self, axis: Axis) -> bool:
+        """Returns whether consecutive points along an axis are consecutive elements."""
+        pairs = zip(self.slopes[axis.variable], layout_of(self.buffer.type).strides, strict=True)
+        return [(x.constant, stride) for x, stride in pairs if x.constant != 0] == [(1, 1)]
+
+    def is_flat(self, axes: Sequence[Axis]) -> bool:
+        """Returns whether some axes walk through all of the last axes of a compact buffer."""
+        shape = shape_of(self.buffer.type)
+        if is_strided(self.buffer.type) or len(axes) > len(shape):
+            return False
+        indices = Indices()
+        for position, axis in enumerate(axes, start=len(shape) - len(axes)):
+            slopes = [x.constant for x in self.slopes[axis.variable]]
+            if slopes != [int(n == position) for n in range(len(shape))]:
+                return False
+            if axis is not axes[0] and not _spans(axis, self.buffer, position, indices):
+                return False
+        return True
+
+    def stride(self, counter: SSAValue) -> Expr:
+        """Emits by how many elements the load moves when a counter grows by 1."""
+        return distance(self.buffer, list(map(emit_polynomial, self.slopes[counter])))
+
+    def offset(self, point: Point) -> Expr:
+        """Emits the part of the address that is due to some counters."""
+        return sum((x * self.stride(counter) for counter, x in point.items()), const(0, index))
+
+    def address(self, point: Point) -> Expr:
+        """Emits the position in `flat_view(buffer)` at a point, whose omitted counters are 0."""
+        origin = distance(self.buffer, list(map(emit_polynomial, self.constants)))
+        return origin - reach(self.buffer)[0] + self.offset(point)
+
+
+def _spans(axis: Axis, buffer: SSAValue, position: int, indices: Indices) -> bool:
+    """Returns whether a loop has as many iterations as one axis of a buffer has elements."""
+    count = indices[axis.end] - indices[axis.begin]
+    if (static := shape_of(buffer.type)[position]) is not None:
+        return count.constant == static
+    return any(
+        isinstance(op := x.owner, memref.DimOp)
+        and (op.source, constant_int(op.index)) == (buffer, position)
+        and count == indices[x]
+        for x in indices.values_in(count)
+    )
+
+
+class Sources(NamedTuple):
+    """The load of each factor, if the microkernel can read that factor where it lies."""
+
+    left: LinearLoad | None
+    right: LinearLoad | None
+
+
+def find_sources(found: Contraction, kernel: Microkernel) -> Sources:
+    """Finds the factors that are contiguous: the left along k, and the right along its columns."""
+    if kernel.group > 1:
+        return Sources(None, None)
+    left, right = (_match_linear_load(x, found) for x in (found.left, found.right))
+    if left and not any(map(left.is_contiguous, found.depth)):
+        left = None
+    # A vector would reach over the edge of a triangle.
+    if right and (
+        found.ties(found.depth, found.columns) or not right.is_contiguous(found.columns[-1])
+    ):
+        right = None
+    return Sources(left, right)
+
+
+def _match_linear_load(factor: SSAValue, found: Contraction) -> LinearLoad | None:
+    """Describes a factor that is a load with linear indices, from a buffer outside the nest."""
+    access = access_of(factor.owner) if isinstance(factor.owner, Operation) else None
+    if access is None or access.mask is not None or is_inside(access.buffer, found.nest):
+        return None
+    type = access.buffer.type
+    if not (isinstance(type, MemRefType) and isinstance(type.memory_space, NoneAttr)):
+        return None
+    indices, slopes = Indices(), dict[SSAValue, list[Polynomial]]()
+    rest = [indices[i] for i in access.indices]
+    for axis in (*found.batch, *found.rows, *found.columns, *found.depth):
+        parts = [indices.split(form, axis.variable) for form in rest]
+        slopes[axis.variable], rest = [x for x, _ in parts], [x for _, x in parts]
+    forms = (form for group in (rest, *slopes.values()) for form in group)
+    if any(indices.varies_in(form, found.nest) for form in forms):
+        return None
+    return LinearLoad(access.buffer, rest, slopes)
+
+
+def flat_view(buffer: SSAValue) -> Expr:
+    """Emits a view with one axis, from the lowest element of a buffer to the highest."""
+    low, high = reach(buffer)
+    type = MemRefType(element_type(buffer.type), [DYNAMIC_INDEX], StridedLayoutAttr([1], None))
+    offset, size = layout(buffer)[0] + low, high - low
+    op = memref.ReinterpretCastOp.from_dynamic(buffer, [offset.value], [size.value], [1], type)
+    op.attributes[CHECKED] = UnitAttr()
+    return Expr(emit(op)[0])
+
+
+def flexible_scratch(element: Attribute, size: Expr, on_stack: int) -> SSAValue:
+    """Emits a flat view of `size` undefined elements, on the stack if there are at most `on_stack`.
+
+    Alias analysis cannot see through the choice, so a loop that uses the view must be `vectorized`,
+    which promises that it is independent.
+    """
+    small = scratch(element, [on_stack], on_stack=True)
+    return branch(
+        size <= on_stack, lambda: flat_view(small), lambda: flat_view(scratch(element, [size]))
+    ).value

@@ -1,0 +1,27 @@
+"""All that has been decided about a contraction, which each part of its tiling reads."""
+
+from typing import NamedTuple
+
+from ...utils.copying import Copier
+from .blocking import Blocking
+from .in_place import Sources
+from .matching import Contraction
+from .microkernel import Microkernel
+from .spans import Point
+from .triangles import Domain
+
+
+class Plan(NamedTuple):
+    """A contraction at one point of its batch axes, and how it is to be tiled."""
+
+    found: Contraction
+    """Its rows, columns and depth have the bounds of the domain's box."""
+    domain: Domain
+    kernel: Microkernel
+    sources: Sources
+    blocking: Blocking
+    batch: Point
+
+    def at(self, point: Point) -> Copier:
+        """Returns a copier that computes the nest's values at a point of the other axes."""
+        return Copier(self.found.nest, self.batch | point)
