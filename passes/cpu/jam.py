@@ -5,6 +5,9 @@
 
 The loop over u is marked `unrolled`, and the vectoriser writes it out, so that what the rows share
 is loaded once. Either the rows are independent, or the columns are, whatever their rows.
+
+A stencil's interior starts at an odd column. So if a column may harmlessly run twice, the columns
+go in strips that are aligned with the first store, and the strips at the two ends shift inwards.
 """
 
 from collections import defaultdict
@@ -14,15 +17,16 @@ from xdsl.ir import Operation
 
 from ...dialects import tir
 from ...dialects.builder import for_each, values_of
-from ...dialects.expr import Expr, select
-from ...dialects.types import index, ui64
+from ...dialects.expr import Expr, const, maximum, minimum, select
+from ...dialects.types import index, scalar_of, ui64
 from ..analysis.accesses import Access
-from ..analysis.dependence import is_independent
+from ..analysis.dependence import is_independent, is_written
 from ..analysis.indices import Indices
 from ..analysis.nests import (
     Axis,
     accesses_in,
     axes_of,
+    body_of,
     is_inside,
     is_transformable,
     kind_of,
@@ -34,7 +38,9 @@ from ..loops.costs import trips, weight
 from ..loops.loop_pass import LoopPass
 from ..loops.sinking import Sinking
 from ..utils import remarks
-from ..utils.building import before
+from ..utils.buffers import address_as_number, lent_address
+from ..utils.building import before, inline, owner_of, replace
+from ..utils.copying import Copier
 from ..utils.marks import TILED, TRIPS, mark
 
 _MAX_COST = 100
@@ -49,10 +55,14 @@ class UnrollAndJam(LoopPass):
 
     rows: int = 4
     """How many rows to work on at once."""
+    vector_bits: int = 256
+    """The width of the CPU's vectors."""
 
     def __post_init__(self) -> None:
         if self.rows not in (2, 4, 8):
             raise ValueError("rows must be 2, 4 or 8")
+        if self.vector_bits not in (128, 256, 512):
+            raise ValueError("vector-bits must be 128, 256 or 512")
 
     def transform(self, function: Operation) -> bool:
         changed = False
@@ -76,15 +86,58 @@ class UnrollAndJam(LoopPass):
         if not (sinking := Sinking(loop, columns)).is_possible:
             return False
         remarks.applied(loop, "unrolled and jammed", f"{self.rows} rows share their loads")
+        lanes = self._strip_lanes(columns)
         with before(loop):
             begin, end = Expr(loop.begin), Expr(loop.end)
-            blocks = select(begin < end, end - begin, 0).cast(ui64) // self.rows
+            runs = begin < end
+            if lanes is not None:  # Rows that are shorter than a strip are left to the old loop.
+                first, last = Expr(columns.begin), Expr(columns.end)
+                runs &= (first < last) & (last - first >= lanes)
+            blocks = select(runs, end - begin, 0).cast(ui64) // self.rows
             with for_each(0, blocks.cast(index), kind_of(loop)) as block:
                 first = begin + block * self.rows
                 sinking.emit(first, self.rows, lambda: for_each(0, self.rows, "unrolled"))
             loop.operands = values_of([begin + blocks.cast(index) * self.rows, end])
+        if lanes is not None:
+            _align_strips(_column_loop(owner_of(block)), lanes)
         mark(loop, TRIPS, self.rows - 1)
         return True
+
+    def _strip_lanes(self, columns: Axis) -> int | None:
+        """Returns the width of an aligned strip of columns, or None if they should have none."""
+        inside = accesses_in(columns.loop) or []
+        stores, reads = [x for x in inside if x.writes], [x for x in inside if not x.writes]
+        if not stores or is_written(reads, stores) or not is_independent(columns):
+            return None
+        # The address of the first store is computed ahead of the loop.
+        has_checks = any(isinstance(op, tir.AssertOp) for op in columns.loop.walk())
+        if has_checks or stores[0].op.parent_op() is not columns.loop:
+            return None
+        lanes = self.vector_bits // (8 * min(scalar_of(x.value.type).size for x in inside))
+        return lanes if columns.likely_trips >= 4 * lanes else None
+
+
+def _column_loop(block_loop: Operation) -> Operation:
+    """Returns the loop over columns that `Sinking` has put between two loops over rows."""
+    _, columns, _ = filter(axes_of, statements_of(block_loop))
+    return columns
+
+
+def _align_strips(loop: Operation, lanes: int) -> None:
+    """Replaces a loop over columns by one over strips, of which the first and the last overlap."""
+    (axis,), (rows,) = axes_of(loop), filter(axes_of, statements_of(loop))
+    store = next(x for x in accesses_in(rows) or () if x.writes)
+    with before(loop):
+        begin, end = Expr(axis.begin), Expr(axis.end)
+        copier = Copier(loop, {axis.variable: begin, axes_of(rows)[0].variable: const(0, index)})
+        position = [copier[i] for i in store.indices]
+        address = address_as_number(lent_address(copier[store.buffer].value, position))
+        early = (address // scalar_of(store.value.type).size) & (lanes - 1)
+        with for_each(0, (end - begin + early - 1) // lanes + 1) as strip:
+            first = begin + minimum(maximum(strip * lanes - early, 0), end - begin - lanes)
+            with for_each(0, lanes, "vectorized") as lane:
+                inline(body_of(loop), [first + lane])
+    replace(loop)
 
 
 def _is_long_plain_loop(op: Operation) -> bool:
