@@ -6,13 +6,12 @@ blocks of k can affect a result, and they depend on nothing but the length of k.
 """
 
 import math
-from typing import NamedTuple
 
-from ....dialects.builder import Index, as_expr
+from ....dialects.builder import Index
 from ....dialects.expr import Expr, const, maximum, minimum, select
 from ....dialects.types import index, scalar_of
 from ...analysis.nests import kind_of
-from .in_place import LinearLoad, Sources
+from .in_place import Source, Sources
 from .matching import Contraction
 from .microkernel import FEWER_ROWS, ROWS, Microkernel
 from .spans import Span, count_points, count_units, quotient
@@ -42,29 +41,26 @@ _TASK_ROWS, _PARALLEL_TASK_ROWS = 40 * ROWS, 16 * ROWS
 """The fewest rows in such a block, which pay for packing the right factor."""
 
 
-class Blocks(NamedTuple):
+class Blocks:
     """A division of the numbers below `total` into `count` blocks that are about equal.
 
     Each begins at a multiple of `unit`.
     """
 
-    total: Expr
-    count: Expr
-    unit: int = 1
-
-    @property
-    def size(self) -> Expr:
+    def __init__(self, total: Expr, count: Expr, unit: int = 1):
+        self._total, self.count, self._unit = total, count, unit
+        units = count_units(total, unit)
+        self._least = quotient(units, count)
+        self._longer = units - self._least * count
+        """How many blocks have one more unit than the least."""
+        self.size = (self._least + minimum(self._longer, 1)) * unit
         """The size of the largest block, rounded up to whole units."""
-        return count_units(count_units(self.total, self.unit), self.count) * self.unit
 
     def span(self, number: Expr) -> Span:
         # Constant bounds spare the loops inside their ragged ends, and so are quicker to compile.
-        number = select(self.count == 1, 0, number)
-        units = count_units(self.total, self.unit)
-        least = quotient(units, self.count)
-        longer = units - least * self.count
-        begin, end = ((n * least + minimum(n, longer)) * self.unit for n in Span.at(number))
-        return Span(begin, minimum(end, self.total))
+        ends = Span.at(select(self.count == 1, 0, number))
+        begin, end = ((n * self._least + minimum(n, self._longer)) * self._unit for n in ends)
+        return Span(begin, end if self._unit == 1 else minimum(end, self._total))
 
 
 class Blocking:
@@ -105,7 +101,7 @@ class Blocking:
         axes, per_run = self._found.columns, count_units(run, self._lanes)
         return per_run * quotient(count_points(axes), run) if len(axes) > 1 else per_run
 
-    def _is_cheaper_in_place(self, right: LinearLoad) -> Expr:
+    def _is_cheaper_in_place(self, right: Source) -> Expr:
         """Emits whether packing the right factor would cost more than it saves.
 
         In place, a panel cannot go on from one run of columns into the next, and it takes longer to
@@ -114,7 +110,7 @@ class Blocking:
         found, (outer, *window) = self._found, self._found.depth
         run, rows = count_points(found.columns[-1:]), minimum(count_points(found.rows), _MAX_ROWS)
         places = count_units(self.depth.size, count_points(window)) if window else self.depth.size
-        gap = abs(right.stride(outer.variable)) * scalar_of(right.buffer.type).size
+        gap = abs(right.stride(outer)) * scalar_of(right.buffer.type).size
         is_near = places * minimum(gap, _PAGE_BYTES) <= _FEW_PAGES * _PAGE_BYTES
         per_row = select(is_near, const(1 + _NEAR_PENALTY, "float32"), 1 + _FAR_PENALTY)
         in_place = (self._count_panels(run) * rows).cast("float32") * per_row
@@ -135,13 +131,19 @@ def _count_blocks(total: Expr, least: int, most: Index, wanted: Expr) -> Expr:
 
     Beyond 1 it is even where it can be, so that two threads finish together.
     """
-    count = maximum(count_units(total, as_expr(most)), minimum(wanted, quotient(total, least)) & -2)
+    count = maximum(count_units(total, most), minimum(wanted, quotient(total, least)) & -2)
     return select(count == 1, 1, minimum((count + 1) & -2, total))
 
 
 def count_strips(rows: Span) -> Expr:
     """Emits the number of strips in a block."""
     return count_units(rows.length, ROWS)
+
+
+def rows_of_tile(strip: Span) -> list[Expr]:
+    """Emits the row that each row of a tile reads. The last stands in for any that are missing."""
+    last = strip.end - 1
+    return [strip.begin, *(minimum(strip.begin + r, last) for r in range(1, ROWS))]
 
 
 def strip_of(rows: Span, number: Expr) -> Span:

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from xdsl.ir import SSAValue
 
 from ....dialects.builder import Index, branch, load, store, when
-from ....dialects.expr import Expr, minimum, select
+from ....dialects.expr import Expr, select
 from ....dialects.types import i32, index, scalar_of
 from ...utils.building import owner_of, scratch
 from ...utils.marks import mark_cold
 from ...utils.vectors import load_lanes, store_lanes
-from .blocking import MAX_PANELS
-from .in_place import LinearLoad, flat_view, flexible_scratch
+from .blocking import MAX_PANELS, rows_of_tile
+from .in_place import Source, flat_view, flexible_scratch
 from .microkernel import Factor
 from .packing import PANEL_SLACK, Packer
 from .plan import Plan
@@ -47,13 +47,11 @@ def ready_left(plan: Plan, depth: Span) -> Callable[[Span], Factor]:
     if source is None:
         return lambda rows: Packer(plan).pack_left(rows, depth)
     memory, offset = flat_view(source.buffer).value, _offsets(plan, source, depth)
+    origin = source.origin + source.offset(plan.batch)
 
     def strip(rows: Span) -> Factor:
-        def start(r: Index) -> Expr:  # The last row stands in for those that are missing.
-            row = point_at(found.rows, minimum(rows.begin + r, rows.end - 1))
-            return source.address(plan.batch | row)
-
-        return Factor(memory, start, offset)
+        points = (point_at(found.rows, row) for row in rows_of_tile(rows))
+        return Factor(memory, [origin + source.offset(point) for point in points], offset)
 
     return strip
 
@@ -79,7 +77,8 @@ class RightFactor:
             first = columns.begin
             if source is not None:
                 first = select(in_place, columns.end - plan.kernel.width_for(columns), first)
-                start = select(in_place, source.address(plan.batch | point_at(axes, first)), start)
+                offset = source.offset(plan.batch | point_at(axes, first))
+                start = select(in_place, source.origin + offset, start)
             runs = runs_of(axes, columns) if len(axes) > 1 else ()
             for position, x in enumerate((start, first, *columns, *runs)):
                 store(x, table, n, position)
@@ -121,7 +120,7 @@ class RightFactor:
             n = number - self._panels.begin
             start, first = self._span(n, 0)
             excess = None if excesses is None else load_lanes(excesses, [n, 0], kernel.lanes)
-            factor = Factor(memory, lambda _: start, offset)
+            factor = Factor(memory, [start], offset)
             return Panel(factor, first, self._span(n, 2), self._span(n, 4), excess)
 
         return find
@@ -129,7 +128,7 @@ class RightFactor:
 
 def _offsets(
     plan: Plan,
-    source: LinearLoad,
+    source: Source,
     depth: Span,
     choose: Callable[[Expr, Index], Expr] = lambda own, _: own,
 ) -> Callable[[Expr], Expr]:
@@ -138,9 +137,9 @@ def _offsets(
     `choose` takes the offset in place and the step, and emits the offset that is to be used.
     """
     axes = plan.found.depth
-    if len(axes) == 1 or source.is_flat(axes):
+    if source.is_flat:
         first = choose(source.offset(point_at(axes, depth.begin)), 0)
-        stride = choose(source.stride(axes[-1].variable), 1)
+        stride = choose(source.stride(axes[-1]), 1)
         return lambda k: first + k * stride
     table = scratch(index, [plan.blocking.max_depth], on_stack=True)
     with each_point(axes, depth) as (point, k):

@@ -7,7 +7,9 @@ then a part for k plus a part for the row or the column, as it is in a packed co
 microkernel serves both.
 """
 
+import operator
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from xdsl.dialects import memref
@@ -20,7 +22,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from ....dialects.builder import branch
+from ....dialects.builder import as_expr, branch
 from ....dialects.expr import Expr, const, emit
 from ....dialects.tir.constant import constant_int
 from ....dialects.types import element_type, index, is_strided, layout_of, shape_of
@@ -28,7 +30,7 @@ from ...analysis.accesses import access_of
 from ...analysis.indices import Indices
 from ...analysis.nests import Axis, is_inside
 from ...analysis.polynomial import Polynomial, emit_polynomial
-from ...utils.buffers import distance, layout, reach
+from ...utils.buffers import extents, layout, reach
 from ...utils.building import scratch
 from ...utils.marks import CHECKED
 from .matching import Contraction
@@ -36,7 +38,7 @@ from .microkernel import Microkernel
 from .spans import Point
 
 
-class LinearLoad(NamedTuple):
+class _LinearLoad(NamedTuple):
     """A load whose index along each axis is a constant plus a slope times each counter."""
 
     buffer: SSAValue
@@ -62,18 +64,43 @@ class LinearLoad(NamedTuple):
                 return False
         return True
 
-    def stride(self, counter: SSAValue) -> Expr:
-        """Emits by how many elements the load moves when a counter grows by 1."""
-        return distance(self.buffer, list(map(emit_polynomial, self.slopes[counter])))
+    def emit(self, depth: Sequence[Axis]) -> "Source":
+        """Emits the strides of the load."""
+        strides = layout(self.buffer)[1]
+
+        def distance(position: list[Polynomial]) -> Expr:
+            pairs = zip(position, strides, strict=True)
+            terms = [emit_polynomial(x) * stride for x, stride in pairs if x.constant != 0]
+            return reduce(operator.add, terms) if terms else const(0, index)
+
+        origin = distance(self.constants)
+        if is_strided(self.buffer.type):
+            origin -= reach(self.buffer)[0]
+        moving = {k: v for k, v in self.slopes.items() if any(x.constant != 0 for x in v)}
+        steps = {counter: distance(slopes) for counter, slopes in moving.items()}
+        return Source(self.buffer, origin, steps, len(depth) == 1 or self.is_flat(depth))
+
+
+class Source(NamedTuple):
+    """A factor that lies in a buffer, with positions counted in its `flat_view`."""
+
+    buffer: SSAValue
+    origin: Expr
+    """The position at which all counters would be 0."""
+    strides: dict[SSAValue, Expr]
+    """By how much the position grows with each counter that it depends on."""
+    is_flat: bool
+    """Whether all steps of k are the same distance apart."""
+
+    def stride(self, axis: Axis) -> Expr:
+        return self.offset({axis.variable: const(1, index)})
 
     def offset(self, point: Point) -> Expr:
-        """Emits the part of the address that is due to some counters."""
-        return sum((x * self.stride(counter) for counter, x in point.items()), const(0, index))
-
-    def address(self, point: Point) -> Expr:
-        """Emits the position in `flat_view(buffer)` at a point, whose omitted counters are 0."""
-        origin = distance(self.buffer, list(map(emit_polynomial, self.constants)))
-        return origin - reach(self.buffer)[0] + self.offset(point)
+        """Emits the part of the position that is due to some counters."""
+        terms = [
+            x * self.strides[counter] for counter, x in point.items() if counter in self.strides
+        ]
+        return reduce(operator.add, terms) if terms else const(0, index)
 
 
 def _spans(axis: Axis, buffer: SSAValue, position: int, indices: Indices) -> bool:
@@ -90,10 +117,10 @@ def _spans(axis: Axis, buffer: SSAValue, position: int, indices: Indices) -> boo
 
 
 class Sources(NamedTuple):
-    """The load of each factor, if the microkernel can read that factor where it lies."""
+    """The source of each factor, if the microkernel can read that factor where it lies."""
 
-    left: LinearLoad | None
-    right: LinearLoad | None
+    left: Source | None
+    right: Source | None
 
 
 def find_sources(found: Contraction, kernel: Microkernel) -> Sources:
@@ -108,10 +135,10 @@ def find_sources(found: Contraction, kernel: Microkernel) -> Sources:
         found.ties(found.depth, found.columns) or not right.is_contiguous(found.columns[-1])
     ):
         right = None
-    return Sources(left, right)
+    return Sources(left and left.emit(found.depth), right and right.emit(found.depth))
 
 
-def _match_linear_load(factor: SSAValue, found: Contraction) -> LinearLoad | None:
+def _match_linear_load(factor: SSAValue, found: Contraction) -> _LinearLoad | None:
     """Describes a factor that is a load with linear indices, from a buffer outside the nest."""
     access = access_of(factor.owner) if isinstance(factor.owner, Operation) else None
     if access is None or access.mask is not None or is_inside(access.buffer, found.nest):
@@ -127,14 +154,17 @@ def _match_linear_load(factor: SSAValue, found: Contraction) -> LinearLoad | Non
     forms = (form for group in (rest, *slopes.values()) for form in group)
     if any(indices.varies_in(form, found.nest) for form in forms):
         return None
-    return LinearLoad(access.buffer, rest, slopes)
+    return _LinearLoad(access.buffer, rest, slopes)
 
 
 def flat_view(buffer: SSAValue) -> Expr:
     """Emits a view with one axis, from the lowest element of a buffer to the highest."""
-    low, high = reach(buffer)
+    if is_strided(buffer.type):
+        low, high = reach(buffer)
+        offset, size = layout(buffer)[0] + low, high - low
+    else:
+        offset, size = const(0, index), as_expr(reduce(operator.mul, extents(buffer)))
     type = MemRefType(element_type(buffer.type), [DYNAMIC_INDEX], StridedLayoutAttr([1], None))
-    offset, size = layout(buffer)[0] + low, high - low
     op = memref.ReinterpretCastOp.from_dynamic(buffer, [offset.value], [size.value], [1], type)
     op.attributes[CHECKED] = UnitAttr()
     return Expr(emit(op)[0])

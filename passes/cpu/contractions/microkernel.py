@@ -16,7 +16,7 @@ from xdsl.dialects.builtin import StringAttr, i8, i16, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects import tir
-from ....dialects.builder import Index, exprs, load, loop, values_of
+from ....dialects.builder import exprs, load, loop, values_of
 from ....dialects.expr import Expr, build_op, const, emit, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.control import yielded
@@ -46,13 +46,13 @@ to any even number of rows.
 
 
 class Factor(NamedTuple):
-    """Where a tile finds a factor: step k of line n is at `memory[start(n) + offset(k)]`.
+    """Where a tile finds a factor: step k of line n is at `memory[starts[n] + offset(k)]`.
 
     The lines of the left factor are the tile's rows. The right factor has one line, of vectors.
     """
 
     memory: SSAValue
-    start: Callable[[Index], Expr]
+    starts: Sequence[Expr]
     offset: Callable[[Expr], Expr]
 
 
@@ -88,7 +88,7 @@ class Microkernel:
         self, left: Factor, right: Factor, steps: Span, sums: Sequence[Expr], unroll: int
     ) -> list[Expr]:
         """Emits the loop over k for the first rows of a tile, and returns their updated `sums`."""
-        rows, column = [left.start(r) for r in range(len(sums))], right.start(0)
+        rows, (column,) = left.starts[: len(sums)], right.starts
 
         def step(k: Expr, *totals: Expr) -> list[Expr]:
             # Given several steps of ints, LLVM regroups their sums and runs out of registers.
@@ -101,8 +101,11 @@ class Microkernel:
 
     def add_term(self, left: Factor, right: Factor, row: Expr, k: Expr, sums: Expr) -> Expr:
         """Emits one step for one row of a tile, and returns its updated `sums`."""
-        a = self._left_at(left.memory, left.start(row) + left.offset(k))
-        return self._add(sums, a, self._right_at(right.memory, right.start(0) + right.offset(k)))
+        start, *others = left.starts
+        for number, other in enumerate(others, start=1):
+            start = select(row == number, other, start)
+        a = self._left_at(left.memory, start + left.offset(k))
+        return self._add(sums, a, self._right_at(right.memory, right.starts[0] + right.offset(k)))
 
     def _left_at(self, memory: SSAValue, position: Expr) -> Expr:
         return load(memory, position).broadcast(self.lanes)

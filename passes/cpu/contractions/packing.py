@@ -21,6 +21,7 @@ from ...utils.building import owner_of, scratch
 from ...utils.copying import backward_slice
 from ...utils.marks import mark_finished
 from ...utils.vectors import GROUP_BYTES, load_columns, store_lanes
+from .blocking import rows_of_tile
 from .microkernel import ROWS, Factor
 from .plan import Plan
 from .spans import (
@@ -75,10 +76,8 @@ class Packer:
                 x = self._plan.at(row | inner)[found.left]
                 x = x + kernel.bias if kernel.bias else x
                 store(x.cast(kernel.left), strip, (i - rows.begin) * pitch - depth.begin + k)
-        # The last row stands in for those that are missing.
-        return Factor(
-            strip, lambda r: minimum(rows.length - 1, r) * pitch, lambda k: k * kernel.group
-        )
+        starts = [(row - rows.begin) * pitch for row in rows_of_tile(rows)]
+        return Factor(strip, starts, lambda k: k * kernel.group)
 
     def _pack_left_by_columns(self, rows: Span, depth: Span) -> Factor:
         found, type, pitch = self._found, self._kernel.left, _TRANSPOSED_ROWS
@@ -91,7 +90,7 @@ class Packer:
                 lambda: const(0, type),
             )
             store(x, strip, (k - depth.begin) * pitch + r)
-        return Factor(strip, as_expr, lambda k: k * pitch)
+        return Factor(strip, list(map(as_expr, range(ROWS))), lambda k: k * pitch)
 
     def pack_right(self, packed: SSAValue, panels: Panels, depth: Span) -> None:
         """Copies a block of the right factor, in panels that have a vector for each k."""
@@ -102,7 +101,8 @@ class Packer:
                 mark_finished(owner_of(k))
                 store_lanes(const(0, with_lanes(kernel.right, lanes)), packed, [start + k * lanes])
 
-        if _prefers(_loads_of(found.right, found.nest), found.depth[-1], found.columns[-1]):
+        along_k = _prefers(_loads_of(found.right, found.nest), found.depth[-1], found.columns[-1])
+        if along_k and not self._has_window():
             with panels() as (start, columns):
                 self._transpose_right(packed, start, columns, depth)
         elif len(found.depth) > 1:
@@ -116,6 +116,14 @@ class Packer:
                 first = depth.begin + n * _STREAMS
                 part = Span(first, minimum(first + _STREAMS, depth.end))
                 self._copy_right(packed, start + n * (_STREAMS * lanes), columns, part)
+
+    def _has_window(self) -> bool:
+        """Returns whether the last axes of k are a convolution's window, and so are short."""
+        found, indices = self._found, Indices()
+        both = {found.depth[-1].variable, found.columns[-1].variable}
+        positions = (i for x in _loads_of(found.right, found.nest) for i in x.indices)
+        slides = any(both.issubset(indices.values_in(indices[i])) for i in positions)
+        return slides and len(found.depth) > 1
 
     def _is_whole(self, columns: Span) -> Expr:
         """Emits whether some columns fill a panel, at every k."""
@@ -155,8 +163,7 @@ class Packer:
         """
         found = self._found
         channels, *window = found.depth
-        loads = _loads_of(found.right, found.nest)
-        if not (window and _slide_together(loads, window[-1], found.columns[-1])):
+        if not self._has_window():
             with each_point(found.depth, depth) as (point, k):
                 yield point, k
             return
@@ -206,9 +213,3 @@ def _prefers(loads: list[Access], along: Axis, rather_than: Axis) -> bool:
         return sum(indices.step(x, axis.variable) == 1 for x in loads)
 
     return count(along) > count(rather_than)
-
-
-def _slide_together(loads: list[Access], one: Axis, other: Axis) -> bool:
-    """Returns whether two counters meet in one index, as j and b do in `x[j + b]`."""
-    indices, both = Indices(), {one.variable, other.variable}
-    return any(both.issubset(indices.values_in(indices[i])) for x in loads for i in x.indices)

@@ -65,6 +65,8 @@ def count_points(axes: Sequence[Axis]) -> Expr:
 
 def quotient(count: Expr, divisor: Index) -> Expr:
     """Emits `count // divisor`, where neither is negative, which spares the fix-up for signs."""
+    if isinstance(divisor, int) and divisor.bit_count() == 1:
+        return count if divisor == 1 else count >> divisor.bit_length() - 1
     return (count.cast(ui64) // as_expr(divisor).cast(ui64)).cast(index)
 
 

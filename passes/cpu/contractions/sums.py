@@ -9,6 +9,7 @@ of k from zero, and after every few blocks the sums move to compensated totals.
 """
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from ....dialects import tir
@@ -27,7 +28,17 @@ from .in_place import flexible_scratch
 from .matching import Contraction, Level, prologue_of
 from .microkernel import ROWS
 from .plan import Plan
-from .spans import Point, Run, Span, count_units, each_point, each_run, lane_is_in, tile_loop
+from .spans import (
+    Point,
+    Run,
+    Span,
+    count_units,
+    each_point,
+    each_run,
+    lane_is_in,
+    quotient,
+    tile_loop,
+)
 
 _BLOCKS_PER_TOTAL = 16
 """How many blocks of k a float sum takes between two additions to its totals."""
@@ -36,8 +47,8 @@ _BLOCKS_PER_TOTAL = 16
 class Tile(NamedTuple):
     """A strip of rows and a panel of columns, during one block of k."""
 
-    number: Expr
-    """Its number within its block of the result."""
+    place: Expr
+    """The position of its sums in their buffer."""
     rows: Span
     panel: Panel
     block: Expr
@@ -78,8 +89,12 @@ class Sums:
         tiles = count_units(blocking.rows.size, ROWS) * blocking.panels.size
         self._buffer = flexible_scratch(plan.kernel.total, tiles * self._pitch, size)
 
+    def place_of(self, number: Expr) -> Expr:
+        """Emits the position of a tile's sums, given its number within the block."""
+        return number * self._pitch
+
     def _position(self, tile: Tile, row: Index) -> Expr:
-        return tile.number * self._pitch + row * self._lanes
+        return tile.place + row * self._lanes
 
     def row(self, tile: Tile, row: Index, lanes: int | None = None) -> Expr:
         """Emits the sums of a row, which is counted from the first of the tile."""
@@ -159,24 +174,34 @@ class Sums:
     def _each_element(self, tile: Tile, body: Callable[[Point, Expr], None]) -> None:
         """Emits `body` for each point of a tile, with the position of its sum.
 
-        It is emitted twice, so that a whole tile needs no masks.
+        It is emitted twice. A whole tile needs no masks, and any other goes half a panel at a time,
+        since a masked store can be slow even if none of its lanes is on.
         """
         found, panel, clip = self._plan.found, tile.panel, self._plan.domain.clip
+        half = self._lanes // 2
 
-        def each(run: Run, is_whole: bool) -> None:
+        def each(run: Run, begin: Index, lanes: int) -> None:
+            first = panel.first + begin
             with each_point(found.rows, tile.rows) as (row, i):
                 mark(owner_of(i), TRIPS, ROWS)
                 own = clip(found.columns, run.span, found.rows, Span.at(i))
                 with (
-                    tile_loop(0, self._lanes, "vectorized") as lane,
-                    when(lane_is_in(lane, panel.first, own) | is_whole),
+                    tile_loop(0, lanes, "vectorized") as lane,
+                    when(lane_is_in(lane, first, own)) if lanes == half else nullcontext(),
                 ):
-                    column = run.point(found.columns[-1], panel.first + lane)
-                    body(row | column, self._position(tile, i - tile.rows.begin) + lane)
+                    column = run.point(found.columns[-1], first + lane)
+                    body(row | column, self._position(tile, i - tile.rows.begin) + begin + lane)
+
+        def by_halves(run: Run) -> None:
+            begin, end = (x - panel.first for x in run.span)
+            with tile_loop(quotient(begin, half), count_units(end, half)) as number:
+                mark(owner_of(number), TRIPS, 2)
+                each(run, number * half, half)
 
         with each_run(found.columns, panel.columns, panel.runs) as run:
             common = clip(found.columns, run.span, found.rows, tile.rows, every=True)
-            branch(common.length == self._lanes, lambda: each(run, True), lambda: each(run, False))
+            is_whole = common.length == self._lanes
+            branch(is_whole, lambda: each(run, 0, self._lanes), lambda: by_halves(run))
 
     def _run_epilogue(self, point: Point, total: Expr) -> None:
         """Emits the store or the epilogue for one element, whose sum is `total`."""

@@ -48,7 +48,7 @@ def tile(found: Contraction, kernel: Microkernel) -> None:
         apart = [level for level in found.levels if level is not level_in_tiles(found)]
         for level in apart:
             _run_alone(found, level, prologue_of(level))
-        sources = find_sources(found, kernel)
+        sources = find_sources(box, kernel)
         blocking = Blocking(box, kernel, sources)
         with original_loops(found.batch, nest) as point:
             _each_block(Plan(box, domain, kernel, sources, blocking, point))
@@ -113,7 +113,7 @@ def _block(plan: Plan, rows: Span, panels: Span) -> None:
             left = ready_strip(strip := strip_of(rows, number))
             with tile_loop(*_panels_beside(plan, strip, panels)) as panel:
                 position = number * blocking.panels.size + (panel - panels.begin)
-                tile = Tile(position, strip, find_panel(panel), block)
+                tile = Tile(sums.place_of(position), strip, find_panel(panel), block)
                 sums.start(tile)
                 _Multiplier(plan, sums, tile, left, depth).emit()
                 sums.finish(tile)
