@@ -101,6 +101,11 @@ class Contraction:
     def nest(self) -> Operation:
         return self.levels[0].axis.loop
 
+    @property
+    def has_ragged_sums(self) -> bool:
+        """Whether the range of k depends on the row or the column."""
+        return self.ties(self.depth, self.rows) or self.ties(self.depth, self.columns)
+
     def ties(self, one: list[Axis], other: list[Axis]) -> bool:
         """Returns whether a triangle lies between two of the rows, the columns and the depth."""
         if self.triangle is None:

@@ -79,7 +79,10 @@ class Microkernel:
 
     def width_for(self, columns: Span) -> Expr:
         """Emits how many lanes of a panel are multiplied: all, or the first half."""
-        return select(columns.length > self.lanes // 2, const(self.lanes, index), self.lanes // 2)
+        lanes = const(self.lanes, index)
+        if self.contraction.has_ragged_sums:  # The terms at a triangle's edge take whole vectors.
+            return lanes
+        return select(columns.length > self.lanes // 2, lanes, self.lanes // 2)
 
     def prepare(self, packed: SSAValue, start: Expr, steps: Expr) -> Expr | None:
         """Readies a packed panel, and returns what any bias adds to its sums."""
@@ -178,8 +181,7 @@ def choose_microkernel(
     product = sum.term.owner
     is_product = isinstance(product, tir.MulOp) and {*product.operands} == {found.left, found.right}
     # A group of k would straddle the edge of a triangle.
-    is_ragged = found.ties(found.depth, found.rows) or found.ties(found.depth, found.columns)
-    if total == i32 and adds and is_product and not is_ragged:
+    if total == i32 and adds and is_product and not found.has_ragged_sums:
         a, b = _interval(found.left), _interval(found.right)
         for left, right in DOTS[dot]:
             bias = 128 if left == ui8 and a.low < 0 else 0

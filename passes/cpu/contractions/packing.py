@@ -41,7 +41,7 @@ PANEL_SLACK = 5
 panels from competing for one set of the cache.
 """
 
-_CACHE_LINE = 64
+CACHE_LINE = 64
 """The size in bytes of a cache line."""
 _STREAMS = 16
 """How many rows of a matrix are copied side by side, each in the order of its memory."""
@@ -68,7 +68,7 @@ class Packer:
         if by_columns and kernel.group == len(found.rows) == 1:
             return self._pack_left_by_columns(rows, depth)
         # A line of padding keeps the rows from competing for one set of the cache.
-        pitch = self._plan.blocking.max_depth + _CACHE_LINE // scalar_of(kernel.left).size
+        pitch = self._plan.blocking.max_depth + CACHE_LINE // scalar_of(kernel.left).size
         strip = scratch(kernel.left, [ROWS * pitch], on_stack=True)
         with each_point(found.rows, rows) as (row, i):
             own = self._clip(found.depth, depth, found.rows, Span.at(i))

@@ -12,12 +12,18 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import NamedTuple
 
+from xdsl.dialects.builtin import IntegerAttr
+
 from ....dialects import tir
 from ....dialects.builder import Index, branch, load, store, when
-from ....dialects.expr import Expr, const, select
-from ....dialects.types import index, with_lanes
+from ....dialects.expr import Expr, const, emit, select
+from ....dialects.types import i32, index, scalar_of, with_lanes
+from ...analysis.accesses import Access
 from ...analysis.flow import FIRST_CARRIED
+from ...analysis.indices import Indices
+from ...analysis.structure import is_arithmetic
 from ...loops.summation import Range, add_block_to_total, is_float_sum, may_be_long
+from ...utils.buffers import lent_address
 from ...utils.building import owner_of
 from ...utils.copying import backward_slice, free_values_of_all
 from ...utils.marks import TRIPS, mark, mark_finished
@@ -27,6 +33,7 @@ from .factors import Panel
 from .in_place import flexible_scratch
 from .matching import Contraction, Level, prologue_of
 from .microkernel import ROWS
+from .packing import CACHE_LINE
 from .plan import Plan
 from .spans import (
     Point,
@@ -36,6 +43,7 @@ from .spans import (
     each_point,
     each_run,
     lane_is_in,
+    point_at,
     quotient,
     tile_loop,
 )
@@ -65,8 +73,23 @@ def level_in_tiles(found: Contraction) -> Level | None:
     if found.sum.store is None or any(x.axis.variable in summed for x in found.levels[:count]):
         return None
     # The box of a triangle leaves out the elements that have no terms.
-    is_ragged = found.triangle is not None and found.triangle.inner.variable in summed
-    return None if is_ragged else found.levels[count - 1]
+    return None if found.has_ragged_sums else found.levels[count - 1]
+
+
+def _prefetch_next(plan: Plan, tile: Tile, store: Access) -> None:
+    """Prefetches the sums that the next tile will load, since they come too seldom for a stream."""
+    found, lanes = plan.found, plan.kernel.lanes
+    is_simple = all(map(is_arithmetic, backward_slice([store.buffer, *store.indices], found.nest)))
+    if not is_simple or [Indices().step(store, x.variable) for x in found.columns] != [1]:
+        return
+    hints = {name: IntegerAttr(x, i32) for name, x in {"rw": 1, "locality": 3, "cache": 1}.items()}
+    with each_point(found.rows, tile.rows) as (row, i):
+        mark_finished(owner_of(i))
+        # The last element of each line, as a line that the two tiles share is there already.
+        for ahead in range(2 * lanes - 1, lanes, -CACHE_LINE // scalar_of(store.value.type).size):
+            copier = plan.at(row | point_at(found.columns, tile.panel.first + ahead))
+            address = lent_address(store.buffer, [copier[x] for x in store.indices])
+            emit(tir.PrefetchOp.create(operands=[address.value], properties=hints))
 
 
 class Sums:
@@ -124,6 +147,8 @@ class Sums:
                 mark_finished(owner_of(r))
                 self.set_row(tile, r, const(0, with_lanes(plan.kernel.total, self._lanes)))
             self._each_element(tile, initialise)
+        if sum.store is not None:
+            _prefetch_next(plan, tile, sum.store)
 
     def update(
         self, tile: Tile, height: int, lanes: int, multiply: Callable[[list[Expr]], list[Expr]]
