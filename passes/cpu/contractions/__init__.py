@@ -3,13 +3,15 @@
     for i, j: c[i, j] = f(sum over k of g(i, k) · h(k, j))
 
 Each of i, j and k may be several loops, in any order, and g, h and f any pure expressions. So this
-covers transposed and batched products, convolutions, and epilogues. Blocks of g and h are copied to
-buffers, and multiplied in registers. The terms of each element are added in their original order,
-but for those of a float `tir.reduce sum`, which are added in blocks for accuracy.
+covers transposed and batched products, convolutions, and epilogues. The bounds of one loop may move
+with the counter of another, as in a triangular product. Each of g and h is read in place or copied
+to a buffer, whichever is cheaper. The terms of each element are added in their original order, but
+for those of a `tir.reduce`, which are added in blocks.
 """
 
-# `matching` finds a contraction, `microkernel` emits its innermost loop, and `tiling` the loops
-# around that. `packing` copies the factors, and `spans` loops over several axes as if over one.
+# `matching` finds a contraction, and `blocking` is the cost model. `microkernel` emits the inner
+# loop, and `tiling` the loops around that. `factors` feeds it, from `in_place` or `packing`, and
+# `sums` takes its results. `spans` loops over several axes as one, and `triangles` clips spans.
 
 from dataclasses import dataclass
 
@@ -26,7 +28,7 @@ from .unmatched import report_unmatched_products
 
 @dataclass(frozen=True)
 class TileContractions(LoopPass):
-    """Gives each contraction packed operands and a tile of sums in registers."""
+    """Blocks each contraction for the caches, and keeps a tile of its sums in registers."""
 
     name = "tile-contractions"
 

@@ -163,7 +163,7 @@ def flat_view(buffer: SSAValue) -> Expr:
         low, high = reach(buffer)
         offset, size = layout(buffer)[0] + low, high - low
     else:
-        offset, size = const(0, index), as_expr(reduce(operator.mul, extents(buffer)))
+        offset, size = const(0, index), reduce(operator.mul, map(as_expr, extents(buffer)))
     type = MemRefType(element_type(buffer.type), [DYNAMIC_INDEX], StridedLayoutAttr([1], None))
     op = memref.ReinterpretCastOp.from_dynamic(buffer, [offset.value], [size.value], [1], type)
     op.attributes[CHECKED] = UnitAttr()

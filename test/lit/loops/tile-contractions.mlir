@@ -88,3 +88,54 @@ func.func @too_small(%a: memref<3x3xi32>, %b: memref<3x3xi32>, %c: memref<3x3xi3
   }
   func.return
 }
+
+// Neither factor is copied and nothing is allocated: the microkernel reads the arguments themselves.
+// CHECK-LABEL: @in_place(
+// CHECK-NOT: memref.alloc(
+// CHECK-DAG: %[[A:.*]] = memref.reinterpret_cast %a
+// CHECK-DAG: %[[B:.*]] = memref.reinterpret_cast %b
+// CHECK-NOT: memref.alloc(
+// CHECK: vector.load %[[B]][
+// CHECK: memref.load %[[A]][
+func.func @in_place(%a: memref<12x16xf32>, %b: memref<16x16xf32>, %c: memref<12x16xf32>) attributes {tir.disjoint} {
+  %c0 = tir.constant 0 : index
+  %m = tir.constant 12 : index
+  %n = tir.constant 16 : index
+  tir.for %i = %c0 to %m {
+    tir.for %j = %c0 to %n {
+      %s = tir.reduce sum (%k = %c0 to %n) -> f32 {
+        %u = memref.load %a[%i, %k] : memref<12x16xf32>
+        %v = memref.load %b[%k, %j] : memref<16x16xf32>
+        %term = tir.mul %u, %v : f32
+        tir.yield %term : f32
+      }
+      memref.store %s, %c[%i, %j] : memref<12x16xf32>
+    }
+  }
+  func.return
+}
+
+// The range of k grows with i, and is empty in the first row.
+// CHECK-LABEL: @triangle(
+// CHECK: scf.for {{.*}} iter_args({{.*}}vector<
+func.func @triangle(%n: index, %row: index, %column: index) -> index {
+  %c0 = tir.constant 0 : index
+  %c = memref.alloc(%n, %n) : memref<?x?xindex>
+  tir.for %i = %c0 to %n {
+    tir.for %j = %c0 to %n {
+      %s = tir.reduce sum (%k = %c0 to %i) -> index {
+        %a = tir.add %i, %k : index
+        %b = tir.sub %k, %j : index
+        %term = tir.mul %a, %b : index
+        tir.yield %term : index
+      }
+      %r = tir.add %s, %n : index
+      memref.store %r, %c[%i, %j] : memref<?x?xindex>
+    }
+  }
+  %r = memref.load %c[%row, %column] : memref<?x?xindex>
+  func.return %r : index
+}
+// It is n + S2 + (i - j) S1 - i i j, where S1 and S2 add up the k below i, and their squares.
+// EXPECT: @triangle(11, 10, 3) == 311
+// EXPECT: @triangle(11, 0, 10) == 11

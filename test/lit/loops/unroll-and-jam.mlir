@@ -42,3 +42,26 @@ func.func @skewed(%x: memref<?x?xi32>, %y: memref<?xi32>, %m: index, %n: index) 
   }
   func.return
 }
+
+// No column reads what another writes, so the columns go in strips that are aligned with the store.
+// CHECK-LABEL: @differences(
+// CHECK: tir.address_of %y
+// CHECK: tir.for vectorized
+// CHECK: tir.for unrolled
+func.func @differences(%x: memref<?x?xi64>, %y: memref<?x?xi64>, %m: index, %n: index) attributes {tir.disjoint} {
+  %c0 = tir.constant 0 : index
+  %c1 = tir.constant 1 : index
+  tir.for %i = %c0 to %m {
+    tir.for %j = %c1 to %n {
+      %below = tir.add %i, %c1 : index
+      %u = memref.load %x[%i, %j] : memref<?x?xi64>
+      %v = memref.load %x[%below, %j] : memref<?x?xi64>
+      %d = tir.sub %v, %u : i64
+      memref.store %d, %y[%i, %j] : memref<?x?xi64>
+    }
+  }
+  func.return
+}
+// The strips overlap but stay within columns 1 to 5, and a row of two columns takes no strip.
+// EXPECT: @differences([[0, 0, 0, 0, 0, 0, 0], [1, 2, 3, 4, 5, 6, 7], [9, 9, 9, 9, 9, 9, 9]], [[0, 0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0, 0]], 2, 6) writes [[0, 2, 3, 4, 5, 6, 0], [0, 7, 6, 5, 4, 3, 0]]
+// EXPECT: @differences([[0, 0, 0], [1, 2, 3], [9, 9, 9]], [[0, 0, 0], [0, 0, 0]], 2, 3) writes [[0, 2, 3], [0, 7, 6]]
