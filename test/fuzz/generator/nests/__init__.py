@@ -45,6 +45,7 @@ FAMILIES = {
     shapes.invariant_load: 1,
     contractions.contraction: 3,
     contractions.narrow_contraction: 2,
+    contractions.triangular_contraction: 2,
 }
 """Each, and how often it is written. Contractions are slow to interpret."""
 
