@@ -44,6 +44,7 @@ bench: .venv-bench/installed
 	done
 	.venv-bench/bin/python -m benchmarks.spellings
 	.venv-bench/bin/python -m benchmarks.loops
+	.venv-bench/bin/python -m benchmarks.products
 	.venv-bench/bin/python -m benchmarks.functions
 	.venv-bench/bin/python -m benchmarks.cores
 	.venv-bench/bin/python -m benchmarks.crossings

@@ -53,7 +53,7 @@ def loop_passes(cpu: Cpu) -> list[ModulePass]:
         RaiseReductions(),  # Again, for the updates that guards hid.
         HoistLoads(),  # Once nests are in their order, since it comes between their loops.
         CollapseLoops(),  # After the passes that need to see rows and columns.
-        UnrollAndJam(),  # After partitioning, so that only interiors are jammed.
+        UnrollAndJam(vector_bits=cpu.vector_bits),  # After partitioning, so it jams only interiors.
         # Once the loops have their order, and while their accesses and bounds are plain.
         ThreadLoops(cpu.vector_bits),
         NarrowInts(),  # Its casts would hide guards and sums from the passes above.

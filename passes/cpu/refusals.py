@@ -122,17 +122,15 @@ def _ordered_variables(loop: scf.ForOp) -> Iterator[Obstacle]:
 def _obstacles_of_scf_for(loop: scf.ForOp) -> Iterator[Obstacle]:
     """Yields why a loop has not become a `tir.reduce`, which is its only way to be widened."""
     names = [name_of_carried(loop, position) for position in range(len(loop.results))]
-    if constant_int(loop.step) != 1:
-        yield Obstacle("its step is not 1")
-    if not axes_of(loop):
-        yield Obstacle(f"it counts in {loop.lb.type}, and not in index")
+    if constant_int(loop.step) is None:
+        yield Obstacle("its step is not a constant")
     if len(names) > 1:
         yield Obstacle(f"it carries {listing(names)}; a loop for each could be a reduction")
     for store in (x for x in accesses_in(loop) or () if x.writes and names):
         yield Obstacle(f"it both carries {names[0]} and stores {spell(store.op)}; split it in two")
     if names:
         yield Obstacle(f"it carries {names[0]}, and has not been raised to a tir.reduce")
-    yield Obstacle("it is independent, but an scf, affine or linalg loop and not a tir.for")
+    yield Obstacle("it is an scf.for that normalize-loops has not made a tir.for")
 
 
 def _obstacles_of_variable(name: str, carried: SSAValue) -> Iterator[Obstacle]:

@@ -28,6 +28,7 @@ from ...analysis.nests import writes
 from ...utils.building import before, owner_of, place
 from ...utils.copying import Copier
 from ...utils.marks import BRIEF_TRIPS, TRIPS, mark, mark_cold
+from ...utils.threads import offer_to_threads
 from ...utils.vectors import numbers, permute
 from .blocking import Blocking, count_strips, strip_of
 from .factors import RightFactor, ready_left
@@ -51,6 +52,8 @@ def tile(found: Contraction, kernel: Microkernel) -> None:
         sources = find_sources(box, kernel)
         blocking = Blocking(box, kernel, sources)
         with original_loops(found.batch, nest) as point:
+            for counter in point.values():
+                offer_to_threads(owner_of(counter))
             _each_block(Plan(box, domain, kernel, sources, blocking, point))
         for level in reversed(apart if found.sum.store else apart[:-1]):
             _run_alone(found, level, level.last)
@@ -88,8 +91,11 @@ def _each_block(plan: Plan) -> None:
     """Emits the loop over the blocks of the result, which are independent."""
     found, blocking = plan.found, plan.blocking
     count = blocking.rows.count * blocking.panels.count
+    terms = count_points([*found.rows, *found.columns, *found.depth])
+    work = quotient(terms, plan.kernel.lanes * plan.kernel.group // 2)
     with tile_loop(0, count, "parallel" if blocking.is_parallel else None) as number:
         mark(owner_of(number), TRIPS)
+        offer_to_threads(owner_of(number), work)
         across = quotient(number, blocking.rows.count)
         panels = blocking.panels.span(across)
         rows = blocking.rows.span(number - across * blocking.rows.count)

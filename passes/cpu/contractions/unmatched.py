@@ -13,12 +13,13 @@ from ...analysis.structure import BRANCHES
 from ...loops.obstacles import opaque_obstacle
 from ...utils import remarks
 from ...utils.copying import inputs_of
+from ...utils.marks import TRIPS
 from ...utils.naming import line_of
 
 
 def report_unmatched_products(function: Operation) -> None:
     """Gives each product that looks like that of two matrices a reason not to be tiled."""
-    loops = set(transformable_loops(function))
+    loops = {op for op in transformable_loops(function) if TRIPS not in op.attributes}
     for op in function.walk():
         if isinstance(op, tir.MulOp) and (nest := _nest_of_product(op)) and nest[0] in loops:
             remarks.missed(nest[0], "tiled", _reason(op, nest))
@@ -77,5 +78,5 @@ def _reason(product: Operation, nest: list[Operation]) -> str:
         if not all(axis.is_fixed_in(outermost) for axis in axes_of(loop)):
             return f"the bounds of the loop{line_of(loop)} change inside the nest"
         if not isinstance(loop, tir.ForOp | tir.ReduceOp) and not (axes_of(loop) and loop.results):
-            return "its loops are scf, affine or linalg loops, and not tir.for"
+            return f"the loop{line_of(loop)} does not count by a constant step"
     return "its loops do more than add up the product"

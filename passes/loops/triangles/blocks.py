@@ -7,6 +7,7 @@ from xdsl.ir import Operation, SSAValue
 
 from ....dialects import tir
 from ....dialects.expr import Expr
+from ...analysis.dependence import is_written
 from ...analysis.indices import Indices
 from ...analysis.kinds import is_load
 from ...analysis.nests import accesses_in, axes_of, body_of, is_inside, kind_of, must_be_pure
@@ -37,6 +38,13 @@ def has_factors_along(sum: Operation, *loops: tir.ForOp) -> bool:
     loads = (inputs_of(op.results[0], outermost) for op in sum.walk() if is_load(op))
     used = [counters & inputs for inputs in loads if body_of(sum).args[0] in inputs]
     return all(len(x) <= 1 for x in used) and counters <= set[SSAValue]().union(*used)
+
+
+def reads_its_results(sum: Operation, nest: Operation) -> bool:
+    """Returns whether a sum reads what its nest writes. If not, it can be tiled as it stands."""
+    counter, reads = body_of(sum).args[0], accesses_in(sum) or ()
+    factors = (x for x in reads if not x.writes and counter in inputs_of(x.value, sum))
+    return is_written(factors, accesses_in(nest) or ())
 
 
 def is_plain_nest(loop: tir.ForOp) -> bool:

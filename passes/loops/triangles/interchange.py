@@ -36,7 +36,7 @@ from ...utils.copying import Copier
 from ...utils.naming import line_of
 from ..loop_pass import LoopPass, on_each_loop
 from ..normal_form.clamps import propagate_ranges
-from .blocks import ends_at, has_factors_along, is_plain_nest
+from .blocks import ends_at, has_factors_along, is_plain_nest, reads_its_results
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,9 @@ def _columns_of(rows: Operation) -> tir.ForOp | None:
     if columns.begin is not rows.begin and (first is None or first != constant_int(columns.begin)):
         return None
     sums = (op for op in transformable_loops(columns) if ends_at(op, columns))
-    is_a_product = any(has_factors_along(op, rows, columns) for op in sums)
-    return columns if is_a_product and is_plain_nest(rows) else None
+    products = (op for op in sums if has_factors_along(op, rows, columns))
+    is_a_recurrence = any(reads_its_results(op, rows) for op in products)
+    return columns if is_a_recurrence and is_plain_nest(rows) else None
 
 
 def _interchange(rows: Operation) -> bool:

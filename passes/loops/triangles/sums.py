@@ -42,7 +42,7 @@ from ...utils.copying import Copier, backward_slice, free_values, inputs_of
 from ...utils.marks import TRIPS, mark
 from ..loop_pass import LoopPass, on_each_loop
 from ..promotion import promote
-from .blocks import BLOCK, ends_at, has_factors_along, in_blocks, is_plain_nest
+from .blocks import BLOCK, ends_at, has_factors_along, in_blocks, is_plain_nest, reads_its_results
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def _match(op: Operation, steps: tir.ForOp) -> _Sum | None:
     around = [x for x in ancestors(op) if x is not steps and steps.is_ancestor(x)]
     match [x for x in around if not skips_only_if_empty(x)]:
         case [tir.ForOp() as across] if has_factors_along(op, steps, across):
-            return _Sum(op, steps, across)
+            return _Sum(op, steps, across) if reads_its_results(op, steps) else None
         case [] if isinstance(op, scf.ForOp) and scalar_of(type).is_float:
             return _Sum(op, steps, None) if has_factors_along(op, steps) else None
         case _:

@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 import emulators
+import mpmath
 import numpy as np
 import pytest
 import threaded_kernels
@@ -73,6 +74,11 @@ def math():
         kernel = kernel_of("x, y", f"{EACH}y[i] = T.{name}(x[i])")
         with np.errstate(all="ignore"):
             yield Case(name, kernel, (x, x * 0), exact(x.astype(float)).astype(x.dtype), MOST_ULP)
+    x = np.array([*np.geomspace(1e-6, 1e300, 150), *np.linspace(-30, 30, 150), np.nan])
+    for name in ("sin", "atan", "cbrt"):
+        kernel = kernel_of("x, y", f"{EACH}y[i] = T.{name}(x[i])")
+        exact = np.array([float(getattr(mpmath, name)(abs(v))) for v in x]) * np.sign(x)
+        yield Case(name, kernel, (x, x * 0), exact, MOST_ULP)
 
 
 def masked_ends():
