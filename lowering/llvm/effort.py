@@ -1,7 +1,7 @@
 """Decides whether a module needs the whole of LLVM's optimiser.
 
 LLVM's pipeline inlines and simplifies, and then vectorises, unrolls and simplifies again. Where our
-own passes have vectorised every innermost loop, most of that finds nothing to do. Such a module
+own passes have settled every innermost loop, most of that finds nothing to do. Such a module
 only has its functions simplified, which takes half as long and gives the same inner loops.
 """
 
@@ -21,10 +21,10 @@ _NEEDS_NO_PASS = (StringAttr("cold"), StringAttr("noinline"))
 
 
 def is_fully_scheduled(module: ModuleOp) -> bool:
-    """Returns whether a module has loops, and none for LLVM to vectorise, nor a call to inline."""
+    """Returns whether a module has vector loops, and nothing for LLVM to vectorise or inline."""
     functions = {op.sym_name.data: op for op in module.ops if isinstance(op, llvm.FuncOp)}
     loops = [loop for function in functions.values() for loop in _innermost_loops(function)]
-    if not loops or not all(map(_is_rolled_vector_loop, loops)):
+    if not (all(map(_is_kept_rolled, loops)) and any(map(_has_vectors, loops))):
         return False
     # An entry point makes one call, which is not worth inlining.
     inner = (x for x in functions.values() if x.linkage.linkage.data == "internal")
@@ -42,11 +42,14 @@ def _innermost_loops(function: llvm.FuncOp) -> Iterator[Sequence[Block]]:
                 previous_end = end
 
 
-def _is_rolled_vector_loop(blocks: Sequence[Block]) -> bool:
+def _is_kept_rolled(blocks: Sequence[Block]) -> bool:
+    """Returns whether LLVM is told neither to unroll a loop nor to vectorise it."""
     back_edge = blocks[-1].last_op
-    values = (x for block in blocks for op in block.ops for x in op.operands)
-    is_rolled = back_edge is not None and marked(back_edge, UNROLL) == 1
-    return is_rolled and any(is_vector(x.type) for x in values)
+    return back_edge is not None and marked(back_edge, UNROLL) == 1
+
+
+def _has_vectors(blocks: Sequence[Block]) -> bool:
+    return any(is_vector(x.type) for block in blocks for op in block.ops for x in op.operands)
 
 
 def _needs_module_passes(op: Operation, functions: dict[str, llvm.FuncOp]) -> bool:

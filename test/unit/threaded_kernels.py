@@ -1,5 +1,6 @@
 """Plain loops that should get threads unasked, with arguments that are large enough for that."""
 
+import math
 import os
 
 import numpy as np
@@ -71,7 +72,7 @@ def uneven(trips, table, out):
     for i in range(len(trips)):
         x = 0.0
         for _ in range(abs(trips[i])):
-            x = T.cos(x)
+            x = math.erfc(x)  # It has no vector form, so no lane waits for a later one.
         out[i] = x + table[max(-trips[i], 0)]
 
 

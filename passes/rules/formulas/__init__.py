@@ -15,9 +15,7 @@ from xdsl.ir import Operation
 from ....dialects import tir
 from ....dialects.expr import Expr
 from . import exponentials, logarithms, powers, trigonometry
-from .floats import fusing
-
-__all__ = ["FORMULAS", "ORDINARY_OPERANDS", "fusing"]
+from .floats import fusing as fusing
 
 FORMULAS: dict[type[Operation], Callable[..., Expr]] = {
     tir.ExpOp: exponentials.exp,

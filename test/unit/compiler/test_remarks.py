@@ -388,5 +388,7 @@ def test_a_pass_that_changes_loops_says_so(name):
         "factorisation",
         "elimination",
     ):  # One pass settles these, and later ones work on its loops.
-        changers = changers & {"tile-contractions", "transpose-sums", *LEAVE_LOOPS_ALONE}
+        settlers = {x.pass_name for x in found} & {"tile-contractions", "transpose-sums"}
+        assert settlers
+        changers &= {*settlers, *LEAVE_LOOPS_ALONE}
     assert changers - excused <= {x.pass_name for x in found}

@@ -28,7 +28,7 @@ def peak():
     """Calls a function, and gives the most mebibytes that it held when it called `measure_heap`."""
     seen = []
     measure = ctypes.CFUNCTYPE(None)(lambda: seen.append(bytes_in_use()))
-    register_extern("measure_heap", measure)
+    register_extern("measure_heap", measure, override=True)
 
     def run(function, *arguments):
         function(*arguments)
