@@ -140,7 +140,7 @@ def _transposition(op: Operation) -> _Transposition | None:
         if not (is_contiguous(x, strides[columns]) or strides[columns].are_uniform(x.indices))
         and not is_written([x], stores)
     ]
-    for rows in nest:
+    for rows in (axis for axis in nest if axis != columns):
         steps = ((x, lane_step(x, strides[rows]) or 0) for x in crosswise)
         loads = [_Load(x, step < 0) for x, step in steps if abs(step) == 1]
         if 0 < len(loads) <= _MAX_TRANSPOSED and nest[0] in (rows, columns):

@@ -20,6 +20,7 @@ from ...dialects.builder import branch, exprs, loop, repeat_while, values_of, wh
 from ...dialects.expr import Expr, build_op, const, emit, emit_assert, relocating, select
 from ...dialects.tir.base import ValueOp
 from ...dialects.tir.control import yielded
+from ...dialects.tir.math import WithinUlp
 from ...dialects.types import handle, index, ui64, with_lanes
 from ..analysis.accesses import Access, access_of
 from ..analysis.flow import FIRST_CARRIED
@@ -246,6 +247,9 @@ class Widener:
             return isinstance(op, (ValueOp, tir.ConstantOp, tir.YieldOp, scf.YieldOp, *BRANCHES))
 
         ops = list(block.walk())
+        math = [op for op in ops if op.has_trait(WithinUlp)]
+        if len(math) > 1 or any(isinstance(op, tir.PowOp) for op in math):
+            return False  # Each of these is a long formula.
         return len(ops) <= _MAX_SPECULATED and all(map(is_harmless, ops))
 
     def _for(self, op: tir.ForOp | scf.ForOp) -> list[Expr]:

@@ -7,6 +7,7 @@ from xdsl.dialects.builtin import f32, f64
 
 from ....dialects import tir
 from ....dialects.expr import Expr, apply, const, select
+from ....dialects.tir.constant import constant_value
 from . import coefficients
 from .exponentials import LN2_PIECES, exp_of_pair, n_of_exp2
 from .floats import (
@@ -18,6 +19,7 @@ from .floats import (
     exact_sum,
     format_of,
     from_bits,
+    is_fusing,
     multiply_add,
     pieces,
     polynomial,
@@ -28,12 +30,17 @@ from .logarithms import split, with_special_cases
 
 _TWO_THIRDS = pieces(Fraction(2, 3), 53)
 
+_MULTIPLIED_OUT = range(2, 13)
+"""The constant exponents for which products take less time than a logarithm and an exponential."""
+
 _CBRT_OFFSET = 0.0662
 """How far to lower the exponent of the first guess at x^−⅓, so that it errs alike on both sides."""
 
 
 def power(x: Expr, y: Expr) -> Expr:
     """Computes |x|^y as e^(y · log |x|), and then applies C99's rules for signs and for 1."""
+    if is_fusing() and (n := _small_whole_number(y)) is not None:
+        return _repeated_product(x, n)
     a = abs(x)
     size = _power_in_f64(a, y) if format_of(x) == F32 else _power_in_pairs(a, y)
     size = select((y == 0) | (a == 1), 1, size)  # Here the exponent may have been 0 · inf.
@@ -41,6 +48,23 @@ def power(x: Expr, y: Expr) -> Expr:
     is_odd = is_whole & (apply(tir.TruncOp, half) != half)
     is_undefined = ~is_whole & (x < 0) & (x > -math.inf)
     return select(is_undefined, math.nan, with_sign_of(select(is_odd, x, 0), size))
+
+
+def _small_whole_number(y: Expr) -> int | None:
+    """Returns n if every lane of y is the constant n, and x^n is best multiplied out."""
+    known = constant_value(y.value)
+    lanes = set(known) if isinstance(known, tuple) else {known}
+    return next((n for n in _MULTIPLIED_OUT if lanes == {n}), None)
+
+
+def _repeated_product(x: Expr, n: int) -> Expr:
+    """Multiplies n factors x, and carries the rounding errors along to add them at the end."""
+    product, tail = exact_product(x, x)
+    for _ in range(n - 2):
+        product, error = exact_product(product, x)
+        tail = multiply_add(tail, x, error)
+    # Beside an infinity the tail is meaningless, and adding a zero would lose the sign of −0.
+    return select((abs(product) < math.inf) & (tail != 0), product + tail, product)
 
 
 def _power_in_f64(x: Expr, y: Expr) -> Expr:

@@ -66,7 +66,7 @@ def transpose(k: Kernel) -> None:
         atoms = [out.at(*at), of_counter(k, at[0])][: k.pick(0, 0, 1, 2)]
         for _ in range(k.pick(1, 1, 2)):
             order = k.rng.sample(range(len(sizes)), len(sizes))
-            order = order[::-1] if order == sorted(order) else order
+            order = order[::-1] if order == sorted(order) and k.chance(0.7) else order
             other = k.array(*(sizes[n] for n in order), dtype=k.pick(k.dtype, k.dtype, "uint8"))
             ways = (k.pick(at[n], at[n], f"{sizes[n]} - 1 - {at[n]}") for n in order)
             atoms.append(k.cast(other.at(*ways)))

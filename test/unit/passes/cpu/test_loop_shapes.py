@@ -113,6 +113,18 @@ def test_a_transpose_has_every_edge(dtype):
     assert_same_as_python(add_transposed, itertools.starmap(arrays, shapes), "registers transpose")
 
 
+def mirror_by_columns(a, out):
+    rows, columns = a.shape
+    for j in range(columns):
+        for i in range(rows):
+            out[i, j] = a[i, columns - 1 - j]
+
+
+def test_a_mirrored_row_is_no_transpose():
+    arrays = ([RNG.random(shape), np.zeros(shape)] for shape in [(4, 4), (9, 8), (33, 70)])
+    assert_same_as_python(mirror_by_columns, arrays, "vectorized")
+
+
 def permute_axes(x, out):
     for i in range(x.shape[0]):
         for j in range(x.shape[1]):
