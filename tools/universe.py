@@ -35,6 +35,7 @@ PASSES = {
     "inline-producers": "passes.loops.producers:InlineProducers",
     "skip-clearing": "passes.loops.fills:SkipClearing",
     "fuse-loops": "passes.loops.fusion:FuseLoops",
+    "reverse-loops": "passes.loops.reversal:ReverseLoops",
     "interchange-triangles": "passes.loops.triangles.interchange:InterchangeTriangles",
     "block-triangular-updates": "passes.loops.triangles.updates:BlockTriangularUpdates",
     "block-triangular-sums": "passes.loops.triangles.sums:BlockTriangularSums",

@@ -25,6 +25,7 @@ from ...passes.loops.narrowing import NarrowSums
 from ...passes.loops.parallel.unasked import ThreadLoops
 from ...passes.loops.partition import PartitionLoops
 from ...passes.loops.reductions import RaiseReductions
+from ...passes.loops.reversal import ReverseLoops
 from ...passes.loops.triangles.interchange import InterchangeTriangles
 from ...passes.loops.triangles.sums import BlockTriangularSums
 from ...passes.loops.triangles.updates import BlockTriangularUpdates
@@ -38,6 +39,7 @@ def loop_passes(cpu: Cpu) -> list[ModulePass]:
     """Returns the passes that tile and vectorise ordinary loops."""
     return [
         NarrowSums(),  # Once the checks that a result fits have left the loops.
+        ReverseLoops(),
         InterchangeTriangles(),  # These three make products out of factorisations.
         BlockTriangularUpdates(),
         BlockTriangularSums(),

@@ -23,11 +23,11 @@ from ...dialects.types import is_scalar
 from ...dialects.upstream.shortcuts import walk
 from ..analysis.flow import FIRST_CARRIED, flows_into, flows_of
 from ..analysis.kinds import is_load
-from ..analysis.nests import is_inside, repeat_to_fixpoint
+from ..analysis.nests import axes_of, is_inside, repeat_to_fixpoint
 from ..analysis.signatures import functions
 from ..analysis.structure import BRANCHES, always_ends, blocks_of, is_arithmetic, terminator_of
 from ..utils.base_pass import Pass
-from ..utils.building import before
+from ..utils.building import before, replace_by_tir_for
 from .hoisting import simplify_function
 
 _STRUCTURED = (scf.ForOp, scf.WhileOp, *BRANCHES)
@@ -199,3 +199,5 @@ def _drop_results(op: Operation, live: set[Operation | SSAValue]) -> None:
     smaller.location = op.location
     results = dict(zip(kept, smaller.results, strict=True))
     Rewriter.replace_op(op, smaller, [results.get(result) for result in op.results])
+    if isinstance(smaller, scf.ForOp) and axes_of(smaller) and not kept:
+        replace_by_tir_for(smaller)

@@ -90,7 +90,7 @@ class RowLanes:
         """Adds the terms of `count` rows from `first` on to their sums, which are in `states`."""
         group = GROUP_BYTES // scalar_of(self._sums.results[0].type).size
         begin, end = exprs([self._sums.lb, self._sums.ub])
-        middle = end - ((maximum(end, begin) - begin) & (group - 1))
+        middle = end - ((maximum(end, begin) - begin) & (2 * group - 1))
         for op in (x for x in self._terms if isinstance(x, tir.MulOp)):
             # The sums wait on their additions, and those are quicker than fused ones.
             op.attributes[STRICT] = UnitAttr()
@@ -98,8 +98,7 @@ class RowLanes:
         # The lanes past the last row repeat it.
         rows = [first + minimum(count - 1, lane) for lane in range(height)]
 
-        def add_group(j: Expr, *totals: Expr) -> Sequence[Expr]:
-            mark_finished(owner_of(j), unroll=2)  # That halves the work on the addresses.
+        def add_group(j: Expr, totals: Sequence[Expr]) -> Sequence[Expr]:
             columns = {
                 op.results[0]: transpose(self._load_rows(op, rows, j, group))
                 for op in self._matrices
@@ -110,8 +109,13 @@ class RowLanes:
                 totals = self._add_column(j + offset, given, height)
             return totals
 
+        def add_two_groups(j: Expr, *totals: Expr) -> Sequence[Expr]:
+            """Each step advances an address for every row, so it had better be a long one."""
+            mark_finished(owner_of(j))
+            return add_group(j + group, add_group(j, totals))
+
         initial = [load_lanes(state, [0], height) for state in states]
-        results = loop(begin, middle, group, initial, add_group)
+        results = loop(begin, middle, 2 * group, initial, add_two_groups)
         for totals, state in zip(results, states, strict=True):
             store_lanes(totals, state, [0])
         self._add_rest(middle, each, states)
@@ -149,7 +153,7 @@ class RowLanes:
         return tuple(map(widener.vector, yielded(self._body)))
 
     def _add_rest(self, middle: Expr, each: EachIteration, states: Sequence[SSAValue]) -> None:
-        """Adds the columns that fill no group, a row at a time."""
+        """Adds the columns that fill no step, a row at a time."""
         with each() as (given, row):
             mark_finished(owner_of(row))
             copier = Copier(self._rows, given)

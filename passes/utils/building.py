@@ -9,13 +9,15 @@ Each builder emits at the current insertion point, which `before` and `after` se
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 
-from xdsl.dialects import memref
+from xdsl.dialects import memref, scf
 from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
+from ...dialects import tir
 from ...dialects.builder import Index, exprs, for_each
 from ...dialects.expr import Expr, emit, inserting
+from ..analysis.structure import terminator_of
 from .marks import UNINITIALIZED, mark
 
 
@@ -91,3 +93,13 @@ def inline(block: Block, arguments: Sequence[Expr] = ()) -> list[Expr]:
     yielded = exprs(terminator.operands)
     Rewriter.erase_op(terminator)
     return yielded
+
+
+def replace_by_tir_for(op: scf.ForOp) -> None:
+    """Replaces a loop that counts in `index` by 1, and carries nothing, by a `tir.for`."""
+    Rewriter.replace_op(terminator_of(op.body.block), last := tir.YieldOp.create())
+    new = tir.ForOp.create(
+        operands=[op.lb, op.ub], attributes=op.attributes, regions=[op.detach_region(op.body)]
+    )
+    new.location = last.location = op.location
+    Rewriter.replace_op(op, new)

@@ -14,7 +14,6 @@ from dataclasses import dataclass
 
 from xdsl.dialects import scf
 from xdsl.ir import Operation
-from xdsl.rewriter import Rewriter
 
 from ....dialects import tir
 from ....dialects.builder import exprs, loop
@@ -28,10 +27,9 @@ from ...analysis.linear import is_int
 from ...analysis.nests import axes_of, repeat_to_fixpoint, transformable_loops
 from ...analysis.polynomial import INDEX, Polynomial, emit_polynomial
 from ...analysis.ranges import Ranges
-from ...analysis.structure import terminator_of
 from ...cleanup.dead_values import remove_dead_values
 from ...cleanup.hoisting import simplify_function
-from ...utils.building import after, at_start, before, inline, owner_of, replace
+from ...utils.building import after, at_start, before, inline, owner_of, replace, replace_by_tir_for
 from ..loop_pass import LoopPass, on_each_loop
 from .raising import raise_by_assertions, raising_branches
 from .while_loops import count_while_loops
@@ -64,7 +62,7 @@ class NormalizeLoops(LoopPass):
         changed = repeat_to_fixpoint(one_round, _MAX_ROUNDS)
         for op in list(transformable_loops(function)):
             if isinstance(op, scf.ForOp) and axes_of(op) and not op.results:
-                _replace_by_tir_for(op)
+                replace_by_tir_for(op)
         return changed
 
 
@@ -163,12 +161,3 @@ def _substitute_inductions(op: Operation) -> bool:
             )
         changed = True
     return changed
-
-
-def _replace_by_tir_for(op: scf.ForOp) -> None:
-    Rewriter.replace_op(terminator_of(op.body.block), last := tir.YieldOp.create())
-    new = tir.ForOp.create(
-        operands=[op.lb, op.ub], attributes=op.attributes, regions=[op.detach_region(op.body)]
-    )
-    new.location = last.location = op.location
-    Rewriter.replace_op(op, new)

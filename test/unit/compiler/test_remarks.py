@@ -94,6 +94,10 @@ CASES = {
         ["2: not vectorized: y may overlap v (left to LLVM)"],
     ),
     "while": ("i = 0\nwhile i < len(x):\n x[i] = 0\n i += 1", ["2: vectorized: *"]),
+    "downwards": (
+        "for i in reversed(range(len(x))):\n y[i] = x[i]",
+        ["1: reversed: *", "1: vectorized: *"],
+    ),
     "flat": (
         "for i, j in np.ndindex(a.shape):\n a[i, j] = 0",
         ["1: split: into rows and columns*", "1: vectorized: *"],

@@ -118,7 +118,7 @@ BUGS = {
 @pytest.mark.slow
 @pytest.mark.parametrize("plant", BUGS, ids=lambda plant: plant.__name__)
 def test_a_planted_bug_is_found(plant):
-    seeds = (seed for seed in range(2000) if family_of(seed).__name__ == BUGS[plant])
+    seeds = (seed for seed in range(8000) if family_of(seed).__name__ == BUGS[plant])
     with pytest.MonkeyPatch.context() as monkeypatch:
         plant(monkeypatch)
         checked = ((x, check(x, engines_for(x)[:1])) for x in map(generate_nest, seeds))

@@ -33,7 +33,8 @@ def test_a_spelling_is_right_and_gets_the_plain_schedule(group, function):
         group.reference(*theirs)
         np.testing.assert_allclose(ours[-1], theirs[-1], rtol=1e-13)
     remarks = kernel.explain(*ours).remarks
-    assert not [x.message for x in remarks if x.action == "vectorized" and not x.applied]
+    misses = [x.message for x in remarks if x.action == "vectorized" and not x.applied]
+    assert set(misses) <= {"not vectorized: a loop inside it is vectorized instead"}
     assert any(x.action == "tiled" and x.applied for x in remarks) == ("product" in group.__name__)
 
 
