@@ -7,7 +7,7 @@ from typing import TypeVar
 _Key = TypeVar("_Key")
 _Result = TypeVar("_Result")
 
-_CAPACITY = 2048
+_CAPACITY = 256
 """The most results that are kept for a function. Then they are all forgotten."""
 
 

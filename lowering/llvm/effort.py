@@ -53,12 +53,7 @@ def _has_vectors(blocks: Sequence[Block]) -> bool:
 
 
 def _needs_module_passes(op: Operation, functions: dict[str, llvm.FuncOp]) -> bool:
-    """Returns whether `op` is a call that LLVM may inline, or learn from about C's library.
-
-    Those passes also turn `llvm.expect` into the weights of a branch.
-    """
-    if type(op) is llvm.CallIntrinsicOp:
-        return op.intrin.data == "llvm.expect"
+    """Returns whether `op` is a call that LLVM may inline, or learn from about C's library."""
     if type(op) is not llvm.CallOp or op.callee is None:
         return False
     name = op.callee.root_reference.data

@@ -14,6 +14,7 @@ from typing import Any, ClassVar
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import (
     ArrayAttr,
+    BoolAttr,
     DenseIntOrFPElementsAttr,
     ModuleOp,
     StringAttr,
@@ -94,6 +95,19 @@ _CASTS = {
     *("trunc", "zext", "sext", "fptrunc", "fpext", "sitofp", "uitofp"),
     *("bitcast", "addrspacecast", "ptrtoint", "inttoptr"),
 }
+
+
+def _expectation(cond: SSAValue) -> tuple[SSAValue, str]:
+    """Returns what a branch tests, and its weights if that is expected to hold.
+
+    LLVM would find these itself, but only in its whole pipeline.
+    """
+    op = cond.owner
+    if type(op) is llvm.CallIntrinsicOp and op.intrin.data == "llvm.expect":
+        known = op.args[1].owner
+        if isinstance(known, llvm.ConstantOp) and known.value == BoolAttr.from_bool(True):
+            return op.args[0], ', !prof !{!"branch_weights", i32 2000, i32 1}'
+    return cond, ""
 
 
 class FunctionPrinter:
@@ -280,7 +294,8 @@ class FunctionPrinter:
             case "cond_br":
                 then = self._edge(op, op.then_block, op.then_arguments)
                 otherwise = self._edge(op, op.else_block, op.else_arguments)
-                return f"br {self.typed(op.cond)}, {then}, {otherwise}"
+                cond, weights = _expectation(op.cond)
+                return f"br {self.typed(cond)}, {then}, {otherwise}{weights}"
             case "return":
                 return f"ret {self.typed(*operands) or 'void'}"
             case "unreachable":

@@ -59,8 +59,7 @@ print(growth(step, 2000))
 
 @pytest.mark.slow
 def test_builds_leak_under_5_kb_each(warm_python):
-    """There are enough builds that the caches of types, which have a limit, stop growing."""
-    script = 'print(growth(lambda: build(sys.argv[1])["f"](1, 0), 180))'
+    script = 'print(growth(lambda: build(sys.argv[1])["f"](1, 0), 60))'
     assert float(warm_python(MEASURE + script, FAILS_LATE)) < 5000
 
 
