@@ -67,7 +67,7 @@ class _Rows(NamedTuple):
 
     axis: Axis
     length: SSAValue
-    count: SSAValue | None
+    number: SSAValue | None
     """Their number, if the loop is known to end with a whole row."""
     planes: Mapping[Operation, SSAValue]
     """Maps each division of the counter by x · `length`, where x ≥ 0, to x."""
@@ -149,12 +149,12 @@ def _split(rows: _Rows) -> None:
         return _counted(n, carried, run_element, "vectorized" if kind_of(op) else None)
 
     def run_rows() -> list[Expr]:
-        count = maximum(Expr(rows.axis.end), 0) // n if rows.count is None else Expr(rows.count)
+        count = maximum(Expr(rows.axis.end), 0) // n if rows.number is None else Expr(rows.number)
         return [count * n, *_counted(count, initial, run_row, kind_of(op))]
 
     with before(op):
         done, *results = branch(n > 0, run_rows, lambda: [const(0, index), *initial])
-    if rows.count is not None:
+    if rows.number is not None:
         replace(op, results)
         return
     op.operands = [done.value, *op.operands[1:FIRST_CARRIED], *(x.value for x in results)]
