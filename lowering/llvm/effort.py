@@ -2,7 +2,7 @@
 
 LLVM's pipeline inlines and simplifies, and then vectorises, unrolls and simplifies again. Where our
 own passes have settled every innermost loop, most of that finds nothing to do. Such a module
-only has its functions simplified, which takes half as long and gives the same inner loops.
+is optimised only at level 1, which takes less time.
 """
 
 from collections.abc import Iterator, Sequence

@@ -68,28 +68,17 @@ def _pass_builder(machine: llvm.TargetMachine, level: int) -> llvm.PassBuilder:
     return llvm.create_pass_builder(machine, options)
 
 
-def _run(passes: Any, part: Any, builder: llvm.PassBuilder) -> None:
-    """Runs passes on a module or a function, and frees them, which llvmlite 0.50 never does."""
-    passes.run(part, builder)
+def _run(passes: Any, module: llvm.ModuleRef, builder: llvm.PassBuilder) -> None:
+    """Runs passes on a module, and frees them, which llvmlite 0.50 never does."""
+    passes.run(module, builder)
     llvm.newpassmanagers.NewPassManager._dispose(passes)
     passes.detach()
 
 
 def _optimize(module: llvm.ModuleRef, machine: llvm.TargetMachine, level: int) -> None:
+    """Runs one pipeline on the whole module, since llvmlite leaks a kilobyte with each run."""
     builder = _pass_builder(machine, level)
     _run(builder.getModulePassManager(), module, builder)
-
-
-def _simplify(module: llvm.ModuleRef, machine: llvm.TargetMachine) -> None:
-    """Drops unused globals and arguments, and simplifies each function as `-O1` does."""
-    passes = llvm.create_new_module_pass_manager()
-    passes.add_global_opt_pass()
-    passes.add_dead_arg_elimination_pass()
-    _run(passes, module, _pass_builder(machine, 1))
-    for function in module.functions:
-        if not function.is_declaration:
-            builder = _pass_builder(machine, 1)
-            _run(builder.getFunctionPassManager(), function, builder)
 
 
 def generate(
@@ -106,7 +95,7 @@ def generate(
     """Links and optimises LLVM IR, and returns it in the form `"llvm"`, `"asm"` or `"obj"`.
 
     Functions whose names start with `hidden` are not exported. `bitcode` is the path of a library
-    to link in. Code that `is_scheduled` is only simplified, whatever the `level`.
+    to link in. Code that `is_scheduled` is optimised at level 1 at most.
     """
     with LOCK, parse(*texts, bitcode=bitcode) as module:
         machine = _shared_machine(triple, cpu, features)
@@ -114,10 +103,7 @@ def generate(
             if function.name.startswith(hidden) and not function.is_declaration:
                 function.linkage = "internal"
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
-        if is_scheduled:
-            _simplify(module, machine)
-        else:
-            _optimize(module, machine, level)
+        _optimize(module, machine, min(level, 1) if is_scheduled else level)
         if form == "obj":
             return machine.emit_object(module)
         return (str(module) if form == "llvm" else machine.emit_assembly(module)).encode()

@@ -98,10 +98,7 @@ _CASTS = {
 
 
 def _expectation(cond: SSAValue) -> tuple[SSAValue, str]:
-    """Returns what a branch tests, and its weights if that is expected to hold.
-
-    LLVM would find these itself, but only in its whole pipeline.
-    """
+    """Returns what a branch tests, and its weights if that is expected to hold."""
     op = cond.owner
     if type(op) is llvm.CallIntrinsicOp and op.intrin.data == "llvm.expect":
         known = op.args[1].owner
