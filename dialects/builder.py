@@ -113,10 +113,10 @@ def reduce(kind: str, ranges: Range | Sequence[Range], body: AnyBody) -> Expr:
     bounds = [_index(bound, "a bound of reduce") for both in _ranges(ranges) for bound in both]
     block = Block(arg_types=[index] * (len(bounds) // 2))
     emit(op := tir.ReduceOp.create(operands=bounds, properties=properties, regions=[Region(block)]))
-    types = _fill(op, block, body, tir.YieldOp, "the body of reduce")
+    types = fill_block(op, block, body, tir.YieldOp, "the body of reduce")
     if len(types) != 1 or not NumberLike.test(types[0]):
         raise TypeError(f"the body of reduce must return one int or float, got {type_list(types)}")
-    return _define_results(op, types)[0]
+    return define_results(op, types)[0]
 
 
 def loop(
@@ -133,7 +133,9 @@ def loop(
     start = _values(initial, "an initial value of loop")
     block = Block(arg_types=[counter, *(x.type for x in start)])
     emit(op := scf.ForOp(first, last, stride, start, block))
-    _check_carried(op, _fill(op, block, body, scf.YieldOp, "the body of loop"), op.result_types)
+    _check_carried(
+        op, fill_block(op, block, body, scf.YieldOp, "the body of loop"), op.result_types
+    )
     return exprs(op.results)
 
 
@@ -148,8 +150,8 @@ def while_loop(
     start = _values(initial, "an initial value of a while loop")
     blocks = Block(arg_types=[x.type for x in start]), Block(arg_types=types)
     emit(op := scf.WhileOp(start, types, [blocks[0]], [blocks[1]]))
-    _fill(op, blocks[0], head, scf.ConditionOp, "the test of a while loop")
-    following = _fill(op, blocks[1], rest, scf.YieldOp, "the body of a while loop")
+    fill_block(op, blocks[0], head, scf.ConditionOp, "the test of a while loop")
+    following = fill_block(op, blocks[1], rest, scf.YieldOp, "the body of a while loop")
     _check_carried(op, following, op.operand_types)
     return exprs(op.results)
 
@@ -193,15 +195,15 @@ def branch(cond: Expr, then: AnyBody, otherwise: AnyBody) -> Expr | list[Expr]:
         return returned
 
     emit(op := scf.IfOp(_condition(cond, "branch"), [], [arms[0]], [arms[1]]))
-    types = _fill(op, arms[0], first_arm, scf.YieldOp, "an arm of branch")
-    if (others := _fill(op, arms[1], otherwise, scf.YieldOp, "an arm of branch")) != types:
+    types = fill_block(op, arms[0], first_arm, scf.YieldOp, "an arm of branch")
+    if (others := fill_block(op, arms[1], otherwise, scf.YieldOp, "an arm of branch")) != types:
         given = f"{type_list(types)} and {type_list(others)}"
         raise TypeError(f"the arms of branch must return the same types, got {given}")
-    results = _define_results(op, types)
+    results = define_results(op, types)
     return results[0] if is_single else results
 
 
-def _fill(
+def fill_block(
     op: Operation, block: Block, body: AnyBody, terminator: type[Operation], what: str
 ) -> Sequence[Attribute]:
     """Emits `body` and a terminator into a block of `op`, and returns the types that it yields."""
@@ -211,7 +213,7 @@ def _fill(
     return last.operand_types
 
 
-def _define_results(op: Operation, types: Sequence[Attribute]) -> list[Expr]:
+def define_results(op: Operation, types: Sequence[Attribute]) -> list[Expr]:
     """Gives an op its results, whose types are known only once its regions are filled."""
     op.results = SSAValues(OpResult(type, op, position) for position, type in enumerate(types))
     return exprs(op.results)

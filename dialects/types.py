@@ -1,7 +1,7 @@
 """The dialect's own types, queries about any type, and the constraints that ops use.
 
 A *scalar* is one of the bools, ints and floats of `scalars.py`. A *value* is a scalar or a
-one-dimensional vector of them, and a *buffer* is a memref of them.
+one-dimensional vector of them, a *buffer* is a memref of them, and a *tensor* a ranked tensor.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -17,6 +17,7 @@ from xdsl.dialects.builtin import (
     MemRefType,
     StridedLayoutAttr,
     StringAttr,
+    TensorType,
     VectorType,
     i1,
     i32,
@@ -50,12 +51,12 @@ class StringType(ParametrizedAttribute, TypeAttribute):
 handle = HandleType()
 string = StringType()
 
-_SHAPED = (VectorType, MemRefType)
+_SHAPED = (VectorType, MemRefType, TensorType)
 
 
 @cached_by_identity
 def element_type(type: Attribute) -> Attribute:
-    """Returns what a vector or a memref holds. Any other type is its own element."""
+    """Returns what a vector, a memref or a tensor holds. Any other type is its own element."""
     if isinstance(type, _SHAPED):
         return cast(VectorType[Attribute], type).element_type
     return type
@@ -63,7 +64,7 @@ def element_type(type: Attribute) -> Attribute:
 
 @cached_by_identity
 def scalar_of(type: Attribute) -> Scalar:
-    """Returns the description of a scalar type, or of the elements of a vector or a memref."""
+    """Returns the description of a scalar type, or of the elements of a shaped type."""
     return BY_TYPE[element_type(type)]
 
 
@@ -115,9 +116,15 @@ def is_buffer(type: Attribute) -> bool:
 
 
 @cached_by_identity
+def is_tensor(type: Attribute) -> bool:
+    """Returns whether `type` is a ranked tensor of scalars."""
+    return isinstance(type, TensorType) and is_scalar(element_type(type))
+
+
+@cached_by_identity
 def shape_of(type: Attribute) -> tuple[int | None, ...]:
-    """Returns the extents of a memref or vector, with None for each that is dynamic."""
-    if isinstance(type, VectorType | MemRefType):
+    """Returns the extents of a shaped type, with None for each that is dynamic."""
+    if isinstance(type, _SHAPED):
         return tuple(n if n >= 0 else None for n in type.get_shape())
     return ()
 
@@ -241,6 +248,7 @@ AnyInt = Must("an int", lambda t: is_scalar(t) and scalar_of(t).is_int)
 AnyNumber = Must("an int or a float", lambda t: is_scalar(t) and t != i1)
 AnyVector = Must("a vector of bools, ints or floats", is_vector)
 AnyBuffer = Must("a memref of bools, ints or floats", is_buffer)
+AnyTensor = Must("a ranked tensor of bools, ints or floats", is_tensor)
 ValueOrHandle = Must("a scalar, a vector or a handle", lambda t: is_value(t) or t == handle)
 Bool, I32, Index, UI32, Handle = map(exactly, (i1, i32, index, ui32, handle))
 Text = Must("a string with no NUL character", _is_c_string)

@@ -25,6 +25,7 @@ from . import (
     matrix,
     memory,
     packed,
+    tensors,
     threads,
 )
 from .arithmetic import *
@@ -42,6 +43,7 @@ from .math import *
 from .matrix import *
 from .memory import *
 from .packed import *
+from .tensors import *
 from .threads import *
 
 __all__ = ["HandleType", "StringType", "Tir"]
@@ -58,6 +60,7 @@ __all__ += math.__all__
 __all__ += matrix.__all__
 __all__ += memory.__all__
 __all__ += packed.__all__
+__all__ += tensors.__all__
 __all__ += threads.__all__
 
 
@@ -84,6 +87,7 @@ FAMILIES = {
         math,
         control,
         memory,
+        tensors,
         lanes,
         calls,
         packed,

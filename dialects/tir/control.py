@@ -109,7 +109,7 @@ def _print_range(printer: Printer, variable: SSAValue, begin: SSAValue, end: SSA
     printer.print_ssa_value(end)
 
 
-def _print_body(printer: Printer, region: Region, terminator: bool = True) -> None:
+def print_body(printer: Printer, region: Region, terminator: bool = True) -> None:
     printer.print_string(" ")
     printer.print_region(region, print_entry_block_args=False, print_block_terminators=terminator)
 
@@ -185,7 +185,7 @@ class ForOp(TirOp, BindableLoop):
             printer.print_string(" threaded")
             with printer.in_parens():
                 printer.print_ssa_value(self.work)
-        _print_body(printer, self.body, terminator=False)
+        print_body(printer, self.body, terminator=False)
         printer.print_op_attributes(self.attributes)
 
 
@@ -237,7 +237,7 @@ class ReduceOp(TirOp):
         with printer.in_parens():
             printer.print_list(self.ranges(), lambda axis: _print_range(printer, *axis))
         printer.print_string(f" -> {self.result.type}")
-        _print_body(printer, self.body)
+        print_body(printer, self.body)
         printer.print_op_attributes(self.attributes)
 
 

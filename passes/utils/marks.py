@@ -98,7 +98,7 @@ UNINITIALIZED = "tir.uninitialized"
 """Marks an allocation that need not be cleared, as its elements are written before they matter."""
 
 CHECKED = "tir.checked"
-"""Marks a view, or an access to memory or a lane, that is known to be in bounds."""
+"""Marks a view, or an access to memory, a tensor or a lane, that is known to be in bounds."""
 
 FLATTENED = "tir.flattened"
 """Marks a view of all of a compact buffer, in which one axis replaces the last few."""
