@@ -8,12 +8,11 @@ block can be reached and follows those that dominate it, and besides tir only th
 that cannot run, is left for `check-runnable` to report. Running the pass again changes nothing.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
 
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation, Region
+from xdsl.ir import Block, Operation, Region
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.utils.exceptions import VerifyException
 
@@ -24,20 +23,7 @@ from ....dialects.upstream.dominance import reverse_postorder
 from ....dialects.verifier import reword, verify
 from ...analysis.views import is_checked_subview
 from ...utils.base_pass import Pass
-from ..runnable import wrong_type
-from .table import LOWERINGS, Lowering
-
-_DIALECTS = ("affine", "arith", "cf", "linalg", "math", "memref", "printf", "scf", "ub", "vector")
-
-
-@cache
-def _lowering(name: str) -> Lowering | None:
-    """Returns the lowering for ops of this name, after loading the module of their dialect."""
-    dialect = name.partition(".")[0]
-    if dialect not in _DIALECTS:
-        return None
-    import_module(f".{dialect}", __name__)
-    return LOWERINGS.get(name) or LOWERINGS.get(dialect)
+from .table import Lowering, lowerings_for
 
 
 @dataclass(frozen=True)
@@ -55,10 +41,11 @@ class Normalize(Pass):
         for region in [region for op in reversed(ops) for region in op.regions]:
             if region.first_block is not region.last_block:
                 _order_blocks(region)
-        # linalg goes first, since it becomes ops of the other dialects.
-        changed = _lower([op for op in ops if op.dialect_name() == "linalg"])
-        changed |= _lower(list(module.walk(region_first=True)))
-        if changed:
+        driver = _Driver()
+        driver.lower_inside(module)
+        if driver.mistakes:
+            raise CompileError(*driver.mistakes)
+        if driver.changed:
             verify(module)  # xDSL lets through ops whose types disagree.
         if not self.keep_subviews or any(map(thread_tag, ops)):
             expand_subviews(module)
@@ -82,24 +69,56 @@ def _order_blocks(region: Region) -> None:
         region.add_block(region.detach_block(block))
 
 
-def _lower(ops: list[Operation]) -> bool:
-    """Lowers each of `ops` that has a lowering, and returns whether any changed."""
-    changed, mistakes = False, list[Diagnostic]()
-    for op in ops:
-        if op.parent is None or (lowering := _lowering(op.name)) is None:
-            continue
-        if any(map(wrong_type, (*op.operand_types, *op.result_types))):
-            continue
-        try:
-            changed |= _replace(op, lowering)
-        except VerifyException as error:
-            mistakes.append(diagnose(op, reword(error)))
-        except Exception as error:  # xDSL's verifiers let much through, and its lowerings assert.
-            why = str(error).partition("\n")[0] or type(error).__name__
-            mistakes.append(diagnose(op, f"this operation is malformed or cannot run ({why})"))
-    if mistakes:
-        raise CompileError(*mistakes)
-    return changed
+class _Driver:
+    """Lowers ops in the order in which they run, and then the ops that each lowering emits."""
+
+    def __init__(self) -> None:
+        self.changed = False
+        self.mistakes: list[Diagnostic] = []
+        self.finished: set[Operation] = set()
+        """The ops that stay. A lowering may move them, and they are not looked at again."""
+
+    def lower_inside(self, op: Operation) -> None:
+        for region in op.regions:
+            block = region.first_block
+            while block is not None:  # A lowering may add blocks.
+                self._lower_block(block)
+                block = block.next_block
+
+    def _lower_block(self, block: Block) -> None:
+        op = block.first_op
+        while op is not None:
+            previous = op.prev_op
+            if op in self.finished or not self._lower(op):
+                self.finished.add(op)
+                op = op.next_op
+            else:
+                self.changed = True
+                op = previous.next_op if previous and previous.parent is block else block.first_op
+
+    def _lower(self, op: Operation) -> bool:
+        """Replaces an op, or else lowers those inside it. Returns whether it was replaced."""
+        if not op.regions:
+            return self._try(op, lowerings_for(op))
+        if self._try(op, lowerings_for(op, outer_first=True)):
+            return True
+        self.lower_inside(op)
+        return self._try(op, lowerings_for(op, outer_first=False))
+
+    def _try(self, op: Operation, lowerings: Iterable[Lowering]) -> bool:
+        for lowering in lowerings:
+            try:
+                if _replace(op, lowering):
+                    return True
+            except VerifyException as error:
+                self.mistakes.append(diagnose(op, reword(error)))
+                break
+            except Exception as error:  # xDSL's verifiers let much through, and its passes assert.
+                why = str(error).partition("\n")[0] or type(error).__name__
+                message = f"this operation is malformed or cannot run ({why})"
+                self.mistakes.append(diagnose(op, message))
+                break
+        return False
 
 
 def _replace(op: Operation, lowering: Lowering) -> bool:

@@ -34,7 +34,7 @@ from ....dialects.upstream.affine import REDUCTIONS
 from ...utils.building import Combiner, inline
 from ..raise_to_tir import as_signed, as_unsigned, truncated
 from .scf import Range, parallel_loops
-from .table import lowers
+from .table import any_type, lowers
 
 _OPERATORS: dict[AffineBinaryOpKind, Callable[[Expr, Expr], Expr]] = {
     AffineBinaryOpKind.Add: operator.add,
@@ -80,12 +80,12 @@ def _greatest_result(op: Any) -> Expr:
     return reduce(maximum, _evaluate(op.map.data, op.operands))
 
 
-@lowers("affine.load", "affine.store")
+@lowers("affine.load", "affine.store", on=any_type)
 def _scalar_access(op: Any) -> list[Expr]:
     return _access(op, memref.LoadOp if op.results else memref.StoreOp)
 
 
-@lowers("affine.vector_load", "affine.vector_store")
+@lowers("affine.vector_load", "affine.vector_store", on=any_type)
 def _vector_access(op: Any) -> list[Expr]:
     return _access(op, vector.LoadOp if op.results else vector.StoreOp)
 
@@ -98,7 +98,7 @@ def _access(op: Any, kind: type[Operation]) -> list[Expr]:
     return exprs(emit(kind.create(operands=operands, result_types=op.result_types)))
 
 
-@lowers("affine.for")
+@lowers("affine.for", on=any_type)
 def _for(op: affine.ForOp) -> list[Expr]:
     begin = reduce(maximum, _evaluate(op.lowerBoundMap.data, op.lowerBoundOperands))
     end = reduce(minimum, _evaluate(op.upperBoundMap.data, op.upperBoundOperands))
@@ -106,7 +106,7 @@ def _for(op: affine.ForOp) -> list[Expr]:
     return loop(begin, end, step, exprs(op.inits), lambda *given: inline(op.body.block, given))
 
 
-@lowers("affine.if")
+@lowers("affine.if", on=any_type)
 def _if(op: affine.IfOp) -> list[Expr]:
     region, holds = op.condition.data, const(True, i1)
     for constraint in region.constraints:
@@ -146,7 +146,7 @@ def _extremes(choose: Combiner, map: Any, groups: Any, inputs: Sequence[SSAValue
     return [reduce(choose, islice(values, size)) for size in groups.get_values()]
 
 
-@lowers("affine.parallel")
+@lowers("affine.parallel", on=any_type)
 def _parallel(op: Any) -> Sequence[Expr]:
     split = op.lowerBoundsMap.data.num_dims + op.lowerBoundsMap.data.num_symbols
     begins = _extremes(maximum, op.lowerBoundsMap, op.lowerBoundsGroups, op.operands[:split])

@@ -13,7 +13,7 @@ from xdsl.rewriter import InsertPoint
 from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, const, emit, emit_assert, inserting
 from ....dialects.literals import value_of
-from .table import lowers
+from .table import any_type, lowers
 
 
 class Target(NamedTuple):
@@ -42,7 +42,7 @@ def dispatch(flag: Expr, cases: Sequence[tuple[int, Target]], default: Target) -
         emit(cf.BranchOp(default.block, *default.arguments))
 
 
-@lowers("cf.switch")
+@lowers("cf.switch", on=any_type)
 def _switch(op: cf.SwitchOp) -> None:
     values = () if op.case_values is None else value_of(op.case_values)
     assert isinstance(values, tuple)

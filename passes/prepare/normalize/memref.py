@@ -26,7 +26,7 @@ from ...analysis.views import VIEWS
 from ...utils.buffers import check_index, extents, row_major_strides
 from ...utils.building import before, each_index, inline, replace
 from ...utils.marks import CHECKED
-from .table import lowers
+from .table import any_type, lowers
 
 Condition = Expr | bool
 """A condition, which is a Python bool if it is known while compiling."""
@@ -365,12 +365,12 @@ def _rank(op: Operation) -> Expr:
     return const(len(shape_of(op.operands[0].type)), index)
 
 
-@lowers("memref.assume_alignment", "memref.prefetch")
+@lowers("memref.assume_alignment", "memref.prefetch", on=any_type)
 def _hint(op: Operation) -> list[Expr]:
     """Drops a hint. If it has a result, that is its operand."""
     return [Expr(op.operands[0])] if op.results else []
 
 
-@lowers("memref.alloca_scope")
+@lowers("memref.alloca_scope", on=any_type)
 def _scope(op: Operation) -> list[Expr]:
     return inline(op.regions[0].block) if op.regions[0].block.ops else []
