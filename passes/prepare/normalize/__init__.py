@@ -23,6 +23,8 @@ from ....dialects.upstream.dominance import reverse_postorder
 from ....dialects.verifier import reword, verify
 from ...analysis.views import is_checked_subview
 from ...utils.base_pass import Pass
+from .boundaries import convert_boundaries
+from .conversion import parts_at_hand
 from .table import Lowering, lowerings_for
 
 
@@ -45,7 +47,7 @@ class Normalize(Pass):
         driver.lower_inside(module)
         if driver.mistakes:
             raise CompileError(*driver.mistakes)
-        if driver.changed:
+        if convert_boundaries(module) or driver.changed:
             verify(module)  # xDSL lets through ops whose types disagree.
         if not self.keep_subviews or any(map(thread_tag, ops)):
             expand_subviews(module)
@@ -133,7 +135,8 @@ def _replace(op: Operation, lowering: Lowering) -> bool:
     for old, new in zip(op.results, results, strict=True):
         if old.type != new.type:
             raise VerifyException(f"the result must be {new.type}, got {old.type}")
-        new.value.name_hint = new.value.name_hint or old.name_hint
+        for value in (new.value, *(parts_at_hand(new.value) or ())):
+            value.name_hint = value.name_hint or old.name_hint
         old.replace_all_uses_with(new.value)
     if op.parent is not None:
         Rewriter.erase_op(op)
