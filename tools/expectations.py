@@ -17,10 +17,11 @@ from typing import Any
 import numpy as np
 from xdsl.ir import Attribute
 
+from ..dialects.abi.signature import is_array
 from ..dialects.diagnostics import CompileError, Diagnostic, PassError, Position
 from ..dialects.source import Source
 from ..dialects.traits import count_with_noun
-from ..dialects.types import is_buffer, is_value, scalar_of
+from ..dialects.types import is_value, scalar_of
 from ..runtime.calling.arguments import from_array
 from ..runtime.module import Module
 from .values import read_value, show_value, split_list
@@ -51,7 +52,7 @@ def _agree(got: Any, wanted: Any, type: Attribute, ulp: int) -> bool:
     """Returns whether two values are the same, or are floats at most `ulp` places apart."""
     if show_value(got, type) == show_value(wanted, type):
         return True
-    is_float = (is_value(type) or is_buffer(type)) and scalar_of(type).is_float
+    is_float = (is_value(type) or is_array(type)) and scalar_of(type).is_float
     if not (ulp and is_float and np.shape(got) == np.shape(wanted)):
         return False
     lanes = (

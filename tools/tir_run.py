@@ -13,12 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from ..dialects.abi.signature import Signature
+from ..dialects.abi.signature import Signature, is_array
 from ..dialects.diagnostics import CompileError, Diagnostic, PassError
 from ..dialects.literals import Literal
 from ..dialects.source import Source
 from ..dialects.traits import count_with_noun
-from ..dialects.types import is_buffer, is_scalar, is_value
+from ..dialects.types import is_scalar, is_value
 from ..runtime.module import Module
 from ..support.recursion import raised_recursion_limit
 from .console import LOAD_HELP, load_plugins, read_source, report, run_tool, write_output
@@ -135,12 +135,12 @@ def _show_results(signature: Signature, returned: Any, folder: str | None) -> No
     """Prints each result, and also saves it if there is a `folder`."""
     results = returned if isinstance(returned, tuple) else [returned]
     for position, (value, type) in enumerate(zip(results, signature.results, strict=False)):
-        if is_buffer(type) and _is_too_large_to_show(value):
+        if is_array(type) and _is_too_large_to_show(value):
             hint = "" if folder else _SAVE_HINT
             print(f"result{position} has {value.size} elements{hint}")
         else:
             print(show_value(value, type))
-        if folder and (is_value(type) or is_buffer(type)):
+        if folder and (is_value(type) or is_array(type)):
             array = Literal(value, type).to_array() if is_scalar(type) else value
             _save(folder, f"result{position}", array)
 

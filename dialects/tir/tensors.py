@@ -42,6 +42,15 @@ __all__ = [
     "ToTensorOp",
 ]
 
+NEGATIVE_EXTENT = "a tensor cannot have the negative extent {}"
+OTHER_COUNT = "the new extents do not multiply to {}, the number of the tensor's elements"
+
+
+def out_of_bounds(tensor: SSAValue, axis: int) -> str:
+    """Returns an `IndexError`'s message, with a `{}` for the index and one for the extent."""
+    owner = f" of %{tensor.name_hint}" if tensor.name_hint else ""
+    return f"index {{}} is out of bounds for axis {axis}{owner}, whose extent is {{}}"
+
 
 def _verify_extents(extents: Sequence[SSAValue], type: Attribute) -> None:
     """Checks that there is an extent for each axis, and a constant one for each static axis."""
@@ -195,7 +204,8 @@ class TensorPasteOp(BuiltinOp):
     """Returns a tensor with a box of its elements replaced by `part`, which has as many axes.
 
     `placement` holds an offset for each axis, and then a step for each. Along an axis, index i of
-    the part goes to offset + i · step. A position out of bounds raises `IndexError`.
+    the part goes to offset + i · step. A position out of bounds raises `IndexError`. If a step is
+    0, the last element to go to a position stays there.
     """
 
     name = "tir.tensor_paste"

@@ -9,7 +9,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from xdsl.dialects import get_all_dialects, memref, scf
-from xdsl.dialects.builtin import MemRefType, ModuleOp, NoneAttr, bf16, f16, f32, f64, i1, i32, i64
+from xdsl.dialects.builtin import (
+    MemRefType,
+    ModuleOp,
+    NoneAttr,
+    TensorType,
+    bf16,
+    f16,
+    f32,
+    f64,
+    i1,
+    i32,
+    i64,
+)
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Attribute, Operation
 from xdsl.traits import IsTerminator
@@ -30,6 +42,7 @@ from ...dialects.types import (
     is_buffer,
     is_shared,
     is_strided,
+    is_tensor,
     is_value,
     is_vector,
     lanes_of,
@@ -156,7 +169,7 @@ def _refusal_reason(op: Operation) -> str | None:
     return (
         _wrong_layout(op)
         or _misplaced_shared_buffer(op)
-        or _wrong_use_of_core_op(op)
+        or _wrong_use(op)
         or _wrong_vector_access(op)
     )
 
@@ -172,11 +185,13 @@ def _advice_to_lower(op: Operation) -> str | None:
     return f"this op cannot run, so lower it first, {how}{offer}"
 
 
-def _wrong_use_of_core_op(op: Operation) -> str | None:
+def _wrong_use(op: Operation) -> str | None:
     if isinstance(op, memref.ExtractStridedMetaDataOp) and op.base_buffer.first_use is not None:
         return "only a memref.reinterpret_cast or a memref.dealloc may use the base buffer"
     if isinstance(op, scf.ForOp) and op.lb.type == i1:
         return "a loop cannot count in bools"
+    if isinstance(op, tir.ToBufferOp) and is_shared(op.result.type):
+        return "its result cannot be a shared buffer; allocate one, and copy to it"
     if isinstance(op, memref.DimOp):
         rank, axis = len(shape_of(op.source.type)), constant_int(op.index)
         if rank == 0 or not (axis is None or 0 <= axis < rank):
@@ -214,7 +229,7 @@ def _terminates_unknown_op(op: Operation) -> bool:
 
 def _wrong_layout(op: Operation) -> str | None:
     needs_compact = isinstance(op, tir.AccessPtrOp | tir.DeclBufferOp | PackedCallOp)
-    if needs_compact or is_allocation(op):
+    if needs_compact or is_allocation(op) or isinstance(op, tir.ToBufferOp):
         for type in (*op.operand_types, *op.result_types):
             if is_strided(type):
                 return f"it needs a memref with no layout, got {type}"
@@ -247,6 +262,12 @@ def wrong_type(type: Attribute) -> str | None:
             return f'{type} is in a memory space, and "shared" is the only one'
         if type.get_num_dims() > MAX_RANK:
             return f"a memref may have {MAX_RANK} axes, not {type.get_num_dims()}"
+    elif is_tensor(type):
+        assert isinstance(type, TensorType)
+        if not isinstance(type.encoding, NoneAttr):
+            return f"tensors with an encoding are not supported, and this is a {type}"
+        if type.get_num_dims() > MAX_RANK:
+            return f"a tensor may have {MAX_RANK} axes, not {type.get_num_dims()}"
     elif not (is_value(type) or type in (handle, string)):
         return f"{type} is not one of the types that can run"
     return None
@@ -264,6 +285,8 @@ def _wrong_extern(op: Operation, seen: dict[str, object]) -> str | None:
         inputs, outputs = op.function_type.inputs.data, op.function_type.outputs.data
         if len(outputs) > 1 or any(map(is_buffer, outputs)):
             return f"the C function {name} can return one scalar, handle or string, or nothing"
+    if any(map(is_tensor, (*inputs, *outputs))):
+        return f"a tensor cannot be passed to or from the C function {name}; use a memref"
     given = f"({', '.join(map(str, inputs))}) -> {type_list(outputs)}"
     if name in C_MATH_SIGNATURES:
         element, arity = C_MATH_SIGNATURES[name]

@@ -1,7 +1,8 @@
 """Checks the Python arguments of a call, in the same words for every engine.
 
 A scalar becomes a number of its type, a vector a tuple, a handle an address and a string `bytes`.
-A buffer becomes an aligned array of its layout: the caller's own if it is one, or else a copy.
+A buffer or a tensor becomes an aligned array of its layout: the caller's own if it is one, or else
+a copy.
 """
 
 import ctypes
@@ -19,10 +20,20 @@ from ...dialects.abi.signature import Parameter, Signature
 from ...dialects.limits import MAX_EXTENT
 from ...dialects.scalars import Number, Scalar
 from ...dialects.traits import count_with_noun
-from ...dialects.types import handle, is_buffer, is_vector, lanes_of, scalar_of, shape_of, string
+from ...dialects.types import (
+    handle,
+    is_buffer,
+    is_tensor,
+    is_vector,
+    lanes_of,
+    scalar_of,
+    shape_of,
+    string,
+)
 from . import dlpack
 from .abi import Array
 from .copies import copied
+from .layouts import fits
 from .subclasses import require_plain_array
 from .views import Lender
 
@@ -98,6 +109,9 @@ def _convert(argument: Any, parameter: Parameter) -> Any:
     type = parameter.type
     if is_buffer(type):
         return _buffer(argument, type, parameter.written)
+    if is_tensor(type):
+        array = _buffer(argument, type, written=False)
+        return array if fits(array, type) else array.astype(array.dtype.newbyteorder("="), "C")
     if is_vector(type):
         return _vector(argument, type)
     if type == string:

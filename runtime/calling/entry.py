@@ -10,8 +10,8 @@ import numpy as np
 from xdsl.ir import Attribute
 
 from ...dialects.abi.ffi import SYMBOL_PREFIX, Tag, tag_of
-from ...dialects.abi.signature import Signature, returns_directly, tensor_for
-from ...dialects.types import is_buffer, is_strided, is_vector, scalar_of, string
+from ...dialects.abi.signature import Signature, is_array, returns_directly, tensor_for
+from ...dialects.types import is_strided, is_vector, scalar_of, string
 from .abi import Array, DLTensor, Tagged, address_of, strides_of
 from .arguments import Placed, from_array, to_bits
 from .errors import Deferred
@@ -35,7 +35,7 @@ class _Arguments:
         self.slots.append(Tagged(Tag.DLTENSOR, pointer=ctypes.addressof(tensor)))
 
     def add(self, value: Any, type: Attribute) -> None:
-        if is_buffer(type):
+        if is_array(type):
             self.add_tensor(value, type)
         elif is_vector(type):
             self.add_tensor(to_bits(value, scalar_of(type)), type)
@@ -67,13 +67,13 @@ class _Output:
     def __init__(self, type: Attribute):
         self._type, self.tensor = type, tensor_for(type)
         self.words = np.zeros(self.tensor.get_shape(), f"u{scalar_of(self.tensor).size}")
-        if is_buffer(type):
+        if is_array(type):
             finalizer = weakref.finalize(self, _drop_owner, self.words)
             finalizer.atexit = False  # At exit, the memory may still be in use.
 
     def value(self) -> Any:
         """Returns the result that was written, in the form that `to_python` takes."""
-        if is_buffer(self._type):
+        if is_array(self._type):
             owner, address, *axes = self.words.view(np.int64).tolist()
             rank = len(axes) // 2
             return Returned(self if owner else None, address, axes[:rank], axes[rank:])

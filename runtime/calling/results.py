@@ -12,8 +12,9 @@ import numpy as np
 from numpy.lib.array_utils import byte_bounds
 from xdsl.ir import Attribute
 
+from ...dialects.abi.signature import is_array
 from ...dialects.literals import numpy_dtype
-from ...dialects.types import is_buffer, is_vector, scalar_of, string
+from ...dialects.types import is_vector, scalar_of, string
 from .abi import Array, address_of, bits_at
 from .arguments import Placed, to_bits
 
@@ -32,13 +33,13 @@ class Returned(NamedTuple):
 def to_python(types: Sequence[Attribute], values: Sequence[Any], buffers: Sequence[Placed]) -> Any:
     """Returns the value of a call: None, a number, a string, an array, or a tuple of those.
 
-    In `values`, each memref is a `Returned`.
+    In `values`, each memref and tensor is a `Returned`.
     """
 
     def convert(type: Attribute, value: Any) -> Any:
         if is_vector(type):
             return to_bits(value, scalar_of(type)).view(numpy_dtype(scalar_of(type)))
-        if is_buffer(type):
+        if is_array(type):
             return _array(value, type, buffers)
         if type == string:
             return ctypes.string_at(value).decode(errors="replace") if value else None

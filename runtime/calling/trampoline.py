@@ -20,12 +20,12 @@ from numpy._core import _multiarray_umath  # pyright: ignore[reportAttributeAcce
 from xdsl.ir import Attribute
 
 from ...dialects.abi import ffi
-from ...dialects.abi.signature import Parameter, Signature, returns_directly
+from ...dialects.abi.signature import Parameter, Signature, is_array, returns_directly
 from ...dialects.literals import find_scalar, numpy_dtype
 from ...dialects.types import (
-    is_buffer,
     is_scalar,
     is_strided,
+    is_tensor,
     is_vector,
     scalar_of,
     shape_of,
@@ -269,7 +269,7 @@ def _array_pattern(type: Attribute) -> _Pattern:
 
 def _parameter_pattern(argument: Passed, parameter: Parameter) -> _Pattern:
     type = parameter.type
-    if is_buffer(type) or is_vector(type):
+    if is_array(type) or is_vector(type):
         pattern = _array_pattern(type)
         usual = _ANY_ORDER if is_strided(type) else Order.COMPACT
         pattern.order = usual if argument.order is None else argument.order
@@ -288,9 +288,10 @@ def _parameter_pattern(argument: Passed, parameter: Parameter) -> _Pattern:
 
 
 def _result_pattern(type: Attribute, signature: Signature) -> _Pattern:
-    if not is_buffer(type):
+    if not is_array(type):
         dtype = ffi.data_type(scalar_of(type)) if is_scalar(type) else 0
         return _Pattern(category=_Category.ANY_NUMBER, dtype=dtype)
     pattern = _array_pattern(type)
-    pattern.same_type = sum(1 << p.position for p in signature.parameters if p.type == type)
+    if not is_tensor(type):  # A tensor is never returned as the argument itself.
+        pattern.same_type = sum(1 << p.position for p in signature.parameters if p.type == type)
     return pattern

@@ -20,7 +20,7 @@ from ...compiler.ir import Printed, own_copy
 from ...dialects.abi.signature import Signature
 from ...dialects.parsing import make_context
 from ...dialects.source import Source
-from ...dialects.types import is_buffer, is_strided, string
+from ...dialects.types import is_buffer, is_strided, is_tensor, string
 from ...passes.analysis.signatures import functions, signatures
 from ...passes.manager.running import run_passes
 from ...passes.prepare.stage import preparation
@@ -44,6 +44,7 @@ from . import packed as packed
 from .dispatch import version_to_run
 from .machine import Machine
 from .memory import Buffer
+from .tensors import Tensor
 
 
 def interpret(source: Program, *, libraries: Libraries = ()) -> "InterpretedModule":
@@ -71,12 +72,16 @@ def _argument(value: Any, type: Attribute) -> Any:
         return Buffer.strided(address_of(value), value.shape, None, type, 0, strides_of(value))
     if is_buffer(type):
         return Buffer(address_of(value), value.shape)
+    if is_tensor(type):
+        return Tensor.copy_of(Buffer(address_of(value), value.shape), type)
     return ctypes.cast(value, ctypes.c_void_p).value if type == string else value
 
 
-def _result(value: Any, type: Attribute) -> Any:
+def _result(value: Any, type: Attribute, function: FuncOp) -> Any:
     """Converts a result to the form that `to_python` takes."""
-    if not is_buffer(type):
+    if is_tensor(type):
+        value = value.to_buffer(function, type)
+    elif not is_buffer(type):
         return value
     return Returned(value.owner, value.address, value.shape, value.all_strides())
 
@@ -94,8 +99,8 @@ class _Runner:
         arguments = list(map(_argument, values, (p.type for p in self.signature.parameters)))
         kept: dict[int, object] = {}
         name, types = version_to_run(self.signature, values, self.defined), self.signature.results
-        results = self.machine.call(name, arguments, kept)
-        return to_python(types, list(map(_result, results, types)), buffers)
+        results = zip(self.machine.call(name, arguments, kept), types, strict=True)
+        return to_python(types, [_result(*x, self.defined[name]) for x in results], buffers)
 
 
 class InterpretedModule(Module):

@@ -59,7 +59,7 @@ def _for(op: tir.ForOp, machine: Machine) -> Action:
     return run
 
 
-def _points(bounds: Sequence[int]) -> Iterator[tuple[int, ...]]:
+def points(bounds: Sequence[int]) -> Iterator[tuple[int, ...]]:
     """Yields each point of a box, given the begin and the end of each axis in turn.
 
     `itertools.product` would do the same, but would first make a list of each range.
@@ -67,7 +67,7 @@ def _points(bounds: Sequence[int]) -> Iterator[tuple[int, ...]]:
     if not bounds:
         yield ()
     elif all(begin < end for begin, end in zip(bounds[::2], bounds[1::2], strict=True)):
-        yield from ((i, *rest) for i in range(*bounds[:2]) for rest in _points(bounds[2:]))
+        yield from ((i, *rest) for i in range(*bounds[:2]) for rest in points(bounds[2:]))
 
 
 @runs(tir.ReduceOp)
@@ -83,7 +83,7 @@ def _reduce(op: tir.ReduceOp, machine: Machine) -> Action:
         """Combines each block of terms in order, and the blocks pairwise."""
         total = start = identity if lanes is None else (identity,) * lanes
         pending: list[Any] = []  # The results of 2^k blocks, for each bit k of their count.
-        for count, point in enumerate(_points(bounds), 1):
+        for count, point in enumerate(points(bounds), 1):
             total = combine(total, *(yield from body.run(frame, point)))
             if count % _BLOCK == 0:
                 blocks = count // _BLOCK

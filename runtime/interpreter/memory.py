@@ -29,7 +29,7 @@ from ...dialects.types import (
 from ...passes.analysis.accesses import access_of
 from ...passes.analysis.globals import global_name
 from ...passes.analysis.kinds import LOADS, STORES
-from ...passes.analysis.lifetimes import alignment_of
+from ...passes.analysis.lifetimes import ALIGNMENT, alignment_of
 from ..calling.abi import address_of, compact_strides
 from .machine import Action, Frame, Machine, Running, error_at, runs
 
@@ -163,25 +163,27 @@ def _zeroed(shape: Sequence[int], size: int, alignment: int) -> Buffer:
     return Buffer(address_of(memory) + -address_of(memory) % alignment, shape, memory)
 
 
+def allocate(
+    op: Operation, type: Attribute, shape: Sequence[int], alignment: int = ALIGNMENT
+) -> Buffer:
+    """Returns a zeroed buffer with the elements of `type`, or raises an error at `op`."""
+    for n in shape:
+        if n < 0:
+            raise error_at(op, ValueError, f"a buffer cannot have the negative extent {n}")
+        if n > MAX_EXTENT:
+            raise error_at(op, MemoryError, f"cannot allocate a buffer with the extent {n}")
+    if (size := math.prod(shape) * scalar_of(type).size) > MAX_EXTENT:
+        raise error_at(op, MemoryError, f"cannot allocate more than {MAX_EXTENT} bytes")
+    try:
+        return _zeroed(shape, size, alignment)
+    except MemoryError:
+        raise error_at(op, MemoryError, f"cannot allocate {size} bytes") from None
+
+
 @runs(memref.AllocOp, memref.AllocaOp)
 def _allocate(op: Operation, machine: Machine) -> Action:
     type, alignment = op.results[0].type, alignment_of(op)
-
-    def allocate(frame: Frame, *sizes: int) -> Buffer:
-        shape = _shape(type, sizes)
-        for n in shape:
-            if n < 0:
-                raise error_at(op, ValueError, f"a buffer cannot have the negative extent {n}")
-            if n > MAX_EXTENT:
-                raise error_at(op, MemoryError, f"cannot allocate a buffer with the extent {n}")
-        if (size := math.prod(shape) * scalar_of(type).size) > MAX_EXTENT:
-            raise error_at(op, MemoryError, f"cannot allocate more than {MAX_EXTENT} bytes")
-        try:
-            return _zeroed(shape, size, alignment)
-        except MemoryError:
-            raise error_at(op, MemoryError, f"cannot allocate {size} bytes") from None
-
-    return allocate
+    return lambda frame, *sizes: allocate(op, type, _shape(type, sizes), alignment)
 
 
 @runs(memref.GetGlobalOp)

@@ -53,7 +53,7 @@ func.func @shared_buffers(%x: f32) {
 
 // -----
 
-// expected-error @+1 {{tensor<4xf32> is not one of the types that can run}}
+// expected-error @+1 {{a tensor cannot be passed to or from the C function tensor; use a memref}}
 func.func private @tensor(tensor<4xf32>)
 // expected-error @+1 {{has a layout that is not strided<...>}}
 func.func private @layout(memref<4xf32, affine_map<(i) -> (i floordiv 2)>>)

@@ -132,9 +132,10 @@ def test_a_rule_uses_the_same_functions(engine, monkeypatch):
 def test_every_op_has_a_function():
     names = {op.name.removeprefix("tir.") for op in tir.Tir.operations}
     by_syntax = {"assert", "constant", "for", "reduce", "yield"}
-    written_by_passes = *tir.FAMILIES[tir.lanes], *tir.FAMILIES[tir.device]
+    families = tir.lanes, tir.device, tir.tensors
+    written_by_passes = [op for family in families for op in tir.FAMILIES[family]]
     from_passes = {op.name.removeprefix("tir.") for op in written_by_passes}
-    assert names - set(T.__all__) == by_syntax | from_passes
+    assert names - set(T.__all__) == by_syntax | (from_passes - {"compute"})
 
 
 def test_python_cannot_branch_on_an_index():
