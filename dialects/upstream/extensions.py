@@ -12,6 +12,7 @@ The parser looks here before it looks in its context, so it reads the same text 
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from xdsl.ir import Attribute, Dialect, Operation, Region
@@ -19,7 +20,18 @@ from xdsl.irdl import IRDLOperation
 from xdsl.parser import Parser
 from xdsl.utils.exceptions import VerifyException
 
-SOURCE_DIALECTS = ("affine", "arith", "linalg", "math", "memref", "scf", "vector")
+SOURCE_DIALECTS = (
+    "affine",
+    "arith",
+    "complex",
+    "func",
+    "index",
+    "linalg",
+    "math",
+    "memref",
+    "scf",
+    "vector",
+)
 """Programs are written in these. An op gets xDSL's class if it can, so that xDSL's passes apply."""
 
 TARGET_DIALECTS = ("llvm", "nvvm")
@@ -61,6 +73,8 @@ def extension_for(name: str) -> Extension:
 
 @cache
 def _load(dialect: str) -> Extension:
+    if find_spec(f".{dialect}", __package__) is None:
+        return _NO_EXTENSION
     module = import_module(f".{dialect}", __package__)
     additions: Dialect = getattr(module, dialect.upper())
     return Extension(

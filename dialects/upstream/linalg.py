@@ -14,11 +14,12 @@ from xdsl.dialects.builtin import (
     DenseArrayBase,
     DenseIntElementsAttr,
     ShapedType,
+    StringAttr,
     TensorType,
     i64,
 )
 from xdsl.dialects.linalg.abstract_ops import LinalgStructuredOperation
-from xdsl.dialects.linalg.attrs import IteratorTypeAttr
+from xdsl.dialects.linalg.attrs import IteratorType, IteratorTypeAttr
 from xdsl.ir import Attribute, Block, Dialect, Operation, Region, SSAValue
 from xdsl.ir.affine import AffineMap
 from xdsl.irdl import (
@@ -159,6 +160,40 @@ def _parse_named(parser: Parser, op: type[NamedOp]) -> Operation:
     )
 
 
+def _parse_generic(parser: Parser, op: type[Operation]) -> Operation:
+    """Parses a `linalg.generic`. xDSL cannot read several results in brackets."""
+    start, properties = parser.pos, parser.parse_optional_attr_dict()
+    attributes = {
+        key: properties.pop(key) for key in list(properties) if key not in _GENERIC_PROPERTIES
+    }
+    kinds = properties.get("iterator_types")
+    if "indexing_maps" not in properties or not isinstance(kinds, ArrayAttr):
+        parser.raise_error(f"{op.name}: it needs indexing_maps and iterator_types", start)
+    try:
+        properties["iterator_types"] = ArrayAttr(map(_iterator_type, kinds))
+    except ValueError:
+        parser.raise_error(f'{op.name}: an iterator must be "parallel" or "reduction"', start)
+    inputs, outputs = _parse_group(parser, "ins"), _parse_group(parser, "outs")
+    if parser.parse_optional_keyword("attrs"):
+        parser.parse_punctuation("=")
+        attributes |= parser.parse_optional_attr_dict()
+    body = parser.parse_region()
+    return linalg.ops.GenericOp.build(
+        operands=[inputs, outputs],
+        result_types=[parse_arrow_types(parser)],
+        properties=properties,
+        attributes=attributes,
+        regions=[body],
+    )
+
+
+_GENERIC_PROPERTIES = ("doc", "indexing_maps", "iterator_types", "library_call")
+
+
+def _iterator_type(kind: Attribute) -> Attribute:
+    return IteratorTypeAttr(IteratorType(kind.data)) if isinstance(kind, StringAttr) else kind
+
+
 def _parse_map_or_reduce(parser: Parser, op: type[Operation]) -> Operation:
     """Parses `{ arith.addf } ins(...) outs(...) dimensions = [1]`, or the form with a region."""
     reduces = op is not MapOp
@@ -215,6 +250,7 @@ LINALG = Dialect("linalg", [*_NAMED_OPS, MapOp], [TypeFnAttr, ElementwiseKindAtt
 
 SYNTAX = {
     **{op.name: _parse_named for op in _NAMED_OPS},
+    "linalg.generic": _parse_generic,
     "linalg.map": _parse_map_or_reduce,
     "linalg.reduce": _parse_map_or_reduce,
 }

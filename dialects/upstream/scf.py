@@ -2,17 +2,38 @@
 
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import DenseArrayBase, IndexType, UnitAttr, i1, i64
-from xdsl.ir import Dialect, Operation, Region
+from xdsl.dialects.utils import parse_assignment
+from xdsl.ir import Dialect, Operation, Region, SSAValue
 from xdsl.parser import Parser
 
-from .syntax import parse_arrow_types, parse_body, parse_indices, parse_operands
+from .syntax import parse_arrow_types, parse_body, parse_indices, parse_operands, resolve_all
 
 
-def _parse_for(parser: Parser, op: type[Operation]) -> Operation:
-    is_unsigned = parser.parse_optional_keyword("unsigned")
-    parsed = op.parse(parser)
-    if is_unsigned:
-        parsed.attributes["unsignedCmp"] = UnitAttr()
+def _parse_assignments(parser: Parser) -> tuple[list[Parser.Argument], list[SSAValue]]:
+    """Parses `(%x = %a, %y = %b) -> (f32, f32)`: the arguments of a region, and their values."""
+    start = parser.pos
+    pairs = parser.parse_comma_separated_list(
+        parser.Delimiter.PAREN, lambda: parse_assignment(parser)
+    )
+    types = parse_arrow_types(parser)
+    values = parser.resolve_operands([value for _, value in pairs], types, start)
+    return [x.resolve(type) for (x, _), type in zip(pairs, types, strict=True)], list(values)
+
+
+def _parse_for(parser: Parser, op: type[scf.ForOp]) -> Operation:
+    flags = {"unsignedCmp": UnitAttr()} if parser.parse_optional_keyword("unsigned") else {}
+    variable, begin = parse_assignment(parser)
+    parser.parse_keyword("to")
+    end = parser.parse_unresolved_operand()
+    parser.parse_keyword("step")
+    step = parser.parse_unresolved_operand()
+    carries = parser.parse_optional_keyword("iter_args")
+    arguments, initial = _parse_assignments(parser) if carries else ([], [])
+    counter = parser.parse_type() if parser.parse_optional_punctuation(":") else IndexType()
+    first, last, stride = resolve_all(parser, [begin, end, step], counter)
+    body = parse_body(parser, scf.YieldOp, [variable.resolve(counter), *arguments])
+    parsed = op(first, last, stride, initial, body)
+    parsed.attributes |= parser.parse_optional_attr_dict() | flags
     return parsed
 
 

@@ -1,100 +1,65 @@
-"""Lowers linalg on memrefs to loops, through xDSL's `convert-linalg-to-loops`.
+"""Lowers linalg, on tensors and on memrefs.
 
-That pass takes only structured ops, so `map`, `reduce` and `broadcast` first become `generic`.
+This module finds the indexing maps of each structured op, and `structured_forms.py` emits it.
 """
 
 from collections.abc import Sequence
 from typing import Any
 
-from xdsl.dialects.builtin import AffineMapAttr
+from xdsl.dialects.builtin import TensorType
 from xdsl.dialects.linalg.abstract_ops import LinalgStructuredOperation
-from xdsl.dialects.linalg.attrs import IteratorTypeAttr
-from xdsl.dialects.linalg.ops import GenericOp, YieldOp
-from xdsl.ir import Block, Operation, Region, SSAValue
-from xdsl.ir.affine import AffineDimExpr, AffineExpr, AffineMap
-from xdsl.pattern_rewriter import PatternRewriter
-from xdsl.transforms.convert_linalg_to_loops import LowerLinalgStructuredOpPattern
+from xdsl.ir import Operation
+from xdsl.ir.affine import AffineExpr, AffineMap
 
-from ....dialects.builder import Index
-from ....dialects.diagnostics import position_in
-from ....dialects.expr import emit
-from ....dialects.types import element_type, is_buffer, shape_of
-from ...utils.buffers import extents
-from .memref import check
-from .table import lowers
+from ....dialects.diagnostics import type_list, verify_that
+from ....dialects.expr import Expr
+from ....dialects.types import shape_of
+from .shapes import lowers_ranked
+from .structured import StructuredOp
+from .structured_forms import lower_structured
+from .table import any_type
 
 
-def _check_extents(op: LinalgStructuredOperation) -> None:
-    """Emits checks that all the axes that one loop runs along have the same extent.
-
-    The verifier compares only the extents that are static.
-    """
-    if all(None not in shape_of(x.type) for x in op.operands if is_buffer(x.type)):
-        return
-    loop_extents: dict[int, Index] = {}
-    for number, (operand, map) in enumerate(zip(op.operands, op.get_indexing_maps(), strict=True)):
-        for axis, subscript in enumerate(map.data.results):
-            if isinstance(subscript, AffineDimExpr):
-                extent = extents(operand)[axis]
-                wanted = loop_extents.setdefault(subscript.position, extent)
-                message = f"axis {axis} of operand {number} has the extent {{}}, but must have {{}}"
-                check(wanted is extent or extent == wanted, "ValueError", message, extent, wanted)
+def _lower(op: Operation, maps: Sequence[AffineMap], output_count: int) -> list[Expr]:
+    outputs = op.operand_types[len(op.operands) - output_count :]
+    tensors = tuple(type for type in outputs if isinstance(type, TensorType))
+    if tuple(op.result_types) != tensors:
+        verify_that(False, "its results must be {}", type_list(tensors))
+    for position, (type, map) in enumerate(zip(op.operand_types, maps, strict=True)):
+        rank = len(map.results)
+        verify_that(len(shape_of(type)) == rank, "operand {} must have {} axes", position, rank)
+    return lower_structured(StructuredOp(op, maps, output_count, op.regions[0].block), op.results)
 
 
-@lowers("linalg")
-def _to_loops(op: Operation) -> Any:
+@lowers_ranked("linalg", on=any_type, outer_first=True)
+def _structured(op: Operation) -> Any:
     if not isinstance(op, LinalgStructuredOperation):
         return NotImplemented
-    _check_extents(op)
-    block, before, after = op.parent, op.prev_op, op.next_op
-    assert block is not None
-    LowerLinalgStructuredOpPattern().match_and_rewrite(op, PatternRewriter(op))
-    # The ops that xDSL made have no source location, so they take that of `op`.
-    new = before.next_op if before else block.first_op
-    while new is not None and new is not after:
-        for inner in new.walk():
-            if position_in(inner.location) is None:
-                inner.location = op.location
-        new = new.next_op
-    return None
+    return _lower(op, [map.data for map in op.get_indexing_maps()], len(op.outputs))
 
 
-@lowers("linalg.reduce")
-def _reduce(op: Any) -> None:
-    source, destination = op.operands
-    every_axis, kept_axes = _indexing_maps(op)
-    _as_generic([source], destination, op.regions[0].detach_block(0), [every_axis, kept_axes])
+@lowers_ranked("linalg.reduce", on=any_type, outer_first=True)
+def _reduce(op: Any) -> list[Expr]:
+    count = len(op.operands) // 2
+    every_axis, kept_axes = _indexing_maps(op, op.operands[0].type)
+    return _lower(op, [every_axis] * count + [kept_axes] * count, count)
 
 
-@lowers("linalg.broadcast")
-def _broadcast(op: Any) -> None:
-    source, destination = op.operands
-    every_axis, kept_axes = _indexing_maps(op)
-    block = Block(arg_types=list(map(element_type, op.operand_types)))
-    block.add_op(YieldOp(block.args[0]))
-    _as_generic([source], destination, block, [kept_axes, every_axis])
+@lowers_ranked("linalg.broadcast", on=any_type, outer_first=True)
+def _broadcast(op: Any) -> list[Expr]:
+    every_axis, kept_axes = _indexing_maps(op, op.operands[1].type)
+    return _lower(op, [kept_axes, every_axis], 1)
 
 
-def _indexing_maps(op: Any) -> tuple[AffineMapAttr, AffineMapAttr]:
+def _indexing_maps(op: Any, larger: Any) -> tuple[AffineMap, AffineMap]:
     """Returns the indexing maps of the op's larger operand, and of the one without `dimensions`."""
-    rank, dropped = max(len(shape_of(x.type)) for x in op.operands), op.dimensions.get_values()
+    rank, dropped = len(shape_of(larger)), op.dimensions.get_values()
     kept = tuple(AffineExpr.dimension(axis) for axis in range(rank) if axis not in dropped)
-    return AffineMapAttr(AffineMap.identity(rank)), AffineMapAttr(AffineMap(rank, 0, kept))
+    verify_that(len(kept) + len(dropped) == rank, "its dimensions must be axes of {}", larger)
+    return AffineMap.identity(rank), AffineMap(rank, 0, kept)
 
 
-@lowers("linalg.map")
-def _map(op: Operation) -> None:
-    *sources, destination = op.operands
-    identity = AffineMapAttr(AffineMap.identity(len(shape_of(destination.type))))
-    _as_generic(sources, destination, op.regions[0].detach_block(0), [identity] * len(op.operands))
-
-
-def _as_generic(
-    sources: Sequence[SSAValue], destination: SSAValue, body: Block, maps: Sequence[AffineMapAttr]
-) -> None:
-    """Emits a `linalg.generic` with this body and these indexing maps, and lowers it to loops."""
-    # xDSL writes a serial loop for every kind of iterator, so the kind does not matter.
-    iterators = [IteratorTypeAttr.reduction()] * maps[0].data.num_dims
-    emit(generic := GenericOp(sources, [destination], Region(body), maps, iterators))
-    generic.verify_()
-    _to_loops(generic)
+@lowers_ranked("linalg.map", on=any_type, outer_first=True)
+def _map(op: Operation) -> list[Expr]:
+    identity = AffineMap.identity(len(shape_of(op.operands[-1].type)))
+    return _lower(op, [identity] * len(op.operands), 1)

@@ -17,10 +17,10 @@ from ....dialects.traits import own_effects
 from ....dialects.types import index, ui64
 from ...utils import remarks
 from ...utils.building import Combiner, inline
-from .table import lowers
+from .table import any_type, lowers
 
 
-@lowers("scf.for")
+@lowers("scf.for", on=any_type)
 def _unsigned_loop(op: scf.ForOp) -> Any:
     if "unsignedCmp" not in op.attributes or op.lb.type == i1:
         return NotImplemented
@@ -35,7 +35,7 @@ def _unsigned_loop(op: scf.ForOp) -> Any:
     )
 
 
-@lowers("scf.index_switch")
+@lowers("scf.index_switch", on=any_type)
 def _index_switch(op: scf.IndexSwitchOp) -> list[Expr]:
     """Lowers a switch to blocks side by side, since a chain of `scf.if`s would nest too deeply."""
     from .cf import Target, dispatch
@@ -105,7 +105,7 @@ def _combiner(block: Block) -> Combiner:
     return lambda total, term: inline(block, [total, term])[0]
 
 
-@lowers("scf.parallel")
+@lowers("scf.parallel", on=any_type)
 def _parallel(op: scf.ParallelOp) -> Sequence[Expr]:
     bounds = zip(exprs(op.lowerBound), exprs(op.upperBound), exprs(op.step), strict=True)
     reduce = op.body.block.last_op

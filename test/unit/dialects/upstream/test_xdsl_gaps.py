@@ -48,6 +48,7 @@ VALUES = {
     "image": "memref<1x1x1x1xi8>",
     "sums": "memref<1x1x1x1xi32>",
     "window": "memref<1x1xi8>",
+    "cell": "tensor<f32>",
 }
 """The values that a sample may use, with their types."""
 
@@ -100,6 +101,11 @@ REFUSED = {
     "linalg.conv_2d_nhwc_fhwc": linalg("conv_2d_nhwc_fhwc", "image", "image", "sums"),
     "linalg.conv_2d_nhwc_hwcf": linalg("conv_2d_nhwc_hwcf", "image", "image", "sums"),
     "linalg.exp": tagged("exp", "row", "row"),
+    "linalg.generic": (
+        "%r:2 = linalg.generic {indexing_maps = [affine_map<() -> ()>, affine_map<() -> ()>], "
+        "iterator_types = []} outs(%cell, %cell : tensor<f32>, tensor<f32>) { "
+        "^body(%b: f32, %c: f32): linalg.yield %b, %c : f32, f32 } -> (tensor<f32>, tensor<f32>)"
+    ),
     "linalg.log": tagged("log", "row", "row"),
     "linalg.matmul": linalg("matmul", "narrow", "narrow", "wide"),
     "linalg.max": tagged("max", "wide", "wide", "wide"),

@@ -1,0 +1,135 @@
+"""What the lowerings to tir's tensor ops share: fitting extents to types, and proved accesses."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from xdsl.dialects.builtin import (
+    ComplexType,
+    NoneAttr,
+    TensorType,
+    UnitAttr,
+    UnrankedMemRefType,
+    UnrankedTensorType,
+)
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+
+from ....dialects import tir
+from ....dialects.builder import Index, as_expr, define_results, exprs, fill_block
+from ....dialects.diagnostics import verify_that
+from ....dialects.expr import Expr, emit
+from ....dialects.tensor_builder import element_at, empty, extents_of, reshape
+from ....dialects.types import element_type, is_scalar, shape_of
+from ....support.memo import cached_by_identity
+from ...utils.building import owner_of
+from ...utils.marks import CHECKED, UNINITIALIZED, mark
+from .checks import Condition, check, equal
+from .table import L, TypeTest, lowers
+
+
+def is_ranked(type: Attribute) -> bool:
+    """Returns whether `type` is a ranked tensor, whatever it holds."""
+    return isinstance(type, TensorType)
+
+
+@cached_by_identity
+def _is_left_alone(type: Attribute) -> bool:
+    """Returns whether a type is unranked, or a tensor that `check-runnable` is going to refuse."""
+    if not isinstance(type, TensorType):
+        return isinstance(type, UnrankedTensorType | UnrankedMemRefType)
+    element = element_type(type)
+    is_known = is_scalar(element) or isinstance(element, ComplexType)
+    return not (is_known and isinstance(type.encoding, NoneAttr))
+
+
+def lowers_ranked(
+    *names: str, on: TypeTest = is_ranked, outer_first: bool = False
+) -> Callable[[L], L]:
+    """Registers a lowering, as `lowers` does, for ops whose tensors are all ranked and dense."""
+
+    def register(lowering: L) -> L:
+        @lowers(*names, on=on, outer_first=outer_first)
+        def _(op: Operation) -> Any:
+            declines = any(map(_is_left_alone, (*op.operand_types, *op.result_types)))
+            return NotImplemented if declines else lowering(op)
+
+        return lowering
+
+    return register
+
+
+def checked(x: Expr) -> Expr:
+    """Marks the op that defines x as one that cannot fail, and returns x."""
+    owner_of(x).attributes[CHECKED] = UnitAttr()
+    return x
+
+
+def read(tensor: Expr, position: Sequence[Index]) -> Expr:
+    """Emits a load from a position that is known to be in bounds."""
+    return checked(element_at(tensor, position))
+
+
+def blank(element: Attribute, extents: Sequence[Index]) -> Expr:
+    """Emits a tensor of which every element is going to be replaced."""
+    tensor = empty(element, extents)
+    mark(owner_of(tensor), UNINITIALIZED)
+    return tensor
+
+
+def guarded(cond: Condition, then: Callable[[], Expr], otherwise: Callable[[], Expr]) -> Expr:
+    """Emits a `tir.if_then_else`, or only the arm that is known to run."""
+    if isinstance(cond, bool):
+        return then() if cond else otherwise()
+    arms = Block(), Block()
+    emit(op := tir.IfThenElseOp.create(operands=[cond.value], regions=list(map(Region, arms))))
+    types = fill_block(op, arms[0], then, tir.YieldOp, "an arm")
+    fill_block(op, arms[1], otherwise, tir.YieldOp, "an arm")
+    return define_results(op, types)[0]
+
+
+def written_extents(type: Attribute, dynamic: Sequence[SSAValue]) -> list[Index]:
+    """Returns the extents of a type, given a value for each that is dynamic."""
+    shape, values = shape_of(type), iter(exprs(dynamic))
+    wanted = shape.count(None)
+    verify_that(wanted == len(dynamic), "{} needs {} extents, got {}", type, wanted, len(dynamic))
+    return [next(values) if n is None else n for n in shape]
+
+
+def fit_extents(extents: Sequence[Index], type: Attribute) -> list[Index]:
+    """Checks that `type` can have these extents, and returns them, static just where it is."""
+    shape, fitted = shape_of(type), list[Index]()
+    verify_that(len(shape) == len(extents), "{} must have {} axes", type, len(extents))
+    for axis, (static, n) in enumerate(zip(shape, extents, strict=True)):
+        if static is not None and (agrees := n == static) is not True:
+            verify_that(agrees is not False, "{} must have {} elements on axis {}", type, n, axis)
+            check(agrees, "ValueError", f"{type} cannot have {{}} elements on axis {axis}", n)
+        fitted.append(as_expr(n) if static is None else static)
+    return fitted
+
+
+def reshaped(tensor: Expr, extents: Sequence[Index], type: Attribute) -> Expr:
+    """Emits a tensor as one of `type`, under extents that are known to hold as many elements."""
+    same = element_type(tensor.type) == element_type(type)
+    verify_that(same, "{} and {} hold different types", tensor.type, type)
+    return checked(reshape(tensor, fit_extents(extents, type)))
+
+
+def cast_to(tensor: Expr, type: Attribute) -> Expr:
+    """Emits a tensor as one of a type in which other extents are static."""
+    return tensor if tensor.type == type else reshaped(tensor, extents_of(tensor), type)
+
+
+def check_extent(extent: Index, wanted: Index, axis: int, what: str) -> None:
+    """Emits a check that an axis of `what`, such as "operand 1", has the extent `wanted`."""
+    if (agrees := equal(extent, wanted)) is not True:
+        message = f"axis {axis} of {what} has the extent {{}}, but must have {{}}"
+        check(agrees, "ValueError", message, extent, wanted)
+
+
+def check_extents(tensor: Expr, wanted: Sequence[Index], what: str) -> None:
+    """Emits checks that a tensor has these extents, and refuses it if it never can."""
+    extents = extents_of(tensor)
+    verify_that(len(extents) == len(wanted), "{} must have {} axes", what, len(wanted))
+    for axis, (m, n) in enumerate(zip(extents, wanted, strict=True)):
+        may_agree = isinstance(m, Expr) or isinstance(n, Expr) or m == n
+        verify_that(may_agree, "axis {} of {} must have the extent {}, got {}", axis, what, n, m)
+        check_extent(m, n, axis, what)

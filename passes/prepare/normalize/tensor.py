@@ -1,0 +1,310 @@
+"""Lowers the tensor dialect to tir's ops on tensors, with run-time checks of what is dynamic.
+
+    tensor.extract_slice %t[%k] [4] [2]   =>   assert 0 <= k < len(t) - 6;  compute(i): t[k + 2 · i]
+
+What takes elements from anywhere becomes a `tir.compute`, what keeps them in order a
+`tir.tensor_reshape`, and what replaces some a `tir.tensor_store` or a `tir.tensor_paste`.
+"""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from xdsl.ir import Attribute, Block, Operation
+
+from ....dialects.builder import Index, as_expr, exprs
+from ....dialects.diagnostics import type_list, verify_that
+from ....dialects.expr import Expr, const, select
+from ....dialects.tensor_builder import (
+    compute,
+    element_at,
+    empty,
+    extent_of,
+    extents_of,
+    paste,
+    reshape,
+    with_element_at,
+)
+from ....dialects.tir.base import verify_index_count
+from ....dialects.tir.constant import constant_int
+from ....dialects.tir.control import yielded
+from ....dialects.traits import changes_state
+from ....dialects.types import element_type, index, number, shape_of
+from ...utils.building import inline
+from ...utils.reducing import carry_through
+from . import elementwise as elementwise  # Its lowerings load with those of this module.
+from .checks import (
+    all_of,
+    check,
+    check_size,
+    check_slice,
+    equal,
+    mixed_list,
+    product_of,
+    reassociation_groups,
+)
+from .shapes import (
+    blank,
+    cast_to,
+    check_extents,
+    checked,
+    fit_extents,
+    guarded,
+    lowers_ranked,
+    read,
+    reshaped,
+    written_extents,
+)
+
+
+@lowers_ranked("tensor.empty")
+def _empty(op: Operation) -> Expr:
+    type = op.results[0].type
+    return empty(element_type(type), written_extents(type, op.operands))
+
+
+@lowers_ranked("tensor.splat")
+def _splat(op: Operation) -> Expr:
+    extents = written_extents(op.results[0].type, op.operands[1:])
+    return compute(extents, lambda *_: Expr(op.operands[0]))
+
+
+@lowers_ranked("tensor.from_elements")
+def _from_elements(op: Operation) -> Expr:
+    type = op.results[0].type
+    shape: Any = written_extents(type, ())
+    verify_that(math.prod(shape) == len(op.operands), "{} needs {} values", type, math.prod(shape))
+    tensor = blank(element_type(type), shape)
+    for position, x in zip(itertools.product(*map(range, shape)), op.operands, strict=True):
+        tensor = checked(with_element_at(tensor, position, Expr(x)))
+    return tensor
+
+
+@lowers_ranked("tensor.rank")
+def _rank(op: Operation) -> Expr:
+    return const(len(shape_of(op.operands[0].type)), index)
+
+
+@lowers_ranked("tensor.dim")
+def _dim(op: Operation) -> Expr:
+    tensor, axis = exprs(op.operands)
+    rank = len(shape_of(tensor.type))
+    if (known := constant_int(axis.value)) is not None and 0 <= known < rank:
+        return as_expr(extent_of(tensor, known))
+    check((axis >= 0) & (axis < rank), "IndexError", f"{tensor.type} has no axis {{}}", axis)
+    found = const(0, index)
+    for candidate, extent in enumerate(extents_of(tensor)):
+        found = select(axis == candidate, extent, found)
+    return found
+
+
+@lowers_ranked("tensor.extract")
+def _extract(op: Operation) -> Expr:
+    tensor, *position = exprs(op.operands)
+    verify_index_count(tensor.type, len(position))
+    return element_at(tensor, position)
+
+
+@lowers_ranked("tensor.insert")
+def _insert(op: Operation) -> Expr:
+    x, tensor, *position = exprs(op.operands)
+    verify_index_count(tensor.type, len(position))
+    return with_element_at(tensor, position, x)
+
+
+@lowers_ranked("tensor.cast")
+def _cast(op: Operation) -> Expr:
+    return cast_to(Expr(op.operands[0]), op.results[0].type)
+
+
+@lowers_ranked("tensor.bitcast")
+def _bitcast(op: Operation) -> Expr:
+    source, type = Expr(op.operands[0]), op.results[0].type
+    extents = fit_extents(extents_of(source), type)
+    return compute(extents, lambda *at: read(source, at).reinterpret(element_type(type)))
+
+
+@lowers_ranked("tensor.collapse_shape")
+def _collapse(op: Any) -> Expr:
+    source, sizes = Expr(op.src), list[Index]()
+    extents = extents_of(source)
+    groups = reassociation_groups(op, len(extents))
+    for group in groups:
+        # Only the other axes of an empty tensor can be so long that their product overflows.
+        size, is_short = product_of([extents[axis] for axis in group])
+        check(is_short, "ValueError", f"axes {group} are too long to be collapsed")
+        sizes.append(size)
+    if not groups:
+        check_extents(source, [1] * len(extents), "its source")
+    return reshaped(source, sizes, op.result.type)
+
+
+@lowers_ranked("tensor.expand_shape")
+def _expand(op: Any) -> Expr:
+    source, sizes = Expr(op.src), mixed_list(op.static_output_shape, op.operands[1:])
+    extents, groups = extents_of(source), reassociation_groups(op, len(sizes))
+    verify_that(len(groups) == len(extents), "it needs a group for each axis of its source")
+    for size in sizes:
+        check_size(size)
+    for axis, (group, extent) in enumerate(
+        zip(groups or [range(len(sizes))], extents or [1], strict=True)
+    ):
+        total, is_short = product_of([sizes[part] for part in group])
+        message = f"the new extents do not multiply to {{}}, the extent of axis {axis}"
+        check(all_of(is_short, equal(total, extent)), "ValueError", message, extent)
+    return reshaped(source, sizes, op.result.type)
+
+
+@lowers_ranked("tensor.reshape")
+def _reshape(op: Operation) -> Expr:
+    (source, shape), type = exprs(op.operands), op.results[0].type
+    sizes = [element_at(shape, [axis]).cast(index) for axis in range(len(shape_of(type)))]
+    return reshape(source, fit_extents(sizes, type))
+
+
+class Box(NamedTuple):
+    """The elements that a slice takes: an offset, a size and a step for each axis."""
+
+    offsets: list[Index]
+    sizes: list[Index]
+    steps: list[Index]
+
+
+def _checked_box(op: Any, whole: Expr) -> Box:
+    """Returns the box that `op` names, after checks that it lies inside `whole`."""
+    box = Box(
+        mixed_list(op.static_offsets, op.offsets),
+        mixed_list(op.static_sizes, op.sizes),
+        mixed_list(op.static_strides, op.strides),
+    )
+    extents = extents_of(whole)
+    message = "it needs an offset, a size and a stride for each of {} axes"
+    verify_that(all(len(items) == len(extents) for items in box), message, len(extents))
+    for axis, numbers in enumerate(zip(*box, extents, strict=True)):
+        check_slice(axis, *numbers)
+    return box
+
+
+def _kept_axes(box: Box, part: Attribute, whole: Attribute) -> list[int]:
+    """Returns the axes of a box that the type of its part keeps. It may drop those of size 1."""
+    shape, kept = shape_of(part), list[int]()
+    for axis, size in enumerate(box.sizes):
+        if isinstance(size, Expr) or size != 1 or shape[len(kept) : len(kept) + 1] == (1,):
+            kept.append(axis)
+    fits = len(kept) == len(shape) and element_type(part) == element_type(whole)
+    verify_that(fits, "this slice of {} cannot be a {}", whole, part)
+    return kept
+
+
+def _scaled(offset: Index, i: Expr, step: Index) -> Expr:
+    """Emits offset + i · step, without the ops that would change nothing."""
+    distance = i if isinstance(step, int) and step == 1 else i * step
+    return distance if isinstance(offset, int) and offset == 0 else distance + offset
+
+
+@lowers_ranked("tensor.extract_slice")
+def _extract_slice(op: Any) -> Expr:
+    source = Expr(op.source)
+    box = _checked_box(op, source)
+    kept = _kept_axes(box, op.result.type, source.type)
+
+    def element(*inside: Expr) -> Expr:
+        position = list(box.offsets)
+        for axis, i in zip(kept, inside, strict=True):
+            position[axis] = _scaled(box.offsets[axis], i, box.steps[axis])
+        return read(source, position)
+
+    return compute(fit_extents([box.sizes[axis] for axis in kept], op.result.type), element)
+
+
+def insert_slice(op: Any, destination: Expr) -> Expr:
+    """Emits `destination` with the source of an `insert_slice`, or a parallel one, put into it."""
+    part, box = Expr(op.source), _checked_box(op, destination)
+    kept = _kept_axes(box, part.type, destination.type)
+    check_extents(part, [box.sizes[axis] for axis in kept], "the slice")
+    if len(kept) < len(box.sizes):
+        part = checked(reshape(part, box.sizes))
+    return checked(paste(part, destination, box.offsets, box.steps))
+
+
+@lowers_ranked("tensor.insert_slice")
+def _insert_slice(op: Any) -> Expr:
+    return insert_slice(op, Expr(op.dest))
+
+
+@lowers_ranked("tensor.concat")
+def _concat(op: Any) -> Expr:
+    parts, axis, type = exprs(op.operands), number(op.dim), op.result.type
+    verify_that(axis >= 0, "{} has no axis {}", type, axis)
+    extents, lengths = extents_of(parts[0]), [extent_of(part, axis) for part in parts]
+    *starts, total = itertools.accumulate(lengths, initial=0)
+
+    def along(x: Index, others: Sequence[Index]) -> list[Index]:
+        return [*others[:axis], x, *others[axis + 1 :]]
+
+    for position in range(1, len(parts)):
+        check_extents(parts[position], along(lengths[position], extents), f"operand {position}")
+    whole = blank(element_type(type), fit_extents(along(total, extents), type))
+    for part, start in zip(parts, starts, strict=True):
+        whole = checked(paste(part, whole, along(start, [0] * len(extents)), [1] * len(extents)))
+    return whole
+
+
+def _index_function(op: Operation) -> Block:
+    """Returns the body of a `generate` or a `pad`, which gives the element at a position."""
+    body, type = op.regions[0].block, op.results[0].type
+    takes, element = (index,) * len(shape_of(type)), element_type(type)
+    verify_that(tuple(body.arg_types) == takes, "its body must take {}", type_list(takes))
+    verify_that([x.type for x in yielded(body)] == [element], "its body must yield {}", element)
+    return body
+
+
+def _is_pure(body: Block) -> bool:
+    return not any(changes_state(inner) for op in list(body.ops)[:-1] for inner in op.walk())
+
+
+def _tabulate(body: Block, extents: Sequence[Index]) -> Expr:
+    """Emits the tensor of an index function. One with side effects runs in row-major order."""
+    if _is_pure(body):
+        return compute(extents, lambda *position: inline(body, position)[0])
+
+    def step(position: Sequence[Expr], tensor: Expr) -> list[Expr]:
+        return [checked(with_element_at(tensor, position, inline(body, position)[0]))]
+
+    tensor = blank(yielded(body)[0].type, extents)
+    return carry_through([(0, n) for n in extents], [tensor], step)[0]
+
+
+@lowers_ranked("tensor.generate")
+def _generate(op: Operation) -> Expr:
+    return _tabulate(_index_function(op), written_extents(op.results[0].type, op.operands))
+
+
+@lowers_ranked("tensor.pad")
+def _pad(op: Any) -> Expr:
+    source, body = Expr(op.source), _index_function(op)
+    lows, highs = mixed_list(op.static_low, op.low), mixed_list(op.static_high, op.high)
+    sizes = extents_of(source)
+    verify_that(len(lows) == len(highs) == len(sizes), "it needs a low and a high for each axis")
+    ends = [low + size for low, size in zip(lows, sizes, strict=True)]
+    extents = fit_extents([a + b for a, b in zip(ends, highs, strict=True)], op.result.type)
+    if not _is_pure(body):
+        return paste(source, _tabulate(body, extents), lows, [1] * len(lows))
+
+    def is_padded(n: Index) -> bool:
+        return isinstance(n, Expr) or n > 0
+
+    def element(*position: Expr) -> Expr:
+        axes = list(zip(position, lows, ends, highs, strict=True))
+        inside = all_of(
+            *(i >= low for i, low, _, _ in axes if is_padded(low)),
+            *(i < end for i, _, end, high in axes if is_padded(high)),
+        )
+        return guarded(
+            inside,
+            lambda: read(source, [_scaled(-low, i, 1) for i, low, _, _ in axes]),
+            lambda: inline(body, position)[0],
+        )
+
+    return compute(extents, element)
