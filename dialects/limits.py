@@ -1,6 +1,10 @@
 """The limits on a program. Input past one is refused, with a message that names it."""
 
 MAX_SOURCE_BYTES = 64 << 20
+"""The most text in a source, apart from the long hex strings that hold weights."""
+
+MAX_WEIGHT_BYTES = 8 << 30
+"""The most bytes that those strings may spell, each in two digits."""
 
 MAX_NESTING = 100
 """The most regions that may lie inside one another, the function's own included."""
@@ -9,7 +13,10 @@ MAX_LANES = 1024
 """The most lanes that a vector may have."""
 
 MAX_CONSTANT_ELEMENTS = 1 << 26
-"""The most elements in one dense attribute. xDSL stores each, even if all are equal."""
+"""The most elements in a constant that the text does not spell out, such as a splat.
+
+xDSL stores each element, even if all are equal.
+"""
 
 MAX_RANK = 64
 """The most axes that a buffer may have, as in NumPy."""

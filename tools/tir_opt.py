@@ -219,7 +219,7 @@ class TirOpt(xDSLOptMain):
         if parse_spec(self.args.frontend or "mlir").name == "mlir":
             return parse(source, self.ctx, verify=checked, implicit_module=implicit)
         with _foreign(f"the frontend {self.args.frontend}"):
-            module = self.parse_chunk(io.BytesIO(source.text.encode()), self.args.frontend)
+            module = self.parse_chunk(io.BytesIO(str(source.abridged).encode()), self.args.frontend)
         assert module is not None
         return module
 

@@ -9,13 +9,15 @@ conversions, which change a NaN.
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from xdsl.dialects.builtin import BytesAttr, DenseIntOrFPElementsAttr, IntegerType, Signedness
 from xdsl.parser import AttrParser
 
 from .. import literals
+from ..blobs import ELLIPSIS, Abridged
+from ..limits import MAX_CONSTANT_ELEMENTS
 from ..scalars import BY_TYPE, Scalar
 
 MAX_LISTED = 100
@@ -27,23 +29,27 @@ _DIGIT_OF_BYTE = b"0" + b"1" * 255
 """A table for `bytes.translate`, which turns a zero into "0" and any other byte into "1"."""
 
 
-def parse_dense(parser: AttrParser, type: Any = None) -> DenseIntOrFPElementsAttr:
+def parse_dense(
+    parser: AttrParser, parse_optional_hex: Callable[[], list[bytes] | None], type: Any
+) -> DenseIntOrFPElementsAttr:
     """Parses what follows the keyword `dense`. Its type follows too, unless it is given."""
-    text, elements, shape = None, [], None
+    parts, elements, shape = None, [], None
     with parser.in_angle_brackets():
         start = parser.pos
         is_empty = parser._current_token.text == ">"
-        if not is_empty and (text := parser.parse_optional_str_literal()) is None:
+        if not is_empty and (parts := parse_optional_hex()) is None:
             elements, shape = parser._parse_tensor_literal()
     if type is None:
         parser.parse_punctuation(":", " in dense attribute")
         type = parser._parse_dense_literal_type()
     count = math.prod(type.get_shape())
-    if text is not None:
-        try:
-            return from_hex(text, type)
-        except ValueError as error:
-            parser.raise_error(str(error), start)
+    try:
+        if parts is not None:
+            return _from_bytes(b"".join(filter(None, parts)), type)
+        if not shape:
+            _check_splat(type)
+    except ValueError as error:
+        parser.raise_error(str(error), start)
     if shape is None and count:
         parser.raise_error(f"{type} needs {count} values, but has none", start)
     if shape and shape != list(type.get_shape()):
@@ -75,21 +81,48 @@ def _pack_float(parser: AttrParser, element: Any, scalar: Scalar) -> bytes:
     return scalar.to_bits(value).to_bytes(scalar.size, "little")
 
 
+def read_hex(string: Abridged) -> list[bytes]:
+    """Returns the bytes that a hex string spells: those before its blob, in it and after it."""
+    at, blob = next(iter(string.blobs.items()), (len(string.text), b""))
+    before, after = string.text[:at], string.text[at + len(ELLIPSIS) :]
+    if not _HEX.fullmatch(before + after):
+        raise ValueError("the string of a dense attribute must be 0x and then pairs of hex digits")
+    return [bytes.fromhex(before[2:]), blob, bytes.fromhex(after)]
+
+
 def from_hex(text: str, type: Any) -> DenseIntOrFPElementsAttr:
     """Returns the attribute that a hex string spells. It holds every element, or one to repeat."""
-    if not _HEX.fullmatch(text):
-        raise ValueError("the string of a dense attribute must be 0x and then pairs of hex digits")
-    data, element, count = bytes.fromhex(text[2:]), type.element_type, math.prod(type.get_shape())
+    return _from_bytes(b"".join(read_hex(Abridged(text))), type)
+
+
+def _from_bytes(data: bytes, type: Any) -> DenseIntOrFPElementsAttr:
+    element, count = type.element_type, math.prod(type.get_shape())
     if _is_bool(element):
         data = _unpack_bools(data, count, type)
     else:
         size = _bytes_in_text(element)
+        if len(data) == size:
+            _check_splat(type)
         if len(data) not in (size, size * count):
             needed = f"{size * count} bytes, or {size} to repeat"
             raise ValueError(f"{type} takes {needed}, but the hex string has {len(data)}")
         repeats = count if len(data) == size else 1
         data = (_unpack_padded_ints(data, element) if _is_padded_int(element) else data) * repeats
     return DenseIntOrFPElementsAttr(type, BytesAttr(data))
+
+
+def from_resource(data: bytes, type: Any) -> DenseIntOrFPElementsAttr:
+    """Returns the attribute for a resource, which holds every element, and a bool in a byte."""
+    needed = _bytes_in_text(type.element_type) * math.prod(type.get_shape())
+    if len(data) != needed:
+        raise ValueError(f"{type} takes {needed} bytes after the alignment, but it has {len(data)}")
+    return _from_bytes(data, type)
+
+
+def _check_splat(type: Any) -> None:
+    """Refuses a huge splat before its elements are allocated."""
+    if math.prod(type.get_shape()) > MAX_CONSTANT_ELEMENTS:
+        raise ValueError(f"{type} is past the limit of {MAX_CONSTANT_ELEMENTS} elements in a splat")
 
 
 def to_hex(attribute: DenseIntOrFPElementsAttr[Any]) -> str:
@@ -124,6 +157,7 @@ def _unpack_bools(data: bytes, count: int, type: Any) -> bytes:
     elif len(data) == count:  # xDSL prints a byte for each.
         digits = data.translate(_DIGIT_OF_BYTE)
     elif data in (b"\x00", b"\x01", b"\xff"):
+        _check_splat(type)
         digits = data.translate(_DIGIT_OF_BYTE) * count
     else:
         needed = f"{packed_size} bytes, with a bit for each element"
@@ -135,5 +169,7 @@ def _unpack_bools(data: bytes, count: int, type: Any) -> bytes:
 def _unpack_padded_ints(data: bytes, element: IntegerType) -> bytes:
     size, modulus = _bytes_in_text(element), 1 << element.bitwidth
     lowest = 0 if element.signedness.data == Signedness.UNSIGNED else -modulus // 2
+    if size == 1 and len(data) > 256:
+        return data.translate(_unpack_padded_ints(bytes(range(256)), element))
     words = (int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size))
     return element.pack([(word - lowest) % modulus + lowest for word in words])

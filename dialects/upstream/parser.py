@@ -21,9 +21,9 @@ from .. import literals
 from ..diagnostics import position_in
 from ..scalars import BY_TYPE
 from ..source import Source
-from .dense import parse_dense
 from .extensions import SOURCE_DIALECTS, Syntax, extension_for, prefer_stock_class
 from .lexer import Lexer
+from .resources import ResourceParser
 
 VALUE_NAME = r"%[\w$.-]+"
 
@@ -73,7 +73,7 @@ class _CustomForm:
         return prefer_stock_class(parsed, self.stock)
 
 
-class MendedParser(Parser):
+class MendedParser(ResourceParser):
     """Parses a `Source`, and raises a `ParseError` at the first mistake, as xDSL's parser does."""
 
     def __init__(self, context: Context, source: Source):
@@ -169,20 +169,6 @@ class MendedParser(Parser):
         if argument is not None and not expect_type:
             self.parse_optional_location()
         return argument
-
-    def _parse_external_resources(self) -> None:
-        """Skips the data that tools keep beside a module, such as the pipeline of a reproducer."""
-
-        def entry() -> None:
-            self.parse_identifier_or_str_literal()
-            self.parse_punctuation(":")
-            if self.parse_optional_boolean() is None and self.parse_optional_str_literal() is None:
-                self._parse_external_resources()
-
-        self.parse_comma_separated_list(self.Delimiter.BRACES, entry)
-
-    def parse_dense_int_or_fp_elements_attr(self, type: Any) -> Any:
-        return parse_dense(self, type)
 
     def parse_optional_builtin_int_or_float_attr(self) -> Any:
         """Keeps the bits of a NaN, and refuses negative hex, which xDSL takes for a value."""

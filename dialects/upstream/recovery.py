@@ -4,7 +4,6 @@ This is panic-mode recovery: after a mistake the parser skips to the next statem
 that uses a skipped result is skipped too, silently, so each message is about a mistake of its own.
 """
 
-import math
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -17,7 +16,7 @@ from xdsl.traits import IsolatedFromAbove
 from xdsl.utils.exceptions import ParseError
 
 from ..diagnostics import CompileError, Diagnostic, position_in
-from ..limits import MAX_CONSTANT_ELEMENTS, MAX_LANES, MAX_NESTING
+from ..limits import MAX_LANES, MAX_NESTING
 from ..source import Source
 from .parser import VALUE_NAME, MendedParser
 
@@ -160,14 +159,6 @@ class RecoveringParser(MendedParser):
         type = super()._parse_vector_attrs()
         if type.element_count() > MAX_LANES:
             self.raise_error(f"{type} is past the limit of {MAX_LANES} lanes", start)
-        return type
-
-    def _parse_dense_literal_type(self) -> Any:
-        """Refuses a huge constant before its elements are allocated."""
-        start = self.pos
-        type = super()._parse_dense_literal_type()
-        if math.prod(type.get_shape()) > MAX_CONSTANT_ELEMENTS:
-            self.raise_error(f"{type} is past the limit of {MAX_CONSTANT_ELEMENTS} elements", start)
         return type
 
 

@@ -19,6 +19,8 @@ from .views import users
 _MAX_ALIGNMENT = 4096
 """The largest alignment of a global, since a loader aligns nothing to more than a page."""
 
+_ZERO_OR_ONE = b"\0" + b"\1" * 255
+
 
 class Global:
     """The properties of a `memref.global`, of xDSL's class or of ours."""
@@ -41,7 +43,7 @@ class Global:
         if not isinstance(self._value, DenseIntOrFPElementsAttr):
             return bytes(self._count * scalar_of(self.type).size)
         data = self._value.data.data
-        return bytes(map(bool, data)) if scalar_of(self.type).is_bool else data
+        return data.translate(_ZERO_OR_ONE) if scalar_of(self.type).is_bool else data
 
     def refusal_reason(self) -> str | None:
         """Returns the reason why the global cannot be compiled, or None if it can."""
@@ -49,7 +51,8 @@ class Global:
             return f"@{self.name} is only declared; give it a value, or `= uninitialized`"
         if is_strided(self.type) or None in shape_of(self.type):
             return f"a global must have a static shape and no layout, got {self.type}"
-        if self._count > MAX_CONSTANT_ELEMENTS:
+        is_given = isinstance(self._value, DenseIntOrFPElementsAttr)
+        if self._count > MAX_CONSTANT_ELEMENTS and not is_given:
             return f"{self.type} is past the limit of {MAX_CONSTANT_ELEMENTS} elements"
         if not 0 < self.alignment <= _MAX_ALIGNMENT or self.alignment.bit_count() != 1:
             return f"the alignment must be a power of two up to {_MAX_ALIGNMENT}"

@@ -5,12 +5,10 @@
 // CHECK-NOT: weights
 // CHECK: mlir_reproducer: { pipeline: "builtin.module(raise-to-tir)" }
 
-// RUN: tir-reduce %s --test grep --test-arg '0x04000000[0]7' | filecheck %s --check-prefix=DENSE
-// DENSE-NOT: other
-// DENSE: dense_resource<kept>
-// DENSE-NOT: other
-// DENSE: kept: "0x0400000007000000"
-// DENSE-NOT: other
+// RUN: tir-reduce %s --test grep --test-arg 'dense<[7]>\|resource<[k]ept>' | filecheck %s --check-prefix=DENSE
+// DENSE-NOT: dense<8>
+// DENSE: weights = dense<{{7}}>
+// DENSE-NOT: dense<8>
 
 // RUN: tir-reduce %s --test grep --test-arg '^// EXPECT: @square(3' | filecheck %s --check-prefix=COMMENT
 // COMMENT-NOT: //

@@ -58,8 +58,7 @@ def test_a_huge_constant_is_refused_before_it_is_made(dialect):
 
 
 def test_source_past_64_mib_is_refused(engine, tmp_path):
-    with open(path := tmp_path / "huge.mlir", "wb") as file:
-        file.truncate((64 << 20) + 1)
+    (path := tmp_path / "huge.mlir").write_bytes(b" " * ((64 << 20) + 1))
     with pytest.raises(CompileError, match="larger than the limit of 64 MiB"):
         engine(path)
 

@@ -210,6 +210,7 @@ ANY_OP = '"test.op"() : () -> ()'
 LOOP = "scf.while () : () -> () { scf.condition(%p) } do { scf.yield }"
 
 PARSER, RECOVERY = "parser.MendedParser.", "recovery.RecoveringParser."
+RESOURCES = "resources.ResourceParser."
 
 FAULTS = [
     # Reading.
@@ -225,7 +226,19 @@ FAULTS = [
     fault(
         "refuses the resources of a crash reproducer",
         read(ANY_OP + '\n{-# external_resources: { tool: { a: "b", c: true } } #-}'),
-        PARSER + "_parse_external_resources",
+        RESOURCES + "_parse_file_metadata_dictionary",
+    ),
+    fault(
+        "keeps a resource as text, apart from the attribute that names it",
+        read(
+            holding("dense_resource<seven> : tensor<1xi8>")
+            + '\n{-# dialect_resources: { builtin: { seven: "0x0100000007" } } #-}',
+            lambda module: "dense<7>" in str(module),
+        ),
+        RESOURCES + "_parse_builtin_dense_resource_attr",
+        RESOURCES + "_parse_dialect_type_or_attribute_body",
+        "dense.from_resource",
+        "dense.read_hex",
     ),
     fault(
         "records no position for an op",
@@ -271,7 +284,7 @@ FAULTS = [
     fault(
         "changes the bits of a NaN in a dense attribute",
         keep("dense<0x7F800123> : tensor<2xf32>", "0x7F800123"),
-        PARSER + "parse_dense_int_or_fp_elements_attr",
+        RESOURCES + "parse_dense_int_or_fp_elements_attr",
         "dense.parse_dense",
     ),
     fault(
@@ -309,8 +322,8 @@ FAULTS = [
     ),
     fault(
         "has no limit on the elements of a constant",
-        refuse(holding("dense<[0, 1]> : tensor<100000000xi8>"), "limit of"),
-        RECOVERY + "_parse_dense_literal_type",
+        refuse(holding("dense<0> : tensor<100000000xi8>"), "limit of"),
+        "dense._check_splat",
     ),
     # Printing.
     fault(
