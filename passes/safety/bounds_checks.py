@@ -18,10 +18,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import FuncOp
-from xdsl.ir import Block, Operation
+from xdsl.ir import Operation
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from ...dialects import tir
@@ -44,6 +43,7 @@ from ..utils.launches import launches_in
 from ..utils.marks import CHECKED, OVERLAPPING, mark_cold, mark_finished
 from ..utils.naming import listing, spell, spelling_in_source
 from ..utils.vectors import lane
+from ..utils.versioning import add_version
 from .deferral import can_test_on_entry, functions_that_may_refuse, refuse_unless
 from .proved_checks import CheckFinder, assume, is_check
 
@@ -246,17 +246,8 @@ def _cannot_be_copied(function: Operation) -> set[Operation]:
 
 def _add_checked_version(loop: Operation, safe: Expr) -> None:
     """Emits a branch that runs `loop` if `safe` holds, and otherwise a copy of it as it is now."""
-    arms = [Block(), Block()]
-    choice = scf.IfOp(safe.value, loop.result_types, [arms[0]], [arms[1]])
-    choice.location = loop.location
-    Rewriter.insert_op(choice, InsertPoint.before(loop))
-    for old, new in zip(loop.results, choice.results, strict=True):
-        old.replace_all_uses_with(new)
-    loop.detach()
-    checked = loop.clone()
+    checked = add_version(loop, safe)
     if thread_tag(checked):  # Its own loops must still unroll, to keep its tiles in registers.
         mark_finished(checked)
     else:
         mark_cold(checked)
-    for arm, version in zip(arms, (loop, checked), strict=True):
-        arm.add_ops([version, scf.YieldOp(*version.results)])

@@ -26,6 +26,7 @@ from ...dialects.tir.constant import constant_int
 from ...dialects.tir.logic import ComparisonOp, FitsOp
 from ...dialects.types import is_scalar
 from ...dialects.upstream.shortcuts import walk
+from ..analysis.overflow import OVERFLOW_TESTS
 from ..analysis.polynomial import Atom, Polynomial
 from ..analysis.ranges import Condition, Loop, Ranges, all_of
 from ..analysis.ranges.atoms import RANGES
@@ -43,8 +44,6 @@ _EXACT: dict[type[Operation], Callable[[Polynomial, Polynomial], Polynomial]] = 
     tir.SubFitsOp: operator.sub,
     tir.MulFitsOp: operator.mul,
 }
-
-_TESTS = {tir.AddOp: tir.AddFitsOp, tir.SubOp: tir.SubFitsOp}
 
 _MAX_DEPTH = 6
 """The deepest nesting of `and`s and `or`s that is looked into."""
@@ -166,10 +165,8 @@ class CheckFinder:
             self._groups.append(group)
             for update in updates:
                 self._updates[update.op] = update, half // len(updates), group
-                self._sum_tests[_test_key(_TESTS[type(update.op)], update.op)] = (
-                    update.op.parent,
-                    group,
-                )
+                key = _test_key(OVERFLOW_TESTS[type(update.op)], update.op)
+                self._sum_tests[key] = update.op.parent, group
 
     def _bound_term(self, update: Update, limit: int, group: _Group) -> None:
         """Adds to a group's conditions that an update's terms total at most `limit` in size."""

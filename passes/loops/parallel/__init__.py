@@ -51,7 +51,6 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Operation
 
 from ....dialects import tir
-from ....dialects.builder import branch, exprs
 from ....dialects.expr import Expr
 from ....dialects.limits import MAX_NESTING
 from ....dialects.tir.launch import launch_around, thread_tag
@@ -62,12 +61,12 @@ from ...cleanup.dead_values import remove_dead_values
 from ...cleanup.hoisting import simplify_function
 from ...utils import remarks
 from ...utils.base_pass import Pass
-from ...utils.building import before, place
+from ...utils.building import before
 from ...utils.conditions import emit_condition
 from ...utils.marks import OVERLAPPING, REQUESTED, mark_cold
+from ...utils.versioning import add_version
 from .chunks import count_chunks, run_in_chunks
 from .footprint import Footprint, MustRunInOrder, Program
-from .moving import surround
 from .overlap import are_disjoint, has_distinct_elements
 from .plans import Plan, make_plan
 from .reports import IN_A_LAUNCH, Answers, fails_in_interior
@@ -221,7 +220,7 @@ class _Granter:
             usual = self._try_plan(loop, request, is_nested, False) if is_futile else plan
             self._report(loop, request, usual)
         if test is not None:
-            fallback = _add_fallback(loop, test)
+            fallback = add_version(loop, test)
             # Iterations that do meet may still only accumulate.
             is_granted = False
             if may_assume and plan.condition is not True:
@@ -253,17 +252,3 @@ def _emit_test(plan: Plan, chunks: Expr | None) -> Expr:
     if chunks is not None and plan.accumulated:
         tests += [chunks > 1, *(x for target in plan.accumulated for x in target.requirements())]
     return functools.reduce(operator.and_, tests)
-
-
-def _add_fallback(loop: Operation, cond: Expr) -> Operation:
-    """Versions a loop: it runs if `cond` holds, and otherwise the returned copy does."""
-    copy = loop.clone()
-
-    def if_granted() -> list[Expr]:
-        return exprs(place(loop))
-
-    def otherwise() -> list[Expr]:
-        return exprs(place(copy))
-
-    surround(loop, lambda: branch(cond, if_granted, otherwise))
-    return copy
