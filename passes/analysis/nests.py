@@ -26,7 +26,7 @@ _MAX_DEPTH = 16
 _MAX_AXES = 8
 """The most ranges that a reduction may have and still be transformed. Each becomes a loop."""
 
-_LIKELY_TRIPS = 256
+LIKELY_TRIPS = 256
 """The trip count that is assumed where nothing is known."""
 
 
@@ -47,7 +47,7 @@ class Axis(NamedTuple):
     @property
     def likely_trips(self) -> int:
         """An estimate of the trip count for cost models, which is at least 1."""
-        return self.trips or marked(self.loop, TRIPS) or _LIKELY_TRIPS
+        return self.trips or marked(self.loop, TRIPS) or LIKELY_TRIPS
 
     def is_fixed_in(self, loop: Operation) -> bool:
         """Returns whether both bounds are invariant in `loop`."""

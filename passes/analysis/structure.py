@@ -14,7 +14,7 @@ LOOPS = (tir.ForOp, tir.ReduceOp, scf.ForOp, scf.WhileOp)
 
 BRANCHES = (tir.IfThenElseOp, scf.IfOp)
 
-_ARITHMETIC = (ValueOp, tir.ConstantOp)
+_ARITHMETIC = (ValueOp, tir.ConstantOp, tir.TensorDimOp)
 
 
 def is_arithmetic(op: Operation) -> bool:

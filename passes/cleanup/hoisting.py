@@ -50,6 +50,20 @@ from ..utils.building import after, replace
 _MAX_KNOWN_ELEMENTS = 64
 """The most elements of memory whose values are remembered. The limit keeps the cost linear."""
 
+_LOOPS = (*LOOPS, tir.ComputeOp)
+"""The ops that run their bodies many times."""
+
+_ON_TENSORS = (
+    tir.TensorConstantOp,
+    tir.TensorEmptyOp,
+    tir.TensorLoadOp,
+    tir.TensorPasteOp,
+    tir.TensorReshapeOp,
+    tir.TensorStoreOp,
+    tir.ToTensorOp,
+)
+"""The ops on tensors that have no regions, and are erased if unused."""
+
 _KnownElements = dict[tuple[object, ...], Access]
 """Maps an element of memory to the earlier load or store that shows its value."""
 
@@ -112,6 +126,8 @@ class _Hoister:
                 self._fold_merge_or_hoist(op)
             elif (access := access_of(op)) is not None:
                 _merge_access(access, memory)
+            elif isinstance(op, tir.TensorLoadOp):
+                self._merge_tensor_load(op)
             # `SimplifyTirOp` also folds constant branches, empty loops and true assertions, but it
             # needs a pattern rewriter and takes only tir's ops. This walk takes `scf.if` too, and
             # must know from which op to go on.
@@ -119,7 +135,7 @@ class _Hoister:
                 following = _inline_known_arm(op)
             elif isinstance(op, tir.ForOp) and never_runs(op):
                 Rewriter.erase_op(op)
-            elif isinstance(op, LOOPS + BRANCHES):
+            elif isinstance(op, _LOOPS + BRANCHES):
                 if (replacement := self._visit_regions(op, memory)) is not None:
                     following = replacement
             elif isinstance(op, tir.AssertOp) and constant_int(op.cond):
@@ -135,7 +151,7 @@ class _Hoister:
             _forget_overwritten(op, memory)
         for block in blocks_of(op):
             self.visit(block, dict(memory))
-        if isinstance(op, LOOPS):
+        if isinstance(op, _LOOPS):
             return None
         _forget_overwritten(op, memory)
         return _if_convert(op)
@@ -170,6 +186,15 @@ class _Hoister:
         self._values[key] = result
         scope.values.append(key)
 
+    def _merge_tensor_load(self, op: tir.TensorLoadOp) -> None:
+        """Replaces a load by an earlier one of the same element, which nothing can overwrite."""
+        key = type(op), *op.operands
+        if (known := self._values.get(key)) is not None:
+            replace(op, [Expr(known)])
+        else:
+            self._values[key] = op.result
+            self._scopes[-1].values.append(key)
+
     def _as_affine(self, op: Operation) -> _Affine | None:
         """Returns an index in terms of an earlier one, so that (i + 2) − 1 is found to be i + 1."""
         if (formula := decode(op)) is None or (parts := formula.as_affine()) is None:
@@ -198,7 +223,7 @@ class _Hoister:
             depth -= 1
             if thread_tag(self._scopes[depth].current):
                 break  # A GPU's math may round otherwise than the host's.
-            if isinstance(self._scopes[depth].current, LOOPS):
+            if isinstance(self._scopes[depth].current, _LOOPS):
                 best = depth
             elif not op.has_trait(AlwaysSpeculatable):
                 break
@@ -301,7 +326,7 @@ def _erase_unused(block: Block) -> bool:
     """Erases the unused ops that have no effect, and returns whether the rest have none either."""
     is_block_pure = True
     for op in reversed(list(block.ops)[:-1]):
-        if op.regions and isinstance(op, LOOPS + BRANCHES):
+        if op.regions and isinstance(op, _LOOPS + BRANCHES):
             is_pure = True
             for inner in blocks_of(op):
                 is_pure &= _erase_unused(inner)
@@ -309,6 +334,7 @@ def _erase_unused(block: Block) -> bool:
         else:
             reads_a_lane = is_lane_extract(op) and is_value(op.results[0].type)
             is_pure = is_arithmetic(op) or is_load(op) or reads_a_lane
+            is_pure = is_pure or isinstance(op, _ON_TENSORS)
         if not is_pure:
             is_block_pure = False
         elif all(result.first_use is None for result in op.results):

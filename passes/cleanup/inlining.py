@@ -27,7 +27,7 @@ from ..analysis.views import VIEWS
 from ..utils.base_pass import Pass
 from ..utils.building import before, place, replace
 from ..utils.frames import inlined, wants_debug_info
-from ..utils.marks import BUFFER_NAME
+from ..utils.marks import BUFFER_NAME, OUTLINED
 
 _MAX_OPS = 200
 """The most ops that a function may hold and still be copied to several places."""
@@ -72,7 +72,7 @@ def _depth(op: Operation) -> int:
 
 def _calls_to_inline(callee: FuncOp, calls: list[CallOp]) -> list[CallOp]:
     """Returns which of all the calls of a function should be inlined."""
-    if len(callee.body.blocks) != 1:
+    if len(callee.body.blocks) != 1 or OUTLINED in callee.attributes:
         return []
     ops = list(callee.body.walk())[:-1]
     only_moves = len(calls) == 1 and not is_public(callee)

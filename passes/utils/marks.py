@@ -35,7 +35,7 @@ SPECIALIZED = "tir.specialized"
 """Names the `DISJOINT` copy of a function."""
 
 OUTLINED = "tir.outlined"
-"""Marks a function that LLVM should not inline."""
+"""Marks a function that neither `inline-calls` nor LLVM should inline."""
 
 ENTRY = "tir.entry"
 """Marks an entry point, and names the function that it calls."""

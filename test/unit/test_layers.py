@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 
 LAYERS = {
     "": "support dialects passes lowering compiler runtime frontend tools",
-    "passes": "analysis utils manager rules prepare cleanup arrays safety loops abi gpu cpu",
+    "passes": "analysis utils manager rules prepare cleanup safety loops arrays abi gpu cpu",
     "lowering": "llvm to_llvm cpu gpu cuda",
     "runtime": "calling device cuda interpreter",
     "frontend": "values compute builtins numpy kernels tvm_import",

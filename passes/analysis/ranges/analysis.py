@@ -22,7 +22,7 @@ from ....dialects.scalars import BY_TYPE
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.control import yielded
 from ....dialects.tir.logic import ComparisonOp
-from ....dialects.types import index, is_buffer, shape_of
+from ....dialects.types import index, is_buffer, is_tensor, shape_of
 from ....dialects.upstream.dominance import reverse_postorder
 from ..flow import sources_of
 from ..kinds import ALLOCATIONS
@@ -69,7 +69,7 @@ class Ranges:
         return self._values[value]
 
     def extent(self, buffer: SSAValue, axis: int) -> Polynomial:
-        """Returns the extent of a buffer along an axis."""
+        """Returns the extent of a buffer or a tensor along an axis."""
         return self._extents[buffer][axis]
 
     def condition(
@@ -143,6 +143,10 @@ class Ranges:
                     self._values[variable] = self._atoms.counter(
                         variable, self[begin], self[end], 1
                     )
+            case tir.ComputeOp():
+                for variable, end in owner.axes():
+                    zero = Polynomial.of(0)
+                    self._values[variable] = self._atoms.counter(variable, zero, self[end], 1)
             case scf.ForOp() if (variable := block.args[0]).type in RANGES:
                 begin, end, step = (self[x] for x in owner.operands[:3])
                 self._values[variable] = self._atoms.counter(
@@ -198,13 +202,16 @@ class Ranges:
     def _define_unknown(self, value: SSAValue) -> None:
         if value.type in RANGES:
             self._values[value] = Polynomial.of(self._atoms.unknown(value))
-        elif is_buffer(value.type):
+        elif is_buffer(value.type) or is_tensor(value.type):
             axes = range(len(shape_of(value.type)))
             self._extents[value] = [self._atoms.extent(value, axis) for axis in axes]
 
     def _define_results(self, op: Operation) -> None:
         if isinstance(op, tir.AssertOp):
             self._assume(op.cond, holds=True)
+        elif isinstance(op, tir.ComputeOp | tir.TensorEmptyOp | tir.TensorReshapeOp):
+            self._extents[op.result] = [self[n] for n in op.extents]
+            return
         elif isinstance(op, _SIZED_BY_OPERANDS) and is_buffer(op.results[0].type):
             given = op.sizes if isinstance(op, memref.ReinterpretCastOp) else op.operands
             sizes = (self[size] for size in given if size.type == index)
@@ -231,6 +238,8 @@ class Ranges:
             return (
                 self.extent(op.source, axis) if axis in range(rank) and axis is not None else None
             )
+        if isinstance(op, tir.TensorDimOp):
+            return self.extent(op.tensor, constant_int(op.axis) or 0)
         if isinstance(op, tir.ReduceOp | scf.ForOp):
             return self._sum(op, result)
         if isinstance(op, tir.IfThenElseOp | scf.IfOp):

@@ -1,0 +1,171 @@
+"""Brings the ops on tensors to the form in which the other array passes can read them.
+
+    r = reshape x to [n, 4, 8]                       compute (i in n, j in 4, k in 8):
+    compute (i, j, k, u in 1): r[i, j, k + u]   =>       x[i, 8·j + k]
+
+An extent is the value that it was made from, an axis of extent 1 has the index 0, a load sees
+through a reshape that only splits axes, and a load that is proved to be in bounds is marked so.
+"""
+
+from dataclasses import dataclass
+from functools import reduce
+from itertools import chain
+
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.ir import Operation, SSAValue
+
+from ...dialects import tir
+from ...dialects.builder import as_expr, exprs
+from ...dialects.expr import Expr, const
+from ...dialects.tensor_builder import element_at, extent_of
+from ...dialects.tir.constant import constant_int
+from ...dialects.types import index, is_scalar, shape_of
+from ...dialects.upstream.shortcuts import walk
+from ..analysis.accesses import access_of
+from ..analysis.indices import Indices
+from ..analysis.nests import axes_of
+from ..analysis.polynomial import Polynomial
+from ..analysis.ranges import Ranges
+from ..analysis.tensors import loads_from
+from ..cleanup.hoisting import simplify_function
+from ..utils.building import before, owner_of, replace
+from ..utils.marks import CHECKED
+from .array_pass import ArrayPass, computes_in
+
+_ONE = Polynomial.of(1)
+
+
+@dataclass(frozen=True)
+class SimplifyTensors(ArrayPass):
+    """Resolves the extents of tensors, drops unit axes, and folds reshapes into loads."""
+
+    name = "simplify-tensors"
+
+    def transform(self, function: Operation) -> None:
+        for op in list(walk(function)):
+            match op:
+                case tir.TensorDimOp():
+                    _resolve_extent(op)
+                case tir.ComputeOp():
+                    _pin_unit_axes(op)
+                case tir.ReduceOp() if isinstance(op.parent_op(), tir.ComputeOp):
+                    _drop_unit_ranges(op)
+                case _:
+                    pass
+        simplify_function(function)  # After this, equal extents are one value.
+        _prove_loads(function)
+        # The last comes first, so that a load goes through a whole chain of reshapes.
+        for op in reversed(list(walk(function))):
+            if isinstance(op, tir.TensorReshapeOp):
+                _fold_reshape(op)
+            elif isinstance(op, tir.TensorEmptyOp):
+                _fold_empty(op)
+
+
+def load_in_bounds(tensor: SSAValue, position: list[Expr]) -> Expr:
+    """Emits a load from a tensor that is known to be in bounds."""
+    x = element_at(Expr(tensor), position)
+    owner_of(x).attributes[CHECKED] = UnitAttr()
+    return x
+
+
+def _resolve_extent(op: tir.TensorDimOp) -> None:
+    with before(op):
+        extent = as_expr(extent_of(Expr(op.tensor), constant_int(op.axis) or 0))
+    replace(op, [extent])
+
+
+def _pin_unit_axes(op: tir.ComputeOp) -> None:
+    for variable, extent in op.axes():
+        if constant_int(extent) == 1 and variable.first_use is not None:
+            with before(op):
+                variable.replace_all_uses_with(const(0, index).value)
+
+
+def _drop_unit_ranges(op: tir.ReduceOp) -> None:
+    """Removes the ranges of one step from a reduction, as long as it has another."""
+    axes = axes_of(op)
+    kept = [axis for axis in axes if axis.trips != 1] or axes[:1]
+    for axis, variable in zip(axes, op.body.block.args, strict=True):
+        if not any(axis is x for x in kept):
+            variable.replace_all_uses_with(axis.begin)
+            op.body.block.erase_arg(variable)
+    op.operands = [bound for axis in kept for bound in (axis.begin, axis.end)]
+
+
+def _prove_loads(function: Operation) -> None:
+    """Marks the loads in computes and from them that the range analysis shows to be in bounds."""
+    computes = computes_in(function)
+    ops = chain(*map(walk, computes), *(loads_from(op.result) for op in computes))
+    loads = (op for op in ops if isinstance(op, tir.TensorLoadOp) or _is_scalar_load(op))
+    if not (wanted := {op for op in loads if CHECKED not in op.attributes}):
+        return
+    ranges = Ranges()
+    for op in ranges.walk(function):
+        if op in wanted:
+            array, *position = op.operands
+            pairs = ((ranges[i], ranges.extent(array, axis)) for axis, i in enumerate(position))
+            if all(ranges.proves(i, extent - i - 1) for i, extent in pairs):
+                op.attributes[CHECKED] = UnitAttr()
+
+
+def _is_scalar_load(op: Operation) -> bool:
+    access = access_of(op)
+    return access is not None and not access.writes and is_scalar(access.value.type)
+
+
+def _fold_empty(op: tir.TensorEmptyOp) -> None:
+    for load in loads_from(op.result):
+        if CHECKED in load.attributes:
+            with before(load):
+                zero = const(0, index).cast(load.result.type)
+            replace(load, [zero])
+
+
+def _fold_reshape(op: tir.TensorReshapeOp) -> None:
+    """Makes the loads from a reshape load from its source, if that takes no division."""
+    if (groups := _split_axes(op)) is None:
+        return
+    extents = exprs(op.extents)
+    for load in loads_from(op.result):
+        if CHECKED in load.attributes:
+            own = exprs(load.indices)
+            with before(load):
+                position = [
+                    reduce(lambda i, axis: i * extents[axis] + own[axis], group, const(0, index))
+                    for group in groups
+                ]
+                x = load_in_bounds(op.tensor, position)
+            replace(load, [x])
+
+
+def _split_axes(op: tir.TensorReshapeOp) -> list[list[int]] | None:
+    """Returns the axes of the result into which each axis of the source is split, if all are.
+
+    Axes of extent 1 may come and go. The extents must be seen to agree, so the op cannot raise.
+    """
+    indices = Indices()
+    parts = [(axis, indices[n]) for axis, n in enumerate(op.extents) if indices[n] != _ONE]
+    groups: list[list[int]] = []
+    for axis in range(len(shape_of(op.tensor.type))):
+        whole, product = _known_extent(op.tensor, axis, indices), _ONE
+        groups.append([])
+        while product != whole:
+            if not parts:
+                return None
+            number, extent = parts.pop(0)
+            groups[-1].append(number)
+            product *= extent
+    return None if parts else groups
+
+
+def _known_extent(tensor: SSAValue, axis: int, indices: Indices) -> Polynomial | None:
+    """Returns an extent of a tensor, if it is static or the function has a value for it."""
+    if (static := shape_of(tensor.type)[axis]) is not None:
+        return Polynomial.of(static)
+    if isinstance(op := tensor.owner, tir.ComputeOp | tir.TensorEmptyOp | tir.TensorReshapeOp):
+        return indices[op.extents[axis]]
+    for use in tensor.uses:
+        if isinstance(op := use.operation, tir.TensorDimOp) and constant_int(op.axis) == axis:
+            return indices[op.result]
+    return None
