@@ -23,13 +23,17 @@ from xdsl.utils.exceptions import VerifyException
 SOURCE_DIALECTS = (
     "affine",
     "arith",
+    "bufferization",
     "complex",
     "func",
     "index",
     "linalg",
     "math",
     "memref",
+    "ml_program",
     "scf",
+    "tensor",
+    "tm_tensor",
     "vector",
 )
 """Programs are written in these. An op gets xDSL's class if it can, so that xDSL's passes apply."""

@@ -28,6 +28,7 @@ from xdsl.irdl import (
     irdl_attr_definition,
     irdl_op_definition,
     opt_prop_def,
+    prop_def,
     region_def,
     var_operand_def,
     var_result_def,
@@ -35,8 +36,10 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 
 from ..diagnostics import verify_that
-from .linalg_formulas import CONTRACTIONS, ELEMENTWISE, POOLINGS, BodyBuilder, maps_of
-from .syntax import KeywordAttr, parse_arrow_types, parse_operands
+from .linalg_aggregates import PackOp, SoftmaxOp, UnpackOp, parse_packing, parse_softmax
+from .linalg_formulas import ELEMENTWISE, SUBSCRIPTS, BodyBuilder, input_count, maps_of
+from .lists import parse_group, parse_numbers
+from .syntax import KeywordAttr, parse_arrow_types
 
 
 @irdl_attr_definition
@@ -53,9 +56,6 @@ _KINDS = {x: x for x in ELEMENTWISE} | {"max_signed": "max", "min_signed": "min"
 class ElementwiseKindAttr(KeywordAttr):
     name = "linalg.elementwise_kind"
     KEYWORDS = tuple(_KINDS)
-
-
-_SUBSCRIPTS = CONTRACTIONS | POOLINGS
 
 
 def _elementwise_maps(values: Sequence[SSAValue]) -> ArrayAttr[AffineMapAttr]:
@@ -80,11 +80,14 @@ class NamedOp(LinalgStructuredOperation, ABC):
     @property
     def is_beyond_xdsl(self) -> bool:
         """Whether the op has maps that xDSL's class would hold, but leave out when it prints."""
-        return self.name == "linalg.matmul" and self.get_indexing_maps() != self._default_maps()
+        return self.name == "linalg.matmul" and self.indexing_maps not in (
+            None,
+            self._default_maps(),
+        )
 
     def _default_maps(self) -> ArrayAttr[AffineMapAttr]:
         """Returns the indexing maps that the op's name stands for."""
-        if subscripts := _SUBSCRIPTS.get(self.name.removeprefix("linalg.")):
+        if subscripts := SUBSCRIPTS.get(self.name.removeprefix("linalg.")):
             count = subscripts.count("+")
             steps = [x.get_values() if x else (1,) * count for x in (self.strides, self.dilations)]
             fits = all(len(x) == count for x in steps)
@@ -112,16 +115,18 @@ class MapOp(IRDLOperation):
     mapper = region_def("single_block")
 
 
-def _parse_group(parser: Parser, keyword: str) -> list[SSAValue]:
-    """Parses `ins(%a, %b : f32, memref<4xf32>)` or the like for `outs`, if it is there."""
-    start = parser.pos
-    if not parser.parse_optional_keyword(keyword):
-        return []
-    with parser.in_parens():
-        given = parse_operands(parser)
-        parser.parse_punctuation(":")
-        types = parser.parse_comma_separated_list(parser.Delimiter.NONE, parser.parse_type)
-    return list(parser.resolve_operands(given, types, start))
+@irdl_op_definition
+class ReduceOp(IRDLOperation):
+    """A reduction that may have several inputs, and as many outputs."""
+
+    name = "linalg.reduce"
+    arrays = var_operand_def(ShapedType)
+    result = var_result_def(TensorType)
+    combiner = region_def("single_block")
+    dimensions = prop_def(DenseArrayBase.constr(i64))
+
+    def verify_(self) -> None:
+        verify_that(self.arrays and len(self.arrays) % 2 == 0, "it needs as many outs as ins")
 
 
 def _element_types(values: Sequence[SSAValue]) -> list[Attribute]:
@@ -135,8 +140,8 @@ def _parse_named(parser: Parser, op: type[NamedOp]) -> Operation:
             parser.parse_punctuation("=")
             attributes[key] = parser.parse_attribute()
     attributes |= parser.parse_optional_attr_dict()
-    inputs = _parse_group(parser, "ins")
-    outputs = _parse_group(parser, "outs")
+    inputs = parse_group(parser, "ins")
+    outputs = parse_group(parser, "outs")
     attributes |= parser.parse_optional_attr_dict()
     names = [key for key in op.get_irdl_definition().properties if key in attributes]
     properties = {key: attributes.pop(key) for key in names}
@@ -146,7 +151,7 @@ def _parse_named(parser: Parser, op: type[NamedOp]) -> Operation:
             parser.raise_error(f"{op.name}: expected kind=#linalg.elementwise_kind<...>", start)
         formula = _KINDS[kind.data]
         properties.setdefault("indexing_maps", _elementwise_maps([*inputs, *outputs]))
-    count = ELEMENTWISE.get(formula, 2)
+    count = input_count(formula)
     if len(inputs) != count or len(outputs) != 1:
         parser.raise_error(f"{op.name}: it takes {count} of ins and 1 of outs", start)
     signed = properties.get("cast") != TypeFnAttr("cast_unsigned")
@@ -173,7 +178,7 @@ def _parse_generic(parser: Parser, op: type[Operation]) -> Operation:
         properties["iterator_types"] = ArrayAttr(map(_iterator_type, kinds))
     except ValueError:
         parser.raise_error(f'{op.name}: an iterator must be "parallel" or "reduction"', start)
-    inputs, outputs = _parse_group(parser, "ins"), _parse_group(parser, "outs")
+    inputs, outputs = parse_group(parser, "ins"), parse_group(parser, "outs")
     if parser.parse_optional_keyword("attrs"):
         parser.parse_punctuation("=")
         attributes |= parser.parse_optional_attr_dict()
@@ -202,14 +207,13 @@ def _parse_map_or_reduce(parser: Parser, op: type[Operation]) -> Operation:
         combiner = parser.ctx.get_op(parser.parse_identifier())
         flags = parser.parse_optional_attr_dict()
         parser.parse_punctuation("}")
-    inputs = _parse_group(parser, "ins")
-    outputs = _parse_group(parser, "outs")
+    inputs = parse_group(parser, "ins")
+    outputs = parse_group(parser, "outs")
     properties: dict[str, Attribute] = {}
     if reduces:
         parser.parse_keyword("dimensions")
         parser.parse_punctuation("=")
-        axes = parser.parse_comma_separated_list(parser.Delimiter.SQUARE, parser.parse_integer)
-        properties["dimensions"] = DenseArrayBase.from_list(i64, axes)
+        properties["dimensions"] = parse_numbers(parser)
     attributes = parser.parse_optional_attr_dict()
     if combiner is None:
         region = parser.parse_region(
@@ -234,6 +238,18 @@ def _parse_map_or_reduce(parser: Parser, op: type[Operation]) -> Operation:
     )
 
 
+def _parse_copy_along_axes(parser: Parser, op: type[Any]) -> Operation:
+    """Parses a `transpose` or a `broadcast`. xDSL cannot read their attributes."""
+    start, arrays = parser.pos, [*parse_group(parser, "ins"), *parse_group(parser, "outs")]
+    if len(arrays) != 2:
+        parser.raise_error(f"{op.name}: it takes 1 of ins and 1 of outs", start)
+    parser.parse_keyword("permutation" if op is linalg.ops.TransposeOp else "dimensions")
+    parser.parse_punctuation("=")
+    parsed = op(*arrays, parse_numbers(parser))
+    parsed.attributes |= parser.parse_optional_attr_dict()
+    return parsed
+
+
 def _parse_argument(parser: Parser) -> Parser.Argument:
     argument = parser.parse_argument()
     argument.location = parser.parse_optional_location()
@@ -242,15 +258,24 @@ def _parse_argument(parser: Parser) -> Parser.Argument:
 
 _NAMED_OPS = [
     irdl_op_definition(type(name, (NamedOp,), {"name": f"linalg.{name}"}))
-    for name in (*_SUBSCRIPTS, *ELEMENTWISE, "contract", "elementwise")
+    for name in (*SUBSCRIPTS, *ELEMENTWISE, "contract", "elementwise", "fill_rng_2d")
     if name not in ("max_unsigned", "min_unsigned")  # These are only kinds of `elementwise`.
 ]
 
-LINALG = Dialect("linalg", [*_NAMED_OPS, MapOp], [TypeFnAttr, ElementwiseKindAttr])
+LINALG = Dialect(
+    "linalg",
+    [*_NAMED_OPS, MapOp, PackOp, ReduceOp, SoftmaxOp, UnpackOp],
+    [TypeFnAttr, ElementwiseKindAttr],
+)
 
 SYNTAX = {
     **{op.name: _parse_named for op in _NAMED_OPS},
+    "linalg.broadcast": _parse_copy_along_axes,
     "linalg.generic": _parse_generic,
     "linalg.map": _parse_map_or_reduce,
+    "linalg.pack": parse_packing,
     "linalg.reduce": _parse_map_or_reduce,
+    "linalg.softmax": parse_softmax,
+    "linalg.transpose": _parse_copy_along_axes,
+    "linalg.unpack": parse_packing,
 }

@@ -14,6 +14,7 @@ from xdsl.ir.affine import AffineExpr, AffineMap
 from ....dialects.diagnostics import type_list, verify_that
 from ....dialects.expr import Expr
 from ....dialects.types import shape_of
+from . import aggregates as aggregates  # Its lowerings load with those of this module.
 from .shapes import lowers_ranked
 from .structured import StructuredOp
 from .structured_forms import lower_structured

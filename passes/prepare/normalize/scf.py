@@ -1,4 +1,4 @@
-"""Lowers `scf.parallel`, `scf.index_switch` and unsigned loops to plainer control flow."""
+"""Lowers parallel loops, `scf.index_switch` and unsigned loops to plainer control flow."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,14 +9,15 @@ from xdsl.ir import Block, Operation, Region
 from xdsl.rewriter import InsertPoint
 
 from ....dialects import tir
-from ....dialects.builder import Body, exprs, loop, values_of
+from ....dialects.builder import Body, as_expr, exprs, loop, values_of
 from ....dialects.diagnostics import verify_that
-from ....dialects.expr import Expr, emit, emit_assert, inserting, select
+from ....dialects.expr import Expr, emit, emit_assert, inserting, relocating, select
 from ....dialects.tir.constant import constant_int
 from ....dialects.traits import own_effects
 from ....dialects.types import index, ui64
 from ...utils import remarks
 from ...utils.building import Combiner, inline
+from .checks import mixed_list
 from .table import any_type, lowers
 
 
@@ -112,3 +113,42 @@ def _parallel(op: scf.ParallelOp) -> Sequence[Expr]:
     assert reduce is not None
     combiners = [_combiner(region.detach_block(0)) for region in reduce.regions]
     return parallel_loops(op, [Range(*x) for x in bounds], exprs(op.initVals), combiners)
+
+
+@lowers("scf.forall", on=any_type)
+def _forall(op: Any) -> Sequence[Expr]:
+    lists = (
+        map(as_expr, mixed_list(static, dynamic))
+        for static, dynamic in (
+            (op.staticLowerBound, op.dynamicLowerBound),
+            (op.staticUpperBound, op.dynamicUpperBound),
+            (op.staticStep, op.dynamicStep),
+        )
+    )
+    ranges = [Range(*bounds) for bounds in zip(*lists, strict=True)]
+    if ranges and not op.outputs:
+        return parallel_loops(op, ranges, (), ())
+
+    def nest(outer: Sequence[Expr], shared: Sequence[Expr]) -> Sequence[Expr]:
+        if len(outer) == len(ranges):
+            return _forall_body(op.body.block, outer, shared)
+        return loop(*ranges[len(outer)], shared, lambda i, *xs: nest([*outer, i], xs))
+
+    return nest((), exprs(op.outputs))
+
+
+def _forall_body(body: Block, counters: Sequence[Expr], shared: Sequence[Expr]) -> list[Expr]:
+    """Emits an iteration of an `scf.forall`, and returns the tensors with its slices inserted."""
+    from .slices import insert_slice
+
+    assert body.last_op is not None
+    tensors, updates = list(shared), list(body.last_op.regions[0].block.ops)
+    targets = [body.args[len(counters) :].index(update.operands[1]) for update in updates]
+    for update in updates:
+        update.detach()
+    inline(body, [*counters, *shared])
+    for target, update in zip(targets, updates, strict=True):
+        with relocating(update.location):
+            tensors[target] = insert_slice(update, tensors[target])
+        update.erase()
+    return tensors

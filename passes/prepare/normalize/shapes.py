@@ -5,6 +5,7 @@ from typing import Any
 
 from xdsl.dialects.builtin import (
     ComplexType,
+    MemRefType,
     NoneAttr,
     TensorType,
     UnitAttr,
@@ -14,13 +15,14 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from ....dialects import tir
-from ....dialects.builder import Index, as_expr, define_results, exprs, fill_block
+from ....dialects.builder import Index, as_expr, define_results, exprs, fill_block, store
 from ....dialects.diagnostics import verify_that
-from ....dialects.expr import Expr, emit
+from ....dialects.expr import Expr, build_op, emit
 from ....dialects.tensor_builder import element_at, empty, extents_of, reshape
 from ....dialects.types import element_type, is_scalar, shape_of
 from ....support.memo import cached_by_identity
-from ...utils.building import owner_of
+from ...utils import buffers
+from ...utils.building import each_index, owner_of
 from ...utils.marks import CHECKED, UNINITIALIZED, mark
 from .checks import Condition, check, equal
 from .table import L, TypeTest, lowers
@@ -118,6 +120,23 @@ def cast_to(tensor: Expr, type: Attribute) -> Expr:
     return tensor if tensor.type == type else reshaped(tensor, extents_of(tensor), type)
 
 
+def extents_of_array(array: Expr) -> list[Index]:
+    """Returns the extents of a tensor or a memref. A scalar has none."""
+    return buffers.extents(array.value) if isinstance(array.type, MemRefType) else extents_of(array)
+
+
+def as_tensor(array: Expr) -> Expr:
+    """Returns a tensor as it is, or emits what a memref holds now."""
+    if not isinstance(type := array.type, MemRefType):
+        return array
+    return build_op(tir.ToTensorOp, TensorType(element_type(type), type.shape), array)
+
+
+def copy_into(buffer: Expr, tensor: Expr) -> None:
+    """Emits stores of a tensor's elements to a memref that is known to have the same extents."""
+    each_index(extents_of(tensor), lambda at: store(read(tensor, at), buffer, *at))
+
+
 def check_extent(extent: Index, wanted: Index, axis: int, what: str) -> None:
     """Emits a check that an axis of `what`, such as "operand 1", has the extent `wanted`."""
     if (agrees := equal(extent, wanted)) is not True:
@@ -125,9 +144,9 @@ def check_extent(extent: Index, wanted: Index, axis: int, what: str) -> None:
         check(agrees, "ValueError", message, extent, wanted)
 
 
-def check_extents(tensor: Expr, wanted: Sequence[Index], what: str) -> None:
-    """Emits checks that a tensor has these extents, and refuses it if it never can."""
-    extents = extents_of(tensor)
+def check_extents(array: Expr, wanted: Sequence[Index], what: str) -> None:
+    """Emits checks that an array has these extents, and refuses it if it never can."""
+    extents = extents_of_array(array)
     verify_that(len(extents) == len(wanted), "{} must have {} axes", what, len(wanted))
     for axis, (m, n) in enumerate(zip(extents, wanted, strict=True)):
         may_agree = isinstance(m, Expr) or isinstance(n, Expr) or m == n

@@ -16,14 +16,13 @@ from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineDimExpr
 from ....dialects.builder import Index, as_expr, load, store
 from ....dialects.diagnostics import position_in, type_list, verify_that
 from ....dialects.expr import Expr
-from ....dialects.tensor_builder import element_at, extents_of, with_element_at
+from ....dialects.tensor_builder import element_at, with_element_at
 from ....dialects.traits import RAISES, changes_state, own_effects
 from ....dialects.types import element_type, number
-from ...utils.buffers import extents
 from ...utils.building import place
 from ...utils.copying import free_values
 from .checks import all_of, any_of, cannot_overflow, check
-from .shapes import check_extent, checked
+from .shapes import check_extent, checked, extents_of_array
 
 
 class Operand(NamedTuple):
@@ -56,7 +55,7 @@ class StructuredOp:
         for inner in self.ops:  # A named op's body is not in the source.
             if position_in(inner.location) is None:
                 inner.location = op.location
-        self.extents = {x: _extents(x) for x in op.operands}
+        self.extents = {x: extents_of_array(Expr(x)) for x in op.operands}
         self.loops = self._find_loops()
         """The trip count of each loop."""
         accessed = [x for x in self.operands if x.argument.first_use or x in self.outputs]
@@ -181,10 +180,6 @@ def _verify_types(what: str, given: Sequence[Any], arrays: Sequence[SSAValue]) -
 
 def _is_array(x: SSAValue) -> bool:
     return isinstance(x.type, ShapedType)
-
-
-def _extents(x: SSAValue) -> list[Index]:
-    return extents(x) if isinstance(x.type, MemRefType) else extents_of(Expr(x))
 
 
 def _is_linear(subscript: Any) -> bool:

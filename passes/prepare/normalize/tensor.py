@@ -1,6 +1,6 @@
 """Lowers the tensor dialect to tir's ops on tensors, with run-time checks of what is dynamic.
 
-    tensor.extract_slice %t[%k] [4] [2]   =>   assert 0 <= k < len(t) - 6;  compute(i): t[k + 2 · i]
+    tensor.pad %t low[1] high[1] { 0 }   =>   compute(i): 1 <= i <= len(t) ? t[i - 1] : 0
 
 What takes elements from anywhere becomes a `tir.compute`, what keeps them in order a
 `tir.tensor_reshape`, and what replaces some a `tir.tensor_store` or a `tir.tensor_paste`.
@@ -9,9 +9,9 @@ What takes elements from anywhere becomes a `tir.compute`, what keeps them in or
 import itertools
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from xdsl.ir import Attribute, Block, Operation
+from xdsl.ir import Block, Operation
 
 from ....dialects.builder import Index, as_expr, exprs
 from ....dialects.diagnostics import type_list, verify_that
@@ -30,7 +30,7 @@ from ....dialects.tir.base import verify_index_count
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.control import yielded
 from ....dialects.traits import changes_state
-from ....dialects.types import element_type, index, number, shape_of
+from ....dialects.types import element_type, index, shape_of
 from ...utils.building import inline
 from ...utils.reducing import carry_through
 from . import elementwise as elementwise  # Its lowerings load with those of this module.
@@ -38,7 +38,6 @@ from .checks import (
     all_of,
     check,
     check_size,
-    check_slice,
     equal,
     mixed_list,
     product_of,
@@ -56,6 +55,7 @@ from .shapes import (
     reshaped,
     written_extents,
 )
+from .slices import scaled
 
 
 @lowers_ranked("tensor.empty")
@@ -163,94 +163,6 @@ def _reshape(op: Operation) -> Expr:
     return reshape(source, fit_extents(sizes, type))
 
 
-class Box(NamedTuple):
-    """The elements that a slice takes: an offset, a size and a step for each axis."""
-
-    offsets: list[Index]
-    sizes: list[Index]
-    steps: list[Index]
-
-
-def _checked_box(op: Any, whole: Expr) -> Box:
-    """Returns the box that `op` names, after checks that it lies inside `whole`."""
-    box = Box(
-        mixed_list(op.static_offsets, op.offsets),
-        mixed_list(op.static_sizes, op.sizes),
-        mixed_list(op.static_strides, op.strides),
-    )
-    extents = extents_of(whole)
-    message = "it needs an offset, a size and a stride for each of {} axes"
-    verify_that(all(len(items) == len(extents) for items in box), message, len(extents))
-    for axis, numbers in enumerate(zip(*box, extents, strict=True)):
-        check_slice(axis, *numbers)
-    return box
-
-
-def _kept_axes(box: Box, part: Attribute, whole: Attribute) -> list[int]:
-    """Returns the axes of a box that the type of its part keeps. It may drop those of size 1."""
-    shape, kept = shape_of(part), list[int]()
-    for axis, size in enumerate(box.sizes):
-        if isinstance(size, Expr) or size != 1 or shape[len(kept) : len(kept) + 1] == (1,):
-            kept.append(axis)
-    fits = len(kept) == len(shape) and element_type(part) == element_type(whole)
-    verify_that(fits, "this slice of {} cannot be a {}", whole, part)
-    return kept
-
-
-def _scaled(offset: Index, i: Expr, step: Index) -> Expr:
-    """Emits offset + i · step, without the ops that would change nothing."""
-    distance = i if isinstance(step, int) and step == 1 else i * step
-    return distance if isinstance(offset, int) and offset == 0 else distance + offset
-
-
-@lowers_ranked("tensor.extract_slice")
-def _extract_slice(op: Any) -> Expr:
-    source = Expr(op.source)
-    box = _checked_box(op, source)
-    kept = _kept_axes(box, op.result.type, source.type)
-
-    def element(*inside: Expr) -> Expr:
-        position = list(box.offsets)
-        for axis, i in zip(kept, inside, strict=True):
-            position[axis] = _scaled(box.offsets[axis], i, box.steps[axis])
-        return read(source, position)
-
-    return compute(fit_extents([box.sizes[axis] for axis in kept], op.result.type), element)
-
-
-def insert_slice(op: Any, destination: Expr) -> Expr:
-    """Emits `destination` with the source of an `insert_slice`, or a parallel one, put into it."""
-    part, box = Expr(op.source), _checked_box(op, destination)
-    kept = _kept_axes(box, part.type, destination.type)
-    check_extents(part, [box.sizes[axis] for axis in kept], "the slice")
-    if len(kept) < len(box.sizes):
-        part = checked(reshape(part, box.sizes))
-    return checked(paste(part, destination, box.offsets, box.steps))
-
-
-@lowers_ranked("tensor.insert_slice")
-def _insert_slice(op: Any) -> Expr:
-    return insert_slice(op, Expr(op.dest))
-
-
-@lowers_ranked("tensor.concat")
-def _concat(op: Any) -> Expr:
-    parts, axis, type = exprs(op.operands), number(op.dim), op.result.type
-    verify_that(axis >= 0, "{} has no axis {}", type, axis)
-    extents, lengths = extents_of(parts[0]), [extent_of(part, axis) for part in parts]
-    *starts, total = itertools.accumulate(lengths, initial=0)
-
-    def along(x: Index, others: Sequence[Index]) -> list[Index]:
-        return [*others[:axis], x, *others[axis + 1 :]]
-
-    for position in range(1, len(parts)):
-        check_extents(parts[position], along(lengths[position], extents), f"operand {position}")
-    whole = blank(element_type(type), fit_extents(along(total, extents), type))
-    for part, start in zip(parts, starts, strict=True):
-        whole = checked(paste(part, whole, along(start, [0] * len(extents)), [1] * len(extents)))
-    return whole
-
-
 def _index_function(op: Operation) -> Block:
     """Returns the body of a `generate` or a `pad`, which gives the element at a position."""
     body, type = op.regions[0].block, op.results[0].type
@@ -303,7 +215,7 @@ def _pad(op: Any) -> Expr:
         )
         return guarded(
             inside,
-            lambda: read(source, [_scaled(-low, i, 1) for i, low, _, _ in axes]),
+            lambda: read(source, [scaled(-low, i, 1) for i, low, _, _ in axes]),
             lambda: inline(body, position)[0],
         )
 
