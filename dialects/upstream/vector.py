@@ -1,19 +1,27 @@
-"""The ops on one-dimensional vectors that xDSL lacks, and all of `vector.print`."""
+"""The ops of `vector` that xDSL lacks or defines too narrowly.
 
+This module has `vector.print` and the ops that make or rearrange lanes. The others are in
+`vector_memory.py` and `vector_reductions.py`.
+"""
+
+import math
 import re
 from abc import ABC
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 from xdsl.dialects.builtin import (
+    I64,
     ArrayAttr,
     DenseArrayBase,
     IndexType,
-    MemRefType,
+    IntegerAttr,
     StringAttr,
     VectorType,
+    i1,
     i64,
 )
-from xdsl.ir import Attribute, Dialect, Operation
+from xdsl.ir import Attribute, Dialect, Operation, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
     ParsePropInAttrDict,
@@ -31,10 +39,13 @@ from xdsl.irdl import (
     var_result_def,
 )
 from xdsl.parser import Parser
-from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
+from xdsl.traits import Pure
 
+from ..diagnostics import verify_that
 from ..types import element_type
+from . import vector_memory, vector_reductions
 from .syntax import KeywordAttr, parse_colon_type, parse_operands, resolve_all
+from .vector_shapes import numbers, shape, verify_vector
 
 
 @irdl_attr_definition
@@ -49,6 +60,32 @@ class PrintOp(IRDLOperation):
     source = opt_operand_def()
     punctuation = opt_prop_def(PunctuationAttr)
     stringLiteral = opt_prop_def(StringAttr)
+
+
+def _verify_result(result: SSAValue, extents: Sequence[int], source: SSAValue) -> None:
+    verify_vector("the result", result, extents, element_type(source.type))
+
+
+def _verify_slice(op: "_PureOp", whole: SSAValue, offsets: list[int], sizes: Sequence[int]) -> None:
+    """Checks a box of `sizes` at `offsets`, which both stand for the leading axes of `whole`."""
+    strides: Any = op.properties["strides"]
+    inside = len(offsets) == len(sizes) <= len(shape(whole)) and all(
+        0 <= first < first + size <= n
+        for first, size, n in zip(offsets, sizes, shape(whole), strict=False)
+    )
+    fits = inside and set(numbers(strides)) <= {1}
+    verify_that(fits, "the slice must lie inside {}, with a stride of 1", whole.type)
+
+
+def _verify_elements(elements: Sequence[SSAValue], vector: SSAValue) -> None:
+    count, element = math.prod(shape(vector)), element_type(vector.type)
+    fits = [x.type for x in elements] == [element] * count
+    verify_that(fits, "{} consists of {} values of {}", vector.type, count, element)
+
+
+def _verify_mask_sizes(count: int, mask: SSAValue) -> None:
+    wanted = max(1, len(shape(mask)))
+    verify_that(count == wanted, "{} needs {} sizes, got {}", mask.type, wanted, count)
 
 
 class _PureOp(IRDLOperation, ABC):
@@ -67,8 +104,39 @@ class StepOp(_PureOp):
 class ConstantMaskOp(_PureOp):
     name = "vector.constant_mask"
     mask_dim_sizes = prop_def(DenseArrayBase.constr(i64))
-    result = result_def(VectorType)
+    result = result_def(VectorType.constr(i1))
     assembly_format = "$mask_dim_sizes attr-dict `:` type($result)"
+
+    def verify_(self) -> None:
+        _verify_mask_sizes(len(self.mask_dim_sizes), self.result)
+
+
+@irdl_op_definition
+class CreateMaskOp(_PureOp):
+    name = "vector.create_mask"
+    sizes = var_operand_def(IndexType)
+    result = result_def(VectorType.constr(i1))
+    assembly_format = "$sizes attr-dict `:` type($result)"
+
+    def verify_(self) -> None:
+        _verify_mask_sizes(len(self.sizes), self.result)
+
+
+@irdl_op_definition
+class BitcastOp(_PureOp):
+    name = "vector.bitcast"
+    source = operand_def(VectorType)
+    result = result_def(VectorType)
+    assembly_format = "$source attr-dict `:` type($source) `to` type($result)"
+
+    def verify_(self) -> None:
+        def in_bits(x: SSAValue) -> tuple[int, ...]:
+            *leading, last = shape(x) or (1,)
+            return len(shape(x)), *leading, last * getattr(element_type(x.type), "bitwidth", 64)
+
+        source, result = self.source, self.result
+        message = "{} and {} must differ only in how their last axis is cut into lanes"
+        verify_that(in_bits(source) == in_bits(result), message, source.type, result.type)
 
 
 @irdl_op_definition
@@ -77,12 +145,18 @@ class FromElementsOp(_PureOp):
     elements = var_operand_def()
     result = result_def(VectorType)
 
+    def verify_(self) -> None:
+        _verify_elements(self.elements, self.result)
+
 
 @irdl_op_definition
 class ToElementsOp(_PureOp):
     name = "vector.to_elements"
     source = operand_def(VectorType)
     elements = var_result_def()
+
+    def verify_(self) -> None:
+        _verify_elements(self.elements, self.source)
 
 
 @irdl_op_definition
@@ -91,6 +165,14 @@ class ShapeCastOp(_PureOp):
     source = operand_def(VectorType)
     result = result_def(VectorType)
     assembly_format = "$source attr-dict `:` type($source) `to` type($result)"
+
+    def verify_(self) -> None:
+        source, result = self.source, self.result
+        _verify_result(result, shape(result), source)
+        same_count = math.prod(shape(source)) == math.prod(shape(result))
+        verify_that(
+            same_count, "{} and {} differ in their number of lanes", source.type, result.type
+        )
 
 
 @irdl_op_definition
@@ -101,6 +183,10 @@ class InterleaveOp(_PureOp):
     result = result_def(VectorType)
     assembly_format = "$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)"
 
+    def verify_(self) -> None:
+        *leading, last = shape(self.lhs) or (1,)
+        _verify_result(self.result, [*leading, 2 * last], self.lhs)
+
 
 @irdl_op_definition
 class DeinterleaveOp(_PureOp):
@@ -109,6 +195,10 @@ class DeinterleaveOp(_PureOp):
     even = result_def(_PureOp.V)
     odd = result_def(_PureOp.V)
     assembly_format = "$source attr-dict `:` type($source) `->` type($even)"
+
+    def verify_(self) -> None:
+        *leading, last = shape(self.even) or (1,)
+        verify_vector("the source", self.source, [*leading, 2 * last], element_type(self.even.type))
 
 
 @irdl_op_definition
@@ -122,6 +212,11 @@ class ExtractStridedSliceOp(_PureOp):
     irdl_options = (ParsePropInAttrDict(),)
     assembly_format = "$source attr-dict `:` type($source) `to` type($result)"
 
+    def verify_(self) -> None:
+        sizes = numbers(self.sizes)
+        _verify_slice(self, self.source, numbers(self.offsets), sizes)
+        _verify_result(self.result, [*sizes, *shape(self.source)[len(sizes) :]], self.source)
+
 
 @irdl_op_definition
 class InsertStridedSliceOp(_PureOp):
@@ -134,63 +229,54 @@ class InsertStridedSliceOp(_PureOp):
     irdl_options = (ParsePropInAttrDict(),)
     assembly_format = "$source `,` $dest attr-dict `:` type($source) `into` type($dest)"
 
-
-_INDEXED = (
-    "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $value attr-dict "
-    "`:` type($base) `,` type($offsets) `,` type($mask) `,` type($value)"
-)
-_PACKED = (
-    "$base `[` $indices `]` `,` $mask `,` $value attr-dict "
-    "`:` type($base) `,` type($mask) `,` type($value)"
-)
+    def verify_(self) -> None:
+        sizes = shape(self.source)
+        missing = len(shape(self.dest)) - len(sizes)
+        _verify_slice(self, self.dest, numbers(self.offsets), (1,) * missing + sizes)
+        _verify_result(self.result, shape(self.dest), self.source)
 
 
 @irdl_op_definition
-class GatherOp(IRDLOperation):
-    name = "vector.gather"
-    base = operand_def(MemRefType)
-    indices = var_operand_def(IndexType)
-    offsets = operand_def(VectorType)
-    mask = operand_def(VectorType)
-    value = operand_def(VectorType)
+class TransposeOp(_PureOp):
+    name = "vector.transpose"
+    source = operand_def(VectorType)
+    permutation = prop_def(DenseArrayBase.constr(i64))
     result = result_def(VectorType)
-    traits = traits_def(MemoryReadEffect())
-    assembly_format = f"{_INDEXED} `into` type($result)"
+    assembly_format = "$source `,` $permutation attr-dict `:` type($source) `to` type($result)"
+
+    def verify_(self) -> None:
+        extents, order = shape(self.source), self.permutation.get_values()
+        is_permutation = sorted(order) == list(range(len(extents)))
+        verify_that(is_permutation, "it must list each axis of {} once", self.source.type)
+        _verify_result(self.result, [extents[axis] for axis in order], self.source)
 
 
 @irdl_op_definition
-class ScatterOp(IRDLOperation):
-    name = "vector.scatter"
-    base = operand_def(MemRefType)
-    indices = var_operand_def(IndexType)
-    offsets = operand_def(VectorType)
-    mask = operand_def(VectorType)
-    value = operand_def(VectorType)
-    traits = traits_def(MemoryWriteEffect())
-    assembly_format = _INDEXED
+class VScaleOp(_PureOp):
+    name = "vector.vscale"
+    result = result_def(IndexType)
+    assembly_format = "attr-dict"
 
 
 @irdl_op_definition
-class ExpandLoadOp(IRDLOperation):
-    name = "vector.expandload"
-    base = operand_def(MemRefType)
-    indices = var_operand_def(IndexType)
-    mask = operand_def(VectorType)
-    value = operand_def(VectorType)
+class ScalableExtractOp(_PureOp):
+    name = "vector.scalable.extract"
+    source = operand_def(VectorType)
+    pos = prop_def(IntegerAttr[I64])
     result = result_def(VectorType)
-    traits = traits_def(MemoryReadEffect())
-    assembly_format = f"{_PACKED} `into` type($result)"
+    assembly_format = "$source `[` $pos `]` attr-dict `:` type($result) `from` type($source)"
 
 
 @irdl_op_definition
-class CompressStoreOp(IRDLOperation):
-    name = "vector.compressstore"
-    base = operand_def(MemRefType)
-    indices = var_operand_def(IndexType)
-    mask = operand_def(VectorType)
-    value = operand_def(VectorType)
-    traits = traits_def(MemoryWriteEffect())
-    assembly_format = _PACKED
+class ScalableInsertOp(_PureOp):
+    name = "vector.scalable.insert"
+    source = operand_def(VectorType)
+    dest = operand_def(_PureOp.V)
+    pos = prop_def(IntegerAttr[I64])
+    result = result_def(_PureOp.V)
+    assembly_format = (
+        "$source `,` $dest `[` $pos `]` attr-dict `:` type($source) `into` type($dest)"
+    )
 
 
 _RESULT = re.compile(r"%[\w$.-]+(:\d+)?\s*[,=]")
@@ -230,26 +316,32 @@ def _parse_to_elements(parser: Parser, op: type[Operation]) -> Operation:
 VECTOR = Dialect(
     "vector",
     [
-        CompressStoreOp,
+        BitcastOp,
         ConstantMaskOp,
+        CreateMaskOp,
         DeinterleaveOp,
-        ExpandLoadOp,
         ExtractStridedSliceOp,
         FromElementsOp,
-        GatherOp,
         InsertStridedSliceOp,
         InterleaveOp,
         PrintOp,
-        ScatterOp,
+        ScalableExtractOp,
+        ScalableInsertOp,
         ShapeCastOp,
         StepOp,
         ToElementsOp,
+        TransposeOp,
+        VScaleOp,
+        *vector_memory.OPS,
+        *vector_reductions.OPS,
     ],
-    [PunctuationAttr],
+    [PunctuationAttr, vector_reductions.IteratorTypeAttr],
 )
 
 SYNTAX = {
     "vector.from_elements": _parse_from_elements,
     "vector.print": _parse_print,
     "vector.to_elements": _parse_to_elements,
+    **vector_memory.SYNTAX,
+    **vector_reductions.SYNTAX,
 }

@@ -1,0 +1,17 @@
+"""Lowers the `vector` dialect to tir's ops on vectors of one axis, or on tensors.
+
+| Module | Its job |
+|---|---|
+| `layout.py` | How a vector of any shape is held: as rows in registers, or as a tensor |
+| `tabulation.py` | Makes code, unrolled or in loops, from a formula for each element of a result |
+| `elementwise.py` | Constants, masks, and the ops that treat each lane alike |
+| `shapes.py` | The ops that rearrange lanes |
+| `reductions.py` | Contractions, reductions and scans |
+| `memory.py` | Loads, stores and transfers |
+| `masking.py` | `vector.mask` |
+| `printing.py` | `vector.print` |
+"""
+
+from . import elementwise, masking, memory, printing, reductions, shapes
+
+__all__ = ["elementwise", "masking", "memory", "printing", "reductions", "shapes"]

@@ -1,0 +1,80 @@
+"""Lowers the ops that treat each lane alike, and those that make vectors from nothing.
+
+arith.addf %a, %b : vector<2x8xf32>   =>   two of arith.addf on vector<8xf32>
+"""
+
+import operator
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr
+from xdsl.ir import Operation
+
+from .....dialects import tir
+from .....dialects.builder import Index, as_expr, exprs
+from .....dialects.diagnostics import verify_that
+from .....dialects.expr import Expr, apply
+from ..conversion import copy_of, part_types, parts, whole
+from ..table import lowers
+from .layout import can_lower, is_converted_vector, layout, lowers_vector
+from .tabulation import constant, plan_for
+
+
+@lowers("arith.constant", on=is_converted_vector)
+def _constant(op: Operation) -> Expr:
+    value = op.properties["value"]
+    assert isinstance(value, DenseIntOrFPElementsAttr)
+    return constant(op.results[0].type, value.data.data)
+
+
+@lowers("arith", "math", on=is_converted_vector)
+def _each_part(op: Operation) -> list[Expr]:
+    """Repeats an op for each row, or applies it to the tensor."""
+    if not can_lower(op):
+        return NotImplemented
+    shapes = {layout(type).shape for type in (*op.operand_types, *op.result_types)}
+    verify_that(len(shapes) == 1, "its operands and results must have one shape")
+    types = [(part_types(type) or ())[0] for type in op.result_types]
+    copies = [copy_of(op, part, types) for part in zip(*map(parts, op.operands), strict=True)]
+    return [whole(type, [x[i] for x in copies]) for i, type in enumerate(op.result_types)]
+
+
+@lowers_vector("fma")
+def _fma(op: Operation) -> Expr:
+    plan = plan_for(op)
+    operands = [plan.reader(x) for x in op.operands]
+    return plan.tabulate(lambda *at: apply(tir.FmaOp, *(x(*at) for x in operands)))
+
+
+@lowers_vector("step")
+def _step(op: Operation) -> Expr:
+    plan = plan_for(op)
+    return plan.tabulate(plan.number)
+
+
+def _box(op: Operation, sizes: Sequence[Index]) -> Expr:
+    """Emits a mask that is on where every coordinate is below its size."""
+    plan = plan_for(op)
+    limits = [plan.reader(as_expr(size)) for size in sizes]
+
+    def is_inside(*at: Any) -> Expr:
+        pairs = zip(at or [0], limits, strict=True)
+        return reduce(operator.and_, [plan.number(i) < limit() for i, limit in pairs])
+
+    return plan.tabulate(is_inside)
+
+
+@lowers_vector("create_mask")
+def _create_mask(op: Operation) -> Expr:
+    return _box(op, exprs(op.operands))
+
+
+@lowers_vector("constant_mask")
+def _constant_mask(op: Any) -> Expr:
+    return _box(op, op.mask_dim_sizes.get_values())
+
+
+@lowers("vector.vscale")
+def _vscale(op: Operation) -> None:
+    verify_that(False, "scalable vectors are not supported; use vectors of a fixed length")
