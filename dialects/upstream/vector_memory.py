@@ -246,9 +246,11 @@ class _TransferOp(_AccessOp, ABC):
 
     def verify_transfer(self: Any, vector: Any) -> None:
         self.verify_access(self.source, self.indices, vector)
-        map, inner = self.permutation_map.data, shape_of(element_type(self.source.type))
+        map, element = self.permutation_map.data, element_type(self.source.type)
+        inner = shape_of(element)
         rank = len(shape(vector)) - len(inner)
-        verify_that(shape(vector)[rank:] == inner, "{} must end in the axes {}", vector.type, inner)
+        message = "{} must end in the axes of {}"
+        verify_that(shape(vector)[rank:] == inner, message, vector.type, element)
         named = [axis for axis in axes_named_by(map) if axis is not None]
         zeros = map.results.count(AffineConstantExpr(0)) if isinstance(self, TransferReadOp) else 0
         fits = (map.num_dims, map.num_symbols, len(map.results)) == (len(self.indices), 0, rank)
@@ -301,16 +303,14 @@ def _parse_transfer(parser: Parser, op: type[Operation]) -> Operation:
     source, vector = (first, parser.parse_type()) if reads else (parser.parse_type(), first)
     has_mask = len(before) + len(after) == 3
     is_complete = len(before) == 2 - reads and len(after) == reads + has_mask
-    if not (is_complete and isinstance(source, MemRefType | TensorType)) or not isinstance(
-        vector, VectorType
-    ):
-        wanted = "a ranked memref or tensor with indices, and then its padding"
-        parser.raise_error(f"{op.name}: expected {wanted} or first a vector to write", start)
+    is_array = isinstance(source, MemRefType | TensorType)
+    if not (is_complete and is_array and isinstance(vector, VectorType)):
+        parser.raise_error(f"{op.name}: these operands and types do not make a transfer", start)
 
     rank = len(vector.shape) - len(shape_of(element_type(source)))
     map = attributes.pop("permutation_map", None)
-    if map is None and 0 <= rank <= len(source.shape):
-        map = AffineMapAttr(AffineMap.minor_identity(len(source.shape), rank))
+    if map is None and 0 <= rank <= len(shape_of(source)):
+        map = AffineMapAttr(AffineMap.minor_identity(len(shape_of(source)), rank))
     if not isinstance(map, AffineMapAttr) or len(map.data.results) != rank:
         parser.raise_error(f"{op.name}: {vector} needs a permutation_map of {rank} results", start)
 

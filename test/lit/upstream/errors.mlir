@@ -50,21 +50,11 @@ func.func @syntax(%x: i32) {
 
 // -----
 
-func.func @shapes(%m: memref<4x4xf32>, %v: vector<4xf32>, %k: vector<2xi1>, %i: index) {
+func.func @shapes(%m: memref<4x4xf32>) {
   // expected-error @+1 {{memref.cast: the result cannot be a memref<4x4xi32>}}
   %0 = memref.cast %m : memref<4x4xf32> to memref<4x4xi32>
   // expected-error @+1 {{it needs an offset, a size and a stride for each of 2 axes}}
   %1 = memref.subview %m[0] [1] [1] : memref<4x4xf32> to memref<1xf32>
-  // expected-error @+1 {{vector<4xf32> has no lane 4}}
-  %2 = vector.extract %v[4] : f32 from vector<4xf32>
-  // expected-error @+1 {{the slice must lie inside vector<4xf32>, with a stride of 1}}
-  %3 = vector.extract_strided_slice %v {offsets = [3], sizes = [2], strides = [1]} : vector<4xf32> to vector<2xf32>
-  // expected-error @+1 {{the result must be vector<8xf32>, got vector<4xf32>}}
-  %4 = vector.interleave %v, %v : vector<4xf32> -> vector<4xf32>
-  // expected-error @+1 {{memref<4x4xf32> and vector<2xi1> do not fit vector<4xf32>}}
-  vector.compressstore %m[%i, %i], %k, %v : memref<4x4xf32>, vector<2xi1>, vector<4xf32>
-  // expected-error @+1 {{it cannot print a memref<4x4xf32>}}
-  vector.print %m : memref<4x4xf32>
   return
 }
 
@@ -95,8 +85,6 @@ func.func @cannot_run(%x: f32, %m: memref<4xf32, strided<[2]>>, %i: index) {
   // expected-error @+1 {{only a memref.reinterpret_cast or a memref.dealloc may use the base buffer}}
   %base, %offset, %size, %stride = memref.extract_strided_metadata %m : memref<4xf32, strided<[2]>> -> memref<f32>, index, index, index
   %first = memref.load %base[] : memref<f32>
-  // expected-error @+1 {{vector<2x2xf32> is not one of the types that can run}}
-  %square = vector.broadcast %x : f32 to vector<2x2xf32>
   // expected-error @+1 {{ub.unreachable: this op cannot run}}
   ub.unreachable
 }

@@ -37,6 +37,11 @@ VALUES = {
     "bytes": "vector<4xi8>",
     "ints": "vector<4xi32>",
     "floats": "vector<4xf32>",
+    "one": "vector<1xi1>",
+    "tile": "vector<2x2xi32>",
+    "tile_mask": "vector<2x2xi1>",
+    "vectors": "memref<4xvector<4xf32>>",
+    "cell": "vector<f32>",
     "u": "ui32",
     "counts": "memref<4xui32>",
     "row": "memref<4xf32>",
@@ -70,6 +75,7 @@ def tagged(op, *operands):
 
 
 USE_AS_MASK = '"test.op"(%r) : (vector<4xi1>) -> ()'
+MASKED_TILE = "%wide[%n, %n], %tile_mask, %tile : memref<4x4xi32>, vector<2x2xi1>, vector<2x2xi32>"
 
 REFUSED = {
     "affine.if": "affine.if affine_set<(d0) : (d0 >= 0)>(%n) {}",
@@ -132,7 +138,17 @@ REFUSED = {
     "scf.if": "%r = scf.if %p -> i32 { scf.yield %a : i32 } else { scf.yield %a : i32 }",
     "scf.index_switch": "scf.index_switch %n default {}",
     "scf.parallel": "scf.parallel (%i) = (%n) to (%n) step (%n) {}",
+    "vector.bitcast": "%r = vector.bitcast %ints : vector<4xi32> to vector<2xindex>",
+    "vector.create_mask": "%r = vector.create_mask %n : vector<i1>",
+    "vector.load": "%r = vector.load %vectors[%n] : memref<4xvector<4xf32>>, vector<4xf32>",
+    "vector.maskedload": f"%r = vector.maskedload {MASKED_TILE} into vector<2x2xi32>",
+    "vector.maskedstore": f"vector.maskedstore {MASKED_TILE}",
     "vector.print": 'vector.print str "text"',
+    "vector.store": "vector.store %floats, %vectors[%n] : memref<4xvector<4xf32>>, vector<4xf32>",
+    "vector.transfer_read": (
+        "%r = vector.transfer_read %total[], %x, %one : memref<f32>, vector<f32>"
+    ),
+    "vector.transfer_write": "vector.transfer_write %cell, %total[], %one : vector<f32>, memref<f32>",
 }
 """Uses that we read and xDSL does not, of ops that xDSL has too."""
 
