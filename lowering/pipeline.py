@@ -1,11 +1,12 @@
 """The one list of passes, which `build` and `tir-opt --tir-pipeline` both run.
 
-It has four stages. The first two are the same for every target, and the target's back end supplies
-most of the other two.
+It has five stages. The first three are the same for every target, and the target's back end
+supplies most of the other two.
 
 | Stage | Does |
 |---|---|
 | prepare | Brings any valid program to tir and a few core ops, and applies users' rules |
+| arrays | Gives tensors buffers, and turns the ops on them into loops |
 | loops | Simplifies, inlines, brings loops to one form, fuses them and checks bounds |
 | schedule | Tiles and vectorises for a CPU, and outlines launches for a device |
 | lower | Expands intrinsics, and converts to the llvm dialect and to the device's language |
@@ -20,6 +21,7 @@ from xdsl.passes import ModulePass
 from ..passes.abi.debug_info import RequestDebugInfo
 from ..passes.abi.entry_points import MakeEntryPoints
 from ..passes.abi.lower_tvm_builtin import LowerTVMBuiltin
+from ..passes.arrays.bufferize import Bufferize
 from ..passes.cleanup.dead_values import RemoveDeadValues
 from ..passes.cleanup.hoisting import HoistInvariants
 from ..passes.cleanup.inlining import InlineCalls
@@ -86,10 +88,17 @@ class TirPipeline(Pipeline):
         debug = [RequestDebugInfo()] if self.debug else []
         return {
             "prepare": preparation(ApplyUsersRules(backend.host, device), keep_subviews=True),
-            "loops": [*debug, *_loops(backend, options, self.defer_fallbacks)],
+            "arrays": [*debug, *_arrays()],
+            "loops": _loops(backend, options, self.defer_fallbacks),
             "schedule": [*backend.schedule(options)],
             "lower": [*backend.lower(options), *_lower_host(backend, options)],
         }
+
+
+def _arrays() -> list[ModulePass]:
+    return [
+        Bufferize(),  # After this, there are no tensors.
+    ]
 
 
 def _loops(backend: Backend, options: Options, defer_fallbacks: bool) -> list[ModulePass]:

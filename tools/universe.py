@@ -14,6 +14,7 @@ PASSES = {
     "apply-users-rules": "passes.rules.users_rules:ApplyUsersRules",
     "check-runnable": "passes.prepare.runnable:CheckRunnable",
     "request-debug-info": "passes.abi.debug_info:RequestDebugInfo",
+    "bufferize": "passes.arrays.bufferize:Bufferize",
     "refuse-races": "passes.safety.races:RefuseRaces",
     "tir-simplify": "passes.cleanup.simplify:Simplify",
     "insert-bounds-checks": "passes.safety.bounds_checks:InsertBoundsChecks",

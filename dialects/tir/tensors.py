@@ -24,7 +24,17 @@ from xdsl.printer import Printer
 
 from ..diagnostics import verify_that
 from ..traits import Arity, CallArgument, Pure, PureCall, PureRegions, Read
-from ..types import AnyBuffer, AnyScalar, AnyTensor, Index, Must, element_type, index, shape_of
+from ..types import (
+    AnyBuffer,
+    AnyTensor,
+    Index,
+    Must,
+    ValueLike,
+    element_type,
+    index,
+    lanes_of,
+    shape_of,
+)
 from .base import RESULT_ONLY, BuiltinOp, TirOp, verify_index_count
 from .constant import constant_int
 from .control import EndsInYield, print_body, verify_region
@@ -46,10 +56,11 @@ NEGATIVE_EXTENT = "a tensor cannot have the negative extent {}"
 OTHER_COUNT = "the new extents do not multiply to {}, the number of the tensor's elements"
 
 
-def out_of_bounds(tensor: SSAValue, axis: int) -> str:
+def out_of_bounds(tensor: SSAValue, axis: int, span: int = 1) -> str:
     """Returns an `IndexError`'s message, with a `{}` for the index and one for the extent."""
     owner = f" of %{tensor.name_hint}" if tensor.name_hint else ""
-    return f"index {{}} is out of bounds for axis {axis}{owner}, whose extent is {{}}"
+    subject = "index {} is" if span == 1 else f"{span} lanes from index {{}} are"
+    return f"{subject} out of bounds for axis {axis}{owner}, whose extent is {{}}"
 
 
 def _verify_extents(extents: Sequence[SSAValue], type: Attribute) -> None:
@@ -68,6 +79,12 @@ def _verify_same_elements(a: Attribute, b: Attribute) -> None:
 def _verify_same_shape(a: Attribute, b: Attribute) -> None:
     _verify_same_elements(a, b)
     verify_that(shape_of(a) == shape_of(b), "{} and {} have different shapes", a, b)
+
+
+def _verify_access(tensor: Attribute, indices: int, value: Attribute) -> None:
+    verify_index_count(tensor, indices)
+    _verify_same_elements(tensor, value)
+    verify_that(indices or not lanes_of(value), "{} has no axis for the lanes to lie along", tensor)
 
 
 @irdl_op_definition
@@ -169,33 +186,37 @@ class TensorDimOp(BuiltinOp):
 
 @irdl_op_definition
 class TensorLoadOp(BuiltinOp):
-    """Returns an element of a tensor. An index that is out of bounds raises `IndexError`."""
+    """Returns an element of a tensor, or a vector of neighbours along its last axis.
+
+    An index that is out of bounds raises `IndexError`.
+    """
 
     name = "tir.tensor_load"
     tensor = operand_def(AnyTensor)
     indices = var_operand_def(Index)
-    result = result_def(AnyScalar)
+    result = result_def(ValueLike)
     traits = traits_def(Arity(1, or_more=True), PureCall())
 
     def verify_(self) -> None:
-        verify_index_count(self.tensor.type, len(self.indices))
-        _verify_same_elements(self.tensor.type, self.result.type)
+        _verify_access(self.tensor.type, len(self.indices), self.result.type)
 
 
 @irdl_op_definition
 class TensorStoreOp(BuiltinOp):
-    """Returns a tensor with one element replaced. An index out of bounds raises `IndexError`."""
+    """Returns a tensor with an element replaced, or with neighbours along its last axis.
+
+    An index that is out of bounds raises `IndexError`.
+    """
 
     name = "tir.tensor_store"
-    value = operand_def(AnyScalar)
+    value = operand_def(ValueLike)
     tensor = operand_def(AnyTensor)
     indices = var_operand_def(Index)
     result = result_def(AnyTensor)
     traits = traits_def(Arity(2, or_more=True), PureCall())
 
     def verify_(self) -> None:
-        verify_index_count(self.tensor.type, len(self.indices))
-        _verify_same_elements(self.tensor.type, self.value.type)
+        _verify_access(self.tensor.type, len(self.indices), self.value.type)
         _verify_same_shape(self.tensor.type, self.result.type)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from xdsl.dialects import scf
-from xdsl.dialects.builtin import MemRefType, ModuleOp, StringAttr
+from xdsl.dialects.builtin import DenseArrayBase, MemRefType, ModuleOp, StringAttr, i32
 from xdsl.dialects.func import CallOp, FuncOp, ReturnOp
 from xdsl.dialects.memref import CopyOp, DeallocOp
 from xdsl.ir import Attribute, Operation, SSAValue
@@ -12,12 +12,15 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from ...dialects import tir
 from ...dialects.abi.signature import Parameter, Signature
 from ...dialects.traits import READS, own_effects
-from ...dialects.types import handle, number
+from ...dialects.types import handle, is_buffer, is_tensor, number
 from ...dialects.upstream.shortcuts import walk
 from ...support.memo import cached_by_identity
 from ..utils.marks import LENT
 from .flow import Variable, flows_of
 from .graphs import reachable
+
+TENSORS = "tir.tensors"
+"""Lists the parameters of a public function, and then its results, that were tensors."""
 
 
 def functions(module: ModuleOp) -> dict[str, FuncOp]:
@@ -28,6 +31,21 @@ def functions(module: ModuleOp) -> dict[str, FuncOp]:
 def is_public(function: FuncOp) -> bool:
     """Returns whether a function has a body and can be called from outside its module."""
     return bool(function.body.blocks) and function.sym_visibility in (None, StringAttr("public"))
+
+
+def mark_tensors(function: FuncOp) -> None:
+    """Records which of a function's parameters and results are tensors, before they are memrefs."""
+    types = (*function.function_type.inputs, *function.function_type.outputs)
+    if positions := [i for i, type in enumerate(types) if is_tensor(type)]:
+        function.attributes[TENSORS] = DenseArrayBase.from_list(i32, positions)
+
+
+def former_tensors(function: FuncOp) -> list[int]:
+    """Returns the positions of the memrefs that were tensors, among parameters and then results."""
+    mark = function.attributes.get(TENSORS)
+    listed = set(mark.get_values()) if isinstance(mark, DenseArrayBase) else ()
+    types = (*function.function_type.inputs, *function.function_type.outputs)
+    return [i for i, type in enumerate(types) if i in listed and is_buffer(type)]
 
 
 def callee_of(call: CallOp) -> str:

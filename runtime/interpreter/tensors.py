@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.ir import Attribute, Operation
 
 from ...dialects import tir
 from ...dialects.scalars import BY_TYPE
 from ...dialects.tir.tensors import NEGATIVE_EXTENT, OTHER_COUNT, out_of_bounds
-from ...dialects.types import index, scalar_of, shape_of
+from ...dialects.types import index, lanes_of, scalar_of, shape_of
 from ..calling.abi import Array, bits_at
+from ..calling.arguments import to_bits
 from .control import points
 from .machine import Action, Frame, Machine, Running, error_at, runs
 from .memory import Buffer, allocate
+
+_Access = tir.TensorLoadOp | tir.TensorStoreOp | tir.TensorPasteOp
 
 
 class Tensor(NamedTuple):
@@ -32,7 +35,7 @@ class Tensor(NamedTuple):
     def to_buffer(self, op: Operation, type: Attribute) -> Buffer:
         """Returns a new buffer that holds the elements. `op` is blamed if there is no room."""
         buffer = allocate(op, type, self.shape)
-        _elements(buffer, type).flat = self.bits
+        _elements(buffer, type).flat[:] = self.bits
         return buffer
 
 
@@ -59,19 +62,16 @@ def _zeros(op: Operation, shape: Sequence[int]) -> Tensor:
     return Tensor(shape, _elements(allocate(op, type, shape), type).reshape(-1))
 
 
-def _check_index(op: Operation, tensor: SSAValue, axis: int, i: int, extent: int) -> None:
-    if not 0 <= i < extent:
-        raise error_at(op, IndexError, out_of_bounds(tensor, axis).format(i, extent))
+def _check_index(op: _Access, axis: int, i: int, extent: int, span: int = 1) -> None:
+    if not 0 <= i <= extent - span:
+        raise error_at(op, IndexError, out_of_bounds(op.tensor, axis, span).format(i, extent))
 
 
-def _locate(
-    op: tir.TensorLoadOp | tir.TensorStoreOp, tensor: Tensor, position: Sequence[int]
-) -> int:
-    """Returns the place of an element in row-major order."""
-    flat = 0
+def _locate(op: _Access, tensor: Tensor, position: Sequence[int], lanes: int = 1) -> int:
+    """Returns the place in row-major order of an element, or of the first of some lanes."""
+    flat, last = 0, len(position) - 1
     for axis, (i, extent) in enumerate(zip(position, tensor.shape, strict=True)):
-        if not 0 <= i < extent:
-            _check_index(op, op.tensor, axis, i, extent)
+        _check_index(op, axis, i, extent, lanes if axis == last else 1)
         flat = flat * extent + i
     return flat
 
@@ -111,9 +111,16 @@ def _dim(op: tir.TensorDimOp, machine: Machine) -> Action:
 
 @runs(tir.TensorLoadOp)
 def _load(op: tir.TensorLoadOp, machine: Machine) -> Action:
-    scalar = scalar_of(op.result.type)
+    scalar, lanes = scalar_of(op.result.type), lanes_of(op.result.type)
     decode = bool if scalar.is_bool else scalar.from_bits
-    return lambda frame, tensor, *position: decode(tensor.bits.item(_locate(op, tensor, position)))
+
+    def load(frame: Frame, tensor: Tensor, *position: int) -> Any:
+        first = _locate(op, tensor, position, lanes or 1)
+        if lanes is None:
+            return decode(tensor.bits.item(first))
+        return tuple(map(decode, tensor.bits[first : first + lanes].tolist()))
+
+    return load
 
 
 @runs(tir.TensorStoreOp)
@@ -121,8 +128,9 @@ def _store(op: tir.TensorStoreOp, machine: Machine) -> Action:
     scalar = scalar_of(op.value.type)
 
     def store(frame: Frame, value: Any, tensor: Tensor, *position: int) -> Tensor:
-        bits = tensor.bits.copy()
-        bits[_locate(op, tensor, position)] = scalar.to_bits(value)
+        lanes = value if isinstance(value, tuple) else [value]
+        first, bits = _locate(op, tensor, position, len(lanes)), tensor.bits.copy()
+        bits[first : first + len(lanes)] = to_bits(lanes, scalar)
         return Tensor(tensor.shape, bits)
 
     return store
@@ -139,7 +147,7 @@ def _paste(op: tir.TensorPasteOp, machine: Machine) -> Action:
         for axis, (count, extent) in enumerate(zip(part.shape, tensor.shape, strict=True)):
             indices = [wrap(placement[axis] + i * placement[rank + axis]) for i in range(count)]
             for i in indices:
-                _check_index(op, op.tensor, axis, i, extent)
+                _check_index(op, axis, i, extent)
             places = np.add.outer(places * extent, indices).ravel()
         bits = tensor.bits.copy()
         bits.put(places, part.bits)

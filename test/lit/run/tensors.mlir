@@ -1,4 +1,4 @@
-// RUN: tir-run %s --expect --interpret
+// RUN: tir-run %s --expect
 
 func.func @transpose(%x: tensor<?x?xbf16>) -> tensor<?x?xbf16> {
   %c0 = tir.constant 0 : index
