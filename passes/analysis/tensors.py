@@ -1,7 +1,6 @@
 """Questions about `tir.compute`s and the loads in them."""
 
 from collections.abc import Iterator
-from math import prod
 
 from xdsl.dialects import scf
 from xdsl.ir import Operation, SSAValue
@@ -34,10 +33,14 @@ def loads_from(tensor: SSAValue) -> list[tir.TensorLoadOp]:
     return [op for op in users if isinstance(op, tir.TensorLoadOp)]
 
 
+def is_checked_load(op: Operation) -> bool:
+    """Returns whether `op` loads an element of a tensor that is known to be there."""
+    return isinstance(op, tir.TensorLoadOp) and CHECKED in op.attributes
+
+
 def is_only_loaded(tensor: SSAValue) -> bool:
     """Returns whether a tensor is read only one element at a time, and always in bounds."""
-    users = (use.operation for use in tensor.uses)
-    return all(isinstance(op, tir.TensorLoadOp) and CHECKED in op.attributes for op in users)
+    return all(is_checked_load(use.operation) for use in tensor.uses)
 
 
 def is_constant(tensor: SSAValue) -> bool:
@@ -60,11 +63,6 @@ def likely(extent: SSAValue) -> int:
     """Returns an estimate of an extent, which is at least 1."""
     known = constant_int(extent)
     return LIKELY_TRIPS if known is None else max(known, 1)
-
-
-def likely_size(compute: tir.ComputeOp) -> int:
-    """Returns an estimate of the number of elements that a compute has."""
-    return prod(map(likely, compute.extents))
 
 
 def ops_around(op: Operation, outside: Operation) -> list[Operation] | None:

@@ -6,27 +6,38 @@
 Where a product has a constant factor, the axes of that factor go last. They then become the lanes
 of vectors, the constant is packed while compiling, and the other factor is read where it lies. For
 a convolutional network that is *channels last*. Any other compute follows the tensor that it reads,
-and a sum walks its input in order. Arguments, results and reshapes keep the program's layout.
+and a sum walks its input in order. Arguments and results keep the program's layout.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
+from typing import TypeVar
 
 from xdsl.ir import Operation, SSAValue
+from xdsl.rewriter import Rewriter
 
 from ...dialects import tir
-from ...dialects.builder import Index, exprs, reduce
+from ...dialects.builder import reduce
 from ...dialects.expr import Expr
-from ...dialects.tensor_builder import compute, extents_of
+from ...dialects.tensor_builder import compute, extents_of, reshape
 from ...dialects.tir.constant import constant_int
 from ..analysis.nests import axes_of
-from ..analysis.tensors import is_constant, is_only_loaded, likely, loads_in
+from ..analysis.tensors import (
+    is_checked_load,
+    is_constant,
+    is_only_loaded,
+    likely,
+    loads_from,
+    loads_in,
+)
 from ..utils.building import before, inline, owner_of, replace
 from ..utils.copying import inputs_of
-from ..utils.marks import CHECKED
 from .array_pass import ArrayPass, computes_in
+from .reshapes import merged_axes
 from .simplifying import load_in_bounds
+
+_Item = TypeVar("_Item")
 
 _MIN_LANES = 8
 """The fewest elements that the last axes must have between them, to be worth filling vectors."""
@@ -39,19 +50,21 @@ class ChooseLayouts(ArrayPass):
     name = "choose-layouts"
 
     def transform(self, function: Operation) -> None:
-        permuted: set[SSAValue] = set()
+        chosen: set[SSAValue] = set()
+        """The tensors whose layout suits a product, or follows one that does."""
         for op in computes_in(function):
-            followed = [load for load in loads_in(op) if load.tensor in permuted]
+            followed = [load for load in loads_in(op) if load.tensor in chosen]
             for inner in list(op.body.ops):
                 if isinstance(inner, tir.ReduceOp):
                     _order_ranges(inner, [x for x in followed if inner.is_ancestor(x)])
-            order = _order_for_weights(op)
-            # A transposing copy is worth its cost only to a product whose input has been permuted.
-            if not (is_only_loaded(op.result) or (order and followed)):
+            for_weights = _order_for_weights(op)
+            if not (order := for_weights or _order_as_read(op, followed)):
                 continue
-            order = order or _order_as_read(op, followed)
-            if _long(op, order) != sorted(_long(op, order)):
-                permuted.add(_permute(op, order))
+            if _long(op, order) == sorted(_long(op, order)):
+                chosen.add(op.result)
+            # A transposing copy pays only after a product whose input has a chosen layout.
+            elif (for_weights and followed) or _is_free_to_permute(op, order):
+                chosen.update(_permute(op, order))
 
 
 def _long(op: tir.ComputeOp, axes: Sequence[int]) -> list[int]:
@@ -106,22 +119,53 @@ def _order_ranges(op: tir.ReduceOp, loads: Sequence[tir.TensorLoadOp]) -> None:
         replace(op, [total])
 
 
-def _permute(op: tir.ComputeOp, order: Sequence[int]) -> SSAValue:
-    """Replaces a compute by one whose axes are in this order, and returns the new tensor."""
+def _order_of_reshape(user: Operation, order: Sequence[int]) -> list[int]:
+    """Returns the order that a reshape's axes take if those of its source take this one.
 
-    def permuted(position: Sequence[Expr]) -> list[Expr]:
-        return [position[axis] for axis in order]
+    There is none unless it is only loaded from, and merges only axes that stay side by side.
+    """
+    if not (isinstance(user, tir.TensorReshapeOp) and is_only_loaded(user.result)):
+        return []
+    groups = merged_axes(user) or []
+    result = sorted(range(len(groups)), key=lambda n: [order.index(x) for x in groups[n][:1]])
+    merged = [axis for n in result for axis in groups[n]]
+    return result if merged == [axis for axis in order if axis in merged] else []
 
-    def body(*position: Expr) -> Expr:
-        return inline(op.body.block, [position[order.index(x)] for x in range(len(order))])[0]
 
+def _is_free_to_permute(op: tir.ComputeOp, order: Sequence[int]) -> bool:
+    users = (use.operation for use in op.result.uses)
+    return all(is_checked_load(user) or _order_of_reshape(user, order) for user in users)
+
+
+def _permuted(items: Sequence[_Item], order: Sequence[int]) -> list[_Item]:
+    return [items[axis] for axis in order]
+
+
+def _permute(op: tir.ComputeOp, order: Sequence[int]) -> list[SSAValue]:
+    """Replaces a compute by one with its axes in this order, and returns that and its reshapes.
+
+    Users that cannot follow get a copy in the old layout.
+    """
+    inverse = [order.index(axis) for axis in range(len(order))]
     with before(op):
-        extents: list[Index] = extents_of(Expr(op.result))
-        new = compute([extents[axis] for axis in order], body).value
-        new.name_hint = op.result.name_hint
-        for user in [use.operation for use in op.result.uses]:
-            if isinstance(user, tir.TensorLoadOp) and CHECKED in user.attributes:
-                user.operands = [new, *(i.value for i in permuted(exprs(user.indices)))]
-        restored = compute(extents, lambda *position: load_in_bounds(new, permuted(position)))
+        extents = extents_of(Expr(op.result))
+        new = compute(
+            _permuted(extents, order), lambda *at: inline(op.body.block, _permuted(at, inverse))[0]
+        )
+        restored = compute(extents, lambda *at: load_in_bounds(new.value, _permuted(at, order)))
+    new.value.name_hint, tensors = op.result.name_hint, [new.value]
+    _redirect_loads(op.result, new.value, order)
+    for user in [use.operation for use in op.result.uses]:
+        if own_order := _order_of_reshape(user, order):
+            with before(user):
+                view = reshape(new, _permuted(extents_of(Expr(user.results[0])), own_order))
+            _redirect_loads(user.results[0], view.value, own_order)
+            Rewriter.erase_op(user)
+            tensors.append(view.value)
     replace(op, [restored])
-    return new
+    return tensors
+
+
+def _redirect_loads(old: SSAValue, new: SSAValue, order: Sequence[int]) -> None:
+    for load in filter(is_checked_load, loads_from(old)):
+        load.operands = [new, *_permuted(load.indices, order)]

@@ -19,20 +19,17 @@ from ...dialects.builder import as_expr, exprs
 from ...dialects.expr import Expr, const
 from ...dialects.tensor_builder import element_at, extent_of
 from ...dialects.tir.constant import constant_int
-from ...dialects.types import index, is_scalar, shape_of
+from ...dialects.types import index, is_scalar
 from ...dialects.upstream.shortcuts import walk
 from ..analysis.accesses import access_of
-from ..analysis.indices import Indices
 from ..analysis.nests import axes_of
-from ..analysis.polynomial import Polynomial
 from ..analysis.ranges import Ranges
 from ..analysis.tensors import loads_from
 from ..cleanup.hoisting import simplify_function
 from ..utils.building import before, owner_of, replace
 from ..utils.marks import CHECKED
 from .array_pass import ArrayPass, computes_in
-
-_ONE = Polynomial.of(1)
+from .reshapes import split_axes
 
 
 @dataclass(frozen=True)
@@ -124,7 +121,7 @@ def _fold_empty(op: tir.TensorEmptyOp) -> None:
 
 def _fold_reshape(op: tir.TensorReshapeOp) -> None:
     """Makes the loads from a reshape load from its source, if that takes no division."""
-    if (groups := _split_axes(op)) is None:
+    if (groups := split_axes(op)) is None:
         return
     extents = exprs(op.extents)
     for load in loads_from(op.result):
@@ -137,35 +134,3 @@ def _fold_reshape(op: tir.TensorReshapeOp) -> None:
                 ]
                 x = load_in_bounds(op.tensor, position)
             replace(load, [x])
-
-
-def _split_axes(op: tir.TensorReshapeOp) -> list[list[int]] | None:
-    """Returns the axes of the result into which each axis of the source is split, if all are.
-
-    Axes of extent 1 may come and go. The extents must be seen to agree, so the op cannot raise.
-    """
-    indices = Indices()
-    parts = [(axis, indices[n]) for axis, n in enumerate(op.extents) if indices[n] != _ONE]
-    groups: list[list[int]] = []
-    for axis in range(len(shape_of(op.tensor.type))):
-        whole, product = _known_extent(op.tensor, axis, indices), _ONE
-        groups.append([])
-        while product != whole:
-            if not parts:
-                return None
-            number, extent = parts.pop(0)
-            groups[-1].append(number)
-            product *= extent
-    return None if parts else groups
-
-
-def _known_extent(tensor: SSAValue, axis: int, indices: Indices) -> Polynomial | None:
-    """Returns an extent of a tensor, if it is static or the function has a value for it."""
-    if (static := shape_of(tensor.type)[axis]) is not None:
-        return Polynomial.of(static)
-    if isinstance(op := tensor.owner, tir.ComputeOp | tir.TensorEmptyOp | tir.TensorReshapeOp):
-        return indices[op.extents[axis]]
-    for use in tensor.uses:
-        if isinstance(op := use.operation, tir.TensorDimOp) and constant_int(op.axis) == axis:
-            return indices[op.result]
-    return None
