@@ -34,6 +34,7 @@ SOURCE_DIALECTS = (
     "scf",
     "tensor",
     "tm_tensor",
+    "transform",
     "vector",
 )
 """Programs are written in these. An op gets xDSL's class if it can, so that xDSL's passes apply."""
