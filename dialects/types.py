@@ -18,6 +18,8 @@ from xdsl.dialects.builtin import (
     StridedLayoutAttr,
     StringAttr,
     TensorType,
+    UnrankedMemRefType,
+    UnrankedTensorType,
     VectorType,
     i1,
     i32,
@@ -52,12 +54,13 @@ handle = HandleType()
 string = StringType()
 
 _SHAPED = (VectorType, MemRefType, TensorType)
+_UNRANKED = (UnrankedMemRefType, UnrankedTensorType)
 
 
 @cached_by_identity
 def element_type(type: Attribute) -> Attribute:
     """Returns what a vector, a memref or a tensor holds. Any other type is its own element."""
-    if isinstance(type, _SHAPED):
+    if isinstance(type, _SHAPED + _UNRANKED):
         return cast(VectorType[Attribute], type).element_type
     return type
 
@@ -127,6 +130,11 @@ def shape_of(type: Attribute) -> tuple[int | None, ...]:
     if isinstance(type, _SHAPED):
         return tuple(n if n >= 0 else None for n in type.get_shape())
     return ()
+
+
+def is_unranked(type: Attribute) -> bool:
+    """Returns whether `type` is a memref or a tensor whose rank is known only at run time."""
+    return isinstance(type, _UNRANKED)
 
 
 def is_strided(type: Attribute) -> bool:

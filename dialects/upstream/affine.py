@@ -33,10 +33,10 @@ from xdsl.irdl import (
     var_result_def,
 )
 from xdsl.parser import Parser
-from xdsl.parser.affine_parser import AffineParser
 from xdsl.traits import Pure
 
 from ..types import element_type
+from .builtin_types import SemiAffineParser
 from .syntax import parse_arrow_types, parse_body, parse_colon_type, parse_indices
 
 
@@ -119,7 +119,7 @@ class _MapReader:
 
     def expression(self) -> None:
         """Parses one expression, and appends it to the map's results."""
-        inner = AffineParser(self._parser._parser_state)
+        inner = SemiAffineParser(self._parser._parser_state)
         self._results.append(inner._parse_affine_expr(self._variable))
 
     def finish(self) -> tuple[AffineMapAttr, list[SSAValue]]:

@@ -26,7 +26,17 @@ from ..types import element_type
 _CALLEES = {"func.call": "func.func", "llvm.call": "llvm.func"}
 """Maps each kind of call to the kind of function that it calls."""
 
-_ORDERED_DIALECTS = ("affine", "builtin", "func", "llvm", "scf", "tir")
+_ORDERED_DIALECTS = (
+    "affine",
+    "builtin",
+    "func",
+    "linalg",
+    "llvm",
+    "scf",
+    "tensor",
+    "tir",
+    "tm_tensor",
+)
 
 _UNCHECKED_YIELDS = ("scf.execute_region", "scf.if", "scf.while")
 
@@ -37,6 +47,8 @@ def verify_op(op: Operation, symbols: Mapping[str, Operation]) -> None:
         _check_signless(op)
     if op.name in _CALLEES:
         _check_call(op, symbols)
+    elif op.name == "linalg.index":
+        _check_linalg_index(op)
     else:
         _check_successors(op)
         _check_branch_arguments(op)
@@ -100,6 +112,15 @@ def _check_call(op: Operation, symbols: Mapping[str, Operation]) -> None:
     if isinstance(signature := callee.properties.get("function_type"), FunctionType):
         _verify_types(f"the arguments of {name}", op.operand_types, signature.inputs.data)
         _verify_types(f"the results of {name}", op.result_types, signature.outputs.data)
+
+
+def _check_linalg_index(op: Any) -> None:
+    """Allows the op in the body of any linalg op. xDSL allows it only in a `linalg.generic`."""
+    _without_traits(type(op)).verify(op)
+    outer = op.parent_op()
+    while outer is not None and outer.dialect_name() != "linalg":
+        outer = outer.parent_op()
+    verify_that(outer is not None, "it must stand in the body of a linalg op")
 
 
 def _check_successors(op: Operation) -> None:

@@ -1,4 +1,6 @@
-"""The globals, copies, casts, atomics and prefetches of memref, as MLIR has them."""
+"""The globals, copies, casts, atomics and hints of memref, as MLIR has them."""
+
+from typing import cast
 
 from xdsl.dialects.builtin import (
     BoolAttr,
@@ -19,17 +21,36 @@ from xdsl.irdl import (
     operand_def,
     opt_prop_def,
     prop_def,
+    region_def,
     result_def,
     traits_def,
     var_operand_def,
+    var_result_def,
 )
 from xdsl.parser import Parser
-from xdsl.traits import MemoryAllocEffect, MemoryReadEffect, MemoryWriteEffect, SymbolOpInterface
+from xdsl.traits import (
+    HasParent,
+    IsTerminator,
+    MemoryAllocEffect,
+    MemoryReadEffect,
+    MemoryWriteEffect,
+    NoMemoryEffect,
+    SymbolOpInterface,
+)
 
 from ..diagnostics import verify_that
 from ..tir.base import verify_index_count
-from ..types import AnyNumber, element_type, number, scalar_of, shape_of
+from ..types import AnyNumber, AnyScalar, element_type, number, scalar_of, shape_of
 from .affine import REDUCTIONS
+from .memref_views import (
+    AnyMemRef,
+    ReallocOp,
+    ReinterpretCastOp,
+    ReshapeOp,
+    TransposeOp,
+    parse_transpose,
+)
+from .resources import ResourceParser
 from .syntax import parse_colon_type, parse_indices, parse_operands, resolve_all
 
 ATOMIC_KINDS = REDUCTIONS
@@ -57,14 +78,52 @@ class GlobalOp(IRDLOperation):
 @irdl_op_definition
 class CopyOp(IRDLOperation):
     name = "memref.copy"
-    source = operand_def(MemRefType)
-    destination = operand_def(MemRefType)
+    source = operand_def(AnyMemRef)
+    destination = operand_def(AnyMemRef)
     traits = traits_def(MemoryWriteEffect(), MemoryReadEffect())
 
     def verify_(self) -> None:
         a, b = self.operand_types
-        fits = element_type(a) == element_type(b) and may_have_one_shape(a, b)
+        are_ranked = isinstance(a, MemRefType) and isinstance(b, MemRefType)
+        fits = element_type(a) == element_type(b) and (not are_ranked or may_have_one_shape(a, b))
         verify_that(fits, "it cannot copy {} to {}", a, b)
+
+
+@irdl_op_definition
+class RankOp(IRDLOperation):
+    name = "memref.rank"
+    source = operand_def(AnyMemRef)
+    rank = result_def(IndexType)
+    traits = traits_def(NoMemoryEffect())
+
+
+@irdl_op_definition
+class ExtractAlignedPointerOp(IRDLOperation):
+    name = "memref.extract_aligned_pointer_as_index"
+    source = operand_def(AnyMemRef)
+    aligned_pointer = result_def(IndexType)
+    traits = traits_def(NoMemoryEffect())
+    assembly_format = "$source `:` type($source) `->` type($aligned_pointer) attr-dict"
+
+
+@irdl_op_definition
+class MemorySpaceCastOp(IRDLOperation):
+    name = "memref.memory_space_cast"
+    source = operand_def(AnyMemRef)
+    dest = result_def(AnyMemRef)
+    traits = traits_def(NoMemoryEffect())
+
+
+@irdl_op_definition
+class DistinctObjectsOp(IRDLOperation):
+    name = "memref.distinct_objects"
+    memrefs = var_operand_def(MemRefType)
+    distinct = var_result_def(MemRefType)
+    traits = traits_def(NoMemoryEffect())
+
+    def verify_(self) -> None:
+        message = "its results must have the types of its operands"
+        verify_that(self.operand_types == self.result_types, message)
 
 
 @irdl_op_definition
@@ -104,6 +163,32 @@ class AtomicRMWOp(IRDLOperation):
         verify_that(suits, "the kind {} cannot update {}", kind, type)
 
 
+@irdl_op_definition
+class GenericAtomicRMWOp(IRDLOperation):
+    """An atomic update by a body. It declares no effects, so a loop around it is not threaded."""
+
+    name = "memref.generic_atomic_rmw"
+    memref = operand_def(MemRefType)
+    indices = var_operand_def(IndexType)
+    result = result_def(AnyScalar)
+    body = region_def("single_block")
+
+    def verify_(self) -> None:
+        element, block = element_type(self.memref.type), self.body.block
+        verify_index_count(self.memref.type, len(self.indices))
+        yielded = block.last_op.operand_types if isinstance(block.last_op, AtomicYieldOp) else ()
+        fits = block.arg_types == yielded == self.result_types == (element,)
+        verify_that(fits, "its body must take and yield one {}, which is its result", element)
+
+
+@irdl_op_definition
+class AtomicYieldOp(IRDLOperation):
+    name = "memref.atomic_yield"
+    value = operand_def()
+    traits = traits_def(IsTerminator(), HasParent(GenericAtomicRMWOp))
+    assembly_format = "$value attr-dict `:` type($value)"
+
+
 def atomic_kind(op: Operation) -> str:
     """Returns the kind of a `memref.atomic_rmw`, whether it has xDSL's class or ours."""
     kind = op.properties["kind"]
@@ -131,6 +216,27 @@ def _parse_atomic(parser: Parser, op: type[Operation]) -> Operation:
     )
 
 
+def _parse_generic_atomic(parser: Parser, op: type[Operation]) -> Operation:
+    buffer = parser.parse_unresolved_operand()
+    position = parse_indices(parser, parser.Delimiter.SQUARE)
+    type = parse_colon_type(parser)
+    return op.create(
+        operands=[parser.resolve_operand(buffer, type), *position],
+        result_types=[element_type(type)],
+        regions=[parser.parse_region()],
+        attributes=parser.parse_optional_attr_dict(),
+    )
+
+
+def _parse_distinct(parser: Parser, op: type[Operation]) -> Operation:
+    start, given = parser.pos, parse_operands(parser)
+    attributes = parser.parse_optional_attr_dict()
+    parser.parse_punctuation(":")
+    types = parser.parse_comma_separated_list(parser.Delimiter.NONE, parser.parse_type)
+    values = parser.resolve_operands(given, types, start)
+    return op.create(operands=values, result_types=types, attributes=attributes)
+
+
 def _parse_global(parser: Parser, op: type[Operation]) -> Operation:
     properties: dict[str, Attribute] = {}
     if (visibility := parser.parse_optional_str_literal()) is not None:
@@ -147,9 +253,8 @@ def _parse_global(parser: Parser, op: type[Operation]) -> Operation:
         if parser.parse_optional_keyword("uninitialized"):
             properties["initial_value"] = UnitAttr()
         else:
-            parser.parse_keyword("dense")
             tensor = TensorType(type.element_type, type.get_shape())
-            properties["initial_value"] = parser.parse_dense_int_or_fp_elements_attr(tensor)
+            properties["initial_value"] = cast(ResourceParser, parser).parse_elements(tensor)
     attributes = parser.parse_optional_attr_dict()
     if "alignment" in attributes:
         properties["alignment"] = attributes.pop("alignment")
@@ -202,13 +307,35 @@ def _parse_prefetch(parser: Parser, op: type[Operation]) -> Operation:
     return op.create(operands=values, properties=properties, attributes=attributes)
 
 
-MEMREF = Dialect("memref", [AtomicRMWOp, GlobalOp, CopyOp, PrefetchOp])
+MEMREF = Dialect(
+    "memref",
+    [
+        AtomicRMWOp,
+        AtomicYieldOp,
+        CopyOp,
+        DistinctObjectsOp,
+        ExtractAlignedPointerOp,
+        GenericAtomicRMWOp,
+        GlobalOp,
+        MemorySpaceCastOp,
+        PrefetchOp,
+        RankOp,
+        ReallocOp,
+        ReinterpretCastOp,
+        ReshapeOp,
+        TransposeOp,
+    ],
+)
 
 SYNTAX = {
     "memref.atomic_rmw": _parse_atomic,
     "memref.cast": _parse_cast,
     "memref.copy": _parse_copy,
+    "memref.distinct_objects": _parse_distinct,
+    "memref.generic_atomic_rmw": _parse_generic_atomic,
     "memref.global": _parse_global,
+    "memref.memory_space_cast": _parse_cast,
     "memref.prefetch": _parse_prefetch,
     "memref.rank": _parse_rank,
+    "memref.transpose": parse_transpose,
 }

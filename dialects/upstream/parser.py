@@ -21,6 +21,7 @@ from .. import literals
 from ..diagnostics import position_in
 from ..scalars import BY_TYPE
 from ..source import Source
+from .builtin_types import BuiltinTypeParser
 from .extensions import SOURCE_DIALECTS, Syntax, extension_for, prefer_stock_class
 from .lexer import Lexer
 from .resources import ResourceParser
@@ -31,6 +32,9 @@ _GAP = r"(?:\s|//[^\n]*)*+"
 _RESULTS = re.compile(rf"(?:{VALUE_NAME}(?::\d+)?{_GAP}[,=]{_GAP})*+")
 _HEX_NUMBER = re.compile(r"-?0x[0-9A-Fa-f]+")
 _LOCATION_ALIAS = re.compile(r"^[ \t]*(#[\w$.-]+)[ \t]*=[ \t]*(?=loc\()", re.MULTILINE)
+
+_UNPREFIXED = ("call_indirect", "constant")
+"""Our ops of `func`, whose prefix MLIR leaves out inside a function."""
 
 
 class _Scope(dict[str, tuple[SSAValue, ...]]):
@@ -73,7 +77,7 @@ class _CustomForm:
         return prefer_stock_class(parsed, self.stock)
 
 
-class MendedParser(ResourceParser):
+class MendedParser(BuiltinTypeParser, ResourceParser):
     """Parses a `Source`, and raises a `ParseError` at the first mistake, as xDSL's parser does."""
 
     def __init__(self, context: Context, source: Source):
@@ -100,6 +104,8 @@ class MendedParser(ResourceParser):
     def _get_op_by_name(self, name: str) -> Any:
         """Prefers our class and our syntax for the op, where we have them."""
         start = self._name_offset(self._statement_start)
+        if name in _UNPREFIXED and "func" in self._parser_state.dialect_stack:
+            name = f"func.{name}"
         extension = extension_for(name)
         ours, syntax = extension.ops.get(name), extension.syntax.get(name)
         try:

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.func import FuncOp
 from xdsl.ir import Block, Operation, Region
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.utils.exceptions import VerifyException
@@ -25,7 +26,10 @@ from ...analysis.views import is_checked_subview
 from ...utils.base_pass import Pass
 from .boundaries import convert_boundaries
 from .conversion import parts_at_hand
+from .synonyms import respell_memrefs
 from .table import Lowering, lowerings_for
+
+_GENERIC_ATOMIC = "memref.generic_atomic_rmw"
 
 
 @dataclass(frozen=True)
@@ -43,14 +47,39 @@ class Normalize(Pass):
         for region in [region for op in reversed(ops) for region in op.regions]:
             if region.first_block is not region.last_block:
                 _order_blocks(region)
+        names, is_launch = {op.name for op in ops}, any(map(thread_tag, ops))
+        changed = _rewrite_module(module, ops, names, is_launch)
         driver = _Driver()
         driver.lower_inside(module)
         if driver.mistakes:
             raise CompileError(*driver.mistakes)
-        if convert_boundaries(module) or driver.changed:
+        if _GENERIC_ATOMIC in names:
+            from .storage import expand_generic_atomic
+
+            for op in [op for op in module.walk() if op.name == _GENERIC_ATOMIC]:
+                expand_generic_atomic(op)
+        if convert_boundaries(module) or changed or driver.changed:
             verify(module)  # xDSL lets through ops whose types disagree.
-        if not self.keep_subviews or any(map(thread_tag, ops)):
+        if not self.keep_subviews or is_launch:
             expand_subviews(module)
+
+
+def _rewrite_module(
+    module: ModuleOp, ops: list[Operation], names: set[str], is_launch: bool
+) -> bool:
+    """Makes the changes that need the whole module, and returns whether there were any."""
+    # On a GPU the numbers of memory spaces matter, and tir has its own way to say so.
+    changed = not is_launch and respell_memrefs(ops)
+    if not names.isdisjoint(("func.constant", "func.call_indirect")):
+        from .indirect_calls import make_calls_direct
+
+        make_calls_direct(module, ops)
+        changed = True
+    if any(isinstance(op, FuncOp) and not op.body.blocks for op in module.ops):
+        from .runner import define_utilities
+
+        changed |= define_utilities(list(module.walk()))
+    return changed
 
 
 def expand_subviews(root: Operation) -> None:

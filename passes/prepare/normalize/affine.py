@@ -51,7 +51,7 @@ _RELATIONS = {
 }
 
 
-def _evaluate(map: AffineMap, inputs: Sequence[SSAValue]) -> list[Expr]:
+def evaluate(map: AffineMap, inputs: Sequence[SSAValue]) -> list[Expr]:
     """Emits each result of an affine map. `inputs` are its dimensions and then its symbols."""
     wanted = map.num_dims + map.num_symbols
     verify_that(len(inputs) == wanted, "{} takes {} values, got {}", map, wanted, len(inputs))
@@ -72,12 +72,12 @@ def _evaluate(map: AffineMap, inputs: Sequence[SSAValue]) -> list[Expr]:
 @lowers("affine.apply", "affine.min")
 def _least_result(op: Any) -> Expr:
     """Emits the least result of the op's map. The map of `affine.apply` has only one."""
-    return reduce(minimum, _evaluate(op.map.data, op.operands))
+    return reduce(minimum, evaluate(op.map.data, op.operands))
 
 
 @lowers("affine.max")
 def _greatest_result(op: Any) -> Expr:
-    return reduce(maximum, _evaluate(op.map.data, op.operands))
+    return reduce(maximum, evaluate(op.map.data, op.operands))
 
 
 @lowers("affine.load", "affine.store", on=any_type)
@@ -93,15 +93,15 @@ def _vector_access(op: Any) -> list[Expr]:
 def _access(op: Any, kind: type[Operation]) -> list[Expr]:
     """Emits a load or a store of that `kind`, at the position that the op's map computes."""
     leading = 1 if op.results else 2  # The buffer, after the value if this is a store.
-    position = values_of(_evaluate(op.map.data, op.operands[leading:]))
+    position = values_of(evaluate(op.map.data, op.operands[leading:]))
     operands = [*op.operands[:leading], *position]
     return exprs(emit(kind.create(operands=operands, result_types=op.result_types)))
 
 
 @lowers("affine.for", on=any_type)
 def _for(op: affine.ForOp) -> list[Expr]:
-    begin = reduce(maximum, _evaluate(op.lowerBoundMap.data, op.lowerBoundOperands))
-    end = reduce(minimum, _evaluate(op.upperBoundMap.data, op.upperBoundOperands))
+    begin = reduce(maximum, evaluate(op.lowerBoundMap.data, op.lowerBoundOperands))
+    end = reduce(minimum, evaluate(op.upperBoundMap.data, op.upperBoundOperands))
     step = op.step.value.data
     return loop(begin, end, step, exprs(op.inits), lambda *given: inline(op.body.block, given))
 
@@ -111,7 +111,7 @@ def _if(op: affine.IfOp) -> list[Expr]:
     region, holds = op.condition.data, const(True, i1)
     for constraint in region.constraints:
         sides = AffineMap(region.num_dims, region.num_symbols, (constraint.lhs, constraint.rhs))
-        holds &= _RELATIONS[constraint.kind](*_evaluate(sides, op.args))
+        holds &= _RELATIONS[constraint.kind](*evaluate(sides, op.args))
     return branch(
         holds,
         lambda: inline(op.then_region.block),
@@ -142,7 +142,7 @@ def _reduction(kind: str, type: Attribute) -> tuple[Combiner, Expr]:
 
 def _extremes(choose: Combiner, map: Any, groups: Any, inputs: Sequence[SSAValue]) -> list[Expr]:
     """Emits the results of `map`, and reduces each group of them to one with `choose`."""
-    values = iter(_evaluate(map.data, inputs))
+    values = iter(evaluate(map.data, inputs))
     return [reduce(choose, islice(values, size)) for size in groups.get_values()]
 
 

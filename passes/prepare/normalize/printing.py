@@ -12,12 +12,16 @@ from ....dialects.types import handle, index, string, ui64
 
 _PIECES_PER_CALL = 64
 
+_STANDARD_ERROR = 2
+
 
 class Conversion(NamedTuple):
     """A conversion of `printf`, and a value in the type that it reads."""
 
     format: str
     value: Expr
+    precision: Expr | None = None
+    """The i32 that a `*` in the format stands for."""
 
 
 Piece = str | Expr | Conversion
@@ -49,6 +53,12 @@ def print_values(pieces: Sequence[Piece]) -> None:
 
     Flushing keeps the text in its place among Python's own output.
     """
+    write(pieces)
+    call_extern(i32, "fflush", null())
+
+
+def write(pieces: Sequence[Piece], as_error: bool = False) -> None:
+    """Emits code that adds to the buffer of standard output, or writes to standard error."""
     for start in range(0, len(pieces), _PIECES_PER_CALL):
         format, values = "", list[Expr]()
         for piece in pieces[start : start + _PIECES_PER_CALL]:
@@ -57,6 +67,8 @@ def print_values(pieces: Sequence[Piece]) -> None:
             else:
                 conversion = _default_conversion(piece) if isinstance(piece, Expr) else piece
                 format += conversion.format
-                values.append(conversion.value)
-        call_extern(i32, "printf", c_string(format), *values)
-    call_extern(i32, "fflush", null())
+                values += (x for x in (conversion.precision, conversion.value) if x is not None)
+        if as_error:
+            call_extern(i32, "dprintf", _STANDARD_ERROR, c_string(format), *values)
+        else:
+            call_extern(i32, "printf", c_string(format), *values)

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, TypeVar
 from xdsl.dialects.builtin import TensorType
 from xdsl.ir import Attribute, Operation
 
-from ....dialects.types import element_type
+from ....dialects.types import element_type, is_unranked
 from ....support.memo import cached_by_identity
 from ..runnable import wrong_type
 
@@ -50,10 +50,11 @@ _ROWS = defaultdict[str, list[_Row]](list)
 
 _MODULES_OF_TYPES = {
     "complex": "complex",
-    "memref": "memref",
+    "fun": "indirect_calls",
+    "memref": "compound",
     "tensor": "tensor",
     "unranked_memref": "unranked",
-    "unranked_tensor": "unranked",
+    "unranked_tensor": "unranked_tensors",
     "vector": "vector",
 }
 """The module that lowers the ops of other dialects on each kind of type, by the type's name."""
@@ -78,7 +79,8 @@ def lowers(*names: str, on: TypeTest | None = None, outer_first: bool = False) -
 def lowerings_for(op: Operation, outer_first: bool | None = None) -> Iterator[Lowering]:
     """Yields the lowerings to try on an op: those for its particular types, and then the others.
 
-    In each group, those for its name precede those for its dialect.
+    In each group, those for its name precede those for its dialect. Those for unranked types are
+    the very first, so that no other need expect one.
     """
     dialect = op.name.partition(".")[0]
     if not (_load(dialect) or op.name in _ROWS):
@@ -89,6 +91,7 @@ def lowerings_for(op: Operation, outer_first: bool | None = None) -> Iterator[Lo
         load_modules_of(type)
     rows = [*_ROWS.get(op.name, ()), *_ROWS.get(dialect, ())]
     rows = [row for row in rows if outer_first in (None, row.outer_first)]
+    rows.sort(key=lambda row: row.on is not is_unranked)
     for lowering, on, _ in rows:
         if on is not None and on is not any_type and any(map(on, types)):
             yield lowering
