@@ -50,11 +50,15 @@ class LoopPass(Pass):
     """
 
     def run(self, module: ModuleOp) -> None:
+        self.transform_each(module, self.transform)
+
+    def transform_each(self, module: ModuleOp, transform: Callable[[Operation], bool]) -> None:
+        """Calls `transform` on each function that the pass visits, and simplifies around that."""
         for function in functions(module).values():
             if self.visits(function):
                 if _simplified.get(function) != fingerprint(function):
                     _simplify(function)
-                if self.transform(function):
+                if transform(function):
                     _simplify(function)
 
     def visits(self, function: Operation) -> bool:

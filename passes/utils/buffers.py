@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from xdsl.dialects import memref
-from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, UnitAttr
+from xdsl.dialects.builtin import DYNAMIC_INDEX, IntegerAttr, MemRefType, UnitAttr, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ...dialects import tir
@@ -16,6 +16,9 @@ from .building import owner_of
 from .marks import LENT
 
 Size = TypeVar("Size", Expr, Index, Polynomial)
+
+CACHE_LINE = 64
+"""The size in bytes of a cache line."""
 
 
 def zeros(element: Attribute, shape: Sequence[Index]) -> SSAValue:
@@ -37,6 +40,14 @@ def lent_address(buffer: SSAValue, position: Sequence[Index] = ()) -> Expr:
     address = build_op(tir.AddressOfOp, handle, Expr(buffer), *map(as_expr, [*position, *rest]))
     owner_of(address).attributes[LENT] = UnitAttr()
     return address
+
+
+def prefetch(buffer: SSAValue, position: Sequence[Index], writes: bool = False) -> None:
+    """Emits a request for the cache line of an element, which need not be in bounds."""
+    hints = {"rw": int(writes), "locality": 3, "cache": 1}
+    properties = {name: IntegerAttr(x, i32) for name, x in hints.items()}
+    address = lent_address(buffer, position)
+    emit(tir.PrefetchOp.create(operands=[address.value], properties=properties))
 
 
 def row_for(allocation: Operation, pool: SSAValue, row: Index) -> Expr:

@@ -14,14 +14,17 @@ for those of a `tir.reduce`, which are added in blocks.
 # `sums` takes its results. `spans` loops over several axes as one, and `triangles` clips spans.
 
 from dataclasses import dataclass
+from functools import partial
 
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from ...analysis.nests import transformable_loops
 from ...loops.loop_pass import LoopPass
 from ...utils import remarks
+from .constants import Constants
 from .matching import MIN_EXTENT, MIN_WORK, Contraction, find_contraction
-from .microkernel import DOTS, ROWS, Microkernel, choose_microkernel
+from .microkernel import DOTS, Microkernel, choose_microkernel
 from .tiling import tile
 from .unmatched import report_unmatched_products
 
@@ -45,23 +48,40 @@ class TileContractions(LoopPass):
         if self.dot not in DOTS:
             raise ValueError(f"dot must be one of {', '.join(DOTS)}")
 
-    def transform(self, function: Operation) -> bool:
+    def run(self, module: ModuleOp) -> None:
+        self.transform_each(module, partial(self.transform, constants=Constants(module)))
+
+    def transform(self, function: Operation, constants: Constants | None = None) -> bool:
+        def can_pack(found: Contraction) -> bool:
+            # Dot products take their factors in a layout of their own.
+            is_constant = constants is not None and constants.can_pack(found)
+            return is_constant and self._microkernel(found).group == 1
+
         if remarks.are_wanted():
             report_unmatched_products(function)
         last_tiled: Operation | None = None
         for loop in list(transformable_loops(function)):
             if last_tiled is not None and last_tiled.is_ancestor(loop):
                 continue
-            if (found := find_contraction(loop)) is not None:
+            if (found := find_contraction(loop, can_pack)) is not None:
                 last_tiled = loop
-                kernel = choose_microkernel(found, self.vector_bits, self.registers, self.dot)
+                kernel = self._microkernel(found)
                 remarks.applied(loop, "tiled", _describe(found, kernel), settles=True)
-                tile(found, kernel)
+                if constants is not None and found.is_prepacked:
+                    with constants.packing(found, kernel.lanes) as packed:
+                        tile(found, kernel, packed)
+                else:
+                    tile(found, kernel, None)
         return last_tiled is not None
+
+    def _microkernel(self, found: Contraction) -> Microkernel:
+        return choose_microkernel(found, self.vector_bits, self.registers, self.dot)
 
 
 def _describe(found: Contraction, kernel: Microkernel) -> str:
-    how = f"a product in vectorized tiles of {ROWS} x {kernel.lanes}"
+    how = f"a product in vectorized tiles of {kernel.rows} x {kernel.lanes}"
+    if found.is_prepacked:
+        return f"{how}, with its constant factor packed while compiling"
     if any(axis.trips is None for axis in (*found.rows, *found.columns, *found.depth)):
         how += f", unless it has an extent below {MIN_EXTENT} or under {MIN_WORK:,} terms"
     return how

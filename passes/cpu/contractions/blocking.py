@@ -13,7 +13,7 @@ from ....dialects.types import index, scalar_of
 from ...analysis.nests import kind_of
 from .in_place import Source, Sources
 from .matching import Contraction
-from .microkernel import FEWER_ROWS, ROWS, Microkernel
+from .microkernel import Microkernel
 from .spans import Span, count_points, count_units, quotient
 
 MAX_PANELS = 32
@@ -21,10 +21,15 @@ MAX_PANELS = 32
 
 _MAX_DEPTH = 512
 """The most values of k in one block, and so the most terms that one running float sum takes."""
-_MAX_ROWS = 176 * ROWS
+_MAX_ROWS = 1056
 """The most rows in one block."""
 _PACKED_BYTES = 256 << 10
 """The most that a packed block of the right factor takes. It should stay in the L2 cache."""
+
+_STREAMED_BYTES, STREAMED_ROWS = 64 << 10, 240
+"""The same two bounds for a prepacked factor. Its blocks can be small, as no packing has to be paid
+for. That leaves room in the cache for the next one, and for the sums.
+"""
 
 _PACKING_COST = 5
 """The cost of packing a panel, where multiplying it by one row costs 1."""
@@ -37,7 +42,7 @@ _TASKS, _TASK_TERMS = 8, 1 << 21
 """How many blocks to aim for so that threads can share them, and the fewest terms in each."""
 _TASK_PANELS = 6
 """The fewest panels in such a block. It needs twice as many to pay for packing the left factor."""
-_TASK_ROWS, _PARALLEL_TASK_ROWS = 40 * ROWS, 16 * ROWS
+_TASK_ROWS, _PARALLEL_TASK_ROWS = 240, 96
 """The fewest rows in such a block, which pay for packing the right factor."""
 
 
@@ -67,14 +72,15 @@ class Blocking:
     """Emits the choices for one contraction."""
 
     def __init__(self, found: Contraction, kernel: Microkernel, sources: Sources):
-        self._found, self._lanes = found, kernel.lanes
+        self._found, self._kernel, self._lanes = found, kernel, kernel.lanes
         self.is_parallel = any(kind_of(x.loop) == "parallel" for x in found.rows + found.columns)
         """Whether the program asks for threads."""
         length = math.prod(axis.trips or _MAX_DEPTH for axis in found.depth)
-        self.max_depth = -(-min(length, _MAX_DEPTH) // kernel.group) * kernel.group
+        unit = kernel.group * kernel.chunk
+        self.max_depth = -(-min(length, _MAX_DEPTH) // unit) * unit
         """A constant bound on the size of a block of k."""
         rows, columns, depth = map(count_points, (found.rows, found.columns, found.depth))
-        self.depth = Blocks(depth, count_units(depth, _MAX_DEPTH), kernel.group)
+        self.depth = Blocks(depth, count_units(depth, _MAX_DEPTH), unit)
 
         self.in_place = const(False, "bool")
         """Whether the right factor is read where it lies."""
@@ -88,13 +94,17 @@ class Blocking:
         terms = minimum(rows * columns, _TASKS * _TASK_TERMS) * minimum(depth, _TASK_TERMS)
         tasks = minimum(quotient(terms, _TASK_TERMS), _TASKS)
         panel_bytes = self.depth.size * (kernel.lanes * scalar_of(kernel.right).size)
-        most = minimum(quotient(const(_PACKED_BYTES, index), panel_bytes), MAX_PANELS)
+        is_streamed = found.is_prepacked and sources.left is not None
+        room = const(_STREAMED_BYTES if is_streamed else _PACKED_BYTES, index)
+        most = maximum(minimum(quotient(room, panel_bytes), MAX_PANELS), 1)
         most = select(self.in_place, MAX_PANELS, most)
         least = _TASK_PANELS * (2 if sources.left is None else 1)
-        self.panels = Blocks(panels, _count_blocks(panels, least, most, tasks))
-        least = _PARALLEL_TASK_ROWS if self.is_parallel else _TASK_ROWS
-        count = _count_blocks(rows, least, _MAX_ROWS, quotient(tasks, self.panels.count))
-        self.rows = Blocks(rows, count, ROWS)
+        wanted = quotient(tasks, count_units(rows, STREAMED_ROWS)) if found.is_prepacked else tasks
+        self.panels = Blocks(panels, _count_blocks(panels, least, most, wanted))
+        least = _PARALLEL_TASK_ROWS if self.is_parallel or found.is_prepacked else _TASK_ROWS
+        most = STREAMED_ROWS if found.is_prepacked else _MAX_ROWS
+        count = _count_blocks(rows, least, most, quotient(tasks, self.panels.count))
+        self.rows = Blocks(rows, count, kernel.rows)
 
     def _count_panels(self, run: Expr) -> Expr:
         """Emits the number of panels, if a new one starts after every `run` columns."""
@@ -119,6 +129,8 @@ class Blocking:
 
     def columns_of(self, panel: Expr) -> Span:
         """Emits the columns of a panel."""
+        if self._kernel.has_whole_panels:
+            return Span(panel * self._lanes, (panel + 1) * self._lanes)
         per_run = count_units(self._run, self._lanes)
         run = quotient(panel, per_run) if len(self._found.columns) > 1 else const(0, index)
         start = run * self._run
@@ -135,21 +147,24 @@ def _count_blocks(total: Expr, least: int, most: Index, wanted: Expr) -> Expr:
     return select(count == 1, 1, minimum((count + 1) & -2, total))
 
 
-def count_strips(rows: Span) -> Expr:
+def count_strips(kernel: Microkernel, rows: Span) -> Expr:
     """Emits the number of strips in a block."""
-    return count_units(rows.length, ROWS)
+    return count_units(rows.length, kernel.rows)
 
 
-def rows_of_tile(strip: Span) -> list[Expr]:
+def rows_of_tile(kernel: Microkernel, strip: Span) -> list[Expr]:
     """Emits the row that each row of a tile reads. The last stands in for any that are missing."""
     last = strip.end - 1
-    return [strip.begin, *(minimum(strip.begin + r, last) for r in range(1, ROWS))]
+    return [strip.begin, *(minimum(strip.begin + r, last) for r in range(1, kernel.rows))]
 
 
-def strip_of(rows: Span, number: Expr) -> Span:
+def strip_of(kernel: Microkernel, rows: Span, number: Expr) -> Span:
     """Emits the rows of a strip. The last few are shorter, so that at most one row is wasted."""
-    saved, count = ROWS - FEWER_ROWS, count_strips(rows)
-    tall = count - minimum(quotient(count * ROWS - rows.length, saved), count)
-    begin = rows.begin + number * ROWS - maximum(number - tall, 0) * saved
-    height = select(number < tall, const(ROWS, index), FEWER_ROWS)
+    saved, count = kernel.rows - kernel.fewer_rows, count_strips(kernel, rows)
+    begin = rows.begin + number * kernel.rows
+    if not saved:
+        return Span(begin, begin + kernel.rows)
+    tall = count - minimum(quotient(count * kernel.rows - rows.length, saved), count)
+    begin -= maximum(number - tall, 0) * saved
+    height = select(number < tall, const(kernel.rows, index), kernel.fewer_rows)
     return Span(begin, minimum(begin + height, rows.end))

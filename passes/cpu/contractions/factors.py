@@ -12,17 +12,28 @@ from typing import NamedTuple
 from xdsl.ir import SSAValue
 
 from ....dialects.builder import Index, branch, load, store, when
-from ....dialects.expr import Expr, select
+from ....dialects.expr import Expr, const, select
 from ....dialects.types import i32, index, scalar_of
+from ...utils.buffers import CACHE_LINE
 from ...utils.building import owner_of, scratch
 from ...utils.marks import mark_cold
 from ...utils.vectors import load_lanes, store_lanes
-from .blocking import MAX_PANELS, rows_of_tile
+from .blocking import MAX_PANELS, STREAMED_ROWS, count_strips, rows_of_tile
+from .constants import Packed
 from .in_place import Source, flat_view, flexible_scratch
 from .microkernel import Factor
 from .packing import PANEL_SLACK, Packer
 from .plan import Plan
-from .spans import Span, count_units, each_point, point_at, runs_of, tile_loop
+from .spans import (
+    Span,
+    count_points,
+    count_units,
+    each_point,
+    likely_points,
+    point_at,
+    runs_of,
+    tile_loop,
+)
 
 _STACK_BYTES = 8 << 10
 """The largest packed block that needs no allocation."""
@@ -41,6 +52,10 @@ class Panel(NamedTuple):
     """What the bias of the left factor adds to each sum."""
 
 
+FindPanel = Callable[[Expr, Expr], Panel]
+"""Emits a panel, given its number and that of the strip which it is to multiply."""
+
+
 def ready_left(plan: Plan, depth: Span) -> Callable[[Span], Factor]:
     """Readies a block of k of the left factor, and returns what readies a strip of its rows."""
     found, source = plan.found, plan.sources.left
@@ -50,7 +65,7 @@ def ready_left(plan: Plan, depth: Span) -> Callable[[Span], Factor]:
     origin = source.origin + source.offset(plan.batch)
 
     def strip(rows: Span) -> Factor:
-        points = (point_at(found.rows, row) for row in rows_of_tile(rows))
+        points = (point_at(found.rows, row) for row in rows_of_tile(plan.kernel, rows))
         return Factor(memory, [origin + source.offset(point) for point in points], offset)
 
     return strip
@@ -93,8 +108,8 @@ class RightFactor:
         with tile_loop(0, self._panels.length) as n:
             yield n * self._pitch, self._span(n, 2)
 
-    def ready(self, depth: Span) -> Callable[[Expr], Panel]:
-        """Readies a block of k, and returns what finds a panel by its number."""
+    def ready(self, depth: Span) -> FindPanel:
+        """Readies a block of k."""
         plan, packed = self._plan, self._packed
         kernel, in_place, source = plan.kernel, plan.blocking.in_place, plan.sources.right
         excesses = scratch(i32, [MAX_PANELS, kernel.lanes], on_stack=True) if kernel.bias else None
@@ -116,12 +131,53 @@ class RightFactor:
                 plan, source, depth, lambda own, step: select(in_place, own, step * kernel.lanes)
             )
 
-        def find(number: Expr) -> Panel:
+        def find(number: Expr, strip: Expr) -> Panel:
             n = number - self._panels.begin
             start, first = self._span(n, 0)
             excess = None if excesses is None else load_lanes(excesses, [n, 0], kernel.lanes)
             factor = Factor(memory, [start], offset)
             return Panel(factor, first, self._span(n, 2), self._span(n, 4), excess)
+
+        return find
+
+
+class PrepackedFactor:
+    """Emits the reads of a right factor that was packed while compiling, for one block.
+
+    Such a factor is large and is read once in a call, so it comes from main memory. Each tile
+    therefore prefetches its share of the panel that takes its own panel's place in the next block.
+    """
+
+    def __init__(self, plan: Plan, packed: Packed, rows: Span, panels: Span):
+        self._plan, self._packed, self._panels = plan, packed, panels
+        kernel = plan.kernel
+        self._strips = count_strips(kernel, rows)
+        likely_strips = -(-min(likely_points(plan.found.rows), STREAMED_ROWS) // kernel.rows)
+        per_chunk = -(-kernel.chunk * kernel.lanes // likely_strips)
+        self._lines = range(0, per_chunk, CACHE_LINE // scalar_of(kernel.right).size)
+        """Where the lines that one chunk of steps prefetches lie, from the first of them."""
+
+    def ready(self, depth: Span) -> FindPanel:
+        """Readies a block of k."""
+        plan, packed, lanes = self._plan, self._packed, self._plan.kernel.lanes
+        length, first = count_points(plan.found.depth), packed.first_panel(plan.batch)
+        # After the last block of k come the next panels, or else the first ones for more rows.
+        following = select(self._panels.end < packed.panels, self._panels.end, 0)
+        jump = (following - self._panels.begin) * length
+        next_k = select(depth.end < length, depth.end, jump)
+        share = count_units(depth.length * lanes, self._strips)
+        pace = count_units(const(lanes, index), self._strips)
+
+        def find(number: Expr, strip: Expr) -> Panel:
+            origin, columns = (first + number) * length, plan.blocking.columns_of(number)
+            start, ahead = (origin + depth.begin) * lanes, (origin + next_k) * lanes + strip * share
+            factor = Factor(
+                packed.buffer,
+                [start],
+                lambda k: k * lanes,
+                lambda k: [ahead + k * pace + n for n in self._lines],
+            )
+            return Panel(factor, columns.begin, columns, runs_of(plan.found.columns, columns), None)
 
         return find
 

@@ -38,7 +38,7 @@ from .microkernel import Microkernel
 from .spans import Point
 
 
-class _LinearLoad(NamedTuple):
+class LinearLoad(NamedTuple):
     """A load whose index along each axis is a constant plus a slope times each counter."""
 
     buffer: SSAValue
@@ -127,18 +127,17 @@ def find_sources(found: Contraction, kernel: Microkernel) -> Sources:
     """Finds the factors that are contiguous: the left along k, and the right along its columns."""
     if kernel.group > 1:
         return Sources(None, None)
-    left, right = (_match_linear_load(x, found) for x in (found.left, found.right))
+    left, right = (match_linear_load(x, found) for x in (found.left, found.right))
     if left and not any(map(left.is_contiguous, found.depth)):
         left = None
     # A vector would reach over the edge of a triangle.
-    if right and (
-        found.ties(found.depth, found.columns) or not right.is_contiguous(found.columns[-1])
-    ):
+    is_ragged = found.ties(found.depth, found.columns)
+    if right and (found.is_prepacked or is_ragged or not right.is_contiguous(found.columns[-1])):
         right = None
     return Sources(left and left.emit(found.depth), right and right.emit(found.depth))
 
 
-def _match_linear_load(factor: SSAValue, found: Contraction) -> _LinearLoad | None:
+def match_linear_load(factor: SSAValue, found: Contraction) -> LinearLoad | None:
     """Describes a factor that is a load with linear indices, from a buffer outside the nest."""
     access = access_of(factor.owner) if isinstance(factor.owner, Operation) else None
     if access is None or access.mask is not None or is_inside(access.buffer, found.nest):
@@ -154,7 +153,7 @@ def _match_linear_load(factor: SSAValue, found: Contraction) -> _LinearLoad | No
     forms = (form for group in (rest, *slopes.values()) for form in group)
     if any(indices.varies_in(form, found.nest) for form in forms):
         return None
-    return _LinearLoad(access.buffer, rest, slopes)
+    return LinearLoad(access.buffer, rest, slopes)
 
 
 def flat_view(buffer: SSAValue) -> Expr:

@@ -5,11 +5,10 @@ Their sums may be written in three ways, of which only the last lets a k loop st
     tir.reduce sum over k of t(k)        s = a;  for k: s += t(k)        for k: c[i, j] += t(k)
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import dropwhile
-from math import prod
 
 from xdsl.dialects import scf
 from xdsl.ir import Operation, SSAValue
@@ -36,6 +35,7 @@ from ...analysis.vectorizability import is_elementwise
 from ...loops.obstacles import conflict_obstacle
 from ...utils import remarks
 from ...utils.copying import backward_slice, free_values_of_all, inputs_of
+from .spans import likely_points
 from .triangles import Triangle, match_triangle
 
 MIN_EXTENT, MIN_WORK = 4, 1024
@@ -43,6 +43,9 @@ MIN_EXTENT, MIN_WORK = 4, 1024
 
 Below these, setting up the tiles costs more than it saves.
 """
+
+_LONG_SUM = 128
+"""The fewest terms for which a constant factor is worth packing even if that scatters the stores."""
 
 _UPDATES = (tir.AddOp, tir.SubOp, tir.MaxOp, tir.MinOp)
 
@@ -85,7 +88,9 @@ class Contraction:
     batch: list[Axis]
     """The axes of the result that are neither rows nor columns."""
     rows: list[Axis]
-    """The axes on which only the left factor depends: i in a matrix product."""
+    """The axes on which only the left factor depends: i in a matrix product. A vector times a
+    constant matrix has none.
+    """
     columns: list[Axis]
     """The axes on which only the right factor depends: j in a matrix product."""
     depth: list[Axis]
@@ -96,6 +101,12 @@ class Contraction:
     """The factor that the rows share."""
     triangle: Triangle | None
     """The two axes of which one has bounds that move with the other, if there are any."""
+    is_prepacked: bool = False
+    """Whether the right factor is a constant, which is packed while compiling."""
+
+    def transposed(self) -> "Contraction":
+        """Returns the same contraction with its rows and its columns exchanged."""
+        return replace(self, rows=self.columns, columns=self.rows, left=self.right, right=self.left)
 
     @property
     def nest(self) -> Operation:
@@ -114,13 +125,17 @@ class Contraction:
         return sides == {one[0].variable, other[0].variable}
 
 
-def find_contraction(nest: Operation) -> Contraction | None:
+CanPack = Callable[[Contraction], bool]
+"""Returns whether the right factor of a contraction can be packed while compiling."""
+
+
+def find_contraction(nest: Operation, can_pack: CanPack) -> Contraction | None:
     """Returns a contraction whose outermost loop is `nest`, if there is one worth tiling."""
     accesses = accesses_in(nest) if isinstance(nest, tir.ForOp) else None
     if accesses is None or any(isinstance(op, tir.AssertOp) for op in nest.walk()):
         return None
     for sum, levels in _sums(nest, []):
-        if (found := _match_contraction(sum, levels, accesses)) is not None:
+        if (found := _match_contraction(sum, levels, accesses, can_pack)) is not None:
             return found
     return None
 
@@ -186,7 +201,7 @@ def _match_in_memory(op: Operation) -> Sum | None:
 
 
 def _match_contraction(
-    sum: Sum, levels: list[Level], accesses: Sequence[Access]
+    sum: Sum, levels: list[Level], accesses: Sequence[Access], can_pack: CanPack
 ) -> Contraction | None:
     """Sorts the axes around a sum into a contraction, or returns None if it cannot be tiled."""
     nest, loops = levels[0].axis.loop, [level.axis for level in levels]
@@ -195,14 +210,14 @@ def _match_contraction(
         position = {x for i in sum.store.indices for x in inputs_of(i, nest)}
         space = [axis for axis in loops if axis.variable in position]
         depth = [axis for axis in loops if axis not in space]
-    if len(space) < 2 or not depth:
+    if not (space and depth):
         return None
     if (factors := _factors(sum.term, nest, space, depth)) is None:
         return None
     in_left, in_right = (inputs_of(factor, nest) for factor in factors)
     rows = [axis for axis in space if axis.variable in in_left - in_right]
     columns = [axis for axis in space if axis.variable in in_right - in_left]
-    if not (rows and columns):
+    if not (rows or columns):
         return None
     triangle = None
     if moving := [axis for axis in (*space, *depth) if not axis.is_fixed_in(nest)]:
@@ -211,14 +226,29 @@ def _match_contraction(
             return None
         if (triangle := match_triangle(moving[0], singles, nest)) is None:
             return None
-    if not _is_large(rows, columns, depth):
+    batch = [axis for axis in space if axis not in rows + columns]
+    found = Contraction(sum, levels, batch, rows, columns, depth, factors[0], factors[1], triangle)
+    if not columns or (rows and _makes_better_columns(rows, columns, accesses, loops)):
+        found = found.transposed()
+    found = _with_constant_on_the_right(found, can_pack) or found
+    if not (found.rows or found.is_prepacked):
+        return None
+    if not _is_large(found):
         _refuse(sum, f"it has an extent below {MIN_EXTENT}, or under {MIN_WORK:,} terms")
         return None
-    batch = [axis for axis in space if axis not in rows + columns]
-    if _makes_better_columns(rows, columns, accesses, loops):
-        rows, columns, factors = columns, rows, factors[::-1]
-    found = Contraction(sum, levels, batch, rows, columns, depth, factors[0], factors[1], triangle)
     return found if _can_reorder(found, accesses) else None
+
+
+def _with_constant_on_the_right(found: Contraction, can_pack: CanPack) -> Contraction | None:
+    """Returns the contraction as it is or transposed, if that lets a factor be packed beforehand."""
+    if can_pack(found):
+        return replace(found, is_prepacked=True)
+    # The stores of the transposed one are not contiguous, and its lanes are the old rows.
+    is_long = likely_points(found.depth) >= _LONG_SUM
+    is_wide = likely_points(found.rows) >= min(likely_points(found.columns), _LONG_SUM // 2)
+    if found.rows and is_long and is_wide and can_pack(found.transposed()):
+        return replace(found.transposed(), is_prepacked=True)
+    return None
 
 
 def _refuse(sum: Sum, reason: remarks.Text) -> None:
@@ -244,9 +274,11 @@ def _factors(
     return None
 
 
-def _is_large(*groups: list[Axis]) -> bool:
-    extents = [prod(axis.likely_trips for axis in group) for group in groups]
-    return min(extents) >= MIN_EXTENT and prod(extents) >= MIN_WORK
+def _is_large(found: Contraction) -> bool:
+    """Returns whether tiling pays. With nothing to pack, it does so for any number of rows."""
+    rows, columns, depth = map(likely_points, (found.rows, found.columns, found.depth))
+    least = min(columns, depth) if found.is_prepacked else min(rows, columns, depth)
+    return least >= MIN_EXTENT and rows * columns * depth >= MIN_WORK
 
 
 def _makes_better_columns(

@@ -24,13 +24,14 @@ from ....dialects.types import index, is_scalar, scalar_of, ui8, with_lanes
 from ...analysis.polynomial import Interval
 from ...analysis.ranges.atoms import RANGES
 from ...analysis.structure import BRANCHES, blocks_of
+from ...utils.buffers import prefetch
 from ...utils.building import owner_of
 from ...utils.copying import Copier, backward_slice
-from ...utils.marks import mark_finished
+from ...utils.marks import ENTIRELY, mark_finished
 from ...utils.reducing import COMBINERS, accumulator_type
 from ...utils.vectors import load_lanes, numbers, permute, store_lanes
 from .matching import Contraction
-from .spans import Span
+from .spans import Span, known_points
 
 DOTS: dict[str, list[tuple[Attribute, Attribute]]] = {
     "i16": [(i16, i16)],
@@ -39,10 +40,16 @@ DOTS: dict[str, list[tuple[Attribute, Attribute]]] = {
 }
 """The types of the two factors that each kind of CPU multiplies, best first."""
 
-ROWS, FEWER_ROWS = 6, 4
-"""The two heights of the tile of sums. Either keeps the multipliers busy, and together they add up
-to any even number of rows.
+_ROWS, _FEWER_ROWS = 6, 4
+"""The two heights of the tile of sums, if the number of rows is not known. Either keeps the
+multipliers busy, and together they add up to any even number of rows.
 """
+
+MAX_LANES = 64
+"""The most columns in a tile."""
+
+_MAX_CHUNK = 4
+"""The most steps that share one iteration, and its prefetches."""
 
 
 class Factor(NamedTuple):
@@ -54,6 +61,8 @@ class Factor(NamedTuple):
     memory: SSAValue
     starts: Sequence[Expr]
     offset: Callable[[Expr], Expr]
+    ahead: Callable[[Expr], Sequence[Expr]] = lambda _: ()
+    """Emits the positions that the chunk of steps from k on prefetches, for a later tile."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +73,9 @@ class Microkernel:
     """
 
     contraction: Contraction
+    rows: int
+    fewer_rows: int
+    """The height of the last few tiles, so that the rows come out even."""
     lanes: int
     left: Attribute
     right: Attribute
@@ -72,17 +84,29 @@ class Microkernel:
     """How many values of k one step takes."""
     bias: int = 0
     """The number that is added to the left factor to make it unsigned."""
+    chunk: int = 1
+    """How many steps one iteration takes, if the right factor is prepacked. It divides k."""
 
     def halved(self) -> Self:
         """Returns the same microkernel on the first half of the lanes, for a narrow last panel."""
         return replace(self, lanes=self.lanes // 2)
 
+    @property
+    def has_whole_panels(self) -> bool:
+        """Whether every panel is known to be full, and to lie in one run of columns."""
+        found = self.contraction
+        return found.triangle is None and (found.columns[-1].trips or 1) % self.lanes == 0
+
+    def is_narrow(self, columns: Span) -> Expr:
+        """Emits whether only the first half of a panel's lanes are multiplied."""
+        # The terms at a triangle's edge take whole vectors.
+        if self.has_whole_panels or self.contraction.has_ragged_sums:
+            return const(False, "bool")
+        return columns.length <= self.lanes // 2
+
     def width_for(self, columns: Span) -> Expr:
         """Emits how many lanes of a panel are multiplied: all, or the first half."""
-        lanes = const(self.lanes, index)
-        if self.contraction.has_ragged_sums:  # The terms at a triangle's edge take whole vectors.
-            return lanes
-        return select(columns.length > self.lanes // 2, lanes, self.lanes // 2)
+        return select(self.is_narrow(columns), self.lanes // 2, const(self.lanes, index))
 
     def prepare(self, packed: SSAValue, start: Expr, steps: Expr) -> Expr | None:
         """Readies a packed panel, and returns what any bias adds to its sums."""
@@ -93,14 +117,29 @@ class Microkernel:
         """Emits the loop over k for the first rows of a tile, and returns their updated `sums`."""
         rows, (column,) = left.starts[: len(sums)], right.starts
 
-        def step(k: Expr, *totals: Expr) -> list[Expr]:
-            # Given several steps of ints, LLVM regroups their sums and runs out of registers.
-            mark_finished(owner_of(k), unroll if scalar_of(self.total).is_float else 1)
+        def step(k: Expr, totals: Sequence[Expr]) -> list[Expr]:
             offset, b = left.offset(k), self._right_at(right.memory, column + right.offset(k))
             pairs = zip(totals, rows, strict=True)
             return [self._add(x, self._left_at(left.memory, row + offset), b) for x, row in pairs]
 
-        return loop(*steps, 1, sums, step)
+        def single_step(k: Expr, *totals: Expr) -> list[Expr]:
+            # Given several steps of ints, LLVM regroups their sums and runs out of registers.
+            mark_finished(owner_of(k), unroll if scalar_of(self.total).is_float else 1)
+            return step(k, totals)
+
+        def chunk(k: Expr, *totals: Expr) -> list[Expr]:
+            def step_of_chunk(n: Expr, *totals: Expr) -> list[Expr]:
+                mark_finished(owner_of(n), ENTIRELY)
+                return step(k + n, totals)
+
+            mark_finished(owner_of(k))
+            # Between unrolled steps, a prefetch would make LLVM run out of registers too.
+            for position in right.ahead(k):
+                prefetch(right.memory, [position])
+            return loop(0, self.chunk, 1, totals, step_of_chunk)
+
+        body = chunk if self.contraction.is_prepacked else single_step
+        return loop(*steps, self.chunk, sums, body)
 
     def add_term(self, left: Factor, right: Factor, row: Expr, k: Expr, sums: Expr) -> Expr:
         """Emits one step for one row of a tile, and returns its updated `sums`."""
@@ -175,7 +214,7 @@ def choose_microkernel(
     found: Contraction, vector_bits: int, registers: int, dot: str
 ) -> Microkernel:
     """Returns a microkernel of dot products if the factors fit one, or else the general one."""
-    sum, row_bits = found.sum, vector_bits * registers // 8
+    sum, row_bits, heights = found.sum, vector_bits * registers // 8, _heights(found)
     total = accumulator_type(sum.term.type) if sum.update is None else sum.term.type
     adds = sum.op.properties.get("kind") == StringAttr("sum") or isinstance(sum.update, tir.AddOp)
     product = sum.term.owner
@@ -188,11 +227,32 @@ def choose_microkernel(
             biased = Interval(a.low + bias, a.high + bias)
             if biased.within(RANGES[left]) and b.within(RANGES[right]):
                 group = 4 // scalar_of(right).size
-                return _DotProducts(found, row_bits // 32, left, right, total, group, bias)
+                return _DotProducts(
+                    found, *heights, row_bits // 32, left, right, total, group, bias
+                )
     types = found.left.type, found.right.type, total
-    return Microkernel(
-        found, row_bits // max(32, *(scalar_of(type).bits for type in types)), *types
-    )
+    lanes = row_bits // max(32, *(scalar_of(type).bits for type in types))
+    kernel = Microkernel(found, *heights, lanes, *types)
+    return _for_prepacked(kernel) if found.is_prepacked else kernel
+
+
+def _for_prepacked(kernel: Microkernel) -> Microkernel:
+    """Fits a microkernel to a constant right factor, whose extents are known."""
+    found, lanes = kernel.contraction, kernel.lanes
+    columns, depth = (known_points(axes) or 1 for axes in (found.columns, found.depth))
+    # The sums of one or two rows would wait for each other, unless the rows are longer.
+    while 2 * lanes <= min(kernel.lanes * _FEWER_ROWS // kernel.rows, MAX_LANES, columns):
+        lanes *= 2
+    chunks = range(1, _MAX_CHUNK + 1) if scalar_of(kernel.total).is_float else [1]
+    return replace(kernel, lanes=lanes, chunk=max(n for n in chunks if depth % n == 0))
+
+
+def _heights(found: Contraction) -> tuple[int, int]:
+    """Returns the two heights of tiles. A known number of rows is shared out with none to spare."""
+    if found.triangle is not None or not (rows := known_points(found.rows)):
+        return _ROWS, _FEWER_ROWS
+    strips = -(-rows // _ROWS)
+    return -(-rows // strips), rows // strips
 
 
 def _interval(value: SSAValue, depth: int = 8) -> Interval:

@@ -17,16 +17,18 @@ from ....dialects.types import scalar_of, with_lanes
 from ...analysis.accesses import Access, access_of
 from ...analysis.indices import Indices
 from ...analysis.nests import Axis
+from ...utils.buffers import CACHE_LINE
 from ...utils.building import owner_of, scratch
 from ...utils.copying import backward_slice
 from ...utils.marks import mark_finished
 from ...utils.vectors import GROUP_BYTES, load_columns, store_lanes
 from .blocking import rows_of_tile
-from .microkernel import ROWS, Factor
+from .microkernel import Factor
 from .plan import Plan
 from .spans import (
     Point,
     Span,
+    choose,
     count_points,
     count_units,
     each_point,
@@ -41,14 +43,12 @@ PANEL_SLACK = 5
 panels from competing for one set of the cache.
 """
 
-CACHE_LINE = 64
-"""The size in bytes of a cache line."""
 _STREAMS = 16
 """How many rows of a matrix are copied side by side, each in the order of its memory."""
 _TRANSPOSED_DEPTH = 64
 """How many values of k in a transposed factor are transposed back at a time."""
 _TRANSPOSED_ROWS = 8
-"""The rows in a strip that is packed by columns. It is `ROWS`, rounded up to fill a vector."""
+"""The rows in a strip that is packed by columns. It is a tile's height, rounded up to fill a vector."""
 
 Panels = Callable[[], AbstractContextManager[tuple[Expr, Span]]]
 """Emits a loop over panels, and provides where each starts in its buffer, and its columns."""
@@ -64,19 +64,19 @@ class Packer:
     def pack_left(self, rows: Span, depth: Span) -> Factor:
         """Copies a strip of the left factor, along the axis in which it is contiguous."""
         found, kernel = self._found, self._kernel
-        by_columns = _prefers(_loads_of(found.left, found.nest), found.rows[-1], found.depth[-1])
-        if by_columns and kernel.group == len(found.rows) == 1:
+        loads = _loads_of(found.left, found.nest)
+        if kernel.group == len(found.rows) == 1 and _prefers(loads, found.rows[0], found.depth[-1]):
             return self._pack_left_by_columns(rows, depth)
         # A line of padding keeps the rows from competing for one set of the cache.
         pitch = self._plan.blocking.max_depth + CACHE_LINE // scalar_of(kernel.left).size
-        strip = scratch(kernel.left, [ROWS * pitch], on_stack=True)
+        strip = scratch(kernel.left, [kernel.rows * pitch], on_stack=True)
         with each_point(found.rows, rows) as (row, i):
             own = self._clip(found.depth, depth, found.rows, Span.at(i))
             with each_point(found.depth, own) as (inner, k):
                 x = self._plan.at(row | inner)[found.left]
                 x = x + kernel.bias if kernel.bias else x
                 store(x.cast(kernel.left), strip, (i - rows.begin) * pitch - depth.begin + k)
-        starts = [(row - rows.begin) * pitch for row in rows_of_tile(rows)]
+        starts = [(row - rows.begin) * pitch for row in rows_of_tile(kernel, rows)]
         return Factor(strip, starts, lambda k: k * kernel.group)
 
     def _pack_left_by_columns(self, rows: Span, depth: Span) -> Factor:
@@ -90,7 +90,7 @@ class Packer:
                 lambda: const(0, type),
             )
             store(x, strip, (k - depth.begin) * pitch + r)
-        return Factor(strip, list(map(as_expr, range(ROWS))), lambda k: k * pitch)
+        return Factor(strip, list(map(as_expr, range(self._kernel.rows))), lambda k: k * pitch)
 
     def pack_right(self, packed: SSAValue, panels: Panels, depth: Span) -> None:
         """Copies a block of the right factor, in panels that have a vector for each k."""
@@ -127,6 +127,8 @@ class Packer:
 
     def _is_whole(self, columns: Span) -> Expr:
         """Emits whether some columns fill a panel, at every k."""
+        if self._kernel.has_whole_panels:
+            return const(True, "bool")
         is_ragged = self._found.ties(self._found.depth, self._found.columns)
         return const(False, "bool") if is_ragged else columns.length == self._kernel.lanes
 
@@ -136,7 +138,7 @@ class Packer:
         with each_run(found.columns, columns) as run:
             span = run.span
 
-            def copy(whole: bool) -> list[Expr]:
+            def copy(whole: bool) -> None:
                 with self._each_k(depth) as (inner, k), tile_loop(0, lanes, "vectorized") as lane:
                     j, position = columns.begin + lane, start + (k - depth.begin) * lanes + lane
 
@@ -151,9 +153,8 @@ class Packer:
                         old, inside = load(packed, position), lane_is_in(lane, columns.begin, own)
                         (x,) = branch(inside, new, lambda: [old])
                     store(x, packed, position)
-                return []
 
-            branch(self._is_whole(span), lambda: copy(whole=True), lambda: copy(whole=False))
+            choose(self._is_whole(span), lambda: copy(whole=True), lambda: copy(whole=False))
 
     @contextmanager
     def _each_k(self, depth: Span) -> Iterator[tuple[Point, Expr]]:

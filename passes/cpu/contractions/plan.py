@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ...utils.copying import Copier
 from .blocking import Blocking
+from .constants import Packed
 from .in_place import Sources
 from .matching import Contraction
 from .microkernel import Microkernel
@@ -19,6 +20,8 @@ class Plan(NamedTuple):
     domain: Domain
     kernel: Microkernel
     sources: Sources
+    packed: Packed | None
+    """The right factor, if it was packed while compiling."""
     blocking: Blocking
     batch: Point
 

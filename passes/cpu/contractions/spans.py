@@ -4,19 +4,21 @@
 
 The rows, the columns and k of a contraction may each be several loops. Their points are numbered
 straight through, so that a block is just a *span* of numbers. A span is walked in *runs* along the
-last axis, which keeps divisions out of the innermost loop.
+last axis, which keeps divisions out of the innermost loop. No axes at all have one point.
 """
 
+import math
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
-from ....dialects.builder import Index, as_expr, for_each
+from ....dialects.builder import Index, as_expr, branch, for_each, when
 from ....dialects.expr import Expr, const, maximum, minimum
+from ....dialects.tir.constant import constant_int
 from ....dialects.types import i32, index, ui64
 from ...analysis.nests import Axis, kind_of
 from ...utils.building import owner_of
@@ -60,7 +62,31 @@ def original_loops(axes: Sequence[Axis], nest: Operation) -> Iterator[Point]:
 
 def count_points(axes: Sequence[Axis]) -> Expr:
     """Emits the number of points in some axes."""
-    return reduce(operator.mul, (Expr(axis.end) - Expr(axis.begin) for axis in axes))
+    extents = [Expr(axis.end) - Expr(axis.begin) for axis in axes]
+    return reduce(operator.mul, extents) if extents else const(1, index)
+
+
+def known_points(axes: Sequence[Axis]) -> int | None:
+    """Returns the number of points in some axes, if their bounds are constants."""
+    trips = [axis.trips for axis in axes]
+    return None if None in trips else math.prod(n or 0 for n in trips)
+
+
+def likely_points(axes: Sequence[Axis]) -> int:
+    """Returns an estimate of the number of points in some axes."""
+    return math.prod(axis.likely_trips for axis in axes)
+
+
+def choose(cond: Expr, then: Callable[[], object], otherwise: Callable[[], object]) -> None:
+    """Emits a branch without results, or just one of its arms if the condition is a constant."""
+
+    def arm(body: Callable[[], object]) -> None:
+        body()
+
+    if (known := constant_int(cond.value)) is None:
+        branch(cond, partial(arm, then), partial(arm, otherwise))
+    else:
+        arm(then if known else otherwise)
 
 
 def quotient(count: Expr, divisor: Index) -> Expr:
@@ -77,6 +103,8 @@ def count_units(count: Expr, unit: Index) -> Expr:
 
 def point_at(axes: Sequence[Axis], number: Expr) -> Point:
     """Emits the point that has a given number."""
+    if not axes:
+        return {}
     *outer, last = axes
     if not outer:
         return {last.variable: Expr(last.begin) + number}
@@ -132,9 +160,21 @@ def each_run(axes: Sequence[Axis], span: Span, runs: Span | None = None) -> Iter
 @contextmanager
 def each_point(axes: Sequence[Axis], span: Span) -> Iterator[tuple[Point, Expr]]:
     """Emits loops over the points of a span, and yields each with its number."""
+    if not axes:
+        yield {}, span.begin
+        return
     with each_run(axes, span) as run, tile_loop(*run.span) as number:
         if (trips := axes[-1].trips) is not None:
             mark(owner_of(number), TRIPS, trips)
         elif len(axes) > 1:
             mark(owner_of(number), TRIPS, _LIKELY_RUN)
         yield run.point(axes[-1], number), number
+
+
+@contextmanager
+def each_point_unrolled(
+    axes: Sequence[Axis], span: Span, most: int
+) -> Iterator[tuple[Point, Expr]]:
+    """Emits an unrolled loop over a span of at most `most` points, as `each_point` does."""
+    with tile_loop(0, most, "unrolled") as n, when(n < span.length):
+        yield point_at(axes, number := span.begin + n), number

@@ -8,22 +8,17 @@ A float `tir.reduce sum` must stay accurate however long k is. So its microkerne
 of k from zero, and after every few blocks the sums move to compensated totals.
 """
 
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
-
-from xdsl.dialects.builtin import IntegerAttr
 
 from ....dialects import tir
 from ....dialects.builder import Index, branch, load, store, when
-from ....dialects.expr import Expr, const, emit, select
-from ....dialects.types import i32, index, scalar_of, with_lanes
-from ...analysis.accesses import Access
+from ....dialects.expr import Expr, const, select
+from ....dialects.types import index, with_lanes
 from ...analysis.flow import FIRST_CARRIED
-from ...analysis.indices import Indices
-from ...analysis.structure import is_arithmetic
+from ...loops.costs import weight
 from ...loops.summation import Range, add_block_to_total, is_float_sum, may_be_long
-from ...utils.buffers import lent_address
 from ...utils.building import owner_of
 from ...utils.copying import backward_slice, free_values_of_all
 from ...utils.marks import TRIPS, mark, mark_finished
@@ -32,24 +27,27 @@ from ...utils.vectors import load_lanes, store_lanes
 from .factors import Panel
 from .in_place import flexible_scratch
 from .matching import Contraction, Level, prologue_of
-from .microkernel import ROWS
-from .packing import CACHE_LINE
 from .plan import Plan
+from .prefetching import prefetch_epilogue, prefetch_next_sums
 from .spans import (
     Point,
     Run,
     Span,
+    choose,
     count_units,
     each_point,
+    each_point_unrolled,
     each_run,
     lane_is_in,
-    point_at,
     quotient,
     tile_loop,
 )
 
 _BLOCKS_PER_TOTAL = 16
 """How many blocks of k a float sum takes between two additions to its totals."""
+
+_SHORT_EPILOGUE = 12
+"""The greatest weight of an epilogue that is emitted once for each row of a tile."""
 
 
 class Tile(NamedTuple):
@@ -76,22 +74,6 @@ def level_in_tiles(found: Contraction) -> Level | None:
     return None if found.has_ragged_sums else found.levels[count - 1]
 
 
-def _prefetch_next(plan: Plan, tile: Tile, store: Access) -> None:
-    """Prefetches the sums that the next tile will load, since they come too seldom for a stream."""
-    found, lanes = plan.found, plan.kernel.lanes
-    is_simple = all(map(is_arithmetic, backward_slice([store.buffer, *store.indices], found.nest)))
-    if not is_simple or [Indices().step(store, x.variable) for x in found.columns] != [1]:
-        return
-    hints = {name: IntegerAttr(x, i32) for name, x in {"rw": 1, "locality": 3, "cache": 1}.items()}
-    with each_point(found.rows, tile.rows) as (row, i):
-        mark_finished(owner_of(i))
-        # The last element of each line, as a line that the two tiles share is there already.
-        for ahead in range(2 * lanes - 1, lanes, -CACHE_LINE // scalar_of(store.value.type).size):
-            copier = plan.at(row | point_at(found.columns, tile.panel.first + ahead))
-            address = lent_address(store.buffer, [copier[x] for x in store.indices])
-            emit(tir.PrefetchOp.create(operands=[address.value], properties=hints))
-
-
 class Sums:
     """Emits the buffer for the sums of a block, and all that a tile does besides multiplying."""
 
@@ -102,14 +84,15 @@ class Sums:
         self._kind = op.kind.data if isinstance(op, tir.ReduceOp) else None
         period, ranges = _BLOCKS_PER_TOTAL * blocking.max_depth, list(map(Range.of, found.depth))
         self._may_have_totals = is_float_sum(op) and may_be_long(ranges, period)
-        size = ROWS * self._lanes
+        self._rows = plan.kernel.rows
+        size = self._rows * self._lanes
         self._pitch = const(0, index)
         """The distance between two tiles. A tile's totals, if any, follow its sums."""
         if found.sum.store is None:
             self._pitch = select(self._blocks > 1, size, self._pitch)
         if self._may_have_totals:
             self._pitch = select(self._blocks > _BLOCKS_PER_TOTAL, 2 * size, self._pitch)
-        tiles = count_units(blocking.rows.size, ROWS) * blocking.panels.size
+        tiles = count_units(blocking.rows.size, self._rows) * blocking.panels.size
         self._buffer = flexible_scratch(plan.kernel.total, tiles * self._pitch, size)
 
     def place_of(self, number: Expr) -> Expr:
@@ -128,6 +111,9 @@ class Sums:
 
     def start(self, tile: Tile) -> None:
         """Gives a tile the values that its sums go on from, if their terms have an order."""
+        if self._plan.found.is_prepacked and self._plan.found.sum.store is None:
+            with when(tile.block == self._blocks - 1):
+                prefetch_epilogue(self._plan, tile.rows, tile.panel.first)
         if self._kind is not None:
             return
         plan, sum, is_first = self._plan, self._plan.found.sum, tile.block == 0
@@ -142,13 +128,13 @@ class Sums:
 
         with when(is_first | (sum.store is not None)):
             # What a tile lacks is never used, but a subnormal there would be slow.
-            is_partial = (tile.rows.length < ROWS) | (tile.panel.columns.length < self._lanes)
-            with when(is_partial), tile_loop(0, ROWS) as r:
+            is_partial = (tile.rows.length < self._rows) | (tile.panel.columns.length < self._lanes)
+            with when(is_partial), tile_loop(0, self._rows) as r:
                 mark_finished(owner_of(r))
                 self.set_row(tile, r, const(0, with_lanes(plan.kernel.total, self._lanes)))
             self._each_element(tile, initialise)
         if sum.store is not None:
-            _prefetch_next(plan, tile, sum.store)
+            prefetch_next_sums(plan, tile.rows, tile.panel.first, sum.store)
 
     def update(
         self, tile: Tile, height: int, lanes: int, multiply: Callable[[list[Expr]], list[Expr]]
@@ -191,10 +177,24 @@ class Sums:
         is_due = (self._blocks > _BLOCKS_PER_TOTAL) & ends_period
         with when(is_due), tile_loop(0, tile.rows.length) as r:
             mark_finished(owner_of(r))
-            old = self.row(tile, ROWS + r), self.row(tile, r)
+            old = self.row(tile, self._rows + r), self.row(tile, r)
             total, rest = add_block_to_total(tile.block < _BLOCKS_PER_TOTAL, is_last, *old)
-            self.set_row(tile, ROWS + r, total)
+            self.set_row(tile, self._rows + r, total)
             self.set_row(tile, r, rest)
+
+    @contextmanager
+    def _each_row(self, tile: Tile) -> Iterator[tuple[Point, Expr]]:
+        """Emits a loop over the rows of a tile, which is unrolled if that takes little code."""
+        found, kernel = self._plan.found, self._plan.kernel
+        level = found.levels[-1]
+        is_short = sum(map(weight, (*level.first, *level.last))) <= _SHORT_EPILOGUE
+        if not found.rows or (found.is_prepacked and kernel.has_whole_panels and is_short):
+            with each_point_unrolled(found.rows, tile.rows, kernel.rows) as row:
+                yield row
+        else:
+            with each_point(found.rows, tile.rows) as (point, i):
+                mark(owner_of(i), TRIPS, kernel.rows)
+                yield point, i
 
     def _each_element(self, tile: Tile, body: Callable[[Point, Expr], None]) -> None:
         """Emits `body` for each point of a tile, with the position of its sum.
@@ -207,8 +207,7 @@ class Sums:
 
         def each(run: Run, begin: Index, lanes: int) -> None:
             first = panel.first + begin
-            with each_point(found.rows, tile.rows) as (row, i):
-                mark(owner_of(i), TRIPS, ROWS)
+            with self._each_row(tile) as (row, i):
                 own = clip(found.columns, run.span, found.rows, Span.at(i))
                 with (
                     tile_loop(0, lanes, "vectorized") as lane,
@@ -225,8 +224,12 @@ class Sums:
 
         with each_run(found.columns, panel.columns, panel.runs) as run:
             common = clip(found.columns, run.span, found.rows, tile.rows, every=True)
-            is_whole = common.length == self._lanes
-            branch(is_whole, lambda: each(run, 0, self._lanes), lambda: by_halves(run))
+            is_whole = (
+                const(True, "bool")
+                if self._plan.kernel.has_whole_panels
+                else common.length == self._lanes
+            )
+            choose(is_whole, lambda: each(run, 0, self._lanes), lambda: by_halves(run))
 
     def _run_epilogue(self, point: Point, total: Expr) -> None:
         """Emits the store or the epilogue for one element, whose sum is `total`."""

@@ -16,53 +16,64 @@ to widen. The scratch buffers have a bounded size, whatever that of the problem.
 import dataclasses
 import operator
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import reduce
 from typing import NamedTuple
 
 from xdsl.ir import Operation
+from xdsl.rewriter import Rewriter
 
-from ....dialects.builder import branch
-from ....dialects.expr import Expr, minimum, select
+from ....dialects.builder import branch, when
+from ....dialects.expr import Expr, const, minimum, select
 from ....dialects.types import i32
-from ...analysis.nests import writes
+from ...analysis.nests import Axis, writes
 from ...utils.building import before, owner_of, place
 from ...utils.copying import Copier
 from ...utils.marks import BRIEF_TRIPS, TRIPS, mark, mark_cold
 from ...utils.threads import offer_to_threads
 from ...utils.vectors import numbers, permute
 from .blocking import Blocking, count_strips, strip_of
-from .factors import RightFactor, ready_left
+from .constants import Packed
+from .factors import PrepackedFactor, RightFactor, ready_left
 from .in_place import find_sources
 from .matching import MIN_EXTENT, MIN_WORK, Contraction, Level, prologue_of
-from .microkernel import FEWER_ROWS, ROWS, Factor, Microkernel
+from .microkernel import Factor, Microkernel
 from .plan import Plan
-from .spans import Span, count_points, count_units, original_loops, quotient, tile_loop
+from .spans import (
+    Span,
+    choose,
+    count_points,
+    count_units,
+    known_points,
+    original_loops,
+    quotient,
+    tile_loop,
+)
 from .sums import Sums, Tile, level_in_tiles
 from .triangles import Domain
 
 
-def tile(found: Contraction, kernel: Microkernel) -> None:
-    """Replaces a nest with tiled loops, keeping the old ones for sizes that prove too small."""
+def tile(found: Contraction, kernel: Microkernel, packed: Packed | None) -> None:
+    """Replaces a nest with tiled loops, and keeps the old ones if its sizes may prove too small."""
     nest = found.nest
 
-    def tiled() -> list[Expr]:
+    def tiled() -> None:
         apart = [level for level in found.levels if level is not level_in_tiles(found)]
         for level in apart:
             _run_alone(found, level, prologue_of(level))
-        sources = find_sources(box, kernel)
-        blocking = Blocking(box, kernel, sources)
-        with original_loops(found.batch, nest) as point:
-            for counter in point.values():
-                offer_to_threads(owner_of(counter))
-            _each_block(Plan(box, domain, kernel, sources, blocking, point))
+        with when(_has_points(box.rows)) if packed and found.rows else nullcontext():
+            sources = find_sources(box, kernel)
+            blocking = Blocking(box, kernel, sources)
+            with original_loops(found.batch, nest) as point:
+                for counter in point.values():
+                    offer_to_threads(owner_of(counter))
+                _each_block(Plan(box, domain, kernel, sources, packed, blocking, point))
         for level in reversed(apart if found.sum.store else apart[:-1]):
             _run_alone(found, level, level.last)
-        return []
 
-    def plain() -> list[Expr]:
+    def plain() -> None:
         nest.detach()
         place(nest)
-        return []
 
     with before(nest):
         # An element whose own sum has no terms still has its epilogue.
@@ -72,11 +83,19 @@ def tile(found: Contraction, kernel: Microkernel) -> None:
             domain.boxed(x) for x in (found.rows, found.columns, found.depth)
         ]
         box = dataclasses.replace(found, rows=rows, columns=columns, depth=depth)
-        tests = [Expr(axis.begin) < Expr(axis.end) for group in groups for axis in group]
+        if packed or all(map(known_points, (found.rows, found.columns, found.depth))):
+            tiled()
+            Rewriter.erase_op(nest)
+            return
+        tests = list(map(_has_points, groups))
         counts = list(map(count_points, groups))
         tests += [count >= MIN_EXTENT for count in counts]
         tests.append(reduce(operator.mul, (minimum(n, MIN_WORK) for n in counts)) >= MIN_WORK)
         branch(reduce(operator.and_, tests + domain.conditions), tiled, plain)
+
+
+def _has_points(axes: Sequence[Axis]) -> Expr:
+    return reduce(operator.and_, (Expr(axis.begin) < Expr(axis.end) for axis in axes))
 
 
 def _run_alone(found: Contraction, level: Level, ops: Sequence[Operation]) -> None:
@@ -96,9 +115,13 @@ def _each_block(plan: Plan) -> None:
     with tile_loop(0, count, "parallel" if blocking.is_parallel else None) as number:
         mark(owner_of(number), TRIPS)
         offer_to_threads(owner_of(number), work)
-        across = quotient(number, blocking.rows.count)
-        panels = blocking.panels.span(across)
-        rows = blocking.rows.span(number - across * blocking.rows.count)
+        if found.is_prepacked:  # The panels are then read in the order of their memory.
+            down = quotient(number, blocking.panels.count)
+            across = number - down * blocking.panels.count
+        else:
+            across = quotient(number, blocking.rows.count)
+            down = number - across * blocking.rows.count
+        panels, rows = blocking.panels.span(across), blocking.rows.span(down)
         first, last = blocking.columns_of(panels.begin), blocking.columns_of(panels.end - 1)
         rows = plan.domain.clip(found.rows, rows, found.columns, Span(first.begin, last.end))
         _block(plan, rows, panels)
@@ -106,8 +129,9 @@ def _each_block(plan: Plan) -> None:
 
 def _block(plan: Plan, rows: Span, panels: Span) -> None:
     """Computes one block of the result, over all of k."""
-    blocking, right, sums = plan.blocking, RightFactor(plan, panels), Sums(plan)
-    count = blocking.depth.count
+    kernel, blocking, packed = plan.kernel, plan.blocking, plan.packed
+    right = PrepackedFactor(plan, packed, rows, panels) if packed else RightFactor(plan, panels)
+    sums, count = Sums(plan), blocking.depth.count
     if plan.found.triangle is not None:
         count = select(rows.length > 0, count, 0)
     with tile_loop(0, count) as block:
@@ -115,11 +139,11 @@ def _block(plan: Plan, rows: Span, panels: Span) -> None:
         mark(owner_of(block), BRIEF_TRIPS)
         depth = blocking.depth.span(block)
         ready_strip, find_panel = ready_left(plan, depth), right.ready(depth)
-        with tile_loop(0, count_strips(rows)) as number:
-            left = ready_strip(strip := strip_of(rows, number))
+        with tile_loop(0, count_strips(kernel, rows)) as number:
+            left = ready_strip(strip := strip_of(kernel, rows, number))
             with tile_loop(*_panels_beside(plan, strip, panels)) as panel:
                 position = number * blocking.panels.size + (panel - panels.begin)
-                tile = Tile(sums.place_of(position), strip, find_panel(panel), block)
+                tile = Tile(sums.place_of(position), strip, find_panel(panel, number), block)
                 sums.start(tile)
                 _Multiplier(plan, sums, tile, left, depth).emit()
                 sums.finish(tile)
@@ -152,16 +176,17 @@ class _Multiplier(NamedTuple):
             self._add_edge(edges.pop(0))
 
         def whole_panel() -> None:
-            branch(
-                tile.rows.length > FEWER_ROWS,
-                lambda: self._add(common, kernel, ROWS, unroll=4),
-                lambda: self._add(common, kernel, FEWER_ROWS, unroll=2),
+            has_one_height = kernel.rows == kernel.fewer_rows
+            choose(
+                const(True, "bool") if has_one_height else tile.rows.length > kernel.fewer_rows,
+                lambda: self._add(common, kernel, kernel.rows, unroll=4),
+                lambda: self._add(common, kernel, kernel.fewer_rows, unroll=2),
             )
 
-        branch(
-            kernel.width_for(tile.panel.columns) == kernel.lanes,
+        choose(
+            kernel.is_narrow(tile.panel.columns),
+            lambda: self._add(common, kernel.halved(), kernel.rows, unroll=1),
             whole_panel,
-            lambda: self._add(common, kernel.halved(), ROWS, unroll=1),
         )
         for edge in edges:
             self._add_edge(edge)

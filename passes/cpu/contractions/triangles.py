@@ -122,5 +122,5 @@ class Domain:
 
     def clip(self, group: Group, span: Span, other: Group, at: Span, every: bool = False) -> Span:
         """Emits the part of a span that meets some of the points `at` of another group, or all."""
-        band = self._bands.get((group[0].variable, other[0].variable))
+        band = self._bands.get((group[0].variable, other[0].variable)) if self._bands else None
         return span if band is None else band.clip(span, at, every)

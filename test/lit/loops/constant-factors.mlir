@@ -1,0 +1,91 @@
+// A factor that is a constant global is packed while compiling.
+// RUN: tir-opt %s --tile-contractions=vector-bits=128 -o %t && filecheck %s < %t
+// RUN: grep '^// EXPECT' %s >> %t && tir-run %t --expect
+
+// A global goes once nothing reads it. Five columns are padded to a panel of eight.
+// CHECK-NOT: @first :
+// CHECK: constant @first.packed : memref<32xf32> = dense<[1.{{0*}}e+00, 5.{{0*}}e+00, 9.{{0*}}e+00, 1.3{{0*}}e+01, 1.7{{0*}}e+01, 0.{{0*}}e+00, 0.{{0*}}e+00, 0.{{0*}}e+00, 2.{{0*}}e+00,
+// CHECK: constant @shared :
+// CHECK: constant @shared.packed :
+// CHECK-NOT: .packed{{.*}} = dense
+memref.global "private" constant @first : memref<5x4xf32> = dense<[[1.0, 2.0, 3.0, 4.0], [5.0, 6.0, 7.0, 8.0], [9.0, 10.0, 11.0, 12.0], [13.0, 14.0, 15.0, 16.0], [17.0, 18.0, 19.0, 20.0]]>
+memref.global "private" constant @shared : memref<5x4xf32> = dense<2.0>
+memref.global "private" @variable : memref<5x4xf32> = dense<3.0>
+
+// The packed copy takes the parameter's place.
+// CHECK-LABEL: @layer(%y: memref<64x5xf32>, %{{.*}}: memref<32xf32>)
+// CHECK: tir.prefetch
+// CHECK: tir.mul {{.*}} : vector<8xf32>
+// CHECK-NOT: tir.reduce
+func.func private @layer(%w: memref<5x4xf32>, %y: memref<64x5xf32>) attributes {tir.disjoint} {
+  %c0 = tir.constant 0 : index
+  %c4 = tir.constant 4 : index
+  %c5 = tir.constant 5 : index
+  %c64 = tir.constant 64 : index
+  tir.for %i = %c0 to %c64 {
+    tir.for %j = %c0 to %c5 {
+      %s = tir.reduce sum (%k = %c0 to %c4) -> f32 {
+        %n = tir.add %i, %k : index
+        %a = tir.cast %n : index to f32
+        %b = memref.load %w[%j, %k] : memref<5x4xf32>
+        %term = tir.mul %a, %b : f32
+        tir.yield %term : f32
+      }
+      memref.store %s, %y[%i, %j] : memref<64x5xf32>
+    }
+  }
+  func.return
+}
+
+// CHECK-LABEL: @two_layers(
+// CHECK: memref.get_global @first.packed
+// CHECK: memref.get_global @shared.packed
+func.func @two_layers(%i: index, %j: index) -> (f32, f32, f32) {
+  %y = memref.alloc() : memref<64x5xf32>
+  %first = memref.get_global @first : memref<5x4xf32>
+  %shared = memref.get_global @shared : memref<5x4xf32>
+  func.call @layer(%first, %y) : (memref<5x4xf32>, memref<64x5xf32>) -> ()
+  %a = memref.load %y[%i, %j] : memref<64x5xf32>
+  func.call @layer(%shared, %y) : (memref<5x4xf32>, memref<64x5xf32>) -> ()
+  %b = memref.load %y[%i, %j] : memref<64x5xf32>
+  %c = memref.load %shared[%j, %j] : memref<5x4xf32>
+  func.return %a, %b, %c : f32, f32, f32
+}
+// EXPECT: @two_layers(0, 0) == (20.0, 12.0, 2.0)
+// EXPECT: @two_layers(63, 3) == (3746.0, 516.0, 2.0)
+
+// One call passes a global that may change, so nothing is packed.
+// CHECK-LABEL: @mixed(%w: memref<5x4xf32>, %y: memref<64x5xf32>)
+// CHECK-NOT: tir.prefetch
+// CHECK-NOT: .packed
+func.func private @mixed(%w: memref<5x4xf32>, %y: memref<64x5xf32>) attributes {tir.disjoint} {
+  %c0 = tir.constant 0 : index
+  %c4 = tir.constant 4 : index
+  %c5 = tir.constant 5 : index
+  %c64 = tir.constant 64 : index
+  tir.for %i = %c0 to %c64 {
+    tir.for %j = %c0 to %c5 {
+      %s = tir.reduce sum (%k = %c0 to %c4) -> f32 {
+        %a = tir.cast %i : index to f32
+        %b = memref.load %w[%j, %k] : memref<5x4xf32>
+        %term = tir.mul %a, %b : f32
+        tir.yield %term : f32
+      }
+      memref.store %s, %y[%i, %j] : memref<64x5xf32>
+    }
+  }
+  func.return
+}
+
+func.func @changing(%x: f32) -> f32 {
+  %c1 = tir.constant 1 : index
+  %y = memref.alloc() : memref<64x5xf32>
+  %shared = memref.get_global @shared : memref<5x4xf32>
+  %variable = memref.get_global @variable : memref<5x4xf32>
+  memref.store %x, %variable[%c1, %c1] : memref<5x4xf32>
+  func.call @mixed(%shared, %y) : (memref<5x4xf32>, memref<64x5xf32>) -> ()
+  func.call @mixed(%variable, %y) : (memref<5x4xf32>, memref<64x5xf32>) -> ()
+  %r = memref.load %y[%c1, %c1] : memref<64x5xf32>
+  func.return %r : f32
+}
+// EXPECT: @changing(7.0) == 16.0
