@@ -45,7 +45,7 @@ Below these, setting up the tiles costs more than it saves.
 """
 
 _LONG_SUM = 128
-"""The fewest terms for which a constant factor is worth packing even if that scatters the stores."""
+"""The fewest terms for which a constant is worth packing even if that scatters the stores."""
 
 _UPDATES = (tir.AddOp, tir.SubOp, tir.MaxOp, tir.MinOp)
 
@@ -240,7 +240,7 @@ def _match_contraction(
 
 
 def _with_constant_on_the_right(found: Contraction, can_pack: CanPack) -> Contraction | None:
-    """Returns the contraction as it is or transposed, if that lets a factor be packed beforehand."""
+    """Returns the contraction as it is or transposed, if a factor can then be prepacked."""
     if can_pack(found):
         return replace(found, is_prepacked=True)
     # The stores of the transposed one are not contiguous, and its lanes are the old rows.

@@ -48,7 +48,7 @@ _STREAMS = 16
 _TRANSPOSED_DEPTH = 64
 """How many values of k in a transposed factor are transposed back at a time."""
 _TRANSPOSED_ROWS = 8
-"""The rows in a strip that is packed by columns. It is a tile's height, rounded up to fill a vector."""
+"""The rows in a strip that is packed by columns. That is a tile's, rounded up to a vector."""
 
 Panels = Callable[[], AbstractContextManager[tuple[Expr, Span]]]
 """Emits a loop over panels, and provides where each starts in its buffer, and its columns."""

@@ -1,6 +1,6 @@
 """Prefetches the elements of the result that a tile is about to touch.
 
-A tile touches a line or two in each of several rows, which is too seldom for the CPU to see streams.
+A tile touches a line or two in each of several rows, which is too few for the CPU to see a stream.
 """
 
 from ....dialects.expr import Expr

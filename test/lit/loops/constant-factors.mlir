@@ -3,17 +3,20 @@
 // RUN: grep '^// EXPECT' %s >> %t && tir-run %t --expect
 
 // A global goes once nothing reads it. Five columns are padded to a panel of eight.
-// CHECK-NOT: @first :
-// CHECK: constant @first.packed : memref<32xf32> = dense<[1.{{0*}}e+00, 5.{{0*}}e+00, 9.{{0*}}e+00, 1.3{{0*}}e+01, 1.7{{0*}}e+01, 0.{{0*}}e+00, 0.{{0*}}e+00, 0.{{0*}}e+00, 2.{{0*}}e+00,
-// CHECK: constant @shared :
-// CHECK: constant @shared.packed :
-// CHECK-NOT: .packed{{.*}} = dense
+// CHECK: builtin.module {
+// CHECK-NEXT: first.packed{{.*}}memref<32xf32>
+// CHECK-SAME: dense<[1.000000e+00, 5.000000e+00, 9.000000e+00, 1.300000e+01, 1.700000e+01,
+// CHECK-SAME: 0.000000e+00, 0.000000e+00, 0.000000e+00, 2.000000e+00, 6.000000e+00,
+// CHECK-NEXT: shared{{.*}}memref<5x4xf32>
+// CHECK-NEXT: shared.packed{{.*}}memref<32xf32>
+// CHECK-NEXT: variable
+// CHECK-NEXT: func.func
 memref.global "private" constant @first : memref<5x4xf32> = dense<[[1.0, 2.0, 3.0, 4.0], [5.0, 6.0, 7.0, 8.0], [9.0, 10.0, 11.0, 12.0], [13.0, 14.0, 15.0, 16.0], [17.0, 18.0, 19.0, 20.0]]>
 memref.global "private" constant @shared : memref<5x4xf32> = dense<2.0>
 memref.global "private" @variable : memref<5x4xf32> = dense<3.0>
 
 // The packed copy takes the parameter's place.
-// CHECK-LABEL: @layer(%y: memref<64x5xf32>, %{{.*}}: memref<32xf32>)
+// CHECK-SAME: @layer(%y: memref<64x5xf32>, %{{.*}}: memref<32xf32>)
 // CHECK: tir.prefetch
 // CHECK: tir.mul {{.*}} : vector<8xf32>
 // CHECK-NOT: tir.reduce

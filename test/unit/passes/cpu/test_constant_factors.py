@@ -106,7 +106,11 @@ class Layer:
         x, w, y = self.type(self.x), self.type(self.w, 1), self.type(self.y)
         bounds = "\n".join(
             f"%last{axis} = tir.constant {n - 1} : index\n%n{axis} = "
-            + ("tir.add %rows, %zero : index" if axis == self.dynamic else f"tir.constant {n} : index")
+            + (
+                "tir.add %rows, %zero : index"
+                if axis == self.dynamic
+                else f"tir.constant {n} : index"
+            )
             for axis, n in self.extents.items()
         )
         return f"""
@@ -129,7 +133,9 @@ class Layer:
         }}"""
 
     def expected(self, x, weights):
-        steps = (slice(-2, None, -1) if axis == self.reversed else slice(1, None) for axis in self.w)
+        steps = (
+            slice(-2, None, -1) if axis == self.reversed else slice(1, None) for axis in self.w
+        )
         return np.einsum(f"{self.x},{self.w}->{self.y}", x, weights[tuple(steps)])
 
 
