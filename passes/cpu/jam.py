@@ -42,6 +42,7 @@ from ..utils.buffers import address_as_number, lent_address
 from ..utils.building import before, inline, owner_of, replace
 from ..utils.copying import Copier
 from ..utils.marks import TILED, TRIPS, mark
+from ..utils.vectors import check_vector_bits
 
 _MAX_COST = 100
 """The most that one element may cost. A dearer one waits on its arithmetic, not on its loads."""
@@ -61,8 +62,7 @@ class UnrollAndJam(LoopPass):
     def __post_init__(self) -> None:
         if self.rows not in (2, 4, 8):
             raise ValueError("rows must be 2, 4 or 8")
-        if self.vector_bits not in (128, 256, 512):
-            raise ValueError("vector-bits must be 128, 256 or 512")
+        check_vector_bits(self.vector_bits)
 
     def transform(self, function: Operation) -> bool:
         changed = False

@@ -35,7 +35,7 @@ from ..utils.building import before, owner_of, replace
 from ..utils.copying import Copier, backward_slice
 from ..utils.marks import mark_cold, mark_finished
 from ..utils.reducing import COMBINERS, accumulator_type, identity
-from ..utils.vectors import fold_halves, lane, numbers, reduce_lanes
+from ..utils.vectors import check_vector_bits, fold_halves, lane, numbers, reduce_lanes
 from ..utils.versioning import add_version
 from ..utils.widener import Widener
 
@@ -60,8 +60,7 @@ class VectorizeSearches(LoopPass):
     """The width of the CPU's vectors."""
 
     def __post_init__(self) -> None:
-        if self.vector_bits not in (128, 256, 512):
-            raise ValueError("vector-bits must be 128, 256 or 512")
+        check_vector_bits(self.vector_bits)
 
     def may_apply(self, function: Operation) -> bool:
         return any(isinstance(op, scf.ForOp) and op.results for op in transformable_loops(function))

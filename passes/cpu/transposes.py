@@ -46,7 +46,7 @@ from ..utils.building import before, owner_of, replace, scratch
 from ..utils.copying import Copier, backward_slice
 from ..utils.marks import TILED, mark, mark_cold, mark_finished
 from ..utils.naming import listing, spell
-from ..utils.vectors import GROUP_BYTES, load_lanes, store_lanes, transpose
+from ..utils.vectors import GROUP_BYTES, check_vector_bits, load_lanes, store_lanes, transpose
 from ..utils.versioning import add_version
 
 _TILE_BYTES = 256
@@ -89,8 +89,7 @@ class TileTransposes(LoopPass):
     """The width of the CPU's vectors."""
 
     def __post_init__(self) -> None:
-        if self.vector_bits not in (128, 256, 512):
-            raise ValueError("vector-bits must be 128, 256 or 512")
+        check_vector_bits(self.vector_bits)
 
     def may_apply(self, function: Operation) -> bool:
         return any(len(perfect_nest(op)) > 1 for op in transformable_loops(function))

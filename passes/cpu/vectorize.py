@@ -45,6 +45,7 @@ from ..utils.marks import mark_finished
 from ..utils.reducing import carry_through
 from ..utils.remarks import VECTORIZED
 from ..utils.threads import thread_whole_steps
+from ..utils.vectors import check_vector_bits
 from ..utils.widener import Widener
 from .accumulators import Accumulator
 from .refusals import costly_parts, why_not_vectorized, why_not_widened, why_skipped
@@ -73,8 +74,9 @@ class VectorizeLoops(LoopPass):
     """How many vectors one iteration works on: 1, 2, 4 or 8."""
 
     def __post_init__(self) -> None:
-        if self.vector_bits not in (128, 256, 512) or self.interleave not in (1, 2, 4, 8):
-            raise ValueError("vector-bits must be 128, 256 or 512, and interleave 1, 2, 4 or 8")
+        check_vector_bits(self.vector_bits)
+        if self.interleave not in (1, 2, 4, 8):
+            raise ValueError("interleave must be 1, 2, 4 or 8")
 
     def run(self, module: ModuleOp) -> None:
         if remarks.are_wanted():

@@ -16,16 +16,13 @@ from xdsl.dialects import memref
 from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, UnitAttr
 from xdsl.ir import Operation, SSAValue
 
-from ...dialects import tir
 from ...dialects.builder import Index, extent, for_each
 from ...dialects.expr import emit
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import element_type, is_scalar, shape_of
 from ..analysis.accesses import Access, access_of
-from ..analysis.dependence import is_independent
 from ..analysis.nests import (
     Axis,
-    axes_of,
     body_of,
     has_loops,
     is_inside,
@@ -39,6 +36,7 @@ from ..utils.building import before, inline, owner_of, replace
 from ..utils.marks import CHECKED, FLATTENED
 from ..utils.threads import offer_to_threads
 from .loop_pass import LoopPass, on_each_loop
+from .permutation import is_permutable, perfect_nest
 
 _WHOLE_VECTORS = 64
 """A row whose length is a multiple of this already fills its vectors, and is left alone."""
@@ -51,27 +49,25 @@ class CollapseLoops(LoopPass):
     name = "collapse-loops"
 
     def may_apply(self, function: Operation) -> bool:
-        return any(len(_perfect_nest(loop)) > 1 for loop in transformable_loops(function))
+        return any(_is_collapsible(perfect_nest(loop)) for loop in transformable_loops(function))
 
     def transform(self, function: Operation) -> bool:
         return on_each_loop(function, _collapse)
 
 
-def _perfect_nest(loop: Operation) -> list[Axis]:
-    """Returns the axes from `loop` to the innermost loop, or none if the nest is not perfect.
+def _is_collapsible(nest: list[Axis]) -> bool:
+    """Returns whether a perfect nest goes down to an innermost loop, and has a plain form.
 
-    Each loop must also count from 0 to a constant.
+    Each loop must count from 0 to a constant, and hold nothing beside the next.
     """
-    if not isinstance(loop, tir.ForOp) or loop.attributes or kind_of(loop) == "unrolled":
-        return []
-    (axis,) = axes_of(loop)
-    if constant_int(axis.begin) != 0 or not axis.trips:
-        return []
-    if not has_loops(loop):
-        return [axis]
-    first, *others = statements_of(loop)
-    inner = [] if others or kind_of(first) == "parallel" else _perfect_nest(first)
-    return [axis, *inner] if inner else []
+    if len(nest) < 2 or has_loops(nest[-1].loop):
+        return False
+    return (
+        all(constant_int(axis.begin) == 0 and axis.trips for axis in nest)
+        and not any(axis.loop.attributes or kind_of(axis.loop) == "unrolled" for axis in nest)
+        and all(len(statements_of(axis.loop)) == 1 for axis in nest[:-1])
+        and all(kind_of(axis.loop) != "parallel" for axis in nest[1:])
+    )
 
 
 def _spans_rows(access: Access | None, nest: list[Axis]) -> bool:
@@ -98,13 +94,13 @@ def _compact_type(buffer: SSAValue, shape: tuple[int | None, ...]) -> MemRefType
 
 def _collapse(loop: Operation) -> bool:
     """Collapses the nest that starts at `loop` if it can, and returns whether it did."""
-    nest = _perfect_nest(loop)
-    if len(nest) < 2 or nest[-1].likely_trips % _WHOLE_VECTORS == 0:
+    nest = perfect_nest(loop)
+    if not _is_collapsible(nest) or nest[-1].likely_trips % _WHOLE_VECTORS == 0:
         return False
     users = dict.fromkeys(use.operation for axis in nest for use in axis.variable.uses)
     if not users or not all(_spans_rows(access_of(op), nest) for op in users):
         return False
-    if not all(map(is_independent, nest)):
+    if not is_permutable(nest):
         return False
     length = prod(axis.likely_trips for axis in nest)
     remarks.applied(loop, "collapsed", f"{len(nest)} loops run as one of {length} iterations")

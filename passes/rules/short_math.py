@@ -24,7 +24,7 @@ from ..analysis.signatures import functions
 from ..utils.base_pass import Pass
 from ..utils.building import before, owner_of, replace
 from ..utils.marks import ORDINARY
-from ..utils.vectors import any_lane, fold_halves
+from ..utils.vectors import any_lane, check_vector_bits, fold_halves
 from .formulas import ORDINARY_OPERANDS
 
 _ORDINARY_X, _ORDINARY_D = 70, 40
@@ -41,8 +41,7 @@ class ShortenMath(Pass):
     has_fma: bool = False
 
     def __post_init__(self) -> None:
-        if self.vector_bits not in (128, 256, 512):
-            raise ValueError("vector-bits must be 128, 256 or 512")
+        check_vector_bits(self.vector_bits)
 
     def run(self, module: ModuleOp) -> None:
         # These forms suit a CPU, so the kernels of a device module are left alone.

@@ -32,6 +32,12 @@ GROUP_BYTES = 16
 _BIT_SETS: dict[int | None, Attribute] = {8: ui8, 16: ui16, 32: ui32, 64: ui64}
 
 
+def check_vector_bits(bits: int) -> None:
+    """Raises `ValueError` unless a pass's option `vector-bits` is a width that CPUs have."""
+    if bits not in (128, 256, 512):
+        raise ValueError("vector-bits must be 128, 256 or 512")
+
+
 def _at_lane(op: type[Operation], type: Attribute, *operands: Index) -> Expr:
     new = op.create(
         operands=values_of(operands),

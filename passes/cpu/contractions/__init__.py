@@ -22,6 +22,7 @@ from xdsl.ir import Operation
 from ...analysis.nests import transformable_loops
 from ...loops.loop_pass import LoopPass
 from ...utils import remarks
+from ...utils.vectors import check_vector_bits
 from .constants import Constants
 from .matching import MIN_EXTENT, MIN_WORK, Contraction, find_contraction
 from .microkernel import DOTS, Microkernel, choose_microkernel
@@ -43,8 +44,9 @@ class TileContractions(LoopPass):
     """The narrowest factors that the CPU's dot products take: i16, ui8 or i8."""
 
     def __post_init__(self) -> None:
-        if self.vector_bits not in (128, 256, 512) or self.registers not in (16, 32):
-            raise ValueError("vector-bits must be 128, 256 or 512, and registers 16 or 32")
+        check_vector_bits(self.vector_bits)
+        if self.registers not in (16, 32):
+            raise ValueError("registers must be 16 or 32")
         if self.dot not in DOTS:
             raise ValueError(f"dot must be one of {', '.join(DOTS)}")
 

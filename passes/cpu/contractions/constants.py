@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from xdsl.dialects import memref
 from xdsl.dialects.builtin import (
@@ -247,7 +247,8 @@ class Constants:
             new = f"{name}.packed{(number := number + 1)}"
         self._names.add(new)
         data = BytesAttr(walk.pack(original.initial_bytes(), scalar_of(type).size, lanes))
-        value = DenseIntOrFPElementsAttr(TensorType(element_type(type), type.shape), data)
+        tensor: TensorType[Any] = TensorType(element_type(type), type.shape)
+        value = DenseIntOrFPElementsAttr(tensor, data)
         op = GlobalOp.create(
             properties={
                 "sym_name": StringAttr(new),

@@ -4,10 +4,10 @@
 // BITS: are wrong: vector-bits must be 128, 256 or 512
 
 // RUN: %fails tir-opt %s --vectorize-loops=interleave=3 | filecheck %s --check-prefix=INTERLEAVE
-// INTERLEAVE: interleave 1, 2, 4 or 8
+// INTERLEAVE: interleave must be 1, 2, 4 or 8
 
 // RUN: %fails tir-opt %s --tile-contractions=registers=8 | filecheck %s --check-prefix=REGISTERS
-// REGISTERS: registers 16 or 32
+// REGISTERS: registers must be 16 or 32
 
 // RUN: %fails tir-opt %s --tile-contractions=dot=f32 | filecheck %s --check-prefix=DOT
 // DOT: dot must be one of i16, i8, ui8
