@@ -7,14 +7,14 @@ the op's own verifier, and the checks of `upstream/checks.py`.
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import ModuleOp, StringAttr, VectorType
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.traits import IsolatedFromAbove, IsTerminator, NoTerminator, SymbolTable
 from xdsl.utils.exceptions import VerifyException
 
 from ..support.recursion import raised_recursion_limit
 from .diagnostics import CompileError, Diagnostic, diagnose, verify_that
-from .limits import MAX_NESTING
+from .limits import MAX_LANES, MAX_NESTING
 from .tir.base import TirOp
 from .traits import Arity
 from .types import Must
@@ -128,12 +128,20 @@ class _Verifier:
             for arity in op.get_traits_of_type(Arity):
                 arity.verify(op)
             if isinstance(op, TirOp):
+                _check_lanes(op)
                 _check_properties(op)
             verify_op(op, symbols)
         except VerifyException as error:
             self.report(op, reword(error))
         except Exception:  # xDSL's verifiers assume much about the shape of their ops.
             self.report(op, "this operation, or one that it depends on, is malformed")
+
+
+def _check_lanes(op: TirOp) -> None:
+    for type in op.result_types:
+        if isinstance(type, VectorType):
+            lanes = type.element_count()
+            verify_that(lanes <= MAX_LANES, "{} is past the limit of {} lanes", type, MAX_LANES)
 
 
 def _check_properties(op: TirOp) -> None:

@@ -192,7 +192,7 @@ class MaskOp(IRDLOperation):
 
 
 def _take_properties(op: Any, attributes: dict[str, Attribute]) -> dict[str, Any]:
-    """Removes from a parsed dictionary the entries that are properties of `op`, and returns them."""
+    """Removes and returns the entries of a parsed dictionary that are properties of `op`."""
     names = op.get_irdl_definition().properties
     return {name: attributes.pop(name) for name in names if name in attributes}
 

@@ -1,4 +1,4 @@
-"""What the verifiers of vector ops share: ways to read shapes and positions, and to compare them."""
+"""What the verifiers of vector ops share: ways to read shapes and to compare them."""
 
 from collections.abc import Sequence
 from typing import Any

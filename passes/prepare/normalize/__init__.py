@@ -28,6 +28,7 @@ from .boundaries import convert_boundaries
 from .conversion import parts_at_hand
 from .synonyms import respell_memrefs
 from .table import Lowering, lowerings_for
+from .widths import widen_ints
 
 _GENERIC_ATOMIC = "memref.generic_atomic_rmw"
 
@@ -48,7 +49,8 @@ class Normalize(Pass):
             if region.first_block is not region.last_block:
                 _order_blocks(region)
         names, is_launch = {op.name for op in ops}, any(map(thread_tag, ops))
-        changed = _rewrite_module(module, ops, names, is_launch)
+        changed = widen_ints(ops)
+        changed |= _rewrite_module(module, ops, names, is_launch)
         driver = _Driver()
         driver.lower_inside(module)
         if driver.mistakes:

@@ -10,17 +10,18 @@ reads or writes in the order of memory, and transposes or broadcasts in register
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from xdsl.dialects import memref
 from xdsl.dialects.builtin import TensorType, VectorType
 from xdsl.ir import Attribute, Operation, SSAValue
 
+from .....dialects import tir
 from .....dialects.builder import Index, as_expr, branch, exprs, extent
-from .....dialects.expr import Expr, build_op, const
-from .....dialects.tensor_builder import element_at, extent_of, with_element_at
-from .....dialects.types import element_type, index, layout_of, number, shape_of
+from .....dialects.expr import Expr, build_op, const, select
+from .....dialects.tensor_builder import extent_of, with_element_at
+from .....dialects.types import element_type, index, layout_of, number, shape_of, with_lanes
 from .....dialects.upstream.vector_memory import mask_axes
 from .....dialects.upstream.vector_shapes import axes_named_by
 from ....utils.vectors import any_lane, lane, with_lane
@@ -30,7 +31,7 @@ from ..table import is_core
 from .layout import Staging, layout, load_row, lowers_vector, store_row
 from .masking import lowers_maskable, verify_mask
 from .shapes import rearranged
-from .tabulation import element_reader, in_order
+from .tabulation import Walk, element_reader, in_one_loop, in_order
 
 _MAX_SINGLE_ACCESSES = 64
 """The most lanes that straight code moves one by one, where they are not side by side in memory."""
@@ -45,7 +46,10 @@ def _extent(base: Expr, axis: int) -> Expr:
 
 
 def _get(base: Expr, position: Sequence[Index], lanes: int | None = None) -> Expr:
-    return element_at(base, position) if _is_tensor(base) else load_row(base, position, lanes)
+    if not _is_tensor(base):
+        return load_row(base, position, lanes)
+    type = with_lanes(element_type(base.type), lanes)
+    return build_op(tir.TensorLoadOp, type, base, *map(as_expr, position))
 
 
 def _put(x: Expr, base: Expr, position: Sequence[Index]) -> Expr:
@@ -79,35 +83,38 @@ class _Access:
     offsets: SSAValue | None = None
     """If given, each lane lies that many elements after `start`, in row-major order."""
 
-    def read(self, fallback: Expr | None = None) -> Expr:
+    def read(self, fallback: Expr) -> Expr:
         """Emits the vector. A lane that is off comes from the trailing axes of `fallback`."""
-        return self._either(lambda: [self._read_rows()], lambda: [self._read_lanes(fallback)])[0]
+        return self._either(self._read_rows, partial(self._read_lanes, fallback))[0]
 
     def write(self, vector: Expr) -> list[Expr]:
         """Emits the stores, and returns the new tensor if there is one."""
-        return self._either(lambda: self._write_rows(vector), lambda: self._write_lanes(vector))
+        return self._either(partial(self._write_rows, vector), partial(self._write_lanes, vector))
 
     def _either(
-        self, by_rows: Callable[[], list[Expr]], by_lanes: Callable[[], list[Expr]]
+        self, by_rows: Callable[[], list[Expr]], by_lanes: Callable[[Walk], list[Expr]]
     ) -> list[Expr]:
         """Goes row by row if that is possible and every lane is on, and otherwise lane by lane."""
         held = layout(self.type)
         if held.is_large or self.offsets is not None:
-            return by_lanes()
+            return by_lanes(in_order)
         if held.size > _MAX_SINGLE_ACCESSES and not self._is_contiguous():
-            return by_lanes()
-        all_on = [self._room(axis) >= held.shape[axis] for axis in self.clipped]
+            return by_lanes(in_order)
+        all_on: list[Expr] = []
+        for axis in self.clipped:  # The test of the start lets the rows do without bounds checks.
+            start = as_expr(self.start[self.axes[axis]])
+            all_on += [start >= 0, self._room(axis) >= held.shape[axis]]
         for mask in self.masks:
             on = _all(parts(mask))
             all_on.append(on if on.lanes is None else ~any_lane(~on))
-        return branch(_all(all_on), by_rows, by_lanes) if all_on else by_rows()
+        return branch(_all(all_on), by_rows, lambda: by_lanes(in_one_loop)) if all_on else by_rows()
 
     def _is_contiguous(self) -> bool:
         """Returns whether the lanes of a row lie side by side."""
         if (axis := layout(self.type).axis) is None:
             return True
         is_last = self.axes[axis] == len(self.start) - 1
-        return is_last and not _is_tensor(self.base) and layout_of(self.base.type).strides[-1] == 1
+        return is_last and (_is_tensor(self.base) or layout_of(self.base.type).strides[-1] == 1)
 
     def _room(self, axis: int) -> Expr:
         """Emits how many elements there are from the start on, along an axis of the vector."""
@@ -128,7 +135,7 @@ class _Access:
             self._position([i if a == held.axis else j for a, j in enumerate(at)]) for i in lanes
         ]
 
-    def _read_rows(self) -> Expr:
+    def _read_rows(self) -> list[Expr]:
         held = layout(self.type)
 
         def row(at: Sequence[int]) -> Expr:
@@ -139,7 +146,7 @@ class _Access:
                 v = with_lane(v, i, _get(self.base, position))
             return v
 
-        return whole(self.type, [row(at) for at in held.row_starts()])
+        return [whole(self.type, [row(at) for at in held.row_starts()])]
 
     def _write_rows(self, vector: Expr) -> list[Expr]:
         base = self.base
@@ -151,53 +158,58 @@ class _Access:
                 base = _put(lane(row, i), base, position)
         return [base] * _is_tensor(base)
 
-    def _read_lanes(self, fallback: Expr | None) -> Expr:
-        result = Staging(self.type)
+    def _read_lanes(self, fallback: Expr, walk: Walk) -> list[Expr]:
+        result, element = Staging(self.type), element_reader(fallback)
 
         def move(at: Sequence[Index], position: Sequence[Index], _: Sequence[Expr]) -> list[Expr]:
             result.write(_get(self.base, position), *at)
             return []
 
-        if fallback is not None and (self.masks or self.clipped):
-            shape, element = layout(self.type).shape, element_reader(fallback)
-            first = len(shape) - len(layout(fallback.type).shape)
-            in_order(shape, [], lambda at, _: result.write(element(*at[first:]), *at) or [])
-        self._each_lane([], move)
-        return result.contents()
+        def skip(at: Sequence[Index]) -> None:
+            result.write(element(*at[len(at) - len(layout(fallback.type).shape) :]), *at)
 
-    def _write_lanes(self, vector: Expr) -> list[Expr]:
+        self._each_lane(walk, [], move, skip)
+        return [result.contents()]
+
+    def _write_lanes(self, vector: Expr, walk: Walk) -> list[Expr]:
         element = element_reader(vector)
 
         def move(at: Sequence[Index], position: Sequence[Index], old: Sequence[Expr]) -> list[Expr]:
             return [_put(element(*at), old[0] if old else self.base, position)][: len(old)]
 
-        return self._each_lane([self.base] * _is_tensor(self.base), move)
+        return self._each_lane(walk, [self.base] * _is_tensor(self.base), move, lambda at: None)
 
-    def _each_lane(self, initial: list[Expr], move: Callable[..., list[Expr]]) -> list[Expr]:
-        """Emits loops that move each lane that is on, and that carry the tensor being written."""
+    def _each_lane(
+        self,
+        walk: Walk,
+        tensors: list[Expr],
+        move: Callable[..., list[Expr]],
+        skip: Callable[[Sequence[Index]], None],
+    ) -> list[Expr]:
+        """Emits loops that move or skip each lane. They carry the tensor that is written, if any.
+
+        A packed access also carries how many lanes of the row have been on.
+        """
         masks = [(element_reader(mask), len(layout(mask.type).shape)) for mask in self.masks]
         rooms = {axis: self._room(axis) for axis in self.clipped}
         offset = None if self.offsets is None else element_reader(self.offsets)
-        *leading, length = layout(self.type).shape or (1,)
-        rank = len(layout(self.type).shape)
 
-        def row(outer: Sequence[Index], carried: Sequence[Expr]) -> Sequence[Expr]:
-            def step(inner: Sequence[Index], carried: Sequence[Expr]) -> Sequence[Expr]:
-                def when_on() -> list[Expr]:
-                    if offset is not None:
-                        position = self._after(as_signed(offset(*at)).cast(index))
-                    else:
-                        position = self._position([*outer, count] if self.is_packed else at)
-                    return [count + 1, *move(at, position, rest)]
+        def step(at: Sequence[Index], carried: Sequence[Expr]) -> Sequence[Expr]:
+            def when_on() -> list[Expr]:
+                if offset is not None:
+                    return move(at, self._after(as_signed(offset(*at)).cast(index)), carried)
+                if self.is_packed:
+                    return [*move(at, self._position([*at[:-1], *carried]), []), carried[0] + 1]
+                return move(at, self._position(at), carried)
 
-                at, (count, *rest) = [*outer, *inner][:rank], carried
-                on = [mask(*at[:axes]) for mask, axes in masks]
-                on += [room > at[axis] for axis, room in rooms.items()]
-                return branch(_all(on), when_on, lambda: carried) if on else when_on()
+            if self.is_packed:
+                carried = [select(as_expr(at[-1]) == 0, 0, carried[0])]
+            on = [mask(*at[:rank]) for mask, rank in masks]
+            on += [room > at[axis] for axis, room in rooms.items()]
+            return branch(_all(on), when_on, lambda: skip(at) or carried) if on else when_on()
 
-            return in_order([length], [const(0, index), *carried], step)[1:]
-
-        return list(in_order(leading, initial, row))
+        initial = [const(0, index)] if self.is_packed else tensors
+        return list(walk(layout(self.type).shape, initial, step))[: len(tensors)]
 
     def _after(self, offset: Expr) -> list[Index]:
         """Emits the position that lies `offset` elements after the start, in row-major order."""
@@ -225,7 +237,8 @@ def _is_core_access(op: Operation) -> bool:
 def _load(op: Any) -> Expr:
     if _is_core_access(op):
         return NotImplemented
-    return _along_last_axes(op.base, op.indices, op.result.type).read()
+    zero = const(False, element_type(op.result.type))
+    return _along_last_axes(op.base, op.indices, op.result.type).read(zero)
 
 
 @lowers_vector("store")

@@ -10,6 +10,8 @@ from .....dialects.builder import loop, when
 from .....dialects.diagnostics import verify_that
 from .....dialects.expr import Expr
 from .....dialects.types import is_scalar
+from ....utils.building import owner_of
+from ....utils.marks import mark_finished
 from ..printing import Piece, print_values
 from .layout import layout, lowers_vector
 from .shapes import elements_of
@@ -35,6 +37,7 @@ def _print_in_loops(x: SSAValue) -> None:
 
     def print_part(*at: Expr) -> None:
         def print_item(i: Expr) -> None:
+            mark_finished(owner_of(i))
             with when(i > 0):
                 print_values([", "])
             print_part(*at, i)

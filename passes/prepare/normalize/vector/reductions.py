@@ -8,16 +8,16 @@ So a product of tiles becomes a multiply-add on a whole row for each element of 
 import math
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from xdsl.ir import Attribute, SSAValue
 
 from .....dialects.builder import loop
 from .....dialects.expr import Expr, const, fma, maximum, minimum, select
-from .....dialects.scalars import BY_DTYPE, Number
 from .....dialects.types import number, scalar_of
 from .....dialects.upstream.vector_reductions import verify_kind
 from ...raise_to_tir import as_signed, as_unsigned, ignoring_nan, truncated
+from ..widths import true_width, wrapped
 from .layout import Staging, layout, lowers_vector
 from .masking import lowers_maskable, verify_mask
 from .tabulation import Coordinate, Formula, Looped, Plan, element_reader, in_order, plan_for
@@ -34,35 +34,50 @@ _COMBINERS: dict[str, Callable[[Expr, Expr], Expr]] = {
     "maxnumf": ignoring_nan(maximum),
 }
 
-
-def _combine(kind: str, a: Expr, b: Expr) -> Expr:
-    """Emits the combination of two values. The kind says whether ints have a sign."""
-
-    def view(x: Expr) -> Expr:
-        if kind.endswith("si") and not x.scalar.is_bool:
-            return x.cast(BY_DTYPE[f"int{x.scalar.bits}"].type)
-        return as_unsigned(x) if kind.endswith("ui") else as_signed(x)
-
-    return truncated(_COMBINERS[kind](view(a), view(b)), a.type)
+_FLOAT_IDENTITIES = {
+    "add": 0.0,
+    "mul": 1.0,
+    "minimumf": math.inf,
+    "maximumf": -math.inf,
+    "minnumf": math.nan,
+    "maxnumf": math.nan,
+}
 
 
-def _identity(kind: str, type: Attribute) -> Expr:
-    """Emits the value that leaves any other as it is when the two are combined."""
-    scalar = scalar_of(type)
-    sign = 1 << (scalar.bits - 1)
-    special: dict[str, Number] = {
-        "mul": 1,
-        "and": -1,
-        "minui": -1,
-        "minsi": sign - 1,
-        "maxsi": sign,
-        "minimumf": math.inf,
-        "maximumf": -math.inf,
-        "minnumf": math.nan,
-        "maxnumf": math.nan,
-    }
-    value = special.get(kind, 0)
-    return const(value if scalar.is_float else scalar.wrap(int(value)), type)
+class _Kind(NamedTuple):
+    """A way to combine two values, such as `maxsi`, which also says whether ints have a sign."""
+
+    name: str
+    bits: int
+    """The true width of the values, which may be less than that of their type."""
+
+    @classmethod
+    def of(cls, op: Any) -> Self:
+        return cls(str(op.kind.data), true_width(op, -1))
+
+    def __call__(self, a: Expr, b: Expr) -> Expr:
+        return wrapped(
+            truncated(_COMBINERS[self.name](*map(self._view, (a, b))), a.type), self.bits
+        )
+
+    def _view(self, x: Expr) -> Expr:
+        if x.scalar.is_bool:
+            return as_unsigned(x) if self.name.endswith("ui") else as_signed(x)
+        if self.name.endswith(("si", "ui")):
+            kind = "int" if self.name.endswith("si") else "uint"
+            return wrapped(x.cast(f"{kind}{x.scalar.bits}"), self.bits)
+        return x
+
+    def multiply(self, a: Expr, b: Expr) -> Expr:
+        return self._replace(name="mul")(a, b)
+
+    def identity(self, type: Attribute) -> Expr:
+        """Emits the value that leaves any other as it is when the two are combined."""
+        if (scalar := scalar_of(type)).is_float:
+            return const(_FLOAT_IDENTITIES[self.name], type)
+        sign = 1 << (self.bits - 1)
+        special = {"mul": 1, "and": -1, "minui": -1, "minsi": sign - 1, "maxsi": sign}
+        return wrapped(const(scalar.wrap(special.get(self.name, 0)), type), self.bits)
 
 
 Update = Callable[[Sequence[Coordinate], Expr], Expr]
@@ -103,7 +118,7 @@ def _plan(op: Any, extents: Sequence[int], mask: SSAValue | None) -> Plan:
 @lowers_maskable("contract")
 def _contract(op: Any, mask: SSAValue | None) -> Expr:
     """Lowers a contraction. Its factors are first extended to the type of the result."""
-    extents, (left, right, kept), kind = op.extents(), op.iterators(), str(op.kind.data)
+    extents, (left, right, kept), kind = op.extents(), op.iterators(), _Kind.of(op)
     plan = _plan(op, extents, mask)
     lhs, rhs, acc = map(plan.reader, op.operands)
 
@@ -112,8 +127,8 @@ def _contract(op: Any, mask: SSAValue | None) -> Expr:
         return x if x.scalar.type == element else as_signed(x).cast(element)
 
     def update(point: Sequence[Coordinate], total: Expr) -> Expr:
-        product = _combine("mul", factor(lhs, left, point), factor(rhs, right, point))
-        return _combine(kind, total, product)
+        product = kind.multiply(factor(lhs, left, point), factor(rhs, right, point))
+        return kind(total, product)
 
     return _accumulate(plan, extents, kept, acc, update, mask)
 
@@ -121,16 +136,16 @@ def _contract(op: Any, mask: SSAValue | None) -> Expr:
 @lowers_maskable("outerproduct")
 def _outer_product(op: Any, mask: SSAValue | None) -> Expr:
     """Lowers an outer product. MLIR defines its sum with a float accumulator to round once."""
-    plan, kind = plan_for(op), str(op.kind.data)
+    plan, kind = plan_for(op), _Kind.of(op)
     lhs, rhs, shape = plan.reader(op.lhs), plan.reader(op.rhs), plan.held.shape
 
     def product(i: Coordinate, *j: Coordinate) -> Expr:
-        return _combine("mul", lhs(i), rhs(*j))
+        return kind.multiply(lhs(i), rhs(*j))
 
     def update(at: Sequence[Coordinate], total: Expr) -> Expr:
-        if kind == "add" and total.scalar.is_float:
+        if kind.name == "add" and total.scalar.is_float:
             return fma(lhs(at[0]), rhs(*at[1:]), total)
-        return _combine(kind, total, product(*at))
+        return kind(total, product(*at))
 
     if op.acc is None:
         verify_mask(mask, shape)
@@ -138,8 +153,8 @@ def _outer_product(op: Any, mask: SSAValue | None) -> Expr:
     return _accumulate(plan, shape, range(len(shape)), plan.reader(op.acc), update, mask)
 
 
-def _combining(kind: str, source: Formula) -> Update:
-    return lambda point, total: _combine(kind, total, source(*point))
+def _combining(kind: _Kind, source: Formula) -> Update:
+    return lambda point, total: kind(total, source(*point))
 
 
 @lowers_maskable("multi_reduction")
@@ -147,15 +162,15 @@ def _multi_reduction(op: Any, mask: SSAValue | None) -> Expr:
     extents, reduced = layout(op.source.type).shape, op.reduction_dims.get_values()
     kept = [axis for axis in range(len(extents)) if axis not in reduced]
     plan = _plan(op, extents, mask)
-    update = _combining(str(op.kind.data), plan.reader(op.source))
+    update = _combining(_Kind.of(op), plan.reader(op.source))
     return _accumulate(plan, extents, kept, plan.reader(op.acc), update, mask)
 
 
 @lowers_maskable("reduction")
 def _reduction(op: Any, mask: SSAValue | None) -> Expr:
     verify_kind(op.kind, op.dest)
-    plan, kind = Looped(op.dest.type), str(op.kind.data)
-    start = _identity(kind, plan.type) if op.acc is None else Expr(op.acc)
+    plan, kind = Looped(op.dest.type), _Kind.of(op)
+    start = kind.identity(plan.type) if op.acc is None else Expr(op.acc)
     update = _combining(kind, plan.reader(op.vector))
     return _accumulate(plan, layout(op.vector.type).shape, [], lambda: start, update, mask)
 
@@ -163,7 +178,7 @@ def _reduction(op: Any, mask: SSAValue | None) -> Expr:
 @lowers_vector("scan")
 def _scan(op: Any) -> list[Expr]:
     """Lowers a scan. As in MLIR, an inclusive one starts from its first element alone."""
-    kind, axis, is_inclusive = str(op.kind.data), number(op.reduction_dim), number(op.inclusive)
+    kind, axis, is_inclusive = _Kind.of(op), number(op.reduction_dim), number(op.inclusive)
     source, initial = element_reader(op.source), element_reader(op.initial)
     result, last = Staging(op.source.type), Staging(op.initial.type)
     length = layout(op.source.type).shape[axis]
@@ -173,7 +188,7 @@ def _scan(op: Any) -> list[Expr]:
             return [*rest[:axis], i, *rest[axis:]]
 
         def step(i: Expr, total: Expr) -> Expr:
-            total = _combine(kind, total, source(*at(i if is_inclusive else i - 1)))
+            total = kind(total, source(*at(i if is_inclusive else i - 1)))
             result.write(total, *at(i))
             return total
 

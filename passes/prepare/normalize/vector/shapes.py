@@ -24,18 +24,16 @@ from ....utils.marks import CHECKED
 from ....utils.vectors import lane, with_lane
 from ...raise_to_tir import truncated
 from ..conversion import parts, whole
+from ..widths import true_width, wrapped
 from .layout import Layout, Staging, layout, lowers_vector
-from .tabulation import Coordinate, Looped, element_reader, linear, plan_for, plan_from
+from .tabulation import Coordinate, Looped, element_reader, linear, plan_for, plan_from, position_at
 
 _POISON = -1
 """The position, in an extraction, an insertion or a shuffle, that gives poison."""
 
-LANE_BITS = "tir.lane_bits"
-"""On a `vector.bitcast`, how many of the low bits of a lane count, in its operand and its result."""
-
 
 def rearranged(x: Expr | SSAValue, type: Attribute, axes: Sequence[int | None]) -> Expr:
-    """Emits a vector of `type` in which axis a of x runs along `axes[a]`, or stays at 0 for None."""
+    """Emits a vector of `type` in which axis a of x runs along `axes[a]`, or if None stays at 0."""
     plan = plan_from(type, [x.type])
     source = plan.reader(x)
     return plan.tabulate(lambda *at: source(*(0 if axis is None else at[axis] for axis in axes)))
@@ -69,16 +67,11 @@ def _shape_cast(op: Any) -> Expr:
         return whole(op.result.type, [reshape(parts(op.source)[0], new.shape)])
     plan = plan_for(op)
     source = plan.reader(op.source)
-
-    def element(*at: Coordinate) -> Expr:
-        offset, shape = linear(at, new.shape), old.shape
-        return source(*(offset // math.prod(shape[a + 1 :]) % n for a, n in enumerate(shape)))
-
-    return plan.tabulate(element)
+    return plan.tabulate(lambda *at: source(*position_at(linear(at, new.shape), old.shape)))
 
 
 def _position(op: Any, vector: SSAValue, part: SSAValue) -> list[Index] | None:
-    """Returns the position of an extraction or an insertion once it is checked, or None for poison."""
+    """Checks and returns the position of a part in a vector, or returns None for poison."""
     shape, dynamic = layout(vector.type).shape, iter(exprs(op.dynamic_position))
     position = [next(dynamic) if i == DYNAMIC_INDEX else i for i in op.static_position.get_values()]
     fits = layout(part.type).shape == shape[len(position) :]
@@ -271,12 +264,10 @@ def _unsigned(element: Attribute) -> Attribute:
 def _bitcast(op: Any) -> Expr:
     """Reinterprets each row. If rows do not match, it joins digits that both widths are made of."""
     type, old, new = op.result.type, layout(op.source.type), layout(op.result.type)
-    given = op.attributes.get(LANE_BITS)
-    if given is None and old.rows == new.rows and not (old.is_large or new.is_large):
+    old_bits, new_bits = true_width(op, 0), true_width(op, -1)
+    fills_lanes = (old_bits, new_bits) == (scalar_of(old.element).bits, scalar_of(new.element).bits)
+    if fills_lanes and old.rows == new.rows and not (old.is_large or new.is_large):
         return whole(type, [build_op(tir.ReinterpretOp, new.row_type, x) for x in parts(op.source)])
-    old_bits, new_bits = (
-        given.get_values() if given else (scalar_of(x.element).bits for x in (old, new))
-    )
     digit = math.gcd(old_bits, new_bits)
     plan = plan_for(op, new_bits // digit)
     source = plan.reader(op.source)
@@ -289,6 +280,6 @@ def _bitcast(op: Any) -> Expr:
             x = x.cast(ui64) >> plan.number(bit % old_bits).cast(ui64)
             digits.append((x & (1 << digit) - 1) << place)
         bits = truncated(reduce(operator.or_, digits), _unsigned(new.element))
-        return bits.reinterpret(new.element)
+        return wrapped(bits.reinterpret(new.element), new_bits)
 
     return plan.tabulate(element)

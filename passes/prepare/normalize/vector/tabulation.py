@@ -10,6 +10,7 @@ inside loops, and coordinates are their counters. It serves where unrolling woul
 compile, and leaves the vectorising to the loop passes.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -31,6 +32,8 @@ from .....dialects.builder import as_expr, branch, loop
 from .....dialects.expr import Expr, build_op, const, emit, select
 from .....dialects.tensor_builder import compute, element_at
 from .....dialects.types import index, scalar_of
+from ....utils.building import owner_of
+from ....utils.marks import mark_finished
 from ....utils.vectors import concatenate, lane, numbers, permute
 from ..conversion import parts, whole
 from .layout import Staging, layout
@@ -49,6 +52,9 @@ Formula = Callable[..., Expr]
 
 Step = Callable[[Sequence[Coordinate], Sequence[Expr]], Sequence[Expr]]
 """A function from a position, and the values that are carried to it, to the next such values."""
+
+Walk = Callable[[Sequence[int], Sequence[Expr], Step], Sequence[Expr]]
+"""A function that takes a step at each position within some extents, from initial values."""
 
 
 def constant(type: Attribute, data: bytes) -> Expr:
@@ -77,6 +83,15 @@ def linear(position: Sequence[Coordinate], shape: Sequence[int]) -> Coordinate:
     return offset
 
 
+def position_at(offset: Coordinate, shape: Sequence[int]) -> list[Coordinate]:
+    """Returns the position that so many elements precede. It is the inverse of `linear`."""
+    position: list[Coordinate] = []
+    for n in reversed(shape[1:]):
+        position.insert(0, 0 if n == 1 else offset % n)
+        offset = offset if n == 1 else offset // n
+    return [offset, *position][: len(shape)]
+
+
 def in_order(extents: Sequence[int], initial: Sequence[Expr], step: Step) -> Sequence[Expr]:
     """Emits loops that take a step at each position, in row-major order."""
 
@@ -88,6 +103,16 @@ def in_order(extents: Sequence[int], initial: Sequence[Expr], step: Step) -> Seq
         return loop(0, extents[len(at)], 1, carried, lambda i, *values: nest([*at, i], values))
 
     return nest([], initial)
+
+
+def in_one_loop(extents: Sequence[int], initial: Sequence[Expr], step: Step) -> Sequence[Expr]:
+    """Does as `in_order` does, in less code that is left unoptimised, for steps that seldom run."""
+
+    def body(offset: Expr, *carried: Expr) -> Sequence[Expr]:
+        mark_finished(owner_of(offset))
+        return step(position_at(offset, extents), carried)
+
+    return loop(0, math.prod(extents), 1, initial, body)
 
 
 def element_reader(x: Expr | SSAValue) -> Formula:

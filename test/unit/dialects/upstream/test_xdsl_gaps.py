@@ -41,7 +41,7 @@ VALUES = {
     "tile": "vector<2x2xi32>",
     "tile_mask": "vector<2x2xi1>",
     "vectors": "memref<4xvector<4xf32>>",
-    "cell": "vector<f32>",
+    "lone": "vector<f32>",
     "u": "ui32",
     "counts": "memref<4xui32>",
     "row": "memref<4xf32>",
@@ -148,7 +148,9 @@ REFUSED = {
     "vector.transfer_read": (
         "%r = vector.transfer_read %total[], %x, %one : memref<f32>, vector<f32>"
     ),
-    "vector.transfer_write": "vector.transfer_write %cell, %total[], %one : vector<f32>, memref<f32>",
+    "vector.transfer_write": (
+        "vector.transfer_write %lone, %total[], %one : vector<f32>, memref<f32>"
+    ),
 }
 """Uses that we read and xDSL does not, of ops that xDSL has too."""
 

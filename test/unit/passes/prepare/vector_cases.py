@@ -18,13 +18,22 @@ def on_unsigned(function):
 
 
 INT_KINDS = {
-    **{"add": np.add, "mul": np.multiply, "minsi": np.minimum, "maxsi": np.maximum},
-    **{"minui": on_unsigned(np.minimum), "maxui": on_unsigned(np.maximum)},
-    **{"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor},
+    "add": np.add,
+    "mul": np.multiply,
+    "minsi": np.minimum,
+    "maxsi": np.maximum,
+    "minui": on_unsigned(np.minimum),
+    "maxui": on_unsigned(np.maximum),
+    "and": np.bitwise_and,
+    "or": np.bitwise_or,
+    "xor": np.bitwise_xor,
 }
 FLOAT_KINDS = {
-    **{"add": np.add, "minimumf": np.minimum, "maximumf": np.maximum},
-    **{"minnumf": np.fmin, "maxnumf": np.fmax},
+    "add": np.add,
+    "minimumf": np.minimum,
+    "maximumf": np.maximum,
+    "minnumf": np.fmin,
+    "maxnumf": np.fmax,
 }
 
 
@@ -83,7 +92,7 @@ class Case:
     def data(self, shape, dtype=None):
         dtype = np.dtype(dtype or self.pick("bilfd"))
         values = self.random.integers(-60, 60, shape)
-        return np.asarray(values > -30 if dtype == bool else values).astype(dtype)
+        return np.asarray(values > -30 if dtype.kind == "b" else values).astype(dtype)
 
     def mask(self, shape):
         return np.asarray(self.data(shape, "?") | (self.below(3) == 0))
