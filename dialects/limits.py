@@ -10,7 +10,10 @@ MAX_NESTING = 100
 """The most regions that may lie inside one another, the function's own included."""
 
 MAX_LANES = 1024
-"""The most lanes that a vector may have."""
+"""The most lanes that a vector of tir may have."""
+
+MAX_VECTOR_LANES = 1 << 24
+"""The most lanes that a vector of ordinary MLIR may have. A long one is held as a tensor."""
 
 MAX_CONSTANT_ELEMENTS = 1 << 26
 """The most elements in a constant that the text does not spell out, such as a splat.

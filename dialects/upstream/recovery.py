@@ -16,7 +16,7 @@ from xdsl.traits import IsolatedFromAbove
 from xdsl.utils.exceptions import ParseError
 
 from ..diagnostics import CompileError, Diagnostic, position_in
-from ..limits import MAX_LANES, MAX_NESTING
+from ..limits import MAX_NESTING, MAX_VECTOR_LANES
 from ..source import Source
 from .parser import VALUE_NAME, MendedParser
 
@@ -157,8 +157,8 @@ class RecoveringParser(MendedParser):
         """Refuses a vector type with too many lanes."""
         start = self.pos
         type = super()._parse_vector_attrs()
-        if type.element_count() > MAX_LANES:
-            self.raise_error(f"{type} is past the limit of {MAX_LANES} lanes", start)
+        if type.element_count() > MAX_VECTOR_LANES:
+            self.raise_error(f"{type} is past the limit of {MAX_VECTOR_LANES} lanes", start)
         return type
 
 

@@ -92,8 +92,8 @@ func.func @closed_twice() {
 
 // -----
 
-// expected-error @+1 {{vector<2048xf32> is past the limit of 1024 lanes}}
-func.func private @lanes(vector<2048xf32>)
+// expected-error @+1 {{vector<8192x4096xf32> is past the limit of 16777216 lanes}}
+func.func private @lanes(vector<8192x4096xf32>)
 // expected-error @+1 {{a fragment's role is one of matrix_a, matrix_b, accumulator, got "matrix_c"}}
 func.func private @role(!tir.fragment<"matrix_c", 16, 16, 16, f16, "row_major">)
 // expected-error @+1 {{a fragment's shape is one of 16x16x16, 32x8x16, 8x32x16, 8x8x32, 8x8x128, got 4x4x4}}

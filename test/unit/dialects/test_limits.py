@@ -53,7 +53,7 @@ def test_a_vector_has_up_to_1024_lanes(engine):
 
 @pytest.mark.parametrize("dialect", ["tir", "arith"])
 def test_a_huge_constant_is_refused_before_it_is_made(dialect):
-    with pytest.raises(CompileError, match="1024 lanes"):
+    with pytest.raises(CompileError, match="16777216 lanes"):
         parse(f"%c = {dialect}.constant dense<1> : vector<99999999999xi32>")
 
 

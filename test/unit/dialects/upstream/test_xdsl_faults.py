@@ -317,7 +317,7 @@ FAULTS = [
     ),
     fault(
         "has no limit on lanes",
-        refuse(holding("vector<2000xi8>"), "limit of"),
+        refuse(holding("vector<20000000xi8>"), "limit of"),
         RECOVERY + "_parse_vector_attrs",
     ),
     fault(
