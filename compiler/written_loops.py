@@ -28,6 +28,10 @@ from ..passes.utils.marks import REQUESTED
 from ..passes.utils.naming import spell_from_ir
 
 
+NESTS = (*LOOPS, tir.ComputeOp)
+"""The ops that a user knows as loops. The loops that a compute becomes have its position."""
+
+
 class Site(NamedTuple):
     """Where an op was written, and which instance of its loop it comes from."""
 
@@ -38,7 +42,7 @@ class Site(NamedTuple):
 def own_ops(op: Operation) -> Iterator[Operation]:
     """Yields the ops inside `op` that are neither loops nor inside a deeper loop."""
     for inner in (x for block in blocks_of(op) for x in block.ops):
-        if not isinstance(inner, LOOPS):
+        if not isinstance(inner, NESTS):
             yield inner
             yield from own_ops(inner)
 
@@ -100,16 +104,16 @@ class WrittenLoops:
             for header in (x for region in op.regions for x in _loop_headers(region)):
                 if header.last_op and (position := position_in(header.last_op.location)):
                     self.unstructured.add(position)
-            if op in outer or isinstance(op, LOOPS):
+            if op in outer or isinstance(op, NESTS):
                 outer.add(op.parent_op())
             if (position := position_in(op.location)) is None:
                 continue
             if (access := access_of(op) or atomic_of(op)) is not None:
                 self.spellings[position].add(spell_from_ir(access))
-            elif isinstance(op, LOOPS):
+            elif isinstance(op, NESTS):
                 self.positions.add(position)
                 if _wants_lanes(op):
-                    inner = (x for x in op.walk() if isinstance(x, LOOPS))
+                    inner = (x for x in op.walk() if isinstance(x, NESTS))
                     self.wanting_lanes[position] = {position_in(x.location) for x in inner}
                 if op not in outer:
                     self.innermost[position] |= {x.position for x in self.accesses(op.walk())}
@@ -124,7 +128,7 @@ class WrittenLoops:
         self, op: Operation, number: int = 0, loop: Attribute | None = None
     ) -> None:
         """Makes each loop in `op` an instance, unless it has the location of the `loop` around."""
-        if isinstance(op, LOOPS) and op.location != loop:
+        if isinstance(op, NESTS) and op.location != loop:
             number, loop = next(self._numbers), op.location
         if number:
             op.location = copy.copy(op.location)

@@ -6,7 +6,7 @@ supplies most of the other two.
 | Stage | Does |
 |---|---|
 | prepare | Brings any valid program to tir and a few core ops, and applies users' rules |
-| arrays | Gives tensors buffers, and turns the ops on them into loops |
+| arrays | Fuses the ops on tensors, folds weights, and turns the rest into loops over buffers |
 | loops | Simplifies, inlines, brings loops to one form, fuses them and checks bounds |
 | schedule | Tiles and vectorises for a CPU, and outlines launches for a device |
 | lower | Expands intrinsics, and converts to the llvm dialect and to the device's language |
@@ -22,6 +22,12 @@ from ..passes.abi.debug_info import RequestDebugInfo
 from ..passes.abi.entry_points import MakeEntryPoints
 from ..passes.abi.lower_tvm_builtin import LowerTVMBuiltin
 from ..passes.arrays.bufferize import Bufferize
+from ..passes.arrays.fusion import FuseTensors
+from ..passes.arrays.layouts import ChooseLayouts
+from ..passes.arrays.outlining import OutlineNests
+from ..passes.arrays.scales import FoldScales
+from ..passes.arrays.simplifying import SimplifyTensors
+from ..passes.arrays.weights import FoldWeights
 from ..passes.cleanup.dead_values import RemoveDeadValues
 from ..passes.cleanup.hoisting import HoistInvariants
 from ..passes.cleanup.inlining import InlineCalls
@@ -97,7 +103,13 @@ class TirPipeline(Pipeline):
 
 def _arrays() -> list[ModulePass]:
     return [
+        SimplifyTensors(),
+        FoldWeights(),  # Before fusion, which would mix that work with the rest.
+        FuseTensors(),
+        FoldScales(),  # Once each sum has its epilogue.
+        ChooseLayouts(),  # Once it is known which tensors are stored.
         Bufferize(),  # After this, there are no tensors.
+        OutlineNests(),
     ]
 
 

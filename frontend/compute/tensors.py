@@ -4,7 +4,8 @@
     B = compute((n,), lambda i: sum(A[i, k] * A[i, k], [k]))
     create_func([A, B])
 
-Each computed tensor becomes one nest of loops. One that is not an argument gets a scratch buffer.
+A computed argument becomes a nest of loops that fills it. Any other computed tensor becomes a
+`tir.compute`, which the array stage fuses, unless a call needs its memory or its body has effects.
 """
 
 import inspect
@@ -14,11 +15,17 @@ from typing import Any
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp, f32, i32
 from xdsl.ir import Attribute, Block, Region
+from xdsl.rewriter import Rewriter
 
+from ...dialects import tensor_builder
+from ...dialects.builder import store
 from ...dialects.expr import Expr, dtype_name, emit, emit_assert
-from ...dialects.types import element_type
+from ...dialects.types import element_type, scalar_of
+from ...passes.analysis.nests import writes
+from ...passes.utils.building import owner_of
 from ..values.arrays import Array, allocate, buffer_type
 from ..values.building import at, into, name_value, with_positions
+from ..values.conversions import as_element
 from ..values.promotion import (
     FLOAT,
     INT,
@@ -29,8 +36,9 @@ from ..values.promotion import (
     to_index,
     to_type,
 )
-from ..values.views import for_each_index, store
+from ..values.views import for_each_index
 from .terms import (
+    Applied,
     IterVar,
     Range,
     Scope,
@@ -96,7 +104,10 @@ class _Element(Term):
         super().__init__(element_type(tensor.type), False, [tensor, indices])
 
     def emit(self, scope: Scope) -> Any:
-        return scope.evaluate(self.tensor).load([scope.index(i) for i in self.indices])
+        source, position = scope.evaluate(self.tensor), [scope.index(i) for i in self.indices]
+        if isinstance(source, Array):
+            return source.load(position)
+        return tensor_builder.element_at(source, list(map(to_index, position)))
 
     def __str__(self) -> str:
         return f"{self.tensor}[{', '.join(map(str, self.indices))}]"
@@ -154,16 +165,38 @@ def _bind_sizes(tensors: Sequence[Tensor], arguments: Sequence[Term], scope: Sco
             )
 
 
+def _element(tensor: Tensor, position: Sequence[Expr], scope: Scope) -> Expr:
+    """Emits the element of a computed tensor at a position."""
+    inner = scope.inner(
+        {axis: Weak(i.value) for axis, i in zip(tensor.axes, position, strict=True)}
+    )
+    with with_positions():
+        return as_element(inner.value(tensor.body), scalar_of(tensor.type))
+
+
 def _fill(tensor: Tensor, scope: Scope) -> None:
-    """Emits the nest of loops that computes a tensor."""
+    """Emits the nest of loops that computes a tensor into its buffer."""
 
-    def element(position: Sequence[Expr]) -> None:
-        indices = [Weak(i.value) for i in position]
-        inner = scope.inner(dict(zip(tensor.axes, indices, strict=True)))
-        with with_positions():
-            store(scope.evaluate(tensor), tuple(indices), inner.value(tensor.body))
+    def fill_element(position: Sequence[Expr]) -> None:
+        store(_element(tensor, position, scope), scope.evaluate(tensor).buffer, *position)
 
-    for_each_index([scope.index(n) for n in tensor.shape], element)
+    for_each_index([scope.index(n) for n in tensor.shape], fill_element)
+
+
+def _define(tensor: Tensor, scope: Scope, needs_memory: bool) -> None:
+    """Emits a computed tensor that is not an argument."""
+    shape = [scope.index(n) for n in tensor.shape]
+    if not needs_memory:
+        extents = [int(n) if is_constant_number(n) else to_index(n) for n in shape]
+        value = tensor_builder.compute(extents, lambda *at: _element(tensor, at, scope))
+        if not writes(op := owner_of(value)):
+            name_value(value.value, tensor.name)
+            scope.known[tensor] = value
+            return
+        Rewriter.erase_op(op)
+    array = scope.known[tensor] = allocate(shape, element_type(tensor.type))
+    name_value(array.buffer, tensor.name)
+    _fill(tensor, scope)
 
 
 def create_func(args: Sequence[Tensor | Var], name: str = "main") -> ModuleOp:
@@ -183,15 +216,15 @@ def create_func(args: Sequence[Tensor | Var], name: str = "main") -> ModuleOp:
             else:
                 scope.known[argument] = Expr(value)
         _bind_sizes([x for x in args if isinstance(x, Tensor)], args, scope)
-        for tensor in (x for x in walk(args) if isinstance(x, Tensor)):
+        terms = list(walk(args))
+        passed = {part for x in terms if isinstance(x, Applied) for part in x.parts}
+        for tensor in (x for x in terms if isinstance(x, Tensor)):
             if tensor.body is None and tensor not in scope.known:
                 raise ValueError(f"{tensor.position}: the placeholder {tensor} is not an argument")
             with at(tensor.position):
                 if tensor not in scope.known:
-                    extents = [scope.index(n) for n in tensor.shape]
-                    array = scope.known[tensor] = allocate(extents, element_type(tensor.type))
-                    name_value(array.buffer, tensor.name)
-                if tensor.body is not None:
+                    _define(tensor, scope, needs_memory=tensor in passed)
+                elif tensor.body is not None:
                     _fill(tensor, scope)
         emit(func.ReturnOp())
     function = func.FuncOp(name, (block.arg_types, []), Region(block))

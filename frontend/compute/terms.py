@@ -251,7 +251,7 @@ class Scope:
             leaves = {
                 term: x
                 for term, x in self.known.items()
-                if isinstance(x, Array) or isinstance(term, Var)
+                if is_buffer(term.type) or isinstance(term, Var)
             }
             return type(self)(ChainMap({**leaves, **bindings}))
         return type(self)(self.known.new_child(dict(bindings or {})))

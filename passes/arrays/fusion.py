@@ -157,7 +157,7 @@ def _distinct(loads: Sequence[tir.TensorLoadOp]) -> list[tir.TensorLoadOp]:
     """Merges the loads of one element in one block, and returns those that are left."""
     indices, first = Indices(), dict[object, tir.TensorLoadOp]()
     for load in loads:
-        key = load.parent, *(indices[i] for i in load.indices)
+        key = load.parent, load.result.type, *(indices[i] for i in load.indices)
         if (other := first.setdefault(key, load)) is not load:
             first[key], later = (load, other) if load.is_before_in_block(other) else (other, load)
             replace(later, [Expr(first[key].result)])

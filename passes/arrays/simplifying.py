@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import chain
 
+from xdsl.dialects import memref
 from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Operation, SSAValue
 
@@ -21,7 +22,6 @@ from ...dialects.tensor_builder import element_at, extent_of
 from ...dialects.tir.constant import constant_int
 from ...dialects.types import index, is_scalar
 from ...dialects.upstream.shortcuts import walk
-from ..analysis.accesses import access_of
 from ..analysis.nests import axes_of
 from ..analysis.ranges import Ranges
 from ..analysis.tensors import loads_from
@@ -94,7 +94,7 @@ def _prove_loads(function: Operation) -> None:
     """Marks the loads in computes and from them that the range analysis shows to be in bounds."""
     computes = computes_in(function)
     ops = chain(*map(walk, computes), *(loads_from(op.result) for op in computes))
-    loads = (op for op in ops if isinstance(op, tir.TensorLoadOp) or _is_scalar_load(op))
+    loads = filter(_is_scalar_load, ops)
     if not (wanted := {op for op in loads if CHECKED not in op.attributes}):
         return
     ranges = Ranges()
@@ -107,8 +107,7 @@ def _prove_loads(function: Operation) -> None:
 
 
 def _is_scalar_load(op: Operation) -> bool:
-    access = access_of(op)
-    return access is not None and not access.writes and is_scalar(access.value.type)
+    return isinstance(op, tir.TensorLoadOp | memref.LoadOp) and is_scalar(op.results[0].type)
 
 
 def _fold_empty(op: tir.TensorEmptyOp) -> None:

@@ -188,7 +188,7 @@ class _Hoister:
 
     def _merge_tensor_load(self, op: tir.TensorLoadOp) -> None:
         """Replaces a load by an earlier one of the same element, which nothing can overwrite."""
-        key = type(op), *op.operands
+        key = type(op), op.result.type, *op.operands
         if (known := self._values.get(key)) is not None:
             replace(op, [Expr(known)])
         else:
