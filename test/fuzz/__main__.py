@@ -8,6 +8,7 @@ import time
 from .campaign import report, search
 from .generator import generate, generate_launch
 from .generator.nests import generate_nest
+from .generator.tensors import generate_tensors
 from .kernels import command
 
 
@@ -22,6 +23,7 @@ def main() -> int:
     add("--failures", type=int, default=10, help="stop after this many (default: 10)")
     add("--launches", action="store_true", help="make kernel launches")
     add("--nests", action="store_true", help="make nests of loops, for the loop passes")
+    add("--tensors", action="store_true", help="make programs on tensors, for the array passes")
     add(
         "--kernels",
         action="store_true",
@@ -41,7 +43,8 @@ def main() -> int:
         rate = checked / (time.monotonic() - start)
         print(f"{checked} programs, {failed} failed, {rate:.1f} a second", file=sys.stderr)
 
-    make = generate_nest if options.nests else generate_launch if options.launches else generate
+    kinds = {"nests": generate_nest, "launches": generate_launch, "tensors": generate_tensors}
+    make = next((kinds[kind] for kind in kinds if getattr(options, kind)), generate)
     for program, failure in search(seeds, options.jobs, make):
         checked += 1
         if failure:

@@ -68,7 +68,9 @@ def check(
                 got = call(main, inputs)
                 why = difference(program, got, expected)
                 if why and not _dropped_an_unused_load(program, engine, got, expected):
-                    return Failure(engine, "a difference", why)
+                    return Failure(
+                        engine, "another outcome" if expected.error else "a difference", why
+                    )
     except CompileError as error:
         return Failure(engine, "a compile error", str(error))
     except Exception as error:

@@ -13,11 +13,15 @@ from xdsl.rewriter import InsertPoint
 from xdsl.transforms import get_all_passes
 
 from xdsl_tir.dialects import tir
-from xdsl_tir.dialects.expr import Expr, inserting
+from xdsl_tir.dialects.builder import store
+from xdsl_tir.dialects.expr import Expr, const, inserting
 from xdsl_tir.dialects.parsing import parse
 from xdsl_tir.dialects.printing import to_text
+from xdsl_tir.dialects.types import element_type
 from xdsl_tir.lowering.pipeline import TirPipeline
 from xdsl_tir.passes.abi.entry_points import MakeEntryPoints
+from xdsl_tir.passes.analysis.kinds import is_allocation
+from xdsl_tir.passes.arrays.bufferize import Bufferize
 from xdsl_tir.passes.cleanup.hoisting import HoistInvariants
 from xdsl_tir.passes.cpu.contractions import TileContractions
 from xdsl_tir.passes.cpu.contractions.microkernel import DOTS
@@ -29,6 +33,9 @@ from xdsl_tir.passes.loops.loop_pass import LoopPass
 from xdsl_tir.passes.rules.short_math import ShortenMath
 from xdsl_tir.passes.safety.bounds_checks import InsertBoundsChecks
 from xdsl_tir.passes.safety.disjoint import SpecializeDisjoint
+from xdsl_tir.passes.utils.buffers import extents
+from xdsl_tir.passes.utils.building import after, each_index
+from xdsl_tir.passes.utils.marks import UNINITIALIZED
 
 from .program import Program
 
@@ -71,6 +78,21 @@ class ReverseThreadedLoops(ModulePass):
                     mirrored = Expr(loop.begin) + Expr(loop.end) - 1 - Expr(loop.variable)
                 for use in uses:
                     use.operation.operands[use.index] = mirrored.value
+
+
+@dataclass(frozen=True)
+class FillUninitialized(ModulePass):
+    """Puts a number in each allocation that is not cleared. The interpreter would give it zeros."""
+
+    name = "fill-uninitialized"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        for allocation in [x for x in op.walk() if is_allocation(x)]:
+            if UNINITIALIZED in allocation.attributes:
+                (buffer,) = allocation.results
+                with after(allocation):
+                    junk = const(77, "int32").cast(element_type(buffer.type))
+                    each_index(extents(buffer), lambda at, x=junk, m=buffer: store(x, m, *at))
 
 
 @dataclass(frozen=True)
@@ -123,10 +145,24 @@ def _engines_for_a_nest(program: Program) -> list[Engine]:
     return [Engine((*pipeline, ReverseThreadedLoops())), Engine(shuffled), *compiled]
 
 
+def _engines_for_tensors(program: Program) -> list[Engine]:
+    """Bufferization alone, where nothing has been fused, and then each array pass in turn."""
+    stages = TirPipeline(fuse_fma=program.fuse_fma).stages()
+    arrays = (*stages["arrays"], FillUninitialized())
+    return [
+        Engine((Reparse(),)),
+        Engine((Reparse(), Bufferize(), FillUninitialized())),
+        *(Engine(arrays[: n + 1]) for n in range(len(arrays))),
+        *(Engine(target=target) for target in TARGETS),
+    ]
+
+
 def engines_for(program: Program) -> list[Engine]:
     """An engine comes straight after the one whose passes it extends."""
     if program.is_nest:
         return _engines_for_a_nest(program)
+    if program.has_tensors:
+        return _engines_for_tensors(program)
     stock = tuple(Random(program.seed).sample(STOCK_PASSES, len(STOCK_PASSES)))
     chains = (Reparse(), *stock), pipeline_passes(program)
     return [

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from xdsl.ir import Attribute
 
 from xdsl_tir.dialects.literals import numpy_dtype
 from xdsl_tir.dialects.scalars import Number, Scalar
-from xdsl_tir.dialects.types import scalar_of
+from xdsl_tir.dialects.types import is_tensor, scalar_of
 from xdsl_tir.runtime.calling.arguments import from_array
 
 from .program import Inputs, Pool, Program, View
@@ -84,6 +85,18 @@ def _first_difference(got: Any, wanted: Any, scalar: Scalar, ulps: int = 0) -> s
     return None
 
 
+def _zero_slack(program: Program, type: Attribute) -> int:
+    """One place lets −0.0 pass for 0.0. No other two small whole numbers are that close."""
+    return int(program.has_tensors and scalar_of(type).is_float)
+
+
+def _not_a_new_array(array: np.ndarray, shape: tuple[int, ...], got: Outcome, n: int) -> str | None:
+    if array.shape != shape:
+        return f"has the shape {array.shape} and not {shape}"
+    others = (x for x in (*got.arguments, *got.results[:n]) if isinstance(x, np.ndarray))
+    return "is not a new array" if any(np.may_share_memory(array, x) for x in others) else None
+
+
 def difference(program: Program, got: Outcome, wanted: Outcome) -> str | None:
     """How `got` departs from `wanted`, beyond what engines may. Any NaN is as good as another."""
     if got.trampled:
@@ -97,10 +110,13 @@ def difference(program: Program, got: Outcome, wanted: Outcome) -> str | None:
         return None
     types = program.main.function_type
     for n, (a, b, kind) in enumerate(zip(got.results, wanted.results, types.outputs, strict=True)):
-        if why := _first_difference(a, b, scalar_of(kind)):
+        if is_tensor(kind) and (why := _not_a_new_array(a, b.shape, got, n)):
+            return f"result {n} {why}"
+        if why := _first_difference(a, b, scalar_of(kind), _zero_slack(program, kind)):
             return f"result {n} {why}"
     buffers = zip(got.arguments, wanted.arguments, types.inputs, strict=True)
     for n, (a, b, kind) in enumerate(buffers):
-        if why := a is not b and _first_difference(a, b, scalar_of(kind), program.ulps.get(n, 0)):
+        ulps = program.ulps.get(n, _zero_slack(program, kind))
+        if why := a is not b and _first_difference(a, b, scalar_of(kind), ulps):
             return f"argument {n} {why}"
     return None

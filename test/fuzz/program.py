@@ -49,6 +49,8 @@ class Program:
     """The buffer parameters that hold a function with a ULP bound, and how far engines may part."""
     is_nest: bool = False
     """Whether it is made for the loop passes, and takes too long to interpret after every pass."""
+    has_tensors: bool = False
+    """Whether it is made for the array passes, which may change the sign of a sum that is 0."""
 
     @property
     def main(self) -> FuncOp:

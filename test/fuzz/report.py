@@ -36,7 +36,7 @@ def lit_test(program: Program, failure: Failure, runnable: bool = True) -> str:
     calls = []
     for inputs in program.calls:
         one = replace(program, calls=(inputs,))
-        if len(program.calls) == 1 and _overlaps(inputs):
+        if len(program.calls) == 1 and _overlaps(inputs) and not program.has_tensors:
             lines.append("The fuzzer passed these overlapping views straight to @viewed.")
             program = one = _with_views_inside(one)
         calls.append(f"EXPECT: {_call(one)} {_expectation(one) if runnable else '?'}")

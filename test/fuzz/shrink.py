@@ -13,7 +13,7 @@ from xdsl.ir import Operation
 
 from xdsl_tir.dialects import tir
 from xdsl_tir.dialects.printing import to_text
-from xdsl_tir.dialects.types import is_value
+from xdsl_tir.dialects.types import is_tensor, is_value
 from xdsl_tir.passes.analysis.accesses import access_of
 from xdsl_tir.passes.analysis.kinds import LOADS, STORES
 from xdsl_tir.tools.reduce import control, operations, signatures
@@ -64,7 +64,9 @@ def _is_free(op: Operation) -> bool:
 
 
 def _may_replace(op: Operation) -> bool:
-    has_plain_results = not is_pinned(op) and all(map(is_value, op.result_types))
+    has_plain_results = not is_pinned(op) and all(
+        is_value(x) or is_tensor(x) for x in op.result_types
+    )
     return (has_plain_results or not is_used(op)) and _may_erase(op)
 
 

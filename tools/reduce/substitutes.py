@@ -1,11 +1,20 @@
 """The values that can stand in for one whose definition is to go."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import takewhile
+from typing import Any
 
 from xdsl.dialects import arith, llvm
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntegerType, ModuleOp, Signedness
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    DenseIntOrFPElementsAttr,
+    DictionaryAttr,
+    IntegerType,
+    ModuleOp,
+    Signedness,
+)
 from xdsl.ir import Attribute, Block, Operation, OpResult, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import IsolatedFromAbove
@@ -13,7 +22,7 @@ from xdsl.traits import IsolatedFromAbove
 from ...dialects import tir
 from ...dialects.literals import attribute_of
 from ...dialects.tir.base import TirOp
-from ...dialects.types import element_type, is_value, scalar_of
+from ...dialects.types import element_type, is_tensor, is_value, scalar_of, shape_of
 from .editing import (
     function_around,
     is_constant,
@@ -26,6 +35,9 @@ from .editing import (
 
 Substitute = Callable[["Substitutes", SSAValue], SSAValue | None]
 """One of the methods of `Substitutes`."""
+
+_MAX_ELEMENTS = 1 << 16
+"""The most elements in a tensor that a constant may stand for."""
 
 
 class Substitutes:
@@ -103,6 +115,8 @@ class Substitutes:
     ) -> Operation | None:
         """Returns a constant in a dialect that the tools which read the module will know."""
         is_llvm = isinstance(function, llvm.FuncOp)
+        if is_tensor(type) and None not in shape_of(type):
+            return self._make_tensor(type, number)
         if not is_value(type):
             return llvm.ZeroOp.create(result_types=[type]) if is_llvm and number == 0 else None
         scalar, element = scalar_of(type), element_type(type)
@@ -116,6 +130,15 @@ class Substitutes:
             kind = arith.ConstantOp
         attribute = attribute_of(float(number) if scalar.is_float else scalar.wrap(number), type)
         return kind.create(result_types=[type], properties={"value": attribute})
+
+    def _make_tensor(self, type: Any, number: int) -> Operation | None:
+        """Returns a constant tensor whose elements are all the same, unless it would be large."""
+        if not 0 < math.prod(type.get_shape()) <= _MAX_ELEMENTS:
+            return None
+        value = float(number) if scalar_of(type).is_float else number
+        kind = tir.TensorConstantOp if self._has_tir else arith.ConstantOp
+        dense = DenseIntOrFPElementsAttr.from_list(type, [value])
+        return kind.create(result_types=[type], properties={"value": dense})
 
 
 def _operands_like(value: SSAValue) -> list[SSAValue]:
