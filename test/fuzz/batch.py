@@ -9,7 +9,7 @@ from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr
 from xdsl_tir.passes.analysis.signatures import callee_of
 from xdsl_tir.runtime import build
 
-from .engines import TARGETS
+from .engines import targets_for
 from .program import MAIN, Program
 
 Compiled = dict[str, Callable[..., Any]]
@@ -20,11 +20,12 @@ def build_together(programs: Sequence[Program]) -> dict[int, Compiled]:
     """By seed. It leaves out the programs that fuse, and all of them if the build fails."""
     plain = [program for program in programs if not program.fuse_fma]
     module = ModuleOp([function for program in plain for function in _renamed(program)])
+    targets = targets_for(programs[0])
     try:
-        built = {target: build(module, target, fuse_fma=False) for target in TARGETS}
+        built = {target: build(module, target, fuse_fma=False) for target in targets}
     except Exception:  # Building each alone will show which is to blame.
         return {}
-    return {x.seed: {t: built[t][_name(x, MAIN)] for t in TARGETS} for x in plain}
+    return {x.seed: {t: built[t][_name(x, MAIN)] for t in targets} for x in plain}
 
 
 def _name(program: Program, symbol: str) -> str:

@@ -145,6 +145,11 @@ def _engines_for_a_nest(program: Program) -> list[Engine]:
     return [Engine((*pipeline, ReverseThreadedLoops())), Engine(shuffled), *compiled]
 
 
+def targets_for(program: Program) -> list[str]:
+    """The array passes are the same for every CPU, and their programs are slow to compile."""
+    return TARGETS[:1] if program.has_tensors else TARGETS
+
+
 def _engines_for_tensors(program: Program) -> list[Engine]:
     """Bufferization alone, where nothing has been fused, and then each array pass in turn."""
     stages = TirPipeline(fuse_fma=program.fuse_fma).stages()
@@ -153,7 +158,7 @@ def _engines_for_tensors(program: Program) -> list[Engine]:
         Engine((Reparse(),)),
         Engine((Reparse(), Bufferize(), FillUninitialized())),
         *(Engine(arrays[: n + 1]) for n in range(len(arrays))),
-        *(Engine(target=target) for target in TARGETS),
+        *(Engine(target=target) for target in targets_for(program)),
     ]
 
 
