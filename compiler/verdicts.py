@@ -199,6 +199,7 @@ class RemarkCollector:
         verdicts = [x for x in self._records if _is_a_verdict(x)]
         others = [x for x in self._records if x.outcome is Outcome.SETTLED or not _is_a_verdict(x)]
         found = _merge_actions([x for x in others if _is_the_users(x, written)])
+        fused = {x.position for x in found if x.applied and x.action == "fused"}
         by_position: dict[Position, list[_Record]] = defaultdict(list)
         for record in (x for x in verdicts if x.outcome is not Outcome.REFUSED):
             for position in {site.position for site in record.loops | record.accesses}:
@@ -208,7 +209,7 @@ class RemarkCollector:
             if candidates:
                 ordered = [x for x in verdicts if x in candidates]
                 found += _verdict(position, written, ordered)
-            elif self._has_seen_every_loop:
+            elif self._has_seen_every_loop and position not in fused:
                 message = "removed: it never runs, or nothing uses what it computes"
                 found.append(Remark(position, "remark", message, "removed", True, ""))
         if self._has_seen_every_loop:

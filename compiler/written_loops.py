@@ -21,7 +21,7 @@ from xdsl.ir import Attribute, Block, Operation, Region
 from ..dialects import tir
 from ..dialects.diagnostics import Position, position_in
 from ..dialects.tir.logic import ComparisonOp
-from ..passes.analysis.accesses import access_of, atomic_of
+from ..passes.analysis.accesses import Access, access_of, atomic_of
 from ..passes.analysis.nests import kind_of
 from ..passes.analysis.structure import LOOPS, ancestors, blocks_of
 from ..passes.utils.marks import REQUESTED
@@ -37,6 +37,15 @@ class Site(NamedTuple):
 
     position: Position
     instance: int
+
+
+def _written_access(op: Operation) -> Access | None:
+    """Describes an access to memory, or an op on tensors that becomes one."""
+    if isinstance(op, tir.TensorLoadOp):
+        return Access(op, op.tensor, op.indices, op.result)
+    if isinstance(op, tir.YieldOp) and isinstance(compute := op.parent_op(), tir.ComputeOp):
+        return Access(op, compute.result, compute.body.block.args, op.values[0])
+    return access_of(op) or atomic_of(op)
 
 
 def own_ops(op: Operation) -> Iterator[Operation]:
@@ -108,7 +117,7 @@ class WrittenLoops:
                 outer.add(op.parent_op())
             if (position := position_in(op.location)) is None:
                 continue
-            if (access := access_of(op) or atomic_of(op)) is not None:
+            if (access := _written_access(op)) is not None:
                 self.spellings[position].add(spell_from_ir(access))
             elif isinstance(op, NESTS):
                 self.positions.add(position)
@@ -143,4 +152,4 @@ class WrittenLoops:
 
     def accesses(self, ops: Iterable[Operation]) -> set[Site]:
         """Returns the sites of the loads, stores and atomic updates among some ops."""
-        return {site for x in ops if access_of(x) or atomic_of(x) if (site := self.site_of(x))}
+        return {site for x in ops if _written_access(x) if (site := self.site_of(x))}

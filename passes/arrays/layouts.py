@@ -31,6 +31,7 @@ from ..analysis.tensors import (
     loads_from,
     loads_in,
 )
+from ..utils import remarks
 from ..utils.building import before, inline, owner_of, replace
 from ..utils.copying import inputs_of
 from .array_pass import ArrayPass, computes_in
@@ -146,6 +147,7 @@ def _permute(op: tir.ComputeOp, order: Sequence[int]) -> list[SSAValue]:
 
     Users that cannot follow get a copy in the old layout.
     """
+    remarks.applied(op, "permuted", f"its axes are stored in the order {_long(op, order)}")
     inverse = [order.index(axis) for axis in range(len(order))]
     with before(op):
         extents = extents_of(Expr(op.result))

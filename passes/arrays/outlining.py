@@ -25,10 +25,12 @@ from ...dialects.upstream.shortcuts import children_with_regions, walk
 from ..analysis.aliasing import Overlap, may_overlap_itself, overlap
 from ..analysis.nests import accesses_in
 from ..analysis.signatures import functions
+from ..utils import remarks
 from ..utils.base_pass import Pass
 from ..utils.building import before
 from ..utils.copying import free_values
 from ..utils.marks import CHECKED, DISJOINT, OUTLINED
+from ..utils.naming import line_of
 
 _MIN_NESTS = 12
 """The fewest nests that make a function long. Fewer are left together, where they may be fused."""
@@ -80,6 +82,9 @@ class _Outliner:
         key = _structure(arguments, [*constants, nest])
         if key not in self._callees:
             self._callees[key] = self._define(caller, arguments, [*constants, nest])
+        else:
+            how = f"it runs the code of an equal nest{line_of(self._callees[key])}"
+            remarks.applied(nest, "shared", how, settles=True)
         with before(nest):
             emit(func.CallOp(self._callees[key].sym_name.data, arguments, []))
         Rewriter.erase_op(nest)

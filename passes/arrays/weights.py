@@ -21,6 +21,7 @@ from ...dialects.types import element_type, is_tensor, shape_of
 from ...dialects.upstream.shortcuts import walk
 from ..analysis.nests import has_loops
 from ..analysis.tensors import is_constant, loads_from, loads_in, may_fail
+from ..utils import remarks
 from ..utils.building import before, replace
 from .array_pass import ArrayPass
 from .costs import cost_of_element
@@ -73,6 +74,7 @@ def _fold(op: tir.ComputeOp, sources: dict[SSAValue, int]) -> None:
         elements, inputs = Evaluator()[op.result], _inputs(op)
     except NotConstant:
         return
+    remarks.applied(op, "folded", "it depends only on constants", settles=True)
     with before(op):
         folded = emit_constant(elements, element_type(op.result.type))
     replace(op, [folded])

@@ -262,12 +262,14 @@ SILENT = {
     "A loop that they erase gets the verdict `removed`": "tir-simplify hoist-invariants "
     "remove-dead-values remove-proved-checks",
     "The passes that transform the copies report on them": "inline-calls specialize-disjoint",
-    "They only change how a loop is spelled": "normalize-loops simplify-clamps",
+    "They only change how a loop is spelled": "normalize-loops simplify-clamps simplify-tensors",
     "They only prepare for the vectoriser, whose verdict tells": "narrow-sums raise-reductions",
     "It changes a sum's accuracy, and not its schedule": "split-long-sums",
     "They are steps of running any launch, on which the last step reports": "lower-allreduce "
     "sanitize-launches lower-fragments split-at-grid-barriers prepare-launches guard-kernels",
-    "They only translate": "convert-tir-to-llvm convert-tir-to-nvvm",
+    "They only translate": "bufferize convert-tir-to-llvm convert-tir-to-nvvm",
+    "No kernel has tensors, so `passes/arrays/test_networks.py` has their reports": "fold-weights "
+    "fuse-tensors choose-layouts outline-nests",
 }
 """The passes that change loops and report nothing, by the reason why they need not."""
 
@@ -275,6 +277,7 @@ LEAVE_LOOPS_ALONE = [
     "raise-to-tir",
     "apply-users-rules",
     "check-runnable",
+    "fold-scales",
     "refuse-races",
     "fold-views",
     "find-running-sums",
