@@ -27,7 +27,6 @@ from ..passes.analysis.structure import LOOPS, ancestors, blocks_of
 from ..passes.utils.marks import REQUESTED
 from ..passes.utils.naming import spell_from_ir
 
-
 NESTS = (*LOOPS, tir.ComputeOp)
 """The ops that a user knows as loops. The loops that a compute becomes have its position."""
 

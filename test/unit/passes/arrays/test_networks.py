@@ -21,7 +21,8 @@ def stack(layers, check=""):
         lines += [
             f"%w{n} = arith.constant dense<{weights.tolist()}> : {W}",
             f"%v{n} = arith.addi %w{n}, %w{n} : {W}",
-            f"%p{n} = linalg.conv_1d_ncw_fcw ins(%x{n}, %v{n} : {X}, {W}) outs(%zeros : {X}) -> {X}",
+            f"%p{n} = linalg.conv_1d_ncw_fcw ins(%x{n}, %v{n} : {X}, {W})"
+            f" outs(%zeros : {X}) -> {X}",
             f"%x{n + 1} = linalg.map ins(%p{n} : {X}) outs(%zeros : {X}) (%p: i32, %z: i32) {{"
             f"{check} %y = arith.maxsi %p, %z : i32  linalg.yield %y : i32 }}",
         ]
