@@ -7,6 +7,9 @@ and names what can then be deleted.
 | Module | What it supplies |
 |---|---|
 | `affine`, `arith`, `linalg`, `llvm`, `math`, `memref`, `nvvm`, `scf`, `vector` | Ops and syntax |
+| `complex`, `func`, `index`, `memref_views` | More ops and syntax |
+| `builtin_types` | Default layouts and memory spaces, and semi-affine maps |
+| `unsupported` | The refusals of valid MLIR that cannot run |
 | `extensions` | The lookup through which the parser finds those |
 | `syntax`, `linalg_formulas` | Their shared helpers |
 | `lexer`, `parser`, `dense` | Reading all that MLIR 22 writes, with every bit kept |

@@ -8,10 +8,12 @@ from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
     AffineMapAttr,
     ArrayAttr,
+    BoolAttr,
     DenseArrayBase,
     DenseIntElementsAttr,
     IndexType,
     IntegerAttr,
+    MemRefType,
     TensorType,
     UnitAttr,
     i32,
@@ -37,7 +39,13 @@ from xdsl.traits import Pure
 
 from ..types import element_type
 from .builtin_types import SemiAffineParser
-from .syntax import parse_arrow_types, parse_body, parse_colon_type, parse_indices
+from .syntax import (
+    parse_arrow_types,
+    parse_body,
+    parse_colon_type,
+    parse_indices,
+    parse_prefetch_hints,
+)
 
 
 @irdl_op_definition
@@ -68,6 +76,17 @@ class ParallelOp(IRDLOperation):
     steps = prop_def(ArrayAttr[IntegerAttr])
     res = var_result_def()
     body = region_def("single_block")
+
+
+@irdl_op_definition
+class PrefetchOp(IRDLOperation):
+    name = "affine.prefetch"
+    memref = operand_def(MemRefType)
+    indices = var_operand_def(IndexType)
+    map = prop_def(AffineMapAttr)
+    isWrite = prop_def(BoolAttr)
+    localityHint = prop_def(IntegerAttr)
+    isDataCache = prop_def(BoolAttr)
 
 
 @irdl_op_definition
@@ -152,6 +171,15 @@ def _parse_access(parser: Parser, op: type[Operation]) -> Operation:
         properties={"map": map},
         attributes=attributes,
     )
+
+
+def _parse_prefetch(parser: Parser, op: type[Operation]) -> Operation:
+    buffer = parser.parse_unresolved_operand()
+    map, inputs = _parse_subscripts(parser)
+    properties = {"map": map, **parse_prefetch_hints(parser)}
+    attributes = parser.parse_optional_attr_dict()
+    values = [parser.resolve_operand(buffer, parse_colon_type(parser)), *inputs]
+    return op.create(operands=values, properties=properties, attributes=attributes)
 
 
 def _parse_max(parser: Parser, op: type[Operation]) -> Operation:
@@ -265,7 +293,7 @@ def _parse_linearize(parser: Parser, op: type[LinearizeIndexOp]) -> Operation:
     )
 
 
-AFFINE = Dialect("affine", [DelinearizeIndexOp, LinearizeIndexOp, MaxOp, ParallelOp])
+AFFINE = Dialect("affine", [DelinearizeIndexOp, LinearizeIndexOp, MaxOp, ParallelOp, PrefetchOp])
 
 SYNTAX = {
     **{
@@ -276,4 +304,5 @@ SYNTAX = {
     "affine.linearize_index": _parse_linearize,
     "affine.max": _parse_max,
     "affine.parallel": _parse_parallel,
+    "affine.prefetch": _parse_prefetch,
 }

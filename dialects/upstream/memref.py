@@ -11,7 +11,6 @@ from xdsl.dialects.builtin import (
     StringAttr,
     TensorType,
     UnitAttr,
-    i32,
     i64,
 )
 from xdsl.ir import Attribute, Dialect, Operation
@@ -51,7 +50,13 @@ from .memref_views import (
     parse_transpose,
 )
 from .resources import ResourceParser
-from .syntax import parse_colon_type, parse_indices, parse_operands, resolve_all
+from .syntax import (
+    parse_colon_type,
+    parse_indices,
+    parse_operands,
+    parse_prefetch_hints,
+    resolve_all,
+)
 
 ATOMIC_KINDS = REDUCTIONS
 """The kinds of atomic update. The generic form refers to one by its position here."""
@@ -287,21 +292,9 @@ def _parse_rank(parser: Parser, op: type[Operation]) -> Operation:
 
 
 def _parse_prefetch(parser: Parser, op: type[Operation]) -> Operation:
-    def either(yes: str, no: str) -> Attribute:
-        parser.parse_punctuation(",")
-        if parser.parse_optional_keyword(yes):
-            return BoolAttr.from_bool(True)
-        parser.parse_keyword(no)
-        return BoolAttr.from_bool(False)
-
     buffer = parser.parse_unresolved_operand()
     position = parse_indices(parser, parser.Delimiter.SQUARE)
-    properties = {"isWrite": either("write", "read")}
-    parser.parse_punctuation(",")
-    parser.parse_keyword("locality")
-    with parser.in_angle_brackets():
-        properties["localityHint"] = IntegerAttr(parser.parse_integer(), i32)
-    properties["isDataCache"] = either("data", "instr")
+    properties = parse_prefetch_hints(parser)
     attributes = parser.parse_optional_attr_dict()
     values = [parser.resolve_operand(buffer, parse_colon_type(parser)), *position]
     return op.create(operands=values, properties=properties, attributes=attributes)

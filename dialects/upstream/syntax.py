@@ -5,7 +5,7 @@ from abc import ABC
 from collections.abc import Sequence
 from typing import ClassVar
 
-from xdsl.dialects.builtin import IndexType
+from xdsl.dialects.builtin import BoolAttr, IndexType, IntegerAttr, i32
 from xdsl.ir import Attribute, Block, Data, Operation, Region, SSAValue
 from xdsl.parser import AttrParser, Parser, UnresolvedOperand
 from xdsl.printer import Printer
@@ -69,6 +69,25 @@ def parse_arrow_types(parser: Parser) -> list[Attribute]:
     if types is None:
         return parser.parse_comma_separated_list(parser.Delimiter.NONE, parser.parse_type)
     return list(types)
+
+
+def parse_prefetch_hints(parser: Parser) -> dict[str, Attribute]:
+    """Parses `, read, locality<3>, data` as the properties of a prefetch."""
+
+    def either(yes: str, no: str) -> Attribute:
+        parser.parse_punctuation(",")
+        if parser.parse_optional_keyword(yes):
+            return BoolAttr.from_bool(True)
+        parser.parse_keyword(no)
+        return BoolAttr.from_bool(False)
+
+    properties = {"isWrite": either("write", "read")}
+    parser.parse_punctuation(",")
+    parser.parse_keyword("locality")
+    with parser.in_angle_brackets():
+        properties["localityHint"] = IntegerAttr(parser.parse_integer(), i32)
+    properties["isDataCache"] = either("data", "instr")
+    return properties
 
 
 def parse_body(

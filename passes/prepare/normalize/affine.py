@@ -98,6 +98,11 @@ def _access(op: Any, kind: type[Operation]) -> list[Expr]:
     return exprs(emit(kind.create(operands=operands, result_types=op.result_types)))
 
 
+@lowers("affine.prefetch", on=any_type)
+def _prefetch(op: Operation) -> None:
+    """Drops the hint."""
+
+
 @lowers("affine.for", on=any_type)
 def _for(op: affine.ForOp) -> list[Expr]:
     begin = reduce(maximum, evaluate(op.lowerBoundMap.data, op.lowerBoundOperands))

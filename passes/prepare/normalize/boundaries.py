@@ -19,6 +19,7 @@ from ....dialects.builder import exprs
 from ....dialects.diagnostics import CompileError, Diagnostic, diagnose
 from ....dialects.expr import Expr, emit
 from ....dialects.upstream.shortcuts import walk
+from ....dialects.upstream.unsupported import why_unsupported
 from ...analysis.signatures import callee_of, is_public
 from ...utils.building import at_start, before, replace
 from .conversion import is_converted, part_types, parts, parts_at_hand, whole
@@ -108,6 +109,7 @@ def _convert_signature(function: FuncOp, declared: dict[str, Attribute]) -> bool
         return True
     if is_public(function):
         function.sym_visibility = StringAttr("private")
+        function.attributes["tir.uncallable"] = StringAttr(str(culprit))
     function.arg_attrs = function.res_attrs = None
     types = list(_leaf_types(inputs)), list(_leaf_types(outputs))
     function.function_type = FunctionType.from_lists(*types)
@@ -152,4 +154,7 @@ def _cancel_casts(module: ModuleOp) -> list[Diagnostic]:
             owner = value.owner if isinstance(value.owner, Operation) else value.owner.parent_op()
             culprits[owner or cast] = value.type
     ordered = [op for op in walk(module) if op in culprits] if culprits else []
-    return [diagnose(op, f"this op is not supported on {culprits[op]}") for op in ordered]
+    return [
+        diagnose(op, why_unsupported(op.name) or f"this op is not supported on {culprits[op]}")
+        for op in ordered
+    ]

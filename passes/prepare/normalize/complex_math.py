@@ -135,7 +135,10 @@ def sqrt(z: Complex) -> Complex:
 
 
 def rsqrt(z: Complex) -> Complex:
-    return divide(z.like(1), sqrt(z))
+    root = sqrt(z)
+    size = magnitude(root)
+    ordinary = Complex(root.re / size / size, -root.im / size / size)
+    return choose(z.is_zero() | z.is_infinite(), divide(z.like(1), root), ordinary)
 
 
 def _times_large(x: Expr, first: Expr, second: Expr) -> Expr:

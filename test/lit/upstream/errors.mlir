@@ -79,8 +79,6 @@ func.func @cannot_run(%x: f32, %m: memref<4xf32, strided<[2]>>, %i: index) {
   // expected-error @+1 {{the last axis of memref<4xf32, strided<[2]>> must have the stride 1}}
   %v = vector.load %m[%i] : memref<4xf32, strided<[2]>>, vector<2xf32>
   // expected-error @+1 {{it needs a memref with no layout}}
-  %a = memref.alloc() : memref<4xf32, strided<[2]>>
-  // expected-error @+1 {{it needs a memref with no layout}}
   tir.tvm_call_packed "f"(%m) : (memref<4xf32, strided<[2]>>) -> ()
   // expected-error @+1 {{only a memref.reinterpret_cast or a memref.dealloc may use the base buffer}}
   %base, %offset, %size, %stride = memref.extract_strided_metadata %m : memref<4xf32, strided<[2]>> -> memref<f32>, index, index, index

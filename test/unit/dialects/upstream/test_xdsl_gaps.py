@@ -46,6 +46,7 @@ VALUES = {
     "counts": "memref<4xui32>",
     "row": "memref<4xf32>",
     "any": "memref<?xf32>",
+    "unranked": "memref<*xf32>",
     "flags": "memref<4xi1>",
     "total": "memref<f32>",
     "narrow": "memref<4x4xi8>",
@@ -131,6 +132,16 @@ REFUSED = {
     ),
     "memref.cast": "%r = memref.cast %row : memref<4xf32> to memref<?xf32>",
     "memref.copy": "memref.copy %row, %any : memref<4xf32> to memref<?xf32>",
+    "memref.extract_aligned_pointer_as_index": (
+        "%r = memref.extract_aligned_pointer_as_index %row : memref<4xf32> -> index"
+    ),
+    "memref.memory_space_cast": (
+        "%r = memref.memory_space_cast %row : memref<4xf32> to memref<4xf32, 1>"
+    ),
+    "memref.reinterpret_cast": (
+        "%r = memref.reinterpret_cast %unranked to offset: [0], sizes: [], strides: [] "
+        ": memref<*xf32> to memref<f32>"
+    ),
     "memref.global": "builtin.module { memref.global @g : memref<4xf32> }",
     "memref.rank": "%r = memref.rank %row : memref<4xf32>",
     "scf.execute_region": "scf.execute_region no_inline { scf.yield }",

@@ -1,0 +1,74 @@
+"""The parts of MLIR 22 that cannot run here, each with what to do instead.
+
+A parser that lacks an op, or reads only some of its forms, would report a valid program as a
+mistake. These tables let it, and `check-runnable`, say that the lack is ours.
+"""
+
+import re
+
+
+def _flags(*names: str) -> str:
+    return f"run `mlir-opt {' '.join(f'--{name}' for name in names)}` first"
+
+
+_AS_LAUNCH = "write the kernel as a launch of tir's"
+_AS_PARALLEL = "use scf.parallel"
+
+_DIALECTS: dict[str, str | None] = {
+    **dict.fromkeys(("amdgpu", "gpu", "nvgpu", "nvvm", "rocdl", "spirv"), _AS_LAUNCH),
+    **dict.fromkeys(("xegpu", "xevm"), _AS_LAUNCH),
+    **dict.fromkeys(("acc", "async", "omp"), _AS_PARALLEL),
+    **dict.fromkeys(
+        ("amx", "arm_neon", "arm_sme", "arm_sve", "x86vector"), "use the vector dialect"
+    ),
+    **dict.fromkeys(("emitc", "irdl", "mpi", "pdl", "pdl_interp", "ptr", "shard", "smt"), None),
+    "llvm": "use the program as it was before it was lowered",
+    "quant": _flags("lower-quant-ops", "strip-func-quant-types"),
+    "shape": _flags("shape-to-shape-lowering", "convert-shape-to-std"),
+    "sparse_tensor": "use dense tensors",
+    "tosa": _flags("tosa-to-linalg-pipeline", "tosa-to-arith", "tosa-to-tensor"),
+    "wasmssa": None,
+    "transform": _flags("test-transform-dialect-erase-schedule"),
+}
+
+_OPS: dict[str, str | None] = {
+    **dict.fromkeys(("affine.dma_start", "affine.dma_wait"), "use memref.copy"),
+    **dict.fromkeys(("memref.dma_start", "memref.dma_wait"), "use memref.copy"),
+    **dict.fromkeys(("arith.scaling_extf", "arith.scaling_truncf"), None),
+    **{
+        f"linalg.winograd_{part}_transform": "use linalg.conv_2d_nhwc_fhwc"
+        for part in ("filter", "input", "output")
+    },
+    **{
+        f"ml_program.{name}": "use func.func"
+        for name in ("func", "global_load_graph", "global_store_graph", "output", "return")
+    },
+    **dict.fromkeys(("ml_program.subgraph", "ml_program.token"), "use func.func"),
+    **dict.fromkeys(("tm_tensor.attention", "tm_tensor.topk"), None),
+    "bufferization.dealloc": _flags("bufferization-lower-deallocations"),
+    "builtin.unrealized_conversion_cast": _flags("reconcile-unrealized-casts"),
+    "ub.unreachable": "use a cf.assert that fails, and a return",
+}
+
+_UNKNOWN_NAME = re.compile(r"([\w.]+)'? is not registered")
+_OP_NAME = re.compile(r'"?([\w.]+)')
+
+
+def why_unsupported(name: str) -> str | None:
+    """Returns the refusal of an op, a type or an attribute of MLIR's, or None for any other."""
+    dialect = name.partition(".")[0]
+    if name in _OPS:
+        subject, advice = name, _OPS[name]
+    elif dialect in _DIALECTS:
+        subject, advice = f"the {dialect} dialect", _DIALECTS[dialect]
+    else:
+        return None
+    return f"{subject} is not supported" + (f"; {advice}" if advice else "")
+
+
+def without_blame(message: str, text: str, name_offset: int) -> str:
+    """Returns a parser's message about the op at an offset, or the refusal that explains it."""
+    for match in (_UNKNOWN_NAME.search(message), _OP_NAME.match(text, name_offset)):
+        if match and (reason := why_unsupported(match[1])):
+            return reason if match.re is _UNKNOWN_NAME else f"{reason} (cannot read it: {message})"
+    return message
