@@ -13,11 +13,17 @@ func.func private @printComma()
 func.func private @printNewline()
 func.func private @rtclock() -> f64
 func.func private @nanoTime() -> i64 attributes {llvm.emit_c_interface}
-func.func private @verifyMemRefF32(memref<*xf32>, memref<*xf32>) -> i64
+func.func private @verifyMemRefF32(memref<*xf32>, memref<*xf32>) -> i64 attributes {llvm.emit_c_interface}
 
 func.func private @printFlops(%x: f64) {
   %twice = arith.addf %x, %x : f64
   call @printF64(%twice) : (f64) -> ()
+  return
+}
+
+func.func private @show(%n: i64) {
+  call @printI64(%n) : (i64) -> ()
+  call @printNewline() : () -> ()
   return
 }
 
@@ -47,8 +53,9 @@ func.func @main() {
   %gap = math.absf %difference : f64
   %agree = arith.cmpf olt, %gap, %minute : f64
   %is_recent = arith.cmpf ogt, %seconds, %billion : f64
-  vector.print %agree : i1
-  vector.print %is_recent : i1
+  %both = arith.andi %agree, %is_recent : i1
+  %one = arith.extui %both : i1 to i64
+  call @show(%one) : (i64) -> ()
 
   %wanted = memref.get_global @wanted : memref<2x2xf32>
   %got = memref.get_global @got : memref<2x2xf32>
@@ -63,8 +70,8 @@ func.func @main() {
   %none = call @verifyMemRefF32(%0, %0) : (memref<*xf32>, memref<*xf32>) -> i64
   %two = call @verifyMemRefF32(%1, %0) : (memref<*xf32>, memref<*xf32>) -> i64
   %other_shape = call @verifyMemRefF32(%2, %0) : (memref<*xf32>, memref<*xf32>) -> i64
-  vector.print %none : i64
-  vector.print %two : i64
-  vector.print %other_shape : i64
+  call @show(%none) : (i64) -> ()
+  call @show(%two) : (i64) -> ()
+  call @show(%other_shape) : (i64) -> ()
   return
 }

@@ -20,6 +20,7 @@ from ....dialects.expr import Expr, call_extern, emit, inserting
 from ....dialects.types import handle, index, string, ui64
 from ...analysis.signatures import callee_of
 from ...utils.building import scratch
+from ...utils.marks import OUTLINED, mark, mark_cold
 from .printing import Conversion, print_values, write
 
 Body = Callable[..., Expr | None]
@@ -102,3 +103,5 @@ def _define(function: func.FuncOp, body: Body) -> None:
         result = body(*exprs(block.args))
         results = [] if result is None else [result.cast(function.function_type.outputs.data[0])]
         emit(func.ReturnOp(*(x.value for x in results)))
+    mark(function, OUTLINED)
+    mark_cold(function)
