@@ -3,14 +3,17 @@
 from typing import cast
 
 from xdsl.dialects.builtin import (
+    AnyFloat,
     BoolAttr,
     DenseIntOrFPElementsAttr,
     IndexType,
     IntegerAttr,
+    IntegerType,
     MemRefType,
     StringAttr,
     TensorType,
     UnitAttr,
+    i1,
     i64,
 )
 from xdsl.ir import Attribute, Dialect, Operation
@@ -39,7 +42,7 @@ from xdsl.traits import (
 
 from ..diagnostics import verify_that
 from ..tir.base import verify_index_count
-from ..types import AnyNumber, AnyScalar, element_type, number, scalar_of, shape_of
+from ..types import AnyNumber, AnyScalar, element_type, number, shape_of
 from .affine import REDUCTIONS
 from .memref_views import (
     AnyMemRef,
@@ -158,13 +161,14 @@ class AtomicRMWOp(IRDLOperation):
 
     def verify_(self) -> None:
         type, buffer, given = self.value.type, self.memref.type, len(self.indices)
-        verify_that(AnyNumber.test(type), "its value must be an int or a float, got {}", type)
+        is_number = AnyNumber.test(type) or (isinstance(type, IntegerType) and type != i1)
+        verify_that(is_number, "its value must be an int or a float, got {}", type)
         fits = type == element_type(buffer) == self.result.type
         verify_that(fits, "its value and its result must be elements of {}", buffer)
         verify_index_count(buffer, given)
         verify_that(0 <= number(self.kind) < len(ATOMIC_KINDS), "there is no kind {}", self.kind)
         kind = atomic_kind(self)
-        suits = kind == "assign" or kind.endswith("f") == scalar_of(type).is_float
+        suits = kind == "assign" or kind.endswith("f") == isinstance(type, AnyFloat)
         verify_that(suits, "the kind {} cannot update {}", kind, type)
 
 

@@ -6,6 +6,11 @@ mistake. These tables let it, and `check-runnable`, say that the lack is ours.
 
 import re
 
+from xdsl.dialects.builtin import AffineMapAttr, AnyFloat, IntegerType, MemRefType, VectorType
+from xdsl.ir import Attribute
+
+from ..types import element_type, is_scalar
+
 
 def _flags(*names: str) -> str:
     return f"run `mlir-opt {' '.join(f'--{name}' for name in names)}` first"
@@ -64,6 +69,21 @@ def why_unsupported(name: str) -> str | None:
     else:
         return None
     return f"{subject} is not supported" + (f"; {advice}" if advice else "")
+
+
+def why_type_unsupported(type: Attribute) -> str:
+    """Returns the refusal of a type that cannot run."""
+    element = element_type(type)
+    if isinstance(type, VectorType) and type.get_num_scalable_dims():
+        return f"{type} is scalable, which is not supported; use a vector of a fixed length"
+    if isinstance(type, MemRefType) and isinstance(type.layout, AffineMapAttr):
+        advice = _flags("normalize-memrefs")
+        return f"the layout of {type} is not supported, since it has no strides; {advice}"
+    if isinstance(element, IntegerType) and not 1 <= element.bitwidth <= 64:
+        return f"{type} is not supported, since ints have 1 to 64 bits here"
+    if isinstance(element, AnyFloat) and not is_scalar(element):
+        return f"{type} is not supported, since the floats here are f16, bf16, f32 and f64"
+    return why_unsupported(element.name) or f"{type} is not one of the types that can run"
 
 
 def without_blame(message: str, text: str, name_offset: int) -> str:

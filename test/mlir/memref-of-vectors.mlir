@@ -2,6 +2,8 @@
 !tiles = memref<?x?xvector<4x4xf32>>
 !column = memref<2xvector<2xi32>, strided<[?], offset: ?>>
 
+memref.global "private" @spare : memref<2xvector<2xi32>>
+
 func.func private @printMemrefVector4x4xf32(!tiles) attributes {llvm.emit_c_interface}
 
 func.func private @show(%m: !column) {
@@ -30,7 +32,7 @@ func.func @main() {
   %last = memref.subview %pairs[0, 2] [2, 1] [1, 1] : memref<?x3xvector<2xi32>> to memref<2xvector<2xi32>, strided<[3], offset: 2>>
   %any = memref.cast %last : memref<2xvector<2xi32>, strided<[3], offset: 2>> to !column
   call @show(%any) : (!column) -> ()
-  %copy = memref.alloca() : memref<2xvector<2xi32>>
+  %copy = memref.get_global @spare : memref<2xvector<2xi32>>
   memref.copy %any, %copy : !column to memref<2xvector<2xi32>>
   %compact = memref.cast %copy : memref<2xvector<2xi32>> to !column
   call @show(%compact) : (!column) -> ()

@@ -2,10 +2,12 @@
 
     memref.subview %m[%i] [4] [1]   =>   assert 0 <= i <= len(m) - 4;  memref.reinterpret_cast ...
 
-Each module is named after a dialect, and loads only for a program that needs it. Afterwards every
-block can be reached and follows those that dominate it, and besides tir only the ops of
-`runnable.CORE` and those that `raise-to-tir` takes are left. An op that has no lowering, or a type
-that cannot run, is left for `check-runnable` to report. Running the pass again changes nothing.
+The lowerings are in `table.py`'s table, and each module of them loads only for a program that needs
+it. A type that the core lacks is converted to parts that it has, as `conversion.py` describes.
+Afterwards every block can be reached and follows those that dominate it, and besides tir only the
+ops of `runnable.CORE` and those that `raise-to-tir` takes are left. An op that has no lowering, or
+a type that has no conversion, is left for `check-runnable` to report. Running the pass again
+changes nothing.
 """
 
 from collections.abc import Iterable

@@ -21,6 +21,7 @@ from ....dialects.expr import Expr, emit
 from ....dialects.upstream.shortcuts import walk
 from ....dialects.upstream.unsupported import why_unsupported
 from ...analysis.signatures import callee_of, is_public
+from ...analysis.uncallable import UNCALLABLE
 from ...utils.building import at_start, before, replace
 from .conversion import is_converted, part_types, parts, parts_at_hand, whole
 
@@ -109,7 +110,7 @@ def _convert_signature(function: FuncOp, declared: dict[str, Attribute]) -> bool
         return True
     if is_public(function):
         function.sym_visibility = StringAttr("private")
-        function.attributes["tir.uncallable"] = StringAttr(str(culprit))
+        function.attributes[UNCALLABLE] = StringAttr(str(culprit))
     function.arg_attrs = function.res_attrs = None
     types = list(_leaf_types(inputs)), list(_leaf_types(outputs))
     function.function_type = FunctionType.from_lists(*types)
@@ -119,7 +120,7 @@ def _convert_signature(function: FuncOp, declared: dict[str, Attribute]) -> bool
 def _convert(op: Any) -> Operation:
     """Replaces an op by one that takes and gives leaves, and returns the new op."""
     with before(op):
-        if op.name == "cf.cond_br":
+        if len(op.successors) == 2:  # A conditional branch records how many operands go each way.
             then, otherwise = list(_leaves(op.then_arguments)), list(_leaves(op.else_arguments))
             new = type(op)(op.cond, op.then_block, then, op.else_block, otherwise)
         else:

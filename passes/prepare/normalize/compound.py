@@ -14,10 +14,8 @@ from xdsl.dialects import memref
 from xdsl.dialects.builtin import (
     AffineMapAttr,
     ComplexType,
-    DenseIntOrFPElementsAttr,
     MemRefType,
     StridedLayoutAttr,
-    TensorType,
     VectorType,
 )
 from xdsl.ir import Attribute, Operation, SSAValue
@@ -76,19 +74,6 @@ def _make(op: Operation) -> Expr:
     if is_strided(type):
         return NotImplemented
     return whole(type, copy_of(op, exprs(op.operands), [_scalar_type(type)]))
-
-
-@lowers("memref.global")
-def _global(op: Operation) -> Any:
-    if not _is_compound(op.properties["type"]):
-        return NotImplemented
-    new = op.clone()
-    new.properties["type"] = type = _scalar_type(op.properties["type"])
-    if isinstance(value := op.properties.get("initial_value"), DenseIntOrFPElementsAttr):
-        tensor = TensorType(type.element_type, type.get_shape())
-        new.properties["initial_value"] = DenseIntOrFPElementsAttr(tensor, value.data)
-    emit(new)
-    return None
 
 
 @lowers("memref.dealloc", on=_is_compound)

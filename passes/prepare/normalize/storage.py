@@ -5,10 +5,17 @@ memref.realloc %m(%n)                          =>   an allocation, and a loop th
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from xdsl.dialects import memref
-from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType
+from xdsl.dialects.builtin import (
+    DYNAMIC_INDEX,
+    DenseIntOrFPElementsAttr,
+    MemRefType,
+    StringAttr,
+    TensorType,
+    UnitAttr,
+)
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects import tir
@@ -62,6 +69,24 @@ def _allocate_with_layout(op: Any) -> Expr:
     properties = {"alignment": op.alignment}
     new = op.build(operands=[[length.value], []], result_types=[flat], properties=properties)
     return unchecked_view(emit(new)[0], type, view)
+
+
+@lowers("memref.global")
+def _global(op: Operation) -> Any:
+    """Converts the type of a global, and defines a private one that is only declared."""
+    given, changes = dict(op.properties), dict[str, Any]()
+    value = given.get("initial_value")
+    if value is None and given.get("sym_visibility") == StringAttr("private"):
+        changes["initial_value"] = UnitAttr()
+    if (held_as := part_types(given["type"])) is not None:
+        type = changes["type"] = cast(MemRefType[Any], held_as[0])
+        if isinstance(value, DenseIntOrFPElementsAttr):
+            tensor = TensorType(type.element_type, type.get_shape())
+            changes["initial_value"] = DenseIntOrFPElementsAttr(tensor, value.data)
+    if not changes:
+        return NotImplemented
+    emit(op.create(properties=given | changes, attributes=op.attributes))
+    return None
 
 
 @lowers("memref.realloc", on=is_memref)

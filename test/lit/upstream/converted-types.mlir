@@ -1,5 +1,5 @@
 // Types that the core lacks are held as parts. What MLIR leaves undefined about them is an error.
-// RUN: tir-opt %s --normalize-to-core -o %t && filecheck %s --implicit-check-not=unrealized < %t
+// RUN: tir-opt %s --normalize-to-core -o %t && filecheck %s < %t && not grep unrealized %t
 // RUN: tir-opt %t --normalize-to-core | diff - %t
 // RUN: tir-run %s --expect
 
