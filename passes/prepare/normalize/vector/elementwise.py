@@ -5,20 +5,22 @@ arith.addf %a, %b : vector<2x8xf32>   =>   two of arith.addf on vector<8xf32>
 
 import operator
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
-from xdsl.dialects.builtin import DenseIntOrFPElementsAttr
-from xdsl.ir import Operation
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, i32
+from xdsl.ir import Attribute, Operation
 
 from .....dialects import tir
 from .....dialects.builder import Index, as_expr, exprs
 from .....dialects.diagnostics import verify_that
-from .....dialects.expr import Expr, apply
+from .....dialects.expr import Expr, apply, maximum, minimum
+from .....dialects.types import element_type, with_lanes
 from ..conversion import copy_of, part_types, parts, whole
 from ..table import lowers
 from .layout import can_lower, is_converted_vector, layout, lowers_vector
-from .tabulation import constant, plan_for
+from .recipes import Recipe, made_by, recipe_of, remember
+from .tabulation import Coordinate, Formula, Plan, constant, plan_for
 
 
 @lowers("arith.constant", on=is_converted_vector)
@@ -37,7 +39,15 @@ def _each_part(op: Operation) -> list[Expr]:
     verify_that(len(shapes) == 1, "its operands and results must have one shape")
     types = [(part_types(type) or ())[0] for type in op.result_types]
     copies = [copy_of(op, part, types) for part in zip(*map(parts, op.operands), strict=True)]
-    return [whole(type, [x[i] for x in copies]) for i, type in enumerate(op.result_types)]
+    results = [whole(type, [x[i] for x in copies]) for i, type in enumerate(op.result_types)]
+    if len(results) == 1 and op.results[0].has_one_use() and any(map(recipe_of, op.operands)):
+        remember(results[0], Recipe(exprs(op.operands), partial(_on_elements, op, types[0])))
+    return results
+
+
+def _on_elements(op: Operation, type: Attribute, plan: Plan, *operands: Formula) -> Formula:
+    row = with_lanes(element_type(type), plan.lanes)
+    return lambda *at: copy_of(op, [x(*at) for x in operands], [row])[0]
 
 
 @lowers_vector("fma")
@@ -55,14 +65,19 @@ def _step(op: Operation) -> Expr:
 
 def _box(op: Operation, sizes: Sequence[Index]) -> Expr:
     """Emits a mask that is on where every coordinate is below its size."""
-    plan = plan_for(op)
-    limits = [plan.reader(as_expr(size)) for size in sizes]
 
-    def is_inside(*at: Any) -> Expr:
-        pairs = zip(at or [0], limits, strict=True)
-        return reduce(operator.and_, [plan.number(i) < limit() for i, limit in pairs])
+    def formula(plan: Plan, *limits: Formula) -> Formula:
+        def is_inside(*at: Coordinate) -> Expr:
+            pairs = zip(at or [0], limits, strict=True)
+            return reduce(operator.and_, [plan.number(i).cast(i32) < limit() for i, limit in pairs])
 
-    return plan.tabulate(is_inside)
+        return is_inside
+
+    (type,) = op.result_types
+    pairs = zip(sizes, layout(type).shape or [1], strict=True)
+    # Once they are clamped, the sizes can be compared in lanes of 32 bits.
+    limits = [minimum(maximum(as_expr(size), 0), n).cast(i32) for size, n in pairs]
+    return made_by(Recipe(limits, formula, is_box=True), type)
 
 
 @lowers_vector("create_mask")

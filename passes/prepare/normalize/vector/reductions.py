@@ -20,7 +20,17 @@ from ...raise_to_tir import as_signed, as_unsigned, ignoring_nan, truncated
 from ..widths import true_width, wrapped
 from .layout import Staging, layout, lowers_vector
 from .masking import lowers_maskable, verify_mask
-from .tabulation import Coordinate, Formula, Looped, Plan, element_reader, in_order, plan_for
+from .recipes import fused_reader, ingredients
+from .tabulation import (
+    Coordinate,
+    Formula,
+    Looped,
+    Plan,
+    element_reader,
+    in_order,
+    plan_for,
+    plan_from,
+)
 
 _COMBINERS: dict[str, Callable[[Expr, Expr], Expr]] = {
     "add": operator.add,
@@ -95,7 +105,7 @@ def _accumulate(
     """Emits a reduction over an iteration space, of which the result has the axes `kept`."""
     verify_mask(mask, tuple(extents))
     reduced = [axis for axis in range(len(extents)) if axis not in kept]
-    is_on = None if mask is None else plan.reader(mask)
+    is_on = None if mask is None else fused_reader(plan, mask)
 
     def element(*at: Coordinate) -> Expr:
         def step(rest: Sequence[Coordinate], carried: Sequence[Expr]) -> list[Expr]:
@@ -110,9 +120,9 @@ def _accumulate(
 
 
 def _plan(op: Any, extents: Sequence[int], mask: SSAValue | None) -> Plan:
-    if mask is not None and layout(mask.type).is_large:
-        return Looped(op.result.type)
-    return plan_for(op, math.prod(extents) // layout(op.result.type).size)
+    read = [x for x in (*op.operands, mask) if x is not None]
+    steps = math.prod(extents) // layout(op.result.type).size
+    return plan_from(op.result.type, [type for x in read for type in ingredients(x)], steps)
 
 
 @lowers_maskable("contract")
@@ -120,7 +130,7 @@ def _contract(op: Any, mask: SSAValue | None) -> Expr:
     """Lowers a contraction. Its factors are first extended to the type of the result."""
     extents, (left, right, kept), kind = op.extents(), op.iterators(), _Kind.of(op)
     plan = _plan(op, extents, mask)
-    lhs, rhs, acc = map(plan.reader, op.operands)
+    lhs, rhs, acc = (fused_reader(plan, x) for x in op.operands)
 
     def factor(read: Formula, axes: Sequence[int], point: Sequence[Coordinate]) -> Expr:
         x, element = read(*(point[axis] for axis in axes)), plan.held.element
@@ -162,8 +172,8 @@ def _multi_reduction(op: Any, mask: SSAValue | None) -> Expr:
     extents, reduced = layout(op.source.type).shape, op.reduction_dims.get_values()
     kept = [axis for axis in range(len(extents)) if axis not in reduced]
     plan = _plan(op, extents, mask)
-    update = _combining(_Kind.of(op), plan.reader(op.source))
-    return _accumulate(plan, extents, kept, plan.reader(op.acc), update, mask)
+    update = _combining(_Kind.of(op), fused_reader(plan, op.source))
+    return _accumulate(plan, extents, kept, fused_reader(plan, op.acc), update, mask)
 
 
 @lowers_maskable("reduction")

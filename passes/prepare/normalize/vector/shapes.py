@@ -26,17 +26,29 @@ from ...raise_to_tir import truncated
 from ..conversion import parts, whole
 from ..widths import true_width, wrapped
 from .layout import Layout, Staging, layout, lowers_vector
-from .tabulation import Coordinate, Looped, element_reader, linear, plan_for, plan_from, position_at
+from .recipes import Recipe, made_by
+from .tabulation import (
+    Coordinate,
+    Formula,
+    Looped,
+    Plan,
+    element_reader,
+    linear,
+    plan_for,
+    position_at,
+)
 
 _POISON = -1
 """The position, in an extraction, an insertion or a shuffle, that gives poison."""
 
 
-def rearranged(x: Expr | SSAValue, type: Attribute, axes: Sequence[int | None]) -> Expr:
+def rearranged(x: Expr, type: Attribute, axes: Sequence[int | None]) -> Expr:
     """Emits a vector of `type` in which axis a of x runs along `axes[a]`, or if None stays at 0."""
-    plan = plan_from(type, [x.type])
-    source = plan.reader(x)
-    return plan.tabulate(lambda *at: source(*(0 if axis is None else at[axis] for axis in axes)))
+
+    def formula(_: Plan, source: Formula) -> Formula:
+        return lambda *at: source(*(0 if axis is None else at[axis] for axis in axes))
+
+    return made_by(Recipe([x], formula), type)
 
 
 def _zeros(type: Attribute) -> Expr:
@@ -51,13 +63,13 @@ def _broadcast(op: Operation) -> Expr:
     pairs = zip(reversed(source), reversed(result), strict=False)
     fits = len(source) <= len(result) and all(n in (1, m) for n, m in pairs)
     verify_that(fits, "{} cannot be stretched to {}", x.type, type)
-    return rearranged(x, type, axes)
+    return rearranged(Expr(x), type, axes)
 
 
 @lowers_vector("transpose")
 def _transpose(op: Any) -> Expr:
     order = op.permutation.get_values()
-    return rearranged(op.source, op.result.type, [order.index(a) for a in range(len(order))])
+    return rearranged(Expr(op.source), op.result.type, [order.index(a) for a in range(len(order))])
 
 
 @lowers_vector("shape_cast")
@@ -115,7 +127,7 @@ def _extract(op: Any) -> Expr:
     if (position := _position(op, op.vector, op.result)) is None:
         return _zeros(type)
     if held.is_large:
-        source = element_reader(op.vector)
+        source = element_reader(op.vector, is_guarded=bool(op.dynamic_position))
         return Looped(type).tabulate(lambda *at: source(*position, *at))
     rows, count, (group, i) = parts(op.vector), layout(type).rows, _locate(held, position)
     picked = [_pick(rows[r::count], group) for r in range(count)]
@@ -170,7 +182,7 @@ def _insert_slice(op: Any) -> Expr:
     if layout(op.dest.type).is_large:
         return _paste(op.source, op.dest, offsets)
     plan, missing = plan_for(op), len(offsets) - len(shape)
-    source, dest = plan.reader(op.source), plan.reader(op.dest)
+    source, dest = plan.reader(op.source, is_guarded=True), plan.reader(op.dest)
 
     def element(*at: Coordinate) -> Expr:
         inner = list(map(operator.sub, at, offsets))
@@ -184,7 +196,8 @@ def _insert_slice(op: Any) -> Expr:
 @lowers_vector("shuffle")
 def _shuffle(op: Any) -> Expr:
     plan, shape = plan_for(op), layout(op.v1.type).shape
-    first, second, zero = map(plan.reader, (op.v1, op.v2, const(False, plan.held.element)))
+    first, second = (plan.reader(x, is_guarded=True) for x in op.operands)
+    zero = plan.reader(const(False, plan.held.element))
     origin, count = plan.table(op.mask.get_values()), shape[0] if shape else 1
 
     def element(i: Coordinate, *rest: Coordinate) -> Expr:

@@ -10,7 +10,6 @@ inside loops, and coordinates are their counters. It serves where unrolling woul
 compile, and leaves the vectorising to the loop passes.
 """
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -28,7 +27,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from .....dialects import literals, tir
-from .....dialects.builder import as_expr, branch, loop
+from .....dialects.builder import Index, as_expr, branch, loop
 from .....dialects.expr import Expr, build_op, const, emit, select
 from .....dialects.tensor_builder import compute, element_at
 from .....dialects.types import index, scalar_of
@@ -36,6 +35,7 @@ from ....utils.building import owner_of
 from ....utils.marks import mark_finished
 from ....utils.vectors import concatenate, lane, numbers, permute
 from ..conversion import parts, whole
+from ..shapes import read
 from .layout import Staging, layout
 
 MAX_UNROLLED = 512
@@ -52,9 +52,6 @@ Formula = Callable[..., Expr]
 
 Step = Callable[[Sequence[Coordinate], Sequence[Expr]], Sequence[Expr]]
 """A function from a position, and the values that are carried to it, to the next such values."""
-
-Walk = Callable[[Sequence[int], Sequence[Expr], Step], Sequence[Expr]]
-"""A function that takes a step at each position within some extents, from initial values."""
 
 
 def constant(type: Attribute, data: bytes) -> Expr:
@@ -92,34 +89,37 @@ def position_at(offset: Coordinate, shape: Sequence[int]) -> list[Coordinate]:
     return [offset, *position][: len(shape)]
 
 
-def in_order(extents: Sequence[int], initial: Sequence[Expr], step: Step) -> Sequence[Expr]:
-    """Emits loops that take a step at each position, in row-major order."""
+def in_order(
+    extents: Sequence[Index], initial: Sequence[Expr], step: Step, is_cold: bool = False
+) -> Sequence[Expr]:
+    """Emits loops that take a step at each position, in row-major order.
+
+    Loops that are cold are left unoptimised, which saves time in compiling.
+    """
 
     def nest(at: list[Coordinate], carried: Sequence[Expr]) -> Sequence[Expr]:
+        def body(i: Expr, *values: Expr) -> Sequence[Expr]:
+            if is_cold:
+                mark_finished(owner_of(i))
+            return nest([*at, i], values)
+
         if len(at) == len(extents):
             return step(at, carried)
-        if extents[len(at)] == 1:
+        if isinstance(n := extents[len(at)], int) and n == 1:
             return nest([*at, 0], carried)
-        return loop(0, extents[len(at)], 1, carried, lambda i, *values: nest([*at, i], values))
+        return loop(0, n, 1, carried, body)
 
     return nest([], initial)
 
 
-def in_one_loop(extents: Sequence[int], initial: Sequence[Expr], step: Step) -> Sequence[Expr]:
-    """Does as `in_order` does, in less code that is left unoptimised, for steps that seldom run."""
+def element_reader(x: Expr | SSAValue, is_guarded: bool = False) -> Formula:
+    """Returns a function that emits one element of a vector, at a position that must exist.
 
-    def body(offset: Expr, *carried: Expr) -> Sequence[Expr]:
-        mark_finished(owner_of(offset))
-        return step(position_at(offset, extents), carried)
-
-    return loop(0, math.prod(extents), 1, initial, body)
-
-
-def element_reader(x: Expr | SSAValue) -> Formula:
-    """Returns a function that emits one element of a vector, at a position that must exist."""
+    If the position is guarded, so that it exists only by a test, the read must stay behind that.
+    """
     held, (first, *_) = layout(x.type), parts(x)
     if held.is_large:
-        return lambda *at: element_at(first, at)
+        return lambda *at: (element_at if is_guarded else read)(first, at)
     if (axis := held.axis) is None:
         return lambda *at: first
     if held.rows == 1 and held.size <= _MAX_INDEXED_LANES:
@@ -135,12 +135,17 @@ class Plan(ABC):
     def __init__(self, type: Attribute):
         self.type, self.held = type, layout(type)
 
+    @property
+    def lanes(self) -> int | None:
+        """The lanes of each value in a formula, or None if those are scalars."""
+        return None
+
     @abstractmethod
     def tabulate(self, formula: Formula) -> Expr:
         """Emits the vector whose elements the formula gives."""
 
     @abstractmethod
-    def reader(self, x: Expr | SSAValue) -> Formula:
+    def reader(self, x: Expr | SSAValue, is_guarded: bool = False) -> Formula:
         """Returns the formula for the elements of a vector or a scalar, to use in another."""
 
     @abstractmethod
@@ -158,7 +163,7 @@ class Plan(ABC):
     def choose(self, cond: Any, then: Callable[[], Expr], otherwise: Callable[[], Expr]) -> Expr:
         """Emits one of two elements, by a condition on coordinates.
 
-        An arm may read out of bounds where it is not chosen.
+        Where an arm is not chosen, a reader that `is_guarded` may be out of bounds in it.
         """
         if isinstance(cond, Expr):
             return branch(cond, then, otherwise)
@@ -170,13 +175,17 @@ class Plan(ABC):
 class Unrolled(Plan):
     """Emits each row by itself. Every value in a formula has the lanes of a row of the result."""
 
+    @property
+    def lanes(self) -> int | None:
+        return self.held.lanes
+
     def tabulate(self, formula: Formula) -> Expr:
         axis, along = self.held.axis, np.arange(self.held.lanes or 1)
         starts = self.held.row_starts()
         rows = [formula(*(along if a == axis else i for a, i in enumerate(at))) for at in starts]
         return whole(self.type, rows)
 
-    def reader(self, x: Expr | SSAValue) -> Formula:
+    def reader(self, x: Expr | SSAValue, is_guarded: bool = False) -> Formula:
         held, rows, lanes = layout(x.type), parts(x), self.held.lanes
         length = held.lanes or 1
 
@@ -198,11 +207,11 @@ class Unrolled(Plan):
             is_identity = order == list(range(source.lanes or 1))
             return source if is_identity else permute(source, numbers(order))
 
-        def read(*at: Coordinate) -> Expr:
+        def element(*at: Coordinate) -> Expr:
             inside = [np.clip(i, 0, n - 1) for i, n in zip(at, held.shape, strict=True)]
             return gather(self._each_lane(linear(inside, held.shape)))
 
-        return read
+        return element
 
     def _each_lane(self, i: Coordinate) -> tuple[int, ...]:
         return tuple(np.broadcast_to(i, self.held.lanes or 1).tolist())
@@ -232,8 +241,8 @@ class Looped(Plan):
         in_order(held.shape, [], lambda at, _: staging.write(formula(*at), *at) or [])
         return staging.contents()
 
-    def reader(self, x: Expr | SSAValue) -> Formula:
-        return element_reader(x)
+    def reader(self, x: Expr | SSAValue, is_guarded: bool = False) -> Formula:
+        return element_reader(x, is_guarded)
 
     def number(self, i: Coordinate) -> Expr:
         return as_expr(i)
