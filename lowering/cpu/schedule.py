@@ -3,6 +3,7 @@
 from xdsl.passes import ModulePass
 
 from ...passes.cpu.channels import UnrollChannels
+from ...passes.cpu.constant_layouts import PermuteConstants
 from ...passes.cpu.contractions import TileContractions
 from ...passes.cpu.jam import UnrollAndJam
 from ...passes.cpu.ordered_sums import TransposeSums
@@ -45,6 +46,7 @@ def loop_passes(cpu: Cpu) -> list[ModulePass]:
         BlockTriangularSums(),
         # While the sums of a product are whole.
         TileContractions(cpu.vector_bits, cpu.vector_registers, cpu.narrowest_dot),
+        PermuteConstants(),  # Those that products have not packed.
         RaiseReductions(),
         UnrollChannels(),  # Before the passes that would take a loop over channels for a long one.
         TileTransposes(cpu.vector_bits),

@@ -5,13 +5,15 @@
 Each of i, j and k may be several loops, in any order, and g, h and f any pure expressions. So this
 covers transposed and batched products, convolutions, and epilogues. The bounds of one loop may move
 with the counter of another, as in a triangular product. Each of g and h is read in place or copied
-to a buffer, whichever is cheaper. The terms of each element are added in their original order, but
-for those of a `tir.reduce`, which are added in blocks.
+to a buffer, whichever is cheaper, and a constant is packed while compiling. The terms of each
+element are added in their original order, but for those of a `tir.reduce`, which are added in
+blocks.
 """
 
 # `matching` finds a contraction, and `blocking` is the cost model. `microkernel` emits the inner
-# loop, and `tiling` the loops around that. `factors` feeds it, from `in_place` or `packing`, and
-# `sums` takes its results. `spans` loops over several axes as one, and `triangles` clips spans.
+# loop, and `tiling` the loops around that. `factors` feeds it, from `in_place`, `packing` or
+# `prepacking`, and `sums` takes its results, with the help of `prefetching`. `spans` loops over
+# several axes as one, and `triangles` clips spans.
 
 from dataclasses import dataclass
 from functools import partial
@@ -23,9 +25,10 @@ from ...analysis.nests import transformable_loops
 from ...loops.loop_pass import LoopPass
 from ...utils import remarks
 from ...utils.vectors import check_vector_bits
-from .constants import Constants
+from ..constants import Constants
 from .matching import MIN_EXTENT, MIN_WORK, Contraction, find_contraction
 from .microkernel import DOTS, Microkernel, choose_microkernel
+from .prepacking import can_prepack, prepacked
 from .tiling import tile
 from .unmatched import report_unmatched_products
 
@@ -51,12 +54,12 @@ class TileContractions(LoopPass):
             raise ValueError(f"dot must be one of {', '.join(DOTS)}")
 
     def run(self, module: ModuleOp) -> None:
-        self.transform_each(module, partial(self.transform, constants=Constants(module)))
+        self.transform_each(module, partial(self.transform, constants=Constants(module, "packed")))
 
     def transform(self, function: Operation, constants: Constants | None = None) -> bool:
         def can_pack(found: Contraction) -> bool:
             # Dot products take their factors in a layout of their own.
-            is_constant = constants is not None and constants.can_pack(found)
+            is_constant = constants is not None and can_prepack(found, constants)
             return is_constant and self._microkernel(found).group == 1
 
         if remarks.are_wanted():
@@ -70,7 +73,7 @@ class TileContractions(LoopPass):
                 kernel = self._microkernel(found)
                 remarks.applied(loop, "tiled", _describe(found, kernel), settles=True)
                 if constants is not None and found.is_prepacked:
-                    with constants.packing(found, kernel.lanes) as packed:
+                    with prepacked(found, kernel.lanes, constants) as packed:
                         tile(found, kernel, packed)
                 else:
                     tile(found, kernel, None)

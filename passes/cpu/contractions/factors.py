@@ -19,11 +19,11 @@ from ...utils.building import owner_of, scratch
 from ...utils.marks import mark_cold
 from ...utils.vectors import load_lanes, store_lanes
 from .blocking import MAX_PANELS, STREAMED_ROWS, count_strips, rows_of_tile
-from .constants import Packed
 from .in_place import Source, flat_view, flexible_scratch
 from .microkernel import Factor
 from .packing import PANEL_SLACK, Packer
 from .plan import Plan
+from .prepacking import Packed
 from .spans import (
     Span,
     count_points,

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from ...utils.copying import Copier
 from .blocking import Blocking
-from .constants import Packed
 from .in_place import Sources
 from .matching import Contraction
 from .microkernel import Microkernel
+from .prepacking import Packed
 from .spans import Point
 from .triangles import Domain
 

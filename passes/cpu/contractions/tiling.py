@@ -33,12 +33,12 @@ from ...utils.marks import BRIEF_TRIPS, TRIPS, mark, mark_cold
 from ...utils.threads import offer_to_threads
 from ...utils.vectors import numbers, permute
 from .blocking import Blocking, count_strips, strip_of
-from .constants import Packed
 from .factors import PrepackedFactor, RightFactor, ready_left
 from .in_place import find_sources
 from .matching import MIN_EXTENT, MIN_WORK, Contraction, Level, prologue_of
 from .microkernel import Factor, Microkernel
 from .plan import Plan
+from .prepacking import Packed
 from .spans import (
     Span,
     choose,
