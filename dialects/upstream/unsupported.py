@@ -86,7 +86,7 @@ def why_type_unsupported(type: Attribute) -> str:
     return why_unsupported(element.name) or f"{type} is not one of the types that can run"
 
 
-def without_blame(message: str, text: str, name_offset: int) -> str:
+def without_blame(message: str, text: str = "", name_offset: int = 0) -> str:
     """Returns a parser's message about the op at an offset, or the refusal that explains it."""
     for match in (_UNKNOWN_NAME.search(message), _OP_NAME.match(text, name_offset)):
         if match and (reason := why_unsupported(match[1])):
