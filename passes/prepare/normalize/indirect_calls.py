@@ -79,7 +79,8 @@ def _dispatcher(name: str, type: FunctionType, numbers: dict[str, int], user: Op
         return Region(block)
 
     if not numbers:
-        raise CompileError.at(user, f"no func.constant in this module gives a {type} to call")
+        message = f"a call is supported only if some func.constant in the module gives a {type}"
+        raise CompileError.at(user, message)
     with inserting(InsertPoint.at_end(function.body.block), user.location):
         emit_assert(Expr(number) != 0, "ValueError", "the function to call is poison")
         default, *arms = map(arm, numbers)
