@@ -16,6 +16,7 @@ from ...passes.cpu.warps.barriers import SplitAtBlockBarriers, SplitAtGridBarrie
 from ...passes.cpu.warps.fragments import LowerFragments
 from ...passes.cpu.warps.local_buffers import PoolLocalBuffers
 from ...passes.cpu.warps.widening import WidenWarps
+from ...passes.cpu.windows import JamWindows
 from ...passes.gpu.allreduce import LowerAllreduce
 from ...passes.loops.collapse import CollapseLoops
 from ...passes.loops.interchange import InterchangeLoops
@@ -51,6 +52,7 @@ def loop_passes(cpu: Cpu) -> list[ModulePass]:
         UnrollChannels(),  # Before the passes that would take a loop over channels for a long one.
         TileTransposes(cpu.vector_bits),
         PackReusedRows(),
+        JamWindows(),
         InterchangeLoops(),
         TransposeSums(),
         PartitionLoops(),

@@ -58,6 +58,9 @@ _MIN_SPEEDUP = 1.5
 _MANY_ITERATIONS = 8
 """The fewest iterations for which a loop around a vector loop is kept from being unrolled."""
 
+_FEW_SUMS = 4
+"""The most values that an inner loop may carry and still have several vectors of each."""
+
 _COMBINING_COST = 8
 """The cost of combining the lanes when a reduction ends."""
 
@@ -141,7 +144,7 @@ class VectorizeLoops(LoopPass):
             return None
         native = self.vector_bits // max(widths)
         # Rows that are jammed together already hide each other's latency.
-        jammed = any(kind_of(op) == "unrolled" for op in block.ops)
+        jammed = any(kind_of(op) == "unrolled" or len(op.results) > _FEW_SUMS for op in block.ops)
         # So do the vectors of an interleaved access.
         factor = max((x.factor for x in interleaved_in(axis.loop, strides).values()), default=1)
         vectors = 1 if jammed else max(1, self.interleave >> (factor - 1).bit_length())
