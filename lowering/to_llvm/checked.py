@@ -185,10 +185,11 @@ class Checked(HostConvention):
         cx.leave_if(cx.support(name, i1, cx.state(), *operands))
 
     def allocate(
-        self, cx: FunctionContext, size: SSAValue, alignment: int, zeroed: bool
+        self, cx: FunctionContext, size: SSAValue, alignment: int, zeroed: bool, temporary: bool
     ) -> SSAValue:
         options = cx.code.constant(alignment), cx.code.constant(zeroed, i1)
-        return cx.support("allocate", ptr, cx.state(), size, *options)
+        routine = "allocate_temporary" if temporary else "allocate"
+        return cx.support(routine, ptr, cx.state(), size, *options)
 
     def release(self, cx: FunctionContext, owner: SSAValue) -> None:
         code, foreign = cx.code, cx.support("release", ptr, owner)

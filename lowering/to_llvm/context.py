@@ -204,9 +204,12 @@ class HostConvention(Convention):
 
     @abstractmethod
     def allocate(
-        self, cx: FunctionContext, size: SSAValue, alignment: int, zeroed: bool
+        self, cx: FunctionContext, size: SSAValue, alignment: int, zeroed: bool, temporary: bool
     ) -> SSAValue:
-        """Returns new memory, which is also its own owner, or null if there is none."""
+        """Returns new memory, which is also its own owner, or null if there is none.
+
+        `temporary` promises that no result of a public function lies in it.
+        """
 
     @abstractmethod
     def release(self, cx: FunctionContext, owner: SSAValue) -> None:

@@ -142,7 +142,7 @@ def _allocate(cx: FunctionContext, op: Operation) -> Sequence[SSAValue]:
             cx.owners.define(buffer, None)
             return [data]
     size = _byte_size(cx, op, buffer.type)
-    data = convention.allocate(cx, size, alignment, zeroed)
+    data = convention.allocate(cx, size, alignment, zeroed, buffer in cx.module.ownership.temporary)
     failed = ("cannot allocate ", Shown(size), " bytes")
     fail_unless(cx, op, code.negate(code.is_null(data)), "MemoryError", *failed)
     cx.owners.define(buffer, data)

@@ -54,7 +54,7 @@ def _stack(cx: FunctionContext, op: tir.StackAllocaOp) -> SSAValue:
     code, size = cx.code, op.byte_size
 
     def on_the_heap() -> SSAValue:
-        data = cx.module.host.allocate(cx, code.constant(size), 8, zeroed=True)
+        data = cx.module.host.allocate(cx, code.constant(size), 8, zeroed=True, temporary=False)
         failed = f"cannot allocate {size} bytes"
         fail_unless(cx, op, code.negate(code.is_null(data)), "MemoryError", failed)
         return data

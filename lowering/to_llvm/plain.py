@@ -84,7 +84,7 @@ class Plain(HostConvention):
             self.fail(cx, "RuntimeError", ["a packed call has failed"])
 
     def allocate(
-        self, cx: FunctionContext, size: SSAValue, alignment: int, zeroed: bool
+        self, cx: FunctionContext, size: SSAValue, alignment: int, zeroed: bool, temporary: bool
     ) -> SSAValue:
         code = cx.code
         # `aligned_alloc` needs a multiple of the alignment. This is the next, which is never 0.

@@ -5,7 +5,8 @@
 An entry point takes what a tagged value can hold: an i64, an f64, a pointer or a tensor. It
 converts them to the function's own types. If no written buffer overlaps another it calls the copy
 that `specialize-disjoint` made, and otherwise the function itself. If that pass has deferred the
-function, a call whose buffers overlap is refused.
+function, a call whose buffers overlap is refused. Where buffers overlap, each argument that was a
+tensor is first copied, since a store to a memref must not change it.
 
 A single scalar is returned. Other results are written to tensors that the caller passes after the
 arguments. A memref is returned where it lies, and its tensor receives i64s: its owner, the address
@@ -33,12 +34,13 @@ from xdsl.rewriter import InsertPoint
 
 from ...dialects.abi import ffi
 from ...dialects.abi.signature import Signature, returns_directly, tensor_for
-from ...dialects.builder import as_expr, store
+from ...dialects.builder import as_expr, branch, store
 from ...dialects.diagnostics import CompileError
 from ...dialects.expr import Expr, build_op, call_extern, const, emit, inserting
 from ...dialects.types import index, is_buffer, is_scalar, is_vector, scalar_of
 from ..analysis.aliasing import in_place_positions
-from ..analysis.signatures import functions, signatures
+from ..analysis.signatures import former_tensors, functions, signatures
+from ..arrays.bufferize.emitting import copy_of
 from ..safety.disjoint import specialization_of
 from ..utils.base_pass import Pass
 from ..utils.buffers import address_as_number, extents, layout, lent_address
@@ -117,6 +119,9 @@ def _entry_point(
 
     with inserting(InsertPoint.at_end(block), function.location):
         arguments = list(map(_convert, given, types))
+        if any(p.written for p in signature.parameters):
+            for i in (i for i in former_tensors(function) if i < len(arguments)):
+                arguments[i] = _unshared(arguments[i], Expr(sharing))
         if disjoint is None:
             results = call(function)
         elif disjoint is function:
@@ -142,6 +147,12 @@ def _entry_point(
     entry.attributes[ENTRY] = SymbolRefAttr(signature.name)
     entry.location = function.location
     return entry
+
+
+def _unshared(tensor: SSAValue, sharing: Expr) -> SSAValue:
+    """Emits a tensor argument, or a copy of it if the call may write memory that it lies in."""
+    is_apart = sharing == int(Sharing.NONE)
+    return branch(is_apart, lambda: Expr(tensor), lambda: Expr(copy_of(tensor))).value
 
 
 def _convert(value: SSAValue, type: Attribute) -> SSAValue:

@@ -26,17 +26,19 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xdsl.dialects import scf
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Block, Operation, Region, SSAValue
 
 from ...dialects import tir
 from ...dialects.types import is_buffer
 from ...dialects.upstream.dominance import reverse_postorder
-from .flow import Edge, Flow, Variable, edges_of, received_results
+from ...dialects.upstream.shortcuts import walk
+from ..utils.marks import SPECIALIZED
+from .flow import Edge, Flow, Variable, edges_of, links_of, received_results, results_of
 from .graphs import reachable
 from .lifetimes import ends_of_loan, home_of, lent_buffers, owns_memory, touches_memory
-from .signatures import functions
+from .signatures import functions, is_public
 from .structure import terminator_of
 from .views import root_of, users
 
@@ -72,6 +74,8 @@ class Ownership:
     """For each op that passes control on, a handover for each of its edges."""
     releases: dict[Operation | Block, list[SSAValue]] = field(default_factory=dict)
     """The buffers to release after an op, or at the start of a block."""
+    temporary: set[SSAValue] = field(default_factory=set)
+    """The counted allocations that no public function can return."""
 
 
 def plan_ownership(module: ModuleOp, allocations: Sequence[SSAValue]) -> Ownership:
@@ -81,7 +85,23 @@ def plan_ownership(module: ModuleOp, allocations: Sequence[SSAValue]) -> Ownersh
     planner = _Planner(module, allocations)
     for function in functions(module).values():
         planner.plan_region(function.body, {})
+    planner.plan.temporary = set(allocations).difference(_returned(module))
     return planner.plan
+
+
+def _returned(module: ModuleOp) -> set[Variable]:
+    """Returns the variables whose memory a public function, or its disjoint copy, may return."""
+    defined = functions(module)
+    public = [function for function in defined.values() if is_public(function)]
+    copies = {function.attributes.get(SPECIALIZED) for function in public}
+    called = [*public, *(f for name, f in defined.items() if SymbolRefAttr(name) in copies)]
+    if not (results := [x for f in called for x in results_of(f) if is_buffer(x.type)]):
+        return set()
+    sources: dict[Variable, list[Variable]] = defaultdict(list)
+    for op in walk(module):
+        for source, target in links_of(op, defined):
+            sources[target].append(root_of(source) if isinstance(source, SSAValue) else source)
+    return reachable(results, sources)
 
 
 def _buffer_flows(edge: Edge) -> list[Flow]:

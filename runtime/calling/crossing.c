@@ -96,3 +96,10 @@ PyObject *TIR(to_python)(const TVMFFIAny *slot) {
     return new_reference(&_Py_NoneStruct);
   }
 }
+
+int32_t TIR(unpack_returning)(TVMFFIAny *slots, int32_t count, const int64_t *table,
+                              const char *messages, Word *words, Results *, void *) {
+  return TIR(unpack)(slots, count, table, messages, words);
+}
+
+int32_t TIR(pack_results)(int32_t status, const Results *, void *, TVMFFIAny *) { return status; }

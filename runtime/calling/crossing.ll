@@ -318,6 +318,19 @@ declare ptr @PyFloat_FromDouble(double) local_unnamed_addr #2
 
 declare ptr @PyLong_FromUnsignedLongLong(i64) local_unnamed_addr #2
 
+define i32 @__xdsl_tir_unpack_returning(ptr %slots, i32 %count, ptr %table, ptr %messages, ptr %words, ptr readnone captures(none) %0, ptr readnone captures(none) %1) local_unnamed_addr #0 {
+entry:
+  %call = tail call i32 @__xdsl_tir_unpack(ptr %slots, i32 %count, ptr %table, ptr %messages, ptr %words) #6
+  ret i32 %call
+}
+
+declare i32 @__xdsl_tir_unpack(ptr, i32, ptr, ptr, ptr) local_unnamed_addr #2
+
+define i32 @__xdsl_tir_pack_results(i32 returned %status, ptr readnone captures(none) %0, ptr readnone captures(none) %1, ptr readnone captures(none) %2) local_unnamed_addr #5 {
+entry:
+  ret i32 %status
+}
+
 declare ptr @PyErr_Occurred() local_unnamed_addr #2
 
 declare void @PyErr_Clear() local_unnamed_addr #2

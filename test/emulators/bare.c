@@ -52,6 +52,9 @@ void *malloc(size_t size) {
 void *calloc(size_t count, size_t size) { return memset(malloc(count * size), 0, count * size); }
 void free(void *) {}
 
+// There is no arena.
+void *mmap(void *, size_t, int, int, int, int64_t) { return (void *)-1; }
+
 // The pool takes itself to have started in process 0 already, and with no threads.
 int getpid(void) { return 0; }
 

@@ -21,13 +21,13 @@ PREFIX = "__xdsl_tir_"
 FUNCTION_PREFIX = "tir.func."
 """The start of the symbol of a program's function. It keeps one named `exp` apart from C's."""
 
-CORE = ("arguments", "calls", "memory", "polling", "threaded")
+CORE = ("arena", "arguments", "calls", "memory", "polling", "threaded")
 """The parts that every call may need."""
 
 POOL = ("pool", "pool_size")
 """The parts that make up the thread pool."""
 
-PARTS = (*CORE, *POOL, "export", "packed")
+PARTS = (*CORE, *POOL, "export", "packed", "returning")
 """The parts that are linked into an object file. LLVM drops the functions that it does not call."""
 
 STACK_BUDGET = 2 << 20
@@ -84,6 +84,14 @@ class Kind(IntEnum):
     STRIDED = 6
 
 
+class Result(IntEnum):
+    """The kind of result that an exported function returns. See returning.c."""
+
+    NUMBER = 0
+    VECTOR = 1
+    ARRAY = 2
+
+
 ANY_STRIDE = -(2**63)
 """This stands for a dynamic stride in the row of a strided tensor."""
 
@@ -91,11 +99,12 @@ ANY_STRIDE = -(2**63)
 CONSTANTS: dict[str, int] = {
     **{
         f"{enum.__name__}_{member.name}": member.value
-        for enum in (State, Record, Kind, Threading, ffi.Tag)
+        for enum in (State, Record, Kind, Result, Threading, ffi.Tag)
         for member in enum
     },
     "ANY_SIZE": ffi.ANY_SIZE,
     "ANY_STRIDE": ANY_STRIDE,
+    "ARENA_BYTES": 256 << 20,  # The most memory that is kept for temporary buffers between calls.
     "CPU": ffi.CPU,
     "DLTENSOR_SIZE": ffi.DLTENSOR_SIZE,
     "FUEL": FUEL,

@@ -280,7 +280,6 @@ static int32_t refuse(Fault fault, const char *message) {
   return -1;
 }
 
-// Checks and unpacks all arguments. Returns the `Sharing` of the tensors, or raises and returns -1.
 int32_t TIR(unpack)(TVMFFIAny *slots, int32_t count, const int64_t *table, const char *messages,
                     Word *words) {
   if (count != table[0])

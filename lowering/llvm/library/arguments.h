@@ -30,3 +30,17 @@ Fault TIR(check_scalar)(int64_t kind, int64_t lowest, int64_t highest, TVMFFIAny
 // uses tvm-ffi passes the upper half of a uint64's range as an object, where we use `Tag_UINT64`.
 void TIR(from_caller)(const TVMFFIAny *slot, TVMFFIAny *value);
 void TIR(to_caller)(TVMFFIAny *slot);
+
+// Checks and unpacks all arguments. Returns the `Sharing` of the tensors, or raises and returns -1.
+int32_t TIR(unpack)(TVMFFIAny *slots, int32_t count, const int64_t *table, const char *messages,
+                    Word *words);
+
+// The table of the results of a function that returns an array.
+typedef struct Results Results;
+
+// The host also defines these two. A function that returns an array calls the first in place of
+// `unpack`, and the second with the status of `finish`. Python passes an output for each result,
+// and reads those itself. In an export, returning.c keeps them in `scratch`.
+int32_t TIR(unpack_returning)(TVMFFIAny *slots, int32_t count, const int64_t *table,
+                              const char *messages, Word *words, Results *results, void *scratch);
+int32_t TIR(pack_results)(int32_t status, const Results *results, void *scratch, TVMFFIAny *result);

@@ -10,6 +10,7 @@ void *calloc(size_t count, size_t size);
 void *aligned_alloc(size_t alignment, size_t size);
 void free(void *memory);
 void *memcpy(void *to, const void *from, size_t size);
+void *memmove(void *to, const void *from, size_t size);
 void *memset(void *memory, int byte, size_t size);
 int memcmp(const void *one, const void *other, size_t size);
 int strcmp(const char *one, const char *other);
@@ -29,6 +30,11 @@ unsigned long getauxval(unsigned long type);
 int getpid(void);
 int sched_getaffinity(int process, size_t size, uint64_t *cpus);
 int sched_yield(void);
+
+enum { PROT_READ = 1, PROT_WRITE = 2, MAP_PRIVATE = 2, MAP_ANONYMOUS = 0x20, MADV_HUGEPAGE = 14 };
+#define MAP_FAILED ((void *)-1)
+void *mmap(void *address, size_t size, int access, int kind, int file, int64_t offset);
+int madvise(void *address, size_t size, int advice);
 
 typedef struct FILE FILE;
 FILE *fopen(const char *path, const char *mode);

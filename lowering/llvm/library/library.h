@@ -82,6 +82,14 @@ bool TIR(run_signal_handlers)(Interruption *raised);
 // Raises the exception of a signal handler again, once the call has unwound.
 void TIR(raise_interruption)(Interruption *raised);
 
+// ---- arena.c ----
+
+// Returns a block of the arena, or null if another call has the arena or there is no room.
+char *TIR(arena_take)(State *state, size_t size);
+
+// Frees a block of the arena, on the thread that took it.
+void TIR(arena_give_back)(char *start);
+
 // ---- calls.c ----
 
 // Initialises the state of a call, which must lie on the calling thread's stack.

@@ -9,8 +9,6 @@ from xdsl.context import Context
 from xdsl.dialects import arith, builtin, cf, func, memref, scf, vector
 from xdsl.parser import Parser
 
-from xdsl_tir.runtime import CompileError, build
-
 ANY = "memref<?xi32, strided<[?], offset: ?>>"
 GRID = "memref<?x?xi32, strided<[?, ?], offset: ?>>"
 EXTREMES = [-(2**63), -(2**62), 2**32, 2**62, 2**63 - 1]
@@ -174,11 +172,6 @@ def test_a_result_too_large_for_numpy_raises(engine):
     f = function(engine, "%m: memref<i32>, %n: index", type, f"%r = {view} : memref<i32> to {type}")
     with pytest.raises(ValueError, match="too big"):
         f(np.array(1, "i4"), 2**40)
-
-
-def test_a_function_that_returns_a_memref_cannot_be_exported(tmp_path):
-    with pytest.raises(CompileError, match=r"3:1: .*cannot export @f, which returns a memref"):
-        build(RESULTS).export(tmp_path / "f.o")
 
 
 def test_a_module_of_stock_ops_runs(engine):
