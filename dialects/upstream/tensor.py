@@ -6,6 +6,7 @@ Their shapes are checked where they are lowered, together with the extents that 
 from xdsl.dialects import tensor
 from xdsl.dialects.builtin import DenseArrayBase, IndexType, TensorType, UnitAttr, i64
 from xdsl.dialects.utils.dynamic_index_list import DynamicIndexList
+from xdsl.dialects.utils.reshape_ops_utils import ContiguousArrayOfIntArray
 from xdsl.ir import Dialect, Operation
 from xdsl.irdl import (
     AttrSizedOperandSegments,
@@ -55,6 +56,25 @@ class ReshapeOp(IRDLOperation):
     result = result_def()
     traits = traits_def(NoMemoryEffect())
     assembly_format = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
+
+
+@irdl_op_definition
+class ExpandShapeOp(IRDLOperation):
+    """Unlike xDSL's op, this one can expand a tensor that has no axes."""
+
+    name = "tensor.expand_shape"
+    src = operand_def(TensorType)
+    output_shape = var_operand_def(IndexType)
+    reassociation = prop_def(ContiguousArrayOfIntArray())
+    static_output_shape = prop_def(Numbers)
+    result = result_def(TensorType)
+    traits = traits_def(NoMemoryEffect())
+    custom_directives = (DynamicIndexList,)
+    assembly_format = (
+        "$src $reassociation `output_shape` "
+        "custom<DynamicIndexList>($output_shape, $static_output_shape) "
+        "attr-dict `:` type($src) `into` type($result)"
+    )
 
 
 @irdl_op_definition
@@ -160,7 +180,17 @@ def _parse_gather_or_scatter(parser: Parser, op: type[Operation]) -> Operation:
 
 TENSOR = Dialect(
     "tensor",
-    [BitcastOp, GatherOp, GenerateOp, PadOp, ParallelInsertSliceOp, RankOp, ReshapeOp, ScatterOp],
+    [
+        BitcastOp,
+        ExpandShapeOp,
+        GatherOp,
+        GenerateOp,
+        PadOp,
+        ParallelInsertSliceOp,
+        RankOp,
+        ReshapeOp,
+        ScatterOp,
+    ],
 )
 
 SYNTAX = {

@@ -15,7 +15,7 @@ from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, apply
 from ....dialects.tensor_builder import compute, extents_of
 from ....dialects.types import FloatLike, element_type, number
-from .checks import all_of, check, mixed_list
+from .checks import all_of, mixed_list
 from .shapes import (
     as_tensor,
     check_extents,
@@ -24,17 +24,16 @@ from .shapes import (
     guarded,
     lowers_ranked,
     read,
+    require,
+    verify_same_elements,
 )
 from .table import any_type
-
-_EMPTY_TILE = "a tile cannot have the size {}"
 
 
 def _fill(op: Operation, element: Callable[..., Expr]) -> list[Expr]:
     """Emits the op's result, or else its stores, given a function from a position to an element."""
     source, destination = exprs(op.operands[:2])
-    same = element_type(source.type) == element_type(destination.type)
-    verify_that(same, "{} and {} hold different types", source.type, destination.type)
+    verify_same_elements(source.type, destination.type)
     is_on_tensors = isinstance(destination.type, TensorType)
     verify_that(len(op.results) == is_on_tensors, "it must have a result just if it is on tensors")
     tensor = compute(extents_of_array(destination), element)
@@ -84,10 +83,9 @@ class _Tiling:
         self.order = list(op.outer_dims_perm.get_values()) if op.outer_dims_perm else axes
         verify_that(sorted(self.order) == axes, "outer_dims_perm must list each axis once")
         rank = len(axes) + len(tiled)
-        verify_that(len(packed_extents) == rank, "{} must have {} axes", packed.type, rank)
+        verify_that(len(packed_extents) == rank, "{} must have the rank {}", packed.type, rank)
         for size in sizes:
-            verify_that((is_positive := size > 0) is not False, _EMPTY_TILE, size)
-            check(is_positive, "ValueError", _EMPTY_TILE, size)
+            require(size > 0, "a tile cannot have the size {}", size)
         check_extents(packed, [*map(self._tile_count, self.order), *sizes], "the packed array")
 
     def _tile_count(self, axis: int) -> Index:
@@ -109,14 +107,14 @@ class _Tiling:
 @lowers_ranked("linalg.pack", on=any_type)
 def _pack(op: Any) -> list[Expr]:
     source = as_tensor(Expr(op.source))
+    if op.padding_value is not None:
+        verify_same_elements(op.source.type, op.padding_value.type)
     tiling, uneven = _Tiling(op, source, Expr(op.dest)), list[int]()
     for axis, size in tiling.tiles.items():
         extent = tiling.extents[axis]
         is_even = extent % size == 0
         if op.padding_value is None:
-            message = "with no padding_value, tiles of {} cannot cover {} elements"
-            verify_that(is_even is not False, message, size, extent)
-            check(is_even, "ValueError", message, size, extent)
+            require(is_even, "with no padding_value, tiles of {} cannot cover {}", size, extent)
         elif is_even is not True:
             uneven.append(axis)
 

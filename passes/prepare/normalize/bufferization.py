@@ -16,8 +16,17 @@ from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, build_op
 from ....dialects.tensor_builder import empty, extents_of
 from ....dialects.types import element_type, is_strided, shape_of
+from ....dialects.upstream.memref import may_have_one_shape
 from ...utils.building import replace
-from .shapes import as_tensor, cast_to, check_extents, copy_into, lowers_ranked, written_extents
+from .shapes import (
+    as_tensor,
+    cast_to,
+    check_extents,
+    copy_into,
+    lowers_ranked,
+    verify_same_elements,
+    written_extents,
+)
 from .table import any_type
 
 
@@ -27,7 +36,9 @@ def _viewed_as(buffer: Expr, type: Attribute) -> Expr:
 
 def _new_buffer(tensor: Expr, type: Attribute) -> Expr:
     """Emits a memref of `type` in fresh memory, which holds the elements of a tensor."""
-    verify_that(isinstance(type, MemRefType), "its result must be a memref, got {}", type)
+    fits = isinstance(type, MemRefType) and may_have_one_shape(tensor.type, type)
+    verify_that(fits, "its result must be a memref of the same shape, got {}", type)
+    verify_same_elements(tensor.type, type)
     shape = [DYNAMIC_INDEX if n is None else n for n in shape_of(tensor.type)]
     compact = MemRefType(element_type(tensor.type), shape)
     return _viewed_as(build_op(tir.ToBufferOp, compact, tensor), type)
@@ -72,8 +83,7 @@ def _clone(op: Operation) -> Expr:
 def _materialize(op: Operation) -> list[Expr]:
     """Writes to the destination if it is a memref, or to the memref that it was made of."""
     source, destination = exprs(op.operands)
-    same = element_type(source.type) == element_type(destination.type)
-    verify_that(same, "{} and {} hold different types", source.type, destination.type)
+    verify_same_elements(source.type, destination.type)
     is_tensor = isinstance(destination.type, TensorType)
     verify_that(len(op.results) == is_tensor, "it must have a result just if it fills a tensor")
     check_extents(destination, extents_of(source), "the destination")

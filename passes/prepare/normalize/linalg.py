@@ -28,7 +28,7 @@ def _lower(op: Operation, maps: Sequence[AffineMap], output_count: int) -> list[
         verify_that(False, "its results must be {}", type_list(tensors))
     for position, (type, map) in enumerate(zip(op.operand_types, maps, strict=True)):
         rank = len(map.results)
-        verify_that(len(shape_of(type)) == rank, "operand {} must have {} axes", position, rank)
+        verify_that(len(shape_of(type)) == rank, "operand {} must have the rank {}", position, rank)
     return lower_structured(StructuredOp(op, maps, output_count, op.regions[0].block), op.results)
 
 

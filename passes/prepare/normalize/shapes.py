@@ -88,6 +88,17 @@ def guarded(cond: Condition, then: Callable[[], Expr], otherwise: Callable[[], E
     return define_results(op, types)[0]
 
 
+def require(cond: Condition, message: str, *values: Index) -> None:
+    """Emits a check of some extents that raises `ValueError`, or refuses an op that fails it."""
+    verify_that(cond is not False, message, *values)
+    check(cond, "ValueError", message, *values)
+
+
+def verify_same_elements(a: Attribute, b: Attribute) -> None:
+    """Refuses two arrays whose elements have different types."""
+    verify_that(element_type(a) == element_type(b), "{} and {} hold different types", a, b)
+
+
 def written_extents(type: Attribute, dynamic: Sequence[SSAValue]) -> list[Index]:
     """Returns the extents of a type, given a value for each that is dynamic."""
     shape, values = shape_of(type), iter(exprs(dynamic))
@@ -99,19 +110,17 @@ def written_extents(type: Attribute, dynamic: Sequence[SSAValue]) -> list[Index]
 def fit_extents(extents: Sequence[Index], type: Attribute) -> list[Index]:
     """Checks that `type` can have these extents, and returns them, static just where it is."""
     shape, fitted = shape_of(type), list[Index]()
-    verify_that(len(shape) == len(extents), "{} must have {} axes", type, len(extents))
+    verify_that(len(shape) == len(extents), "{} must have the rank {}", type, len(extents))
     for axis, (static, n) in enumerate(zip(shape, extents, strict=True)):
         if static is not None and (agrees := n == static) is not True:
-            verify_that(agrees is not False, "{} must have {} elements on axis {}", type, n, axis)
-            check(agrees, "ValueError", f"{type} cannot have {{}} elements on axis {axis}", n)
+            require(agrees, f"{type} cannot have {{}} elements on axis {axis}", n)
         fitted.append(as_expr(n) if static is None else static)
     return fitted
 
 
 def reshaped(tensor: Expr, extents: Sequence[Index], type: Attribute) -> Expr:
     """Emits a tensor as one of `type`, under extents that are known to hold as many elements."""
-    same = element_type(tensor.type) == element_type(type)
-    verify_that(same, "{} and {} hold different types", tensor.type, type)
+    verify_same_elements(tensor.type, type)
     return checked(reshape(tensor, fit_extents(extents, type)))
 
 
@@ -141,14 +150,12 @@ def check_extent(extent: Index, wanted: Index, axis: int, what: str) -> None:
     """Emits a check that an axis of `what`, such as "operand 1", has the extent `wanted`."""
     if (agrees := equal(extent, wanted)) is not True:
         message = f"axis {axis} of {what} has the extent {{}}, but must have {{}}"
-        check(agrees, "ValueError", message, extent, wanted)
+        require(agrees, message, extent, wanted)
 
 
 def check_extents(array: Expr, wanted: Sequence[Index], what: str) -> None:
     """Emits checks that an array has these extents, and refuses it if it never can."""
     extents = extents_of_array(array)
-    verify_that(len(extents) == len(wanted), "{} must have {} axes", what, len(wanted))
+    verify_that(len(extents) == len(wanted), "{} must have the rank {}", what, len(wanted))
     for axis, (m, n) in enumerate(zip(extents, wanted, strict=True)):
-        may_agree = isinstance(m, Expr) or isinstance(n, Expr) or m == n
-        verify_that(may_agree, "axis {} of {} must have the extent {}, got {}", axis, what, n, m)
         check_extent(m, n, axis, what)

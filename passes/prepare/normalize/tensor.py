@@ -30,7 +30,7 @@ from ....dialects.tir.base import verify_index_count
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.control import yielded
 from ....dialects.traits import changes_state
-from ....dialects.types import element_type, index, shape_of
+from ....dialects.types import AnyInt, element_type, index, scalar_of, shape_of
 from ...utils.building import inline
 from ...utils.reducing import carry_through
 from . import elementwise as elementwise  # Its lowerings load with those of this module.
@@ -52,7 +52,9 @@ from .shapes import (
     guarded,
     lowers_ranked,
     read,
+    require,
     reshaped,
+    verify_same_elements,
     written_extents,
 )
 from .slices import scaled
@@ -121,6 +123,8 @@ def _cast(op: Operation) -> Expr:
 @lowers_ranked("tensor.bitcast")
 def _bitcast(op: Operation) -> Expr:
     source, type = Expr(op.operands[0]), op.results[0].type
+    is_as_wide = scalar_of(source.type).bits == scalar_of(type).bits
+    verify_that(is_as_wide, "the elements of {} and {} differ in width", source.type, type)
     extents = fit_extents(extents_of(source), type)
     return compute(extents, lambda *at: read(source, at).reinterpret(element_type(type)))
 
@@ -133,7 +137,7 @@ def _collapse(op: Any) -> Expr:
     for group in groups:
         # Only the other axes of an empty tensor can be so long that their product overflows.
         size, is_short = product_of([extents[axis] for axis in group])
-        check(is_short, "ValueError", f"axes {group} are too long to be collapsed")
+        require(is_short, f"axes {group} are too long to be collapsed")
         sizes.append(size)
     if not groups:
         check_extents(source, [1] * len(extents), "its source")
@@ -152,14 +156,18 @@ def _expand(op: Any) -> Expr:
     ):
         total, is_short = product_of([sizes[part] for part in group])
         message = f"the new extents do not multiply to {{}}, the extent of axis {axis}"
-        check(all_of(is_short, equal(total, extent)), "ValueError", message, extent)
+        require(all_of(is_short, equal(total, extent)), message, extent)
     return reshaped(source, sizes, op.result.type)
 
 
 @lowers_ranked("tensor.reshape")
 def _reshape(op: Operation) -> Expr:
     (source, shape), type = exprs(op.operands), op.results[0].type
-    sizes = [element_at(shape, [axis]).cast(index) for axis in range(len(shape_of(type)))]
+    rank = len(shape_of(type))
+    fits = shape_of(shape.type) == (rank,) and AnyInt.test(element_type(shape.type))
+    verify_that(fits, "its shape must be a list of {} ints, got {}", rank, shape.type)
+    verify_same_elements(source.type, type)
+    sizes = [read(shape, [axis]).cast(index) for axis in range(rank)]
     return reshape(source, fit_extents(sizes, type))
 
 
