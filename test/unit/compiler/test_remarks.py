@@ -267,6 +267,7 @@ SILENT = {
     "It changes a sum's accuracy, and not its schedule": "split-long-sums",
     "They are steps of running any launch, on which the last step reports": "lower-allreduce "
     "sanitize-launches lower-fragments split-at-grid-barriers prepare-launches guard-kernels",
+    "`passes/cpu/test_constant_factors.py` has their reports": "permute-constants jam-windows",
     "They only translate": "bufferize convert-tir-to-llvm convert-tir-to-nvvm",
     "No kernel has tensors, so `passes/arrays/test_networks.py` has their reports": "fold-weights "
     "fuse-tensors choose-layouts outline-nests",
