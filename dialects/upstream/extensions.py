@@ -12,7 +12,6 @@ The parser looks here before it looks in its context, so it reads the same text 
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from xdsl.ir import Attribute, Dialect, Operation, Region
@@ -78,8 +77,6 @@ def extension_for(name: str) -> Extension:
 
 @cache
 def _load(dialect: str) -> Extension:
-    if find_spec(f".{dialect}", __package__) is None:
-        return _NO_EXTENSION
     module = import_module(f".{dialect}", __package__)
     additions: Dialect = getattr(module, dialect.upper())
     return Extension(

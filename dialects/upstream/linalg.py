@@ -36,6 +36,7 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 
 from ..diagnostics import verify_that
+from ..types import element_type
 from .linalg_aggregates import PackOp, SoftmaxOp, UnpackOp, parse_packing, parse_softmax
 from .linalg_formulas import ELEMENTWISE, SUBSCRIPTS, BodyBuilder, input_count, maps_of
 from .lists import parse_group, parse_numbers
@@ -130,7 +131,7 @@ class ReduceOp(IRDLOperation):
 
 
 def _element_types(values: Sequence[SSAValue]) -> list[Attribute]:
-    return [getattr(value.type, "element_type", value.type) for value in values]
+    return [element_type(value.type) for value in values]
 
 
 def _parse_named(parser: Parser, op: type[NamedOp]) -> Operation:

@@ -6,7 +6,7 @@ could notice. Memory is shared only where MLIR promises that: see `_to_tensor` a
 
 from typing import Any
 
-from xdsl.dialects import memref
+from xdsl.dialects import bufferization, memref
 from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, TensorType
 from xdsl.ir import Attribute, Operation
 
@@ -16,6 +16,7 @@ from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, build_op
 from ....dialects.tensor_builder import empty, extents_of
 from ....dialects.types import element_type, is_strided, shape_of
+from ....dialects.upstream.bufferization import ToBufferOp
 from ....dialects.upstream.memref import may_have_one_shape
 from ...utils.building import replace
 from .shapes import (
@@ -28,6 +29,9 @@ from .shapes import (
     written_extents,
 )
 from .table import any_type
+
+_TO_BUFFER = (bufferization.ToBufferOp, ToBufferOp)
+"""The two classes that `bufferization.to_buffer` may be parsed as."""
 
 
 def _viewed_as(buffer: Expr, type: Attribute) -> Expr:
@@ -60,7 +64,7 @@ def _dealloc_tensor(op: Operation) -> None:
 def _to_tensor(op: Any) -> Expr:
     """If a `writable` tensor does nothing but become a memref again, that is the same memory."""
     buffer, user = Expr(op.memref), op.tensor.get_user_of_unique_use()
-    if op.writable and user and user.name == "bufferization.to_buffer" and user.parent is op.parent:
+    if op.writable and isinstance(user, _TO_BUFFER) and user.parent is op.parent:
         type = user.results[0].type
         if is_strided(type) or not is_strided(buffer.type):
             replace(user, [_viewed_as(buffer, type)])

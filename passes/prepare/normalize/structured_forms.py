@@ -24,6 +24,7 @@ from ....dialects.types import is_scalar, shape_of
 from ...utils.reducing import COMBINERS, carry_through
 from ..raise_to_tir import as_signed, as_unsigned, truncated
 from .structured import Operand, StructuredOp
+from .widths import WIDTHS
 
 View = Callable[[Expr], Expr]
 """Reads a signless value as the type in which an op of arith works on it."""
@@ -70,6 +71,8 @@ def _find_reduction(op: StructuredOp, position: int) -> Reduction | None:
     output, step = op.outputs[position], op.yielded[position].owner
     total = output.argument
     if not (isinstance(step, Operation) and is_scalar(total.type) and op.reduced_loops(output)):
+        return None
+    if WIDTHS in step.attributes:  # It works on narrower ints than its type says.
         return None
     combiner = (_ON_BOOLS if total.type == i1 else _REDUCTIONS).get(step.name)
     terms = [x for x in step.operands if x is not total]

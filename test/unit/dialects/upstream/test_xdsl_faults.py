@@ -511,7 +511,15 @@ REPLACEMENTS = [
 """The faults behind the whole passes that we have in place of xDSL's."""
 
 # The other file's cases cover the extended dialects, and so the modules that only serve them.
-EXTENDING = {*SOURCE_DIALECTS, *TARGET_DIALECTS, "extensions", "linalg_formulas", "syntax"}
+EXTENDING = {
+    *SOURCE_DIALECTS,
+    *TARGET_DIALECTS,
+    "extensions",
+    "linalg_aggregates",
+    "linalg_formulas",
+    "lists",
+    "syntax",
+}
 
 
 def overrides_in(cls):

@@ -55,6 +55,12 @@ VALUES = {
     "sums": "memref<1x1x1x1xi32>",
     "window": "memref<1x1xi8>",
     "cell": "tensor<f32>",
+    "list": "tensor<?xf32>",
+    "pair": "tensor<2xf32>",
+    "shape": "tensor<2xindex>",
+    "groups": "memref<1x1x1x1x1xi8>",
+    "group_sums": "memref<1x1x1x1x1xi32>",
+    "byte": "i8",
 }
 """The values that a sample may use, with their types."""
 
@@ -104,6 +110,23 @@ REFUSED = {
     "arith.truncf": "%r = arith.truncf %x downward : f32 to f16",
     "arith.trunci": cast("trunci", "ints", "i8"),
     "arith.uitofp": cast("uitofp", "ints", "f32"),
+    "bufferization.alloc_tensor": (
+        '%r = "bufferization.alloc_tensor"() '
+        "<{memory_space = 0, operandSegmentSizes = array<i32: 0, 0, 0>}> : () -> tensor<f32>"
+    ),
+    "bufferization.clone": "%r = bufferization.clone %row : memref<4xf32> to memref<?xf32>",
+    "bufferization.materialize_in_destination": (
+        "%r = bufferization.materialize_in_destination %pair in %list "
+        ": (tensor<2xf32>, tensor<?xf32>) -> tensor<?xf32>"
+    ),
+    "bufferization.to_buffer": (
+        "%r = bufferization.to_buffer %cell {tag} : tensor<f32> to memref<f32>"
+    ),
+    "linalg.broadcast": linalg("broadcast", "total", "row") + " dimensions = [0] {tag}",
+    **{
+        f"linalg.conv_2d_{layout}": linalg(f"conv_2d_{layout}", "groups", "groups", "group_sums")
+        for layout in ("ngchw_fgchw", "ngchw_gfchw", "nhwgc_gfhwc")
+    },
     "linalg.conv_2d_nchw_fchw": linalg("conv_2d_nchw_fchw", "image", "image", "sums"),
     "linalg.conv_2d_nhwc_fhwc": linalg("conv_2d_nhwc_fhwc", "image", "image", "sums"),
     "linalg.conv_2d_nhwc_hwcf": linalg("conv_2d_nhwc_hwcf", "image", "image", "sums"),
@@ -118,6 +141,9 @@ REFUSED = {
     "linalg.max": tagged("max", "wide", "wide", "wide"),
     "linalg.min": tagged("min", "wide", "wide", "wide"),
     "linalg.pooling_nchw_max": linalg("pooling_nchw_max", "image", "window", "sums"),
+    "linalg.quantized_matmul": linalg(
+        "quantized_matmul", "narrow", "narrow", "byte", "byte", "wide"
+    ),
     "linalg.reduce": (
         "linalg.reduce { arith.addf } ins(%row : memref<4xf32>) outs(%total : memref<f32>) "
         "dimensions = [0]"
@@ -125,6 +151,7 @@ REFUSED = {
     "linalg.select": tagged("select", "flags", "row", "row", "row"),
     "linalg.sqrt": tagged("sqrt", "row", "row"),
     "linalg.sub": linalg("sub", "x", "row", "row"),
+    "linalg.transpose": linalg("transpose", "row", "row") + " permutation = [0] {tag}",
     "llvm.fcmp": f'%r = llvm.fcmp "olt" %floats, %floats : vector<4xf32> {USE_AS_MASK}',
     "llvm.select": "%r = llvm.select %mask, %ints, %ints : vector<4xi1>, vector<4xi32>",
     "memref.atomic_rmw": (
@@ -144,11 +171,25 @@ REFUSED = {
     ),
     "memref.global": "builtin.module { memref.global @g : memref<4xf32> }",
     "memref.rank": "%r = memref.rank %row : memref<4xf32>",
+    "ml_program.global_load_const": (
+        '%r = "ml_program.global_load_const"() <{global = @g}> : () -> tensor<f32>'
+    ),
     "scf.execute_region": "scf.execute_region no_inline { scf.yield }",
     "scf.for": "scf.for unsigned %i = %n to %n step %n {}",
     "scf.if": "%r = scf.if %p -> i32 { scf.yield %a : i32 } else { scf.yield %a : i32 }",
     "scf.index_switch": "scf.index_switch %n default {}",
     "scf.parallel": "scf.parallel (%i) = (%n) to (%n) step (%n) {}",
+    "tensor.empty": "%r = tensor.empty() {tag} : tensor<f32>",
+    "tensor.expand_shape": (
+        "%r = tensor.expand_shape %cell [] output_shape [1] : tensor<f32> into tensor<1xf32>"
+    ),
+    "tensor.pad": (
+        "%r = tensor.pad %list low[1] high[1] { ^body(%i: index): tensor.yield %x : f32 } "
+        ": tensor<?xf32> to tensor<4xf32>"
+    ),
+    "tensor.reshape": (
+        "%r = tensor.reshape %pair(%shape) : (tensor<2xf32>, tensor<2xindex>) -> tensor<?x?xf32>"
+    ),
     "vector.bitcast": "%r = vector.bitcast %ints : vector<4xi32> to vector<2xindex>",
     "vector.create_mask": "%r = vector.create_mask %n : vector<i1>",
     "vector.load": "%r = vector.load %vectors[%n] : memref<4xvector<4xf32>>, vector<4xf32>",
@@ -173,7 +214,13 @@ MISREAD = {
 }
 """Uses that xDSL accepts, each with an op that is missing from the hidden body that it builds."""
 
-SAMPLED = REFUSED.keys() | MISREAD.keys()
+SCHEDULES = {
+    "transform.named_sequence": "transform.named_sequence @main(%op: !transform.any_op) {",
+    "transform.sequence": "transform.sequence failures(propagate) { ^body(%op: !transform.any_op):",
+}
+"""The start of each kind of schedule, which we skip."""
+
+SAMPLED = REFUSED.keys() | MISREAD.keys() | SCHEDULES.keys()
 
 REFUSED_MODIFIERS = {
     "alignment": '%r = "memref.load"(%row, %n) <{alignment = 4}> : (memref<4xf32>, index) -> f32',
@@ -246,6 +293,13 @@ def test_xdsl_refuses_a_use_of_the_op(name):
         f"xDSL now reads this {name}. Delete our class and syntax for it from {where(name)}, "
         "unless another sample shows a gap."
     )
+
+
+@pytest.mark.parametrize("name", SCHEDULES)
+def test_xdsl_cannot_read_a_schedule(name):
+    body = "transform.structured.vectorize %op : !transform.any_op transform.yield"
+    assert "transform.skipped" in read_by_us(sample := f"{SCHEDULES[name]} {body} }}")
+    assert read_by_xdsl(sample) is None, f"xDSL now reads this {name}. See {where(name)}."
 
 
 @pytest.mark.parametrize("name", MISREAD)
