@@ -5,11 +5,11 @@ arith.addf %a, %b : vector<2x8xf32>   =>   two of arith.addf on vector<8xf32>
 
 import operator
 from collections.abc import Sequence
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from typing import Any
 
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, i32
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Attribute, Operation, SSAValue
 
 from .....dialects import tir
 from .....dialects.builder import Index, as_expr, exprs
@@ -67,9 +67,13 @@ def _box(op: Operation, sizes: Sequence[Index]) -> Expr:
     """Emits a mask that is on where every coordinate is below its size."""
 
     def formula(plan: Plan, *limits: Formula) -> Formula:
+        @cache  # Many rows share the test of an axis.
+        def is_below(i: SSAValue, axis: int) -> Expr:
+            return Expr(i) < limits[axis]()
+
         def is_inside(*at: Coordinate) -> Expr:
-            pairs = zip(at or [0], limits, strict=True)
-            return reduce(operator.and_, [plan.number(i).cast(i32) < limit() for i, limit in pairs])
+            tests = (is_below(plan.number(i, i32).value, axis) for axis, i in enumerate(at or [0]))
+            return reduce(operator.and_, tests)
 
         return is_inside
 

@@ -290,7 +290,7 @@ def _bitcast(op: Any) -> Expr:
         for place in range(0, new_bits, digit):
             bit = (at[-1] if at else 0) * new_bits + place
             x = source(*[*at[:-1], bit // old_bits][: len(at)]).reinterpret(_unsigned(old.element))
-            x = x.cast(ui64) >> plan.number(bit % old_bits).cast(ui64)
+            x = x.cast(ui64) >> plan.number(bit % old_bits, ui64)
             digits.append((x & (1 << digit) - 1) << place)
         bits = truncated(reduce(operator.or_, digits), _unsigned(new.element))
         return wrapped(bits.reinterpret(new.element), new_bits)

@@ -149,8 +149,8 @@ class Plan(ABC):
         """Returns the formula for the elements of a vector or a scalar, to use in another."""
 
     @abstractmethod
-    def number(self, i: Coordinate) -> Expr:
-        """Emits a coordinate as a value of `index`."""
+    def number(self, i: Coordinate, type: Attribute = index) -> Expr:
+        """Emits a coordinate as a value of an int type."""
 
     @abstractmethod
     def table(self, entries: Sequence[int]) -> Callable[[Coordinate], Coordinate]:
@@ -174,6 +174,10 @@ class Plan(ABC):
 
 class Unrolled(Plan):
     """Emits each row by itself. Every value in a formula has the lanes of a row of the result."""
+
+    def __init__(self, type: Attribute):
+        super().__init__(type)
+        self._numbers: dict[tuple[tuple[int, ...], Attribute], Expr] = {}
 
     @property
     def lanes(self) -> int | None:
@@ -216,8 +220,10 @@ class Unrolled(Plan):
     def _each_lane(self, i: Coordinate) -> tuple[int, ...]:
         return tuple(np.broadcast_to(i, self.held.lanes or 1).tolist())
 
-    def number(self, i: Coordinate) -> Expr:
-        return numbers(self._each_lane(i), index) if self.held.lanes else const(int(i), index)
+    def number(self, i: Coordinate, type: Attribute = index) -> Expr:
+        if (key := (values := self._each_lane(i), type)) not in self._numbers:
+            self._numbers[key] = numbers(values, type) if self.lanes else const(values[0], type)
+        return self._numbers[key]
 
     def table(self, entries: Sequence[int]) -> Callable[[Coordinate], Coordinate]:
         return np.array(entries).__getitem__
@@ -244,8 +250,8 @@ class Looped(Plan):
     def reader(self, x: Expr | SSAValue, is_guarded: bool = False) -> Formula:
         return element_reader(x, is_guarded)
 
-    def number(self, i: Coordinate) -> Expr:
-        return as_expr(i)
+    def number(self, i: Coordinate, type: Attribute = index) -> Expr:
+        return as_expr(i).cast(type)
 
     def table(self, entries: Sequence[int]) -> Callable[[Coordinate], Coordinate]:
         data = np.array(entries, "<i8").tobytes()
