@@ -2,7 +2,9 @@
 !tile = vector<2x4xi32>
 
 func.func private @shapes(%t: !tile, %i: index) -> vector<4x2xi32> {
-  %row = vector.extract %t[%i] : vector<4xi32> from !tile
+  %row = vector.extract %t[1] : vector<4xi32> from !tile
+  %one = vector.extract %t[0, %i] : i32 from !tile
+  vector.print %one : i32
   vector.print %row : vector<4xi32>
   %swapped = vector.insert %row, %t[0] : vector<4xi32> into !tile
   %column = vector.extract_strided_slice %t {offsets = [0, 2], sizes = [2, 1], strides = [1, 1]} : !tile to vector<2x1xi32>

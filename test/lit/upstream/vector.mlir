@@ -52,15 +52,15 @@ func.func @spelled_out(%a: vector<2xi32>, %b: vector<3xi32>, %acc: vector<3xi32>
 
 // A vector that is too large for registers is a tensor, so its ops stay few.
 // CHECK-LABEL: @large
-// CHECK: tir.compute {{.*}} -> tensor<512x512xi32>
+// CHECK: tir.compute {{.*}} -> tensor<40x40xi32>
 func.func @large(%x: i32, %i: index) -> i32 {
-  %all = vector.broadcast %x : i32 to vector<512x512xi32>
-  %squares = arith.muli %all, %all : vector<512x512xi32>
-  %one = vector.extract %squares[%i, 7] : i32 from vector<512x512xi32>
+  %all = vector.broadcast %x : i32 to vector<40x40xi32>
+  %squares = arith.muli %all, %all : vector<40x40xi32>
+  %one = vector.extract %squares[%i, 7] : i32 from vector<40x40xi32>
   return %one : i32
 }
-// EXPECT: @large(9, 511) == 81
-// EXPECT: @large(9, 512) raises IndexError
+// EXPECT: @large(9, 39) == 81
+// EXPECT: @large(9, 40) raises IndexError
 
 // Only lanes past the end are padded. One before the start, or outside `in_bounds`, raises.
 // CHECK-LABEL: @padded

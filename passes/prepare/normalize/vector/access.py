@@ -16,7 +16,7 @@ from xdsl.ir import Attribute, SSAValue
 
 from .....dialects import tir
 from .....dialects.builder import Index, as_expr, branch, extent
-from .....dialects.expr import Expr, build_op, const, minimum, select
+from .....dialects.expr import Expr, build_op, const, maximum, minimum, select
 from .....dialects.tensor_builder import extent_of, with_element_at
 from .....dialects.types import element_type, index, layout_of, shape_of, with_lanes
 from ....utils.vectors import any_lane, lane, with_lane
@@ -108,7 +108,9 @@ class Access:
         limits, masks = list[tuple[int, Expr]](), list[SSAValue]()
         for axis in self.clipped:
             along = self.axes[axis]
-            limits.append((axis, _extent(self.base, along) - self.start[along]))
+            # A start far below 0 would make the difference wrap, and so turn every lane off.
+            start = maximum(as_expr(self.start[along]), -layout(self.type).shape[axis])
+            limits.append((axis, _extent(self.base, along) - start))
         for mask in self.masks:
             if (recipe := recipe_of(mask)) is not None and recipe.is_box and shape_of(mask.type):
                 limits += enumerate(limit.cast(index) for limit in recipe.operands)

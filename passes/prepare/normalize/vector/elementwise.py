@@ -37,7 +37,7 @@ def _each_part(op: Operation) -> list[Expr]:
         return NotImplemented
     shapes = {layout(type).shape for type in (*op.operand_types, *op.result_types)}
     verify_that(len(shapes) == 1, "its operands and results must have one shape")
-    types = [(part_types(type) or ())[0] for type in op.result_types]
+    types = [(part_types(type) or [type])[0] for type in op.result_types]
     copies = [copy_of(op, part, types) for part in zip(*map(parts, op.operands), strict=True)]
     results = [whole(type, [x[i] for x in copies]) for i, type in enumerate(op.result_types)]
     if len(results) == 1 and op.results[0].has_one_use() and any(map(recipe_of, op.operands)):

@@ -28,13 +28,14 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from .....dialects import literals, tir
 from .....dialects.builder import Index, as_expr, branch, loop
-from .....dialects.expr import Expr, build_op, const, emit, select
+from .....dialects.expr import Expr, const, emit, select
 from .....dialects.tensor_builder import compute, element_at
 from .....dialects.types import index, scalar_of
 from ....utils.building import owner_of
 from ....utils.marks import mark_finished
 from ....utils.vectors import concatenate, lane, numbers, permute
 from ..conversion import parts, whole
+from ..elementwise import constant_tensor
 from ..shapes import read
 from .layout import Staging, layout
 
@@ -57,18 +58,19 @@ Step = Callable[[Sequence[Coordinate], Sequence[Expr]], Sequence[Expr]]
 def constant(type: Attribute, data: bytes) -> Expr:
     """Emits the vector whose elements, in row-major order, have these bytes."""
     held = layout(type)
+    element: Any = held.element
     if held.is_large:
-        value = DenseIntOrFPElementsAttr(TensorType(held.element, held.shape), BytesAttr(data))
-        return whole(type, [build_op(tir.TensorConstantOp, value.type, value=value)])
+        value = DenseIntOrFPElementsAttr(TensorType(element, held.shape), BytesAttr(data))
+        return whole(type, [constant_tensor(value)])
+    lanes = held.lanes or 1
 
     @cache
     def row(chunk: bytes) -> Expr:
-        attribute = DenseIntOrFPElementsAttr(VectorType(held.element, [lanes]), BytesAttr(chunk))
+        attribute = DenseIntOrFPElementsAttr(VectorType(element, [lanes]), BytesAttr(chunk))
         values: Any = literals.value_of(attribute)
         return Expr(emit(tir.ConstantOp.of(values if held.lanes else values[0], held.row_type))[0])
 
-    lanes = held.lanes or 1
-    size = lanes * scalar_of(held.element).size
+    size = lanes * scalar_of(element).size
     return whole(type, [row(data[i : i + size]) for i in range(0, len(data), size)])
 
 

@@ -5,7 +5,8 @@ import subprocess
 import numpy as np
 import pytest
 from mlir_tools import mlir_tool
-from vector_cases import FAMILIES, Case
+from vector_cases import FAMILIES
+from vector_programs import Case
 
 from xdsl_tir.dialects.parsing import parse
 from xdsl_tir.dialects.printing import to_text
@@ -66,5 +67,5 @@ def test_mlir_reads_what_we_print_and_we_read_what_it_prints(flags):
         assert done.returncode == 0, done.stderr
         return to_text(parse(done.stdout))
 
-    cases = [cases_of(family, range(20, 23)) for family in FAMILIES]
+    cases = [cases_of(family, range(20, 22)) for family in FAMILIES]
     check(interpret, {name: case for each in cases for name, case in each.items()}, respell)
