@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ..dialects.abi.signature import Signature
+from ..dialects.abridged import Abridged
 from ..dialects.diagnostics import Diagnostic
 from ..lowering.device_program import DeviceProgram
 from ..lowering.llvm.program import LLVMCode
 
 
 class Text(Protocol):
-    """A `str`, or something that prints one on demand."""
+    """A `Source`, or something that prints a program on demand."""
 
-    def __str__(self) -> str: ...
+    @property
+    def abridged(self) -> Abridged: ...
 
 
 @dataclass(frozen=True)

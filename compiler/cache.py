@@ -1,20 +1,21 @@
 """The disk cache: a folder with a file for each value, named after a hash of its key.
 
-A file holds a checksum of its name and its content, then a pickle. It appears by a rename, and
-nothing is locked. Since the values are code, a folder or a file that someone else could have
-written is never read. Whatever goes wrong, the value is simply made again.
+A file appears by a rename, and nothing is locked. Since the values are code, a folder or a file
+that someone else could have written is never read. Whatever goes wrong, the value is simply made
+again. `entries.py` has the format of the files.
 """
 
 import hashlib
 import os
-import pickle
 import re
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from ..support.blobs import Blob
+from .entries import encode_entry, read_entry
 from .fingerprint import FINGERPRINT
 
 T = TypeVar("T")
@@ -23,29 +24,35 @@ MAX_BYTES = 256 << 20
 MAX_FILES = 2000
 """The most files that are kept. Every write lists the folder, so they must stay few."""
 
+LARGE_FILE = 8 << 20
+MAX_BYTES_IN_LARGE_FILES = 4 << 30
+"""Large files, which hold weights, have a limit of their own, so that they push out no others."""
+
 _OUR_FILE = re.compile(r"[0-9a-f]{64}\.tir(\.[0-9a-f]+)?")
 """The name of an entry, or of one being written. The folder may hold other files too."""
 
-_CHECKSUM_SIZE = hashlib.sha256().digest_size
-
 
 def cached(
-    key: Callable[[], object], make: Callable[[], T], keep: Callable[[], bool] = lambda: True
+    key: Callable[[], object],
+    make: Callable[[], T],
+    keep: Callable[[], bool] = lambda: True,
+    given: Collection[Blob] = (),
 ) -> T:
     """Returns the value stored under `key()`, or else `make()`, which is stored if `keep()`.
 
-    The `repr` of a key must show all that the value depends on, beyond the `FINGERPRINT`.
+    The `repr` of a key must show all that the value depends on, beyond the `FINGERPRINT`. The
+    blobs that are `given` are in the key, and so are not stored.
     """
     with _private_folder() as folder:
         if folder is None or FINGERPRINT is None:
             return make()
         name = hashlib.sha256(repr((FINGERPRINT, key())).encode()).hexdigest() + ".tir"
         with suppress(Exception):  # Unpickling may raise anything.
-            return pickle.loads(_read(folder, name))
+            return _read(folder, name, given)
         value = make()
         if keep():
             with suppress(Exception):
-                _write(folder, name, pickle.dumps(value))
+                _write(folder, name, *encode_entry(name, value, given))
             with suppress(OSError):
                 _evict(folder)
         return value
@@ -83,30 +90,25 @@ def _opener(folder: int) -> Callable[[str, int], int]:
     return lambda name, flags: os.open(name, flags | safely, 0o600, dir_fd=folder)
 
 
-def _checksum(name: str, content: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + content).digest()
-
-
-def _read(folder: int, name: str) -> bytes:
+def _read(folder: int, name: str, given: Collection[Blob]) -> Any:
     with open(name, "rb", opener=_opener(folder)) as file:
         status = os.fstat(file.fileno())
-        if not _is_private(status) or status.st_size > MAX_BYTES:
+        if not _is_private(status):
             raise PermissionError(f"{name} may have been written by someone else")
-        checksum, content = file.read(_CHECKSUM_SIZE), file.read()
-        if checksum != _checksum(name, content):
-            raise ValueError(f"{name} is damaged")
+        value = read_entry(name, file, status.st_size, given)
         with suppress(OSError):  # A read-only cache still serves.
             os.utime(file.fileno())
-        return content
+        return value
 
 
-def _write(folder: int, name: str, content: bytes) -> None:
-    if len(content) > MAX_BYTES // 4:  # It would push out too much else.
+def _write(folder: int, name: str, size: int, pieces: Iterator[bytes]) -> None:
+    disk = os.fstatvfs(folder)
+    if size > min(MAX_BYTES_IN_LARGE_FILES, disk.f_bavail * disk.f_frsize // 2):
         return
     draft = f"{name}.{os.urandom(8).hex()}"
     try:
         with open(draft, "xb", opener=_opener(folder)) as file:
-            file.write(_checksum(name, content) + content)
+            file.writelines(pieces)
         os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
     finally:
         with suppress(FileNotFoundError):
@@ -119,9 +121,10 @@ def _evict(folder: int) -> None:
     for name in filter(_OUR_FILE.fullmatch, os.listdir(folder)):
         with suppress(FileNotFoundError):  # Another process may be evicting too.
             files[name] = os.lstat(name, dir_fd=folder)
-    total = 0
+    room = {False: MAX_BYTES, True: MAX_BYTES_IN_LARGE_FILES}
     for count, name in enumerate(sorted(files, key=lambda name: -files[name].st_mtime_ns), 1):
-        total += files[name].st_size
-        if count > MAX_FILES or total > MAX_BYTES:
+        is_large = files[name].st_size > LARGE_FILE
+        room[is_large] -= files[name].st_size
+        if count > MAX_FILES or room[is_large] < 0:
             with suppress(OSError):
                 os.unlink(name, dir_fd=folder)

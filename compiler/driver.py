@@ -1,6 +1,7 @@
 """Runs the pipeline and LLVM on a program."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
@@ -8,7 +9,7 @@ from xdsl.dialects.builtin import ModuleOp
 from ..dialects.abi import ffi
 from ..dialects.diagnostics import Diagnostic, PassError, diagnose
 from ..dialects.parsing import make_context
-from ..dialects.printing import to_text
+from ..dialects.printing import to_dump, to_text
 from ..dialects.source import Source
 from ..dialects.tir.packed import LoweredCallOp, PackedCallOp
 from ..dialects.types import is_buffer
@@ -20,10 +21,10 @@ from ..passes.analysis.sides import device_only_ops, functions_on_gpu
 from ..passes.analysis.signatures import functions, is_public, signatures
 from ..passes.manager.running import instrumented, verify_after
 from ..passes.rules.registry import has_users_rules, has_users_rules_for_ops, only_built_in_rules
-from .artifact import Artifact
+from .artifact import Artifact, Text
 from .cache import cached
 from .externs import called_externs
-from .ir import Printed, exact_text, own_copy
+from .ir import Printed, exact_text, freeing_weights, own_copy, snapshot
 from .keys import options_key
 from .tracing import Tracing
 
@@ -58,53 +59,59 @@ def compile_traced(
     with tracing.timed():
         tracing.announce(steps, known={step.name for step in steps})
         verifiers = [] if tracing == Tracing(timing=True) else [verify_after]
-        with tracing.watching(steps, to_text), instrumented(*verifiers):
+        with tracing.watching(steps, to_dump), instrumented(*verifiers):
             return _compile(program, options, may_hit_cache=False)
 
 
 def _compile(program: Source | ModuleOp, options: dict[str, Any], may_hit_cache: bool) -> Artifact:
     pipeline = TirPipeline(**options)
-    with own_copy(program) as ir:
-        pipeline.prepare(make_context(), ir)
-        lowered = cache(lambda: _lower(ir, pipeline))
+    with own_copy(program) as module, instrumented(freeing_weights):
+        pipeline.prepare(make_context(), module)
+        lower = cache(lambda: _lower(module, pipeline))
 
         def key() -> object:
-            # A rule for one of tir's own ops also meets those that later passes and rules emit.
-            late = exact_text(lowered()) if has_users_rules_for_ops() else None
-            return exact_text(ir), late, options_key(options)
+            early, late = exact_text(module), None
+            if has_users_rules_for_ops():  # They also meet the ops that passes and rules emit.
+                lower()
+                late = exact_text(module)
+            return early, late, options_key(options)
 
         def make() -> Artifact:
-            return _artifact(ir, lowered(), find_backend(pipeline.target))
+            return _artifact(lower(), module, find_backend(pipeline.target))
 
         return cached(key, make) if may_hit_cache else make()
 
 
-def lowered_text(ir: str, options: dict[str, Any]) -> str:
+def lowered_text(ir: Text, options: dict[str, Any]) -> str:
     """Lowers a prepared program again, and prints it. Rules registered since take no part."""
-    with own_copy(Source(ir)) as module, only_built_in_rules():
+    with own_copy(Source(ir.abridged)) as module, only_built_in_rules():
         TirPipeline(**options).finish(make_context(), module)
-        return str(Printed(module, locations=False))
+        return to_text(module)
 
 
-def _lower(ir: ModuleOp, pipeline: TirPipeline) -> ModuleOp:
-    lowered = ir.clone()
-    pipeline.finish(make_context(), lowered)
-    return lowered
+def _lower(module: ModuleOp, pipeline: TirPipeline) -> Callable[..., Artifact]:
+    """Lowers a prepared module in place, and returns `Artifact` with the fields known till then."""
+    backend = find_backend(pipeline.target)
+    described = partial(
+        Artifact,
+        signatures=signatures(module),
+        ir=snapshot(module),
+        externs=called_externs(module, device_only_ops(module) if backend.has_device else ()),
+        calls_back=any(isinstance(op, PackedCallOp | LoweredCallOp) for op in walk(module)),
+        why_not_exportable=_why_not_exportable(module, backend),
+    )
+    pipeline.finish(make_context(), module)
+    return described
 
 
-def _artifact(ir: ModuleOp, lowered: ModuleOp, backend: Backend) -> Artifact:
+def _artifact(described: Callable[..., Artifact], lowered: ModuleOp, backend: Backend) -> Artifact:
     code, image = compile_module(lowered, "obj")
     device = backend.emit(lowered)
-    return Artifact(
-        signatures=signatures(ir),
-        ir=Printed(ir, locations=True),
+    return described(
         lowered=Printed(lowered, locations=False) if has_users_rules_for_ops() else None,
         code=code,
         image=image,
         has_deferred_code=ffi.DEFERRED in code.text,
-        externs=called_externs(ir, skipped=device_only_ops(ir) if device else set()),
-        calls_back=any(isinstance(op, PackedCallOp | LoweredCallOp) for op in walk(ir)),
-        why_not_exportable=_why_not_exportable(ir, backend),
         device=device,
         on_gpu=functions_on_gpu(lowered) if device else {},
     )

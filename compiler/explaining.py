@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from ..dialects.diagnostics import Position, position_in
 from ..dialects.parsing import make_context
-from ..dialects.printing import to_text
+from ..dialects.printing import to_abridged
 from ..dialects.source import Source
 from ..lowering.pipeline import TirPipeline
 from ..passes.analysis.aliasing import in_place_positions
@@ -41,7 +41,7 @@ def explain(
     the `overlaps` among the arguments of one call.
     """
     if isinstance(program, ModuleOp) and _has_unplaced_loops(program):
-        program = Source(to_text(program, locations=False), "<module>")
+        program = Source(to_abridged(program, locations=False), "<module>")
     known = dict(sources or {})
     # The text of an unpickled module has locations in the text that it was first built from.
     if isinstance(program, Source) and f'loc("{program.name}"' not in program.text:

@@ -6,15 +6,25 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp
+from xdsl.ir import Attribute, Operation
+from xdsl.passes import ModulePass
 
+from ..dialects.abridged import Abridged
 from ..dialects.parsing import parse
-from ..dialects.printing import to_text
+from ..dialects.printing import to_abridged
 from ..dialects.source import Source
 from ..dialects.upstream.printer import BitsPrinter
+from ..dialects.upstream.shortcuts import walk
 from ..dialects.verifier import verify
+from ..support.garbage import release_memory
+from ..support.progress import announce
 from ..support.recursion import raised_recursion_limit
 from ..support.timing import timed
+from .artifact import Text
+
+_MIN_WEIGHT_BYTES = 256 << 10
+"""The memory of a smaller constant is not worth any work to save."""
 
 
 @contextmanager
@@ -22,6 +32,7 @@ def own_copy(program: Source | ModuleOp) -> Iterator[ModuleOp]:
     """Yields the program as verified IR, which the caller may change."""
     with raised_recursion_limit():
         if isinstance(program, Source):
+            announce("parsing")
             with timed("Parser"):
                 module = parse(program)
         else:
@@ -41,13 +52,39 @@ def exact_text(module: ModuleOp) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Printed:
-    """The text of IR that no longer changes. It is printed on demand, and pickles as a `str`."""
+    """The text of IR that no longer changes. It is printed on demand, and pickles as a `Source`."""
 
     module: ModuleOp
     locations: bool
 
-    def __str__(self) -> str:
-        return to_text(self.module, locations=self.locations)
+    @property
+    def abridged(self) -> Abridged:
+        return to_abridged(self.module, locations=self.locations)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return str, (str(self),)
+        return Source, (self.abridged,)
+
+
+def snapshot(module: ModuleOp) -> Text:
+    """Returns the text that a module has now, with its locations.
+
+    A copy is quicker to make than the text. But it would keep weights in memory that the passes
+    are about to replace.
+    """
+    if any(map(_weights_in, walk(module))):
+        return Source(to_abridged(module, locations=True))
+    return Printed(module.clone(), locations=True)
+
+
+def _weights_in(op: Operation) -> list[Attribute]:
+    dense = (x for x in op.properties.values() if isinstance(x, DenseIntOrFPElementsAttr))
+    return [x for x in dense if len(x.data.data) >= _MIN_WEIGHT_BYTES]
+
+
+@contextmanager
+def freeing_weights(step: ModulePass, module: ModuleOp) -> Iterator[None]:
+    """An instrument that frees the old weights, once a pass has changed a module's globals."""
+    before = [id(x) for op in module.ops for x in _weights_in(op)]
+    yield
+    if before != [id(x) for op in module.ops for x in _weights_in(op)]:
+        release_memory()

@@ -27,7 +27,7 @@ def has_users_rules() -> bool:
 def program_key(program: Source | ModuleOp) -> object:
     """Returns a program's text, with the names and positions that its run-time errors quote."""
     if isinstance(program, Source):
-        return program.name, str(program.abridged)
+        return program.name, program.abridged
     from ..dialects.verifier import verify
     from .ir import exact_text
 

@@ -39,4 +39,5 @@ def artifact_of(program: Source | ModuleOp, options: dict[str, Any], tracing: Tr
             return compile()  # The driver looks in the cache once the rules have run.
         # The result is kept only if no other thread has registered a rule in the meantime, and
         # no plug-in has had a say in what the text means.
-        return cached(key, compile, lambda: not (has_users_rules() or plugin_dialects))
+        given = program.abridged.blobs.values() if isinstance(program, Source) else ()
+        return cached(key, compile, lambda: not (has_users_rules() or plugin_dialects), given)

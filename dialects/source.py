@@ -12,7 +12,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import IO, Self
 
-from .blobs import ELLIPSIS, PIECE, Abridged, TooLarge, abridge
+from ..support.blobs import PIECE
+from .abridged import ELLIPSIS, Abridged, TooLarge, abridge
 from .diagnostics import CompileError, Diagnostic, Position
 from .limits import MAX_SOURCE_BYTES, MAX_WEIGHT_BYTES
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -21,6 +22,7 @@ from ..dialects.target import Target
 from ..lowering.backend import BACKENDS, device_forms, quoted_list
 from ..lowering.llvm.cpu import LLVMGaveUp
 from ..support.files import replacing
+from ..support.progress import announce, showing_progress
 from .calling.entry import Entry
 from .calling.jit import Library
 from .calling.layouts import Order
@@ -48,7 +50,7 @@ def build(
     debug: bool = False,
     **tracing: Any,
 ) -> "CompiledModule":
-    """Compiles MLIR text, a `pathlib.Path` to some, or a `ModuleOp`, which is left unchanged.
+    """Compiles MLIR text, a `pathlib.Path` to some, or a module of xDSL's or of MLIR's bindings.
 
     `target` is `"llvm"` for this CPU, or names another, as in `"llvm -mcpu=x86-64-v3"`.
     With `"cuda -arch=sm_90"`, kernel launches run on an NVIDIA GPU. With
@@ -70,8 +72,10 @@ def build(
     }
     options = {"target": target} | {name: bool(on) for name, on in switches.items()}
     builder = _Builder(options, first_options(options), Tracing.from_keywords(tracing))
-    with opened(source) as program:
+    progress = nullcontext() if builder.tracing else showing_progress("compiling")
+    with progress, opened(source) as program:
         artifact = builder.first(program)
+        announce("loading")
         return CompiledModule(artifact, Blueprint(program), builder, library_names(libraries))
 
 
@@ -107,7 +111,11 @@ class _Builder:
 
 def _link(externs: dict[str, int], artifact: Artifact) -> Library:
     symbols = [ffi.SYMBOL_PREFIX + name for name in artifact.signatures]
-    return Library(artifact.image, symbols, lambda x: externs.get(x) or find_runtime_symbol(x))
+
+    def find(name: str) -> int | None:
+        return externs.get(name) or find_runtime_symbol(name)
+
+    return Library(artifact.image, symbols, find, artifact.code.data)
 
 
 class CompiledModule(Module):
@@ -194,7 +202,9 @@ class CompiledModule(Module):
             from ..compiler.driver import lowered_text
 
             kept = self._artifact.lowered
-            return str(kept or lowered_text(str(self._ir), self._builder.first_options))
+            return (
+                str(kept.abridged) if kept else lowered_text(self._ir, self._builder.first_options)
+            )
         if form in owners:
             if self._artifact.device is None or owners[form] != self._target:
                 raise ValueError(f'only a module built for the target "{owners[form]}" has {form}')

@@ -7,18 +7,30 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, cast
 
 from xdsl.dialects.builtin import ModuleOp
 
 from ..compiler.artifact import Text
 from ..dialects.abi.signature import Signature
+from ..dialects.abridged import Abridged
 from ..dialects.source import Source
+from ..support.blobs import Spool
+from ..support.progress import announce
 
-Program = str | os.PathLike[str] | ModuleOp
+
+class BoundModule(Protocol):
+    """A module of MLIR's own Python bindings, such as torch-mlir returns."""
+
+    @property
+    def operation(self) -> Any: ...
+
+
+Program = str | os.PathLike[str] | ModuleOp | BoundModule | Source
 """MLIR text, the path of a file of it, or IR."""
 
-PICKLE_FORMAT = 1
+PICKLE_FORMAT = 2
+"""Format 1 holds a module's text. Format 2, for one with weights, holds those beside the text."""
 
 
 @contextmanager
@@ -27,17 +39,26 @@ def opened(program: Program) -> Iterator[Source | ModuleOp]:
     if isinstance(program, ModuleOp):
         yield program
         return
-    if isinstance(program, os.PathLike):
-        source = Source.open(program)
-    elif not isinstance(program, str):
-        kind = type(program).__name__
-        raise TypeError(f"the source must be MLIR text, a pathlib.Path or a ModuleOp, got {kind}")
-    elif program.endswith(".mlir") and "\n" not in program and "//" not in program:
-        raise TypeError(f"a str is MLIR text; to read a file, pass pathlib.Path({program!r})")
-    else:
-        source = Source(program)
+    announce("reading")
+    source = _source_of(program)
     with source.quoted_in_errors():
         yield source
+
+
+def _source_of(program: object) -> Source:
+    if isinstance(program, Source):
+        return program
+    if isinstance(program, os.PathLike):
+        return Source.open(cast(os.PathLike[str], program))
+    # Each package that binds MLIR has classes of its own.
+    if hasattr(getattr(program, "operation", None), "get_asm"):
+        return Source(str(program), "<module>")
+    if not isinstance(program, str):
+        kind = type(program).__name__
+        raise TypeError(f"the source must be MLIR text, a pathlib.Path or a ModuleOp, got {kind}")
+    if program.endswith(".mlir") and "\n" not in program and "//" not in program:
+        raise TypeError(f"a str is MLIR text; to read a file, pass pathlib.Path({program!r})")
+    return Source(program)
 
 
 class Module(ABC):
@@ -71,7 +92,10 @@ class Module(ABC):
         return f"<{type(self).__name__} of {', '.join(self.signatures) or 'nothing'}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return unpickle, (PICKLE_FORMAT, self._engine, str(self._ir), self._options)
+        ir = self._ir.abridged
+        weights = {offset: bytes(blob) for offset, blob in ir.blobs.items()}
+        format, program = (2, (ir.text, weights)) if weights else (1, ir.text)
+        return unpickle, (format, self._engine, program, self._options)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,11 +118,14 @@ class Function:
         return operator.getitem, (self.module, self.name)
 
 
-def unpickle(format: int, engine: str, text: str, options: dict[str, Any]) -> Module:
+def unpickle(format: int, engine: str, program: Any, options: dict[str, Any]) -> Module:
     """Makes a pickled module again, with the public function that the pickle names as its engine.
 
     Pickles name this function too, so it must stay here, and keep reading every format.
     """
     if format > PICKLE_FORMAT:
         raise ValueError(f"this module was pickled in format {format}, by a newer xdsl-tir")
-    return pkgutil.resolve_name(f"{__package__}:{engine}")(text, **options)
+    if format == 2:
+        (text, weights), spool = program, Spool()
+        program = Source(Abridged(text, {at: spool.add(data) for at, data in weights.items()}))
+    return pkgutil.resolve_name(f"{__package__}:{engine}")(program, **options)

@@ -4,6 +4,7 @@ A build makes many objects that last until it ends. By default the collector wou
 several times, and now and then at all else that the process holds, to find very little.
 """
 
+import ctypes
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,3 +35,10 @@ def collecting_seldom() -> Iterator[None]:
             _users -= 1
             if not _users:
                 gc.set_threshold(_usual_threshold)
+
+
+def release_memory() -> None:
+    """Frees erased ops, which refer to themselves, and hands the free memory back to the system."""
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # Only glibc has it.
+        trim(0)

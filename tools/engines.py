@@ -6,7 +6,7 @@ from dataclasses import asdict
 from xdsl.dialects.builtin import ModuleOp
 
 from ..dialects.parsing import make_context, parse
-from ..dialects.printing import to_text
+from ..dialects.printing import to_dump
 from ..dialects.source import Source
 from ..passes.abi.lower_tvm_builtin import LowerTVMBuiltin
 from ..passes.manager.running import instrumented, run_passes, verify_after
@@ -56,7 +56,7 @@ class Engines:
             with timed("Parser"):
                 module = parse(source, context)
             self._tracing.announce(self._passes, known=EveryPass())
-            with self._tracing.watching(self._passes, to_text), instrumented(verify_after):
+            with self._tracing.watching(self._passes, to_dump), instrumented(verify_after):
                 run_passes(self._passes, context, module)
         return module
 

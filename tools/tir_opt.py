@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from importlib.metadata import version
 
 from xdsl.dialects.builtin import ModuleOp
@@ -19,7 +20,7 @@ from xdsl.xdsl_opt_main import xDSLOptMain
 from ..dialects.diagnostics import CompileError, Diagnostic, PassError, position_of
 from ..dialects.parsing import OWN_DIALECTS, parse
 from ..dialects.plugins import check_plugins, offered
-from ..dialects.printing import ExactPrinter, to_text
+from ..dialects.printing import ElidingPrinter, ExactPrinter, to_dump
 from ..dialects.source import Source
 from ..dialects.verifier import verify
 from ..lowering.backend import HOST_FORMS, device_forms
@@ -40,8 +41,8 @@ def _compiled_forms() -> list[str]:
     return [*HOST_FORMS, *device_forms()]
 
 
-class _ColouredPrinter(ExactPrinter, SyntaxPrinter):
-    pass
+def _coloured(kind: type[Printer]) -> type[Printer]:
+    return type(f"Coloured{kind.__name__}", (kind, SyntaxPrinter), {})
 
 
 @contextmanager
@@ -226,7 +227,7 @@ class TirOpt(xDSLOptMain):
     def _transform(self, module: ModuleOp) -> None:
         verifiers = [] if self.args.disable_verify else [verify_after]
         with (
-            self._tracing.watching(self._passes, self._print),
+            self._tracing.watching(self._passes, partial(self._print, kind=ElidingPrinter)),
             instrumented(self._as_xdsl_opt_does, *verifiers),
         ):
             run_passes(self._passes, self.ctx, module)
@@ -241,7 +242,7 @@ class TirOpt(xDSLOptMain):
         if self.args.time_passes:
             print(f"Pass {step.name} took {time.perf_counter() - start} seconds")
         if self.args.print_between_passes and step is not self._passes[-1]:
-            print(f"IR after {step.name}:\n{to_text(module)}")
+            print(f"IR after {step.name}:\n{to_dump(module)}")
 
     def _emit(self, module: ModuleOp) -> bytes:
         form = parse_spec(self.args.target).name
@@ -253,10 +254,9 @@ class TirOpt(xDSLOptMain):
             text = self._print(module) if form == "mlir" else self.output_resulting_program(module)
         return text.encode()
 
-    def _print(self, module: ModuleOp) -> str:
+    def _print(self, module: ModuleOp, kind: type[Printer] = ExactPrinter) -> str:
         stream = io.StringIO()
-        kind: type[Printer] = _ColouredPrinter if self.args.syntax_highlight else ExactPrinter
-        printer = kind(
+        printer = (_coloured(kind) if self.args.syntax_highlight else kind)(
             stream=stream,
             print_generic_format=self.args.print_op_generic,
             print_properties_as_attributes=self.args.print_no_properties,
@@ -264,7 +264,8 @@ class TirOpt(xDSLOptMain):
         )
         printer.print_op(module)
         printer.print_metadata(self.ctx.loaded_dialects)
-        return stream.getvalue() + "\n\n"
+        stream.write("\n\n")
+        return stream.getvalue()
 
 
 def main() -> None:

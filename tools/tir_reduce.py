@@ -104,12 +104,12 @@ class _Reducer:
 
     def _first_accepted(self, source: Source, drafts: Sequence[Draft]) -> Draft:
         script = self.script
-        if (first := script.run(source.text, keep_output=True)).status != 0:
+        if (first := script.run(str(source.abridged), keep_output=True)).status != 0:
             raise _refusal(
                 script, first, source.name, "it must exit 0 for a file that shows the bug"
             )
         script.timeout = script.timeout or max(_TIMEOUT_FACTOR * first.seconds, _LEAST_TIMEOUT)
-        runs = {source.text: first}
+        runs = {str(source.abridged): first}
         for draft in filter(Draft.reads_back, drafts):
             if draft.text not in runs:
                 runs[draft.text] = script.run(draft.text, keep_output=True)
@@ -161,7 +161,7 @@ def _run(options: argparse.Namespace) -> bool:
             sys.stdout.flush()
             if not reducer.best.module.ops:
                 report(f"{script.name}: warning: it exits 0 even for an empty module")
-            report(f"{outcome} {_size(source.text)} to {reducer.summary()}")
+            report(f"{outcome} {_size(str(source.abridged))} to {reducer.summary()}")
     return True
 
 

@@ -10,13 +10,14 @@ conversions, which change a NaN.
 import math
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from xdsl.dialects.builtin import BytesAttr, DenseIntOrFPElementsAttr, IntegerType, Signedness
 from xdsl.parser import AttrParser
 
+from ...support.blobs import Blob
 from .. import literals
-from ..blobs import ELLIPSIS, Abridged
+from ..abridged import ELLIPSIS, Abridged
 from ..limits import MAX_CONSTANT_ELEMENTS
 from ..scalars import BY_TYPE, Scalar
 
@@ -29,23 +30,34 @@ _DIGIT_OF_BYTE = b"0" + b"1" * 255
 """A table for `bytes.translate`, which turns a zero into "0" and any other byte into "1"."""
 
 
+class HexString(NamedTuple):
+    """The bytes that a hex string spells, in the parts that a `Source` has them in."""
+
+    before: bytes
+    blob: Blob | bytes
+    after: bytes
+
+    def __bytes__(self) -> bytes:
+        return self.before + bytes(self.blob) + self.after  # Adding nothing makes no copy.
+
+
 def parse_dense(
-    parser: AttrParser, parse_optional_hex: Callable[[], list[bytes] | None], type: Any
+    parser: AttrParser, parse_optional_hex: Callable[[], HexString | None], type: Any
 ) -> DenseIntOrFPElementsAttr:
     """Parses what follows the keyword `dense`. Its type follows too, unless it is given."""
-    parts, elements, shape = None, [], None
+    string, elements, shape = None, [], None
     with parser.in_angle_brackets():
         start = parser.pos
         is_empty = parser._current_token.text == ">"
-        if not is_empty and (parts := parse_optional_hex()) is None:
+        if not is_empty and (string := parse_optional_hex()) is None:
             elements, shape = parser._parse_tensor_literal()
     if type is None:
         parser.parse_punctuation(":", " in dense attribute")
         type = parser._parse_dense_literal_type()
     count = math.prod(type.get_shape())
     try:
-        if parts is not None:
-            return _from_bytes(b"".join(filter(None, parts)), type)
+        if string is not None:
+            return _from_bytes(bytes(string), type)
         if not shape:
             _check_splat(type)
     except ValueError as error:
@@ -81,18 +93,18 @@ def _pack_float(parser: AttrParser, element: Any, scalar: Scalar) -> bytes:
     return scalar.to_bits(value).to_bytes(scalar.size, "little")
 
 
-def read_hex(string: Abridged) -> list[bytes]:
-    """Returns the bytes that a hex string spells: those before its blob, in it and after it."""
+def read_hex(string: Abridged) -> HexString:
+    """Checks a string, which is given without its quotes, and decodes what is not yet decoded."""
     at, blob = next(iter(string.blobs.items()), (len(string.text), b""))
     before, after = string.text[:at], string.text[at + len(ELLIPSIS) :]
     if not _HEX.fullmatch(before + after):
         raise ValueError("the string of a dense attribute must be 0x and then pairs of hex digits")
-    return [bytes.fromhex(before[2:]), blob, bytes.fromhex(after)]
+    return HexString(bytes.fromhex(before[2:]), blob, bytes.fromhex(after))
 
 
 def from_hex(text: str, type: Any) -> DenseIntOrFPElementsAttr:
     """Returns the attribute that a hex string spells. It holds every element, or one to repeat."""
-    return _from_bytes(b"".join(read_hex(Abridged(text))), type)
+    return _from_bytes(bytes(read_hex(Abridged(text))), type)
 
 
 def _from_bytes(data: bytes, type: Any) -> DenseIntOrFPElementsAttr:
@@ -125,8 +137,8 @@ def _check_splat(type: Any) -> None:
         raise ValueError(f"{type} is past the limit of {MAX_CONSTANT_ELEMENTS} elements in a splat")
 
 
-def to_hex(attribute: DenseIntOrFPElementsAttr[Any]) -> str:
-    """Returns the hex string that MLIR would print for `attribute`, without its quotes."""
+def bytes_to_print(attribute: DenseIntOrFPElementsAttr[Any]) -> bytes:
+    """Returns the bytes of the hex string that MLIR would print for `attribute`."""
     element, data = attribute.get_element_type(), attribute.data.data
     if _is_bool(element):
         bits = int(data.translate(_DIGIT_OF_BYTE)[::-1], 2)
@@ -134,7 +146,7 @@ def to_hex(attribute: DenseIntOrFPElementsAttr[Any]) -> str:
     elif _is_padded_int(element):
         size, modulus = _bytes_in_text(element), 1 << element.bitwidth
         data = b"".join((n % modulus).to_bytes(size, "little") for n in attribute.get_values())
-    return f"0x{data.hex().upper()}"
+    return data
 
 
 def _is_bool(element: Any) -> bool:

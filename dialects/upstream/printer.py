@@ -4,18 +4,27 @@ xDSL prints `dense<[0.0, -0.0]>` as `dense<0.0>`, changes the bits of a NaN, and
 custom form that does not read back the same.
 """
 
+import hashlib
+import io
 import math
 import struct
 from typing import Any
 
-from xdsl.dialects.builtin import AffineMapAttr, DenseIntOrFPElementsAttr, FloatAttr
+from xdsl.dialects.builtin import (
+    AffineMapAttr,
+    BytesAttr,
+    DenseIntOrFPElementsAttr,
+    FloatAttr,
+    TensorType,
+)
 from xdsl.ir import Attribute, Operation, TypedAttribute
 from xdsl.printer import Printer
 
+from ...support.blobs import PIECE
 from ..literals import constant_text, value_of
 from ..scalars import BY_TYPE
 from ..types import is_vector
-from .dense import MAX_LISTED, to_hex
+from .dense import MAX_LISTED, bytes_to_print
 
 
 class ExactPrinter(Printer):
@@ -47,9 +56,20 @@ class ExactPrinter(Printer):
             case _:
                 return False
 
+    def print_hex(self, data: bytes) -> None:
+        """Prints a dense attribute as a hex string, without its type."""
+        self.print_string('dense<"0x')
+        for start in range(0, len(data), PIECE):
+            self.print_string(data[start : start + PIECE].hex().upper())
+        self.print_string('">')
+
     def print_attribute(self, attribute: Attribute) -> None:
         if isinstance(attribute, DenseIntOrFPElementsAttr):
-            self._print_typed(attribute, _dense_text(attribute))
+            if _needs_hex(attribute):
+                self.print_hex(bytes_to_print(attribute))
+                self.print_string(f" : {attribute.type}")
+            else:
+                self._print_typed(attribute, _dense_text(attribute))
         elif isinstance(attribute, FloatAttr):
             self._print_typed(attribute, _nan_text(attribute))
         else:
@@ -62,24 +82,39 @@ class ExactPrinter(Printer):
             self.print_string(f"{text} : {attribute.get_type()}")
 
 
-def _dense_text(attribute: DenseIntOrFPElementsAttr[Any]) -> str | None:
-    """Returns the attribute's text without its type, or None if xDSL prints it correctly."""
+def _first_if_splat(attribute: DenseIntOrFPElementsAttr[Any]) -> bytes | None:
+    """Returns the bytes of the first element, if all the others have the same."""
+    data, size = attribute.data.data, attribute.get_element_type().compile_time_size
+    return data[:size] if data and data.startswith(memoryview(data)[size:]) else None
+
+
+def _needs_hex(attribute: DenseIntOrFPElementsAttr[Any]) -> bool:
+    """Returns whether the attribute is too long to list, or xDSL's list would lose some bits."""
     scalar = BY_TYPE.get(attribute.get_element_type())
-    data, count = attribute.data.data, len(attribute)
+    if (scalar is not None and is_vector(attribute.type)) or _first_if_splat(attribute):
+        return False
+    if len(attribute) > MAX_LISTED:
+        return True
+    values = attribute.get_values() if scalar is not None and scalar.is_float else ()
+    # xDSL changes the bits of a NaN, and takes zeros of both signs for a splat.
+    return bool(values) and (any(map(math.isnan, values)) or not any(values))
+
+
+def _dense_text(attribute: DenseIntOrFPElementsAttr[Any]) -> str | None:
+    """Returns the text of a vector or a splat, without its type. xDSL prints the other lists."""
+    scalar = BY_TYPE.get(element := attribute.get_element_type())
     if scalar is not None and is_vector(attribute.type):
         return constant_text(value_of(attribute), scalar)
-    is_splat = count > 0 and data == data[: len(data) // count] * count
-    if count > MAX_LISTED and not is_splat:
-        return f'dense<"{to_hex(attribute)}">'
-    if scalar is None or not scalar.is_float or not count:
+    if (first := _first_if_splat(attribute)) is None:
         return None
-    if is_splat:
-        value = scalar.from_bits(int.from_bytes(data[: scalar.size], "little"))
-        return f"dense<{constant_text(value, scalar)}>" if math.isnan(value) else None
-    values = attribute.get_values()
-    # xDSL changes the bits of a NaN, and takes zeros of both signs for a splat.
-    is_misprinted = any(map(math.isnan, values)) or not any(values)
-    return f'dense<"{to_hex(attribute)}">' if is_misprinted else None
+    if scalar is not None and scalar.is_float:
+        value = scalar.from_bits(int.from_bytes(first, "little"))
+        if math.isnan(value):
+            return f"dense<{constant_text(value, scalar)}>"
+    # xDSL would list all the elements to find that they are equal.
+    one = DenseIntOrFPElementsAttr(TensorType(element, []), BytesAttr(first))
+    one.print_without_type(Printer(text := io.StringIO()))
+    return text.getvalue()
 
 
 def _nan_text(attribute: FloatAttr[Any]) -> str | None:
@@ -89,11 +124,12 @@ def _nan_text(attribute: FloatAttr[Any]) -> str | None:
 
 
 class BitsPrinter(Printer):
-    """Prints floats and dense attributes as raw bytes, for text that is hashed and never parsed."""
+    """Prints a float's bits and a dense attribute's hash, for text that is only a key."""
 
     def print_attribute(self, attribute: Attribute) -> None:
         if isinstance(attribute, DenseIntOrFPElementsAttr):
-            self.print_string(f"{attribute.data.data.hex()} : {attribute.type}")
+            digest = hashlib.sha256(attribute.data.data).hexdigest()
+            self.print_string(f"{digest} : {attribute.type}")
         elif isinstance(attribute, FloatAttr):
             self.print_string(f"{struct.pack('d', attribute.value.data).hex()} : {attribute.type}")
         else:

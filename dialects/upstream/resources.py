@@ -17,9 +17,9 @@ from xdsl.ir import Attribute
 from xdsl.parser import Parser
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
-from ..blobs import ELLIPSIS
+from ..abridged import ELLIPSIS
 from ..source import Source
-from .dense import from_resource, parse_dense, read_hex
+from .dense import HexString, from_resource, parse_dense, read_hex
 
 _ELIDED = "__elided__"
 
@@ -30,7 +30,7 @@ _SECTION = re.compile(r'"(?:[^"\\\n]|\\.)*+"|//[^\n]*|\{-#')
 
 
 class ResourceParser(Parser):
-    """Reads dense attributes from a `Source`, and shares its blobs with them."""
+    """Reads dense attributes from a `Source`, whose long hex strings are already decoded."""
 
     _source: Source
 
@@ -56,14 +56,15 @@ class ResourceParser(Parser):
         if name not in self._resources:
             self.raise_error(_describe_missing(name), start)
         try:
-            return from_resource(self._resources[name], type)
+            self._resources[name] = data = bytes(self._resources[name])  # Its uses share this.
+            return from_resource(data, type)
         except ValueError as error:
             self.raise_error(f"resource {name}: {error}", start)
 
     @cached_property
-    def _resources(self) -> dict[str, bytes]:
+    def _resources(self) -> dict[str, HexString | bytes]:
         """The data by name. Sections follow the ops, so this reads ahead."""
-        resume, found = self.pos, dict[str, bytes]()
+        resume, found = self.pos, dict[str, HexString | bytes]()
         for match in _SECTION.finditer(self._source.text):
             if match[0] == "{-#":
                 self._resume_from(match.start())
@@ -74,7 +75,7 @@ class ResourceParser(Parser):
     def _parse_file_metadata_dictionary(self) -> None:
         self._parse_section({})
 
-    def _parse_section(self, found: dict[str, bytes]) -> None:
+    def _parse_section(self, found: dict[str, HexString | bytes]) -> None:
         """Adds the builtin dialect's resources to `found`, and skips what other tools keep here."""
 
         def kind(name: str, start: int) -> None:
@@ -113,16 +114,16 @@ class ResourceParser(Parser):
         if not is_string and self.parse_optional_boolean() is None:
             self._parse_entries(lambda *_: self._skip_value())
 
-    def _parse_resource_data(self, name: str) -> bytes:
+    def _parse_resource_data(self, name: str) -> HexString:
         start = self.pos
-        parts = self._parse_optional_hex()
-        if parts is None:
+        string = self._parse_optional_hex()
+        if string is None:
             self.raise_error(f"resource {name} must be a string of 0x and then hex digits")
-        alignment, data = parts[0][:_ALIGNMENT_BYTES], [parts[0][_ALIGNMENT_BYTES:], *parts[1:]]
+        alignment = string.before[:_ALIGNMENT_BYTES]
         if len(alignment) < _ALIGNMENT_BYTES or int.from_bytes(alignment).bit_count() > 1:
             needed = "4 bytes that give its alignment, a power of two, such as 0x04000000"
             self.raise_error(f"resource {name} must start with {needed}", start)
-        return b"".join(filter(None, data))
+        return string._replace(before=string.before[_ALIGNMENT_BYTES:])
 
     def _parse_dialect_type_or_attribute_body(
         self, attr_name: str, is_type: bool, is_opaque: bool, starting_opaque_pos: int | None
@@ -138,8 +139,7 @@ class ResourceParser(Parser):
         body = str(self._source.abridged.between(start, start + len(found.value.data)))
         return type(found)(found.attr_name, found.is_type, found.is_opaque, body)
 
-    def _parse_optional_hex(self) -> list[bytes] | None:
-        """Returns the bytes of a hex string in parts, so that a blob need not be copied."""
+    def _parse_optional_hex(self) -> HexString | None:
         if (token := self._parse_optional_token(MLIRTokenKind.STRING_LIT)) is None:
             return None
         try:

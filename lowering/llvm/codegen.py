@@ -4,20 +4,22 @@ import re
 from collections.abc import Sequence
 
 from xdsl.dialects.builtin import ModuleOp, StringAttr
-from xdsl.dialects.llvm import CallIntrinsicOp
+from xdsl.dialects.llvm import CallIntrinsicOp, GlobalOp
 from xdsl.ir import Operation
 
 from ...dialects.diagnostics import CompileError, Diagnostic, position_of, type_list
 from ...dialects.types import element_type, is_value
 from ...passes.utils.marks import TARGET, VETTED
+from ...support.blobs import Spool
 from ...support.progress import announce
 from ...support.timing import timed
 from . import native
 from .cpu import Cpu, LLVMGaveUp, find_cpu
+from .data import Data
 from .debug_info import llvm_text
 from .effort import is_fully_scheduled
 from .program import LLVMCode
-from .text import Line, to_llvm_lines
+from .text import Line, private_bytes, to_llvm_lines
 
 # Intrinsics that LLVM can compile for any CPU. A module with any other is compiled in a child.
 _PORTABLE = re.compile(
@@ -92,18 +94,30 @@ def locate_llvm_error(lines: Sequence[Line], module: ModuleOp, complaint: str) -
     return error_at(culprit, f"LLVM refuses this: {_summary(complaint)}")
 
 
+def _large_globals(module: ModuleOp) -> dict[Operation, Data]:
+    """Returns the globals whose bytes are to go around LLVM."""
+    spool, found = Spool(), dict[Operation, Data]()
+    for op in module.ops:
+        if isinstance(op, GlobalOp) and (contents := private_bytes(op)) is not None:
+            name, alignment = op.sym_name.data, op.alignment.value.data if op.alignment else 1
+            found[op] = Data(name, spool.add(contents), alignment, op.constant is not None)
+    return found
+
+
 def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tuple[LLVMCode, bytes]:
     """Returns the module as LLVM IR, and the `form` that `LLVMCode.generate` makes of that."""
     announce("LLVM")
     with timed("Translation to LLVM IR"):
-        lines = to_llvm_lines(module)
+        data = _large_globals(module)
+        lines = to_llvm_lines(module, skipped=data)
     risky = [op for _, op in lines if type(op) is CallIntrinsicOp and not is_portable(op)]
     cpu, is_foreign = cpu_of(module), TARGET not in module.attributes
     is_scheduled = not is_foreign and is_fully_scheduled(module)
     try:
-        code = LLVMCode(llvm_text(lines, module), cpu, bool(risky), is_foreign, is_scheduled)
+        text = llvm_text(lines, module)
+        code = LLVMCode(text, cpu, bool(risky), is_foreign, is_scheduled, tuple(data.values()))
         if form == "llvm" and is_foreign:
-            with native.LOCK, native.parse(code.text) as parsed:
+            with native.LOCK, native.parse(code.text_with(Data.definition)) as parsed:
                 return code, str(parsed).encode()
         with timed("LLVM"):
             return code, code.generate(form, standalone)

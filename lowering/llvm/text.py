@@ -7,7 +7,7 @@ suffix: LLVM's parser supplies both.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache
 from typing import Any, ClassVar
 
@@ -18,6 +18,7 @@ from xdsl.dialects.builtin import (
     DenseIntOrFPElementsAttr,
     ModuleOp,
     StringAttr,
+    i8,
     i64,
 )
 from xdsl.ir import Attribute, Block, Operation, SSAValue
@@ -29,6 +30,7 @@ from ...dialects.types import is_value
 from ...dialects.upstream.dominance import reverse_postorder
 from ...dialects.upstream.llvm import ATOMIC_UPDATES, FCMP_PREDICATES, ICMP_PREDICATES, AtomicRMWOp
 from ...passes.utils.marks import ENTIRELY, UNROLL, marked
+from .data import MIN_DATA_BYTES, byte_string
 from .spelling import Untranslatable, constant_text, quoted, symbol_text, type_text
 
 Line = tuple[str, Operation]
@@ -304,11 +306,29 @@ class FunctionPrinter:
 def _initial_value(value: Attribute | None) -> str:
     if isinstance(value, StringAttr):
         return f"c{quoted(value.data)}"
-    if isinstance(value, DenseIntOrFPElementsAttr) and value.get_element_type() == i64:
-        if not value.data.data.strip(b"\0"):
+    if isinstance(value, DenseIntOrFPElementsAttr) and value.get_element_type() in (i8, i64):
+        if not value.data.data.lstrip(b"\0"):
             return "zeroinitializer"
+        if value.get_element_type() == i8:
+            return byte_string(value.data.data)
         return f"[{', '.join(f'i64 {word}' for word in value.get_values())}]"
-    raise Untranslatable("a global that is neither a string nor an array of i64")
+    raise Untranslatable("a global that is neither a string nor an array of i8 or i64")
+
+
+def private_bytes(op: llvm.GlobalOp) -> bytes | None:
+    """Returns the contents of a plain, private array of bytes, if it is large and not all zero."""
+    value, alignment = op.value, op.alignment.value.data if op.alignment else 1
+    if not isinstance(value, DenseIntOrFPElementsAttr) or len(value) < MIN_DATA_BYTES:
+        return None
+    _translated(op, _require_translatable, ("llvm",))
+    is_plain = (
+        op.linkage.linkage.data == "private"
+        and not op.addr_space.value.data
+        and (value.get_element_type(), op.global_type) == (i8, llvm.LLVMArrayType(len(value), i8))
+        and symbol_text(op.sym_name.data) == f"@{op.sym_name.data}"
+        and alignment in (1 << n for n in range(13))
+    )
+    return value.data.data if is_plain and value.data.data.lstrip(b"\0") else None
 
 
 def _global(op: llvm.GlobalOp) -> str:
@@ -336,8 +356,12 @@ def _translated(op: Any, translate: Callable[[Any], Any], dialects: tuple[str, .
         raise CompileError.at(op, f"{what} cannot be exported to LLVM IR") from None
 
 
-def to_llvm_lines(module: ModuleOp, printer: type[FunctionPrinter] = FunctionPrinter) -> list[Line]:
-    """Returns the LLVM IR of a module. Any module of kernels inside it is left out."""
+def to_llvm_lines(
+    module: ModuleOp,
+    printer: type[FunctionPrinter] = FunctionPrinter,
+    skipped: Container[Operation] = (),
+) -> list[Line]:
+    """Returns the LLVM IR of a module, without any module of kernels and the `skipped` ops."""
     lines: list[Line] = []
     metadata: list[Line] = []
 
@@ -350,6 +374,6 @@ def to_llvm_lines(module: ModuleOp, printer: type[FunctionPrinter] = FunctionPri
 
     device = device_module(module)
     for op in module.ops:
-        if op is not device:
+        if op is not device and op not in skipped:
             lines += _translated(op, translate, printer.DIALECTS)
     return lines + metadata

@@ -17,6 +17,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation
 
 from ...passes.analysis.globals import Global
+from ..llvm.data import MIN_DATA_BYTES
 from .code import Code
 
 Attributes = Sequence[str | tuple[str, str]]
@@ -109,15 +110,22 @@ class Symbols:
     def buffer(self, buffer: Global) -> str:
         """Adds the storage of a `memref.global`, and returns its name.
 
-        The storage is always writable, since LLVM finds out for itself if nothing writes it.
+        A small one is always writable, since LLVM finds out for itself if nothing writes it. A
+        large one shares its bytes with the op, and LLVM never sees them.
         """
-        data = buffer.initial_bytes()
-        count, name = len(data) // 8 + 1, self.fresh_name("tir.global")
-        words = BytesAttr(data.ljust(8 * count, b"\0"))
-        value = DenseIntOrFPElementsAttr(TensorType(i64, [count]), words)
-        type = llvm.LLVMArrayType(count, i64)
+        data, name = buffer.initial_bytes(), self.fresh_name("tir.global")
+        is_large = len(data) >= MIN_DATA_BYTES
+        element, count = (i8, len(data)) if is_large else (i64, len(data) // 8 + 1)
+        contents = BytesAttr(data if is_large else data.ljust(8 * count, b"\0"))
         self.ops.append(
-            llvm.GlobalOp(type, name, "private", value=value, alignment=buffer.placement)
+            llvm.GlobalOp(
+                llvm.LLVMArrayType(count, element),
+                name,
+                "private",
+                constant=is_large and buffer.is_constant,
+                value=DenseIntOrFPElementsAttr(TensorType(element, [count]), contents),
+                alignment=buffer.placement,
+            )
         )
         return name
 

@@ -9,7 +9,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from ...dialects.diagnostics import CompileError, PassError
-from ...dialects.printing import to_text
+from ...dialects.printing import to_dump
 from ...dialects.verifier import find_mistakes
 from .running import Pipeline
 
@@ -54,7 +54,7 @@ class IRPrinter:
     def _show_remains(self, module: ModuleOp) -> str:
         """Prints what a failed pass has left. An op's own syntax assumes that the op is valid."""
         try:
-            return to_text(module, generic=True) if find_mistakes(module) else self.show(module)
+            return to_dump(module, generic=True) if find_mistakes(module) else self.show(module)
         except Exception as error:  # The pass may have stopped in the middle of any change.
             return f"// The IR is too broken to print: {error!r}"
 

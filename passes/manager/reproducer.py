@@ -13,14 +13,15 @@ from contextlib import contextmanager
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
+from ...dialects.abridged import Abridged
 from ...dialects.diagnostics import CompileError, Diagnostic, PassError
-from ...dialects.printing import to_text
+from ...dialects.printing import to_abridged
 from ...dialects.source import Source
 from ...support.files import replacing
 from .running import Pipeline
 from .spelling import quoted, spell_pipeline
 
-_FILE = """{text}
+_SECTION = """
 {{-#
   external_resources: {{
     mlir_reproducer: {{
@@ -40,12 +41,12 @@ class ReproducerWriter:
 
     def __init__(self, path: str | os.PathLike[str], steps: Sequence[ModulePass]):
         self._path, self._pipeline = os.fspath(path), spell_pipeline(steps)
-        self._input: str | None = None
+        self._input: Abridged | None = None
 
     @contextmanager
     def __call__(self, step: ModulePass, module: ModuleOp) -> Iterator[None]:
         if self._input is None:
-            self._input = to_text(module, locations=True)
+            self._input = to_abridged(module, locations=True)
         try:
             yield
         except (CompileError, PassError):
@@ -55,10 +56,11 @@ class ReproducerWriter:
 
     def _write(self) -> str:
         """Writes the file, and says how that went. A failure must not hide the pass's own."""
-        text = _FILE.format(text=self._input, pipeline=quoted(self._pipeline))
+        assert self._input is not None
         try:
-            with replacing(self._path) as new:
-                new.write_text(text, encoding="utf-8")
+            with replacing(self._path) as new, new.open("w", encoding="utf-8") as file:
+                file.writelines(self._input.pieces())
+                file.write(_SECTION.format(pipeline=quoted(self._pipeline)))
         except OSError as error:
             return f"cannot write the reproducer {self._path}: {error.strerror}"
         return f"reproducer generated at `{self._path}`"

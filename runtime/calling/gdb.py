@@ -14,7 +14,7 @@ from ctypes import c_size_t, c_uint32, c_uint64, c_void_p
 from functools import cache
 
 from ...lowering.llvm import native
-from .elf import ElfFile
+from ...lowering.llvm.elf import ElfFile
 
 _PREFIX = "__jit_debug_"
 _REGISTER, _UNREGISTER = 1, 2

@@ -9,8 +9,10 @@ from collections.abc import Callable, Sequence
 from ...dialects.diagnostics import CompileError
 from ...lowering.llvm import native
 from ...lowering.llvm.cpu import host_cpu
+from ...lowering.llvm.data import Data
+from ...lowering.llvm.elf import ElfFile, Symbol
 from ...lowering.llvm.library import FUNCTION_PREFIX
-from .elf import ElfFile, Symbol
+from .data import DataSegment
 from .symbols import find_symbol
 
 _unshown: list["Library"] = []
@@ -34,10 +36,12 @@ class Library:
         image: bytes,
         exports: Sequence[str],
         find: Callable[[str], int | None],
+        data: Sequence[Data] = (),
         is_runtime: bool = False,
     ):
-        """Links an object file. `find` is asked for each undefined symbol before the system is."""
-        self._file = ElfFile(image)
+        """Links an object file. An undefined symbol is one of `data`, or else `find` is asked for
+        it before the system is."""
+        self._file, self._data = ElfFile(image), DataSegment(data)
         symbols, has_lines = list(self._file.symbols()), self._file.has_section(".debug_line")
         # The linker tells the addresses only of global symbols, and those of sections follow.
         anchors = _anchors(symbols) if has_lines or is_runtime else []
@@ -49,7 +53,7 @@ class Library:
         with native.LOCK:
             # ORC would name a missing symbol only on standard error.
             for name in (x.name for x in symbols if not x.section):
-                if address := find(name) or find_symbol(name):
+                if address := self._data.addresses.get(name) or find(name) or find_symbol(name):
                     builder.import_symbol(name, address)
                 elif name != "_GLOBAL_OFFSET_TABLE_":
                     raise CompileError(f"the compiled code needs {name}, which this system lacks")

@@ -123,7 +123,8 @@ class InterpretedModule(Module):
                 return _Runner(signatures(ir)[signature.name], machine, functions(ir))
 
         def repeats() -> bool:
-            return str(Printed(_prepared(self._blueprint.program), locations=True)) == str(self._ir)
+            again = Printed(_prepared(self._blueprint.program), locations=True)
+            return again.abridged == self._ir.abridged
 
         plain = _Runner(signature, self._machine, self._defined)
         return Function(self, signature.name, Variants(plain, self._blueprint, variant, repeats))

@@ -346,7 +346,7 @@ FAULTS = [
                 in tools.show(OURS.read(holding(f"dense<{[1, 0] * 64}> : tensor<128xi1>")))
             )
         ),
-        "dense.to_hex",
+        "dense.bytes_to_print",
     ),
     fault(
         "misnumbers the symbols of an affine subscript",

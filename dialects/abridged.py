@@ -4,7 +4,7 @@
     name: "0x040000000000803F and so on"    =>   name: "0x04000000..."
 
 A resource keeps its first four bytes in the text, since those are an alignment and not data. So a
-blob is the very object that its attribute holds. Digits are decoded as they arrive, and the whole
+blob is just what its attribute holds. Digits are decoded as they arrive, and the whole
 text is never in memory.
 """
 
@@ -14,13 +14,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ..support.blobs import Blob, Spool
+
 ELLIPSIS = "..."
 
 MIN_BLOB_BYTES = 1024
 """A shorter string stays in the text."""
-
-PIECE = 1 << 18
-"""How much is read or written at once. It fits in a core's cache."""
 
 _LOOKAHEAD = 2 * MIN_BLOB_BYTES + len('"0x')
 _LOOKBEHIND = 64
@@ -35,7 +34,7 @@ class Abridged:
     """A text, in which an ellipsis stands for the digits of each blob."""
 
     text: str
-    blobs: dict[int, bytes] = field(default_factory=dict[int, bytes], repr=False)
+    blobs: dict[int, Blob] = field(default_factory=dict[int, Blob])
     """The blobs in order, each by the offset of its ellipsis."""
 
     def __str__(self) -> str:
@@ -46,8 +45,7 @@ class Abridged:
         done = 0
         for offset, blob in self.blobs.items():
             yield self.text[done:offset]
-            for start in range(0, len(blob), PIECE):
-                yield blob[start : start + PIECE].hex().upper()
+            yield from (piece.hex().upper() for piece in blob.pieces())
             done = offset + len(ELLIPSIS)
         yield self.text[done:]
 
@@ -84,7 +82,7 @@ class _Abridger:
     def __init__(self) -> None:
         self.length = self.blob_bytes = 0
         self._parts: list[str] = []
-        self._blobs: dict[int, bytes] = {}
+        self._blobs, self._spool = dict[int, Blob](), Spool()
         self._recent = ""
         self._pending = ""
         self._open_blob: io.BytesIO | None = None
@@ -96,7 +94,7 @@ class _Abridger:
                 at = self._decode(text, at, self._open_blob)
                 if len(text) - at < 2 and not is_last:
                     break
-                self._blobs[self.length] = self._open_blob.getvalue()  # This makes no copy.
+                self._blobs[self.length] = self._spool.add(self._open_blob.getvalue())
                 self._open_blob = None
                 self._keep(ELLIPSIS)
             # A string that starts past this point may turn out to be long.

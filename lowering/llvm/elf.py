@@ -1,7 +1,8 @@
 """Reads and patches the section headers and the symbols of a 64-bit, little-endian ELF file."""
 
+import io
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from mmap import mmap
 from typing import NamedTuple
 
@@ -17,6 +18,14 @@ _PLACEMENT, _PLACEMENT_OFFSET = struct.Struct("<QQ"), 8
 _SYMBOL, _INFO_OFFSET = struct.Struct("<IBxHQQ"), 4
 """Unpacks a symbol's name, info, section, value and size."""
 
+_NAME_AND_TYPE = struct.Struct("<II")
+"""The first fields of a section's header."""
+
+_EXTENT, _EXTENT_OFFSET = struct.Struct("<QQ"), 24
+"""A section's offset and size, and where they are in its header."""
+
+_PAGE = 4096
+_SHT_PROGBITS = 1
 _SHF_ALLOC = 2
 _STT_FUNC, _STB_GLOBAL = 2, 1
 
@@ -57,7 +66,8 @@ class ElfFile:
         self._table, count, names = _SECTION_TABLE.unpack_from(data)
         headers = data[self._table : self._table + count * _SECTION.size]
         self._sections = list(map(_Section._make, _SECTION.iter_unpack(headers)))
-        start = self._sections[names].offset
+        self._names = self._sections[names]
+        start = self._names.offset
         self._by_name = {self._string(start + x.name_offset): x for x in self._sections}
 
     def _string(self, offset: int) -> str:
@@ -99,3 +109,32 @@ class ElfFile:
                 offset = self._table + number * _SECTION.size + _PLACEMENT_OFFSET
                 _PLACEMENT.pack_into(copy, offset, flags, addresses.get(number, nearby))
         return bytes(copy)
+
+    def with_contents(
+        self, name: str, new_name: str, contents: Mapping[int, Iterable[bytes]]
+    ) -> bytes:
+        """Returns a copy of an object file, in which a section of zeros is filled and renamed.
+
+        `contents` maps offsets in the section to bytes. They are added at the end of the file,
+        after a longer copy of the table of names.
+        """
+        section, names, file = self._by_name[name], self._names, io.BytesIO()
+        table = self._data[names.offset : names.offset + names.size] + new_name.encode() + b"\0"
+        start = len(self._data) + len(table)
+        start += -start % _PAGE
+        file.seek(start + section.size)
+        file.write(b"\0")  # This gives the file its size, and fills the gaps with zeros.
+        patches = {
+            0: [bytes(self._data), table],
+            self._header(section): [_NAME_AND_TYPE.pack(names.size, _SHT_PROGBITS)],
+            self._header(section) + _EXTENT_OFFSET: [_EXTENT.pack(start, section.size)],
+            self._header(names) + _EXTENT_OFFSET: [_EXTENT.pack(len(self._data), len(table))],
+            **{start + offset: pieces for offset, pieces in contents.items()},
+        }
+        for offset, pieces in patches.items():
+            file.seek(offset)
+            file.writelines(pieces)
+        return file.getvalue()
+
+    def _header(self, section: _Section) -> int:
+        return self._table + self._sections.index(section) * _SECTION.size

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from xdsl_tir.dialects import source as source_module
-from xdsl_tir.dialects.blobs import abridge
+from xdsl_tir.dialects.abridged import abridge
 from xdsl_tir.dialects.diagnostics import CompileError
 from xdsl_tir.dialects.parsing import make_context, parse
 from xdsl_tir.dialects.printing import to_text
@@ -35,20 +35,19 @@ def test_pieces_may_end_anywhere():
         f'dense<"0x00"> w: "0x04000000{DIGITS}", v: "0x04000000{DIGITS}'
     )
     whole = abridge([text], 1 << 20, 1 << 20)
-    assert list(whole.blobs.values()) == [DATA] * 5
+    assert list(map(bytes, whole.blobs.values())) == [DATA] * 5
     assert str(whole) == text
     for size in (1, 2, 3, 63, 2047, 2052, 5000):
         pieces = [text[at : at + size] for at in range(0, len(text), size)]
         assert abridge(pieces, 1 << 20, 1 << 20) == whole
 
 
-def test_attributes_share_the_bytes_that_were_read():
+def test_weights_are_not_in_the_text_and_uses_share_them():
     uses = ["dense_resource<w> : tensor<1024xf32>", 'dense_resource<"w"> : tensor<2x1024xbf16>']
     text = holding(f'dense<"0x{DIGITS}"> : tensor<512xi64>', *uses)
     source = Source.read(io.BytesIO((text + section(f'w: "0x40000000{DIGITS}"')).encode()), "a")
-    inline, resource = source.abridged.blobs.values()
-    assert len(source.text) < 300 and inline == resource == DATA
-    assert list(map(id, held(source))) == [id(inline), id(resource), id(resource)]
+    inline, first, second = held(source)
+    assert len(source.text) < 300 and inline == first == DATA and first is second
 
 
 @pytest.mark.parametrize(
