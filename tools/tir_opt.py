@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from importlib.metadata import version
+from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
@@ -41,7 +42,7 @@ def _compiled_forms() -> list[str]:
     return [*HOST_FORMS, *device_forms()]
 
 
-def _coloured(kind: type[Printer]) -> type[Printer]:
+def _coloured(kind: Any) -> type[Printer]:
     return type(f"Coloured{kind.__name__}", (kind, SyntaxPrinter), {})
 
 

@@ -13,7 +13,6 @@ from functools import cached_property
 from typing import Any
 
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, UnregisteredAttr
-from xdsl.ir import Attribute
 from xdsl.parser import Parser
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
@@ -127,7 +126,7 @@ class ResourceParser(Parser):
 
     def _parse_dialect_type_or_attribute_body(
         self, attr_name: str, is_type: bool, is_opaque: bool, starting_opaque_pos: int | None
-    ) -> Attribute:
+    ) -> Any:
         """Puts the digits back into an unregistered attribute, which is kept as text."""
         start = self.pos if starting_opaque_pos is None else starting_opaque_pos
         found = super()._parse_dialect_type_or_attribute_body(

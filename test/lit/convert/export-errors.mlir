@@ -50,7 +50,7 @@ llvm.func @edges(%p: i1, %a: i32, %b: i32) -> i32 {
 
 // -----
 
-// expected-error @+1 {{a global that is neither a string nor an array of i64 cannot be exported}}
+// expected-error @+1 {{a global that is neither a string nor an array of i8 or i64 cannot be exported}}
 llvm.mlir.global private constant @g(1.0 : f32) {addr_space = 0 : i32} : f32
 
 // -----

@@ -322,7 +322,7 @@ FAULTS = [
     ),
     fault(
         "has no limit on the elements of a constant",
-        refuse(holding("dense<0> : tensor<100000000xi8>"), "limit of"),
+        refuse(holding(f"dense<0> : tensor<{1 << 60}xi8>"), "limit of"),
         "dense._check_splat",
     ),
     # Printing.
