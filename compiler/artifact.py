@@ -22,6 +22,8 @@ class Artifact:
     """A compiled program, which any process can load. C functions are known only by name."""
 
     signatures: dict[str, Signature]
+    uncallable: dict[str, str]
+    """The refusal of each function that is written as public, but has no signature."""
     ir: Text
     """The program once users' rules have run, with its locations."""
     lowered: Text | None

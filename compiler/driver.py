@@ -19,12 +19,14 @@ from ..lowering.llvm.codegen import LLVMRefusal, compile_module
 from ..lowering.pipeline import TirPipeline
 from ..passes.analysis.sides import device_only_ops, functions_on_gpu
 from ..passes.analysis.signatures import functions, is_public, signatures
+from ..passes.analysis.uncallable import uncallable_functions
 from ..passes.manager.running import instrumented, verify_after
 from ..passes.rules.registry import has_users_rules, has_users_rules_for_ops, only_built_in_rules
+from ..support.garbage import release_memory
 from .artifact import Artifact, Text
 from .cache import cached
 from .externs import called_externs
-from .ir import Printed, exact_text, freeing_weights, own_copy, snapshot
+from .ir import MIN_WEIGHT_BYTES, Printed, exact_text, freeing_weights, own_copy, snapshot
 from .keys import options_key
 from .tracing import Tracing
 
@@ -32,11 +34,14 @@ from .tracing import Tracing
 def compile_program(program: Source | ModuleOp, options: dict[str, Any]) -> Artifact:
     """Compiles a program. Under users' rules, it tries the cache once those have been applied."""
     try:
-        return _compile(program, options, may_hit_cache=has_users_rules())
+        artifact = _compile(program, options, may_hit_cache=has_users_rules())
     except (PassError, LLVMRefusal):
         if fault := _pass_that_left_invalid_ir(program, options):
             raise fault from None
         raise
+    if sum(len(x.contents) for x in artifact.code.data) >= MIN_WEIGHT_BYTES:
+        release_memory()  # The weights are about to be loaded, and the IR has them too.
+    return artifact
 
 
 def _pass_that_left_invalid_ir(
@@ -95,6 +100,7 @@ def _lower(module: ModuleOp, pipeline: TirPipeline) -> Callable[..., Artifact]:
     described = partial(
         Artifact,
         signatures=signatures(module),
+        uncallable=uncallable_functions(module),
         ir=snapshot(module),
         externs=called_externs(module, device_only_ops(module) if backend.has_device else ()),
         calls_back=any(isinstance(op, PackedCallOp | LoweredCallOp) for op in walk(module)),

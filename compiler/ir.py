@@ -23,7 +23,7 @@ from ..support.recursion import raised_recursion_limit
 from ..support.timing import timed
 from .artifact import Text
 
-_MIN_WEIGHT_BYTES = 256 << 10
+MIN_WEIGHT_BYTES = 256 << 10
 """The memory of a smaller constant is not worth any work to save."""
 
 
@@ -78,7 +78,7 @@ def snapshot(module: ModuleOp) -> Text:
 
 def _weights_in(op: Operation) -> list[Attribute]:
     dense = (x for x in op.properties.values() if isinstance(x, DenseIntOrFPElementsAttr))
-    return [x for x in dense if len(x.data.data) >= _MIN_WEIGHT_BYTES]
+    return [x for x in dense if len(x.data.data) >= MIN_WEIGHT_BYTES]
 
 
 @contextmanager

@@ -132,6 +132,7 @@ class CompiledModule(Module):
     ):
         options = builder.options
         super().__init__(artifact.signatures, artifact.ir, options | {"libraries": libraries})
+        self.uncallable = artifact.uncallable
         self._artifact, self._blueprint, self._builder = artifact, blueprint, builder
         self._target = Target.parse(options["target"]).name
         self._why_not_here = artifact.code.cpu.why_host_cannot_run()

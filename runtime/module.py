@@ -70,6 +70,8 @@ class Module(ABC):
     def __init__(self, signatures: dict[str, Signature], ir: Text, options: dict[str, Any]):
         """Takes as `ir` the program once users' rules have run, with its locations."""
         self.signatures = signatures
+        self.uncallable: dict[str, str] = {}
+        """The refusal of each function that is written as public, but has no signature."""
         self._ir, self._options = ir, options
         self._functions: dict[str, Callable[..., Any]] = {}
 
@@ -79,6 +81,8 @@ class Module(ABC):
 
     def __getitem__(self, name: str) -> Callable[..., Any]:
         if name not in self._functions:
+            if name in self.uncallable:
+                raise KeyError(self.uncallable[name])
             if name not in self.signatures:
                 known = ", ".join(self.signatures) or "none"
                 raise KeyError(f"there is no public function {name!r}; this module has {known}")

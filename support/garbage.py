@@ -9,36 +9,26 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .forks import fork_safe_lock
+from .memo import forget_results
+from .settings import shared_by_threads
 
 _FACTOR = 200
 """How many times as many new objects it takes to start a collection."""
 
-_lock = fork_safe_lock()
-_users = 0
-_usual_threshold = 0
 
-
+@shared_by_threads
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
-    """Raises the collector's threshold, and restores it when the last thread has left."""
-    global _users, _usual_threshold
-    with _lock:
-        if not _users:
-            _usual_threshold = gc.get_threshold()[0]
-            gc.set_threshold(min(_usual_threshold * _FACTOR, 2**31 - 1))
-        _users += 1
-    try:
-        yield
-    finally:
-        with _lock:
-            _users -= 1
-            if not _users:
-                gc.set_threshold(_usual_threshold)
+    """Raises the collector's threshold, and restores it afterwards."""
+    usual = gc.get_threshold()[0]
+    gc.set_threshold(min(usual * _FACTOR, 2**31 - 1))
+    yield
+    gc.set_threshold(usual)
 
 
 def release_memory() -> None:
     """Frees erased ops, which refer to themselves, and hands the free memory back to the system."""
+    forget_results()
     gc.collect()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # Only glibc has it.
         trim(0)

@@ -4,27 +4,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .forks import fork_safe_lock
+from .settings import shared_by_threads
 
 _EXTRA_FRAMES = 3000
 """The parser and the printer take up to 30 frames for each of a program's 100 levels."""
 
-_lock = fork_safe_lock()
-_users = 0
 
-
+@shared_by_threads
 @contextmanager
 def raised_recursion_limit() -> Iterator[None]:
-    """Raises the limit on entry, and restores it when the last thread that needs it has left."""
-    global _users
-    with _lock:
-        if not _users:
-            sys.setrecursionlimit(sys.getrecursionlimit() + _EXTRA_FRAMES)
-        _users += 1
-    try:
-        yield
-    finally:
-        with _lock:
-            _users -= 1
-            if not _users:
-                sys.setrecursionlimit(sys.getrecursionlimit() - _EXTRA_FRAMES)
+    """Raises the limit, and lowers it again afterwards."""
+    sys.setrecursionlimit(sys.getrecursionlimit() + _EXTRA_FRAMES)
+    yield
+    sys.setrecursionlimit(sys.getrecursionlimit() - _EXTRA_FRAMES)

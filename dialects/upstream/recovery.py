@@ -19,6 +19,7 @@ from ..diagnostics import CompileError, Diagnostic, position_in
 from ..limits import MAX_NESTING, MAX_VECTOR_LANES
 from ..source import Source
 from .parser import VALUE_NAME, MendedParser
+from .unsupported import without_blame
 
 MAX_ERRORS = 100
 
@@ -89,7 +90,8 @@ class RecoveringParser(MendedParser):
             except _UsesSkippedValue:
                 pass
             except ParseError as error:
-                self._report(error.span.start, error.msg)
+                message = without_blame(error.msg, self._source.text, self._name_offset(start))
+                self._report(error.span.start, message)
             except Exception as error:
                 self._report(self._name_offset(start), _describe_crash(error))
             del self._parser_state.dialect_stack[open_dialects:]
@@ -169,7 +171,7 @@ def _is_isolated(op: Operation) -> bool:
 def _describe_top_level(error: ParseError) -> str:
     if error.msg == "Could not parse entire input!":
         return f"expected an operation, got {error.span.text[:20]!r}"
-    return error.msg
+    return without_blame(error.msg)
 
 
 def _describe_crash(error: Exception) -> str:

@@ -61,24 +61,15 @@ def parse(text: str, *more: str, bitcode: str | None = None) -> llvm.ModuleRef:
     return module
 
 
-def _pass_builder(machine: llvm.TargetMachine, level: int) -> llvm.PassBuilder:
-    """Returns a builder for one run of passes, which leaves stale call-backs in it."""
-    options = llvm.create_pipeline_tuning_options(speed_level=level)
-    options.slp_vectorization = True
-    return llvm.create_pass_builder(machine, options)
-
-
-def _run(passes: Any, module: llvm.ModuleRef, builder: llvm.PassBuilder) -> None:
-    """Runs passes on a module, and frees them, which llvmlite 0.50 never does."""
-    passes.run(module, builder)
-    llvm.newpassmanagers.NewPassManager._dispose(passes)
-    passes.detach()
-
-
 def _optimize(module: llvm.ModuleRef, machine: llvm.TargetMachine, level: int) -> None:
     """Runs one pipeline on the whole module, since llvmlite leaks a kilobyte with each run."""
-    builder = _pass_builder(machine, level)
-    _run(builder.getModulePassManager(), module, builder)
+    options = llvm.create_pipeline_tuning_options(speed_level=level)
+    options.slp_vectorization = True
+    builder = llvm.create_pass_builder(machine, options)  # A run leaves stale call-backs in it.
+    passes: Any = builder.getModulePassManager()
+    passes.run(module, builder)
+    llvm.newpassmanagers.NewPassManager._dispose(passes)  # llvmlite 0.50 never frees them.
+    passes.detach()
 
 
 def generate(

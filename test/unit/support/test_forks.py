@@ -101,7 +101,7 @@ def test_a_fork_while_another_thread_is_in_each_lock(run):
     run("""
 from llvmlite.binding import ffi
 from xdsl_tir.dialects import source
-from xdsl_tir.support import recursion
+from xdsl_tir.support import settings
 from xdsl_tir.frontend.kernels import definitions
 from xdsl_tir.lowering.llvm import native
 import functools
@@ -109,7 +109,7 @@ import functools
 work(1)
 properties = [x for x in vars(source.Source).values() if type(x) is functools.cached_property]
 class_wide = [x.lock for x in properties if hasattr(x, "lock")]
-for lock in [native.LOCK, ffi.lib._lock, recursion._lock, definitions._lock, *class_wide]:
+for lock in [native.LOCK, ffi.lib._lock, settings._lock, definitions._lock, *class_wide]:
     inside = threading.Event()
 
     def hold():
