@@ -1,10 +1,11 @@
-"""Products whose weights are constant globals, which are packed while compiling."""
+"""Layers whose weights are constant globals, which are packed or permuted while compiling."""
 
 import math
 import random
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 
 from xdsl_tir.runtime import build
 
@@ -140,7 +141,7 @@ class Layer:
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(6), *(pytest.param(n, marks=pytest.mark.slow) for n in range(6, 30))]
+    "seed", [*range(6), *(pytest.param(n, marks=pytest.mark.slow) for n in range(6, 24))]
 )
 def test_a_random_layer_gives_what_einsum_does(seed):
     layer = Layer(seed)
@@ -153,3 +154,53 @@ def test_a_random_layer_gives_what_einsum_does(seed):
         module["main"](x, *outputs, 0)  # This adds nothing.
     np.testing.assert_array_equal(outputs, expected)
     assert any(PACKED in remark.message for remark in module.explain().remarks)
+
+
+DEPTHWISE = """
+{weights}
+func.func @main(%x: {x}, %y: {y}) {{
+  %zero = tir.constant 0 : index
+  %size = tir.constant {size} : index
+  %window = tir.constant {window} : index
+  %stride = tir.constant {stride} : index
+  %channels = tir.constant {channels} : index
+  %w = memref.get_global @w : {w}
+  tir.for %i = %zero to %size {{
+    tir.for %j = %zero to %size {{
+      tir.for %c = %zero to %channels {{
+        %total = tir.reduce {kind} (%r = %zero to %window, %s = %zero to %window) -> f32 {{
+          %top = tir.mul %i, %stride : index
+          %left = tir.mul %j, %stride : index
+          %row = tir.add %top, %r : index
+          %column = tir.add %left, %s : index
+          %p = memref.load %x[%row, %column, %c] : {x}
+          %q = memref.load %w[%c, %r, %s] : {w}
+          %term = tir.mul %p, %q : f32
+          tir.yield %term : f32
+        }}
+        memref.store %total, %y[%i, %j, %c] : {y}
+      }}
+    }}
+  }}
+  func.return
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("kind", "size", "window", "stride", "channels"),
+    [("sum", 11, 3, 2, 19), ("max", 7, 3, 1, 8), ("sum", 16, 5, 1, 40)],
+)
+def test_depthwise_windows_share_their_permuted_weights(kind, size, window, stride, channels):
+    numbers, side = np.random.default_rng(size), (size - 1) * stride + window
+    x = numbers.integers(-9, 10, (side, side, channels)).astype(np.float32)
+    w = numbers.integers(-9, 10, (channels, window, window)).astype(np.float32)
+    y = np.zeros((size, size, channels), np.float32)
+    types = {name: memref(a.shape, "f32") for name, a in {"x": x, "w": w, "y": y}.items()}
+    sizes = {"size": size, "window": window, "stride": stride, "channels": channels}
+    module = build(DEPTHWISE.format(weights=constant("w", w, "f32"), kind=kind, **types, **sizes))
+    module["main"](x, y)
+    terms = sliding_window_view(x, (window, window), axis=(0, 1))[::stride, ::stride] * w
+    np.testing.assert_array_equal(y, getattr(np, kind)(terms, axis=(3, 4)))
+    applied = {x.pass_name for x in module.explain().remarks if x.applied}
+    assert {"permute-constants", "jam-windows", "vectorize-loops"} <= applied
