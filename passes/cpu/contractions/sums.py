@@ -188,7 +188,7 @@ class Sums:
         found, kernel = self._plan.found, self._plan.kernel
         level = found.levels[-1]
         is_short = sum(map(weight, (*level.first, *level.last))) <= _SHORT_EPILOGUE
-        if not found.rows or (found.is_prepacked and kernel.has_whole_panels and is_short):
+        if not found.rows or (kernel.has_whole_panels and is_short):
             with each_point_unrolled(found.rows, tile.rows, kernel.rows) as row:
                 yield row
         else:
