@@ -53,6 +53,7 @@ from ...dialects.types import (
     with_lanes,
 )
 from ...dialects.upstream.extensions import TARGET_DIALECTS
+from ...dialects.upstream.unsupported import why_type_unsupported, why_unsupported
 from ..analysis.accesses import access_of
 from ..analysis.externs import C_MATH_SIGNATURES, VARIADIC_C_FUNCTIONS, extern_name
 from ..analysis.globals import globals_of, misuses_of_global
@@ -175,7 +176,9 @@ def _refusal_reason(op: Operation) -> str | None:
 
 
 def _advice_to_lower(op: Operation) -> str | None:
-    """Returns what to do about an op of another project's dialect, or None for any other op."""
+    """Returns what to do about an op that is unsupported or another project's, or else None."""
+    if reason := why_unsupported(op.name):
+        return reason
     dialect = op.dialect_name()
     if isinstance(op, TirOp) or dialect in TARGET_DIALECTS or dialect in get_all_dialects():
         return None
@@ -252,14 +255,14 @@ def wrong_type(type: Attribute) -> str | None:
     if is_buffer(type):
         assert isinstance(type, MemRefType)
         if not (isinstance(type.layout, NoneAttr) or is_strided(type)):
-            return f"{type} has a layout that is not strided<...>"
+            return why_type_unsupported(type)
         offset, strides = layout_of(type)
         if len(strides) != type.get_num_dims():
             return f"{type} needs a stride for each axis"
         if is_strided(type) and any(abs(n or 0) > MAX_EXTENT for n in (offset, *strides)):
             return f"{type} has a stride or an offset past the limit of {MAX_EXTENT}"
         if not (isinstance(type.memory_space, NoneAttr) or is_shared(type)):
-            return f'{type} is in a memory space, and "shared" is the only one'
+            return f'the memory space of {type} is not supported; use "shared" or none'
         if type.get_num_dims() > MAX_RANK:
             return f"a memref may have {MAX_RANK} axes, not {type.get_num_dims()}"
     elif is_tensor(type):
@@ -269,7 +272,7 @@ def wrong_type(type: Attribute) -> str | None:
         if type.get_num_dims() > MAX_RANK:
             return f"a tensor may have {MAX_RANK} axes, not {type.get_num_dims()}"
     elif not (is_value(type) or type in (handle, string)):
-        return f"{type} is not one of the types that can run"
+        return why_type_unsupported(type)
     return None
 
 

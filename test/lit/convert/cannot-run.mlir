@@ -55,9 +55,9 @@ func.func @shared_buffers(%x: f32) {
 
 // expected-error @+1 {{a tensor cannot be passed to or from the C function tensor; use a memref}}
 func.func private @tensor(tensor<4xf32>)
-// expected-error @+1 {{has a layout that is not strided<...>}}
+// expected-error @+1 {{is not supported, since it has no strides}}
 func.func private @layout(memref<4xf32, affine_map<(i) -> (i floordiv 2)>>)
-// expected-error @+1 {{is in a memory space, and "shared" is the only one}}
+// expected-error @+1 {{is not supported; use "shared" or none}}
 func.func private @space(memref<4xf32, "local">)
 // expected-error @+1 {{a memref may have 64 axes, not 65}}
 func.func private @rank(memref<1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1xi8>)

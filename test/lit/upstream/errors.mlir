@@ -83,7 +83,7 @@ func.func @cannot_run(%x: f32, %m: memref<4xf32, strided<[2]>>, %i: index) {
   // expected-error @+1 {{only a memref.reinterpret_cast or a memref.dealloc may use the base buffer}}
   %base, %offset, %size, %stride = memref.extract_strided_metadata %m : memref<4xf32, strided<[2]>> -> memref<f32>, index, index, index
   %first = memref.load %base[] : memref<f32>
-  // expected-error @+1 {{ub.unreachable: this op cannot run}}
+  // expected-error @+1 {{ub.unreachable is not supported}}
   ub.unreachable
 }
 
