@@ -15,17 +15,53 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from ....dialects import tir
+from ....dialects.builder import as_expr, exprs
+from ....dialects.expr import Expr
+from ....dialects.tensor_builder import compute
 from ....dialects.tir.constant import constant_int
 from ....dialects.traits import own_effects
 from ....dialects.types import element_type, is_scalar, shape_of
 from ....dialects.upstream.shortcuts import walk
 from ...analysis.nests import is_inside
 from ...analysis.polynomial import Polynomial
+from ...utils.building import before, inline, replace
 from .extents import Extents
 from .uses import Uses
 
 _MAX_PASSED = 200
 """The most ops that are searched for effects, to move a compute that has effects past them."""
+
+
+def absorb_reshapes(ops: Sequence[Operation], extents: Extents) -> None:
+    """Gives a compute the axes of extent 1 that a reshape adds to it just for a paste."""
+    for op in ops:
+        if not (isinstance(op, tir.TensorReshapeOp) and op.result.has_one_use()):
+            continue
+        (use,), part = op.result.uses, op.tensor.owner
+        is_pasted = isinstance(use.operation, tir.TensorPasteOp) and use.index == 0
+        if not (is_pasted and isinstance(part, tir.ComputeOp) and part.result.has_one_use()):
+            continue
+        old, new = (
+            [axis for axis in zip(shape_of(x.type), extents.of(x), strict=True) if axis[0] != 1]
+            for x in (op.tensor, op.result)
+        )
+        if old == new:
+            _reshape_compute(part, op)
+
+
+def _reshape_compute(part: tir.ComputeOp, reshape: tir.TensorReshapeOp) -> None:
+    """Replaces a compute, and a reshape of it that changes only unit axes, by one compute."""
+    old, new = shape_of(part.result.type), shape_of(reshape.result.type)
+    dynamic = (x for x, n in zip(exprs(part.extents), old, strict=True) if n is None)
+    sizes = [next(dynamic) if n is None else n for n in new]
+
+    def element(*position: Expr) -> Expr:
+        moving = (i for i, n in zip(position, new, strict=True) if n != 1)
+        return inline(part.body.block, [as_expr(0) if n == 1 else next(moving) for n in old])[0]
+
+    with before(part):
+        replace(reshape, [compute(sizes, element)])
+    Rewriter.erase_op(part)
 
 
 def move_parts_to_pastes(uses: Uses, extents: Extents) -> set[Operation]:

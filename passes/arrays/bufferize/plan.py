@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.dialects.func import CallOp, FuncOp
 from xdsl.ir import Block, Operation, SSAValue
@@ -40,6 +41,8 @@ class Plan:
     """For each op, the positions of the operands that it must get a copy of."""
     overwritten: dict[Operation, Operation] = field(default_factory=dict)
     """For each compute that works in place, a load of the tensor that it overwrites."""
+    guarded: dict[Operation, list[SSAValue]] = field(default_factory=dict)
+    """For some `to_tensor`s, the buffers that the memref must not overlap unless it is copied."""
     dropped: list[Operation] = field(default_factory=list)
     """The deallocations of memrefs whose memory is now a tensor's."""
 
@@ -220,11 +223,28 @@ class _Planner:
                 taken[op].append(position)
         for op, positions in taken.items():
             self._plan_operands(op, positions)
-        for op, candidates in self._candidates.items():
-            roots = sorted(map(self._uses.root, candidates), key=_is_carried, reverse=True)
-            if free := [root for root in roots if self._may_overwrite(root, op)]:
-                self._plan.overwritten[op] = self._uses.inside(op)[free[0]][0]
+        self._plan_computes()
         return self._plan
+
+    def _plan_computes(self) -> None:
+        """Chooses the tensor that each compute overwrites, if any.
+
+        The vectoriser must see that its buffer is apart from the others that the compute reads.
+        """
+        onward: dict[Variable, list[Variable]] = defaultdict(list)
+        for x in self._passings:
+            onward[self._variable(x.root)].append(x.join)
+        updated = [(op, op.operands[position]) for op, position in self._updates]
+        updated += [(op, x) for op, candidates in self._candidates.items() for x in candidates]
+        for op, tensor in updated:
+            onward[self._variable(self._uses.root(tensor))].append(op.results[0])
+        obscure = reachable(filter(_is_obscure, self._joins.values()), onward)
+        for op, candidates in self._candidates.items():
+            read = self._uses.inside(op)
+            if len(read) == 1 or obscure.isdisjoint(map(self._variable, read)):
+                roots = sorted(map(self._uses.root, candidates), key=_is_carried, reverse=True)
+                if free := [root for root in roots if self._may_overwrite(root, op)]:
+                    self._plan.overwritten[op] = read[free[0]][0]
 
     def _plan_snapshot(self, op: tir.ToTensorOp) -> None:
         first, last = self._uses.position[op], self._uses.last_needed(op.result)
@@ -232,9 +252,12 @@ class _Planner:
             # It may be needed at an earlier position, in a later iteration.
             function = next(x for x in ancestors(op) if isinstance(x, FuncOp))
             first, last = self._uses.position[function], max(last, self._pins.get(op.result, -1))
-        if last == len(self._uses.ops) or not self._snapshots.may_borrow(op, first, last):
+        is_returned = last == len(self._uses.ops)
+        if is_returned or (written := self._snapshots.hazards(op, first, last)) is None:
             self._plan.copied[op] = [0]
             self._borrowers.remove(op.result)
+        else:
+            self._plan.guarded[op] = written
 
     def _plan_operands(self, op: Operation, taken: list[int]) -> None:
         """Plans the operands whose buffers an op takes. Of several with one root, the last may."""
@@ -251,6 +274,18 @@ class _Planner:
         """Returns whether a tensor owns its buffer, and nothing borrows that from `op` on."""
         is_pinned = self._pins.get(root, -1) >= self._uses.position[op]
         return self._variable(root) not in self._borrowers and not is_pinned
+
+
+def _is_obscure(join: Variable) -> bool:
+    """Returns whether alias analysis cannot follow a buffer back through a join."""
+    if not isinstance(join, SSAValue):
+        return True
+    owner = join.owner
+    return (
+        owner.prev_block is not None
+        if isinstance(owner, Block)
+        else isinstance(owner, scf.ExecuteRegionOp)
+    )
 
 
 def _is_carried(root: SSAValue) -> bool:

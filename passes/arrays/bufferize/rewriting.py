@@ -1,6 +1,8 @@
 """Carries out a plan: replaces tensors by memrefs, and the ops on them by loops."""
 
+import operator
 from collections.abc import Sequence
+from functools import reduce
 from itertools import count
 
 from xdsl.dialects import memref, scf
@@ -10,17 +12,18 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from ....dialects import tir
-from ....dialects.builder import exprs, extent
-from ....dialects.expr import Expr, emit
+from ....dialects.builder import branch, exprs, extent, values_of
+from ....dialects.expr import Expr, emit, inserting, relocating
 from ....dialects.tir.constant import constant_int
-from ....dialects.types import is_tensor, lanes_of
+from ....dialects.types import is_buffer, is_tensor, lanes_of
 from ....dialects.upstream.memref import GlobalOp
 from ....dialects.upstream.shortcuts import walk
 from ...analysis.signatures import is_public, mark_tensors
 from ...analysis.structure import ancestors, blocks_of, terminator_of
+from ...loops.parallel.overlap import are_disjoint
 from ...utils.buffers import extents
 from ...utils.building import before, inline
-from ...utils.marks import BUFFER_NAME, CHECKED, UNINITIALIZED
+from ...utils.marks import BUFFER_NAME, CHECKED, DISJOINT, UNINITIALIZED
 from .checks import check_extents, check_reshape
 from .emitting import allocate, buffer_type, copy_of, fill, load, store, view
 from .plan import Plan
@@ -34,6 +37,8 @@ def rewrite(module: ModuleOp, plan: Plan, parts: set[Operation]) -> None:
     """Rewrites a module. `parts` are the computes that write into the pastes that follow them."""
     ops = list(walk(module))
     rewriter = _Rewriter(module, ops, plan, parts)
+    for op in filter(_gains_from_disjoint, ops):
+        op.attributes[DISJOINT] = UnitAttr()
     for op in plan.dropped:
         Rewriter.erase_op(op)
     for op in ops:
@@ -43,6 +48,18 @@ def rewrite(module: ModuleOp, plan: Plan, parts: set[Operation]) -> None:
             rewriter.rewrite(op)
     for op in rewriter.impure_branches:
         _replace_by_scf_if(op)
+
+
+def _gains_from_disjoint(op: Operation) -> bool:
+    """Returns whether `op` is a private function with nests, several tensors, and no memref.
+
+    A parameter that it writes owns its buffer, and so is apart from all the others.
+    """
+    if not isinstance(op, FuncOp) or is_public(op):
+        return False
+    types = op.function_type.inputs.data
+    has_nests = any(isinstance(x, tir.ComputeOp | tir.TensorPasteOp) for x in walk(op))
+    return has_nests and sum(map(is_tensor, types)) > 1 and not any(map(is_buffer, types))
 
 
 def _retype(op: Operation) -> None:
@@ -86,7 +103,7 @@ class _Rewriter:
             if not isinstance(op, TENSOR_OPS):
                 return
             new, (old,) = self._replacement(op), op.results
-        if new.name_hint or new in op.operands:
+        if new in op.operands or op in self._plan.overwritten:
             old.name_hint = None  # It would pass to a buffer that is not the op's own.
         old.replace_all_uses_with(new)
         for replaced in filter(None, [op, self._part_of(op)]):
@@ -121,6 +138,8 @@ class _Rewriter:
                 if CHECKED not in op.attributes:
                     check_reshape(extents(op.tensor), op.extents)
                 return view(op.tensor, op.result.type, op.extents)
+            case tir.ToTensorOp():
+                return self._snapshot(op)
             case _:
                 return op.operands[0]
 
@@ -129,7 +148,7 @@ class _Rewriter:
     ) -> dict[str, Attribute]:
         """Returns the attributes of the load or the store that an op becomes."""
         marks = dict(op.attributes)
-        if self._names[op] != op.tensor.name_hint and (self._names[op] or CHECKED not in marks):
+        if CHECKED not in marks or self._names[op] not in (None, op.tensor.name_hint):
             marks.setdefault(BUFFER_NAME, StringAttr(self._names[op] or ""))
         return marks
 
@@ -139,18 +158,29 @@ class _Rewriter:
             buffer = reader.operands[0]
         else:
             buffer = allocate(op.result.type, op.extents, zeroed=False)
+            buffer.name_hint = op.result.name_hint
         with fill(exprs(op.extents)) as position:
-            store(_element(op, position), buffer, position)
+            store(_element(op, position, buffer, position), buffer, position)
         return buffer
 
     def _paste(self, op: tir.TensorPasteOp) -> None:
-        if part := self._part_of(op):
-            check_extents(part.extents)
-        with fill(exprs(part.extents) if part else extents(op.part)) as position:
-            x = _element(part, position) if part else load(op.part, position)
-            placed = zip(position, op.offsets, op.steps, strict=True)
-            target = [_index_in_whole(*axis) for axis in placed]
-            store(x, op.tensor, target, self._marks(op))
+        part = self._part_of(op)
+        with inserting(InsertPoint.before(op), (part or op).location):
+            if part:
+                check_extents(part.extents)
+            with fill(exprs(part.extents) if part else extents(op.part)) as position:
+                placed = zip(position, op.offsets, op.steps, strict=True)
+                target = [_index_in_whole(*axis) for axis in placed]
+                x = _element(part, position, op.tensor, target) if part else load(op.part, position)
+                with relocating(op.location):
+                    store(x, op.tensor, target, self._marks(op))
+
+    def _snapshot(self, op: tir.ToTensorOp) -> SSAValue:
+        """Emits a tensor's memref, or a copy if that overlaps one of the buffers to be written."""
+        if not (written := self._plan.guarded.get(op)):
+            return op.buffer
+        is_apart = reduce(operator.and_, (are_disjoint(op.buffer, x) for x in written))
+        return branch(is_apart, lambda: Expr(op.buffer), lambda: Expr(copy_of(op.buffer))).value
 
     def _constant(self, op: tir.TensorConstantOp) -> SSAValue:
         type = op.result.type
@@ -169,8 +199,17 @@ class _Rewriter:
         return emit(memref.GetGlobalOp(self._globals[key].sym_name.data, type))[0]
 
 
-def _element(op: tir.ComputeOp, position: Sequence[Expr]) -> Expr:
-    """Moves the body of a compute to the insertion point, and returns the element."""
+def _element(
+    op: tir.ComputeOp, position: Sequence[Expr], buffer: SSAValue, target: Sequence[Expr]
+) -> Expr:
+    """Moves the body of a compute to the insertion point, and returns the element.
+
+    That is to go to `target` in `buffer`, which the body reads nowhere else. Those reads get the
+    store's very indices, by which the loop passes know an update.
+    """
+    for inner in walk(op):
+        if isinstance(inner, tir.TensorLoadOp) and inner.tensor is buffer:
+            inner.operands = [buffer, *values_of(target)]
     return inline(op.body.block, position)[0]
 
 

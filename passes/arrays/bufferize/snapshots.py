@@ -1,7 +1,8 @@
 """Finds when a tensor and one of the program's own memrefs can be the same memory.
 
 t = to_tensor(m)     adopts m, if m is a local buffer that is never touched again;
-                     otherwise borrows m, unless m may be written while t is needed
+                     otherwise borrows m, unless m may be written while t is needed;
+                         and if only stores to parameters may do that, tests their addresses
 m = to_buffer(t)     borrows t, if m is only read; otherwise it is an update of t
 """
 
@@ -20,6 +21,7 @@ from ....dialects.traits import changes_state
 from ....dialects.types import is_shared, is_strided
 from ....dialects.upstream.shortcuts import walk
 from ...analysis.accesses import access_of
+from ...analysis.aliasing import function_taking
 from ...analysis.globals import global_name, globals_of
 from ...analysis.graphs import reachable
 from ...analysis.kinds import is_allocation, is_load
@@ -27,6 +29,9 @@ from ...analysis.lifetimes import touches_memory
 from ...analysis.signatures import callee_of, callers_of, functions
 from ...analysis.views import root_of, users
 from .uses import Uses
+
+_MAX_HAZARDS = 8
+"""The most stores whose buffers are compared with a tensor's at run time, to spare a copy."""
 
 
 class Snapshots:
@@ -46,17 +51,30 @@ class Snapshots:
             return False
         return not any(isinstance(x, tir.ToTensorOp) and x is not op for x in accesses)
 
-    def may_borrow(self, op: tir.ToTensorOp, first: int, last: int) -> bool:
-        """Returns whether a tensor's memref stays as it is between two positions, inclusive."""
+    def hazards(self, op: tir.ToTensorOp, first: int, last: int) -> list[SSAValue] | None:
+        """Returns the parameters by which a tensor's memref may change between two positions.
+
+        Whether they overlap it shows only at run time. The result is None if anything else may
+        change the memref.
+        """
         root = root_of(op.buffer)
         if not self._is_plain(op):
-            return False
+            return None
         if isinstance(root.owner, memref.GetGlobalOp):
             known = self._globals.get(global_name(root.owner))
             if known is not None and known.is_constant:
-                return True
-        writes = self._writes_to(root)
-        return bisect_left(writes, first) == bisect_right(writes, last)
+                return []
+        writes, written = self._writes_to(root), dict[SSAValue, None]()
+        numbers = range(bisect_left(writes, first), bisect_right(writes, last))
+        if len(numbers) > _MAX_HAZARDS:
+            return None
+        for store in (self._uses.ops[writes[number]] for number in numbers):
+            if (access := access_of(store)) is None or any(launch_around(store)):
+                return None
+            if (buffer := root_of(access.buffer)) is root or not function_taking(buffer):
+                return None
+            written[buffer] = None
+        return list(written)
 
     def last_read(self, op: tir.ToBufferOp) -> int | None:
         """Returns the position up to which a new memref is needed, if it is only ever loaded."""

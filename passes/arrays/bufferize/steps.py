@@ -19,7 +19,7 @@ from ...analysis.structure import BRANCHES
 from ...analysis.views import users
 from ...cleanup.dead_values import remove_dead_values
 from .clearing import skip_clearing
-from .destinations import move_parts_to_pastes
+from .destinations import absorb_reshapes, move_parts_to_pastes
 from .extents import Extents
 from .forwarding import forward_buffers
 from .plan import make_plan
@@ -42,7 +42,8 @@ def bufferize(module: ModuleOp) -> None:
         if isinstance(op, cf.ConditionalBranchOp):
             _split_edges(op)
     Extents().fold_queries(ops)
-    extents = Extents()
+    absorb_reshapes(ops, Extents())
+    extents = Extents()  # It remembers values, and the steps above have replaced some.
     skip_clearing(ops, extents)
     uses = Uses(module)
     if parts := move_parts_to_pastes(uses, extents):

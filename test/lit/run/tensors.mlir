@@ -157,3 +157,13 @@ func.func @blocks(%x: tensor<3xindex>, %n: index) -> (tensor<3xindex>, tensor<3x
   func.return %start, %t : tensor<3xindex>, tensor<3xindex>
 }
 // EXPECT: @blocks([7, 8, 9], 3) == [3, 8, 9], [3, 1, 2]
+
+func.func @move_lanes(%x: tensor<2x3xi32>, %j: index) -> tensor<2x3xi32> {
+  %c0 = tir.constant 0 : index
+  %c1 = tir.constant 1 : index
+  %v = tir.tensor_load %x, %c0, %c0 : (tensor<2x3xi32>, index, index) -> vector<2xi32>
+  %t = tir.tensor_store %v, %x, %c1, %j : (vector<2xi32>, tensor<2x3xi32>, index, index) -> tensor<2x3xi32>
+  func.return %t : tensor<2x3xi32>
+}
+// EXPECT: @move_lanes([[1, 2, 3], [4, 5, 6]], 1) == [[1, 2, 3], [4, 1, 2]]
+// EXPECT: @move_lanes([[1, 2, 3], [4, 5, 6]], 2) raises IndexError: 2 lanes from index 2 are out of bounds for axis 1 of %x

@@ -40,3 +40,9 @@ func.func @impure(%n: index, %m: memref<?xindex>) {
   }
   func.return
 }
+
+func.func @lanes(%x: tensor<f32>) {
+  // expected-error @+1 {{tensor<f32> has no axis for the lanes to lie along}}
+  %0 = tir.tensor_load %x : (tensor<f32>) -> vector<2xf32>
+  func.return
+}

@@ -10,6 +10,7 @@ from xdsl_tir.dialects.tensor_builder import (
     empty,
     extents_of,
     paste,
+    reshape,
     with_element_at,
 )
 from xdsl_tir.dialects.types import with_lanes
@@ -95,13 +96,18 @@ def update_tile(g: Writer) -> Tensor | None:
         position = [offset + i * step for i, (offset, step) in zip(at, source, strict=True)]
         return g.at(read, position) * 2 + k
 
-    if not (part := g.compute(shape, body, 2 * usable(read) + SMALL)):
-        return None
+    if g.chance(0.4) and Size(1) in shape:  # The compute lacks an axis, as a row does.
+        axis = shape.index(Size(1))
+        sizes = [g.extent(size) for size in replaced(shape, axis)]
+        row = compute(sizes, lambda *at: body(*at[:axis], as_expr(0), *at[axis:]))
+        part = reshape(row, [g.extent(size) for size in shape])
+    else:
+        part = compute([g.extent(size) for size in shape], body)
     if g.chance(0.3):  # Something comes between the two.
         g.statements(1)
         t = g.like(t)
-    x = paste(part.x, t.x, [offset for offset, _ in target], [step for _, step in target])
-    return Tensor(g.vouch(x), t.shape, max(t.bound, part.bound))
+    x = paste(part, t.x, [offset for offset, _ in target], [step for _, step in target])
+    return Tensor(g.vouch(x), t.shape, max(t.bound, 2 * usable(read) + SMALL))
 
 
 def fresh_zeros(g: Writer) -> Tensor:
