@@ -1,11 +1,14 @@
 """Lowers the math ops that need a loop or have two results. `raise-to-tir` takes the rest."""
 
+from functools import reduce
+
 from xdsl.dialects.builtin import UnitAttr, f32
 from xdsl.ir import Operation
 
 from ....dialects import tir
 from ....dialects.builder import exprs, loop
 from ....dialects.expr import Expr, apply, const, emit, select
+from ....dialects.tir.constant import constant_value
 from ...utils.marks import STRICT
 from ..raise_to_tir import as_signed, as_unsigned, truncated
 from .table import lowers
@@ -23,8 +26,21 @@ def _times(a: Expr, b: Expr) -> Expr:
     return Expr(emit(product)[0])
 
 
+def _uniform(n: Expr) -> int | None:
+    """Returns the value of a constant int, or of a constant vector whose lanes are all alike."""
+    value = constant_value(n.value)
+    lanes = set(value) if isinstance(value, tuple) else {value}
+    return only if len(lanes) == 1 and isinstance(only := lanes.pop(), int) else None
+
+
 def _power(base: Expr, exponent: Expr) -> Expr:
     """Emits base^|exponent| by squaring from the lowest bit, which rounds as LLVM's `powi` does."""
+    if (known := _uniform(exponent)) is not None:
+        factors: list[Expr] = []
+        for place, bit in enumerate(reversed(f"{abs(known):b}")):
+            base = _times(base, base) if place else base
+            factors += [base] * int(bit)
+        return reduce(_times, factors) if factors else const(1, base.type)
 
     def step(_: Expr, total: Expr, square: Expr, rest: Expr) -> list[Expr]:
         total = select((rest & 1) != 0, _times(total, square), total)
@@ -38,6 +54,8 @@ def _power(base: Expr, exponent: Expr) -> Expr:
 def _float_power(op: Operation) -> Expr:
     x, n = Expr(op.operands[0]), as_signed(Expr(op.operands[1]))
     power = _power(x.cast(f32) if x.scalar.bits < 32 else x, n)
+    if (known := _uniform(n)) is not None:
+        return (1 / power if known < 0 else power).cast(x.type)
     return select(n < 0, 1 / power, power).cast(x.type)
 
 
