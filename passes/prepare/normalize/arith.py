@@ -28,7 +28,7 @@ def _add_with_carry(op: Operation) -> list[Expr]:
     return [total, as_unsigned(total) < a]
 
 
-def _high_half(a: Expr, b: Expr) -> Expr:
+def high_half(a: Expr, b: Expr) -> Expr:
     """Emits the high half of the product of two ui64, by long multiplication in 32-bit digits."""
     (a1, a0), (b1, b0) = ((x >> 32, x & 0xFFFFFFFF) for x in (a, b))
     middle = a1 * b0 + (a0 * b0 >> 32)
@@ -52,7 +52,7 @@ def _multiply_wide(op: Operation, signed: bool) -> list[Expr]:
     if (bits := Expr(op.results[0]).scalar.bits) < 64:
         high = a * b >> bits
     else:
-        high = _high_half(a, b)
+        high = high_half(a, b)
         if signed:  # Read as unsigned, a negative factor is 2^64 too large.
             high -= select(a.cast(i64) < 0, b, 0) + select(b.cast(i64) < 0, a, 0)
     return [truncated(a * b, type), truncated(high, type)]

@@ -91,7 +91,7 @@ comparisons are not among them."""
 
 @lowers("arith", "math", on=is_value)
 def _on_odd_ints(op: Operation) -> Any:
-    if WIDTHS not in op.attributes or not all(map(is_value, op.result_types)):
+    if WIDTHS not in op.attributes or not all(map(is_value, (*op.operand_types, *op.result_types))):
         return NotImplemented
     view, formula = _FORMULAS.get(op.name, (wrapped, _repeat))
     operands = [

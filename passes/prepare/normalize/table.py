@@ -51,6 +51,7 @@ _ROWS = defaultdict[str, list[_Row]](list)
 _MODULES_OF_TYPES = {
     "complex": "complex",
     "fun": "indirect_calls",
+    "integer_type": "wide_ints",
     "memref": "compound",
     "tensor": "tensor",
     "unranked_memref": "unranked",

@@ -5,7 +5,7 @@
 
 `widen_ints` changes every such type in place, which is all that an op needs if it only moves
 values. An op that computes gets a note of the true widths, which `odd_ints.py` and the lowerings of
-`vector` then follow. Ints of more than 64 bits are left alone.
+`vector` then follow. Ints of more than 64 bits are left to `wide_ints.py`.
 """
 
 import operator
@@ -17,13 +17,14 @@ from xdsl.dialects import builtin
 from xdsl.dialects.builtin import ArrayAttr, DenseArrayBase, IntegerType, Signedness, i1, i32
 from xdsl.ir import Operation, SSAValue, TypeAttribute
 from xdsl.rewriter import Rewriter
+from xdsl.traits import ConstantLike
 
 from ....dialects.diagnostics import CompileError
 from ....dialects.expr import Expr
 from ....dialects.scalars import BY_DTYPE, BY_TYPE
 from ....dialects.types import element_type, scalar_of
 from ....support.memo import cached_by_identity
-from ...analysis.kinds import is_atomic
+from ...analysis.kinds import is_atomic, is_load, is_select, is_store
 
 WIDTHS = "tir.widths"
 """On an op whose ints were widened, the true width of each operand and then of each result."""
@@ -97,7 +98,7 @@ def _computes(op: Operation) -> bool:
     """Returns whether what an op does may depend on the width of its ints."""
     if "unsignedCmp" in op.attributes or is_atomic(op):
         raise CompileError.at(op, "it is supported only on ints of 8, 16, 32 or 64 bits")
-    only_moves = op.name in ("arith.constant", "arith.select", "vector.load", "vector.store")
+    only_moves = op.has_trait(ConstantLike) or is_select(op) or is_load(op) or is_store(op)
     return op.dialect_name() in _COMPUTING and not only_moves
 
 

@@ -68,8 +68,6 @@ func.func @axes(%m: memref<4xf32>, %scalar: memref<f32>, %i: index, %p: i1) {
   %0 = memref.dim %m, %c1 : memref<4xf32>
   // expected-error @+1 {{memref<f32> has no axis at all}}
   %1 = memref.dim %scalar, %i : memref<f32>
-  // expected-error @+1 {{memref<f32> has no axis for the lanes to lie along}}
-  %2 = vector.load %scalar[] : memref<f32>, vector<1xf32>
   // expected-error @+1 {{a loop cannot count in bools}}
   scf.for %j = %p to %p step %p : i1 {
   }

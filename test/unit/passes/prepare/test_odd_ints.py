@@ -76,6 +76,44 @@ def test_arithmetic(engine, bits):
             assert module[f"f{n}"](a, b) == signed(meaning(a, b), bits), (op, a, b)
 
 
+ON_128_BITS = """func.func @NAME(%a0: i64, %a1: i64, %b0: i64, %b1: i64) -> (i64, i64) {
+  %a = func.call @join(%a0, %a1) : (i64, i64) -> T
+  %b = func.call @join(%b0, %b1) : (i64, i64) -> T
+  OP
+  %c64 = arith.constant 64 : T
+  %upper = arith.shrui %r, %c64 : T
+  %low = arith.trunci %r : T to i64
+  %high = arith.trunci %upper : T to i64
+  return %low, %high : i64, i64
+}"""
+
+JOIN = """func.func private @join(%low: i64, %high: i64) -> T {
+  %unit = arith.constant 0x10000000000000000 : T
+  %l = arith.extui %low : i64 to T
+  %h = arith.extsi %high : i64 to T
+  %upper = arith.muli %h, %unit : T
+  %both = arith.ori %upper, %l : T
+  return %both : T
+}"""
+
+
+@pytest.mark.slow
+def test_arithmetic_on_128_bits(engine):
+    lacking = ("floordiv", "ceildiv", "extended", "math.")
+    ops = {op: f for op, f in meanings(128).items() if not any(word in op for word in lacking)}
+    for name in ("eq", "ne", "slt", "sle", "sgt", "sge"):
+        compare = getattr(operator, name[-2:])
+        ops[f"%c = arith.cmpi {name}, %a, %b : T  %r = arith.extui %c : i1 to T"] = compare
+    ops["%n = arith.trunci %a : T to i5  %r = arith.extui %n : i5 to T"] = lambda a, _: a % 32
+    functions = [ON_128_BITS.replace("NAME", f"f{n}").replace("OP", op) for n, op in enumerate(ops)]
+    module = engine("\n".join([JOIN, *functions]).replace("T", "i128"))
+    values = [0, 3, 64, 101, -1, -(2**127), 3**79, -(7**30)]
+    for n, (op, meaning) in enumerate(ops.items()):
+        for a, b in itertools.product(values, values):
+            low, high = module[f"f{n}"](signed(a, 64), a >> 64, signed(b, 64), b >> 64)
+            assert (int(high) << 64) + int(low) % 2**64 == signed(meaning(a, b), 128), (op, a, b)
+
+
 def test_a_float_saturates_at_the_narrow_type(engine):
     f = engine("""func.func @f(%x: f32) -> (i4, i4) {
       %signed = arith.fptosi %x : f32 to i4
