@@ -42,6 +42,7 @@ from xdsl.parser import Parser
 from xdsl.traits import Pure
 
 from ..diagnostics import verify_that
+from ..limits import MAX_LANES
 from ..types import element_type
 from . import vector_memory, vector_reductions
 from .syntax import KeywordAttr, parse_colon_type, parse_operands, resolve_all
@@ -305,10 +306,13 @@ def _parse_from_elements(parser: Parser, op: type[Operation]) -> Operation:
 
 
 def _parse_to_elements(parser: Parser, op: type[Operation]) -> Operation:
-    given = parse_operands(parser)
+    start, given = parser.pos, parse_operands(parser)
     attributes = parser.parse_optional_attr_dict()
     type = parse_colon_type(parser)
-    types = [element_type(type)] * (type.element_count() if isinstance(type, VectorType) else 1)
+    count = type.element_count() if isinstance(type, VectorType) else 1
+    if count > MAX_LANES:
+        parser.raise_error(f"{op.name}: more than {MAX_LANES} results are not supported", start)
+    types = [element_type(type)] * count
     values = resolve_all(parser, given, type)
     return op.create(operands=values, result_types=types, attributes=attributes)
 

@@ -60,7 +60,9 @@ func.func @memory(%m: !m, %z: memref<f32>, %n: memref<4xvector<2xf32>>, %t: tens
 
 // -----
 
-func.func @transfer_syntax(%m: memref<4xf32>, %x: f32, %i: index) {
+func.func @syntax(%m: memref<4xf32>, %long: vector<2000xf32>, %x: f32, %i: index) {
+  // expected-error @+1 {{vector.to_elements: more than 1024 results are not supported}}
+  %all:2000 = vector.to_elements %long : vector<2000xf32>
   // expected-error @+1 {{vector.transfer_read: these operands and types do not make a transfer}}
   %0 = vector.transfer_read %m[%i] : memref<4xf32>, vector<4xf32>
   // expected-error @+1 {{vector.transfer_read: vector<2x2xf32> needs a permutation_map of 2 results}}

@@ -18,6 +18,13 @@ def elementwise(c):
     c.expect(c.emit(f"arith.fptosi {chosen} : {type} to {vector(result)}"), result)
 
 
+def from_elements(c):
+    a = c.data([65, 2] if c.is_large else c.shape())
+    c.lines.append(f"%each:{a.size} = vector.to_elements {c.give(a)} : {vector(a)}")
+    backwards = ", ".join(f"%each#{i}" for i in reversed(range(a.size)))
+    c.expect(c.emit(f"vector.from_elements {backwards} : {vector(a)}"), np.flip(a))
+
+
 def broadcast(c):
     shape = c.shape()
     a = c.data([c.pick([1, n, n]) for n in shape[c.below(len(shape) + 1) :]])
@@ -258,5 +265,5 @@ def gather_and_scatter(c):
 FAMILIES = [
     *(elementwise, broadcast, transpose, shape_cast, extract_and_insert, strided_slices, shuffle),
     *(interleave, bitcast, create_mask, contract, outerproduct, multi_reduction, reduction, scan),
-    *(transfer_read, transfer_write, masked_and_packed, gather_and_scatter),
+    *(transfer_read, transfer_write, masked_and_packed, gather_and_scatter, from_elements),
 ]
