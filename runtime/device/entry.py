@@ -12,7 +12,7 @@ from typing import Any
 
 from ...dialects.abi.signature import Parameter
 from ...dialects.literals import numpy_dtype
-from ...dialects.types import is_buffer, scalar_of
+from ...dialects.types import is_buffer, is_tensor, scalar_of
 from ...lowering.backend import Registration
 from ...lowering.device_program import DeviceProgram
 from ..calling import dlpack
@@ -50,6 +50,9 @@ class DeviceEntry:
         self._device_class: type[Device] = loader.backend.device_class()
         buffers = [p for p in entry.signature.parameters if is_buffer(p.type)]
         self._arrays = buffers if arrays_on_device else []
+        immutable = [p for p in entry.signature.parameters if is_tensor(p.type)]
+        self._immutable = immutable if arrays_on_device else []
+        """The parameters of tensor types. Each argument is on the host, and is always copied."""
 
     def __call__(self, *given: Any) -> Any:
         require_count(self._signature, given)
@@ -109,7 +112,9 @@ class DeviceEntry:
                 arguments[p.position] = tensor
                 in_place.add(p.position)
         values = list(stack.enter_context(bind(self._signature, arguments, in_place)))
-        if on_host := [p for p in self._arrays if p.position not in in_place]:
+        for p in self._immutable:  # It must not share its place on the device with a memref.
+            values[p.position] = values[p.position].copy()
+        if on_host := [p for p in (*self._arrays, *self._immutable) if p.position not in in_place]:
             arrays, written = [values[p.position] for p in on_host], [p.written for p in on_host]
             moved = stack.enter_context(copied_to_device(arrays, written, queue))
             for p, array in zip(on_host, moved, strict=True):

@@ -208,7 +208,7 @@ def _element(
     store's very indices, by which the loop passes know an update.
     """
     for inner in walk(op):
-        if isinstance(inner, tir.TensorLoadOp) and inner.tensor is buffer:
+        if isinstance(inner, tir.TensorLoadOp | memref.LoadOp) and inner.operands[0] is buffer:
             inner.operands = [buffer, *values_of(target)]
     return inline(op.body.block, position)[0]
 

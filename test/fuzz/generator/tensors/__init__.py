@@ -57,16 +57,16 @@ UPDATES = {
     updates.paste_part: 2,
     updates.update_tile: 4,
     updates.concatenation: 1,
-    updates.tiled_fill: 1,
+    updates.tiled_fill: 1.5,
     updates.fresh_zeros: 1,
     updates.to_buffer: 1.5,
     updates.to_tensor: 2.5,
     updates.store_to_buffer: 3,
-    control.counted_loop: 3,
+    control.counted_loop: 4,
     control.while_loop: 1,
     control.branch: 3,
     control.choice: 2,
-    control.blocks: 1.5,
+    control.blocks: 2,
     control.call: 2.5,
     control.probe: 3,
 }
@@ -77,10 +77,13 @@ def generate_tensors(seed: int) -> Program:
     is_network = seed % 3 == 0
     element = rng.choice((f32, f32, f64, i32) if is_network else (i32, i32, i16, f32))
     module, entry = ModuleOp([]), Block(arg_types=[index])
-    g = Writer(rng, module, element, NETWORK if is_network else UPDATES, Expr(entry.args[0]))
+    kinds, curiosity = (NETWORK, 0) if is_network else (UPDATES, rng.choice((0.2, 0.6)))
+    g = Writer(rng, module, element, kinds, curiosity, Expr(entry.args[0]))
     with inserting(InsertPoint.at_end(entry), module.location):
         shapes = _add_parameters(g, entry, is_network)
         g.log = zeros(element, [LOG_LENGTH])
+        if not is_network:  # Unlike an argument, this one may be overwritten.
+            g.tensors.append(computes.elementwise(g))
         g.statements(rng.choice((3, 6, 10, 30) if is_network else (2, 4, 7, 10)))
         results = [g.tensors[-1].x, *(g.pick().x for _ in range(rng.randrange(3)))]
         if g.chance(0.1) and g.tensors[-1].shape:  # This may be out of bounds.

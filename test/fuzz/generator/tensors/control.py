@@ -9,12 +9,11 @@ from xdsl.ir import Block, Region
 from xdsl.rewriter import InsertPoint
 
 from xdsl_tir.dialects import builder, tir
-from xdsl_tir.dialects.builder import as_expr, define_results, exprs, fill_block, load, store
+from xdsl_tir.dialects.builder import as_expr, define_results, exprs, fill_block
 from xdsl_tir.dialects.expr import Expr, emit, inserting
-from xdsl_tir.dialects.tensor_builder import extents_of
 from xdsl_tir.dialects.types import index
 
-from .writer import LOG_LENGTH, MAX_DEPTH, Shape, Tensor, Writer
+from .writer import MAX_DEPTH, Shape, Tensor, Writer
 
 
 def _some(g: Writer) -> list[Tensor]:
@@ -25,9 +24,14 @@ def _named(values: Sequence[Expr], models: Sequence[Tensor]) -> list[Tensor]:
     return [Tensor(x, t.shape) for x, t in zip(values, models, strict=True)]
 
 
+def _add(g: Writer, results: Sequence[Expr], models: Sequence[Tensor]) -> None:
+    for t in _named(results, models):
+        g.add(t)
+
+
 def _body(g: Writer, models: Sequence[Tensor]) -> list[Expr]:
     """Writes a few statements, and returns a tensor of each shape that is wanted."""
-    g.statements(g.rng.randint(0, 3))
+    g.statements(g.rng.choice((0, 1, 2, 2, 3, 4)))
     results: list[Tensor] = []
     for t in models:
         is_other = g.chance(0.8)
@@ -37,7 +41,7 @@ def _body(g: Writer, models: Sequence[Tensor]) -> list[Expr]:
 
 
 def _trips(g: Writer) -> Expr:
-    return g.n % 4 if g.chance(0.5) else as_expr(g.rng.choice((0, 1, 2, 3, 3)))
+    return g.n % 4 if g.chance(0.5) else as_expr(g.rng.choice((0, 1, 2, 3, 3, 3, 3)))
 
 
 def counted_loop(g: Writer) -> None:
@@ -48,7 +52,7 @@ def counted_loop(g: Writer) -> None:
             with g.scope(_named(values, carried), i):
                 return _body(g, carried)
 
-        g.tensors += _named(builder.loop(0, _trips(g), 1, [t.x for t in carried], body), carried)
+        _add(g, builder.loop(0, _trips(g), 1, [t.x for t in carried], body), carried)
 
 
 def while_loop(g: Writer) -> None:
@@ -66,7 +70,7 @@ def while_loop(g: Writer) -> None:
 
     initial = [as_expr(0), *(t.x for t in carried)]
     _, *results = builder.while_loop(initial, [x.type for x in initial], head, rest)
-    g.tensors += _named(results, carried)
+    _add(g, results, carried)
 
 
 def branch(g: Writer) -> None:
@@ -77,7 +81,7 @@ def branch(g: Writer) -> None:
             with g.scope():
                 return _body(g, models)
 
-        g.tensors += _named(builder.branch(g.condition(), arm, arm), models)
+        _add(g, builder.branch(g.condition(), arm, arm), models)
 
 
 def if_then_else(cond: Expr, then: Callable[[], Expr], otherwise: Callable[[], Expr]) -> Expr:
@@ -97,7 +101,11 @@ def choice(g: Writer) -> Tensor:
         doubled = g.chance(0.25) and g.compute(u.shape, lambda *at: g.at(u, at) * 2, 128)
         return (doubled or u).x
 
-    return Tensor(if_then_else(g.condition(), arm, arm), t.shape)
+    chosen = Tensor(if_then_else(g.condition(), arm, arm), t.shape)
+    if g.chance(0.5):  # Others may be updated before the choice is looked at.
+        g.statements(2)
+        g.record(chosen)
+    return chosen
 
 
 def blocks(g: Writer) -> None:
@@ -135,7 +143,7 @@ def blocks(g: Writer) -> None:
                 emit(cf.BranchOp(done, *values[: len(done.args)]))
         with at_end(done), g.scope(arriving(done)):
             emit(scf.YieldOp(*(x.value for x in _body(g, carried))))
-    g.tensors += _named(exprs(op.results), carried)
+    _add(g, exprs(op.results), carried)
 
 
 class _Callee(NamedTuple):
@@ -177,20 +185,10 @@ def call(g: Writer) -> None:
     arguments += [buffers[shape] for shape in callee.buffers]
     name, types = callee.function.sym_name.data, callee.function.function_type.outputs.data
     results = emit(func.CallOp(name, [g.n.value, *(t.x.value for t in arguments)], types))
-    g.tensors += [Tensor(*pair) for pair in zip(exprs(results), callee.results, strict=True)]
+    for x, shape in zip(exprs(results), callee.results, strict=True):
+        g.add(Tensor(x, shape))
 
 
 def probe(g: Writer) -> None:
-    """Adds a weighted sum of a tensor's elements to the log."""
-    if g.log is None:
-        return
-    t, slot = g.rng.choice(g.tensors[-5:]), g.rng.randrange(LOG_LENGTH)
-
-    def term(*at: Expr) -> Expr:
-        weight = sum((i * (axis + 1) for axis, i in enumerate(at)), as_expr(0)) % 3 + 1
-        return g.at(t, at) * weight.cast(g.element)
-
-    ranges = [(0, n) for n in extents_of(t.x)]
-    store(
-        load(g.log, slot) + (builder.reduce("sum", ranges, term) if ranges else term()), g.log, slot
-    )
+    """Looks at a tensor that may be several statements old."""
+    g.record(g.rng.choice(g.tensors[-5:]))

@@ -140,7 +140,7 @@ def tiled_fill(g: Writer) -> Tensor | None:
     if not (t := g.pick(lambda t: t.shape)):
         return None
     axis, step, sizes = g.rng.randrange(len(t.shape)), g.rng.choice((1, 2, 3)), extents_of(t.x)
-    n, width = as_expr(sizes[axis]), step - g.chance(0.15)
+    n, width = as_expr(sizes[axis]), step - g.chance(0.3)
     begin, end = int(g.chance(0.1)), n - int(g.chance(0.1))
     is_whole = step == 1 or not (t.shape[axis].scale or t.shape[axis].plus % step or begin)
 

@@ -18,9 +18,9 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, SSAValue
 
 from xdsl_tir.dialects import tir
-from xdsl_tir.dialects.builder import Index, as_expr
+from xdsl_tir.dialects.builder import Index, as_expr, load, reduce, store
 from xdsl_tir.dialects.expr import Expr, build_op, const, maximum, minimum
-from xdsl_tir.dialects.tensor_builder import compute, element_at, extent_of
+from xdsl_tir.dialects.tensor_builder import compute, element_at, extent_of, extents_of
 from xdsl_tir.dialects.types import scalar_of
 from xdsl_tir.passes.utils.building import owner_of
 from xdsl_tir.passes.utils.marks import CHECKED
@@ -76,6 +76,8 @@ class Writer:
     module: ModuleOp
     element: Attribute
     kinds: dict[Callable[["Writer"], Any], float]
+    curiosity: float
+    """The chance that a new tensor is recorded in the log."""
     n: Expr
     tensors: list[Tensor] = field(default_factory=list)
     buffers: list[Tensor] = field(default_factory=list)
@@ -92,7 +94,26 @@ class Writer:
         """Writes statements. Each may decline, and may return a tensor to bring into scope."""
         for kind in self.rng.choices(list(self.kinds), list(self.kinds.values()), k=count):
             if (made := kind(self)) is not None:
-                self.tensors.append(made)
+                self.add(made)
+
+    def add(self, t: Tensor) -> None:
+        """Brings a tensor into scope, and may record it."""
+        self.tensors.append(t)
+        if self.chance(self.curiosity):
+            self.record(t)
+
+    def record(self, t: Tensor) -> None:
+        """Adds a weighted sum of a tensor's elements to the log, if this function has one."""
+        if self.log is None:
+            return
+
+        def term(*at: Expr) -> Expr:
+            weight = sum((i * (axis + 1) for axis, i in enumerate(at)), as_expr(0)) % 3 + 1
+            return self.at(t, at) * weight.cast(self.element)
+
+        slot, ranges = self.rng.randrange(LOG_LENGTH), [(0, n) for n in extents_of(t.x)]
+        total = reduce("sum", ranges, term) if ranges else term()
+        store(load(self.log, slot) + total, self.log, slot)
 
     @contextmanager
     def scope(self, tensors: Sequence[Tensor] = (), counter: Expr | None = None) -> Iterator[None]:
@@ -155,7 +176,7 @@ class Writer:
 
     def index(self, count: int) -> Expr:
         """An index below `count`, which may be known only at run time."""
-        if self.chance(0.4):
+        if self.chance(0.15 if self.counters else 0.5):
             return as_expr(self.rng.randrange(count))
         return (self.rng.choice([self.n, *self.counters * 3]) + self.rng.randrange(3)) % count
 
