@@ -63,6 +63,7 @@ UPDATES = {
     updates.to_tensor: 2.5,
     updates.store_to_buffer: 3,
     control.counted_loop: 4,
+    control.repetition: 1,
     control.while_loop: 1,
     control.branch: 3,
     control.choice: 2,

@@ -13,7 +13,7 @@ from xdsl_tir.dialects.builder import as_expr, define_results, exprs, fill_block
 from xdsl_tir.dialects.expr import Expr, emit, inserting
 from xdsl_tir.dialects.types import index
 
-from .writer import MAX_DEPTH, Shape, Tensor, Writer
+from .writer import MAX_DEPTH, USABLE, Shape, Tensor, Writer
 
 
 def _some(g: Writer) -> list[Tensor]:
@@ -53,6 +53,16 @@ def counted_loop(g: Writer) -> None:
                 return _body(g, carried)
 
         _add(g, builder.loop(0, _trips(g), 1, [t.x for t in carried], body), carried)
+
+
+def repetition(g: Writer) -> None:
+    """Updates a tensor from outside in each iteration of a loop, which must start afresh."""
+    if g.depth < MAX_DEPTH:
+        t = g.pick()
+        own = g.compute(t.shape, lambda *at: g.at(t, at), USABLE) or t
+        with builder.for_each(0, _trips(g)) as i, g.scope([own], i):
+            g.statements(g.rng.randint(1, 3))
+            g.record(g.tensors[-1])
 
 
 def while_loop(g: Writer) -> None:
