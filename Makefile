@@ -38,7 +38,7 @@ lint: .venv/installed
 	.venv/bin/ruff format --check .
 	.venv/bin/basedpyright --pythonpath .venv/bin/python
 
-bench: .venv-bench/installed
+bench: .venv-bench/installed .venv-models/installed
 	for command in "speed --chart docs/speed.svg" further shapes bounds python calls compile; do \
 		.venv-bench/bin/python -m benchmarks $$command || exit 1; \
 	done
@@ -51,6 +51,7 @@ bench: .venv-bench/installed
 	.venv-bench/bin/python -m benchmarks.scaling
 	.venv-bench/bin/python -m benchmarks.warps
 	.venv-bench/bin/python -m benchmarks.imported
+	.venv-models/bin/python -m benchmarks.models
 
 accuracy: .venv/installed
 	.venv/bin/python -m benchmarks.accuracy.sweep
@@ -70,10 +71,11 @@ support: .venv/installed
 	.venv/bin/python -m xdsl_tir.lowering.llvm.library.generate
 
 clean:
-	rm -rf .venv .venv-demo .venv-bench build *.egg-info
+	rm -rf .venv .venv-demo .venv-bench .venv-models build *.egg-info
 
 .venv/installed: EXTRAS = [dev,cuda]
 .venv-bench/installed: EXTRAS = [bench]
+.venv-models/installed: EXTRAS = [models]
 %/installed: pyproject.toml
 	$(PYTHON) -m venv $*
 	$*/bin/pip install --quiet --disable-pip-version-check --editable ".$(EXTRAS)"

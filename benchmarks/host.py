@@ -50,11 +50,11 @@ TILE_COLUMNS = (4 if "avx512f" in FEATURES else 2) * LANES
 """Width of a matmul register tile. Four rows of it fill half of the 32 or 16 vector registers."""
 
 
-def describe() -> str:
+def describe(packages: tuple[str, ...] = PACKAGES) -> str:
     cpu = _cpuinfo("model name") or platform.machine()
     if family := _cpuinfo("cpu family"):
         cpu += f" (family {family}, model {_cpuinfo('model')})"
-    versions = ", ".join(f"{package} {_version(package)}" for package in PACKAGES)
+    versions = ", ".join(f"{package} {_version(package)}" for package in packages)
     count = os.environ.get("TIR_NUM_THREADS") or "all"
     threads = "one thread" if count == "1" else f"{count} threads"
     return (

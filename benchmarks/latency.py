@@ -64,7 +64,7 @@ def write_bytecode() -> None:
 
 def measure(kernel: str, contender: str, cache: str = "") -> Latency:
     """`cache` is a folder for our disk cache, which is otherwise off."""
-    printed = _run([sys.executable, "-m", __spec__.name, kernel, contender, cache])
+    printed = run_child([sys.executable, "-m", __spec__.name, kernel, contender, cache])
     return Latency(*json.loads(printed.splitlines()[-1]))
 
 
@@ -72,10 +72,11 @@ def measure_tool(command: str) -> float:
     """Milliseconds from starting one of the `TOOLS` to its exit."""
     name, *flags = command.split()
     program = Path(sys.executable).with_name(name)
-    return _milliseconds(partial(_run, [program, *flags], TOOLS[command]))
+    return _milliseconds(partial(run_child, [program, *flags], TOOLS[command]))
 
 
-def _run(command: list[str | Path], given: str = "") -> str:
+def run_child(command: list[str | Path], given: str = "") -> str:
+    """Returns what a command prints, or raises with the last line of its errors."""
     root = Path(__file__).parents[1]
     child = subprocess.run(command, input=given, cwd=root, capture_output=True, text=True)
     if child.returncode:

@@ -1,0 +1,1 @@
+"""Whole PyTorch models, exported by torch-mlir and built here."""
