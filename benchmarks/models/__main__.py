@@ -41,7 +41,7 @@ class Trial:
         self.name, self.absences, self.scratch = name, absences, scratch
         self.network = Network(name)
         self.source, self.arrays = self.network.as_mlir(), self.network.arrays
-        self.expected = eager(self.network)().contiguous().numpy()
+        self.expected = eager(self.network)().numpy()
 
     def error_of(self, result: object) -> float:
         """Returns the largest difference from PyTorch's result, and raises if it is too large."""
@@ -73,8 +73,7 @@ class Trial:
 
     def through_export(self, module) -> float:
         module.export(path := self.scratch / "model.so")
-        tvm_ffi.load_module(path)["main"](*self.arrays, result := np.zeros_like(self.expected))
-        return self.error_of(result)
+        return self.error_of(np.from_dlpack(tvm_ffi.load_module(path)["main"](*self.arrays)))
 
 
 def measure(trial: Trial, is_quick: bool) -> list[str | float | None]:

@@ -53,7 +53,7 @@ class Case(NamedTuple):
     def check(self, function):
         inputs = [x.copy() for x in self.inputs]
         for result, expected in zip(function(*inputs), self.expected, strict=True):
-            np.testing.assert_allclose(result, expected, rtol=1e-4, atol=2e-5)
+            np.testing.assert_allclose(np.from_dlpack(result), expected, rtol=1e-4, atol=2e-5)
         for after, before in zip(inputs, self.inputs, strict=True):
             np.testing.assert_array_equal(after, before)
 
@@ -120,10 +120,4 @@ def test_pickled(network):
 @each(*USUAL)
 def test_exported(network, tmp_path):
     compiled(*network).export(tmp_path / "network.so")
-    results = [np.zeros(x.shape, np.float32) for x in case(*network).expected]
-
-    def call(*inputs):
-        tvm_ffi.load_module(tmp_path / "network.so")["main"](*inputs, *results)
-        return results
-
-    case(*network).check(call)
+    case(*network).check(tvm_ffi.load_module(tmp_path / "network.so")["main"])
