@@ -38,7 +38,6 @@ class Artifact:
     """The C functions that it calls, each with the error to report if it is missing."""
     calls_back: bool
     """Whether it makes packed calls, which may come back to Python."""
-    why_not_exportable: Diagnostic | None
     device: DeviceProgram | None
     """The kernels, if the target has a device."""
     on_gpu: dict[str, bool]

@@ -7,18 +7,17 @@ from typing import Any
 from xdsl.dialects.builtin import ModuleOp
 
 from ..dialects.abi import ffi
-from ..dialects.diagnostics import Diagnostic, PassError, diagnose
+from ..dialects.diagnostics import PassError
 from ..dialects.parsing import make_context
 from ..dialects.printing import to_dump, to_text
 from ..dialects.source import Source
 from ..dialects.tir.packed import LoweredCallOp, PackedCallOp
-from ..dialects.types import is_buffer
 from ..dialects.upstream.shortcuts import walk
 from ..lowering.backend import Backend, find_backend
 from ..lowering.llvm.codegen import LLVMRefusal, compile_module
 from ..lowering.pipeline import TirPipeline
 from ..passes.analysis.sides import device_only_ops, functions_on_gpu
-from ..passes.analysis.signatures import functions, is_public, signatures
+from ..passes.analysis.signatures import signatures
 from ..passes.analysis.uncallable import uncallable_functions
 from ..passes.manager.running import instrumented, verify_after
 from ..passes.rules.registry import has_users_rules, has_users_rules_for_ops, only_built_in_rules
@@ -104,7 +103,6 @@ def _lower(module: ModuleOp, pipeline: TirPipeline) -> Callable[..., Artifact]:
         ir=snapshot(module),
         externs=called_externs(module, device_only_ops(module) if backend.has_device else ()),
         calls_back=any(isinstance(op, PackedCallOp | LoweredCallOp) for op in walk(module)),
-        why_not_exportable=_why_not_exportable(module, backend),
     )
     pipeline.finish(make_context(), module)
     return described
@@ -121,16 +119,3 @@ def _artifact(described: Callable[..., Artifact], lowered: ModuleOp, backend: Ba
         device=device,
         on_gpu=functions_on_gpu(lowered) if device else {},
     )
-
-
-def _why_not_exportable(ir: ModuleOp, backend: Backend) -> Diagnostic | None:
-    if reason := backend.why_not_exportable():
-        return Diagnostic(None, reason)
-    for name, function in functions(ir).items():
-        if is_public(function) and any(map(is_buffer, function.function_type.outputs)):
-            return diagnose(
-                function,
-                f"cannot export @{name}, which returns a memref; "
-                "write to an argument, or make the function private",
-            )
-    return None

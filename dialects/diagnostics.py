@@ -20,6 +20,9 @@ __all__ = ["CompileError", "Diagnostic", "PassError", "Position"]
 
 _SHOWN_COLUMNS = 160
 
+_LONG_HEX = re.compile(r'"0x[0-9A-F]{100,}+"')
+"""xDSL's messages quote a constant whole, however many megabytes it has."""
+
 
 class Position(NamedTuple):
     """A place in a source file. Lines and columns count from 1."""
@@ -125,6 +128,7 @@ class PassError(RuntimeError):
 
 def diagnose(op: Operation, message: str) -> Diagnostic:
     """Returns a diagnostic at `op`, whose message starts with the op's name."""
+    message = _LONG_HEX.sub('"0x..."', message)
     named = message.startswith(op.name + " ")
     return Diagnostic(position_of(op), message if named else f"{op.name}: {message}")
 

@@ -19,7 +19,7 @@ from ..dialects.abi.signature import Signature
 from ..dialects.diagnostics import CompileError
 from ..dialects.source import Source
 from ..dialects.target import Target
-from ..lowering.backend import BACKENDS, device_forms, quoted_list
+from ..lowering.backend import BACKENDS, device_forms, find_backend, quoted_list
 from ..lowering.llvm.cpu import LLVMGaveUp
 from ..support.files import replacing
 from ..support.progress import announce, showing_progress
@@ -229,8 +229,8 @@ class CompiledModule(Module):
         if file.suffix == ".so" and self._in_process_only:
             names = ", ".join(self._in_process_only)
             raise CompileError(f"cannot export calls to {names}, which only this process has")
-        if self._artifact.why_not_exportable:
-            raise CompileError(self._artifact.why_not_exportable)
+        if why := find_backend(self._options["target"]).why_not_exportable():
+            raise CompileError(why)
         artifact = self._artifact
         if artifact.has_deferred_code:
             artifact = self._builder.complete(self._blueprint.program, self._blueprint)

@@ -124,6 +124,15 @@ class ResourceParser(Parser):
             self.raise_error(f"resource {name} must start with {needed}", start)
         return string._replace(before=string.before[_ALIGNMENT_BYTES:])
 
+    def parse_optional_str_literal(self) -> str | None:
+        """Puts the digits back into a string that an op's own syntax reads."""
+        span = self._current_token.span
+        string = super().parse_optional_str_literal()
+        if string is None or ELLIPSIS not in string:
+            return string
+        whole = self._source.abridged.between(span.start + 1, span.end - 1)
+        return str(whole) if whole.blobs else string
+
     def _parse_dialect_type_or_attribute_body(
         self, attr_name: str, is_type: bool, is_opaque: bool, starting_opaque_pos: int | None
     ) -> Any:

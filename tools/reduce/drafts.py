@@ -5,7 +5,6 @@ Comments from before the first op are printed before the module, and the others 
 """
 
 import hashlib
-import io
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,8 +17,8 @@ from xdsl.dialects.builtin import ModuleOp
 
 from ...dialects.diagnostics import CompileError
 from ...dialects.parsing import parse
+from ...dialects.printing import to_text
 from ...dialects.source import Source
-from ...dialects.upstream.printer import ExactPrinter
 from .modules import EDITS, reduction_by
 from .search import Choices, Reduction, alternatives
 
@@ -52,25 +51,15 @@ class Draft:
     generic: bool = False
 
     @cached_property
-    def _printed(self) -> tuple[str, str]:
-        """The text of the module, and that of the dense resources which it still uses."""
-        printer = ExactPrinter(
-            stream := io.StringIO(),
-            print_generic_format=self.generic,
-            print_debuginfo=self.locations,
-        )
-        printer.print_op(self.module)
-        code = stream.getvalue()
-        printer.print_metadata(self.context.loaded_dialects)
-        return code, stream.getvalue()[len(code) :].strip()
+    def _code(self) -> str:
+        return to_text(self.module, generic=self.generic, locations=self.locations).rstrip("\n")
 
     @cached_property
     def text(self) -> str:
-        code, dense_resources = self._printed
         header = (x.text for x in self.comments if x.is_header)
         footer = (x.text for x in self.comments if not x.is_header)
         resources = (f"{{-#\n  {x}\n#-}}" for x in self.resources)
-        parts = (*header, code, *footer, dense_resources, *resources)
+        parts = (*header, self._code, *footer, *resources)
         return "".join(f"{part}\n" for part in parts if part)
 
     @cached_property
@@ -84,7 +73,7 @@ class Draft:
     def reads_back(self) -> bool:
         """Returns whether the module prints as text that parses and verifies."""
         try:
-            return self.key is not None and parse(self._printed[0], self.context) is not None
+            return self.key is not None and parse(self._code, self.context) is not None
         except CompileError:
             return False
 

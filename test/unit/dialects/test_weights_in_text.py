@@ -109,6 +109,18 @@ def test_strings_that_are_not_weights_stay_whole():
     assert to_text(parse(text, make_context(allow_unregistered=True))).count(DIGITS) == 3
 
 
+def test_a_long_vector_in_tirs_own_syntax():
+    (constant,) = parse(f'%c = tir.constant dense<"0x{DIGITS}"> : vector<1024xi32>').ops
+    assert constant.value.data.data == DATA
+
+
+def test_a_message_quotes_no_weights():
+    name = f'dense<"0x{DIGITS}"> : tensor<4096xi8>'
+    with pytest.raises(CompileError, match=r'memref.global: dense<"0x\.\.\."> ') as caught:
+        parse(f'"memref.global"() <{{sym_name = {name}, type = memref<1xi8>}}> : () -> ()')
+    assert len(str(caught.value)) < 500
+
+
 def test_weights_have_a_limit_of_their_own(monkeypatch):
     monkeypatch.setattr(source_module, "MAX_SOURCE_BYTES", 1000)
     text = holding(f'dense<"0x{DIGITS}"> : tensor<4096xi8>')

@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import tempfile
 import tracemalloc
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -157,6 +158,12 @@ def test_a_pickle_holds_the_weights_as_bytes(engine):
     pickled = pickle.dumps(engine(MODEL))
     assert len(pickled) < WEIGHTS.nbytes + 20_000
     check(pickle.loads(pickled))
+
+
+def test_a_stored_pickle_of_format_2_opens():
+    stored = Path(__file__).with_name("data") / "format_2.pickle"
+    square = pickle.loads(stored.read_bytes())["square"]
+    assert [square(i) for i in (0, 7, 299)] == [0, 49, 89401]
 
 
 def test_a_pickle_opens_in_a_new_process(tmp_path, python):

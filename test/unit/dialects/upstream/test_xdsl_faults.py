@@ -236,6 +236,7 @@ FAULTS = [
             lambda module: "dense<7>" in str(module),
         ),
         RESOURCES + "_parse_builtin_dense_resource_attr",
+        RESOURCES + "parse_optional_str_literal",
         RESOURCES + "_parse_dialect_type_or_attribute_body",
         "dense.from_resource",
         "dense.read_hex",
