@@ -13,6 +13,7 @@ from xdsl_tir.dialects.builder import as_expr, define_results, exprs, fill_block
 from xdsl_tir.dialects.expr import Expr, emit, inserting
 from xdsl_tir.dialects.types import index
 
+from .updates import store_element, update_tile
 from .writer import MAX_DEPTH, USABLE, Shape, Tensor, Writer
 
 
@@ -61,8 +62,9 @@ def repetition(g: Writer) -> None:
         t = g.pick()
         own = g.compute(t.shape, lambda *at: g.at(t, at), USABLE) or t
         with builder.for_each(0, _trips(g)) as i, g.scope([own], i):
-            g.statements(g.rng.randint(1, 3))
-            g.record(g.tensors[-1])
+            if updated := g.rng.choice((store_element, update_tile))(g):
+                g.record(updated)
+            g.statements(g.rng.randrange(2))
 
 
 def while_loop(g: Writer) -> None:
@@ -127,7 +129,7 @@ def blocks(g: Writer) -> None:
     entry, head = Block(), Block(arg_types=[index, *types])
     body, done = (Block(arg_types=types if g.chance(0.5) else []) for _ in range(2))
     emit(op := scf.ExecuteRegionOp(types, Region([entry, head, body, done])))
-    i, *current = exprs(head.args)
+    i, *values = exprs(head.args)
 
     def at_end(block: Block):
         return inserting(InsertPoint.at_end(block), op.location)
@@ -140,18 +142,21 @@ def blocks(g: Writer) -> None:
 
     with at_end(entry):
         emit(cf.BranchOp(head, as_expr(0).value, *(t.x.value for t in carried)))
-    with g.scope(_named(current, carried), i):
+    with g.scope(current := _named(values, carried), i):
         with at_end(head):
-            g.statements(g.rng.randrange(2))
+            g.statements(g.rng.randrange(3))
             more = (i < trips).value
             emit(cf.ConditionalBranchOp(more, body, passed_to(body), done, passed_to(done)))
         with at_end(body), g.scope(arriving(body)):
-            values = [x.value for x in _body(g, carried)]
+            if g.chance(0.5):
+                g.record(g.rng.choice(current))
+            following = [x.value for x in _body(g, carried)]
             if is_loop:
-                emit(cf.BranchOp(head, (i + 1).value, *values))
+                emit(cf.BranchOp(head, (i + 1).value, *following))
             else:
-                emit(cf.BranchOp(done, *values[: len(done.args)]))
+                emit(cf.BranchOp(done, *following[: len(done.args)]))
         with at_end(done), g.scope(arriving(done)):
+            probe(g)
             emit(scf.YieldOp(*(x.value for x in _body(g, carried))))
     _add(g, exprs(op.results), carried)
 
