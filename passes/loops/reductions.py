@@ -3,15 +3,17 @@
     s = a;  for i: if c(i): s += x[i]   =>   s = a + sum over i of (x[i] if c(i) else 0)
 
 The order of the terms must not matter. That holds for ints, and for the max and min of floats, but
-not for their sum. The new term is the old body, started from the identity. `if x > m: m = x` on
-floats keeps the first zero that it meets, whatever its sign, so a result of zero is found again by
-the old loop. A loop that makes several reductions or searches is first split into one for each.
+for their sum only if it is marked so, as linalg's is. The new term is the old body, started from
+the identity. `if x > m: m = x` on floats keeps the first zero that it meets, whatever its sign, so
+a result of zero is found again by the old loop. A loop that makes several reductions or searches
+is first split into one for each.
 """
 
 from collections import defaultdict
 from dataclasses import dataclass
 
 from xdsl.dialects import scf
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Operation
 from xdsl.utils.disjoint_set import DisjointSet
 
@@ -26,7 +28,7 @@ from ..analysis.searches import search_of
 from ..cleanup.dead_values import remove_dead_values
 from ..utils.building import before, owner_of, place, replace
 from ..utils.copying import Copier, inputs_of
-from ..utils.marks import mark_finished
+from ..utils.marks import ANY_ORDER, mark_finished
 from ..utils.reducing import COMBINERS, identity
 from .loop_pass import LoopPass, on_each_loop
 from .promotion import promote
@@ -44,7 +46,8 @@ class RaiseReductions(LoopPass):
 
     def may_apply(self, function: Operation) -> bool:
         return any(
-            isinstance(op, scf.ForOp) or has_loops(op) for op in transformable_loops(function)
+            isinstance(op, scf.ForOp) or has_loops(op) or any(map(_is_free_sum, statements_of(op)))
+            for op in transformable_loops(function)
         )
 
     def transform(self, function: Operation) -> bool:
@@ -84,6 +87,10 @@ def _split(loop: Operation) -> bool:
     return True
 
 
+def _is_free_sum(op: object) -> bool:
+    return isinstance(op, tir.AddOp) and ANY_ORDER in op.attributes
+
+
 def _is_costly(op: Operation) -> bool:
     return isinstance(op, tir.AssertOp) or op.has_trait(WithinUlp)
 
@@ -112,7 +119,8 @@ def raise_reduction(loop: Operation) -> bool:
         return False
     is_float = scalar_of(type).is_float
     exact = [op for op in loop.walk() if isinstance(op, tir.MaxOp | tir.MinOp)]
-    if is_float and (kind == "sum" or (updates.compares and exact)):
+    is_free = _is_free_sum(yielded(loop.body.block)[0].owner)
+    if is_float and ((kind == "sum" and not is_free) or (updates.compares and exact)):
         return False
     initial, (counter, carried) = Expr(loop.iter_args[0]), loop.body.block.args
 
@@ -133,5 +141,7 @@ def raise_reduction(loop: Operation) -> bool:
             (result,) = branch(best == 0, in_order, lambda: [best])
         else:
             result = COMBINERS[kind](initial, total)
+            if is_free:  # A loop around this one may carry the same sum.
+                owner_of(result).attributes[ANY_ORDER] = UnitAttr()
     replace(loop, [result])
     return True

@@ -33,7 +33,7 @@ from ...dialects.types import is_value, number, scalar_of, with_element
 from ..rules.expansion import Call, ExpandByRules, Rule, rewrite_once
 from ..rules.lower_intrin import allows_contraction
 from ..utils.base_pass import Pass
-from ..utils.marks import STRICT
+from ..utils.marks import ANY_ORDER, STRICT
 
 Raising = Callable[[Call], Expr]
 """A function that emits the tir ops for one arith or math op, and returns their result."""
@@ -72,6 +72,8 @@ def _unfused_unless_allowed(op: type[Operation]) -> Raising:
 
     def raising(call: Call) -> Expr:
         attributes = {} if allows_contraction(call.op) else {STRICT: UnitAttr()}
+        if ANY_ORDER in call.op.attributes:
+            attributes[ANY_ORDER] = UnitAttr()
         operands, types = call.op.operands, call.op.result_types
         return Expr(
             emit(op.create(operands=operands, result_types=types, attributes=attributes))[0]

@@ -112,6 +112,9 @@ STRICT = "tir.strict"
 IN_UPDATE = "tir.in_update"
 """Marks a `STRICT` product that is added to an element, and may fuse if a loop sums into that."""
 
+ANY_ORDER = "tir.any_order"
+"""Marks a float `add` to a running sum whose terms may be added in any order."""
+
 ORDINARY = "tir.ordinary"
 """Marks a math op whose operand has been tested, and is none of the function's special cases."""
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from xdsl.dialects import arith
-from xdsl.dialects.builtin import TensorType, i1
+from xdsl.dialects.builtin import TensorType, UnitAttr, i1
 from xdsl.ir import Operation, SSAValue
 from xdsl.ir.affine import AffineConstantExpr, AffineDimExpr
 
@@ -21,6 +21,7 @@ from ....dialects.builder import reduce
 from ....dialects.expr import Expr
 from ....dialects.tensor_builder import compute
 from ....dialects.types import is_scalar, shape_of
+from ...utils.marks import ANY_ORDER
 from ...utils.reducing import COMBINERS, carry_through
 from ..raise_to_tir import as_signed, as_unsigned, truncated
 from .structured import Operand, StructuredOp
@@ -55,7 +56,7 @@ class Reduction(NamedTuple):
 def lower_structured(op: StructuredOp, results: Sequence[SSAValue]) -> list[Expr]:
     """Emits the op, and returns a value for each of its `results`."""
     for position in range(len(op.outputs)):
-        _allow_fma(op, position)
+        _relax_sum(op, position)
     computes = _plan_computes(op, results) if results and op.is_pure() else None
     if computes is None:
         return _as_loops(op)[: len(results)]
@@ -81,13 +82,15 @@ def _find_reduction(op: StructuredOp, position: int) -> Reduction | None:
     return Reduction(*combiner, terms[0])
 
 
-def _allow_fma(op: StructuredOp, position: int) -> None:
-    """Lets a product fuse with the sum that reduces it."""
-    if (reduction := _find_reduction(op, position)) is None:
+def _relax_sum(op: StructuredOp, position: int) -> None:
+    """Lets a float sum fuse with its products, and lets the loop passes reorder a lone sum."""
+    reduction, addition = _find_reduction(op, position), op.yielded[position].owner
+    if reduction is None or not isinstance(addition, arith.AddfOp):
         return
-    product, addition = reduction.term.owner, op.yielded[position].owner
-    if isinstance(product, arith.MulfOp) and isinstance(addition, arith.AddfOp):
-        for inner in {product, addition}.intersection(op.ops):
+    if not op.outputs[position].map.used_dims():  # Otherwise whole sums run side by side.
+        addition.attributes[ANY_ORDER] = UnitAttr()
+    for inner in (addition, reduction.term.owner):
+        if isinstance(inner, arith.AddfOp | arith.MulfOp) and inner in op.ops:
             flags = {*inner.fastmath.data, arith.FastMathFlag.ALLOW_CONTRACT}
             inner.fastmath = arith.FastMathFlagsAttr(tuple(flags))
 

@@ -79,7 +79,7 @@ func.func @other_combiner(%a: tensor<3x6xf32>, %out: tensor<3xf32>) -> tensor<3x
 
 // CHECK-LABEL: @on_memrefs
 // CHECK: %[[PRODUCT:.*]] = tir.mul %{{[0-9]+}}, %{{[0-9]+}} : f32
-// CHECK-NEXT: %[[SUM:.*]] = tir.add %{{[0-9]+}}, %[[PRODUCT]] : f32
+// CHECK-NEXT: %[[SUM:.*]] = tir.add %{{[0-9]+}}, %[[PRODUCT]] {tir.any_order} : f32
 // CHECK-NEXT: memref.store %[[SUM]], %out[]
 func.func @on_memrefs(%a: memref<8xf32>, %out: memref<f32>) {
   linalg.dot ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%out : memref<f32>)
