@@ -113,7 +113,7 @@ def exposed_pointers(module: ModuleOp) -> set[Variable]:
 def lent_buffers(module: ModuleOp) -> set[Variable]:
     """Returns the buffers whose address is taken or given to native code.
 
-    That may happen through a view, or in a callee.
+    That may happen through a view, or in a callee. A prefetch needs no valid address.
     """
     defined = functions(module)
     sources: dict[Variable, list[Variable]] = defaultdict(list)
@@ -124,9 +124,15 @@ def lent_buffers(module: ModuleOp) -> set[Variable]:
                 sources[parameter].append(argument)
         elif isinstance(op, VIEWS):
             sources[op.results[0]].append(op.operands[0])
-        elif isinstance(op, _FOREIGN_CALLS + ADDRESSES):
+        elif isinstance(op, _FOREIGN_CALLS + ADDRESSES) and not _only_prefetches(op):
             lent += (x for x in op.operands if is_buffer(x.type))
     return reachable(lent, sources)
+
+
+def _only_prefetches(op: Operation) -> bool:
+    return isinstance(op, ADDRESSES) and all(
+        isinstance(use.operation, tir.PrefetchOp) for use in op.results[0].uses
+    )
 
 
 def ends_of_loan(buffer: SSAValue) -> list[Operation]:

@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from xdsl_tir.dialects.parsing import make_context, parse
+from xdsl_tir.passes.analysis.lifetimes import lent_buffers
 from xdsl_tir.runtime import build
 
 # Each of 100 tensors is made from the two before it, is read backwards, and has a size of its own.
@@ -106,6 +108,23 @@ print(grown / x.nbytes, faults() - before)
 """
     tensors, faults = map(float, warm_python(script, CHAIN).split())
     assert 2.5 < tensors < 4 and faults < 10
+
+
+def test_a_prefetch_does_not_keep_a_buffer_alive():
+    module = parse(
+        """
+func.func @f(%i: index) {
+  %prefetched = memref.alloc() : memref<8xi8>
+  %a = tir.address_of %prefetched, %i : (memref<8xi8>, index) -> !tir.handle
+  tir.prefetch %a {rw = 0 : i32, locality = 3 : i32, cache = 1 : i32} : !tir.handle
+  %given = memref.alloc() : memref<8xi8>
+  %b = tir.address_of %given, %i : (memref<8xi8>, index) -> !tir.handle
+  tir.call_extern "puts"(%b) : (!tir.handle) -> ()
+  func.return
+}""",
+        make_context(),
+    )
+    assert [buffer.name_hint for buffer in lent_buffers(module)] == ["given"]
 
 
 def test_memory_that_is_used_again_is_cleared(module):
