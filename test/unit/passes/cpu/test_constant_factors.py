@@ -7,6 +7,10 @@ import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
+from xdsl_tir.dialects.parsing import make_context, parse
+from xdsl_tir.dialects.source import Source
+from xdsl_tir.passes.analysis.globals import globals_of
+from xdsl_tir.passes.cpu.contractions import TileContractions
 from xdsl_tir.runtime import build
 
 DTYPES = {"f32": np.float32, "f64": np.float64, "i32": np.int32, "i64": np.int64}
@@ -140,20 +144,43 @@ class Layer:
         return np.einsum(f"{self.x},{self.w}->{self.y}", x, weights[tuple(steps)])
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(6), *(pytest.param(n, marks=pytest.mark.slow) for n in range(6, 24))]
-)
-def test_a_random_layer_gives_what_einsum_does(seed):
+def check(seed, compile):
+    """Compares a layer with einsum, and returns the module that `compile` makes of its text."""
     layer = Layer(seed)
     weights = layer.values(layer.w, spare=1), layer.values(layer.w, spare=1)
-    module = build(layer.program(*weights))
+    module = compile(layer.program(*weights))
     x, outputs = layer.values(layer.x), [layer.values(layer.y), layer.values(layer.y)]
     expected = [y + layer.expected(x, w) for y, w in zip(outputs, weights, strict=True)]
     module["main"](x, *outputs, layer.extents.get(layer.dynamic, 0))
     if layer.dynamic:
         module["main"](x, *outputs, 0)  # This adds nothing.
     np.testing.assert_array_equal(outputs, expected)
-    assert any(PACKED in remark.message for remark in module.explain().remarks)
+    return module
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("seed", range(20))
+def test_constant_weights_are_packed(seed):
+    assert any(PACKED in remark.message for remark in check(seed, build).explain().remarks)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("seed", range(100, 110))
+def test_the_panels_of_other_cpus(seed):
+    def compile(text):
+        module = parse(Source(text))
+        TileContractions((128, 512)[seed % 2], registers=32).apply(make_context(), module)
+        assert set(globals_of(module)) == {"first.packed", "second.packed"}
+        return build(module)
+
+    check(seed, compile)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("seed", range(200, 210))
+def test_weights_that_may_change_are_left_to_run_time(seed):
+    module = check(seed, lambda text: build(text.replace("constant @second", "@second")))
+    assert not any(PACKED in remark.message for remark in module.explain().remarks)
 
 
 DEPTHWISE = """
