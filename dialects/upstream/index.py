@@ -1,7 +1,7 @@
 """MLIR's `index` dialect, which xDSL lacks: arithmetic on values of the type `index`."""
 
 from abc import ABC
-from enum import StrEnum, auto
+from enum import auto
 
 from xdsl.dialects.builtin import BoolAttr, IndexType, IntegerAttr, IntegerType, i1
 from xdsl.dialects.utils import EnumAttribute
@@ -17,6 +17,7 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.traits import Pure
+from xdsl.utils.str_enum import StrEnum
 
 from ..diagnostics import verify_that
 from .syntax import parse_indices

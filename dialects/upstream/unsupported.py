@@ -20,7 +20,7 @@ _AS_LAUNCH = "write the kernel as a launch of tir's"
 _AS_PARALLEL = "use scf.parallel"
 
 _DIALECTS: dict[str, str | None] = {
-    **dict.fromkeys(("amdgpu", "gpu", "nvgpu", "nvvm", "rocdl", "spirv"), _AS_LAUNCH),
+    **dict.fromkeys(("amdgpu", "gpu", "nvgpu", "rocdl", "spirv"), _AS_LAUNCH),
     **dict.fromkeys(("xegpu", "xevm"), _AS_LAUNCH),
     **dict.fromkeys(("acc", "async", "omp"), _AS_PARALLEL),
     **dict.fromkeys(

@@ -20,10 +20,10 @@ from ....dialects.expr import Expr, build_op, emit, select
 from ....dialects.tensor_builder import compute, element_at, extents_of
 from ....dialects.types import element_type, is_scalar, scalar_of
 from ...utils.building import before
-from .conversion import converts_type, copy_of, is_converted, part_types, parts, whole
+from .conversion import converts_type, copy_of, first_part_type, is_converted, part_types, parts, whole
 from .table import lowers
 
-_WORD_FORMATS = {1: "B", 2: "H", 4: "I", 8: "Q"}
+_WORD_FORMATS: dict[int, Any] = {1: "B", 2: "H", 4: "I", 8: "Q"}
 
 
 @converts_type(TensorType)
@@ -31,7 +31,8 @@ def _part_types(type: TensorType[Any]) -> list[Attribute] | None:
     element = type.element_type
     if not (isinstance(element, ComplexType) and is_scalar(element.element_type)):
         return None
-    return [TensorType(element.element_type, type.get_shape(), type.encoding)] * 2
+    part = TensorType(element.element_type, type.get_shape(), type.encoding)
+    return [part, part]
 
 
 def _has_complex_elements(type: Attribute) -> bool:
@@ -40,8 +41,7 @@ def _has_complex_elements(type: Attribute) -> bool:
 
 def _on_part(op: Operation, part: int) -> Expr:
     operands = [parts(x)[part] if is_converted(x.type) else Expr(x) for x in op.operands]
-    type = op.results[0].type
-    return copy_of(op, operands, [(part_types(type) or [type])[0]])[0]
+    return copy_of(op, operands, [first_part_type(op.results[0].type)])[0]
 
 
 @lowers(
@@ -79,7 +79,7 @@ def _constant(op: Operation) -> Expr:
     type, value = op.results[0].type, op.properties["value"]
     if not isinstance(value, DenseIntOrFPElementsAttr):
         return NotImplemented
-    part_type: Any = (part_types(type) or ())[0]
+    part_type = first_part_type(type)
     words = memoryview(value.data.data).cast(_WORD_FORMATS[scalar_of(part_type).size])
     halves = (DenseIntOrFPElementsAttr(part_type, BytesAttr(words[i::2].tobytes())) for i in (0, 1))
     return whole(type, [build_op(tir.TensorConstantOp, part_type, value=half) for half in halves])
@@ -104,5 +104,5 @@ def _to_buffer(op: Any) -> Expr:
         [*extents_of(re), 2],
         lambda *at: select(at[-1] == 0, element_at(re, at[:-1]), element_at(im, at[:-1])),
     )
-    (type,) = part_types(op.result.type) or ()
+    type = first_part_type(op.result.type)
     return whole(op.result.type, [build_op(tir.ToBufferOp, type, both)])

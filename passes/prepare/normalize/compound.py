@@ -26,7 +26,7 @@ from ....dialects.expr import Expr, emit
 from ....dialects.types import element_type, is_scalar, is_strided, layout_of, shape_of
 from ...utils.marks import CHECKED
 from .checks import check
-from .conversion import converts_type, copy_of, part_types, parts, whole
+from .conversion import converts_type, copy_of, first_part_type, part_types, parts, whole
 from .layouts import View, compact_strides, describe, unchecked_view, view_to_check
 from .memref import written_lists
 from .table import lowers
@@ -60,10 +60,6 @@ def _is_compound(type: Attribute) -> bool:
     return isinstance(type, MemRefType) and part_types(type) is not None
 
 
-def _scalar_type(type: Attribute) -> Any:
-    return (part_types(type) or (type,))[0]
-
-
 def _scalars(buffer: SSAValue) -> SSAValue:
     return parts(buffer)[0].value
 
@@ -73,7 +69,7 @@ def _make(op: Operation) -> Expr:
     type = op.results[0].type
     if is_strided(type):
         return NotImplemented
-    return whole(type, copy_of(op, exprs(op.operands), [_scalar_type(type)]))
+    return whole(type, copy_of(op, exprs(op.operands), [first_part_type(type)]))
 
 
 @lowers("memref.dealloc", on=_is_compound)
@@ -126,7 +122,7 @@ def _reinterpret(op: Any) -> Expr:
     verify_that(element_type(type) == element_type(op.source.type), "it cannot change the elements")
     view = _in_scalars(View(offsets[0], sizes, strides), _inner_shape(type))
     make = unchecked_view if CHECKED in op.attributes else view_to_check
-    return whole(type, [make(_scalars(op.source), _scalar_type(type), view)])
+    return whole(type, [make(_scalars(op.source), first_part_type(type), view)])
 
 
 @lowers("memref.extract_strided_metadata", on=_is_compound)
@@ -136,6 +132,6 @@ def _metadata(op: memref.ExtractStridedMetaDataOp) -> list[Expr]:
     is_unread = all(isinstance(x, memref.ReinterpretCastOp | memref.DeallocOp) for x in users)
     verify_that(is_unread, "only a memref.reinterpret_cast or a memref.dealloc may use the base")
     (offset, sizes, strides), rank, count = describe(scalars), len(op.sizes), math.prod(inner)
-    first = unchecked_view(scalars, _scalar_type(base.type), _in_scalars(View(0, [], []), inner))
+    first = unchecked_view(scalars, first_part_type(base.type), _in_scalars(View(0, [], []), inner))
     numbers = [offset // count, *sizes[:rank], *(stride // count for stride in strides[:rank])]
     return [whole(base.type, [first]), *map(as_expr, numbers)]

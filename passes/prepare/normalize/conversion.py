@@ -50,6 +50,11 @@ def part_types(type: Attribute) -> tuple[Attribute, ...] | None:
     return None
 
 
+def first_part_type(type: Attribute) -> Any:
+    """Returns the type of the first part of `type`, which is `type` if it is not converted."""
+    return (part_types(type) or (type,))[0]
+
+
 def is_converted(type: Attribute) -> bool:
     """Returns whether a value of `type` is held as parts."""
     return part_types(type) is not None

@@ -5,7 +5,7 @@ memref.realloc %m(%n)                          =>   an allocation, and a loop th
 """
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 from xdsl.dialects import memref
 from xdsl.dialects.builtin import (
@@ -34,7 +34,7 @@ from ....dialects.types import (
 from ...utils.buffers import address_as_number, extents, lent_address, shape_allocated_by
 from ...utils.building import before, inline, replace
 from .checks import all_of, cannot_overflow, check, check_size, product_of
-from .conversion import part_types, parts, whole
+from .conversion import first_part_type, is_converted, parts, whole
 from .layouts import View, describe, is_memref, root, span, unchecked_view, unless_empty
 from .table import is_core, lowers
 
@@ -78,8 +78,8 @@ def _global(op: Operation) -> Any:
     value = given.get("initial_value")
     if value is None and given.get("sym_visibility") == StringAttr("private"):
         changes["initial_value"] = UnitAttr()
-    if (held_as := part_types(given["type"])) is not None:
-        type = changes["type"] = cast(MemRefType[Any], held_as[0])
+    if is_converted(given["type"]):
+        type = changes["type"] = first_part_type(given["type"])
         if isinstance(value, DenseIntOrFPElementsAttr):
             tensor = TensorType(type.element_type, type.get_shape())
             changes["initial_value"] = DenseIntOrFPElementsAttr(tensor, value.data)
@@ -102,8 +102,7 @@ def _reallocate(op: Any) -> Expr:
 def _view_bytes(op: memref.ViewOp) -> Expr:
     """Declares a buffer at the address of a byte, since no view can change the element type."""
     type, shift, sizes = op.result.type, Expr(op.byte_shift), exprs(op.sizes)
-    (held_as,) = part_types(type) or (type,)
-    if not is_core(held_as):
+    if not is_core(held_as := first_part_type(type)):
         return NotImplemented
     dynamic, size = iter(sizes), scalar_of(held_as).size
     shape = [next(dynamic) if n is None else n for n in shape_of(held_as)]

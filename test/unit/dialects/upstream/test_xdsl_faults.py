@@ -383,6 +383,36 @@ FAULTS = [
         "dominance.walk_dominator_tree",
     ),
     fault(
+        "allows linalg.index only in a linalg.generic",
+        read(
+            function(
+                "%m: memref<4xindex>",
+                '"linalg.reduce"(%m, %m) <{dimensions = array<i64>}> ({',
+                "^body(%x: index, %y: index):",
+                "%i = linalg.index 0 : index",
+                "linalg.yield %i : index",
+                "}) : (memref<4xindex>, memref<4xindex>) -> ()",
+            )
+        ),
+        "checks._check_linalg_index",
+    ),
+    fault(
+        "tells a memref with the default memory space from one with none",
+        read(function("%m: memref<f32, 0>", "memref.dealloc %m : memref<f32>")),
+        "builtin_types.BuiltinTypeParser._parse_memref_attrs",
+    ),
+    fault(
+        "cannot read a semi-affine map",
+        read(holding("affine_map<(i)[n] -> (i mod n)>")),
+        "builtin_types.BuiltinTypeParser.parse_affine_map",
+        "builtin_types.SemiAffineParser._create_binop_expr",
+    ),
+    fault(
+        "cannot read a semi-affine set",
+        read(holding("affine_set<(i)[n] : (i * n >= 0)>")),
+        "builtin_types.BuiltinTypeParser.parse_affine_set",
+    ),
+    fault(
         "accepts arith on unsigned ints",
         refuse(function("%u: ui32", "%r = arith.addi %u, %u : ui32")),
         "checks._check_signless",
@@ -512,15 +542,7 @@ REPLACEMENTS = [
 """The faults behind the whole passes that we have in place of xDSL's."""
 
 # The other file's cases cover the extended dialects, and so the modules that only serve them.
-EXTENDING = {
-    *SOURCE_DIALECTS,
-    *TARGET_DIALECTS,
-    "extensions",
-    "linalg_aggregates",
-    "linalg_formulas",
-    "lists",
-    "syntax",
-}
+EXTENDING = {*SOURCE_DIALECTS, *TARGET_DIALECTS, "extensions", "lists", "syntax", "unsupported"}
 
 
 def overrides_in(cls):
@@ -545,7 +567,8 @@ def pieces_in(name):
 
 
 def test_every_piece_has_a_case():
-    modules = {module.name for module in pkgutil.iter_modules(upstream.__path__)} - EXTENDING
+    names = (module.name for module in pkgutil.iter_modules(upstream.__path__))
+    modules = {x for x in names if x not in EXTENDING and x.partition("_")[0] not in EXTENDING}
     covered = {piece for case in FAULTS for piece in case.pieces}
     assert {piece.partition(".")[0] for piece in covered} == modules
     assert covered == {piece for name in modules for piece in pieces_in(name)}
