@@ -87,13 +87,15 @@ def _check_file_expectations(source: Source, engines: Engines, is_split: bool) -
 
 def _choose_function(module: Module, name: str | None, source: Source) -> Signature:
     """Returns the function called `name`, or by default the only one, or else `main`."""
-    names = list(module)
+    names = list(module) or list(module.uncallable)
     if name:
         chosen = name.removeprefix("@")
     elif len(names) == 1:
         chosen = names[0]
     else:
         chosen = "main"
+    if chosen in module.uncallable:
+        raise CompileError(Diagnostic(source.name, module.uncallable[chosen]))
     if chosen not in names:
         problem = f"there is no public function @{chosen}" if name or not names else "pass --entry"
         known = f"; it has {', '.join(f'@{n}' for n in names)}" if names else ""

@@ -117,10 +117,8 @@ def _check_call(op: Operation, symbols: Mapping[str, Operation]) -> None:
 def _check_linalg_index(op: Any) -> None:
     """Allows the op in the body of any linalg op. xDSL allows it only in a `linalg.generic`."""
     _without_traits(type(op)).verify(op)
-    outer = op.parent_op()
-    while outer is not None and outer.dialect_name() != "linalg":
-        outer = outer.parent_op()
-    verify_that(outer is not None, "it must stand in the body of a linalg op")
+    is_placed = (parent := op.parent_op()) is not None and parent.dialect_name() == "linalg"
+    verify_that(is_placed, "it must stand directly in the body of a linalg op")
 
 
 def _check_successors(op: Operation) -> None:

@@ -22,6 +22,7 @@ from ...dialects.parsing import make_context
 from ...dialects.source import Source
 from ...dialects.types import is_buffer, is_strided, is_tensor, string
 from ...passes.analysis.signatures import functions, signatures
+from ...passes.analysis.uncallable import uncallable_functions
 from ...passes.manager.running import run_passes
 from ...passes.prepare.stage import preparation
 from ...passes.rules.users_rules import ApplyUsersRules
@@ -112,6 +113,7 @@ class InterpretedModule(Module):
         self, ir: ModuleOp, libraries: tuple[str, ...], blueprint: Blueprint | None = None
     ):
         super().__init__(signatures(ir), Printed(ir, locations=True), {"libraries": libraries})
+        self.uncallable = uncallable_functions(ir)
         self._machine, self._defined = Machine(ir, libraries), functions(ir)
         self._blueprint = blueprint or Blueprint(ir)
 

@@ -4,6 +4,7 @@ The `tensor` and `linalg` dialects are lowered to tir's ops whatever the element
 is then done twice, once for each part, and what a copy does not need of a body is dead code.
 """
 
+from functools import partial
 from typing import Any
 
 from xdsl.dialects.builtin import (
@@ -15,12 +16,20 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation
 
 from ....dialects import tir
-from ....dialects.builder import define_results
+from ....dialects.builder import branch, define_results
 from ....dialects.expr import Expr, build_op, emit, select
 from ....dialects.tensor_builder import compute, element_at, extents_of
 from ....dialects.types import element_type, is_scalar, scalar_of
-from ...utils.building import before
-from .conversion import converts_type, copy_of, first_part_type, is_converted, part_types, parts, whole
+from ...utils.building import before, inline
+from .conversion import (
+    converts_type,
+    copy_of,
+    first_part_type,
+    is_converted,
+    part_types,
+    parts,
+    whole,
+)
 from .table import lowers
 
 _WORD_FORMATS: dict[int, Any] = {1: "B", 2: "H", 4: "I", 8: "Q"}
@@ -72,6 +81,13 @@ def _yield_each_part(op: Operation) -> Expr:
             last.operands = [parts(last.operands[0])[part].value]
         results += define_results(copy, [part_type])
     return whole(type, results)
+
+
+@lowers("tir.if_then_else", on=_has_complex_elements)
+def _choose(op: Any) -> list[Expr]:
+    """Becomes an `scf.if`, which can yield both parts."""
+    then, otherwise = (partial(inline, region.block) for region in op.regions)
+    return branch(Expr(op.cond), then, otherwise)
 
 
 @lowers("arith.constant", "tir.tensor_constant", on=_has_complex_elements)

@@ -1,4 +1,5 @@
 // The ops of memref that concern memory itself, where MLIR's runner cannot show what they do.
+// RUN: tir-opt %s --normalize-to-core | filecheck %s
 // RUN: tir-run %s --expect
 
 !spread = memref<2x?xi32, strided<[?, 2], offset: ?>>
@@ -64,3 +65,23 @@ func.func @distinct(%a: memref<1xi32>, %b: memref<1xi32>) {
   return
 }
 // EXPECT: @distinct([1], [2]) writes [1]
+
+// The update keeps the loop around it off the threads.
+// CHECK-LABEL: @count
+// CHECK-NOT: parallel
+func.func @count(%n: index) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %one = arith.constant 1 : i32
+  %m = memref.alloc() : memref<i32>
+  scf.parallel (%i) = (%c0) to (%n) step (%c1) {
+    %old = memref.generic_atomic_rmw %m[] : memref<i32> {
+    ^update(%x: i32):
+      %y = arith.addi %x, %one : i32
+      memref.atomic_yield %y : i32
+    }
+  }
+  %r = memref.load %m[] : memref<i32>
+  return %r : i32
+}
+// EXPECT: @count(100) == 100

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import pickle
 from functools import cache
 
 import numpy as np
@@ -136,3 +137,20 @@ def test_a_quotient_with_a_zero_or_an_infinity_has_its_limit():
     inf, nan = math.inf, math.nan
     got = applied(interpret, "div", z, w).view(float)
     np.testing.assert_array_equal(got, [inf, -inf, inf, inf, 0, 0, nan, nan])
+
+
+def test_a_function_of_complex_numbers_is_refused_only_when_it_is_asked_for(engine):
+    module = engine("""
+    func.func @real_part(%z: complex<f32>) -> f32 {
+      %re = complex.re %z : complex<f32>
+      return %re : f32
+    }
+    func.func @main() -> f32 {
+      %z = complex.constant [1.5 : f32, 2.0 : f32] : complex<f32>
+      %re = call @real_part(%z) : (complex<f32>) -> f32
+      return %re : f32
+    }""")
+    for each in (module, pickle.loads(pickle.dumps(module))):
+        assert each["main"]() == 1.5
+        with pytest.raises(KeyError, match=r"@real_part .* is not supported.* a complex<f32>"):
+            each["real_part"]

@@ -1,12 +1,12 @@
 """What comparing standard output with `mlir-runner` cannot show of the runner's utilities."""
 
-import re
 import shutil
 
 import numpy as np
 import pytest
 import tvm_ffi
 
+from xdsl_tir.dialects.diagnostics import CompileError
 from xdsl_tir.runtime import build
 
 SHOW = """
@@ -66,5 +66,5 @@ def test_a_declaration_of_another_type_is_a_c_function(engine):
       call @printF32(%x) : (i32) -> ()
       return
     }"""
-    with pytest.raises(Exception, match=re.escape("C function") + ".*printF32|printF32.*C func"):
+    with pytest.raises(CompileError, match=r"C function.*printF32|printF32.*C function"):
         engine(text)
