@@ -10,9 +10,21 @@ conversions, which change a NaN.
 import math
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from xdsl.dialects.builtin import BytesAttr, DenseIntOrFPElementsAttr, IntegerType, Signedness
+from xdsl.dialects.builtin import (
+    DYNAMIC_INDEX,
+    AnyFloat,
+    BytesAttr,
+    ComplexType,
+    DenseIntOrFPElementsAttr,
+    IndexType,
+    IntegerType,
+    MemRefType,
+    Signedness,
+    TensorType,
+    VectorType,
+)
 from xdsl.parser import AttrParser
 
 from ...support.blobs import Blob
@@ -23,6 +35,8 @@ from ..scalars import BY_TYPE, Scalar
 
 MAX_LISTED = 100
 """The most elements that MLIR prints as a list. It prints more as a hex string."""
+
+_ELEMENTS = IntegerType | IndexType | AnyFloat | ComplexType
 
 _HEX = re.compile(r"0[xX](?: *[0-9A-Fa-f]{2})*+ *")
 
@@ -53,7 +67,7 @@ def parse_dense(
             elements, shape = parser._parse_tensor_literal()
     if type is None:
         parser.parse_punctuation(":", " in dense attribute")
-        type = parser._parse_dense_literal_type()
+        type = parse_dense_type(parser)
     count = math.prod(type.get_shape())
     try:
         if string is not None:
@@ -68,6 +82,18 @@ def parse_dense(
         parser.raise_error(f"values of the shape {shape} cannot fill {type}", start)
     data = _pack_elements(parser, elements, type)
     return DenseIntOrFPElementsAttr(type, BytesAttr(data if shape else data * count))
+
+
+def parse_dense_type(parser: AttrParser) -> Any:
+    """Parses the type of a dense attribute. xDSL builds a constraint each time, which is slow."""
+    start, type = parser.pos, cast(Any, parser.parse_type())
+    is_shaped = isinstance(type, TensorType | VectorType | MemRefType)
+    if not is_shaped or not isinstance(type.element_type, _ELEMENTS):
+        needed = "a tensor, vector or memref of numbers"
+        parser.raise_error(f"the type of a dense attribute must be {needed}, got {type}", start)
+    if DYNAMIC_INDEX in type.get_shape():
+        parser.raise_error(f"a dense attribute must have a static shape, got {type}", start)
+    return type
 
 
 def _pack_elements(parser: AttrParser, elements: Sequence[Any], type: Any) -> bytes:

@@ -18,7 +18,7 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from ..abridged import ELLIPSIS
 from ..source import Source
-from .dense import HexString, from_resource, parse_dense, read_hex
+from .dense import HexString, from_resource, parse_dense, parse_dense_type, read_hex
 
 _ELIDED = "__elided__"
 
@@ -51,7 +51,7 @@ class ResourceParser(Parser):
             start, name = self.pos, self.parse_identifier_or_str_literal(" for a resource")
         if type is None:
             self.parse_punctuation(":", " in dense_resource attribute")
-            type = self._parse_dense_literal_type()
+            type = parse_dense_type(self)
         if name not in self._resources:
             self.raise_error(_describe_missing(name), start)
         try:

@@ -114,7 +114,7 @@ def compile_module(module: ModuleOp, form: str, standalone: bool = False) -> tup
     cpu, is_foreign = cpu_of(module), TARGET not in module.attributes
     is_scheduled = not is_foreign and is_fully_scheduled(module)
     try:
-        text = llvm_text(lines, module)
+        text = llvm_text(lines, module, data=data.values())
         code = LLVMCode(text, cpu, bool(risky), is_foreign, is_scheduled, tuple(data.values()))
         if form == "llvm" and is_foreign:
             with native.LOCK, native.parse(code.text_with(Data.definition)) as parsed:

@@ -21,6 +21,7 @@ from xdsl.ir import Attribute
 from ...dialects.diagnostics import Position, position_of
 from ...passes.utils.frames import frames_in, wants_debug_info
 from . import native
+from .data import Data
 from .library import FUNCTION_PREFIX
 from .spelling import quoted
 from .text import Line
@@ -32,16 +33,19 @@ _MAX_LINE, _MAX_COLUMN = 2**31 - 1, 2**16 - 1
 """The largest numbers that LLVM and debuggers take. Any other becomes 0, which means unknown."""
 
 
-def llvm_text(lines: Sequence[Line], module: ModuleOp, for_device: bool = False) -> str:
+def llvm_text(
+    lines: Sequence[Line], module: ModuleOp, for_device: bool = False, data: Iterable[Data] = ()
+) -> str:
     """Joins the lines of a module's LLVM IR, and adds debug metadata if the module asks for that.
 
-    Code `for_device` gets only line directives. This may raise `RuntimeError` for invalid IR.
+    Code `for_device` gets only line directives. `data` are the globals that the lines leave out.
+    This may raise `RuntimeError` for invalid IR.
     """
     text = "".join(f"{line}\n" for line, _ in lines)
     if not wants_debug_info(module):
         return text
     with native.LOCK:  # LLVM's parser aborts on invalid IR that has debug metadata.
-        native.parse(text).close()
+        native.parse(text + "\n".join(map(Data.declaration, data))).close()
     return _Metadata(lines, for_device).text()
 
 

@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 
 import pytest
 
@@ -89,6 +90,14 @@ def test_mistakes_in_resources(name, entries, message):
     with pytest.raises(CompileError) as caught:
         parse(holding(f"dense_resource<{name}> : tensor<2xf32>") + section(entries))
     assert message in str(caught.value) and len(caught.value.diagnostics) == 1
+
+
+@pytest.mark.parametrize(
+    "type", ["f32", "tensor<*xf32>", "tensor<?xf32>", "tensor<1xvector<1xf32>>"]
+)
+def test_types_that_hold_no_weights(type):
+    with pytest.raises(CompileError, match=f"1:45: error: .*must .*, got {re.escape(type)}"):
+        parse(holding(f"dense_resource<w> : {type}") + section('w: "0x0400000000000000"'))
 
 
 def test_columns_count_the_digits():

@@ -78,6 +78,10 @@ def test_llvm_never_sees_the_weights():
     assert len(module._artifact.code.text) + len(module._artifact.image) < 100_000
 
 
+def test_a_build_for_debugging():
+    check(build(SMALL, debug=True), WEIGHTS[:2000])
+
+
 def test_a_module_from_ir_or_from_mlirs_bindings():
     class Bound:
         operation = SimpleNamespace(get_asm=None)

@@ -239,6 +239,7 @@ FAULTS = [
         RESOURCES + "parse_optional_str_literal",
         RESOURCES + "_parse_dialect_type_or_attribute_body",
         "dense.from_resource",
+        "dense.parse_dense_type",
         "dense.read_hex",
     ),
     fault(
