@@ -13,6 +13,7 @@ its own. Nothing is freed here, since the lowering frees every buffer after its 
 | `extents` | Compares extents and indices |
 | `uses` | Liveness |
 | `clearing` | Finds the empty tensors that need not be cleared |
+| `ordering` | Delays updates until the old tensor is dead |
 | `destinations` | Finds where a compute could put its elements, other than in a new buffer |
 | `snapshots` | Finds when a tensor can share memory with one of the program's own memrefs |
 | `plan` | Decides which tensors own their buffers, and so where to copy |

@@ -31,14 +31,22 @@ class Extents(Indices):
         return [self._along(tensor, axis) for axis in range(len(shape_of(tensor.type)))]
 
     def fold_queries(self, ops: Iterable[Operation]) -> None:
-        """Replaces each `tir.tensor_dim` by the extent, if a type or an operand gives it."""
+        """Replaces each `tir.tensor_dim` by the extent, if a type or an operand gives it.
+
+        Any other then asks the tensor from before all updates.
+        """
         for op in ops:
             if isinstance(op, tir.TensorDimOp):
                 tensor, axis = self._original(op.tensor), constant_int(op.axis) or 0
-                if isinstance(tensor.owner, _TAKE_EXTENTS) or shape_of(tensor.type)[axis]:
+                if (
+                    isinstance(tensor.owner, _TAKE_EXTENTS)
+                    or shape_of(tensor.type)[axis] is not None
+                ):
                     op.result.name_hint = None
                     with before(op):
                         replace(op, [as_expr(extent_of(Expr(tensor), axis))])
+                else:
+                    op.operands[0] = tensor
 
     def _original(self, tensor: SSAValue) -> SSAValue:
         """Returns the tensor that a chain of stores and pastes starts from."""

@@ -45,11 +45,16 @@ class Snapshots:
     def may_adopt(self, op: tir.ToTensorOp) -> bool:
         """Returns whether a tensor can have its memref's memory for its own."""
         origin = op.buffer.owner
-        is_own = isinstance(origin, memref.AllocOp | tir.ToBufferOp) and origin.parent is op.parent
-        accesses = self._accesses_to(op.buffer) if is_own and self._is_plain(op) else None
+        if not (isinstance(origin, memref.AllocOp | tir.ToBufferOp) and origin.parent is op.parent):
+            return False
+        accesses = self._accesses_to(op.buffer) if self._is_plain(op) else None
         if accesses is None or next(filter(touches_memory, reversed(accesses))) is not op:
             return False
-        return not any(isinstance(x, tir.ToTensorOp) and x is not op for x in accesses)
+        first = self._uses.position[origin]  # A block before it in the text may run after it.
+        return not any(
+            self._uses.position[x] < first or (isinstance(x, tir.ToTensorOp) and x is not op)
+            for x in accesses
+        )
 
     def hazards(self, op: tir.ToTensorOp, first: int, last: int) -> list[SSAValue] | None:
         """Returns the parameters by which a tensor's memref may change between two positions.

@@ -22,6 +22,7 @@ from .clearing import skip_clearing
 from .destinations import absorb_reshapes, move_parts_to_pastes
 from .extents import Extents
 from .forwarding import forward_buffers
+from .ordering import delay_updates
 from .plan import make_plan
 from .rewriting import TENSOR_OPS, rewrite
 from .uses import Uses
@@ -46,6 +47,8 @@ def bufferize(module: ModuleOp) -> None:
     extents = Extents()  # It remembers values, and the steps above have replaced some.
     skip_clearing(ops, extents)
     uses = Uses(module)
+    if delay_updates(uses):
+        uses = Uses(module)
     if parts := move_parts_to_pastes(uses, extents):
         uses = Uses(module)
     rewrite(module, make_plan(module, uses, extents, parts), parts)

@@ -65,6 +65,11 @@ class Uses:
         """Returns the roots from outside `op` that its regions use, with the ops that use each."""
         return self._inside.get(op, {})
 
+    def last_beside(self, root: SSAValue, user: Operation) -> Operation:
+        """Returns the last op that uses a root, or holds one that does, in the block of a user."""
+        assert user.parent is not None
+        return self._last[root][user.parent]
+
     def end(self, op: Operation) -> int:
         """Returns the position of the last op inside `op`, or its own if there is none."""
         while blocks := [region.last_block for region in op.regions if region.last_block]:

@@ -1,6 +1,6 @@
 // RUN: tir-opt %s --bufferize -o %t && filecheck %s < %t
 // There are no allocations but those that are checked below.
-// RUN: grep -c memref.alloc %t | grep -x 17
+// RUN: grep -c memref.alloc %t | grep -x 18
 // RUN: grep '^// EXPECT' %s >> %t && tir-run %t --expect --interpret
 // RUN: tir-run %s --expect --interpret
 
@@ -149,6 +149,22 @@ func.func @pinned(%x: !t, %c: i1, %v: i32) -> (i32, !t) {
   func.return %e, %u : i32, !t
 }
 // EXPECT: @pinned([1, 2], true, 7) == 2, [7, 7]
+
+// The first store waits for the second load.
+// CHECK-LABEL: @swap(
+// CHECK: memref.alloc(
+// CHECK: %b = memref.load
+// CHECK-NEXT: memref.store %a
+// CHECK-NEXT: memref.store %b
+func.func @swap(%x: !t, %i: index, %j: index, %v: i32) -> !t {
+  %t = tir.tensor_store %v, %x, %i : (i32, !t, index) -> !t
+  %a = tir.tensor_load %t, %i : (!t, index) -> i32
+  %u = tir.tensor_store %a, %t, %j : (i32, !t, index) -> !t
+  %b = tir.tensor_load %t, %j : (!t, index) -> i32
+  %w = tir.tensor_store %b, %u, %i : (i32, !t, index) -> !t
+  func.return %w : !t
+}
+// EXPECT: @swap([1, 2, 3], 0, 2, 7) == [3, 2, 7]
 
 // Each tile is read and written with one index.
 // CHECK-LABEL: @square_tiles(
