@@ -28,10 +28,10 @@ _DIALECTS: dict[str, str | None] = {
     ),
     **dict.fromkeys(("emitc", "irdl", "mpi", "pdl", "pdl_interp", "ptr", "shard", "smt"), None),
     "llvm": "use the program as it was before it was lowered",
-    "quant": _flags("lower-quant-ops", "strip-func-quant-types"),
+    "quant": _flags("lower-quant-ops", "strip-func-quant-types", "canonicalize"),
     "shape": _flags("shape-to-shape-lowering", "convert-shape-to-std"),
     "sparse_tensor": "use dense tensors",
-    "tosa": _flags("tosa-to-linalg-pipeline", "tosa-to-arith", "tosa-to-tensor"),
+    "tosa": _flags("tosa-to-linalg-pipeline", "tosa-to-arith", "tosa-to-tensor", "canonicalize"),
     "wasmssa": None,
     "transform": _flags("test-transform-dialect-erase-schedule"),
 }
