@@ -13,9 +13,11 @@ from xdsl.dialects.builtin import (
     ArrayAttr,
     DenseArrayBase,
     DenseIntElementsAttr,
+    MemRefType,
     ShapedType,
     StringAttr,
     TensorType,
+    VectorType,
     i64,
 )
 from xdsl.dialects.linalg.abstract_ops import LinalgStructuredOperation
@@ -36,7 +38,7 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 
 from ..diagnostics import verify_that
-from ..types import element_type
+from ..types import element_type, shape_of
 from .linalg_aggregates import PackOp, SoftmaxOp, UnpackOp, parse_packing, parse_softmax
 from .linalg_formulas import ELEMENTWISE, SUBSCRIPTS, BodyBuilder, input_count, maps_of
 from .lists import parse_group, parse_numbers
@@ -59,13 +61,25 @@ class ElementwiseKindAttr(KeywordAttr):
     KEYWORDS = tuple(_KINDS)
 
 
+def operand_shape(type: Attribute) -> tuple[int | None, ...]:
+    """Returns the extents of an operand. To linalg a vector is one element, as a scalar is."""
+    return () if isinstance(type, VectorType) else shape_of(type)
+
+
+def element_types(values: Sequence[SSAValue]) -> list[Attribute]:
+    """Returns the types by which the body of an op knows these operands."""
+    return [x.type if isinstance(x.type, VectorType) else element_type(x.type) for x in values]
+
+
 def _elementwise_maps(values: Sequence[SSAValue]) -> ArrayAttr[AffineMapAttr]:
-    """Returns maps that read each buffer at the same position, and a scalar everywhere."""
+    """Returns maps that read each array at the same position, and a scalar everywhere."""
     types = [value.type for value in values]
-    rank = max((type.get_num_dims() for type in types if isinstance(type, ShapedType)), default=0)
-    of_buffer = AffineMapAttr(AffineMap.identity(rank))
+    rank = max((len(operand_shape(type)) for type in types), default=0)
+    of_array = AffineMapAttr(AffineMap.identity(rank))
     of_scalar = AffineMapAttr(AffineMap(rank, 0, ()))
-    return ArrayAttr(of_buffer if isinstance(type, ShapedType) else of_scalar for type in types)
+    return ArrayAttr(
+        of_array if isinstance(x, TensorType | MemRefType) else of_scalar for x in types
+    )
 
 
 class NamedOp(LinalgStructuredOperation, ABC):
@@ -85,6 +99,11 @@ class NamedOp(LinalgStructuredOperation, ABC):
             None,
             self._default_maps(),
         )
+
+    def verify_(self) -> None:
+        # xDSL takes a vector for an array. Such an op is checked when it is lowered.
+        if not any(isinstance(type, VectorType) for type in self.operand_types):
+            super().verify_()
 
     def _default_maps(self) -> ArrayAttr[AffineMapAttr]:
         """Returns the indexing maps that the op's name stands for."""
@@ -130,10 +149,6 @@ class ReduceOp(IRDLOperation):
         verify_that(self.arrays and len(self.arrays) % 2 == 0, "it needs as many outs as ins")
 
 
-def _element_types(values: Sequence[SSAValue]) -> list[Attribute]:
-    return [element_type(value.type) for value in values]
-
-
 def _parse_named(parser: Parser, op: type[NamedOp]) -> Operation:
     start, attributes = parser.pos, dict[str, Any]()
     for key in ("kind", "indexing_maps"):
@@ -156,7 +171,7 @@ def _parse_named(parser: Parser, op: type[NamedOp]) -> Operation:
     if len(inputs) != count or len(outputs) != 1:
         parser.raise_error(f"{op.name}: it takes {count} of ins and 1 of outs", start)
     signed = properties.get("cast") != TypeFnAttr("cast_unsigned")
-    builder = BodyBuilder(_element_types([*inputs, *outputs]), parser.ctx.get_op, signed)
+    builder = BodyBuilder(element_types([*inputs, *outputs]), parser.ctx.get_op, signed)
     return op.build(
         operands=[inputs, outputs],
         result_types=[parse_arrow_types(parser)],
@@ -223,11 +238,11 @@ def _parse_map_or_reduce(parser: Parser, op: type[Operation]) -> Operation:
             )
         )
     else:
-        block = Block(arg_types=_element_types([*inputs, *outputs]))
+        block = Block(arg_types=element_types([*inputs, *outputs]))
         region = Region(block)
         combined = block.args[::-1] if reduces else block.args[:-1]
         step = combiner.create(
-            operands=combined, result_types=_element_types(outputs), properties=flags
+            operands=combined, result_types=element_types(outputs), properties=flags
         )
         block.add_ops([step, linalg.ops.YieldOp(step)])
     return op.create(
@@ -246,7 +261,7 @@ def _parse_copy_along_axes(parser: Parser, op: type[Any]) -> Operation:
         parser.raise_error(f"{op.name}: it takes 1 of ins and 1 of outs", start)
     parser.parse_keyword("permutation" if op is linalg.ops.TransposeOp else "dimensions")
     parser.parse_punctuation("=")
-    parsed = op(*arrays, parse_numbers(parser))
+    parsed = op(arrays[0], arrays[1], parse_numbers(parser))
     parsed.attributes |= parser.parse_optional_attr_dict()
     return parsed
 

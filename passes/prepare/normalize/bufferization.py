@@ -1,24 +1,24 @@
 """Lowers the ops that pass between tensors and memrefs.
 
 A tensor is a value, so each of them copies, and bufferization later drops the copies that no one
-could notice. Memory is shared only where MLIR promises that: see `_to_tensor` and `_materialize`.
+could notice. Memory is shared only where MLIR promises that, in `_share_memory`.
 """
 
 from typing import Any
 
 from xdsl.dialects import bufferization, memref
 from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, TensorType
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Attribute, Operation, SSAValue
 
 from ....dialects import tir
 from ....dialects.builder import exprs
 from ....dialects.diagnostics import verify_that
-from ....dialects.expr import Expr, build_op
+from ....dialects.expr import Expr, build_op, emit
 from ....dialects.tensor_builder import empty, extents_of
 from ....dialects.types import element_type, is_strided, shape_of
-from ....dialects.upstream.bufferization import ToBufferOp
+from ....dialects.upstream.bufferization import MaterializeInDestinationOp, ToBufferOp
 from ....dialects.upstream.memref import may_have_one_shape
-from ...utils.building import replace
+from ...utils.building import before, replace
 from .shapes import (
     as_tensor,
     cast_to,
@@ -30,8 +30,9 @@ from .shapes import (
 )
 from .table import any_type
 
+# Each of these ops may be parsed as xDSL's class or as ours.
 _TO_BUFFER = (bufferization.ToBufferOp, ToBufferOp)
-"""The two classes that `bufferization.to_buffer` may be parsed as."""
+_MATERIALIZE = (bufferization.MaterializeInDestinationOp, MaterializeInDestinationOp)
 
 
 def _viewed_as(buffer: Expr, type: Attribute) -> Expr:
@@ -62,13 +63,22 @@ def _dealloc_tensor(op: Operation) -> None:
 
 @lowers_ranked("bufferization.to_tensor")
 def _to_tensor(op: Any) -> Expr:
-    """If a `writable` tensor does nothing but become a memref again, that is the same memory."""
-    buffer, user = Expr(op.memref), op.tensor.get_user_of_unique_use()
-    if op.writable and isinstance(user, _TO_BUFFER) and user.parent is op.parent:
+    if op.writable:
+        _share_memory(op.tensor, Expr(op.memref))
+    return as_tensor(Expr(op.memref))
+
+
+def _share_memory(tensor: SSAValue, buffer: Expr) -> None:
+    """Rewrites the users of a tensor that stand for the memref which it was made of."""
+    for use in list(tensor.uses):
+        if isinstance(user := use.operation, _MATERIALIZE) and use.index == 1:
+            with before(user):
+                emit(MaterializeInDestinationOp.create(operands=[user.source, buffer.value]))
+    user, origin = tensor.get_user_of_unique_use(), tensor.owner
+    if isinstance(user, _TO_BUFFER) and user.parent is origin.parent:
         type = user.results[0].type
         if is_strided(type) or not is_strided(buffer.type):
             replace(user, [_viewed_as(buffer, type)])
-    return as_tensor(buffer)
 
 
 @lowers_ranked("bufferization.to_buffer")
@@ -85,7 +95,6 @@ def _clone(op: Operation) -> Expr:
 
 @lowers_ranked("bufferization.materialize_in_destination")
 def _materialize(op: Operation) -> list[Expr]:
-    """Writes to the destination if it is a memref, or to the memref that it was made of."""
     source, destination = exprs(op.operands)
     verify_same_elements(source.type, destination.type)
     is_tensor = isinstance(destination.type, TensorType)
@@ -94,6 +103,4 @@ def _materialize(op: Operation) -> list[Expr]:
     if not is_tensor:
         copy_into(destination, source)
         return []
-    if isinstance(origin := destination.value.owner, tir.ToTensorOp):
-        copy_into(Expr(origin.buffer), source)
     return [cast_to(source, destination.type)]

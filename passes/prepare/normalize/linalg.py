@@ -10,10 +10,12 @@ from xdsl.dialects.builtin import TensorType
 from xdsl.dialects.linalg.abstract_ops import LinalgStructuredOperation
 from xdsl.ir import Operation
 from xdsl.ir.affine import AffineExpr, AffineMap
+from xdsl.utils.exceptions import VerifyException
 
 from ....dialects.diagnostics import type_list, verify_that
 from ....dialects.expr import Expr
 from ....dialects.types import shape_of
+from ....dialects.upstream.linalg import operand_shape
 from . import aggregates as aggregates  # Its lowerings load with those of this module.
 from .shapes import lowers_ranked
 from .structured import StructuredOp
@@ -25,10 +27,12 @@ def _lower(op: Operation, maps: Sequence[AffineMap], output_count: int) -> list[
     outputs = op.operand_types[len(op.operands) - output_count :]
     tensors = tuple(type for type in outputs if isinstance(type, TensorType))
     if tuple(op.result_types) != tensors:
-        verify_that(False, "its results must be {}", type_list(tensors))
+        raise VerifyException(f"its results must be {type_list(tensors)}")
     for position, (type, map) in enumerate(zip(op.operand_types, maps, strict=True)):
         rank = len(map.results)
-        verify_that(len(shape_of(type)) == rank, "operand {} must have the rank {}", position, rank)
+        verify_that(
+            len(operand_shape(type)) == rank, "operand {} must have the rank {}", position, rank
+        )
     return lower_structured(StructuredOp(op, maps, output_count, op.regions[0].block), op.results)
 
 

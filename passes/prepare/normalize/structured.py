@@ -8,17 +8,19 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from xdsl.dialects import cf
-from xdsl.dialects.builtin import MemRefType, ShapedType
+from xdsl.dialects.builtin import MemRefType, TensorType
 from xdsl.dialects.linalg.ops import IndexOp, YieldOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineDimExpr, AffineMap
+from xdsl.utils.exceptions import VerifyException
 
 from ....dialects.builder import Index, as_expr, load, store
 from ....dialects.diagnostics import position_in, type_list, verify_that
 from ....dialects.expr import Expr
 from ....dialects.tensor_builder import element_at, with_element_at
 from ....dialects.traits import RAISES, changes_state, own_effects
-from ....dialects.types import element_type, number
+from ....dialects.types import number
+from ....dialects.upstream.linalg import element_types
 from ...utils.building import place
 from ...utils.copying import free_values
 from .checks import all_of, any_of, cannot_overflow, check
@@ -111,7 +113,7 @@ class StructuredOp:
     def load(self, operand: Operand, counters: Sequence[Any], array: Expr | None = None) -> Expr:
         """Emits an operand's element at a point. `array` may give a tensor's latest state."""
         array = Expr(operand.value) if array is None else array
-        if not isinstance(array.type, ShapedType):
+        if not isinstance(array.type, TensorType | MemRefType):
             return array
         position: Any = operand.map.eval(counters, [])
         if isinstance(array.type, MemRefType):
@@ -172,14 +174,9 @@ class StructuredOp:
         return [Expr(copies.get(x, x)) for x in wanted]
 
 
-def _verify_types(what: str, given: Sequence[Any], arrays: Sequence[SSAValue]) -> None:
-    wanted = [x.type if not _is_array(x) else element_type(x.type) for x in arrays]
-    if list(given) != wanted:
-        verify_that(False, "{} {}, got {}", what, type_list(wanted), type_list(given))
-
-
-def _is_array(x: SSAValue) -> bool:
-    return isinstance(x.type, ShapedType)
+def _verify_types(what: str, given: Sequence[Any], operands: Sequence[SSAValue]) -> None:
+    if list(given) != (wanted := element_types(operands)):
+        raise VerifyException(f"{what} {type_list(wanted)}, got {type_list(given)}")
 
 
 def _is_linear(subscript: Any) -> bool:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import TensorType, UnitAttr, i1
+from xdsl.dialects.utils import FastMathFlag
 from xdsl.ir import Operation, SSAValue
 from xdsl.ir.affine import AffineConstantExpr, AffineDimExpr
 
@@ -91,7 +92,7 @@ def _relax_sum(op: StructuredOp, position: int) -> None:
         addition.attributes[ANY_ORDER] = UnitAttr()
     for inner in (addition, reduction.term.owner):
         if isinstance(inner, arith.AddfOp | arith.MulfOp) and inner in op.ops:
-            flags = {*inner.fastmath.data, arith.FastMathFlag.ALLOW_CONTRACT}
+            flags = {*inner.fastmath.data, FastMathFlag.ALLOW_CONTRACT}
             inner.fastmath = arith.FastMathFlagsAttr(tuple(flags))
 
 

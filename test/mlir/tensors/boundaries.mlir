@@ -34,6 +34,13 @@ func.func @into_a_tensor(%t: tensor<3xi32>, %m: memref<3xi32>) -> i32 {
   return %x : i32
 }
 
+func.func @into_a_copy(%t: tensor<3xi32>, %m: memref<3xi32>) -> tensor<3xi32> {
+  %original = bufferization.to_tensor %m restrict writable : memref<3xi32> to tensor<3xi32>
+  %copy = bufferization.alloc_tensor() copy(%original) : tensor<3xi32>
+  %u = bufferization.materialize_in_destination %t in %copy : (tensor<3xi32>, tensor<3xi32>) -> tensor<3xi32>
+  return %u : tensor<3xi32>
+}
+
 func.func @allocations(%t: tensor<3xf64>, %x: f64, %n: index {test.value = 2}) -> (tensor<?xf64>, tensor<3xf64>) {
   %fresh = bufferization.alloc_tensor(%n) : tensor<?xf64>
   %filled = linalg.fill ins(%x : f64) outs(%fresh : tensor<?xf64>) -> tensor<?xf64>

@@ -144,7 +144,7 @@ each_op = pytest.mark.parametrize(
 
 def assert_both_agree(module, number):
     for container in ("tensor", "memref"):
-        assert_agrees_with_mlir(module, f"on_{container}_{number}", "".join(PROGRAMS))
+        assert_agrees_with_mlir(module, f"on_{container}_{number}", PROGRAMS[number])
 
 
 def through_mlir_opt(texts, *flags):

@@ -201,6 +201,29 @@ def test_the_ops_of_torch_mlir(engine):
             assert np.array_equal(ours, np.take_along_axis(given, order, 0))
 
 
+def test_affine_loops_and_blocks_carry_tensors(engine):
+    quadruple = engine("""func.func @f(%t: tensor<?xf32>) -> tensor<?xf32> {
+      %r = affine.for %i = 0 to 3 iter_args(%u = %t) -> (tensor<?xf32>) {
+        %v = arith.addf %u, %t : tensor<?xf32>
+        affine.yield %v : tensor<?xf32>
+      }
+      cf.br ^end(%r : tensor<?xf32>)
+    ^end(%last: tensor<?xf32>):
+      return %last : tensor<?xf32>
+    }""")["f"]
+    assert np.array_equal(quadruple(ramp(5)), 4 * ramp(5))
+
+
+def test_a_vector_fills_a_memref_of_vectors():
+    body = """
+    %v = arith.constant dense<[3, 4]> : vector<2xi32>
+    %m = memref.alloc() : memref<5xvector<2xi32>>
+    linalg.fill ins(%v : vector<2xi32>) outs(%m : memref<5xvector<2xi32>>)
+    %last = affine.load %m[4] : memref<5xvector<2xi32>>
+    vector.extract %last[1] : i32 from vector<2xi32>"""
+    assert interpret(function("", body, "i32"))["f"]() == 4
+
+
 def test_a_schedule_is_skipped():
     text = """
     module attributes {transform.with_named_sequence} {
