@@ -124,7 +124,7 @@ def test_tir_run_prints_what_mlir_runner_prints(tool):
 
 
 def test_the_programs_use_all_of_arith_math_complex_and_index():
-    used = set(re.findall(r"\w+\.\w+", "".join(path.read_text() for path in PROGRAMS)))
+    used = set(re.findall(r"\w+(?:\.\w+)+", "".join(path.read_text() for path in PROGRAMS)))
     ops = (*Arith.operations, *Math.operations, *arith.ARITH.operations, *math.MATH.operations)
     ops += (*Complex.operations, *complex.COMPLEX.operations, *index.INDEX.operations)
     assert len(PROGRAMS) >= 30
