@@ -56,6 +56,7 @@ _OPS: dict[str, str | None] = {
 }
 
 _UNKNOWN_NAME = re.compile(r"([\w.]+)'? is not registered")
+_SPARSE_CONSTANT = re.compile(r"[^\n]*\bsparse<")
 _OP_NAME = re.compile(r'"?([\w.]+)')
 
 
@@ -88,6 +89,8 @@ def why_type_unsupported(type: Attribute) -> str:
 
 def without_blame(message: str, text: str = "", name_offset: int = 0) -> str:
     """Returns a parser's message about the op at an offset, or the refusal that explains it."""
+    if _SPARSE_CONSTANT.match(text, name_offset):
+        return "sparse<...> is not supported; write the constant as dense<...>"
     for match in (_UNKNOWN_NAME.search(message), _OP_NAME.match(text, name_offset)):
         if match and (reason := why_unsupported(match[1])):
             return reason if match.re is _UNKNOWN_NAME else f"{reason} (cannot read it: {message})"

@@ -10,6 +10,8 @@ func.func @unknown_to_the_parser(%m: memref<4xf32>, %p: i1) {
   bufferization.dealloc (%m : memref<4xf32>) if (%p)
   // expected-error @+1 {{the gpu dialect is not supported; write the kernel as a launch of tir's}}
   %id = gpu.thread_id x
+  // expected-error @+1 {{sparse<...> is not supported; write the constant as dense<...>}}
+  %t = arith.constant sparse<[[0]], [1.0]> : tensor<4xf32>
   return
 }
 
