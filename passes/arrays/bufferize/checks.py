@@ -1,8 +1,6 @@
 """Emits the run-time checks of the extents that an op on tensors is given."""
 
-import operator
 from collections.abc import Sequence
-from functools import reduce
 
 from xdsl.dialects import memref
 from xdsl.ir import SSAValue
@@ -32,7 +30,9 @@ def check_reshape(old: Sequence[Index], extents: Sequence[SSAValue]) -> None:
     """Emits checks that new extents are valid, and hold as many elements as the old."""
     check_extents(extents)
     new = [Expr(x) if (n := constant_int(x)) is None else n for x in extents]
-    count: Index = reduce(operator.mul, old, 1)
+    count: Index = 1
+    for extent in old:
+        count *= extent
     if (agree := _count(new) == count) is not True:
         cond = const(False, "bool") if agree is False else agree
         emit_assert(cond, "ValueError", OTHER_COUNT, as_expr(count))

@@ -25,8 +25,11 @@ from ....dialects.types import is_tensor
 from ....dialects.upstream.shortcuts import walk
 from ...analysis.flow import FunctionResult, Variable, flows_of, received_results, results_of
 from ...analysis.graphs import reachable
+from ...analysis.nests import loops_around
 from ...analysis.signatures import functions, is_public
 from ...analysis.structure import LOOPS, ancestors
+from ...utils import remarks
+from ...utils.naming import line_of
 from .destinations import operands_to_overwrite
 from .extents import Extents
 from .snapshots import Snapshots, deallocations_of
@@ -269,11 +272,20 @@ class _Planner:
             left[root] -= 1
             if left[root] or not (self._is_last_use(root, op) and self._may_overwrite(root, start)):
                 self._plan.copied.setdefault(op, []).append(position)
+                _report_copy(op, root, is_borrowed=self._variable(root) in self._borrowers)
 
     def _may_overwrite(self, root: SSAValue, op: Operation) -> bool:
         """Returns whether a tensor owns its buffer, and nothing borrows that from `op` on."""
         is_pinned = self._pins.get(root, -1) >= self._uses.position[op]
         return self._variable(root) not in self._borrowers and not is_pinned
+
+
+def _report_copy(op: Operation, root: SSAValue, is_borrowed: bool) -> None:
+    """Reports a copy that a loop makes in each iteration."""
+    if remarks.are_wanted() and (loops := loops_around(op)):
+        why = "its memory is not its own" if is_borrowed else "its old value is still needed"
+        what = root.name_hint or "a tensor"
+        remarks.missed(loops[0], "copy avoided", f"{what} is copied{line_of(op)}, since {why}")
 
 
 def _is_obscure(join: Variable) -> bool:

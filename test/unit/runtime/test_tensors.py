@@ -118,6 +118,22 @@ def test_signatures_and_errors_speak_of_tensors(module):
         module["set"](np.zeros((0, 3), np.float32), 1)
 
 
+def test_explain_names_a_tensor_that_a_loop_copies():
+    module = build("""
+func.func @f(%x: tensor<?xindex>, %n: index) -> (tensor<?xindex>, tensor<?xindex>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%old = %x, %new = %x)
+      -> (tensor<?xindex>, tensor<?xindex>) {
+    %next = tensor.insert %i into %new[%i] : tensor<?xindex>
+    scf.yield %new, %next : tensor<?xindex>, tensor<?xindex>
+  }
+  func.return %r#0, %r#1 : tensor<?xindex>, tensor<?xindex>
+}""")
+    remark = "copy not avoided: new is copied at line 7, since its old value is still needed"
+    assert remark in str(module.explain())
+
+
 def test_a_function_on_tensors_pickles(module):
     x = np.array([1, 2, 3], np.int32)
     assert pickle.loads(pickle.dumps(module["add"]))(x, x).tolist() == [2, 4, 6]
