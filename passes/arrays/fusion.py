@@ -22,6 +22,7 @@ from xdsl.rewriter import Rewriter
 from ...dialects import tir
 from ...dialects.expr import Expr, emit_assert
 from ...dialects.tir.constant import constant_int
+from ...dialects.tir.tensors import NEGATIVE_EXTENT
 from ...dialects.traits import changes_state
 from ...dialects.upstream.shortcuts import walk
 from ..analysis.indices import Indices
@@ -189,8 +190,7 @@ def _keep_check_of_extents(producer: tir.ComputeOp, order: dict[Operation, int])
         if not _is_natural(extent):
             previous = producer.prev_op
             with before(producer):
-                message = "a tensor cannot have the extent {}"
-                emit_assert(Expr(extent) >= 0, "ValueError", message, Expr(extent))
+                emit_assert(Expr(extent) >= 0, "ValueError", NEGATIVE_EXTENT, Expr(extent))
             op = producer
             while (op := op.prev_op) is not previous and op is not None:
                 order[op] = order[producer]
