@@ -12,10 +12,12 @@ import ctypes
 import itertools
 import random
 import sys
+from contextlib import contextmanager
 
 import numpy as np
 
 from xdsl_tir.runtime import build, interpret, register_extern
+from xdsl_tir.runtime.calling.library import function_address
 
 ELEMENTS = 1 << 16
 BUFFER = "memref<?xi64, strided<[?], offset: ?>>"
@@ -216,6 +218,17 @@ _mallinfo = ctypes.CDLL(None).mallinfo2
 _mallinfo.restype = Heap
 
 
+@contextmanager
+def without_arena():
+    """Holds the arena as another call would, so that every buffer is on the measured heap."""
+    take = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)
+    state = ctypes.c_char()
+    block = take(function_address("arena_take"))(ctypes.byref(state), 1)
+    assert block
+    yield
+    ctypes.CFUNCTYPE(None, ctypes.c_void_p)(function_address("arena_give_back"))(block)
+
+
 def bytes_in_use():
     heap = _mallinfo()
     return heap.used + heap.mapped
@@ -252,4 +265,5 @@ def check(seeds):
 
 
 if __name__ == "__main__":
-    print(check(range(int(sys.argv[1]), int(sys.argv[2]))))
+    with without_arena():
+        print(check(range(int(sys.argv[1]), int(sys.argv[2]))))

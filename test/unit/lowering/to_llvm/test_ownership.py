@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ownership_programs import bytes_in_use
+from ownership_programs import bytes_in_use, without_arena
 
 from xdsl_tir import frontend as T
 from xdsl_tir.runtime import build, register_extern
@@ -35,7 +35,8 @@ def peak():
         seen.clear()
         gc.collect()
         before = bytes_in_use()
-        function(*arguments)
+        with without_arena():
+            function(*arguments)
         return round((max(seen) - before) / MEBIBYTE)
 
     return run
