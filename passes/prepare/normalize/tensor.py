@@ -66,6 +66,12 @@ def _empty(op: Operation) -> Expr:
     return empty(element_type(type), written_extents(type, op.operands))
 
 
+@lowers_ranked("ub.poison")
+def _poison(op: Operation) -> Expr:
+    type = op.results[0].type
+    return empty(element_type(type), fit_extents([n or 0 for n in shape_of(type)], type))
+
+
 @lowers_ranked("tensor.splat")
 def _splat(op: Operation) -> Expr:
     extents = written_extents(op.results[0].type, op.operands[1:])

@@ -224,6 +224,12 @@ def test_a_vector_fills_a_memref_of_vectors():
     assert interpret(function("", body, "i32"))["f"]() == 4
 
 
+@pytest.mark.parametrize("op", ["tensor.empty()", "bufferization.alloc_tensor()", "ub.poison"])
+def test_undefined_elements_are_zero(engine, op):
+    text = function("", f"{op} : tensor<3xf32>", "tensor<3xf32>")
+    assert engine(text)["f"]().tolist() == [0, 0, 0]
+
+
 def test_a_schedule_is_skipped():
     text = """
     module attributes {transform.with_named_sequence} {
