@@ -11,18 +11,16 @@ costs less than storing it. A producer that may raise stays, so no error is lost
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from xdsl.dialects import memref
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation
 from xdsl.rewriter import Rewriter
 
 from ...dialects import tir
-from ...dialects.expr import Expr, emit_assert
-from ...dialects.tir.constant import constant_int
-from ...dialects.tir.tensors import NEGATIVE_EXTENT
+from ...dialects.expr import Expr
 from ...dialects.traits import changes_state
 from ...dialects.upstream.shortcuts import walk
 from ..analysis.indices import Indices
@@ -43,6 +41,7 @@ from ..utils.copying import Copier
 from ..utils.marks import CHECKED
 from ..utils.naming import line_of
 from .array_pass import ArrayPass, computes_in
+from .bufferize.checks import check_extents
 from .costs import cost_of_element, repeats_of
 
 _MAX_REPEATED = 8
@@ -141,17 +140,23 @@ class _Fuser:
     def _fuse(self, producer: tir.ComputeOp, sites: Sequence[_Site]) -> None:
         for load, _ in sites:
             given = {x: Expr(i) for (x, _), i in zip(producer.axes(), load.indices, strict=True)}
-            previous = load.prev_op
-            with before(load):
+            with self._before(load):
                 element = Copier(producer, given)[element_of(producer)]
-            op = load
-            while (op := op.prev_op) is not previous and op is not None:
-                self._order |= dict.fromkeys(walk(op), self._order[load])
             replace(load, [element])
         if producer.result.first_use is None:
             _report(producer, sites[0].consumer)
-            _keep_check_of_extents(producer, self._order)
+            with self._before(producer):
+                check_extents(producer.extents)
             Rewriter.erase_op(producer)
+
+    @contextmanager
+    def _before(self, op: Operation) -> Iterator[None]:
+        """Is `before`, and gives the new ops the place of `op` in the order."""
+        previous, new = op.prev_op, op
+        with before(op):
+            yield
+        while (new := new.prev_op) is not previous and new is not None:
+            self._order |= dict.fromkeys(walk(new), self._order[op])
 
 
 def _distinct(loads: Sequence[tir.TensorLoadOp]) -> list[tir.TensorLoadOp]:
@@ -182,23 +187,6 @@ def _may_update(op: Operation) -> bool:
 
 def _size(op: Operation) -> int:
     return sum(1 for _ in walk(op))
-
-
-def _keep_check_of_extents(producer: tir.ComputeOp, order: dict[Operation, int]) -> None:
-    """Emits the error for a negative extent, which erasing a compute would lose."""
-    for extent in producer.extents:
-        if not _is_natural(extent):
-            previous = producer.prev_op
-            with before(producer):
-                emit_assert(Expr(extent) >= 0, "ValueError", NEGATIVE_EXTENT, Expr(extent))
-            op = producer
-            while (op := op.prev_op) is not previous and op is not None:
-                order[op] = order[producer]
-
-
-def _is_natural(extent: SSAValue) -> bool:
-    known = constant_int(extent)
-    return isinstance(extent.owner, tir.TensorDimOp | memref.DimOp) if known is None else known >= 0
 
 
 def _report(producer: tir.ComputeOp, consumer: Operation) -> None:
