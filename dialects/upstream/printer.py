@@ -21,6 +21,7 @@ from xdsl.ir import Attribute, Operation, TypedAttribute
 from xdsl.printer import Printer
 
 from ...support.blobs import PIECE
+from ..limits import MAX_CONSTANT_ELEMENTS
 from ..literals import constant_text, value_of
 from ..scalars import BY_TYPE
 from ..types import is_vector
@@ -91,8 +92,10 @@ def _first_if_splat(attribute: DenseIntOrFPElementsAttr[Any]) -> bytes | None:
 def _needs_hex(attribute: DenseIntOrFPElementsAttr[Any]) -> bool:
     """Returns whether the attribute is too long to list, or xDSL's list would lose some bits."""
     scalar = BY_TYPE.get(attribute.get_element_type())
-    if (scalar is not None and is_vector(attribute.type)) or _first_if_splat(attribute):
+    if scalar is not None and is_vector(attribute.type):
         return False
+    if _first_if_splat(attribute):
+        return len(attribute) > MAX_CONSTANT_ELEMENTS  # The parser would refuse such a splat.
     if len(attribute) > MAX_LISTED:
         return True
     values = attribute.get_values() if scalar is not None and scalar.is_float else ()

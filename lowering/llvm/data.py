@@ -49,6 +49,11 @@ class Data:
         return f"@{self.name} = {linkage} {kind} {type}{value}, align {self.alignment}"
 
 
+def is_all_zero(data: bytes) -> bool:
+    """Returns whether the first byte is zero and each equals the next. This makes no copy."""
+    return not any(data[:1]) and data.startswith(memoryview(data)[1:])
+
+
 def byte_string(data: bytes) -> str:
     """Returns some bytes, of which there is at least one, as a string of LLVM IR."""
     return 'c"\\' + data.hex("\\") + '"'

@@ -30,7 +30,7 @@ from ...dialects.types import is_value
 from ...dialects.upstream.dominance import reverse_postorder
 from ...dialects.upstream.llvm import ATOMIC_UPDATES, FCMP_PREDICATES, ICMP_PREDICATES, AtomicRMWOp
 from ...passes.utils.marks import ENTIRELY, UNROLL, marked
-from .data import MIN_DATA_BYTES, byte_string
+from .data import MIN_DATA_BYTES, byte_string, is_all_zero
 from .spelling import Untranslatable, constant_text, quoted, symbol_text, type_text
 
 Line = tuple[str, Operation]
@@ -307,7 +307,7 @@ def _initial_value(value: Attribute | None) -> str:
     if isinstance(value, StringAttr):
         return f"c{quoted(value.data)}"
     if isinstance(value, DenseIntOrFPElementsAttr) and value.get_element_type() in (i8, i64):
-        if not value.data.data.lstrip(b"\0"):
+        if is_all_zero(value.data.data):
             return "zeroinitializer"
         if value.get_element_type() == i8:
             return byte_string(value.data.data)
@@ -316,7 +316,7 @@ def _initial_value(value: Attribute | None) -> str:
 
 
 def private_bytes(op: llvm.GlobalOp) -> bytes | None:
-    """Returns the contents of a plain, private array of bytes, if it is large and not all zero."""
+    """Returns the contents of a plain, private array of bytes, if it is large."""
     value, alignment = op.value, op.alignment.value.data if op.alignment else 1
     if not isinstance(value, DenseIntOrFPElementsAttr) or len(value) < MIN_DATA_BYTES:
         return None
@@ -328,7 +328,7 @@ def private_bytes(op: llvm.GlobalOp) -> bytes | None:
         and symbol_text(op.sym_name.data) == f"@{op.sym_name.data}"
         and alignment in (1 << n for n in range(13))
     )
-    return value.data.data if is_plain and value.data.data.lstrip(b"\0") else None
+    return value.data.data if is_plain else None
 
 
 def _global(op: llvm.GlobalOp) -> str:

@@ -17,7 +17,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation
 
 from ...passes.analysis.globals import Global
-from ..llvm.data import MIN_DATA_BYTES
+from ..llvm.data import MIN_DATA_BYTES, is_all_zero
 from .code import Code
 
 Attributes = Sequence[str | tuple[str, str]]
@@ -111,10 +111,10 @@ class Symbols:
         """Adds the storage of a `memref.global`, and returns its name.
 
         A small one is always writable, since LLVM finds out for itself if nothing writes it. A
-        large one shares its bytes with the op, and LLVM never sees them.
+        large one that is not all zero shares its bytes with the op, and LLVM never sees them.
         """
         data, name = buffer.initial_bytes(), self.fresh_name("tir.global")
-        is_large = len(data) >= MIN_DATA_BYTES
+        is_large = len(data) >= MIN_DATA_BYTES and not is_all_zero(data)
         element, count = (i8, len(data)) if is_large else (i64, len(data) // 8 + 1)
         contents = BytesAttr(data if is_large else data.ljust(8 * count, b"\0"))
         self.ops.append(

@@ -12,6 +12,7 @@ from xdsl_tir.dialects.diagnostics import CompileError
 from xdsl_tir.dialects.parsing import make_context, parse
 from xdsl_tir.dialects.printing import to_text
 from xdsl_tir.dialects.source import Source
+from xdsl_tir.dialects.upstream import dense, printer
 
 DATA = random.Random(0).randbytes(4096)
 DIGITS = DATA.hex().upper()
@@ -137,6 +138,13 @@ def test_weights_have_a_limit_of_their_own(monkeypatch):
     monkeypatch.setattr(source_module, "MAX_WEIGHT_BYTES", 4000)
     with pytest.raises(CompileError, match="the weights are larger than the limit"):
         parse(text)
+
+
+def test_equal_elements_past_the_limit_of_a_splat_read_back(monkeypatch):
+    for module in (dense, printer):
+        monkeypatch.setattr(module, "MAX_CONSTANT_ELEMENTS", 200)
+    text = holding(f'dense<"0x{"07" * 201}"> : tensor<201xi8>')
+    assert held(to_text(parse(text))) == [b"\7" * 201]
 
 
 @pytest.mark.parametrize("splat", ["0 : i8", '"0x00" : i8', '"0xFF" : i1'])
