@@ -10,7 +10,8 @@ conversions, which change a NaN.
 import math
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, cast
+from dataclasses import dataclass
+from typing import Any, cast
 
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
@@ -44,7 +45,8 @@ _DIGIT_OF_BYTE = b"0" + b"1" * 255
 """A table for `bytes.translate`, which turns a zero into "0" and any other byte into "1"."""
 
 
-class HexString(NamedTuple):
+@dataclass(frozen=True)
+class HexString:
     """The bytes that a hex string spells, in the parts that a `Source` has them in."""
 
     before: bytes

@@ -15,6 +15,7 @@ from xdsl.dialects.builtin import (
     BytesAttr,
     DenseIntOrFPElementsAttr,
     FloatAttr,
+    FunctionType,
     TensorType,
 )
 from xdsl.ir import Attribute, Operation, TypedAttribute
@@ -50,6 +51,10 @@ class ExactPrinter(Printer):
             case "affine.load" | "affine.store" | "affine.vector_load" | "affine.vector_store":
                 map = op.properties.get("map")  # xDSL numbers symbols as if there were no dims.
                 return isinstance(map, AffineMapAttr) and map.data.num_symbols > 0
+            case "func.call" | "func.func":  # xDSL puts no brackets around a lone function type.
+                type = op.properties.get("function_type")
+                results = type.outputs.data if isinstance(type, FunctionType) else op.result_types
+                return len(results) == 1 and isinstance(results[0], FunctionType)
             case "scf.execute_region":
                 return not op.results  # xDSL leaves out every terminator.
             case "scf.while":

@@ -9,6 +9,7 @@ that all the contexts of a process share.
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -122,7 +123,7 @@ class ResourceParser(Parser):
         if len(alignment) < _ALIGNMENT_BYTES or int.from_bytes(alignment).bit_count() > 1:
             needed = "4 bytes that give its alignment, a power of two, such as 0x04000000"
             self.raise_error(f"resource {name} must start with {needed}", start)
-        return string._replace(before=string.before[_ALIGNMENT_BYTES:])
+        return replace(string, before=string.before[_ALIGNMENT_BYTES:])
 
     def parse_optional_str_literal(self) -> str | None:
         """Puts the digits back into a string that an op's own syntax reads."""

@@ -361,6 +361,11 @@ FAULTS = [
         "printer.ExactPrinter.print_op",
     ),
     fault(
+        "prints a function that returns a function without brackets",
+        print_exactly("func.func @f(%g: () -> i32) -> (() -> i32) { func.return %g : () -> i32 }"),
+        "printer.ExactPrinter.print_op",
+    ),
+    fault(
         "leaves the branches out of an scf.execute_region with no results",
         print_exactly(function("", "scf.execute_region { cf.br ^end\n^end: scf.yield }")),
         "printer.ExactPrinter.print_op",
