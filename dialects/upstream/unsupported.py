@@ -27,6 +27,9 @@ _DIALECTS: dict[str, str | None] = {
         ("amx", "arm_neon", "arm_sme", "arm_sve", "x86vector"), "use the vector dialect"
     ),
     **dict.fromkeys(("emitc", "irdl", "mpi", "pdl", "pdl_interp", "ptr", "shard", "smt"), None),
+    **dict.fromkeys(
+        ("stablehlo", "torch"), 'export the model with output_type="linalg-on-tensors"'
+    ),
     "llvm": "use the program as it was before it was lowered",
     "quant": _flags("lower-quant-ops", "strip-func-quant-types", "canonicalize"),
     "shape": _flags("shape-to-shape-lowering", "convert-shape-to-std"),

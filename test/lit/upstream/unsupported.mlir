@@ -27,6 +27,11 @@ func.func private @unknown_type(!async.token)
 
 // -----
 
+// expected-error @+1 {{the torch dialect is not supported; export the model with output_type="linalg-on-tensors"}}
+func.func private @model(!torch.vtensor<[4],f32>)
+
+// -----
+
 func.func @known_to_the_parser(%t: tensor<2xf32>) {
   // expected-error @+1 {{the tosa dialect is not supported; run `mlir-opt --tosa-to-linalg-pipeline}}
   %0 = "tosa.sin"(%t) : (tensor<2xf32>) -> tensor<2xf32>
