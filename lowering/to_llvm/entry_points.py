@@ -33,6 +33,7 @@ from ...dialects.types import (
     ui64,
 )
 from ...passes.analysis.aliasing import in_place_positions
+from ...passes.analysis.nests import has_loops
 from ...passes.analysis.signatures import former_tensors
 from ...passes.safety.disjoint import specialization_of
 from ..llvm.library import ANY_STRIDE, Kind, Result, State
@@ -134,6 +135,8 @@ def write_entry_point(cx: FunctionContext, entry: FuncOp, signature: Signature) 
     arguments = [code.load(type, code.offset(words, i, i64)) for i, type in enumerate(types)]
     cx.call_state = code.stack_slot(State.SIZE)
     cx.support("begin", None, cx.call_state)
+    if has_loops(entry):  # It may copy tensors.
+        cx.fuel.take()
     for value in cx.convert_block(entry.body.block, [status, *arguments]):
         code.store(code.constant(int(ffi.tag_of(signature.results[0])), i32), result)
         code.store(value, code.offset(result, Field.PAYLOAD.offset))

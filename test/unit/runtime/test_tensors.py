@@ -26,13 +26,13 @@ func.func @same(%x: tensor<3xi32>)
   %table = arith.constant dense<[4, 5, 6]> : tensor<3xi32>
   func.return %x, %x, %row, %table : tensor<3xi32>, tensor<3xi32>, tensor<1x3xi32>, tensor<3xi32>
 }
-func.func @reverse(%x: tensor<3xi32>, %out: memref<3xi32>) {
+func.func @reverse(%x: tensor<?xi32>, %out: memref<3xi32>) {
   %c0 = arith.constant 0 : index
   %c2 = arith.constant 2 : index
   %c3 = arith.constant 3 : index
   tir.for %i = %c0 to %c3 {
     %j = arith.subi %c2, %i : index
-    %v = tensor.extract %x[%j] : tensor<3xi32>
+    %v = tensor.extract %x[%j] : tensor<?xi32>
     memref.store %v, %out[%i] : memref<3xi32>
   }
   func.return
