@@ -93,18 +93,22 @@ class Blocking:
 
         terms = minimum(rows * columns, _TASKS * _TASK_TERMS) * minimum(depth, _TASK_TERMS)
         tasks = minimum(quotient(terms, _TASK_TERMS), _TASKS)
-        panel_bytes = self.depth.size * (kernel.lanes * scalar_of(kernel.right).size)
-        is_streamed = found.is_prepacked and sources.left is not None
-        room = const(_STREAMED_BYTES if is_streamed else _PACKED_BYTES, index)
-        most = maximum(minimum(quotient(room, panel_bytes), MAX_PANELS), 1)
-        most = select(self.in_place, MAX_PANELS, most)
+        least_rows = _PARALLEL_TASK_ROWS if self.is_parallel else _TASK_ROWS
+        most_rows, room, across = _MAX_ROWS, _PACKED_BYTES, tasks
+        if found.is_prepacked:  # Rows cost nothing to divide, so they are divided first.
+            least_rows, most_rows = _PARALLEL_TASK_ROWS, STREAMED_ROWS
+            room = _PACKED_BYTES if sources.left is None else _STREAMED_BYTES
+            across = quotient(tasks, count_units(rows, most_rows))
         least = _TASK_PANELS * (2 if sources.left is None else 1)
-        wanted = quotient(tasks, count_units(rows, STREAMED_ROWS)) if found.is_prepacked else tasks
-        self.panels = Blocks(panels, _count_blocks(panels, least, most, wanted))
-        least = _PARALLEL_TASK_ROWS if self.is_parallel or found.is_prepacked else _TASK_ROWS
-        most = STREAMED_ROWS if found.is_prepacked else _MAX_ROWS
-        count = _count_blocks(rows, least, most, quotient(tasks, self.panels.count))
+        self.panels = Blocks(panels, _count_blocks(panels, least, self._most_panels(room), across))
+        count = _count_blocks(rows, least_rows, most_rows, quotient(tasks, self.panels.count))
         self.rows = Blocks(rows, count, kernel.rows)
+
+    def _most_panels(self, room: int) -> Expr:
+        """Emits how many panels a block may have, if packed ones must fit in `room` bytes."""
+        panel_bytes = self.depth.size * (self._lanes * scalar_of(self._kernel.right).size)
+        fitting = maximum(quotient(const(room, index), panel_bytes), 1)
+        return select(self.in_place, MAX_PANELS, minimum(fitting, MAX_PANELS))
 
     def _count_panels(self, run: Expr) -> Expr:
         """Emits the number of panels, if a new one starts after every `run` columns."""

@@ -2,7 +2,8 @@
 
 The left factor is read one element at a time, so it stays in place whenever it can. The right one
 is read again for every strip of rows, so `blocking` weighs its packing against that. Where k is
-several loops, a table holds the offset of each k in place, as in an indirect convolution.
+several loops, a table holds the offset of each k in place, as in an indirect convolution. A
+constant right factor has been packed already.
 """
 
 from collections.abc import Callable, Iterator
@@ -144,8 +145,8 @@ class RightFactor:
 class PrepackedFactor:
     """Emits the reads of a right factor that was packed while compiling, for one block.
 
-    Such a factor is large and is read once in a call, so it comes from main memory. Each tile
-    therefore prefetches its share of the panel that takes its own panel's place in the next block.
+    A network's weights outgrow the caches, so they come from main memory. Each tile therefore
+    prefetches its share of the panel that takes its own panel's place in the next block.
     """
 
     def __init__(self, plan: Plan, packed: Packed, rows: Span, panels: Span):
