@@ -30,7 +30,7 @@ from ...utils.copying import Copier, backward_slice
 from ...utils.marks import ENTIRELY, mark_finished
 from ...utils.reducing import COMBINERS, accumulator_type
 from ...utils.vectors import load_lanes, numbers, permute, store_lanes
-from .matching import Contraction
+from .matching import MIN_EXTENT, Contraction
 from .spans import Span, known_points
 
 DOTS: dict[str, list[tuple[Attribute, Attribute]]] = {
@@ -44,6 +44,9 @@ _ROWS, _FEWER_ROWS = 6, 4
 """The two heights of the tile of sums, if the number of rows is not known. Either keeps the
 multipliers busy, and together they add up to any even number of rows.
 """
+
+_MORE_ROWS = 8
+"""The most rows in a tile that is at most half as wide as it could be."""
 
 MAX_LANES = 64
 """The most columns in a tile."""
@@ -243,15 +246,20 @@ def _for_prepacked(kernel: Microkernel) -> Microkernel:
     # The sums of one or two rows would wait for each other, unless the rows are longer.
     while 2 * lanes <= min(kernel.lanes * _FEWER_ROWS // kernel.rows, MAX_LANES, columns):
         lanes *= 2
+    # Few columns, as in a grouped convolution, leave registers for more rows.
+    while lanes // 2 >= max(columns, MIN_EXTENT):
+        lanes //= 2
+    rows, fewer_rows = _heights(found, _MORE_ROWS if lanes < kernel.lanes else _ROWS)
     chunks = range(1, _MAX_CHUNK + 1) if scalar_of(kernel.total).is_float else [1]
-    return replace(kernel, lanes=lanes, chunk=max(n for n in chunks if depth % n == 0))
+    chunk = max(n for n in chunks if depth % n == 0)
+    return replace(kernel, rows=rows, fewer_rows=fewer_rows, lanes=lanes, chunk=chunk)
 
 
-def _heights(found: Contraction) -> tuple[int, int]:
+def _heights(found: Contraction, most: int = _ROWS) -> tuple[int, int]:
     """Returns the two heights of tiles. A known number of rows is shared out with none to spare."""
     if found.triangle is not None or not (rows := known_points(found.rows)):
         return _ROWS, _FEWER_ROWS
-    strips = -(-rows // _ROWS)
+    strips = -(-rows // most)
     return -(-rows // strips), rows // strips
 
 
