@@ -2,6 +2,7 @@
 PYTHON ?= python3
 FUZZ_PROGRAMS ?= 20000
 FUZZ_NESTS ?= 2000
+FUZZ_TENSORS ?= 2000
 FUZZ_LAUNCHES ?= 500
 FUZZ_KERNELS ?= 20000
 
@@ -59,6 +60,7 @@ accuracy: .venv/installed
 fuzz: .venv/installed
 	cd test && ../.venv/bin/python -m fuzz --programs $(FUZZ_PROGRAMS)
 	cd test && ../.venv/bin/python -m fuzz --nests --programs $(FUZZ_NESTS)
+	cd test && ../.venv/bin/python -m fuzz --tensors --programs $(FUZZ_TENSORS)
 	cd test && ../.venv/bin/python -m fuzz --launches --programs $(FUZZ_LAUNCHES)
 	cd test && ../.venv/bin/python -m fuzz --kernels --programs $(FUZZ_KERNELS)
 	cd test && ../.venv/bin/python -m aborts
