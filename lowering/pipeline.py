@@ -105,6 +105,7 @@ def _arrays() -> list[ModulePass]:
     return [
         SimplifyTensors(),
         FoldWeights(),  # Before fusion, which would mix that work with the rest.
+        SimplifyTensors(),  # Again, since the tables that were folded bound more indices.
         FuseTensors(),
         FoldScales(),  # Once each sum has its epilogue.
         ChooseLayouts(),  # Once it is known which tensors are stored.

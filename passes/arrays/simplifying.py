@@ -10,9 +10,10 @@ through a reshape that only splits axes, and a load that is proved to be in boun
 from dataclasses import dataclass
 from functools import reduce
 from itertools import chain
+from typing import Any
 
 from xdsl.dialects import memref
-from xdsl.dialects.builtin import UnitAttr
+from xdsl.dialects.builtin import UnitAttr, i1
 from xdsl.ir import Operation, SSAValue
 
 from ...dialects import tir
@@ -20,8 +21,10 @@ from ...dialects.builder import as_expr, exprs
 from ...dialects.expr import Expr, const
 from ...dialects.tensor_builder import element_at, extent_of
 from ...dialects.tir.constant import constant_int
+from ...dialects.tir.logic import ComparisonOp
 from ...dialects.types import index, is_scalar
 from ...dialects.upstream.shortcuts import walk
+from ..analysis.linear import is_int
 from ..analysis.nests import axes_of
 from ..analysis.ranges import Ranges
 from ..analysis.tensors import loads_from
@@ -91,19 +94,30 @@ def _drop_unit_ranges(op: tir.ReduceOp) -> None:
 
 
 def _prove_loads(function: Operation) -> None:
-    """Marks the loads in computes and from them that the range analysis shows to be in bounds."""
+    """Marks the loads in computes and from them that the range analysis shows to be in bounds.
+
+    On the way it decides what comparisons it can, such as those that wrap a negative index.
+    """
     computes = computes_in(function)
     ops = chain(*map(walk, computes), *(loads_from(op.result) for op in computes))
     loads = filter(_is_scalar_load, ops)
     if not (wanted := {op for op in loads if CHECKED not in op.attributes}):
         return
-    ranges = Ranges()
+    ranges, outcomes = Ranges(), dict[Any, bool | None]()
     for op in ranges.walk(function):
-        if op in wanted:
+        if isinstance(op, ComparisonOp) and is_int(op.a):
+            outcomes[op] = ranges.outcome(op)
+        elif isinstance(op, tir.SelectOp) and (holds := outcomes.get(op.cond.owner)) is not None:
+            op.result.replace_all_uses_with(op.a if holds else op.b)
+        elif op in wanted:
             array, *position = op.operands
             pairs = ((ranges[i], ranges.extent(array, axis)) for axis, i in enumerate(position))
             if all(ranges.proves(i, extent - i - 1) for i, extent in pairs):
                 op.attributes[CHECKED] = UnitAttr()
+    for test, holds in outcomes.items():
+        if holds is not None:
+            with before(test):
+                test.result.replace_all_uses_with(const(holds, i1).value)
 
 
 def _is_scalar_load(op: Operation) -> bool:

@@ -32,6 +32,7 @@ from ..structure import is_arithmetic
 from .atoms import RANGES, Atoms
 from .prover import BEFORE_ALL_ATOMS, Condition, Prover, Rank, all_of
 from .sums import Update, updates_of
+from .tables import interval_of_table
 
 # Past these sizes the analysis forgets, so that its cost stays linear.
 _MAX_TERMS, _MAX_DEGREE, _MAX_FACTS, _MAX_CLAUSES = 12, 4, 4, 32
@@ -199,6 +200,14 @@ class Ranges:
             margin -= 1
         return [margin if holds else -margin - 1]
 
+    def outcome(self, test: ComparisonOp) -> bool | None:
+        """Returns what a comparison of ints is proved to give here, or None."""
+        if isinstance(test, tir.EqOp | tir.NeOp):
+            excess = self[test.a] - self[test.b]
+            differ = self.proves(excess - 1) or self.proves(-excess - 1)
+            return isinstance(test, tir.NeOp) if differ else None
+        return next((x for x in (True, False) if self.proves(*self.implied(test, x))), None)
+
     def _define_unknown(self, value: SSAValue) -> None:
         if value.type in RANGES:
             self._values[value] = Polynomial.of(self._atoms.unknown(value))
@@ -238,6 +247,8 @@ class Ranges:
             return (
                 self.extent(op.source, axis) if axis in range(rank) and axis is not None else None
             )
+        if isinstance(op, tir.TensorLoadOp) and (interval := interval_of_table(op.tensor)):
+            return Polynomial.of(self._atoms.unknown(result, interval))
         if isinstance(op, tir.TensorDimOp):
             return self.extent(op.tensor, constant_int(op.axis) or 0)
         if isinstance(op, tir.ReduceOp | scf.ForOp):

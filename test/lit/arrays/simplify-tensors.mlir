@@ -64,3 +64,37 @@ func.func @pointwise(%x: tensor<1x2x2xi32>, %w: tensor<1x2x1xi32>, %y: tensor<1x
   func.return %r : tensor<1x1x2xi32>
 }
 // EXPECT: @pointwise([[[1, 2], [3, 4]]], [[[10], [100]]], [[[5, 6]]]) == [[[315, 426]]]
+
+// The table's elements are all valid indices, so none needs wrapping or checking.
+// CHECK-LABEL: @table(
+// CHECK-NOT: tir.select
+// CHECK: tir.tensor_load %x{{.*}}tir.checked
+func.func @table(%x: tensor<3xi32>) -> tensor<2xi32> {
+  %at = arith.constant dense<[2, 0]> : tensor<2xindex>
+  %c0 = arith.constant 0 : index
+  %c3 = arith.constant 3 : index
+  %t = tensor.generate {
+  ^bb0(%i: index):
+    %j = tensor.extract %at[%i] : tensor<2xindex>
+    %is_negative = arith.cmpi slt, %j, %c0 : index
+    %wrapped = arith.addi %j, %c3 : index
+    %k = arith.select %is_negative, %wrapped, %j : index
+    %v = tensor.extract %x[%k] : tensor<3xi32>
+    tensor.yield %v : i32
+  } : tensor<2xi32>
+  func.return %t : tensor<2xi32>
+}
+// EXPECT: @table([5, 6, 7]) == [7, 5]
+
+// CHECK-LABEL: @table_past_the_end(
+func.func @table_past_the_end(%x: tensor<3xi32>) -> tensor<2xi32> {
+  %at = arith.constant dense<[0, 3]> : tensor<2xindex>
+  %t = tensor.generate {
+  ^bb0(%i: index):
+    %j = tensor.extract %at[%i] : tensor<2xindex>
+    %v = tensor.extract %x[%j] : tensor<3xi32>
+    tensor.yield %v : i32
+  } : tensor<2xi32>
+  func.return %t : tensor<2xi32>
+}
+// EXPECT: @table_past_the_end([5, 6, 7]) raises IndexError

@@ -75,3 +75,21 @@ def test_the_remarks_on_a_layer(network):
         (14, "shared: it runs the code of an equal nest at line 10"),
     } <= found
     assert not [message for _, message in found if message.startswith("removed")]
+
+
+def test_the_steps_of_an_unrolled_recurrence_share_their_code():
+    row, square = "tensor<8xi32>", "tensor<8x8xi32>"
+    lines = [f"func.func @main(%x: tensor<16x8xi32>, %w: {square}, %h0: {row}) -> {row} {{"]
+    for t in range(16):
+        lines += [
+            f"%x{t} = tensor.extract_slice %x[{t}, 0] [1, 8] [1, 1] : tensor<16x8xi32> to {row}",
+            f"%h{t + 1} = linalg.matvec ins(%w, %h{t} : {square}, {row})"
+            f" outs(%x{t} : {row}) -> {row}",
+        ]
+    text = "\n".join([*lines, f"func.return %h16 : {row}", "}"])
+    assert len(nests_of(text)) == 1
+    x, w = np.arange(128, dtype=np.int32).reshape(16, 8), WEIGHTS[0, :, :, 0].copy()
+    wanted = start = np.ones(8, np.int32)
+    for step in x:
+        wanted = w @ wanted + step
+    np.testing.assert_array_equal(build(text)["main"](x, w, start), wanted)
