@@ -39,6 +39,7 @@ from ...dialects.diagnostics import CompileError
 from ...dialects.expr import Expr, build_op, call_extern, const, emit, inserting
 from ...dialects.types import index, is_buffer, is_scalar, is_vector, scalar_of
 from ..analysis.aliasing import in_place_positions
+from ..analysis.sides import functions_on_gpu
 from ..analysis.signatures import former_tensors, functions, signatures
 from ..arrays.bufferize.emitting import copy_of
 from ..safety.disjoint import specialization_of
@@ -78,9 +79,13 @@ class MakeEntryPoints(Pass):
                 raise CompileError.at(function, message)
             if ENTRY in function.attributes:
                 raise CompileError.at(function, f"the attribute {ENTRY} is kept for entry points")
+        on_gpu = functions_on_gpu(module)
         for name, signature in signatures(module).items():
             disjoint = specialization_of(defined[name], defined)
-            module.body.block.add_op(_entry_point(defined[name], signature, disjoint))
+            # On a GPU, the runtime has given each tensor memory of its own.
+            may_change = any(p.written for p in signature.parameters) and not on_gpu.get(name)
+            tensors = former_tensors(defined[name]) if may_change else []
+            module.body.block.add_op(_entry_point(defined[name], signature, disjoint, tensors))
 
 
 def _emit_may_run_disjoint(
@@ -106,9 +111,12 @@ def _abi_type(type: Attribute) -> Attribute:
 
 
 def _entry_point(
-    function: func.FuncOp, signature: Signature, disjoint: func.FuncOp | None
+    function: func.FuncOp, signature: Signature, disjoint: func.FuncOp | None, tensors: list[int]
 ) -> func.FuncOp:
-    """Builds the entry point of a function, which calls it or its disjoint copy."""
+    """Builds the entry point of a function, which calls it or its disjoint copy.
+
+    It copies the arguments at the positions `tensors` if any buffers overlap.
+    """
     direct, types = returns_directly(signature.results), [p.type for p in signature.parameters]
     outputs = [] if direct else list(map(tensor_for, signature.results))
     block = Block(arg_types=[i32, *map(_abi_type, types), *outputs])
@@ -119,9 +127,9 @@ def _entry_point(
 
     with inserting(InsertPoint.at_end(block), function.location):
         arguments = list(map(_convert, given, types))
-        if any(p.written for p in signature.parameters):
-            for i in (i for i in former_tensors(function) if i < len(arguments)):
-                arguments[i] = _unshared(arguments[i], Expr(sharing))
+        arguments = [
+            _unshared(x, Expr(sharing)) if i in tensors else x for i, x in enumerate(arguments)
+        ]
         if disjoint is None:
             results = call(function)
         elif disjoint is function:

@@ -3,7 +3,7 @@
 import numpy as np
 
 SOURCE = """
-func.func @f(%x: tensor<4xf32>, %out: memref<4xf32>) -> tensor<4xf32> {
+func.func @f(%x: tensor<4xf32>, %out: memref<4xf32>, %other: memref<4xf32>) -> tensor<4xf32> {
   %c0 = tir.constant 0 : index
   %c3 = tir.constant 3 : index
   %c4 = tir.constant 4 : index
@@ -23,5 +23,5 @@ func.func @f(%x: tensor<4xf32>, %out: memref<4xf32>) -> tensor<4xf32> {
 
 def test_a_launch_reads_tensors_and_cannot_change_them(launcher):
     x = np.array([1, 2, 3, 4], np.float32)
-    assert launcher(SOURCE)["f"](x, x).tolist() == [2, 4, 6, 8]
+    assert launcher(SOURCE)["f"](x, x, x).tolist() == [2, 4, 6, 8]
     assert x.tolist() == [14, 23, 32, 51]
