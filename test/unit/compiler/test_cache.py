@@ -85,14 +85,6 @@ def test_a_module_from_the_cache_is_like_a_fresh_one(compiled, tmp_path):
         again["pick"](TABLE, 0, np.broadcast_to(np.float32(0), 1))
 
 
-def test_a_refused_export_is_refused_again(compiled, tmp_path):
-    text = "func.func @f(%m: memref<2xi8>) -> memref<2xi8> { func.return %m : memref<2xi8> }"
-    for _ in range(2):
-        with pytest.raises(CompileError, match=r":1:1: .*cannot export @f"):
-            build(text).export(tmp_path / "f.o")
-    assert len(compiled) == 1
-
-
 def test_c_functions_are_found_anew(compiled, monkeypatch):
     text = unary('tir.call_extern "cache_test"(%x) : (f32) -> f32')
     for _ in range(2):

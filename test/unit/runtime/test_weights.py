@@ -212,3 +212,21 @@ def test_dumps_leave_the_weights_out(capsys):
     build(MODEL, print_ir_after="inline-calls,convert-tir-to-llvm")
     dumps = capsys.readouterr().err
     assert "dense_resource<__elided__> : tensor<600001xf32>" in dumps and len(dumps) < 200_000
+
+
+def test_a_kernel_on_a_gpu_has_its_table_in_its_code():
+    table = (b"\1\2\3\4" * 1999 + b"\5\6\7\10").hex()
+    text = f"""
+    memref.global "private" constant @table : memref<2000xi32> = dense<"0x{table}">
+    func.func @copy(%out: memref<2000xi32>) {{
+      %first = arith.constant 0 : index
+      %end = arith.constant 2000 : index
+      tir.for "blockIdx.x" %i = %first to %end {{
+        %table = memref.get_global @table : memref<2000xi32>
+        %x = memref.load %table[%i] : memref<2000xi32>
+        memref.store %x, %out[%i] : memref<2000xi32>
+      }}
+      return
+    }}"""
+    ptx = build(text, "cuda -arch=sm_90").source("ptx")
+    assert "{" + "1, 2, 3, 4, " * 1999 + "5, 6, 7, 8}" in ptx
