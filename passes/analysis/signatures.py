@@ -15,12 +15,9 @@ from ...dialects.traits import READS, own_effects
 from ...dialects.types import handle, is_buffer, is_tensor, number
 from ...dialects.upstream.shortcuts import walk
 from ...support.memo import cached_by_identity
-from ..utils.marks import LENT
+from ..utils.marks import LENT, TENSORS
 from .flow import Variable, flows_of
 from .graphs import reachable
-
-TENSORS = "tir.tensors"
-"""Lists the parameters of a public function, and then its results, that were tensors."""
 
 
 def functions(module: ModuleOp) -> dict[str, FuncOp]:

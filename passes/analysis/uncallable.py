@@ -2,10 +2,8 @@
 
 from xdsl.dialects.builtin import ModuleOp, StringAttr
 
+from ..utils.marks import UNCALLABLE
 from .signatures import functions
-
-UNCALLABLE = "tir.uncallable"
-"""Holds the type for which `normalize-to-core` has made a public function private."""
 
 
 def uncallable_functions(module: ModuleOp) -> dict[str, str]:

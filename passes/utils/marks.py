@@ -40,6 +40,12 @@ OUTLINED = "tir.outlined"
 ENTRY = "tir.entry"
 """Marks an entry point, and names the function that it calls."""
 
+TENSORS = "tir.tensors"
+"""Lists the parameters of a public function, and then its results, that were tensors."""
+
+UNCALLABLE = "tir.uncallable"
+"""Holds the type for which `normalize-to-core` has made a public function private."""
+
 # Marks on loops.
 
 FINISHED = "tir.finished"

@@ -92,13 +92,7 @@ def _is_a_choice(op: Operation) -> bool:
 def _outcome(cond: SSAValue, ranges: Ranges) -> bool | None:
     """Returns what a comparison of indices is proved to give, or None."""
     test = cond.owner
-    if not isinstance(test, ComparisonOp) or test.a.type != index:
-        return None
-    if isinstance(test, tir.EqOp | tir.NeOp):
-        excess = ranges[test.a] - ranges[test.b]
-        differ = ranges.proves(excess - 1) or ranges.proves(-excess - 1)
-        return isinstance(test, tir.NeOp) if differ else None
-    return next((x for x in (True, False) if ranges.proves(*ranges.implied(test, x))), None)
+    return ranges.outcome(test) if isinstance(test, ComparisonOp) and test.a.type == index else None
 
 
 def _always_chosen(op: Operation, ranges: Ranges) -> SSAValue | None:

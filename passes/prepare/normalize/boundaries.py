@@ -21,8 +21,8 @@ from ....dialects.expr import Expr, emit
 from ....dialects.upstream.shortcuts import walk
 from ....dialects.upstream.unsupported import why_unsupported
 from ...analysis.signatures import callee_of, is_public
-from ...analysis.uncallable import UNCALLABLE
 from ...utils.building import at_start, before, replace
+from ...utils.marks import UNCALLABLE
 from .conversion import is_converted, part_types, parts, parts_at_hand, whole
 
 _PASS_VALUES_ON = frozenset(
