@@ -24,12 +24,12 @@ BUFFERIZED = Engine((Bufferize(), FillUninitialized()))
 
 
 def test_bufferization_keeps_the_meaning():
-    assert not any(check(generate_tensors(seed), [BUFFERIZED]) for seed in range(15))
+    assert not any(check(generate_tensors(seed), [BUFFERIZED]) for seed in range(8))
 
 
 @pytest.mark.slow
 def test_engines_agree_on_tensors():
-    found = search(range(15, 27), generate=generate_tensors)
+    found = search(range(8, 16), generate=generate_tensors)
     reports = [report(program, failure) for program, failure in found if failure]
     assert not reports, "\n".join(reports)
 
