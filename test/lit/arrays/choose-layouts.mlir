@@ -52,3 +52,17 @@ func.func @flattened(%x: tensor<1x1x2x2xi32>, %v: tensor<8xi32>, %y: tensor<4xi3
   func.return %r : tensor<4xi32>
 }
 // EXPECT: @flattened([[[[1, 2], [3, 4]]]], [1, 0, 10, 0, 0, 0, 0, 0], [0, 0, 0, 0]) == [31, 62, 93, 124]
+
+// A concatenation follows its permuted part, and the other part is transposed into it.
+// CHECK-LABEL: @concatenated(
+// CHECK: tir.tensor_empty {{.*}} -> tensor<1x2x9xi32>
+// CHECK-NOT: tensor<1x9x2xi32>
+func.func @concatenated(%x: tensor<1x1x2xi32>, %v: tensor<1x9x1xi32>) -> tensor<1x1x2xi32> {
+  %w = arith.constant dense<[[[1]], [[2]], [[3]], [[4]], [[5]], [[6]], [[7]], [[8]]]> : tensor<8x1x1xi32>
+  %zeros = arith.constant dense<0> : tensor<1x8x2xi32>
+  %a = linalg.conv_1d_ncw_fcw ins(%x, %w : tensor<1x1x2xi32>, tensor<8x1x1xi32>) outs(%zeros : tensor<1x8x2xi32>) -> tensor<1x8x2xi32>
+  %all = tensor.concat dim(1) %x, %a : (tensor<1x1x2xi32>, tensor<1x8x2xi32>) -> tensor<1x9x2xi32>
+  %y = linalg.conv_1d_ncw_fcw ins(%all, %v : tensor<1x9x2xi32>, tensor<1x9x1xi32>) outs(%x : tensor<1x1x2xi32>) -> tensor<1x1x2xi32>
+  func.return %y : tensor<1x1x2xi32>
+}
+// EXPECT: @concatenated([[[1, 2]]], [[[1000], [0], [0], [10], [0], [0], [0], [0], [100]]]) == [[[1831, 3662]]]
