@@ -2,10 +2,12 @@
 
     if x[i] > best: best = x[i];  at = i             an argmax, which keeps the first of equals
     if ok[i] and d(i) <= d(at): at = i               an argmin, which keeps the last
+    at = i if x[i] > best else at;  best = max(x[i], best)
 
 All that such a loop carries is assigned together, to values that do not depend on what it was. The
 test compares the iteration's *key* with that of the last iteration to pass it, and may have other
 *guards* that depend on nothing carried. So the loop ends as if only the winner had run.
+A `max` or a `min` of the two values that are compared counts as such an assignment.
 """
 
 from collections.abc import Mapping, Sequence
@@ -45,6 +47,19 @@ class Search(NamedTuple):
     """Either `"max"` or `"min"`."""
     keeps_last: bool
     """Whether the last of equal keys wins, and not the first."""
+    extremum: int | None
+    """The position of the carried float, if any, that a `max` or a `min` updates. It also takes a
+    NaN, or a zero of the other sign, from an iteration that does not win.
+    """
+
+
+class _Assignment(NamedTuple):
+    """The tests under which all the carried values change, and what each then becomes."""
+
+    tests: list[Test]
+    values: dict[SSAValue, SSAValue]
+    has_extremum: bool
+    """Whether one of them changes by a `max` or a `min`."""
 
 
 def search_of(loop: Operation, positions: Sequence[int] = ()) -> Search | None:
@@ -57,7 +72,7 @@ def search_of(loop: Operation, positions: Sequence[int] = ()) -> Search | None:
     found = _assignment(loop, positions or range(len(loop.results)))
     if found is None or (accesses := accesses_in(loop)) is None:
         return None
-    (tests, assigned), dependent = found, _dependent_values(loop)
+    (tests, assigned, has_extremum), dependent = found, _dependent_values(loop)
     comparisons = [test for test in tests if test.cond in dependent]
     if len(comparisons) != 1 or any(x.writes or not is_scalar(x.value.type) for x in accesses):
         return None
@@ -78,27 +93,30 @@ def search_of(loop: Operation, positions: Sequence[int] = ()) -> Search | None:
         return None
     is_max = (isinstance(op, _ABOVE) == (key is op.a)) == holds
     keeps_last = isinstance(op, tir.GeOp | tir.LeOp) == holds
-    return Search(key, guards, "max" if is_max else "min", keeps_last)
+    extremum = loop.body.block.args[1:].index(best) if has_extremum and scalar.is_float else None
+    return Search(key, guards, "max" if is_max else "min", keeps_last, extremum)
 
 
-def _assignment(
-    loop: scf.ForOp, positions: Sequence[int]
-) -> tuple[list[Test], dict[SSAValue, SSAValue]] | None:
-    """Returns the tests under which all the carried values change, and what each then becomes."""
+def _assignment(loop: scf.ForOp, positions: Sequence[int]) -> _Assignment | None:
+    """Describes how the carried values at some positions change, if they do so together."""
     carried = [loop.body.block.args[1 + position] for position in positions]
     values = [yielded(loop.body.block)[position] for position in positions]
-    tests: list[Test] = []
+    tests, has_extremum = list[Test](), False
     for _ in range(_MAX_DEPTH):
-        choices = list(filter(None, map(_choice, values)))
-        if len(choices) != len(values) or len({cond for cond, _, _ in choices}) != 1:
+        conds = [cond for cond, _, _ in filter(None, map(_choice, values))]
+        if len(set(conds)) != 1:
             break
-        conds, then, otherwise = map(list, zip(*choices, strict=True))
+        choices = list(filter(None, (_choice(x) or _as_choice(x, conds[0]) for x in values)))
+        if len(choices) != len(values):
+            break
+        _, then, otherwise = map(list, zip(*choices, strict=True))
         if carried not in (then, otherwise):
             break
-        holds = otherwise == carried
+        holds, has_extremum = otherwise == carried, has_extremum or len(conds) < len(values)
         values = then if holds else otherwise
         tests += _conjuncts(Test(conds[0], holds), _MAX_DEPTH)
-    return (tests, dict(zip(carried, values, strict=True))) if tests else None
+    assigned = dict(zip(carried, values, strict=True))
+    return _Assignment(tests, assigned, has_extremum) if tests else None
 
 
 def _choice(value: SSAValue) -> tuple[SSAValue, SSAValue, SSAValue] | None:
@@ -110,6 +128,17 @@ def _choice(value: SSAValue) -> tuple[SSAValue, SSAValue, SSAValue] | None:
         a, b = sources_of(value)
         return op.operands[0], a, b
     return None
+
+
+def _as_choice(value: SSAValue, cond: SSAValue) -> tuple[SSAValue, SSAValue, SSAValue] | None:
+    """Returns a `max` or a `min` as a choice, if `cond` compares its operands."""
+    op, test = value.owner, cond.owner
+    if not (isinstance(op, tir.MaxOp | tir.MinOp) and isinstance(test, _ABOVE + _BELOW)):
+        return None
+    if {*op.operands} != {*test.operands}:
+        return None
+    picks_first = isinstance(op, tir.MaxOp) == isinstance(test, _ABOVE)
+    return (cond, test.a, test.b) if picks_first else (cond, test.b, test.a)
 
 
 def _conjuncts(test: Test, depth: int) -> list[Test]:

@@ -8,8 +8,13 @@
 Ties, signed zeros and NaNs come out as in the serial loop, whatever else it assigns. A step's
 number is as wide as a key, so a long search takes several rounds. One that is too short for a step
 runs as it was written. One whose outer loop makes better lanes is left to `vectorize-loops`.
+
+With `best = max(x[i], best)` on floats, a NaN ends the search and the zeros have an order. The
+vectors then take a NaN for infinity, and a best that is NaN, that infinity or zero is found again
+by the old loop.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -31,7 +36,7 @@ from ..loops import costs
 from ..loops.long_sums import split_sums_inside
 from ..loops.loop_pass import LoopPass, on_each_loop
 from ..utils import remarks
-from ..utils.building import before, owner_of, replace
+from ..utils.building import before, owner_of, place, replace
 from ..utils.copying import Copier, backward_slice
 from ..utils.marks import mark_cold, mark_finished
 from ..utils.reducing import COMBINERS, accumulator_type, identity
@@ -132,8 +137,20 @@ def _keys_block(op: scf.ForOp, search: Search) -> Block:
         needed = backward_slice([key, *(cond for cond, _ in search.guards)], op)
         copier.run(x for x in needed if x.parent_op() is op)
         found, passes = under(search.guards)
-        emit(tir.YieldOp.create(operands=values_of([found.cast(accumulator_type(type)), passes])))
+        found = found.cast(accumulator_type(type))
+        if search.extremum is not None:
+            found = select(_is_beatable(found, search), found, _unbeatable(search))
+        emit(tir.YieldOp.create(operands=values_of([found, passes])))
     return block
+
+
+def _unbeatable(search: Search) -> float:
+    return math.inf if search.kind == "max" else -math.inf
+
+
+def _is_beatable(key: Expr, search: Search) -> Expr:
+    """Emits whether a float is neither NaN nor the best that there can be."""
+    return key < math.inf if search.kind == "max" else key > -math.inf
 
 
 class _Round:
@@ -204,10 +221,18 @@ def _replace_search(op: scf.ForOp, search: Search, lanes: int) -> None:
         copier.run(statements_of(op))
         return [copier[x] for x in yielded(block)]
 
+    def in_order() -> list[Expr]:
+        again = exprs(place(op.clone()))
+        mark_cold(owner_of(again[0]))
+        return again
+
     with before(op):
         fills_a_step = (begin < end) & (end - begin >= lanes)
     mark_cold(add_version(op, fills_a_step))
     with before(op):
-        results = loop(begin, end, round.length, exprs(op.iter_args), run_winner)
+        results = found = loop(begin, end, round.length, exprs(op.iter_args), run_winner)
+        if search.extremum is not None:
+            best = found[search.extremum]
+            results = branch(_is_beatable(best, search) & (best != 0), lambda: found, in_order)
     keys.erase(safe_erase=False)
     replace(op, results)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from xdsl_tir import frontend as T
+from xdsl_tir.runtime import build, interpret
 
 RNG = np.random.default_rng(0)
 
@@ -57,6 +58,39 @@ def test_a_search_keeps_its_ties_and_nans(search):
     lengths = 1, 31, 32, 33, 64, 95, 200
     calls = [[RNG.choice(np.float32(pool), n)] for pool in pools for n in lengths]
     assert_same_as_python(search, calls, "lanes look for")
+
+
+@pytest.mark.parametrize(
+    ("extremum", "test", "start"),
+    [
+        ("max", "gt", -math.inf),
+        ("min", "lt", math.inf),
+        ("max", "ge", 0.0),
+        ("min", "le", math.nan),
+    ],
+)
+def test_a_search_by_max_or_min_ends_at_a_nan_and_orders_zeros(extremum, test, start):
+    source = f"""
+    func.func @search(%x: memref<?xf32>, %start: f32) -> (f32, index) {{
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %n = memref.dim %x, %c0 : memref<?xf32>
+      %r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%best = %start, %at = %n) -> (f32, index) {{
+        %key = memref.load %x[%i] : memref<?xf32>
+        %better = tir.{extremum} %key, %best : f32
+        %wins = arith.cmpf o{test}, %key, %best : f32
+        %place = arith.select %wins, %i, %at : index
+        scf.yield %better, %place : f32, index
+      }}
+      func.return %r#0, %r#1 : f32, index
+    }}"""
+    module, reference = build(source), interpret(source)
+    assert "lanes look for" in str(module.explain())
+    nan, inf, plain = math.nan, math.inf, [*range(-20, 20)]
+    pools = [[0.0, -0.0], [inf], [-inf], plain, [*plain, nan], [*plain, inf, -inf, nan]]
+    for pool, n in itertools.product(pools, [1, 32, 33, 95]):
+        x = RNG.choice(np.float32(pool), n)
+        assert str(module["search"](x, start)) == str(reference["search"](x, start))
 
 
 @pytest.mark.parametrize(("search", "dtype"), [(first_argmax, np.int16), (last_argmin, np.uint8)])
