@@ -255,15 +255,21 @@ def _parse_map_or_reduce(parser: Parser, op: type[Operation]) -> Operation:
 
 
 def _parse_copy_along_axes(parser: Parser, op: type[Any]) -> Operation:
-    """Parses a `transpose` or a `broadcast`. xDSL cannot read their attributes."""
+    """Parses a `transpose` or a `broadcast`. xDSL reads no attributes, and only ints and floats."""
     start, arrays = parser.pos, [*parse_group(parser, "ins"), *parse_group(parser, "outs")]
     if len(arrays) != 2:
         parser.raise_error(f"{op.name}: it takes 1 of ins and 1 of outs", start)
-    parser.parse_keyword("permutation" if op is linalg.ops.TransposeOp else "dimensions")
+    key = parser.parse_keyword("permutation" if op is linalg.ops.TransposeOp else "dimensions")
     parser.parse_punctuation("=")
-    parsed = op(arrays[0], arrays[1], parse_numbers(parser))
-    parsed.attributes |= parser.parse_optional_attr_dict()
-    return parsed
+    block = Block(arg_types=element_types(arrays))
+    block.add_op(linalg.ops.YieldOp(block.args[0]))
+    return op.create(
+        operands=arrays,
+        result_types=[x.type for x in arrays[1:] if isinstance(x.type, TensorType)],
+        properties={key: parse_numbers(parser)},
+        attributes=parser.parse_optional_attr_dict(),
+        regions=[Region(block)],
+    )
 
 
 def _parse_argument(parser: Parser) -> Parser.Argument:

@@ -64,12 +64,15 @@ def cannot_overflow(size: Index, stride: Index) -> Condition:
 
 
 def check_slice(axis: int, first: Index, size: Index, step: Index, extent: Index) -> None:
-    """Emits checks that `size` elements, from `first` on and `step` apart, lie inside an axis."""
+    """Emits checks that `size` elements, from `first` on and `step` apart, lie inside an axis.
+
+    An empty slice may start past the end, as the last tiles of an `scf.forall` do.
+    """
     check_size(size)
     last = first + (size - 1) * step
     inside = all_of(cannot_overflow(size, step), first < extent, last >= 0, last < extent)
     check(
-        all_of(first >= 0, any_of(inside, all_of(size == 0, first <= extent))),
+        all_of(first >= 0, any_of(inside, size == 0)),
         "IndexError",
         f"{{}} elements from index {{}} in steps of {{}} are out of bounds for axis {axis}, "
         "whose extent is {}",

@@ -121,3 +121,30 @@ func.func @pure(%p: i1, %x: i8) -> i32 {
   return %r : i32
 }
 // EXPECT: @pure(False, -1) == 255
+
+// An empty slice touches nothing, so it may start past the end, as the last tiles of a loop do.
+func.func @empty_slices(%m: memref<?xi32>, %t: tensor<?xi32>, %i: index, %n: index)
+    -> (memref<?xi32, strided<[1], offset: ?>>, tensor<?xi32>) {
+  %view = memref.subview %m[%i] [%n] [1] : memref<?xi32> to memref<?xi32, strided<[1], offset: ?>>
+  %part = tensor.extract_slice %t[%i] [%n] [1] : tensor<?xi32> to tensor<?xi32>
+  %whole = tensor.insert_slice %part into %t[%i] [%n] [1] : tensor<?xi32> into tensor<?xi32>
+  return %view, %whole : memref<?xi32, strided<[1], offset: ?>>, tensor<?xi32>
+}
+// EXPECT: @empty_slices([1, 2], [3, 4], 9, 0) == [], [3, 4]
+// EXPECT: @empty_slices([1, 2], [3, 4], 2, 1) raises IndexError
+// EXPECT: @empty_slices([1, 2], [3, 4], -1, 0) raises IndexError
+
+// Elements that are only moved may be of any type.
+func.func @moved(%x: tensor<2xindex>, %re: f32, %im: f32) -> (tensor<2x2xindex>, f32) {
+  %c0 = arith.constant 0 : index
+  %e = tensor.empty() : tensor<2x2xindex>
+  %rows = linalg.broadcast ins(%x : tensor<2xindex>) outs(%e : tensor<2x2xindex>) dimensions = [0]
+  %t = linalg.transpose ins(%rows : tensor<2x2xindex>) outs(%e : tensor<2x2xindex>) permutation = [1, 0]
+  %z = complex.create %re, %im : complex<f32>
+  %zs = tensor.splat %z : tensor<1x1xcomplex<f32>>
+  %u = linalg.transpose ins(%zs : tensor<1x1xcomplex<f32>>) outs(%zs : tensor<1x1xcomplex<f32>>) permutation = [1, 0]
+  %w = tensor.extract %u[%c0, %c0] : tensor<1x1xcomplex<f32>>
+  %part = complex.im %w : complex<f32>
+  return %t, %part : tensor<2x2xindex>, f32
+}
+// EXPECT: @moved([5, 6], 1.0, 2.0) == [[5, 5], [6, 6]], 2.0
