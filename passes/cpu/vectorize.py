@@ -143,6 +143,8 @@ class VectorizeLoops(LoopPass):
         if not widths or not _can_widen(axis.loop, strides):
             return None
         native = self.vector_bits // max(widths)
+        if kind_of(axis.loop) == "vectorized" and axis.trips and axis.trips.bit_count() == 1:
+            native = min(native, axis.trips)  # A narrower vector needs no mask.
         # Rows that are jammed together already hide each other's latency.
         jammed = any(kind_of(op) == "unrolled" or len(op.results) > _FEW_SUMS for op in block.ops)
         # So do the vectors of an interleaved access.

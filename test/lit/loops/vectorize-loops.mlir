@@ -109,3 +109,20 @@ func.func @short_rows(%y: memref<16x4xi32>, %v: i32) {
   }
   func.return
 }
+
+// A loop that asks for lanes and is half a vector long gets half a vector, with no mask.
+// CHECK-LABEL: @half_a_vector(
+// CHECK-NOT: mask
+// CHECK: vector.store {{.*}} vector<2xi32>
+// CHECK-NOT: mask
+func.func @half_a_vector(%y: memref<3xi32>, %v: i32) {
+  %c0 = tir.constant 0 : index
+  %c2 = tir.constant 2 : index
+  tir.for vectorized %i = %c0 to %c2 {
+    %n = tir.cast %i : index to i32
+    %w = tir.add %v, %n : i32
+    memref.store %w, %y[%i] : memref<3xi32>
+  }
+  func.return
+}
+// EXPECT: @half_a_vector([1, 2, 3], 7) writes [7, 8, 3]
