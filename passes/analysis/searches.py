@@ -115,7 +115,7 @@ def _assignment(loop: scf.ForOp, positions: Sequence[int]) -> _Assignment | None
         holds, has_extremum = otherwise == carried, has_extremum or len(conds) < len(values)
         values = then if holds else otherwise
         tests += _conjuncts(Test(conds[0], holds), _MAX_DEPTH)
-    assigned = dict(zip(carried, values, strict=True))
+    assigned = dict[SSAValue, SSAValue](zip(carried, values, strict=True))
     return _Assignment(tests, assigned, has_extremum) if tests else None
 
 

@@ -10,11 +10,12 @@ import math
 from ....dialects.builder import Index
 from ....dialects.expr import Expr, const, maximum, minimum, select
 from ....dialects.types import index, scalar_of
-from ...analysis.nests import kind_of
+from ...analysis.nests import Axis, kind_of
+from ...utils.buffers import CACHE_LINE
 from .in_place import Source, Sources
 from .matching import Contraction
 from .microkernel import Microkernel
-from .spans import Span, count_points, count_units, quotient
+from .spans import Span, count_points, count_units, known_points, quotient
 
 MAX_PANELS = 32
 """The most panels in one block."""
@@ -75,6 +76,8 @@ class Blocking:
         self._found, self._kernel, self._lanes = found, kernel, kernel.lanes
         self.is_parallel = any(kind_of(x.loop) == "parallel" for x in found.rows + found.columns)
         """Whether the program asks for threads."""
+        self.groups = _interleaved_groups(found, kernel)
+        """The axes of the batch that run inside each strip, and not around the blocks."""
         length = math.prod(axis.trips or _MAX_DEPTH for axis in found.depth)
         unit = kernel.group * kernel.chunk
         self.max_depth = -(-min(length, _MAX_DEPTH) // unit) * unit
@@ -91,7 +94,8 @@ class Blocking:
             self._run = select(self.in_place, count_points(found.columns[-1:]), columns)
         panels = self._count_panels(self._run)
 
-        terms = minimum(rows * columns, _TASKS * _TASK_TERMS) * minimum(depth, _TASK_TERMS)
+        sums = count_points([*found.rows, *self.groups, *found.columns])
+        terms = minimum(sums, _TASKS * _TASK_TERMS) * minimum(depth, _TASK_TERMS)
         tasks = minimum(quotient(terms, _TASK_TERMS), _TASKS)
         least_rows = _PARALLEL_TASK_ROWS if self.is_parallel else _TASK_ROWS
         most_rows, room, across = _MAX_ROWS, _PACKED_BYTES, tasks
@@ -140,6 +144,23 @@ class Blocking:
         start = run * self._run
         begin = start + (panel - run * per_run) * self._lanes
         return Span(begin, minimum(begin + self._lanes, start + self._run))
+
+
+def _interleaved_groups(found: Contraction, kernel: Microkernel) -> list[Axis]:
+    """Returns the batch axes that the program has inside the rows, if their points share lines.
+
+    Those are the groups of a convolution with a few channels in each, and its channels last. One
+    group at a time would bring each line of the image into the cache several times.
+    """
+    if not (found.is_prepacked and found.rows):
+        return []
+    loop = found.rows[-1].loop
+    groups = [x for x in found.batch if loop.is_ancestor(x.loop) and kind_of(x.loop) is None]
+    count, columns, depth = (known_points(x) or 0 for x in (groups, found.columns, found.depth))
+    row_bytes = columns * scalar_of(kernel.right).size
+    # All groups share one tile of sums, and their weights must stay in the cache.
+    fits = depth <= _MAX_DEPTH and 0 < count * depth * row_bytes <= _PACKED_BYTES
+    return groups if row_bytes < CACHE_LINE and fits else []
 
 
 def _count_blocks(total: Expr, least: int, most: Index, wanted: Expr) -> Expr:

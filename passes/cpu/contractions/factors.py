@@ -26,6 +26,7 @@ from .packing import PANEL_SLACK, Packer
 from .plan import Plan
 from .prepacking import Packed
 from .spans import (
+    Point,
     Span,
     count_points,
     count_units,
@@ -53,19 +54,19 @@ class Panel(NamedTuple):
     """What the bias of the left factor adds to each sum."""
 
 
-FindPanel = Callable[[Expr, Expr], Panel]
-"""Emits a panel, given its number and that of the strip which it is to multiply."""
+FindPanel = Callable[[Point, Expr, Expr], Panel]
+"""Emits a panel, given its group, its number and that of the strip which it is to multiply."""
 
 
-def ready_left(plan: Plan, depth: Span) -> Callable[[Span], Factor]:
-    """Readies a block of k of the left factor, and returns what readies a strip of its rows."""
+def ready_left(plan: Plan, depth: Span) -> Callable[[Point, Span], Factor]:
+    """Readies a block of k of the left factor, and returns what readies a strip of a group."""
     found, source = plan.found, plan.sources.left
     if source is None:
-        return lambda rows: Packer(plan).pack_left(rows, depth)
+        return lambda group, rows: Packer(plan.within(group)).pack_left(rows, depth)
     memory, offset = flat_view(source.buffer).value, _offsets(plan, source, depth)
-    origin = source.origin + source.offset(plan.batch)
 
-    def strip(rows: Span) -> Factor:
+    def strip(group: Point, rows: Span) -> Factor:
+        origin = source.origin + source.offset(plan.batch | group)
         points = (point_at(found.rows, row) for row in rows_of_tile(plan.kernel, rows))
         return Factor(memory, [origin + source.offset(point) for point in points], offset)
 
@@ -132,7 +133,7 @@ class RightFactor:
                 plan, source, depth, lambda own, step: select(in_place, own, step * kernel.lanes)
             )
 
-        def find(number: Expr, strip: Expr) -> Panel:
+        def find(group: Point, number: Expr, strip: Expr) -> Panel:
             n = number - self._panels.begin
             start, first = self._span(n, 0)
             excess = None if excesses is None else load_lanes(excesses, [n, 0], kernel.lanes)
@@ -161,7 +162,7 @@ class PrepackedFactor:
     def ready(self, depth: Span) -> FindPanel:
         """Readies a block of k."""
         plan, packed, lanes = self._plan, self._packed, self._plan.kernel.lanes
-        length, first = count_points(plan.found.depth), packed.first_panel(plan.batch)
+        length = count_points(plan.found.depth)
         # After the last block of k come the next panels, or else the first ones for more rows.
         following = select(self._panels.end < packed.panels, self._panels.end, 0)
         jump = (following - self._panels.begin) * length
@@ -169,7 +170,8 @@ class PrepackedFactor:
         share = count_units(depth.length * lanes, self._strips)
         pace = count_units(const(lanes, index), self._strips)
 
-        def find(number: Expr, strip: Expr) -> Panel:
+        def find(group: Point, number: Expr, strip: Expr) -> Panel:
+            first = packed.first_panel(plan.batch | group)
             origin, columns = (first + number) * length, plan.blocking.columns_of(number)
             start, ahead = (origin + depth.begin) * lanes, (origin + next_k) * lanes + strip * share
             factor = Factor(

@@ -24,6 +24,11 @@ class Plan(NamedTuple):
     """The right factor, if it was packed while compiling."""
     blocking: Blocking
     batch: Point
+    """It lacks the axes of `blocking.groups`, until `within` adds them."""
+
+    def within(self, group: Point) -> "Plan":
+        """Returns the plan at one point of the batch axes that run inside each strip."""
+        return self._replace(batch=self.batch | group)
 
     def at(self, point: Point) -> Copier:
         """Returns a copier that computes the nest's values at a point of the other axes."""

@@ -55,6 +55,7 @@ class Tile(NamedTuple):
 
     place: Expr
     """The position of its sums in their buffer."""
+    group: Point
     rows: Span
     panel: Panel
     block: Expr
@@ -113,7 +114,7 @@ class Sums:
         """Gives a tile the values that its sums go on from, if their terms have an order."""
         if self._plan.found.is_prepacked and self._plan.found.sum.store is None:
             with when(tile.block == self._blocks - 1):
-                prefetch_epilogue(self._plan, tile.rows, tile.panel.first)
+                prefetch_epilogue(self._plan.within(tile.group), tile.rows, tile.panel.first)
         if self._kind is not None:
             return
         plan, sum, is_first = self._plan, self._plan.found.sum, tile.block == 0
@@ -134,7 +135,7 @@ class Sums:
                 self.set_row(tile, r, const(0, with_lanes(plan.kernel.total, self._lanes)))
             self._each_element(tile, initialise)
         if sum.store is not None:
-            prefetch_next_sums(plan, tile.rows, tile.panel.first, sum.store)
+            prefetch_next_sums(plan.within(tile.group), tile.rows, tile.panel.first, sum.store)
 
     def update(
         self, tile: Tile, height: int, lanes: int, multiply: Callable[[list[Expr]], list[Expr]]
@@ -214,7 +215,8 @@ class Sums:
                     when(lane_is_in(lane, first, own)) if lanes == half else nullcontext(),
                 ):
                     column = run.point(found.columns[-1], first + lane)
-                    body(row | column, self._position(tile, i - tile.rows.begin) + begin + lane)
+                    position = self._position(tile, i - tile.rows.begin) + begin + lane
+                    body(tile.group | row | column, position)
 
         def by_halves(run: Run) -> None:
             begin, end = (x - panel.first for x in run.span)

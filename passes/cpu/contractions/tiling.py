@@ -4,10 +4,11 @@
       for each block of k:
         pack the right factor's block, or not              it stays in the L2 cache
         for each strip of a few rows:
-          pack the left factor's strip, or not
-          for each panel of columns:
-            microkernel
-            after the last block of k, run the epilogue on the tile
+          for each group, if a convolution has small ones:
+            pack the left factor's strip, or not
+            for each panel of columns:
+              microkernel
+              after the last block of k, run the epilogue on the tile
 
 The copies and the epilogue are plain loops over the program's own expressions, for the vectoriser
 to widen. The scratch buffers have a bounded size, whatever that of the problem.
@@ -25,7 +26,7 @@ from xdsl.rewriter import Rewriter
 
 from ....dialects.builder import branch, when
 from ....dialects.expr import Expr, const, minimum, select
-from ....dialects.types import i32
+from ....dialects.types import i32, index
 from ...analysis.nests import Axis, writes
 from ...utils.building import before, owner_of, place
 from ...utils.copying import Copier
@@ -44,6 +45,7 @@ from .spans import (
     choose,
     count_points,
     count_units,
+    each_point,
     known_points,
     original_loops,
     quotient,
@@ -64,7 +66,8 @@ def tile(found: Contraction, kernel: Microkernel, packed: Packed | None) -> None
         with when(_has_points(box.rows)) if packed and found.rows else nullcontext():
             sources = find_sources(box, kernel)
             blocking = Blocking(box, kernel, sources)
-            with original_loops(found.batch, nest) as point:
+            batch = [axis for axis in found.batch if axis not in blocking.groups]
+            with original_loops(batch, nest) as point:
                 for counter in point.values():
                     offer_to_threads(owner_of(counter))
                 _each_block(Plan(box, domain, kernel, sources, packed, blocking, point))
@@ -110,7 +113,7 @@ def _each_block(plan: Plan) -> None:
     """Emits the loop over the blocks of the result, which are independent."""
     found, blocking = plan.found, plan.blocking
     count = blocking.rows.count * blocking.panels.count
-    terms = count_points([*found.rows, *found.columns, *found.depth])
+    terms = count_points([*found.rows, *blocking.groups, *found.columns, *found.depth])
     work = quotient(terms, plan.kernel.lanes * plan.kernel.group // 2)
     with tile_loop(0, count, "parallel" if blocking.is_parallel else None) as number:
         mark(owner_of(number), TRIPS)
@@ -131,7 +134,7 @@ def _block(plan: Plan, rows: Span, panels: Span) -> None:
     """Computes one block of the result, over all of k."""
     kernel, blocking, packed = plan.kernel, plan.blocking, plan.packed
     right = PrepackedFactor(plan, packed, rows, panels) if packed else RightFactor(plan, panels)
-    sums, count = Sums(plan), blocking.depth.count
+    sums, count, groups = Sums(plan), blocking.depth.count, blocking.groups
     if plan.found.triangle is not None:
         count = select(rows.length > 0, count, 0)
     with tile_loop(0, count) as block:
@@ -139,11 +142,15 @@ def _block(plan: Plan, rows: Span, panels: Span) -> None:
         mark(owner_of(block), BRIEF_TRIPS)
         depth = blocking.depth.span(block)
         ready_strip, find_panel = ready_left(plan, depth), right.ready(depth)
-        with tile_loop(0, count_strips(kernel, rows)) as number:
-            left = ready_strip(strip := strip_of(kernel, rows, number))
+        with (
+            tile_loop(0, count_strips(kernel, rows)) as number,
+            each_point(groups, Span(const(0, index), count_points(groups))) as (group, _),
+        ):
+            left = ready_strip(group, strip := strip_of(kernel, rows, number))
             with tile_loop(*_panels_beside(plan, strip, panels)) as panel:
                 position = number * blocking.panels.size + (panel - panels.begin)
-                tile = Tile(sums.place_of(position), strip, find_panel(panel, number), block)
+                columns = find_panel(group, panel, number)
+                tile = Tile(sums.place_of(position), group, strip, columns, block)
                 sums.start(tile)
                 _Multiplier(plan, sums, tile, left, depth).emit()
                 sums.finish(tile)

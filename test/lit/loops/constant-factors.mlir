@@ -10,10 +10,12 @@
 // CHECK-NEXT: shared{{.*}}memref<5x4xf32>
 // CHECK-NEXT: shared.packed{{.*}}memref<32xf32>
 // CHECK-NEXT: variable
+// CHECK-NEXT: groups.packed
 // CHECK-NEXT: func.func
 memref.global "private" constant @first : memref<5x4xf32> = dense<[[1.0, 2.0, 3.0, 4.0], [5.0, 6.0, 7.0, 8.0], [9.0, 10.0, 11.0, 12.0], [13.0, 14.0, 15.0, 16.0], [17.0, 18.0, 19.0, 20.0]]>
 memref.global "private" constant @shared : memref<5x4xf32> = dense<2.0>
 memref.global "private" @variable : memref<5x4xf32> = dense<3.0>
+memref.global "private" constant @groups : memref<3x4x4xf32> = dense<2.0>
 
 // The packed copy takes the parameter's place.
 // CHECK-SAME: @layer(%y: memref<64x5xf32>, %{{.*}}: memref<32xf32>)
@@ -92,3 +94,32 @@ func.func @changing(%x: f32) -> f32 {
   func.return %r : f32
 }
 // EXPECT: @changing(7.0) == 16.0
+
+// Three groups of four columns take turns on each strip of rows, whose loop has 8 iterations.
+// CHECK-LABEL: @grouped(
+// CHECK-DAG: %[[STRIPS:.*]] = tir.constant 8 : index
+// CHECK-DAG: %[[GROUPS:.*]] = tir.constant 3 : index
+// CHECK: tir.for {{.*}} to %[[STRIPS]] {
+// CHECK: tir.for {{.*}} to %[[GROUPS]] {
+// CHECK: tir.mul {{.*}} : vector<4xf32>
+func.func @grouped(%x: memref<64x3x4xf32>, %y: memref<64x3x4xf32>) attributes {tir.disjoint} {
+  %c0 = tir.constant 0 : index
+  %c3 = tir.constant 3 : index
+  %c4 = tir.constant 4 : index
+  %c64 = tir.constant 64 : index
+  %w = memref.get_global @groups : memref<3x4x4xf32>
+  tir.for %i = %c0 to %c64 {
+    tir.for %g = %c0 to %c3 {
+      tir.for %j = %c0 to %c4 {
+        %s = tir.reduce sum (%k = %c0 to %c4) -> f32 {
+          %a = memref.load %x[%i, %g, %k] : memref<64x3x4xf32>
+          %b = memref.load %w[%g, %j, %k] : memref<3x4x4xf32>
+          %term = tir.mul %a, %b : f32
+          tir.yield %term : f32
+        }
+        memref.store %s, %y[%i, %g, %j] : memref<64x3x4xf32>
+      }
+    }
+  }
+  func.return
+}

@@ -20,6 +20,8 @@ BATCHES = [[], [], [3]]
 ROWS = [[], [1], [2], [3], [7], [3, 5], [49], [5, 50]]
 COLUMNS = [[4], [5], [8], [16], [40], [3, 7], [2, 32], [150]]
 DEPTHS = [[64], [3, 3, 7], [131], [2, 290], [1100]]
+GROUPED = [[3], [2, 5]], [[49], [5, 50]], [[4], [7], [8], [12]], [[3, 3, 4], [64]]
+"""The same four, for a convolution with small groups and its channels last."""
 
 
 def memref(shape, element):
@@ -34,11 +36,13 @@ def constant(name, values, element):
 class Layer:
     """A random contraction, in a function that `main` calls with two sets of weights."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, is_grouped=False):
         self.random = pick = random.Random(seed)
         self.numbers = np.random.default_rng(seed)
         self.element = pick.choice(["f32", *DTYPES])
         groups = [pick.choice(x) for x in (BATCHES, ROWS, COLUMNS, DEPTHS)]
+        if is_grouped:
+            groups = [pick.choice(x) for x in GROUPED]
         while not 1024 <= math.prod(map(math.prod, groups[1:])) <= 5_000_000:
             groups[1:] = [pick.choice(x) for x in (ROWS, COLUMNS, DEPTHS)]
         letters = iter("abcdefghij")
@@ -51,6 +55,9 @@ class Layer:
         may_scatter = math.prod(groups[3]) >= 128 and math.prod(groups[2]) >= 64
         self.y = batch + (self.shuffled(rows + columns) if may_scatter else rows + columns)
         self.loops = batch + self.shuffled(rows + columns) if may_scatter else self.y
+        if is_grouped:
+            self.x, self.y = rows + batch + self.depth, rows + batch + columns
+            self.loops = self.y
         self.reversed = pick.choice(self.w)
         self.dynamic = rows[0] if rows and pick.random() < 0.3 and not may_scatter else None
         self.form = pick.choice(["reduce", "reduce", "carried", "in memory"])
@@ -144,9 +151,9 @@ class Layer:
         return np.einsum(f"{self.x},{self.w}->{self.y}", x, weights[tuple(steps)])
 
 
-def check(seed, compile):
+def check(seed, compile, is_grouped=False):
     """Compares a layer with einsum, and returns the module that `compile` makes of its text."""
-    layer = Layer(seed)
+    layer = Layer(seed, is_grouped)
     weights = layer.values(layer.w, spare=1), layer.values(layer.w, spare=1)
     module = compile(layer.program(*weights))
     x, outputs = layer.values(layer.x), [layer.values(layer.y), layer.values(layer.y)]
@@ -162,6 +169,12 @@ def check(seed, compile):
 @pytest.mark.parametrize("seed", range(20))
 def test_constant_weights_are_packed(seed):
     assert any(PACKED in remark.message for remark in check(seed, build).explain().remarks)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("seed", range(300, 308))
+def test_small_groups_share_a_strip_of_rows(seed):
+    assert PACKED in str(check(seed, build, is_grouped=True).explain())
 
 
 @pytest.mark.sweep
