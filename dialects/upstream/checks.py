@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from xdsl.dialects.builtin import (
+    DenseIntOrFPElementsAttr,
     FunctionType,
     IntegerType,
     Signedness,
@@ -87,6 +88,9 @@ def _verify_types(what: str, given: Sequence[Attribute], wanted: Sequence[Attrib
 
 
 def _check_signless(op: Operation) -> None:
+    is_dense = isinstance(op.properties.get("value"), DenseIntOrFPElementsAttr)
+    if is_dense or op.name == "arith.select":
+        return  # These only move values, and MLIR lets them have any sign.
     for type in (*op.result_types, *op.operand_types):
         if isinstance(element := element_type(type), IntegerType):
             signless = element.signedness.data == Signedness.SIGNLESS

@@ -1,7 +1,7 @@
 """Outlining: moves the nests of a long function into functions, which equal nests share.
 
-    for i: t[i] = exp(x[i])            call @nest.1(x, t)
-    for i: u[i] = exp(t[i])     =>     call @nest.1(t, u)
+    for i: t[i] = exp(x[i])            call @nest(x, t)
+    for i: u[i] = exp(t[i])     =>     call @nest(t, u)
 
 The layers of a network repeat a few shapes, so most then need no compiling, and no later pass has a
 long function to walk. A nest stays unless it cannot raise, so each error keeps its source line, and
@@ -11,10 +11,9 @@ unless the buffers that it writes are known to be apart from the others.
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from itertools import count
 
 from xdsl.dialects import func
-from xdsl.dialects.builtin import ModuleOp, StringAttr, UnitAttr
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.rewriter import Rewriter
 
@@ -36,6 +35,7 @@ from ..utils.building import before
 from ..utils.copying import free_values
 from ..utils.marks import CHECKED, DISJOINT, OUTLINED
 from ..utils.naming import line_of
+from ..utils.symbols import unused_symbols
 
 _MIN_NESTS = 12
 """The fewest nests that make a function long. Fewer are left together, where they may be fused."""
@@ -54,9 +54,7 @@ class OutlineNests(Pass):
             nests = list(filter(_can_outline, loops)) if len(loops) >= _MIN_NESTS else []
             for nest in map(_Nest, nests if len(nests) >= _MIN_NESTS else ()):
                 equals[nest.key].append(nest)
-        taken = {op.properties.get("sym_name") for op in module.ops}
-        names = (name for n in count(1) if StringAttr(name := f"nest.{n}") not in taken)
-        for nests, name in zip(equals.values(), names, strict=False):
+        for nests, name in zip(equals.values(), unused_symbols(module, "nest"), strict=False):
             module.body.block.add_op(_outline(nests, name))
 
 

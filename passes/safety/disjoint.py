@@ -45,6 +45,7 @@ from ..analysis.signatures import (
 from ..analysis.structure import LOOPS
 from ..utils.base_pass import Pass
 from ..utils.marks import DEFERRED, DISJOINT, EXPOSED, IN_PLACE, OVERLAPPING, SPECIALIZED, mark_cold
+from ..utils.symbols import unused_symbol
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ class _Versions:
     def _copy_of(self, function: FuncOp) -> FuncOp:
         if function not in self._copies:
             name, copy = function.sym_name.data, function.clone()
-            copy.sym_name = StringAttr(_name_for_copy(name, self._defined))
+            copy.sym_name = StringAttr(unused_symbol(self._module, f"{name}.disjoint"))
             copy.sym_visibility = StringAttr("private")
             self._module.body.block.add_op(copy)
             self._copies[function] = self._assume_disjoint(copy, name)
@@ -150,15 +151,6 @@ class _Versions:
         if original in self._exposed:
             function.attributes[EXPOSED] = UnitAttr()
         return function
-
-
-def _name_for_copy(name: str, defined: dict[str, FuncOp]) -> str:
-    """Returns `name.disjoint`, with a number after it if that name is taken."""
-    candidate, number = f"{name}.disjoint", 0
-    while candidate in defined:
-        number += 1
-        candidate = f"{name}.disjoint{number}"
-    return candidate
 
 
 def specialization_of(function: FuncOp, defined: dict[str, FuncOp]) -> FuncOp | None:

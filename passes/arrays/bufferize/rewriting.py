@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Sequence
 from functools import reduce
-from itertools import count
 
 from xdsl.dialects import memref, scf
 from xdsl.dialects.builtin import FunctionType, ModuleOp, StringAttr, UnitAttr
@@ -24,6 +23,7 @@ from ...loops.parallel.overlap import are_disjoint
 from ...utils.buffers import extents
 from ...utils.building import before, inline
 from ...utils.marks import BUFFER_NAME, CHECKED, DISJOINT, UNINITIALIZED
+from ...utils.symbols import unused_symbols
 from .checks import check_extents, check_reshape
 from .emitting import allocate, buffer_type, copy_of, fill, load, store, view
 from .plan import Plan
@@ -82,9 +82,7 @@ class _Rewriter:
         self._module, self._plan, self._parts = module, plan, parts
         self._names = {op: op.tensor.name_hint for op in ops if isinstance(op, _ACCESSES)}
         """The name of each access's tensor. Its buffer may have had another tensor's first."""
-        symbols = {op.properties.get("sym_name") for op in module.ops}
-        names = (StringAttr(f"constant.{n}") for n in count())
-        self._free_symbols = (name for name in names if name not in symbols)
+        self._free_symbols = map(StringAttr, unused_symbols(module, "constant"))
         self._globals: dict[tuple[int, Attribute], GlobalOp] = {}
         self._first_op = module.body.block.first_op
         self.impure_branches: dict[tir.IfThenElseOp, None] = {}

@@ -1,23 +1,28 @@
 """The steps of bufferization, in order."""
 
 import math
+from collections import defaultdict
 
 from xdsl.dialects import cf, memref, scf
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.dialects.func import CallOp
-from xdsl.ir import Block, Operation
-from xdsl.rewriter import Rewriter
+from xdsl.dialects.builtin import ModuleOp, SymbolRefAttr
+from xdsl.dialects.func import CallOp, FuncOp, ReturnOp
+from xdsl.ir import Block, Operation, Region
+from xdsl.rewriter import InsertPoint, Rewriter
 
 from ....dialects import tir
 from ....dialects.diagnostics import CompileError
+from ....dialects.expr import emit, inserting
 from ....dialects.types import is_tensor, scalar_of, shape_of
 from ....dialects.upstream.shortcuts import walk
 from ...analysis.accesses import access_of
 from ...analysis.flow import edges_of
 from ...analysis.lifetimes import home_of, touches_memory
+from ...analysis.signatures import callee_of, functions, is_public
 from ...analysis.structure import BRANCHES
 from ...analysis.views import users
 from ...cleanup.dead_values import remove_dead_values
+from ...utils.building import after
+from ...utils.symbols import unused_symbol
 from .clearing import skip_clearing
 from .destinations import absorb_reshapes, move_parts_to_pastes
 from .extents import Extents
@@ -36,6 +41,7 @@ _MAX_STACK_BYTES = 4096
 
 def bufferize(module: ModuleOp) -> None:
     """Replaces all the tensors of a module."""
+    _split_public_helpers(module)
     ops = list(walk(module))
     own_allocations = {op for op in ops if isinstance(op, memref.AllocOp)}
     for op in ops:
@@ -57,6 +63,34 @@ def bufferize(module: ModuleOp) -> None:
     for op in walk(module):
         if isinstance(op, memref.AllocOp) and op not in own_allocations:
             _settle_allocation(op)
+
+
+def _split_public_helpers(module: ModuleOp) -> None:
+    """Moves the body of a public function to a private one, if the module's own calls may gain.
+
+    A public function never overwrites a tensor that it takes, but a private one may.
+    """
+    calls: dict[str, list[CallOp]] = defaultdict(list)
+    for op in walk(module):
+        if isinstance(op, CallOp):
+            calls[callee_of(op)].append(op)
+    for name, function in functions(module).items():
+        type = function.function_type
+        updates = any(map(is_tensor, type.inputs)) and any(map(is_tensor, type.outputs))
+        if not (is_public(function) and updates and calls[name]):
+            continue
+        block = Block(arg_types=type.inputs.data)
+        for new, old in zip(block.args, function.args, strict=True):
+            new.name_hint = old.name_hint
+        body, symbol = Region(), unused_symbol(module, f"{name}.body")
+        function.body.move_blocks(body)
+        function.body.add_block(block)
+        with inserting(InsertPoint.at_end(block), function.location):
+            emit(ReturnOp(*emit(CallOp(symbol, block.args, type.outputs.data))))
+        with after(function):
+            emit(FuncOp(symbol, type, body, "private"))
+        for call in calls[name]:
+            call.callee = SymbolRefAttr(symbol)
 
 
 def _require_core_op(op: Operation) -> None:

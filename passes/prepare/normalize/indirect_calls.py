@@ -22,6 +22,7 @@ from ....dialects.types import index
 from ....dialects.upstream.func import CallIndirectOp, ConstantOp
 from ...analysis.signatures import functions
 from ...utils.building import before, replace
+from ...utils.symbols import unused_symbol
 from .conversion import converts_type, parts, whole
 
 
@@ -47,7 +48,7 @@ def make_calls_direct(module: ModuleOp, ops: Sequence[Operation]) -> None:
                 call = func.CallOp(known.value, op.arguments, op.result_types)
             else:
                 if type not in dispatchers:
-                    name = dispatchers[type] = _unused_name(defined)
+                    name = dispatchers[type] = unused_symbol(module, "call_indirect")
                     defined[name] = _dispatcher(name, type, numbers[type], op)
                     module.body.block.add_op(defined[name])
                 arguments = [parts(op.callee)[0].value, *op.arguments]
@@ -57,13 +58,6 @@ def make_calls_direct(module: ModuleOp, ops: Sequence[Operation]) -> None:
         with before(op):
             number = numbers[op.result.type][op.value.string_value()]
             replace(op, [whole(op.result.type, [const(number, index)])])
-
-
-def _unused_name(defined: dict[str, func.FuncOp]) -> str:
-    name = f"call_indirect.{len(defined)}"
-    while name in defined:
-        name += "_"
-    return name
 
 
 def _dispatcher(name: str, type: FunctionType, numbers: dict[str, int], user: Operation) -> Any:

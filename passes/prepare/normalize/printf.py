@@ -11,14 +11,12 @@ gains a private function, which searches for those digits.
 import math
 import re
 from collections.abc import Iterator
-from itertools import count
 from string import Formatter
 
 from xdsl.dialects import func, printf
 from xdsl.dialects.builtin import MemRefType, ModuleOp, UnitAttr, f64, i1, i8, i32, i64
 from xdsl.ir import Operation
 from xdsl.rewriter import InsertPoint
-from xdsl.traits import SymbolTable
 from xdsl.utils.exceptions import VerifyException
 
 from ....dialects.builder import branch, exprs, load, repeat_while, store, when
@@ -26,6 +24,7 @@ from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, call_extern, const, emit, inserting, isnan, select
 from ....dialects.types import index, is_scalar, ui8
 from ...utils.building import scratch
+from ...utils.symbols import unused_symbol
 from .printing import Conversion, Piece, c_string, null, print_values
 from .table import lowers
 
@@ -97,8 +96,7 @@ def _float_speller(user: Operation) -> str:
     for op in reversed(module.body.block.ops):
         if isinstance(op, func.FuncOp) and _SPELLS_FLOATS in op.attributes:
             return op.sym_name.data
-    names = (f"spell_float.{number}" for number in count())
-    name = next(x for x in names if SymbolTable.lookup_symbol(module, x) is None)
+    name = unused_symbol(module, "spell_float")
     function = func.FuncOp(name, ([f64, MemRefType(i8, [_TEXT_BYTES])], []), visibility="private")
     function.attributes[_SPELLS_FLOATS] = UnitAttr()
     with inserting(InsertPoint.at_end(module.body.block), user.location):

@@ -148,3 +148,13 @@ func.func @moved(%x: tensor<2xindex>, %re: f32, %im: f32) -> (tensor<2x2xindex>,
   return %t, %part : tensor<2x2xindex>, f32
 }
 // EXPECT: @moved([5, 6], 1.0, 2.0) == [[5, 5], [6, 6]], 2.0
+
+// A dense constant and a choice may have unsigned elements, as in MLIR.
+func.func @unsigned(%p: i1, %x: tensor<2xui8>, %v: vector<2xui16>) -> (tensor<2xui8>, vector<2xui16>) {
+  %t = arith.constant dense<[200, 7]> : tensor<2xui8>
+  %w = arith.constant dense<[65535, 1]> : vector<2xui16>
+  %a = arith.select %p, %t, %x : tensor<2xui8>
+  %b = arith.select %p, %w, %v : vector<2xui16>
+  return %a, %b : tensor<2xui8>, vector<2xui16>
+}
+// EXPECT: @unsigned(True, [1, 2], [3, 4]) == [200, 7], [65535, 1]

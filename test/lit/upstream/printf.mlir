@@ -4,9 +4,9 @@
 
 // One function spells every float, and its name gives way to the program's own.
 // IR-NOT: printf.print
-// IR: func.func private @spell_float.1(
+// IR: func.func private @spell_float1(
 // IR-NOT: func.func
-func.func private @spell_float.0() {
+func.func private @spell_float() {
   func.return
 }
 
