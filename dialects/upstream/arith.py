@@ -32,6 +32,7 @@ from xdsl.parser import Parser
 from xdsl.traits import Pure
 
 from ..diagnostics import verify_that
+from .dense import HugeSplat
 from .syntax import parse_colon_type, parse_operands, resolve_all
 
 ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
@@ -225,7 +226,19 @@ def _parse_select(parser: Parser, op: type[Operation]) -> Operation:
 
 ARITH = Dialect("arith", [*_CAST_OPS, CmpiOp, CmpfOp, SelectOp, RemfOp])
 
+
+def _parse_constant(parser: Parser, op: type[Operation]) -> Operation:
+    """Reads a huge splat as a `tensor.generate`, since xDSL's attribute stores each element."""
+    try:
+        return op.parse(parser)
+    except HugeSplat as splat:
+        from .tensor import generate_splat  # It is slow to import.
+
+        return generate_splat(arith.ConstantOp(splat.element), splat.type)
+
+
 SYNTAX = {
+    "arith.constant": _parse_constant,
     **{op.name: _parse_cast for op in _CAST_OPS},
     **{f"arith.{name}": _parse_maybe_exact for name in ("divsi", "divui", "shrsi", "shrui")},
     "arith.cmpi": _parse_comparison,

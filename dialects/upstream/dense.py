@@ -27,6 +27,7 @@ from xdsl.dialects.builtin import (
     VectorType,
 )
 from xdsl.parser import AttrParser
+from xdsl.utils.exceptions import ParseError
 
 from ...support.blobs import Blob
 from .. import literals
@@ -57,6 +58,15 @@ class HexString:
         return self.before + bytes(self.blob) + self.after  # Adding nothing makes no copy.
 
 
+@dataclass
+class HugeSplat(ParseError):
+    """A tensor of equal elements is too large for an attribute, though an op could make it."""
+
+    element: DenseIntOrFPElementsAttr
+    """A tensor of no axes."""
+    type: TensorType
+
+
 def parse_dense(
     parser: AttrParser, parse_optional_hex: Callable[[], HexString | None], type: Any
 ) -> DenseIntOrFPElementsAttr:
@@ -77,6 +87,10 @@ def parse_dense(
         if not shape:
             _check_splat(type)
     except ValueError as error:
+        if string is None and elements and isinstance(type, TensorType):
+            one = BytesAttr(_pack_elements(parser, elements, type))
+            element = DenseIntOrFPElementsAttr(TensorType(type.element_type, []), one)
+            raise HugeSplat(elements[0].span, str(error), element, type) from None
         parser.raise_error(str(error), start)
     if shape is None and count:
         parser.raise_error(f"{type} needs {count} values, but has none", start)

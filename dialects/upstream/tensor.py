@@ -7,7 +7,7 @@ from xdsl.dialects import tensor
 from xdsl.dialects.builtin import DenseArrayBase, IndexType, TensorType, UnitAttr, i64
 from xdsl.dialects.utils.dynamic_index_list import DynamicIndexList
 from xdsl.dialects.utils.reshape_ops_utils import ContiguousArrayOfIntArray
-from xdsl.ir import Dialect, Operation
+from xdsl.ir import Block, Dialect, Operation, Region
 from xdsl.irdl import (
     AttrSizedOperandSegments,
     IRDLOperation,
@@ -85,6 +85,14 @@ class GenerateOp(IRDLOperation):
     body = region_def("single_block")
     traits = traits_def(RecursiveMemoryEffect())
     assembly_format = "$dynamic_extents $body attr-dict `:` type($result)"
+
+
+def generate_splat(constant: Operation, type: TensorType) -> GenerateOp:
+    """Returns an op that fills a tensor with the one element of a constant that has no axes."""
+    element = tensor.ExtractOp(constant.results[0], [], type.element_type)
+    ops = [constant, element, tensor.YieldOp(element)]
+    block = Block(ops, arg_types=[IndexType()] * type.get_num_dims())
+    return GenerateOp.create(result_types=[type], regions=[Region(block)])
 
 
 @irdl_op_definition

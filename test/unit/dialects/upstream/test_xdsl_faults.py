@@ -327,6 +327,11 @@ FAULTS = [
         refuse(holding(f"dense<0> : tensor<{1 << 60}xi8>"), "limit of"),
         "dense._check_splat",
     ),
+    fault(
+        "stores each element of a splat",
+        read(function("", f"%t = arith.constant dense<0> : tensor<{1 << 60}xi8>")),
+        *(f"dense.HugeSplat.__{method}__" for method in ("init", "repr", "eq")),
+    ),
     # Printing.
     fault(
         "prints zeros of both signs as a splat",
