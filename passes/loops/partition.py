@@ -103,7 +103,8 @@ class PartitionLoops(LoopPass):
     name = "partition-loops"
 
     def may_apply(self, function: Operation) -> bool:
-        ops = (op for loop in transformable_loops(function) for op in loop.walk())
+        loops = filter(_may_split, transformable_loops(function))
+        ops = (op for loop in loops for op in loop.walk())
         return any(isinstance(op, _DECIDABLE) and op.operands[0].type in RANGES for op in ops)
 
     def transform(self, function: Operation) -> bool:

@@ -84,6 +84,8 @@ class Blocking:
         """A constant bound on the size of a block of k."""
         rows, columns, depth = map(count_points, (found.rows, found.columns, found.depth))
         self.depth = Blocks(depth, count_units(depth, _MAX_DEPTH), unit)
+        self.is_shallow = _is_shallow(found)
+        """Whether k is known to be one block."""
 
         self.in_place = const(False, "bool")
         """Whether the right factor is read where it lies."""
@@ -146,6 +148,10 @@ class Blocking:
         return Span(begin, minimum(begin + self._lanes, start + self._run))
 
 
+def _is_shallow(found: Contraction) -> bool:
+    return found.triangle is None and 0 < (known_points(found.depth) or 0) <= _MAX_DEPTH
+
+
 def _interleaved_groups(found: Contraction, kernel: Microkernel) -> list[Axis]:
     """Returns the batch axes that the program has inside the rows, if their points share lines.
 
@@ -159,7 +165,7 @@ def _interleaved_groups(found: Contraction, kernel: Microkernel) -> list[Axis]:
     count, columns, depth = (known_points(x) or 0 for x in (groups, found.columns, found.depth))
     row_bytes = columns * scalar_of(kernel.right).size
     # All groups share one tile of sums, and their weights must stay in the cache.
-    fits = depth <= _MAX_DEPTH and 0 < count * depth * row_bytes <= _PACKED_BYTES
+    fits = _is_shallow(found) and 0 < count * depth * row_bytes <= _PACKED_BYTES
     return groups if row_bytes < CACHE_LINE and fits else []
 
 

@@ -65,10 +65,16 @@ def ready_left(plan: Plan, depth: Span) -> Callable[[Point, Span], Factor]:
         return lambda group, rows: Packer(plan.within(group)).pack_left(rows, depth)
     memory, offset = flat_view(source.buffer).value, _offsets(plan, source, depth)
 
+    def offset_of_row(number: Expr) -> Expr:
+        if not source.has_even_rows:
+            return source.offset(point_at(found.rows, number))
+        first = source.offset({axis.variable: Expr(axis.begin) for axis in found.rows})
+        return first + number * source.stride(found.rows[-1])
+
     def strip(group: Point, rows: Span) -> Factor:
         origin = source.origin + source.offset(plan.batch | group)
-        points = (point_at(found.rows, row) for row in rows_of_tile(plan.kernel, rows))
-        return Factor(memory, [origin + source.offset(point) for point in points], offset)
+        numbers = rows_of_tile(plan.kernel, rows)
+        return Factor(memory, [origin + offset_of_row(row) for row in numbers], offset)
 
     return strip
 

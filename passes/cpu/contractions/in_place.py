@@ -64,7 +64,19 @@ class LinearLoad(NamedTuple):
                 return False
         return True
 
-    def emit(self, depth: Sequence[Axis]) -> "Source":
+    def is_even(self, axes: Sequence[Axis]) -> bool:
+        """Returns whether the points of several axes are a constant distance apart."""
+        strides, distances = layout_of(self.buffer.type).strides, list[int]()
+        for axis in axes:
+            pairs = zip(self.slopes[axis.variable], strides, strict=True)
+            moves = [(x.constant, stride) for x, stride in pairs if x.constant != 0]
+            if any(None in move for move in moves):
+                return False
+            distances.append(sum((slope or 0) * (stride or 0) for slope, stride in moves))
+        spans = [axis.trips and axis.trips * x for axis, x in zip(axes, distances, strict=True)]
+        return len(axes) > 1 and distances[:-1] == spans[1:]
+
+    def emit(self, found: Contraction) -> "Source":
         """Emits the strides of the load."""
         strides = layout(self.buffer)[1]
 
@@ -78,7 +90,8 @@ class LinearLoad(NamedTuple):
             origin -= reach(self.buffer)[0]
         moving = {k: v for k, v in self.slopes.items() if any(x.constant != 0 for x in v)}
         steps = {counter: distance(slopes) for counter, slopes in moving.items()}
-        return Source(self.buffer, origin, steps, len(depth) == 1 or self.is_flat(depth))
+        is_flat = len(found.depth) == 1 or self.is_flat(found.depth)
+        return Source(self.buffer, origin, steps, is_flat, self.is_even(found.rows))
 
 
 class Source(NamedTuple):
@@ -91,6 +104,8 @@ class Source(NamedTuple):
     """By how much the position grows with each counter that it depends on."""
     is_flat: bool
     """Whether all steps of k are the same distance apart."""
+    has_even_rows: bool
+    """Whether the rows are too, though they are several axes. Finding one needs no division."""
 
     def stride(self, axis: Axis) -> Expr:
         return self.offset({axis.variable: const(1, index)})
@@ -134,7 +149,7 @@ def find_sources(found: Contraction, kernel: Microkernel) -> Sources:
     is_ragged = found.ties(found.depth, found.columns)
     if right and (found.is_prepacked or is_ragged or not right.is_contiguous(found.columns[-1])):
         right = None
-    return Sources(left and left.emit(found.depth), right and right.emit(found.depth))
+    return Sources(left and left.emit(found), right and right.emit(found))
 
 
 def match_linear_load(factor: SSAValue, found: Contraction) -> LinearLoad | None:

@@ -140,6 +140,8 @@ def _block(plan: Plan, rows: Span, panels: Span) -> None:
     with tile_loop(0, count) as block:
         mark(owner_of(block), TRIPS)
         mark(owner_of(block), BRIEF_TRIPS)
+        if blocking.is_shallow:  # The tests for the first and the last block then fold.
+            block = const(0, index)
         depth = blocking.depth.span(block)
         ready_strip, find_panel = ready_left(plan, depth), right.ready(depth)
         with (

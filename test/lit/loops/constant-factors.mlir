@@ -10,7 +10,7 @@
 // CHECK-NEXT: shared{{.*}}memref<5x4xf32>
 // CHECK-NEXT: shared.packed{{.*}}memref<32xf32>
 // CHECK-NEXT: variable
-// CHECK-NEXT: groups.packed
+// CHECK-COUNT-2: groups.packed
 // CHECK-NEXT: func.func
 memref.global "private" constant @first : memref<5x4xf32> = dense<[[1.0, 2.0, 3.0, 4.0], [5.0, 6.0, 7.0, 8.0], [9.0, 10.0, 11.0, 12.0], [13.0, 14.0, 15.0, 16.0], [17.0, 18.0, 19.0, 20.0]]>
 memref.global "private" constant @shared : memref<5x4xf32> = dense<2.0>
@@ -118,6 +118,35 @@ func.func @grouped(%x: memref<64x3x4xf32>, %y: memref<64x3x4xf32>) attributes {t
           tir.yield %term : f32
         }
         memref.store %s, %y[%i, %g, %j] : memref<64x3x4xf32>
+      }
+    }
+  }
+  func.return
+}
+
+// The rows of %x are evenly spaced, so only those of %y are found by dividing. As k is one block,
+// no tile adds to earlier sums.
+// CHECK-LABEL: @even_rows(
+// CHECK: memref.reinterpret_cast %x
+// CHECK-NOT: tir.floordiv
+// CHECK: tir.for unrolled
+// CHECK-NOT: scf.if {{.*}} -> (vector
+func.func @even_rows(%x: memref<12x7x4xf32>, %y: memref<12x7x4xf32>) attributes {tir.disjoint} {
+  %c0 = tir.constant 0 : index
+  %c4 = tir.constant 4 : index
+  %c7 = tir.constant 7 : index
+  %c12 = tir.constant 12 : index
+  %w = memref.get_global @groups : memref<3x4x4xf32>
+  tir.for %h = %c0 to %c12 {
+    tir.for %i = %c0 to %c7 {
+      tir.for %j = %c0 to %c4 {
+        %s = tir.reduce sum (%k = %c0 to %c4) -> f32 {
+          %a = memref.load %x[%h, %i, %k] : memref<12x7x4xf32>
+          %b = memref.load %w[%c0, %j, %k] : memref<3x4x4xf32>
+          %term = tir.mul %a, %b : f32
+          tir.yield %term : f32
+        }
+        memref.store %s, %y[%h, %i, %j] : memref<12x7x4xf32>
       }
     }
   }
