@@ -99,3 +99,15 @@ func.func @verifier(%m: memref<4xf32>, %odd: memref<4xf32, strided<[2]>>, %shape
 
 // expected-error @+1 {{'*' needs a constant or symbols on its right, not a dimension}}
 #square = affine_map<(i) -> (i * i)>
+
+// -----
+
+func.func @reshapes(%m: memref<4xf32>, %s: memref<4xf32, strided<[2]>>, %shape: memref<1xindex>) {
+  // expected-error @+1 {{it needs a memref with no layout, got memref<4xf32, strided<[2]>>}}
+  %0 = memref.reshape %s(%shape) : (memref<4xf32, strided<[2]>>, memref<1xindex>) -> memref<4xf32>
+  // expected-error @+1 {{its shape must be ints along one axis, got memref<4xf32>}}
+  %1 = memref.reshape %m(%m) : (memref<4xf32>, memref<4xf32>) -> memref<4xf32>
+  // expected-error @+1 {{it must stand directly in the body of a linalg op}}
+  %2 = linalg.index 0 : index
+  return
+}

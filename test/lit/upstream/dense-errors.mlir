@@ -10,4 +10,10 @@
 %empty = arith.constant dense<> : tensor<2xi32>
 
 // expected-error @+1 {{tensor<100000000xi8> is past the limit of 67108864 elements}}
-%huge = arith.constant dense<0> : tensor<100000000xi8>
+memref.global @huge : memref<100000000xi8> = dense<0>
+
+// expected-error @+1 {{a dense attribute must have a static shape, got tensor<?xi32>}}
+%dynamic = arith.constant dense<1> : tensor<?xi32>
+
+// expected-error @+1 {{the type of a dense attribute must be a tensor, vector or memref of numbers, got i32}}
+%scalar = arith.constant dense<1> : i32

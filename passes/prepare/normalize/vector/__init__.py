@@ -13,6 +13,8 @@
 | `printing.py` | `vector.print` |
 """
 
-from . import elementwise, masking, memory, printing, reductions, shapes
+# Importing a module registers its lowerings.
+# ruff: noqa: F401
+# pyright: reportUnusedImport=false
 
-__all__ = ["elementwise", "masking", "memory", "printing", "reductions", "shapes"]
+from . import elementwise, masking, memory, printing, reductions, shapes
