@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from functools import reduce
 
 import numpy as np
 
