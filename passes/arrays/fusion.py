@@ -99,14 +99,9 @@ class _Fuser:
     def fuse_cheap_producers(self) -> None:
         # The last comes first, so that each is judged, and copied, where it will finally run.
         for producer in reversed(self._computes):
-            if not has_loops(producer) and (sites := self._sites_of(producer)):
-                added = (
-                    cost_of_element(producer) - 1
-                )  # Reading a stored element takes a load as well.
-                times = sum(repeats_of(*site).times for site in sites)
-                is_stored_anyway = not is_only_loaded(producer.result)
-                if added <= 0 or (added * (times - 1) <= _MAX_REPEATED and not is_stored_anyway):
-                    self._fuse(producer, sites)
+            sites = [] if has_loops(producer) else self._sites_of(producer)
+            if sites and _is_worth_copying(producer, sites):
+                self._fuse(producer, sites)
 
     def _sites_of(self, producer: tir.ComputeOp) -> list[_Site]:
         """Returns the loads of a compute that are in bounds, if it can move to all of them."""
@@ -168,6 +163,31 @@ def _distinct(loads: Sequence[tir.TensorLoadOp]) -> list[tir.TensorLoadOp]:
             first[key], later = (load, other) if load.is_before_in_block(other) else (other, load)
             replace(later, [Expr(first[key].result)])
     return list(first.values())
+
+
+def _is_worth_copying(producer: tir.ComputeOp, sites: Sequence[_Site]) -> bool:
+    """Returns whether computing an element at each of its loads costs less than storing it."""
+    added = cost_of_element(producer) - 1  # Reading a stored element takes a load as well.
+    if added <= 0:
+        return True
+    if not is_only_loaded(producer.result):  # It is stored anyway.
+        return False
+    times = sum(repeats_of(*site).times for site in sites)
+    return times <= 1 or (added * (times - 1) <= _MAX_REPEATED and not _saves_a_store(producer))
+
+
+def _saves_a_store(producer: tir.ComputeOp) -> bool:
+    """Returns whether a compute could take in a costly input, which is stored if it does not.
+
+    That is so for the product in x · sigmoid(x).
+    """
+    return any(
+        isinstance(op := load.tensor.owner, tir.ComputeOp)
+        and cost_of_element(op) > _MAX_REPEATED
+        and load.tensor.has_one_use()
+        and repeats_of(load, [producer]).times <= 1
+        for load in loads_in(producer)
+    )
 
 
 def _can_be_epilogue(site: _Site) -> bool:

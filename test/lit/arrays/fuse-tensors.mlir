@@ -127,3 +127,20 @@ func.func @updated_in_place(%x: tensor<4xi32>) -> (tensor<4xi32>, i32) {
   func.return %y, %v : tensor<4xi32>, i32
 }
 // EXPECT: @updated_in_place([1, 2, 3, 4]) == [9, 2, 3, 4], 1
+
+// The product is cheap, but copying it to both sums would store the exponentials in its place.
+// CHECK-LABEL: @stored_once(
+// CHECK: tir.exp
+// CHECK-NOT: tir.compute
+// CHECK: tir.mul
+// CHECK: tir.reduce
+// CHECK-NOT: tir.mul
+func.func @stored_once(%x: tensor<2x2xf32>, %y: tensor<2x2xf32>) -> (tensor<2xf32>, tensor<2xf32>) {
+  %zeros = arith.constant dense<0.0> : tensor<2xf32>
+  %e = math.exp %x : tensor<2x2xf32>
+  %p = arith.mulf %e, %y : tensor<2x2xf32>
+  %rows = linalg.reduce { arith.addf } ins(%p : tensor<2x2xf32>) outs(%zeros : tensor<2xf32>) dimensions = [1]
+  %columns = linalg.reduce { arith.addf } ins(%p : tensor<2x2xf32>) outs(%zeros : tensor<2xf32>) dimensions = [0]
+  func.return %rows, %columns : tensor<2xf32>, tensor<2xf32>
+}
+// EXPECT: @stored_once([[0.0, 0.0], [0.0, -inf]], [[1.0, 2.0], [4.0, 8.0]]) == [3.0, 4.0], [5.0, 2.0]
