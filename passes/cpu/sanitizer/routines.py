@@ -10,6 +10,7 @@ from xdsl.rewriter import InsertPoint
 from ....dialects.builder import Body, exprs, values_of
 from ....dialects.expr import Expr, emit, inserting
 from ...utils.marks import OUTLINED, mark
+from ...utils.symbols import unused_symbol
 
 
 class Routines:
@@ -33,15 +34,8 @@ class Routines:
             results = body(*exprs(block.args))
             emit(ReturnOp(*values_of(results)))
         signature = block.arg_types, [x.type for x in results]
-        function = FuncOp(self._unused_symbol(name), signature, Region(block), "private")
+        symbol = unused_symbol(self._module, f"sanitizer.{name}")
+        function = FuncOp(symbol, signature, Region(block), "private")
         mark(function, OUTLINED)
         self._module.body.block.add_op(function)
         return function
-
-    def _unused_symbol(self, name: str) -> str:
-        taken = {op.sym_name.data for op in self._module.ops if isinstance(op, FuncOp)}
-        symbol, suffix = f"sanitizer.{name}", 0
-        while symbol in taken:
-            suffix += 1
-            symbol = f"sanitizer.{name}{suffix}"
-        return symbol

@@ -10,7 +10,9 @@ from xdsl_tir.dialects.parsing import make_context
 from xdsl_tir.lowering.pipeline import TirPipeline
 from xdsl_tir.passes.analysis import dependence
 from xdsl_tir.passes.cleanup.inlining import InlineCalls
+from xdsl_tir.passes.cpu.constant_layouts import PermuteConstants
 from xdsl_tir.passes.cpu.contractions import matching
+from xdsl_tir.passes.cpu.windows import JamWindows
 from xdsl_tir.passes.loops import divisions, fusion, partition, producers
 from xdsl_tir.passes.loops.fills import SkipClearing
 from xdsl_tir.passes.loops.loop_pass import LoopPass
@@ -34,10 +36,11 @@ def test_a_seed_gives_one_kernel():
 def test_every_loop_pass_transforms_some_nest(monkeypatch):
     steps = [step for step in TirPipeline().passes() if isinstance(step, LoopPass)]
     idle = {type(step) for step in steps} - {SkipClearing}  # It only leaves a mark.
+    idle -= {JamWindows, PermuteConstants}  # `test_fuzz_tensors.py` has the networks for these.
 
     def watched(transform):
-        def run(step, function):
-            if changed := transform(step, function):
+        def run(step, function, **given):
+            if changed := transform(step, function, **given):
                 idle.discard(type(step))
             return changed
 

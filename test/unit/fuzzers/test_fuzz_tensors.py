@@ -6,6 +6,7 @@ from fuzz.check import check
 from fuzz.engines import Engine, FillUninitialized
 from fuzz.generator.tensors import generate_tensors
 
+from xdsl_tir.compiler.verdicts import RemarkCollector
 from xdsl_tir.dialects import tir
 from xdsl_tir.dialects.parsing import make_context
 from xdsl_tir.dialects.printing import to_text
@@ -19,6 +20,7 @@ from xdsl_tir.passes.arrays.bufferize import (
     snapshots,
     uses,
 )
+from xdsl_tir.passes.manager.running import run_passes
 
 BUFFERIZED = Engine((Bufferize(), FillUninitialized()))
 
@@ -57,6 +59,19 @@ def test_every_array_pass_transforms_some_network():
         if not idle:
             break
     assert not idle
+
+
+@pytest.mark.slow
+def test_networks_reach_the_passes_for_weights_and_windows():
+    *stages, _ = TirPipeline(target="llvm -mcpu=x86-64-v3").stages().values()
+    unseen = {"permute-constants", "jam-windows"}
+    for program in map(generate_tensors, range(0, 600, 3)):
+        with (collector := RemarkCollector()).collecting():
+            run_passes([step for stage in stages for step in stage], make_context(), program.module)
+        unseen -= {remark.pass_name for remark in collector.remarks() if remark.applied}
+        if not unseen:
+            break
+    assert not unseen
 
 
 def a_loop_runs_once(monkeypatch):

@@ -36,6 +36,7 @@ NETWORK = {
     computes.constant: 1,
     products.product: 5,
     products.convolution: 3,
+    products.depthwise_strip: 1,
     products.batch_product: 1,
     updates.concatenation: 1,
     updates.paste_part: 1,

@@ -97,6 +97,26 @@ def convolution(g: Writer) -> Tensor | None:
     return _with_epilogue(g, _sum(g, shape, depth, term, SMALL * usable(t)), channel)
 
 
+def depthwise_strip(g: Writer) -> Tensor | None:
+    """Slides a window over an image that has its channels last, and is wide enough to be tiled."""
+    if not (t := g.pick(lambda t: t.shape and all(size.plus for size in t.shape))):
+        return None
+    width, channels = g.rng.choice((5, 8, 11)), g.rng.choice((8, 9))
+
+    def pixel(i: Expr, j: Expr, c: Expr) -> Expr:
+        return g.at(t, [(i * 5 + j * 3 + c + n) % size.plus for n, size in enumerate(t.shape)])
+
+    if not (image := g.compute((Size(3), Size(width + 2), Size(channels)), pixel, usable(t))):
+        return None
+    weights = _weights(g, channels, 3, 3)
+
+    def term(at: Sequence[Expr], r: Expr, s: Expr) -> Expr:
+        return g.at(image, [r, at[0] + s, at[1]]) * weights(at[1], r, s)
+
+    total = _sum(g, (Size(width), Size(channels)), [Size(3)] * 2, term, SMALL * usable(image))
+    return _with_epilogue(g, total, 1)
+
+
 def batch_product(g: Writer) -> Tensor | None:
     """Multiplies the rows of two tensors, as attention does."""
     if not (a := g.pick(lambda t: len(t.shape) >= 2)):
