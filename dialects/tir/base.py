@@ -25,7 +25,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from ..diagnostics import verify_that
 from ..traits import Arity, Pure, PureCall, Vectorizable, count_with_noun
-from ..types import BitsLike, FloatLike, IntLike, NumberLike, shape_of
+from ..types import BitsLike, FloatLike, IntLike, NumberLike, element_type, shape_of
 from ..upstream.classes import WithoutVirtualSubclasses
 from ..upstream.equivalence import ComparesResultTypes
 from ..upstream.shortcuts import TakesShortcuts
@@ -70,6 +70,11 @@ def verify_index_count(buffer: Attribute, given: int) -> None:
     rank = len(shape_of(buffer))
     message = "{} needs an index for each of its {} axes, got {}"
     verify_that(given == rank, message, buffer, rank, given)
+
+
+def verify_same_elements(a: Attribute, b: Attribute) -> None:
+    """Fails verification unless two arrays, or an array and a scalar, have one type of element."""
+    verify_that(element_type(a) == element_type(b), "{} and {} hold different types", a, b)
 
 
 def verify_size_count(buffer: Attribute, given: int) -> None:

@@ -35,7 +35,7 @@ from ..types import (
     lanes_of,
     shape_of,
 )
-from .base import RESULT_ONLY, BuiltinOp, TirOp, verify_index_count
+from .base import RESULT_ONLY, BuiltinOp, TirOp, verify_index_count, verify_same_elements
 from .constant import constant_int
 from .control import EndsInYield, print_body, verify_region
 
@@ -72,18 +72,14 @@ def _verify_extents(extents: Sequence[SSAValue], type: Attribute) -> None:
         verify_that(agrees, "the extent of axis {} must be the constant {}", axis, static)
 
 
-def _verify_same_elements(a: Attribute, b: Attribute) -> None:
-    verify_that(element_type(a) == element_type(b), "{} and {} hold different types", a, b)
-
-
 def _verify_same_shape(a: Attribute, b: Attribute) -> None:
-    _verify_same_elements(a, b)
+    verify_same_elements(a, b)
     verify_that(shape_of(a) == shape_of(b), "{} and {} have different shapes", a, b)
 
 
 def _verify_access(tensor: Attribute, indices: int, value: Attribute) -> None:
     verify_index_count(tensor, indices)
-    _verify_same_elements(tensor, value)
+    verify_same_elements(tensor, value)
     verify_that(indices or not lanes_of(value), "{} has no axis for the lanes to lie along", tensor)
 
 
@@ -248,7 +244,7 @@ class TensorPasteOp(BuiltinOp):
         rank = len(shape_of(self.tensor.type))
         verify_that(len(shape_of(self.part.type)) == rank, "the part must have {} axes", rank)
         verify_that(len(self.placement) == 2 * rank, "it needs {} offsets and as many steps", rank)
-        _verify_same_elements(self.part.type, self.tensor.type)
+        verify_same_elements(self.part.type, self.tensor.type)
         _verify_same_shape(self.tensor.type, self.result.type)
 
 
@@ -267,7 +263,7 @@ class TensorReshapeOp(BuiltinOp):
 
     def verify_(self) -> None:
         _verify_extents(self.extents, self.result.type)
-        _verify_same_elements(self.tensor.type, self.result.type)
+        verify_same_elements(self.tensor.type, self.result.type)
 
 
 @irdl_op_definition

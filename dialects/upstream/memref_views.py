@@ -30,15 +30,11 @@ from xdsl.parser import Parser
 from xdsl.traits import NoMemoryEffect
 
 from ..diagnostics import verify_that
+from ..tir.base import verify_same_elements
 from ..types import AnyInt, element_type, shape_of
 from .syntax import parse_colon_type
 
 AnyMemRef = MemRefType | UnrankedMemRefType
-
-
-def _verify_same_elements(source: Attribute, result: Attribute) -> None:
-    same = element_type(source) == element_type(result)
-    verify_that(same, "{} and {} hold different types", source, result)
 
 
 def _verify_no_layout(*types: Attribute) -> None:
@@ -71,7 +67,7 @@ class ReinterpretCastOp(IRDLOperation):
     )
 
     def verify_(self) -> None:
-        _verify_same_elements(self.source.type, self.result.type)
+        verify_same_elements(self.source.type, self.result.type)
         sizes, shape = self.static_sizes.get_values(), shape_of(self.result.type)
         agree = len(sizes) == len(shape) and all(
             m is None or n < 0 or m == n for m, n in zip(shape, sizes, strict=True)
@@ -91,7 +87,7 @@ class ReallocOp(IRDLOperation):
 
     def verify_(self) -> None:
         types = self.source.type, self.result.type
-        _verify_same_elements(*types)
+        verify_same_elements(*types)
         _verify_no_layout(*types)
         verify_that(all(len(shape_of(x)) == 1 for x in types), "its memrefs must have one axis")
         is_dynamic = shape_of(self.result.type) == (None,)
@@ -109,7 +105,7 @@ class ReshapeOp(IRDLOperation):
 
     def verify_(self) -> None:
         shape, result = self.shape.type, self.result.type
-        _verify_same_elements(self.source.type, result)
+        verify_same_elements(self.source.type, result)
         _verify_no_layout(self.source.type, result)
         is_list = len(shape_of(shape)) == 1 and AnyInt.test(element_type(shape))
         verify_that(is_list, "its shape must be ints along one axis, got {}", shape)
@@ -133,7 +129,7 @@ class TransposeOp(IRDLOperation):
         return [x.position if isinstance(x, AffineDimExpr) else -1 for x in results]
 
     def verify_(self) -> None:
-        _verify_same_elements(self.source.type, self.result.type)
+        verify_same_elements(self.source.type, self.result.type)
         rank = len(shape_of(self.source.type))
         verify_that(sorted(self.axes) == list(range(rank)), "its map must permute {} axes", rank)
 

@@ -17,8 +17,8 @@ from ...dialects.tensor_builder import compute, empty, extents_of, paste, reshap
 from ...dialects.types import element_type
 from ..analysis.tensors import is_checked_load, is_only_loaded, loads_from
 from ..utils.building import after, before, inline, owner_of
+from ..utils.tensors import read
 from .reshapes import merged_axes
-from .simplifying import load_in_bounds
 
 _Item = TypeVar("_Item")
 
@@ -112,7 +112,7 @@ def _restored(items: Sequence[_Item], order: Order) -> list[_Item]:
 
 def _transposed(tensor: SSAValue, order: Order) -> Expr:
     extents = _permuted(extents_of(Expr(tensor)), order)
-    return compute(extents, lambda *at: load_in_bounds(tensor, _restored(at, order)))
+    return compute(extents, lambda *at: read(Expr(tensor), _restored(at, order)))
 
 
 def _concatenation(

@@ -20,8 +20,8 @@ from ...dialects.tir.constant import constant_int
 from ..analysis.tensors import is_constant
 from ..utils.building import before
 from ..utils.copying import inputs_of
+from ..utils.tensors import read
 from .array_pass import ArrayPass, computes_in
-from .simplifying import load_in_bounds
 
 if TYPE_CHECKING:
     from .evaluation import Array
@@ -80,10 +80,10 @@ def _fold_after(total: SSAValue, compute: tir.ComputeOp) -> None:
 
         last, position = steps[-1].op, exprs(list(axes))
         with before(compute):
-            scale, shift = (emit_constant(x, total.type).value for x in combined)
+            scale, shift = (emit_constant(x, total.type) for x in combined)
         with before(last):
-            x = Expr(total) * load_in_bounds(scale, position) if is_scaled else Expr(total)
-            x += load_in_bounds(shift, position)
+            x = Expr(total) * read(scale, position) if is_scaled else Expr(total)
+            x += read(shift, position)
         last.results[0].replace_all_uses_with(x.value)
 
 

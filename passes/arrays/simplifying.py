@@ -14,12 +14,11 @@ from typing import Any
 
 from xdsl.dialects import memref
 from xdsl.dialects.builtin import UnitAttr, i1
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation
 
 from ...dialects import tir
-from ...dialects.builder import as_expr, exprs
+from ...dialects.builder import exprs
 from ...dialects.expr import Expr, const
-from ...dialects.tensor_builder import element_at, extent_of
 from ...dialects.tir.constant import constant_int
 from ...dialects.tir.logic import ComparisonOp
 from ...dialects.types import index, is_scalar
@@ -29,9 +28,11 @@ from ..analysis.nests import axes_of
 from ..analysis.ranges import Ranges
 from ..analysis.tensors import loads_from
 from ..cleanup.hoisting import simplify_function
-from ..utils.building import before, owner_of, replace
+from ..utils.building import before, replace
 from ..utils.marks import CHECKED
+from ..utils.tensors import read
 from .array_pass import ArrayPass, computes_in
+from .extents import Extents
 from .reshapes import split_axes
 
 
@@ -42,16 +43,12 @@ class SimplifyTensors(ArrayPass):
     name = "simplify-tensors"
 
     def transform(self, function: Operation) -> None:
+        Extents().fold_queries(list(walk(function)))
         for op in list(walk(function)):
-            match op:
-                case tir.TensorDimOp():
-                    _resolve_extent(op)
-                case tir.ComputeOp():
-                    _pin_unit_axes(op)
-                case tir.ReduceOp() if isinstance(op.parent_op(), tir.ComputeOp):
-                    _drop_unit_ranges(op)
-                case _:
-                    pass
+            if isinstance(op, tir.ComputeOp):
+                _pin_unit_axes(op)
+            elif isinstance(op, tir.ReduceOp) and isinstance(op.parent_op(), tir.ComputeOp):
+                _drop_unit_ranges(op)
         simplify_function(function)  # After this, equal extents are one value.
         _prove_loads(function)
         # The last comes first, so that a load goes through a whole chain of reshapes.
@@ -60,19 +57,6 @@ class SimplifyTensors(ArrayPass):
                 _fold_reshape(op)
             elif isinstance(op, tir.TensorEmptyOp):
                 _fold_empty(op)
-
-
-def load_in_bounds(tensor: SSAValue, position: list[Expr]) -> Expr:
-    """Emits a load from a tensor that is known to be in bounds."""
-    x = element_at(Expr(tensor), position)
-    owner_of(x).attributes[CHECKED] = UnitAttr()
-    return x
-
-
-def _resolve_extent(op: tir.TensorDimOp) -> None:
-    with before(op):
-        extent = as_expr(extent_of(Expr(op.tensor), constant_int(op.axis) or 0))
-    replace(op, [extent])
 
 
 def _pin_unit_axes(op: tir.ComputeOp) -> None:
@@ -145,5 +129,5 @@ def _fold_reshape(op: tir.TensorReshapeOp) -> None:
                     reduce(lambda i, axis: i * extents[axis] + own[axis], group, const(0, index))
                     for group in groups
                 ]
-                x = load_in_bounds(op.tensor, position)
+                x = read(Expr(op.tensor), position)
             replace(load, [x])

@@ -10,7 +10,6 @@ its own. Nothing is freed here, since the lowering frees every buffer after its 
 
 | Module | Its job |
 |---|---|
-| `extents` | Compares extents and indices |
 | `uses` | Liveness |
 | `clearing` | Finds the empty tensors that need not be cleared |
 | `ordering` | Delays updates until the old tensor is dead |

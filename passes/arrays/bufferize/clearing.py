@@ -20,7 +20,7 @@ from ...analysis.flow import FIRST_CARRIED
 from ...analysis.polynomial import Polynomial
 from ...utils.building import before, place
 from ...utils.marks import UNINITIALIZED, mark
-from .extents import Extents
+from ..extents import Extents
 
 
 class _Span(NamedTuple):

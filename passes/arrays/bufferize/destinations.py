@@ -25,7 +25,7 @@ from ....dialects.upstream.shortcuts import walk
 from ...analysis.nests import is_inside
 from ...analysis.polynomial import Polynomial
 from ...utils.building import before, inline, replace
-from .extents import Extents
+from ..extents import Extents
 from .uses import Uses
 
 _MAX_PASSED = 200

@@ -30,8 +30,8 @@ from ...analysis.signatures import functions, is_public
 from ...analysis.structure import LOOPS, ancestors
 from ...utils import remarks
 from ...utils.naming import line_of
+from ..extents import Extents
 from .destinations import operands_to_overwrite
-from .extents import Extents
 from .snapshots import Snapshots, deallocations_of
 from .uses import Uses
 

@@ -23,9 +23,9 @@ from ...analysis.views import users
 from ...cleanup.dead_values import remove_dead_values
 from ...utils.building import after
 from ...utils.symbols import unused_symbol
+from ..extents import Extents
 from .clearing import skip_clearing
 from .destinations import absorb_reshapes, move_parts_to_pastes
-from .extents import Extents
 from .forwarding import forward_buffers
 from .ordering import delay_updates
 from .plan import make_plan

@@ -14,7 +14,9 @@ from ....dialects.builder import Index, exprs, reduce
 from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, apply
 from ....dialects.tensor_builder import compute, extents_of
+from ....dialects.tir.base import verify_same_elements
 from ....dialects.types import FloatLike, element_type, number
+from ...utils.tensors import read
 from .checks import all_of, mixed_list
 from .shapes import (
     as_tensor,
@@ -23,9 +25,7 @@ from .shapes import (
     extents_of_array,
     guarded,
     lowers_ranked,
-    read,
     require,
-    verify_same_elements,
 )
 from .table import any_type
 

@@ -15,19 +15,12 @@ from ....dialects.builder import exprs
 from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, build_op, emit
 from ....dialects.tensor_builder import empty, extents_of
+from ....dialects.tir.base import verify_same_elements
 from ....dialects.types import element_type, is_strided, shape_of
 from ....dialects.upstream.bufferization import MaterializeInDestinationOp, ToBufferOp
 from ....dialects.upstream.memref import may_have_one_shape
 from ...utils.building import before, replace
-from .shapes import (
-    as_tensor,
-    cast_to,
-    check_extents,
-    copy_into,
-    lowers_ranked,
-    verify_same_elements,
-    written_extents,
-)
+from .shapes import as_tensor, cast_to, check_extents, copy_into, lowers_ranked, written_extents
 from .table import any_type
 
 # Each of these ops may be parsed as xDSL's class or as ours.

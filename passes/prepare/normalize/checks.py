@@ -9,12 +9,13 @@ from functools import reduce
 from typing import Any
 
 from xdsl.dialects.builtin import DYNAMIC_INDEX, DenseArrayBase, i1
-from xdsl.ir import SSAValue
+from xdsl.ir import Attribute, SSAValue
 
 from ....dialects.builder import Index, as_expr
 from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, const, emit_assert, maximum
 from ....dialects.limits import MAX_EXTENT
+from ....dialects.types import shape_of
 
 Condition = Expr | bool
 """A condition, which is a Python bool if it is known while compiling."""
@@ -81,6 +82,15 @@ def check_slice(axis: int, first: Index, size: Index, step: Index, extent: Index
         step,
         extent,
     )
+
+
+def axes_kept_by(type: Attribute, sizes: Sequence[Index]) -> list[int]:
+    """Returns the axes of a slice that its type keeps. It may drop those of the static size 1."""
+    shape, kept = shape_of(type), list[int]()
+    for axis, size in enumerate(sizes):
+        if isinstance(size, Expr) or size != 1 or shape[len(kept) : len(kept) + 1] == (1,):
+            kept.append(axis)
+    return kept
 
 
 def product_of(sizes: Sequence[Index]) -> tuple[Index, Condition]:

@@ -16,7 +16,8 @@ from ....dialects.expr import Expr, build_op, emit
 from ....dialects.scalars import BY_TYPE
 from ....dialects.tensor_builder import compute, extents_of
 from ....dialects.types import element_type
-from .shapes import check_extents, fit_extents, lowers_ranked, read, written_extents
+from ...utils.tensors import read
+from .shapes import check_extents, fit_extents, lowers_ranked, written_extents
 
 
 @lowers_ranked("arith", "math")

@@ -22,6 +22,7 @@ from . import storage as storage  # It has the rest of the dialect's lowerings.
 from .checks import (
     all_of,
     any_of,
+    axes_kept_by,
     cannot_overflow,
     check,
     check_size,
@@ -57,12 +58,8 @@ def written_lists(op: Any) -> list[list[Index]]:
 
 
 def kept_axes(op: memref.SubviewOp) -> list[int]:
-    """Returns the source's axes that the result keeps. It may drop those of the static size 1."""
-    shape, kept = shape_of(op.result.type), list[int]()
-    for axis, size in enumerate(op.static_sizes.get_values()):
-        if size != 1 or shape[len(kept) : len(kept) + 1] == (1,):
-            kept.append(axis)
-    return kept
+    """Returns the source's axes that the result keeps."""
+    return axes_kept_by(op.result.type, op.static_sizes.get_values())
 
 
 @lowers("memref.subview", on=is_memref)

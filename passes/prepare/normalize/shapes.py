@@ -1,4 +1,4 @@
-"""What the lowerings to tir's tensor ops share: fitting extents to types, and proved accesses."""
+"""What the lowerings to tir's tensor ops share: fitting extents to types, and checking them."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,7 +8,6 @@ from xdsl.dialects.builtin import (
     MemRefType,
     NoneAttr,
     TensorType,
-    UnitAttr,
     UnrankedMemRefType,
     UnrankedTensorType,
 )
@@ -18,12 +17,14 @@ from ....dialects import tir
 from ....dialects.builder import Index, as_expr, define_results, exprs, fill_block, store
 from ....dialects.diagnostics import verify_that
 from ....dialects.expr import Expr, build_op, emit
-from ....dialects.tensor_builder import element_at, empty, extents_of, reshape
+from ....dialects.tensor_builder import empty, extents_of, reshape
+from ....dialects.tir.base import verify_same_elements
 from ....dialects.types import element_type, is_scalar, shape_of
 from ....support.memo import cached_by_identity
 from ...utils import buffers
 from ...utils.building import each_index, owner_of
-from ...utils.marks import CHECKED, UNINITIALIZED, mark
+from ...utils.marks import UNINITIALIZED, mark
+from ...utils.tensors import checked, read
 from .checks import Condition, check, equal
 from .table import L, TypeTest, lowers
 
@@ -59,17 +60,6 @@ def lowers_ranked(
     return register
 
 
-def checked(x: Expr) -> Expr:
-    """Marks the op that defines x as one that cannot fail, and returns x."""
-    owner_of(x).attributes[CHECKED] = UnitAttr()
-    return x
-
-
-def read(tensor: Expr, position: Sequence[Index]) -> Expr:
-    """Emits a load from a position that is known to be in bounds."""
-    return checked(element_at(tensor, position))
-
-
 def blank(element: Attribute, extents: Sequence[Index]) -> Expr:
     """Emits a tensor of which every element is going to be replaced."""
     tensor = empty(element, extents)
@@ -92,11 +82,6 @@ def require(cond: Condition, message: str, *values: Index) -> None:
     """Emits a check of some extents that raises `ValueError`, or refuses an op that fails it."""
     verify_that(cond is not False, message, *values)
     check(cond, "ValueError", message, *values)
-
-
-def verify_same_elements(a: Attribute, b: Attribute) -> None:
-    """Refuses two arrays whose elements have different types."""
-    verify_that(element_type(a) == element_type(b), "{} and {} hold different types", a, b)
 
 
 def written_extents(type: Attribute, dynamic: Sequence[SSAValue]) -> list[Index]:

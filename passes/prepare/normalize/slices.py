@@ -23,18 +23,13 @@ from ....dialects.tensor_builder import (
 )
 from ....dialects.types import AnyInt, element_type, index, number, shape_of
 from ...utils.reducing import carry_through
+from ...utils.tensors import checked, read
 from .checks import (
+    axes_kept_by,
     check_slice,
     mixed_list,
 )
-from .shapes import (
-    blank,
-    check_extents,
-    checked,
-    fit_extents,
-    lowers_ranked,
-    read,
-)
+from .shapes import blank, check_extents, fit_extents, lowers_ranked
 
 
 class Box(NamedTuple):
@@ -61,12 +56,9 @@ def _checked_box(op: Any, whole: Expr) -> Box:
 
 
 def _kept_axes(box: Box, part: Attribute, whole: Attribute) -> list[int]:
-    """Returns the axes of a box that the type of its part keeps. It may drop those of size 1."""
-    shape, kept = shape_of(part), list[int]()
-    for axis, size in enumerate(box.sizes):
-        if isinstance(size, Expr) or size != 1 or shape[len(kept) : len(kept) + 1] == (1,):
-            kept.append(axis)
-    fits = len(kept) == len(shape) and element_type(part) == element_type(whole)
+    """Returns the axes of a box that the type of its part keeps, or refuses that type."""
+    kept = axes_kept_by(part, box.sizes)
+    fits = len(kept) == len(shape_of(part)) and element_type(part) == element_type(whole)
     verify_that(fits, "this slice of {} cannot be a {}", whole, part)
     return kept
 

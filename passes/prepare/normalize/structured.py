@@ -23,8 +23,9 @@ from ....dialects.types import number
 from ....dialects.upstream.linalg import element_types
 from ...utils.building import place
 from ...utils.copying import free_values
+from ...utils.tensors import checked
 from .checks import all_of, any_of, cannot_overflow, check
-from .shapes import check_extent, checked, extents_of_array
+from .shapes import check_extent, extents_of_array
 
 
 class Operand(NamedTuple):

@@ -26,13 +26,14 @@ from ....dialects.tensor_builder import (
     reshape,
     with_element_at,
 )
-from ....dialects.tir.base import verify_index_count
+from ....dialects.tir.base import verify_index_count, verify_same_elements
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.control import yielded
 from ....dialects.traits import changes_state
 from ....dialects.types import AnyInt, element_type, index, scalar_of, shape_of
 from ...utils.building import inline
 from ...utils.reducing import carry_through
+from ...utils.tensors import checked, read
 from . import elementwise as elementwise  # Its lowerings load with those of this module.
 from .checks import (
     all_of,
@@ -47,14 +48,11 @@ from .shapes import (
     blank,
     cast_to,
     check_extents,
-    checked,
     fit_extents,
     guarded,
     lowers_ranked,
-    read,
     require,
     reshaped,
-    verify_same_elements,
     written_extents,
 )
 from .slices import scaled

@@ -14,7 +14,8 @@ from ....dialects.tir.control import yielded
 from ....dialects.types import element_type, index, number, shape_of
 from ...utils.building import inline
 from ...utils.reducing import carry_through
-from .shapes import blank, check_extents, lowers_ranked, read
+from ...utils.tensors import read
+from .shapes import blank, check_extents, lowers_ranked
 
 
 def _verified_body(op: Any, takes: Sequence[Attribute], yields: Attribute) -> Block:

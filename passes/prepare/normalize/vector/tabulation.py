@@ -33,10 +33,10 @@ from .....dialects.tensor_builder import compute, element_at
 from .....dialects.types import index, scalar_of
 from ....utils.building import owner_of
 from ....utils.marks import mark_finished
+from ....utils.tensors import read
 from ....utils.vectors import concatenate, lane, numbers, permute
 from ..conversion import parts, whole
 from ..elementwise import constant_tensor
-from ..shapes import read
 from .layout import Staging, layout
 
 MAX_UNROLLED = 512

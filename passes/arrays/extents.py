@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from xdsl.ir import Operation, SSAValue
 
-from ....dialects import tir
-from ....dialects.builder import as_expr
-from ....dialects.expr import Expr
-from ....dialects.tensor_builder import extent_of
-from ....dialects.tir.constant import constant_int
-from ....dialects.types import shape_of
-from ...analysis.indices import Indices
-from ...analysis.polynomial import INDEX, Atom, Polynomial
-from ...utils.building import before, replace
+from ...dialects import tir
+from ...dialects.builder import as_expr
+from ...dialects.expr import Expr
+from ...dialects.tensor_builder import extent_of
+from ...dialects.tir.constant import constant_int
+from ...dialects.types import shape_of
+from ..analysis.indices import Indices
+from ..analysis.polynomial import INDEX, Atom, Polynomial
+from ..utils.building import before, replace
 
 _UPDATES = (tir.TensorStoreOp, tir.TensorPasteOp)
 _TAKE_EXTENTS = (tir.ComputeOp, tir.TensorEmptyOp, tir.TensorReshapeOp)
