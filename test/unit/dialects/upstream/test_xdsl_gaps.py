@@ -100,6 +100,7 @@ REFUSED = {
     "arith.extf": "%r = arith.extf %x fastmath<fast> : f32 to f64",
     "arith.extsi": cast("extsi", "bytes", "i32"),
     "arith.extui": cast("extui", "bytes", "i32"),
+    "arith.constant": f"%r = arith.constant dense<0> : tensor<{1 << 60}xi8>",
     "arith.fptosi": cast("fptosi", "floats", "i32"),
     "arith.fptoui": cast("fptoui", "floats", "i32"),
     "arith.index_cast": cast("index_cast", "ints", "index"),

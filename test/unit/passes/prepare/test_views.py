@@ -46,7 +46,7 @@ def test_a_view_is_its_elements_or_raises(engine, op):
             if not 0 <= n <= 2**48:
                 expected = ValueError
             elif n == 0:
-                expected = [] if 0 <= o <= length or "reinterpret" in op else IndexError
+                expected = [] if o >= 0 or "reinterpret" in op else IndexError
             else:
                 places = [o + i * s for i in range(n)]
                 expected = places if all(0 <= i < length for i in places) else IndexError
