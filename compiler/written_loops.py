@@ -23,12 +23,9 @@ from ..dialects.diagnostics import Position, position_in
 from ..dialects.tir.logic import ComparisonOp
 from ..passes.analysis.accesses import Access, access_of, atomic_of
 from ..passes.analysis.nests import kind_of
-from ..passes.analysis.structure import LOOPS, ancestors, blocks_of
+from ..passes.analysis.structure import NESTS, ancestors, blocks_of
 from ..passes.utils.marks import REQUESTED
 from ..passes.utils.naming import spell_from_ir
-
-NESTS = (*LOOPS, tir.ComputeOp)
-"""The ops that a user knows as loops. The loops that a compute becomes have its position."""
 
 
 class Site(NamedTuple):

@@ -13,9 +13,8 @@ from xdsl.ir import Attribute, Block, Region
 from . import tir
 from .builder import Index, as_expr, define_results, fill_block, values_of
 from .expr import Expr, build_op, emit
+from .tir.tensors import TAKE_EXTENTS
 from .types import element_type, index, shape_of
-
-_TAKE_EXTENTS = (tir.ComputeOp, tir.TensorEmptyOp, tir.TensorReshapeOp)
 
 
 def tensor_type(element: Attribute, extents: Sequence[Index]) -> Attribute:
@@ -29,7 +28,7 @@ def extent_of(tensor: Expr, axis: int) -> Index:
         return static
     while isinstance(op := tensor.value.owner, tir.TensorStoreOp | tir.TensorPasteOp):
         tensor = Expr(op.tensor)
-    if isinstance(op, _TAKE_EXTENTS):
+    if isinstance(op, TAKE_EXTENTS):
         return Expr(op.extents[axis])
     return build_op(tir.TensorDimOp, index, tensor, as_expr(axis))
 

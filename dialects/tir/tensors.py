@@ -290,3 +290,7 @@ class ToBufferOp(BuiltinOp):
 
     def verify_(self) -> None:
         _verify_same_shape(self.tensor.type, self.result.type)
+
+
+TAKE_EXTENTS = (ComputeOp, TensorEmptyOp, TensorReshapeOp)
+"""The ops whose operands `extents` are those of their result."""

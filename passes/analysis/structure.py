@@ -12,6 +12,9 @@ from ...dialects.upstream.shortcuts import walk
 
 LOOPS = (tir.ForOp, tir.ReduceOp, scf.ForOp, scf.WhileOp)
 
+NESTS = (*LOOPS, tir.ComputeOp)
+"""The ops that run their bodies many times: loops, and the computes that become loops."""
+
 BRANCHES = (tir.IfThenElseOp, scf.IfOp)
 
 _ARITHMETIC = (ValueOp, tir.ConstantOp, tir.TensorDimOp)
@@ -34,6 +37,19 @@ def ancestors(op: Operation) -> Iterator[Operation]:
     while (parent := op.parent_op()) is not None:
         yield parent
         op = parent
+
+
+def ops_around(op: Operation, outside: Operation) -> list[Operation] | None:
+    """Returns the ancestors of `op`, innermost first, up to the one in the block of `outside`.
+
+    The result is None if `op` is not in that block at any depth.
+    """
+    found: list[Operation] = []
+    for parent in ancestors(op):
+        if op.parent is outside.parent:
+            return found
+        found.append(op := parent)
+    return None
 
 
 def always_ends(op: Operation) -> bool:

@@ -12,7 +12,7 @@ from ...dialects.upstream.shortcuts import walk
 from ..utils.marks import CHECKED
 from .kinds import is_load
 from .nests import LIKELY_TRIPS, axes_of
-from .structure import BRANCHES, ancestors, is_arithmetic
+from .structure import BRANCHES, is_arithmetic
 
 _CANNOT_FAIL = (*BRANCHES, tir.YieldOp, scf.YieldOp)
 
@@ -63,19 +63,6 @@ def likely(extent: SSAValue) -> int:
     """Returns an estimate of an extent, which is at least 1."""
     known = constant_int(extent)
     return LIKELY_TRIPS if known is None else max(known, 1)
-
-
-def ops_around(op: Operation, outside: Operation) -> list[Operation] | None:
-    """Returns the ancestors of `op`, innermost first, up to the one in the block of `outside`.
-
-    The result is None if `op` is not in that block at any depth.
-    """
-    found: list[Operation] = []
-    for parent in ancestors(op):
-        if op.parent is outside.parent:
-            return found
-        found.append(op := parent)
-    return None
 
 
 def counters_of(op: Operation) -> Iterator[tuple[SSAValue, int]]:

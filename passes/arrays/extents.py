@@ -9,13 +9,13 @@ from ...dialects.builder import as_expr
 from ...dialects.expr import Expr
 from ...dialects.tensor_builder import extent_of
 from ...dialects.tir.constant import constant_int
+from ...dialects.tir.tensors import TAKE_EXTENTS
 from ...dialects.types import shape_of
 from ..analysis.indices import Indices
 from ..analysis.polynomial import INDEX, Atom, Polynomial
 from ..utils.building import before, replace
 
 _UPDATES = (tir.TensorStoreOp, tir.TensorPasteOp)
-_TAKE_EXTENTS = (tir.ComputeOp, tir.TensorEmptyOp, tir.TensorReshapeOp)
 
 
 class Extents(Indices):
@@ -39,7 +39,7 @@ class Extents(Indices):
             if isinstance(op, tir.TensorDimOp):
                 tensor, axis = self._original(op.tensor), constant_int(op.axis) or 0
                 if (
-                    isinstance(tensor.owner, _TAKE_EXTENTS)
+                    isinstance(tensor.owner, TAKE_EXTENTS)
                     or shape_of(tensor.type)[axis] is not None
                 ):
                     op.result.name_hint = None
@@ -62,7 +62,7 @@ class Extents(Indices):
         if (static := shape_of(tensor.type)[axis]) is not None:
             return Polynomial.of(static)
         tensor = self._original(tensor)
-        if isinstance(tensor.owner, _TAKE_EXTENTS):
+        if isinstance(tensor.owner, TAKE_EXTENTS):
             return self[tensor.owner.extents[axis]]
         if (tensor, axis) not in self._unknown:
             rank = len(self._values), 0

@@ -26,19 +26,19 @@ from ...dialects.upstream.shortcuts import walk
 from ..analysis.indices import Indices
 from ..analysis.kinds import is_load
 from ..analysis.nests import has_loops
+from ..analysis.structure import ops_around
 from ..analysis.tensors import (
     element_of,
+    is_checked_load,
     is_only_loaded,
     loads_from,
     loads_in,
     may_fail,
-    ops_around,
 )
 from ..cleanup.hoisting import simplify_function
 from ..utils import remarks
 from ..utils.building import before, replace
 from ..utils.copying import Copier
-from ..utils.marks import CHECKED
 from ..utils.naming import line_of
 from .array_pass import ArrayPass, computes_in
 from .bufferize.checks import check_extents
@@ -107,7 +107,7 @@ class _Fuser:
         """Returns the loads of a compute that are in bounds, if it can move to all of them."""
         sites: list[_Site] = []
         for load in _distinct(loads_from(producer.result)):
-            if CHECKED in load.attributes:
+            if is_checked_load(load):
                 if (around := ops_around(load, producer)) is None:
                     return []
                 sites.append(_Site(load, around))

@@ -26,7 +26,7 @@ from ...dialects.upstream.shortcuts import walk
 from ..analysis.linear import is_int
 from ..analysis.nests import axes_of
 from ..analysis.ranges import Ranges
-from ..analysis.tensors import loads_from
+from ..analysis.tensors import is_checked_load, loads_from
 from ..cleanup.hoisting import simplify_function
 from ..utils.building import before, replace
 from ..utils.marks import CHECKED
@@ -109,11 +109,10 @@ def _is_scalar_load(op: Operation) -> bool:
 
 
 def _fold_empty(op: tir.TensorEmptyOp) -> None:
-    for load in loads_from(op.result):
-        if CHECKED in load.attributes:
-            with before(load):
-                zero = const(0, index).cast(load.result.type)
-            replace(load, [zero])
+    for load in filter(is_checked_load, loads_from(op.result)):
+        with before(load):
+            zero = const(0, index).cast(load.result.type)
+        replace(load, [zero])
 
 
 def _fold_reshape(op: tir.TensorReshapeOp) -> None:
@@ -121,13 +120,12 @@ def _fold_reshape(op: tir.TensorReshapeOp) -> None:
     if (groups := split_axes(op)) is None:
         return
     extents = exprs(op.extents)
-    for load in loads_from(op.result):
-        if CHECKED in load.attributes:
-            own = exprs(load.indices)
-            with before(load):
-                position = [
-                    reduce(lambda i, axis: i * extents[axis] + own[axis], group, const(0, index))
-                    for group in groups
-                ]
-                x = read(Expr(op.tensor), position)
-            replace(load, [x])
+    for load in filter(is_checked_load, loads_from(op.result)):
+        own = exprs(load.indices)
+        with before(load):
+            position = [
+                reduce(lambda i, axis: i * extents[axis] + own[axis], group, const(0, index))
+                for group in groups
+            ]
+            x = read(Expr(op.tensor), position)
+        replace(load, [x])

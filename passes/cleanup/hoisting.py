@@ -39,6 +39,7 @@ from ..analysis.signatures import functions
 from ..analysis.structure import (
     BRANCHES,
     LOOPS,
+    NESTS,
     always_ends,
     blocks_of,
     is_arithmetic,
@@ -49,9 +50,6 @@ from ..utils.building import after, replace
 
 _MAX_KNOWN_ELEMENTS = 64
 """The most elements of memory whose values are remembered. The limit keeps the cost linear."""
-
-_LOOPS = (*LOOPS, tir.ComputeOp)
-"""The ops that run their bodies many times."""
 
 _ON_TENSORS = (
     tir.TensorConstantOp,
@@ -135,7 +133,7 @@ class _Hoister:
                 following = _inline_known_arm(op)
             elif isinstance(op, tir.ForOp) and never_runs(op):
                 Rewriter.erase_op(op)
-            elif isinstance(op, _LOOPS + BRANCHES):
+            elif isinstance(op, NESTS + BRANCHES):
                 if (replacement := self._visit_regions(op, memory)) is not None:
                     following = replacement
             elif isinstance(op, tir.AssertOp) and constant_int(op.cond):
@@ -151,7 +149,7 @@ class _Hoister:
             _forget_overwritten(op, memory)
         for block in blocks_of(op):
             self.visit(block, dict(memory))
-        if isinstance(op, _LOOPS):
+        if isinstance(op, NESTS):
             return None
         _forget_overwritten(op, memory)
         return _if_convert(op)
@@ -223,7 +221,7 @@ class _Hoister:
             depth -= 1
             if thread_tag(self._scopes[depth].current):
                 break  # A GPU's math may round otherwise than the host's.
-            if isinstance(self._scopes[depth].current, _LOOPS):
+            if isinstance(self._scopes[depth].current, NESTS):
                 best = depth
             elif not op.has_trait(AlwaysSpeculatable):
                 break
@@ -326,7 +324,7 @@ def _erase_unused(block: Block) -> bool:
     """Erases the unused ops that have no effect, and returns whether the rest have none either."""
     is_block_pure = True
     for op in reversed(list(block.ops)[:-1]):
-        if op.regions and isinstance(op, _LOOPS + BRANCHES):
+        if op.regions and isinstance(op, NESTS + BRANCHES):
             is_pure = True
             for inner in blocks_of(op):
                 is_pure &= _erase_unused(inner)

@@ -26,7 +26,7 @@ from ..analysis.dependence import is_written
 from ..analysis.kinds import is_allocation
 from ..analysis.nests import MAX_OPS, Axis, accesses_in, axes_of
 from ..analysis.ranges import Ranges
-from ..analysis.structure import LOOPS
+from ..analysis.structure import LOOPS, ops_around
 from ..utils import remarks
 from ..utils.building import before, replace
 from ..utils.copying import Copier
@@ -75,15 +75,6 @@ class InlineProducers(LoopPass):
         return True
 
 
-def _loops_around(op: Operation, outside: Operation) -> list[Operation]:
-    """Returns the ancestors of `op`, innermost first, up to the one in the block of `outside`."""
-    ancestors: list[Operation] = []
-    while op.parent is not outside.parent and (parent := op.parent_op()) is not None:
-        ancestors.append(parent)
-        op = parent
-    return ancestors
-
-
 def _producer_of(allocation: Operation) -> _Producer | None:
     """Returns the rectangular nest that writes an allocation, if one does with a single store."""
     users = [use.operation for use in allocation.results[0].uses]
@@ -94,7 +85,7 @@ def _producer_of(allocation: Operation) -> _Producer | None:
     reads = [x for x in accesses if x is not None and not x.writes]
     if len(writes) != 1 or not reads:
         return None
-    loops = _loops_around(writes[0].op, allocation)
+    loops = ops_around(writes[0].op, allocation)
     if not loops or not all(isinstance(loop, tir.ForOp) for loop in loops):
         return None
     nest, by_counter = loops[-1], {x.variable: x for loop in loops for x in axes_of(loop)}
@@ -146,7 +137,8 @@ def _is_cheap(producer: _Producer) -> bool:
         return False
 
     def repeats(read: Access) -> int:
-        loops = [x for x in _loops_around(read.op, producer.allocation) if isinstance(x, LOOPS)]
+        around = ops_around(read.op, producer.allocation) or ()
+        loops = [x for x in around if isinstance(x, LOOPS)]
         lengths: list[int] = []
         for loop in loops:
             if axes := axes_of(loop):

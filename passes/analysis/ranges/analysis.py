@@ -22,6 +22,7 @@ from ....dialects.scalars import BY_TYPE
 from ....dialects.tir.constant import constant_int
 from ....dialects.tir.control import yielded
 from ....dialects.tir.logic import ComparisonOp
+from ....dialects.tir.tensors import TAKE_EXTENTS
 from ....dialects.types import index, is_buffer, is_tensor, shape_of
 from ....dialects.upstream.dominance import reverse_postorder
 from ..flow import sources_of
@@ -218,7 +219,7 @@ class Ranges:
     def _define_results(self, op: Operation) -> None:
         if isinstance(op, tir.AssertOp):
             self._assume(op.cond, holds=True)
-        elif isinstance(op, tir.ComputeOp | tir.TensorEmptyOp | tir.TensorReshapeOp):
+        elif isinstance(op, TAKE_EXTENTS):
             self._extents[op.result] = [self[n] for n in op.extents]
             return
         elif isinstance(op, _SIZED_BY_OPERANDS) and is_buffer(op.results[0].type):
